@@ -1,0 +1,1 @@
+"""Demesne, a campaign manager for games of realms and regents."""

@@ -1,0 +1,1 @@
+"""Maps, tables and written orders, in and out."""

@@ -1,0 +1,33 @@
+"""Reading a user's file."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from demesne.model import Refusal
+
+MAX_FILE_BYTES = 200 * 1024 * 1024
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Refusal(f"{path.name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The file's text: UTF-8, UTF-16 or Windows-1252, unless another encoding is named."""
+    content = read_bytes(path)
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, UnicodeError) as error:
+            raise Refusal(f"{path.name} cannot be read as {encoding}: {error}.") from error
+    # Left to choose among all encodings, the library misreads short Western European files.
+    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if best is None:
+        raise Refusal(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding.")
+    return str(best)

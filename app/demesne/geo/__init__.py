@@ -1,0 +1,1 @@
+"""The province coverage: polygons whose neighbours share identical vertices."""

@@ -1,0 +1,49 @@
+"""A map apart from any campaign, as readers, the generator and the hex grid produce it."""
+
+from dataclasses import dataclass, field
+
+from demesne.geo.coverage import Outline
+from demesne.model import Place, Point, River
+
+
+@dataclass
+class Region:
+    name: str
+    outline: Outline
+    sea: bool = False
+    values: dict[str, str] = field(default_factory=dict)
+    """Cells as a provinces table would hold them, such as `terrain`, `level` and `ruler`."""
+    label: Point | None = None
+
+
+@dataclass
+class Crossing:
+    """What lies between two regions, given by their indexes."""
+
+    one: int
+    other: int
+    river: River = ""
+    bridge: bool = False
+    road: bool = False
+    link: bool = False
+    blocked: bool = False
+
+
+@dataclass
+class Realm:
+    name: str
+    colour: str = ""
+    capital: int | None = None
+    """An index into the regions."""
+
+
+@dataclass
+class Atlas:
+    """Its regions' outlines form a valid coverage, on a plane where y grows southwards."""
+
+    regions: list[Region]
+    crossings: list[Crossing] = field(default_factory=list)
+    realms: list[Realm] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was repaired or left out, for the user to read."""

@@ -1,0 +1,66 @@
+"""The entities of one kind, by id and by any field."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import count
+from typing import Generic, TypeVar
+
+from demesne.model.entities import Entity
+
+E = TypeVar("E", bound=Entity)
+
+_revisions = count(1)
+
+
+class Table(Generic[E]):
+    """Read it freely; write through the World. Rows always come in order of id."""
+
+    def __init__(self, kind: type[E]) -> None:
+        self.kind = kind
+        self.last_id = 0
+        self.revision = 0
+        """Equal revisions mean equal rows, so it serves as a cache key."""
+        self._rows: dict[int, E] = {}
+        self._in_order = True
+        self._indexes: dict[str, defaultdict[Hashable, set[int]]] = {}
+
+    def __getitem__(self, id: int) -> E:
+        return self._rows[id]
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[E]:
+        if not self._in_order:
+            self._rows = dict(sorted(self._rows.items()))
+            self._in_order = True
+        return iter(list(self._rows.values()))
+
+    def get(self, id: int | None) -> E | None:
+        return None if id is None else self._rows.get(id)
+
+    def by(self, field: str, value: Hashable) -> list[E]:
+        """The rows whose `field` has this value."""
+        if field not in self._indexes:
+            index = self._indexes[field] = defaultdict(set)
+            for row in self._rows.values():
+                index[getattr(row, field)].add(row.id)
+        return [self._rows[id] for id in sorted(self._indexes[field].get(value, ()))]
+
+    def write(self, id: int, row: E | None) -> None:
+        old = self._rows.get(id)
+        for field, index in self._indexes.items():
+            if old is not None:
+                index[getattr(old, field)].discard(id)
+            if row is not None:
+                index[getattr(row, field)].add(id)
+        if row is None:
+            self._rows.pop(id, None)
+        else:
+            self._in_order &= old is not None or id > self.last_id
+            self._rows[id] = row
+            self.last_id = max(self.last_id, id)
+        self.revision = next(_revisions)

@@ -1,0 +1,228 @@
+"""The whole state of a campaign, and the record of any change to it."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar, cast
+
+from msgspec.structs import replace
+
+from demesne.model.entities import (
+    Border,
+    Character,
+    Effect,
+    Entity,
+    Holding,
+    Place,
+    Province,
+    Regent,
+    Route,
+    Shape,
+    Unit,
+)
+from demesne.model.play import Annal, Clock, LedgerLine, LogEntry, Order, Settings
+from demesne.model.table import E, Table
+
+T = TypeVar("T")
+
+_MEMO_SIZE = 64
+
+
+class Change(NamedTuple):
+    table: str
+    id: int
+    before: Entity | None
+    after: Entity | None
+
+
+@dataclass
+class ChangeSet:
+    """Entities before and after one step. Undoing it swaps the two sides."""
+
+    changes: list[Change] = field(default_factory=list)
+    last_ids_before: dict[str, int] = field(default_factory=dict)
+    last_ids_after: dict[str, int] = field(default_factory=dict)
+
+    def inverted(self) -> "ChangeSet":
+        swapped = [Change(table, id, after, before) for table, id, before, after in self.changes]
+        return ChangeSet(swapped, self.last_ids_after, self.last_ids_before)
+
+    def tables(self) -> set[str]:
+        return {change.table for change in self.changes}
+
+    def ids(self, table: str) -> set[int]:
+        return {change.id for change in self.changes if change.table == table}
+
+
+class _Write(NamedTuple):
+    table: Table[Any]
+    id: int
+    before: Entity | None
+    revision: int
+    last_id: int
+
+
+class World:
+    def __init__(self) -> None:
+        self.provinces = Table(Province)
+        self.shapes = Table(Shape)
+        self.borders = Table(Border)
+        self.places = Table(Place)
+        self.regents = Table(Regent)
+        self.holdings = Table(Holding)
+        self.units = Table(Unit)
+        self.characters = Table(Character)
+        self.routes = Table(Route)
+        self.effects = Table(Effect)
+        self.orders = Table(Order)
+        self.ledger = Table(LedgerLine)
+        self.log = Table(LogEntry)
+        self.annals = Table(Annal)
+        self._settings = Table(Settings)
+        self._clock = Table(Clock)
+        self.tables: dict[str, Table[Any]] = {table.kind.table: table for table in vars(self).values()}
+        self._journal: list[_Write] = []
+        self._depth = 0
+        self._memos: dict[Hashable, object] = {}
+
+    @classmethod
+    def begin(cls, settings: Settings) -> "World":
+        """An empty world at the start of turn 1."""
+        world = cls()
+        world.put(replace(settings, id=1))
+        world.put(Clock(id=1))
+        return world
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings[1]
+
+    @property
+    def clock(self) -> Clock:
+        return self._clock[1]
+
+    def put(self, entity: E) -> E:
+        """Store the entity, giving it the next id if it has none."""
+        table = self.tables[entity.table]
+        if not entity.id:
+            entity = replace(entity, id=table.last_id + 1)
+        self._write(table, entity.id, entity)
+        return entity
+
+    def update(self, entity: E, **values: object) -> E:
+        """Change some fields. The others keep their stored values, even if `entity` is an older copy."""
+        current: E = self.tables[entity.table][entity.id]
+        return self.put(replace(current, **values))
+
+    def remove(self, entity: Entity) -> None:
+        """Remove the entity and what cannot exist without it; optional references to it are cleared."""
+        self._write(self.tables[entity.table], entity.id, None)
+        for row, name in self.referrers(entity):
+            if row.id not in self.tables[row.table]:
+                continue
+            if name in row.optional_fields():
+                self.update(row, **{name: None})
+            else:
+                self.remove(row)
+
+    def referrers(self, entity: Entity) -> list[tuple[Entity, str]]:
+        """Each entity that refers to this one, with the field that does."""
+        return [
+            (row, name)
+            for table in self.tables.values()
+            for name, target in table.kind.references.items()
+            if target == entity.table
+            for row in table.by(name, entity.id)
+        ]
+
+    def border(self, one: int, other: int) -> Border:
+        low, high = (one, other) if one < other else (other, one)
+        stored = self.memo("borders", [self.borders], lambda: {(b.low, b.high): b for b in self.borders})
+        return stored.get((low, high)) or Border(low=low, high=high)
+
+    def set_border(self, one: int, other: int, **values: object) -> None:
+        low, high = sorted((one, other))
+        bare = Border(low=low, high=high)
+        border = replace(next((b for b in self.borders.by("low", low) if b.high == high), bare), **values)
+        if replace(border, id=0) != bare:
+            self.put(border)
+        elif border.id:
+            self.remove(border)
+
+    def neighbours(self, province: int) -> list[int]:
+        """The provinces across an edge or a link, less those behind an impassable border."""
+        shape = self.shapes.get(province)
+        found = set(shape.touching if shape else ())
+        for border in (*self.borders.by("low", province), *self.borders.by("high", province)):
+            other = border.low + border.high - province
+            if border.blocked:
+                found.discard(other)
+            elif border.link:
+                found.add(other)
+        return sorted(found)
+
+    def memo(self, key: Hashable, sources: list[Table[Any]], compute: Callable[[], T]) -> T:
+        """`compute()`, remembered for as long as the source tables stay as they are."""
+        key = (key, *[table.revision for table in sources])
+        value = self._memos.pop(key) if key in self._memos else compute()
+        self._memos[key] = value
+        if len(self._memos) > _MEMO_SIZE:
+            del self._memos[next(iter(self._memos))]
+        return cast(T, value)
+
+    @contextmanager
+    def recording(self) -> Iterator[ChangeSet]:
+        """Fill the yielded ChangeSet with the block's changes. An exception takes them all back."""
+        recorded = ChangeSet(last_ids_before=self.last_ids())
+        with self.atomic() as start:
+            yield recorded
+            first = {(w.table.kind.table, w.id): w.before for w in reversed(self._journal[start:])}
+            for (table, id), before in reversed(first.items()):
+                if (after := self.tables[table].get(id)) != before:
+                    recorded.changes.append(Change(table, id, before, after))
+            recorded.last_ids_after = self.last_ids()
+
+    @contextmanager
+    def atomic(self) -> Iterator[int]:
+        """Take the block's changes back if it raises."""
+        start = len(self._journal)
+        self._depth += 1
+        try:
+            yield start
+        except BaseException:
+            self._roll_back(start)
+            raise
+        finally:
+            self._depth -= 1
+            if not self._depth:
+                self._journal.clear()
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Take the block's changes back whatever happens."""
+        with self.atomic() as start:
+            yield
+            self._roll_back(start)
+
+    def apply(self, changes: ChangeSet) -> None:
+        for table, id, _, after in changes.changes:
+            self._write(self.tables[table], id, after)
+        for name, last_id in changes.last_ids_after.items():
+            self.tables[name].last_id = last_id
+
+    def last_ids(self) -> dict[str, int]:
+        return {name: table.last_id for name, table in self.tables.items()}
+
+    def _write(self, table: Table[Any], id: int, entity: Entity | None) -> None:
+        before = table.get(id)
+        if before is entity or (before is not None and before == entity):
+            return
+        if self._depth:
+            self._journal.append(_Write(table, id, before, table.revision, table.last_id))
+        table.write(id, entity)
+
+    def _roll_back(self, start: int) -> None:
+        while len(self._journal) > start:
+            table, id, before, revision, last_id = self._journal.pop()
+            table.write(id, before)
+            table.revision, table.last_id = revision, last_id
