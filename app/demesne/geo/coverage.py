@@ -72,6 +72,8 @@ def set_outlines(world: World, outlines: Mapping[int, Outline]) -> None:
         touching[ids[one]].add(ids[other])
         touching[ids[other]].add(ids[one])
     for id in around:
-        touching[id] |= {far for far in world.shapes[id].touching if far not in everyone and far in world.shapes}
+        touching[id] |= {
+            far for far in world.shapes[id].touching if far not in everyone and far in world.shapes
+        }
     for id, outline in everyone.items():
         world.put(Shape(id=id, outline=outline, touching=tuple(sorted(touching[id]))))

@@ -19,7 +19,9 @@ def fold(text: str) -> str:
 
 
 def near_misses(text: str, names: Iterable[str], limit: int = 3) -> list[str]:
-    found = process.extract(text, list(names), scorer=fuzz.ratio, processor=fold, limit=limit, score_cutoff=70)
+    found = process.extract(
+        text, list(names), scorer=fuzz.ratio, processor=fold, limit=limit, score_cutoff=70
+    )
     return [name for name, _, _ in found]
 
 
