@@ -1,0 +1,95 @@
+"""What a reader finds in a file, and the finishing that every kind of file shares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from demesne.geo.atlas import Atlas, Region
+from demesne.geo.weld import weld
+from demesne.model import Refusal
+from demesne.model.names import counted, listed
+
+MAX_PROVINCES = 50_000
+MAX_COORDINATE = 1e12
+MAX_NAME = 200
+
+
+@dataclass
+class Draft(Atlas):
+    """An Atlas whose outlines may still be invalid, overlap or leave gaps, and whose names may be empty."""
+
+    tolerance: float | None = None
+    """The welding tolerance that suits this kind of file, if the reader knows one."""
+    properties: tuple[str, ...] = ()
+    fields: dict[str, str] = field(default_factory=dict)
+    groups: tuple[str, ...] = ()
+    chosen_groups: tuple[str, ...] | None = None
+    colour_table: Path | None = None
+
+    def note(self, what: str, names: Sequence[str]) -> None:
+        """Tell the user what happened to the things named, if there are any."""
+        if names:
+            shown = names if len(names) <= 9 else [*names[:8], f"{len(names) - 8:,} more"]
+            self.notes.append(f"{what}: {listed(shown)}.")
+
+
+def check_count(count: int) -> None:
+    if count > MAX_PROVINCES:
+        raise Refusal(f"It has {count:,} provinces, and the limit is {MAX_PROVINCES:,}.")
+
+
+def tidy(text: str) -> str:
+    """The text as a name: on one line, without control characters, and not too long."""
+    visible = (letter for letter in " ".join(text.split()) if letter >= " ")
+    return "".join(visible).encode(errors="replace").decode()[:MAX_NAME]
+
+
+def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
+    """The finished map and the tolerance that it was welded with."""
+    check_count(len(draft.regions))
+    if tolerance is not None and not 0 <= tolerance <= 1:
+        raise Refusal(f"The welding tolerance must lie between 0 and 1, which {tolerance} does not.")
+    outlines = [region.outline for region in draft.regions]
+    if not (np.abs(shapely.get_coordinates(outlines)) < MAX_COORDINATE).all():
+        raise Refusal("Some of its coordinates are not numbers, or are impossibly large.")
+
+    names = [
+        region.name or f"{'Sea' if region.sea else 'Province'} {number}"
+        for number, region in enumerate(draft.regions, 1)
+    ]
+    welded = weld(outlines, draft.tolerance if tolerance is None else tolerance)
+    kept = {
+        index: replace(draft.regions[index], name=names[index], outline=outline)
+        for index, outline in enumerate(welded.outlines)
+        if not outline.is_empty
+    }
+    lost = sorted(set(range(len(names))) - {*kept, *welded.duplicates, *welded.backdrops})
+    for what, indexes in (
+        ("Repaired an outline that crossed or touched itself", welded.repaired),
+        ("Left out as a copy of another shape", welded.duplicates),
+        ("Left out as a backdrop that other shapes cover", welded.backdrops),
+        ("Left out for having no area of its own", lost),
+    ):
+        draft.note(what, [names[index] for index in indexes])
+    if not kept:
+        raise Refusal(" ".join(["It holds no closed shapes that could be provinces.", *draft.notes]))
+    if welded.changed:
+        draft.notes.append(f"Welded the borders of {counted(len(kept), 'province')}.")
+    return _with_only(kept, draft), welded.tolerance
+
+
+def _with_only(kept: dict[int, Region], draft: Draft) -> Atlas:
+    moved = {old: new for new, old in enumerate(kept)}
+    crossings = [
+        replace(crossing, one=moved[crossing.one], other=moved[crossing.other])
+        for crossing in draft.crossings
+        if crossing.one in moved and crossing.other in moved and crossing.one != crossing.other
+    ]
+    realms = [
+        realm if realm.capital is None else replace(realm, capital=moved.get(realm.capital))
+        for realm in draft.realms
+    ]
+    return Atlas(list(kept.values()), crossings, realms, draft.places, draft.notes)

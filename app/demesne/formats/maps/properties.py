@@ -1,0 +1,88 @@
+"""Which of a file's properties name its provinces and hold game values."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from demesne.formats.maps.draft import tidy
+from demesne.formats.maps.terrain import set_terrain, terrain_in
+from demesne.geo.atlas import Region
+from demesne.geo.coverage import Outline
+from demesne.model import Refusal
+from demesne.model.names import did_you_mean, fold, listed
+
+Properties = Mapping[str, Any]
+
+_NAME_WORDS = ("name", "province", "nom", "nombre", "nome", "naam", "navn", "namn", "nazwa", "title", "label")
+_GAME_KEYS = {
+    "ruler": ("ruler", "regent", "realm", "owner"),
+    "terrain": ("terrain",),
+    "sea": ("sea", "water"),
+}
+_FURTHER_COLUMNS = ("magic", "loyalty", "prosperity", "castle", "tax", "race", "goods")
+_YES = ("true", "yes", "y", "x", "1")
+
+
+def cell(value: object) -> str:
+    """A property as a table would show it."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return tidy(str(value)) if isinstance(value, str | int | float) else ""
+
+
+def keys_of(rows: Sequence[Properties]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(key for row in rows for key in row))
+
+
+def choose_fields(rows: Sequence[Properties], wanted: Mapping[str, str]) -> dict[str, str]:
+    """The property for each field: the one wanted, where "" means none, or else a safe guess."""
+    keys = keys_of(rows)
+    by_fold = {fold(key): key for key in reversed(keys)}
+    fields = {"name": _name_key(rows, keys)} if "name" not in wanted else {}
+    for field, words in _GAME_KEYS.items():
+        fields[field] = next((by_fold[word] for word in words if word in by_fold), "")
+
+    # Real-world data has levels and taxes too, among dozens of other properties.
+    if fields["ruler"] or fields["terrain"] or len(keys) <= 5:
+        fields |= {column: by_fold[column] for column in _FURTHER_COLUMNS if column in by_fold}
+        if "level" in by_fold and all(_is_level(cell(row.get(by_fold["level"]))) for row in rows):
+            fields["level"] = by_fold["level"]
+
+    for field, key in wanted.items():
+        if key and key not in keys and fold(key) not in by_fold:
+            hint = did_you_mean(key, keys) or (f" It has {listed(keys[:30])}." if keys else "")
+            raise Refusal(f"It has no property “{key}” to give the {field}.{hint}")
+        fields[field] = key if not key or key in keys else by_fold[fold(key)]
+    return {field: key for field, key in fields.items() if key or field in wanted}
+
+
+def _is_level(text: str) -> bool:
+    return not text or (text.isdecimal() and int(text) <= 30)
+
+
+def _name_key(rows: Sequence[Properties], keys: Sequence[str]) -> str:
+    sample = rows[:: len(rows) // 500 + 1]
+    game_words = {*_FURTHER_COLUMNS, *(word for words in _GAME_KEYS.values() for word in words)}
+
+    def merit(key: str) -> float:
+        texts = {cell(row.get(key)) for row in sample} - {""}
+        if not texts or fold(key) in game_words:
+            return 0
+        variety = len(texts) / len(sample)
+        wordy = sum(text != text.upper() or (text.isalpha() and not text.isascii()) for text in texts)
+        if fold(key) in _NAME_WORDS:
+            return variety * (4 if fold(key) == "name" else 3) + 0.5
+        if any(word in fold(key) for word in _NAME_WORDS):
+            return variety * (1.5 + wordy / len(texts))
+        plain = sum(text[0].isalpha() and len(text) < 50 and "://" not in text for text in texts)
+        return variety * (plain + wordy * bool(plain)) / len(texts) / 2 if variety > 0.5 else 0
+
+    merits = {key: merit(key) for key in keys[:500]}
+    return max(merits, key=merits.__getitem__) if any(merits.values()) else ""
+
+
+def region_from(row: Properties, fields: Mapping[str, str], outline: Outline) -> Region:
+    values = {field: text for field, key in fields.items() if (text := cell(row.get(key)))}
+    region = Region(values.pop("name", ""), outline, values.pop("sea", "").lower() in _YES, values)
+    terrain = values.pop("terrain", "")
+    set_terrain(region, terrain_in(terrain) or terrain)
+    return region
