@@ -9,15 +9,13 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
-from demesne.geo.coverage import Outline, polygonal, segments
+from demesne.geo.coverage import Outline, polygonal, segments, touching_pairs
 from demesne.model import Refusal
 
 FINE_TOLERANCE = 0.001
 """For maps whose neighbours already share vertices: it mends rounding and closes no strait."""
 ROUGH_TOLERANCE = 0.05
 """For maps whose shapes were drawn one by one."""
-
-_DEEPEST_PILE = 8
 
 
 @dataclass
@@ -49,7 +47,7 @@ def weld(outlines: Sequence[Outline], tolerance: float | None = None) -> Welded:
         result.tolerance = _suitable_tolerance(kept) if tolerance is None else tolerance
         gap = result.tolerance * typical_width(kept)
         if not shapely.coverage_is_valid(kept, gap_width=gap):
-            shapes[present] = _cleaned(kept, gap)
+            shapes[present] = _welded(kept, gap)
             result.changed = True
     result.outlines = shapes.tolist()
     return result
@@ -74,7 +72,7 @@ def _unpile(shapes: NDArray[np.object_]) -> tuple[list[int], list[int]]:
     areas = shapely.area(shapes)
     duplicates: set[int] = set()
     lying_on = defaultdict(list)
-    for under, over in _piles(shapes):
+    for under, over in piles(shapes):
         if (areas[under], over) < (areas[over], under) or under in duplicates or over in duplicates:
             continue
         shared = shapes[under].intersection(shapes[over]).area
@@ -93,18 +91,90 @@ def _unpile(shapes: NDArray[np.object_]) -> tuple[list[int], list[int]]:
     return sorted(duplicates), backdrops
 
 
-def _piles(shapes: NDArray[np.object_]) -> list[tuple[int, int]]:
+def piles(shapes: NDArray[np.object_], deepest: int = 8) -> list[tuple[int, int]]:
     """Pairs of a shape and another whose middle lies in it."""
     middles = shapely.STRtree(shapely.point_on_surface(shapes))
     pairs: list[tuple[int, int]] = []
     for start in range(0, len(shapes), 64):
         found = middles.query(shapes[start : start + 64], predicate="contains").T.tolist()
         pairs += [(start + under, over) for under, over in found if start + under != over]
-        if len(pairs) > _DEEPEST_PILE * len(shapes) + 1000:
+        if len(pairs) > deepest * len(shapes) + 1000:
             raise Refusal("Its shapes are piled on each other, where provinces lie side by side.")
     return pairs
 
 
-def _cleaned(shapes: NDArray[np.object_], gap: float) -> NDArray[np.object_]:
-    cleaned = shapely.coverage_clean(shapes, gap_width=gap, snapping_distance=gap / 4 if gap else -1)
+def _welded(shapes: NDArray[np.object_], gap: float) -> NDArray[np.object_]:
+    welded = _cleaned(shapes, gap, snap=gap / 4)
+    if not gap:
+        return welded
+    if len(facing := _facing_across_cracks(welded, gap)):
+        welded[facing] = _grown_into_cracks(welded, facing, gap)
+        welded = _cleaned(welded, gap, snap=gap / 100)
+    welded = _with_corners_pinched(welded, gap, spared=touching_pairs(shapes.tolist()))
+    # Snapping can shrink an islet to nothing.
+    for index in np.flatnonzero(shapely.is_empty(welded)):
+        if not shapely.intersects(shapes[index], welded).any():
+            welded[index] = shapes[index]
+    return welded
+
+
+def _cleaned(shapes: NDArray[np.object_], gap: float, snap: float) -> NDArray[np.object_]:
+    cleaned = shapely.coverage_clean(shapes, gap_width=gap, snapping_distance=snap or -1)
     return np.array([polygonal(shape) for shape in cleaned], dtype=object)
+
+
+def _facing_across_cracks(shapes: NDArray[np.object_], gap: float) -> NDArray[np.intp]:
+    """The shapes that run alongside one they do not touch. Cleaning fills only gaps that are enclosed."""
+    ends, owner, across = segments(shapes.tolist())
+    shores, owner = np.asarray(shapely.linestrings(ends[across < 0].reshape(-1, 2, 2))), owner[across < 0]
+    middles, lengths = shapely.centroid(shores), shapely.length(shores)
+    shore, other = shapely.STRtree(shores).query(middles, predicate="dwithin", distance=gap)
+    alongside: dict[tuple[int, int], float] = defaultdict(float)
+    for index, neighbour in set(zip(shore.tolist(), owner[other].tolist(), strict=True)):
+        if (one := int(owner[index])) != neighbour:
+            alongside[min(one, neighbour), max(one, neighbour)] += lengths[index]
+    touching = touching_pairs(shapes.tolist())
+    apart = [pair for pair, length in alongside.items() if length > 4 * gap and pair not in touching]
+    return np.unique(np.array(apart, dtype=np.intp))
+
+
+def _grown_into_cracks(shapes: NDArray[np.object_], facing: NDArray[np.intp], gap: float) -> list[Outline]:
+    reach = shapely.buffer(shapes[facing], 0.51 * gap, join_style="mitre", mitre_limit=2)
+    near, tree = shapely.STRtree(reach), shapely.STRtree(shapes)
+    grown = []
+    for shape, widened in zip(shapes[facing], reach, strict=True):
+        closed = shapely.union_all(reach[near.query(widened)]).buffer(-0.51 * gap, join_style="mitre")
+        cracks = widened.intersection(closed).difference(shapely.union_all(shapes[tree.query(widened)]))
+        grown.append(polygonal(shape.union(polygonal(cracks))))
+    return grown
+
+
+def _with_corners_pinched(
+    shapes: NDArray[np.object_], gap: float, spared: set[tuple[int, int]]
+) -> NDArray[np.object_]:
+    """Shrink to a point each scrap of border that welding made between shapes that meet at a corner."""
+    ends, owner, across = segments(shapes.tolist())
+    shared = across > owner
+    pieces = ends[shared].copy().view(np.complex128)
+    keys = owner[shared] * len(shapes) + across[shared]
+    pairs, pair_of_piece = np.unique(keys, return_inverse=True)
+    lengths = np.bincount(pair_of_piece, weights=np.abs(pieces[:, 0] - pieces[:, 1]))
+    perimeters = shapely.length(shapes)
+    moved: dict[complex, complex] = {}
+    for index in np.flatnonzero(lengths < 1.5 * gap):
+        one, other = divmod(int(pairs[index]), len(shapes))
+        vertices = pieces[pair_of_piece == index].ravel()
+        is_scrap = lengths[index] < 0.05 * min(perimeters[one], perimeters[other])
+        if is_scrap and (one, other) not in spared and np.abs(vertices - vertices.mean()).max() < gap:
+            moved |= dict.fromkeys(vertices.tolist(), complex(vertices.mean()))
+    if not moved:
+        return shapes
+
+    def pinch(points: NDArray[np.float64]) -> NDArray[np.float64]:
+        vertices = points.copy().view(np.complex128)
+        hit = np.isin(vertices, list(moved))
+        vertices[hit] = [moved[vertex] for vertex in vertices[hit].tolist()]
+        return vertices.view(np.float64)
+
+    pinched = np.array([repaired(shape) for shape in shapely.transform(shapes, pinch)], dtype=object)
+    return pinched if shapely.coverage_is_valid(pinched) else _cleaned(pinched, 0, snap=0)

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from demesne.geo.atlas import Atlas, Region
+from demesne.geo.atlas import Atlas, Crossing, Region
+from demesne.geo.coverage import touching_pairs
 from demesne.geo.weld import weld
 from demesne.model import Refusal
 from demesne.model.names import counted, listed
@@ -23,6 +24,10 @@ class Draft(Atlas):
 
     tolerance: float | None = None
     """The welding tolerance that suits this kind of file, if the reader knows one."""
+    seamless: bool = False
+    """The reader built the borders itself, so that there are no gaps to close."""
+    connections: set[tuple[int, int]] = field(default_factory=set)
+    """Every pair of neighbours, lower index first, if the file lists them."""
     properties: tuple[str, ...] = ()
     fields: dict[str, str] = field(default_factory=dict)
     groups: tuple[str, ...] = ()
@@ -50,8 +55,6 @@ def tidy(text: str) -> str:
 def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
     """The finished map and the tolerance that it was welded with."""
     check_count(len(draft.regions))
-    if tolerance is not None and not 0 <= tolerance <= 1:
-        raise Refusal(f"The welding tolerance must lie between 0 and 1, which {tolerance} does not.")
     outlines = [region.outline for region in draft.regions]
     if not (np.abs(shapely.get_coordinates(outlines)) < MAX_COORDINATE).all():
         raise Refusal("Some of its coordinates are not numbers, or are impossibly large.")
@@ -60,7 +63,8 @@ def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
         region.name or f"{'Sea' if region.sea else 'Province'} {number}"
         for number, region in enumerate(draft.regions, 1)
     ]
-    welded = weld(outlines, draft.tolerance if tolerance is None else tolerance)
+    tolerance = draft.tolerance if tolerance is None else tolerance
+    welded = weld(outlines, 0 if draft.seamless else tolerance)
     kept = {
         index: replace(draft.regions[index], name=names[index], outline=outline)
         for index, outline in enumerate(welded.outlines)
@@ -78,7 +82,20 @@ def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
         raise Refusal(" ".join(["It holds no closed shapes that could be provinces.", *draft.notes]))
     if welded.changed:
         draft.notes.append(f"Welded the borders of {counted(len(kept), 'province')}.")
-    return _with_only(kept, draft), welded.tolerance
+    if draft.connections:
+        _follow_connections(draft, touching_pairs(welded.outlines), names)
+    return _with_only(kept, draft), tolerance or welded.tolerance
+
+
+def _follow_connections(draft: Draft, touching: set[tuple[int, int]], names: list[str]) -> None:
+    apart, unlisted = sorted(draft.connections - touching), sorted(touching - draft.connections)
+    draft.crossings += [Crossing(one, other, link=True) for one, other in apart]
+    draft.crossings += [Crossing(one, other, blocked=True) for one, other in unlisted]
+    for what, pairs in (
+        ("Linked, because the game connects them though they do not touch", apart),
+        ("Blocked, because the game does not connect them though they touch", unlisted),
+    ):
+        draft.note(what, [f"{names[one]}–{names[other]}" for one, other in pairs])
 
 
 def _with_only(kept: dict[int, Region], draft: Draft) -> Atlas:

@@ -1,22 +1,17 @@
 """GeoJSON: a province for each feature with an area, and a place for each named point."""
 
-from pathlib import Path
 from typing import Any
 
 from demesne.formats.maps import saved
 from demesne.formats.maps.draft import Draft, check_count
-from demesne.formats.maps.features import Feature, entries_of, parse_features, read_json
+from demesne.formats.maps.features import Feature, entries_of, parse_features
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.projection import flip, project
 from demesne.formats.maps.properties import cell, choose_fields, keys_of, region_from
 from demesne.model import Place
 
 
-def read(path: Path, options: MapOptions) -> Draft:
-    return read_document(read_json(path), options)
-
-
-def read_document(document: Any, options: MapOptions) -> Draft:
+def read(document: Any, options: MapOptions) -> Draft:
     entries = entries_of(document)
     check_count(sum(map(_has_area, entries)))
     features = parse_features(entries)

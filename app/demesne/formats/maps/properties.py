@@ -19,7 +19,7 @@ _GAME_KEYS = {
     "sea": ("sea", "water"),
 }
 _FURTHER_COLUMNS = ("magic", "loyalty", "prosperity", "castle", "tax", "race", "goods")
-_YES = ("true", "yes", "y", "x", "1")
+YES = ("true", "yes", "y", "x", "1")
 
 
 def cell(value: object) -> str:
@@ -82,7 +82,7 @@ def _name_key(rows: Sequence[Properties], keys: Sequence[str]) -> str:
 
 def region_from(row: Properties, fields: Mapping[str, str], outline: Outline) -> Region:
     values = {field: text for field, key in fields.items() if (text := cell(row.get(key)))}
-    region = Region(values.pop("name", ""), outline, values.pop("sea", "").lower() in _YES, values)
+    region = Region(values.pop("name", ""), outline, values.pop("sea", "").lower() in YES, values)
     terrain = values.pop("terrain", "")
     set_terrain(region, terrain_in(terrain) or terrain)
     return region

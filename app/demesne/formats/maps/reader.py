@@ -1,10 +1,10 @@
 """Choosing the reader for a file. Each is imported when needed, so that the program starts fast."""
 
-import json
-from dataclasses import replace
+import re
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 from shapely.errors import ShapelyError
 
 from demesne.formats.maps.draft import Draft, finish
@@ -12,21 +12,70 @@ from demesne.formats.maps.options import MapChoices, MapOptions
 from demesne.geo.atlas import Atlas
 from demesne.model import Refusal
 
-_READERS = {".geojson": "geojson", ".json": "geojson"}
-MAP_PATTERNS = tuple(f"*{suffix}" for suffix in _READERS)
+_SUFFIXES = {
+    "json_files": (".geojson", ".json", ".tmj"),
+    "svg": (".svg", ".svgz"),
+    "picture": (".png", ".bmp", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".tga"),
+    "triplea": (".txt",),
+    "tiled": (".tmx",),
+    "worldographer": (".wxx",),
+}
+_BEGINNINGS = {
+    "json_files": rb"\A(\xef\xbb\xbf)?\s*\{",
+    "picture": rb"\A(\x89PNG|\xff\xd8\xff|GIF8[79]a)",
+    "svg": rb"<svg[\s>]",
+    "tiled": rb"<map [^>]*orientation=",
+}
+_ADVICE = {
+    (".map", ".gz"): "A saved map of Azgaar's generator holds no shapes. "
+    "Open it there and choose Export, Export to JSON, Full.",
+    (".shp", ".gpkg", ".kml", ".kmz", ".topojson"): "Convert it to GeoJSON, for example with QGIS.",
+    (".ai", ".eps", ".pdf"): "Save it as SVG or PNG.",
+    (".hxm",): "Open it in Worldographer and save it as a .wxx file.",
+    (".zip",): "Unpack it and choose the map inside.",
+}
+
+MAP_PATTERNS = tuple(f"*{suffix}" for suffixes in _SUFFIXES.values() for suffix in suffixes)
 
 
 def read_map(path: Path, options: MapOptions = MapOptions()) -> tuple[Atlas, MapChoices]:  # noqa: B008
     """The map in a file, welded into a coverage, and the choices that the file offers."""
-    reader = import_module(f"{__package__}.{_READERS.get(path.suffix.lower(), 'geojson')}")
     try:
-        draft: Draft = reader.read(path, options)
-        atlas, tolerance = finish(draft, options.tolerance)
+        if options.tolerance is not None and not 0 <= options.tolerance <= 1:
+            raise Refusal(f"The welding tolerance is {options.tolerance}, and must lie between 0 and 1.")
+        with np.errstate(all="ignore"):
+            draft: Draft = import_module(f"{__package__}.{_kind_of(path)}").read(path, options)
+            atlas, tolerance = finish(draft, options.tolerance)
     except Refusal as refusal:
         if path.name in str(refusal):
             raise
         raise Refusal(f"{path.name} cannot be used as a map. {refusal}") from refusal
-    except (json.JSONDecodeError, ShapelyError) as error:
-        raise Refusal(f"{path.name} is damaged: {error}.") from error
-    chosen = replace(options, fields=draft.fields, groups=draft.chosen_groups, tolerance=tolerance)
+    except RecursionError as error:
+        raise Refusal(f"{path.name} is nested too deeply to be a map.") from error
+    except MemoryError as error:
+        raise Refusal(f"{path.name} needs more memory than this computer has free.") from error
+    except ShapelyError as error:
+        raise Refusal(f"{path.name} has shapes that cannot be repaired: {error}.") from error
+    chosen = MapOptions(draft.fields, draft.chosen_groups, draft.colour_table, tolerance)
     return atlas, MapChoices(draft.properties, draft.groups, chosen)
+
+
+def _kind_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            beginning = file.read(4096)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
+    if not beginning:
+        raise Refusal("It is empty.")
+    suffix = path.suffix.lower()
+    by_content = (kind for kind, pattern in _BEGINNINGS.items() if re.search(pattern, beginning))
+    by_suffix = (kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes)
+    if kind := next(by_content, None) or next(by_suffix, None):
+        return kind
+    advice = next((text for suffixes, text in _ADVICE.items() if suffix in suffixes), None)
+    raise Refusal(
+        advice
+        or "Demesne reads GeoJSON, Azgaar's exports, SVG, pictures, TripleA's polygons.txt, "
+        "and Tiled and Worldographer hex maps."
+    )

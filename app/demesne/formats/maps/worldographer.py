@@ -1,0 +1,56 @@
+"""Worldographer's .wxx hex maps."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+import shapely
+
+from demesne.formats.maps.draft import MAX_COORDINATE, Draft, check_count, tidy
+from demesne.formats.maps.hex_grid import HexGrid
+from demesne.formats.maps.markup import number_in, read_xml
+from demesne.formats.maps.options import MapOptions
+from demesne.formats.maps.terrain import terrain_in
+from demesne.model import Place, Refusal
+
+_HEX_SIZE = 300
+"""Features are placed as if each hex were this wide and this high."""
+
+
+def read(path: Path, _options: MapOptions) -> Draft:
+    root = read_xml(path)
+    # Despite its name, a tilerow is a column.
+    columns = [(column.text or "").strip().splitlines() for column in root.iterfind("tiles/tilerow")]
+    if not columns:
+        raise Refusal("It has no tiles, so it is not a Worldographer map.")
+    if root.get("hexOrientation") not in ("COLUMNS", "ROWS"):
+        raise Refusal("It is not a map of hexes in columns or rows.")
+    check_count(sum(map(len, columns)))
+
+    words = root.findtext("terrainmap", "").strip().split("\t")
+    kinds = dict(zip(words[1::2], words[::2], strict=False))
+    terrains = {number: terrain_in(kind) for number, kind in kinds.items()}
+    grid = HexGrid(in_columns=root.get("hexOrientation") == "COLUMNS")
+    draft = Draft([], seamless=True)
+    for column, tiles in enumerate(columns):
+        for row, tile in enumerate(tiles):
+            draft.regions.append(grid.region(column, row, terrains.get(tile.partition("\t")[0], "")))
+    unknown = [tidy(kind) for number, kind in kinds.items() if not terrains[number] and kind != "Blank"]
+    draft.note("These terrains have no counterpart", unknown)
+    _add_places(root, grid, draft)
+    return draft
+
+
+def _add_places(root: Element, grid: HexGrid, draft: Draft) -> None:
+    """Make a place of each label. A feature's label names its hex too, unless it is the GM's secret."""
+    hexes = shapely.STRtree([region.outline for region in draft.regions])
+    for marker in (*root.iterfind("features/feature"), *root.iterfind("labels/label")):
+        name, location = tidy("".join(marker.itertext())), marker.find("location")
+        if not name or location is None:
+            continue
+        x, y = (number_in(location, key, limit=MAX_COORDINATE) / _HEX_SIZE for key in "xy")
+        at = grid.point(4 * x, 2 * y) if grid.in_columns else grid.point(4 * y, 2 * x)
+        secret = any(part.get("isGMOnly") == "true" for part in marker.iter())
+        draft.places.append(Place(name=name, at=at, secret=secret))
+        if marker.tag == "feature" and not secret:
+            for index in hexes.query(shapely.Point(at), predicate="within"):
+                draft.regions[index].name = name
