@@ -1,0 +1,147 @@
+"""An action, declared once. Menus, forms, written orders and the turn all derive from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+from demesne.engine.checks import Modifier, Outcome
+from demesne.engine.declared import Declared
+from demesne.engine.money import total
+from demesne.engine.params import Ref
+from demesne.engine.quote import Quote
+from demesne.model import Order
+from demesne.model.names import listed
+
+if TYPE_CHECKING:
+    from demesne.engine.game import Game
+
+
+@dataclass(frozen=True)
+class Spot:
+    """What was clicked: a province, its border with another, or units in it."""
+
+    province: int
+    across: int | None = None
+    units: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Attempt:
+    order: Order
+    quote: Quote
+    outcome: Outcome
+
+    @property
+    def regent(self) -> int:
+        return self.order.regent
+
+
+class Action(Declared, frozen=True):
+    """Subclass it; the subclass's fields are the action's parameters."""
+
+    id: ClassVar[str]
+    name: ClassVar[str]
+    help: ClassVar[str]
+    wordings: ClassVar[tuple[str, ...]]
+    """How it is written: `{parameter}`, `[optional words]`, `either|or`. The first that fits is shown."""
+    clauses: ClassVar[tuple[str, ...]] = ()
+    """Wordings for optional parameters, which may follow in any order."""
+    example: ClassVar[str]
+    kind: ClassVar[str] = "domain"
+    """What sort of action it is; the ruleset's `draws` turns that into slots."""
+    rounds: ClassVar[int] = 1
+    """How many rounds it fills."""
+    group: ClassVar[str] = "Court"
+    """The heading that menus put it under."""
+    icon: ClassVar[str] = "script-text-outline"
+    """A Material Design icon's name."""
+    on: ClassVar[Literal["province", "border", "units", "regent"]] = "province"
+    """What to click to be offered it."""
+    called: ClassVar[tuple[str, ...]] = ()
+    """If others can support or oppose it, the short names by which they refer to it."""
+    announces: ClassVar[bool] = False
+    """Whether it bears on other regents' quotes as soon as it is queued."""
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        """The price and odds before the order's own bid. Raise Refusal if it cannot be done."""
+        raise NotImplementedError
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        """Carry out a success, already paid for, and say what came of it."""
+        raise NotImplementedError
+
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        """Carry out whatever follows a failure, and say what did."""
+        return ""
+
+    def settle(self, game: Game, order: Order) -> Self:
+        """Fill in hidden parameters as the order is queued, so that what was previewed is what happens."""
+        return self
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        """Whether everyone will hear of a success. It is asked before the order is applied."""
+        return False
+
+    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
+        """Whether it can share the slot that these earlier orders of the same action take."""
+        return False
+
+    def with_bid(self, game: Game, order: Order, quote: Quote) -> Quote:
+        """The quote with the order's own bid added."""
+        allowed = game.terms(self).bids
+        if quote.check is None or not allowed:
+            return quote.refused(f"{self.name} takes no bid.")
+        if not order.bid.keys() <= set(allowed):
+            units = listed((game.ruleset.resource(resource).unit for resource in allowed), "or")
+            return quote.refused(f"Only {units} can be bid on {self.name}.")
+        if any(amount % 1 for amount in order.bid.values()):
+            return quote.refused("A bid must be a whole number.")
+        bid = Modifier(f"bid of {game.money(order.bid)}", int(sum(order.bid.values())) * quote.check.per_bid)
+        return replace(quote, cost=total(quote.cost, order.bid), check=quote.check.plus(bid))
+
+    def where(self, game: Game) -> int | None:
+        """The province that the map and the log tie it to."""
+        provinces = self.named("provinces")
+        if not provinces:
+            provinces = [unit.province for id in self.named("units") if (unit := game.world.units.get(id))]
+        return next(iter(provinces), None)
+
+    def named(self, table: str) -> list[int]:
+        return [id for name in self.refs(table) for id in Ref.ids(getattr(self, name))]
+
+    @classmethod
+    def refs(cls, table: str) -> list[str]:
+        """The visible parameters that refer to this table."""
+        params = cls.params().items()
+        return [name for name, p in params if isinstance(p, Ref) and p.table == table and not p.hidden]
+
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        """The parameters that a click settles, once for each menu entry. A form asks for the rest."""
+        if spot is None:
+            yield {}
+        elif cls.on == "province":
+            yield from cls._spread(game, regent, cls._fill(cls.refs("provinces")[:1], [(spot.province,)]))
+        elif cls.on == "border" and spot.across is not None:
+            sides = [(spot.province,), (spot.across,)]
+            yield from cls._spread(game, regent, cls._fill(cls.refs("provinces")[:2], sides))
+        elif cls.on == "units" and spot.units:
+            yield from cls._spread(game, regent, cls._fill(cls.refs("units")[:1], [spot.units]))
+
+    @classmethod
+    def _fill(cls, names: list[str], values: Sequence[tuple[int, ...]]) -> dict[str, Any]:
+        return {
+            name: list(ids) if getattr(cls.params()[name], "many", False) else ids[0]
+            for name, ids in zip(names, values, strict=False)
+        }
+
+    @classmethod
+    def _spread(cls, game: Game, regent: int, args: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        for name, param in cls.params().items():
+            if param.spread and name not in args:
+                for value in param.offered(game, regent, args):
+                    yield from cls._spread(game, regent, {**args, name: value})
+                return
+        yield args

@@ -1,0 +1,64 @@
+"""Structs whose fields are annotated with the kind of value they take."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self, get_type_hints
+
+import msgspec
+
+from demesne.engine.params import Args, Param
+from demesne.model import Refusal
+
+if TYPE_CHECKING:
+    from demesne.engine.game import Game
+
+
+class Declared(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A field declared as `Annotated[int, Ref("Province", "provinces")]` is a parameter."""
+
+    @classmethod
+    def params(cls) -> dict[str, Param]:
+        return _params(cls)
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        """The value of each parameter that may be left out."""
+        return _defaults(cls)
+
+    @classmethod
+    def from_args(cls, args: Args) -> Self:
+        try:
+            return msgspec.convert(args, cls)
+        except msgspec.ValidationError as error:
+            missing = [p.label for name, p in cls.params().items() if name not in {*args, *cls.defaults()}]
+            raise Refusal(f"{missing[0]} is not chosen." if missing else f"{error}.") from error
+
+    def to_args(self) -> dict[str, Any]:
+        """The parameters exactly as JSON would give them back."""
+        return msgspec.json.decode(msgspec.json.encode(self), type=dict[str, Any])
+
+    def check(self, game: Game) -> None:
+        for name, param in self.params().items():
+            if (value := getattr(self, name)) != self.defaults().get(name):
+                param.check(game, value)
+
+
+@cache
+def _params(cls: type[Declared]) -> dict[str, Param]:
+    hints = get_type_hints(cls, include_extras=True)
+    return {
+        name: note
+        for name in cls.__struct_fields__
+        for note in getattr(hints[name], "__metadata__", ())
+        if isinstance(note, Param)
+    }
+
+
+@cache
+def _defaults(cls: type[Declared]) -> dict[str, Any]:
+    return {
+        field.name: field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+        for field in msgspec.structs.fields(cls)
+        if not field.required
+    }

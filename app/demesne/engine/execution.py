@@ -1,0 +1,97 @@
+"""Quoting one order against the world as it stands, and carrying it out."""
+
+from decimal import Decimal
+
+from demesne.engine.action import Attempt
+from demesne.engine.checks import Check, Outcome
+from demesne.engine.dice import Dice
+from demesne.engine.game import Game
+from demesne.engine.params import Money
+from demesne.engine.quote import Quote
+from demesne.engine.wording import write_order
+from demesne.model import Amounts, LogEntry, Order, Refusal
+
+
+def quote_order(game: Game, order: Order) -> Quote:
+    """The order's price and odds, leaving aside whether the regent has the funds and a slot."""
+    try:
+        action = game.action_of(order)
+        action.check(game)
+        Money("Bid").check(game, order.bid)
+        quote = action.quote(game, order)
+        if order.bid and quote.ok:
+            quote = action.with_bid(game, order, quote)
+    except Refusal as refusal:
+        return Quote(refusals=(str(refusal),))
+    if order.die is not None and quote.check and not 1 <= order.die <= quote.check.sides:
+        return quote.refused(f"A d{quote.check.sides} cannot show {order.die}.")
+    return quote
+
+
+def shortfalls(game: Game, price: Amounts, available: Amounts) -> list[str]:
+    return [
+        f"It needs {game.money({resource: amount})}, "
+        f"with {game.money({resource: max(left, Decimal())})} to spend."
+        for resource, amount in price.items()
+        if amount > (left := available.get(resource, Decimal()))
+    ]
+
+
+def carry_out(game: Game, order: Order) -> None:
+    """Check the order again, charge for it, roll, apply and log."""
+    text = write_order(game, order)
+    quote = quote_order(game, order)
+    quote = quote.refused(*shortfalls(game, quote.cost, game.world.regents[order.regent].treasury))
+    if not quote.ok:
+        game.world.update(order, status="void")
+        reasons = " ".join(quote.refusals)
+        game.world.put(
+            LogEntry(
+                phase=game.phase_name,
+                text=f"{text}: not carried out. {reasons}",
+                regent=order.regent,
+                success=False,
+            )
+        )
+        return
+
+    action = game.action_of(order)
+    place, is_public = action.where(game), action.is_public(game, order)
+    game.pay(order.regent, quote.cost, text)
+    modifiers = quote.check.modifiers if quote.check else ()
+    for modifier in modifiers:
+        if modifier.payer is not None:
+            game.pay(
+                modifier.payer, modifier.price, f"Bid on {game.regent_name(order.regent)}'s {action.name}"
+            )
+    outcome, roll = _decide(game, order, quote.check)
+    game.world.update(order, status="succeeded" if outcome.success else "failed")
+    entry = game.world.put(
+        LogEntry(phase=game.phase_name, text=text)
+    )  # Keeps its place before what it causes.
+
+    attempt = Attempt(order, quote, outcome)
+    result = action.apply(game, attempt) if outcome.success else f"Failed. {action.fail(game, attempt)}"
+    aftermath = game.ruleset.aftermath(game, attempt)
+    base = [quote.check.describe_base()] if quote.check else []
+    paid = [f"Paid {game.money(quote.cost)}"] if quote.cost else []
+    game.world.update(
+        entry,
+        text=f"{text}: {result.strip()}",
+        regent=order.regent,
+        province=place,
+        success=outcome.success,
+        roll=roll,
+        details=(*base, *(str(m) for m in modifiers if not m.secret), *paid, *filter(None, [aftermath])),
+        secrets=tuple(str(modifier) for modifier in modifiers if modifier.secret),
+        public=outcome.success and is_public,
+    )
+
+
+def _decide(game: Game, order: Order, check: Check | None) -> tuple[Outcome, str]:
+    if check is None:
+        return Outcome(), ""
+    if order.die is not None:
+        return check.judge(order.die), f"{order.die} (typed by the GM), needed {check.describe_need()}"
+    roll = game.roll(Dice(1, check.sides), "check")
+    return check.judge(roll), f"{roll}, needed {check.describe_need()}"

@@ -1,0 +1,36 @@
+"""Amounts of resources."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from demesne.model import Amounts
+
+
+@dataclass(frozen=True)
+class Resource:
+    id: str
+    name: str
+    unit: str
+    """What follows an amount, such as "GB"."""
+    aliases: tuple[str, ...] = ()
+
+
+def amounts(**values: Decimal | int) -> Amounts:
+    return {resource: Decimal(value) for resource, value in values.items() if value}
+
+
+def total(*parts: Amounts) -> Amounts:
+    summed: Amounts = {}
+    for part in parts:
+        for resource, amount in part.items():
+            summed[resource] = summed.get(resource, Decimal()) + amount
+    return {resource: amount for resource, amount in summed.items() if amount}
+
+
+def times(price: Amounts, factor: Decimal | int) -> Amounts:
+    return total({resource: amount * factor for resource, amount in price.items()})
+
+
+def plain(amount: Decimal | int) -> str:
+    """The amount with no exponent or trailing zeros."""
+    return f"{Decimal(amount).normalize():f}" if amount else "0"

@@ -1,0 +1,88 @@
+"""From ids to the names that people read, and back."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from demesne.model import Refusal, World
+from demesne.model.names import did_you_mean, fold, listed
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+NOUNS = {
+    "provinces": "province",
+    "regents": "regent",
+    "characters": "lieutenant",
+    "holdings": "holding",
+    "units": "unit",
+    "routes": "route",
+    "effects": "entry",
+}
+NAMED_TABLES = {"provinces", "regents", "characters"}
+
+_NUMBERED = re.compile(r"(?:unit|ship|route|number|no)?s? ?#?(\d{1,9})")
+
+
+class UnknownName(Refusal):
+    """No such name. Near misses are slow to find, so they wait until the message is read."""
+
+    def __init__(self, message: Callable[[], str]) -> None:
+        self._message = message
+
+    def __str__(self) -> str:
+        return self._message()
+
+
+class AmbiguousName(Refusal):
+    pass
+
+
+def name_of(world: World, table: str, id: int) -> str:
+    """A name that `find` reads back: a repeated one is followed by the id, as in "Fairfax (12)"."""
+    row = world.tables[table].get(id)
+    if table not in NAMED_TABLES:
+        return str(id)
+    if row is None:
+        return f"a former {NOUNS[table]}"
+    return f"{row.name} ({id})" if len(world.tables[table].by("name", row.name)) > 1 else str(row.name)
+
+
+def find(world: World, table: str, text: str, owner: int | None = None) -> int:
+    """The id of the one row that the text names. Among namesakes, the owner's own comes first."""
+    rows, key, noun = world.tables[table], fold(text), NOUNS[table]
+    found = _index(world, table).get(key, [])
+    if len(found) > 1:
+        found = [row for row in found if getattr(row, "regent", None) == owner] or found
+        found = [row for row in found if row.name.casefold() == text.strip().casefold()] or found
+    if len(found) == 1:
+        return int(found[0].id)
+    if found:
+        options = listed((f'"{row.name} ({row.id})"' for row in found[:8]), "or")
+        raise AmbiguousName(f'More than one {noun} is called "{text}". Write {options}.')
+    name, _, number = key.rpartition(" ")
+    for row in _index(world, table).get(name, []):
+        if str(row.id) == number:
+            return int(row.id)
+    if table not in NAMED_TABLES and (match := _NUMBERED.fullmatch(key)):
+        if int(match[1]) not in rows:
+            raise Refusal(f"There is no {noun} {match[1]}.")
+        return int(match[1])
+    raise UnknownName(lambda: f'No {noun} is called "{text}".{did_you_mean(text, _names(world, table))}')
+
+
+def _names(world: World, table: str) -> list[str]:
+    return [rows[0].name for rows in _index(world, table).values()]
+
+
+def _index(world: World, table: str) -> dict[str, list[Any]]:
+    def build() -> dict[str, list[Any]]:
+        index = defaultdict(list)
+        for row in world.tables[table]:
+            if name := getattr(row, "name", ""):
+                index[fold(name)].append(row)
+        return dict(index)
+
+    return world.memo(("names", table), [world.tables[table]], build)

@@ -1,0 +1,67 @@
+"""Reading and setting an entity's values by the names of the ruleset's fields."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from demesne.engine.game import Game
+from demesne.engine.params import Field
+from demesne.model import Entity, Holding, Refusal, Regent, Unit
+from demesne.model.table import E
+
+
+def fields_of(game: Game, kind: type[Entity]) -> dict[str, Field]:
+    return {field.name: field for field in game.ruleset.fields.get(kind, ())}
+
+
+def value_of(game: Game, entity: Entity, name: str) -> Any:
+    if name in entity.__struct_fields__:
+        return getattr(entity, name)
+    if isinstance(entity, Regent) and _is_resource(game, name):
+        return entity.treasury.get(name, Decimal())
+    return getattr(entity, "traits", {}).get(name, fields_of(game, type(entity))[name].default)
+
+
+def create(game: Game, kind: type[E], values: Mapping[str, Any], reason: str = "Set by the GM") -> E:
+    """Add an entity. A value that is not given takes the ruleset's default."""
+    defaults = {f.name: f.default for f in fields_of(game, kind).values() if f.default is not None}
+    values = {**defaults, **values}
+    own = {name: value for name, value in values.items() if name in kind.__struct_fields__}
+    return revise(game, game.world.put(kind(**own)), values, reason)
+
+
+def revise(game: Game, entity: E, values: Mapping[str, Any], reason: str = "Set by the GM") -> E:
+    """Set some values. A change to a treasury goes through the ledger."""
+    fields = fields_of(game, type(entity))
+    own: dict[str, Any] = {}
+    for name, value in values.items():
+        if name in entity.__struct_fields__:
+            own[name] = value
+        elif isinstance(entity, Regent) and _is_resource(game, name):
+            game.receive(entity.id, {name: Decimal(value) - game.funds(entity.id, name)}, reason)
+        else:
+            traits = own.setdefault("traits", dict(getattr(entity, "traits", {})))
+            traits[name] = value
+            if value is None or value == (fields[name].default or False):
+                del traits[name]
+    if isinstance(entity, Unit) and "type" in own:
+        own["ship"] = game.ruleset.is_ship(game, own["type"])
+    if own.get("contested") is False:
+        own["contested_by"] = None
+    revised = game.world.update(entity, **own)
+    _check(game, revised)
+    return revised
+
+
+def _is_resource(game: Game, name: str) -> bool:
+    return any(resource.id == name for resource in game.ruleset.resources)
+
+
+def _check(game: Game, entity: Entity) -> None:
+    if isinstance(entity, Regent) and entity.liege == entity.id:
+        raise Refusal(f"{entity.name} cannot be their own liege.")
+    if isinstance(entity, Holding):
+        here = game.world.holdings.by("province", entity.province)
+        if sum((other.regent, other.type) == (entity.regent, entity.type) for other in here) > 1:
+            owner, place = game.regent_name(entity.regent), game.province_name(entity.province)
+            raise Refusal(f"{owner} already has a {entity.type} holding in {place}.")

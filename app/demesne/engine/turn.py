@@ -1,0 +1,145 @@
+"""The turn: ordered phases made of steps, after any of which it can stop and be saved."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from demesne.engine.execution import carry_out
+from demesne.engine.game import Game, RulingNeeded
+from demesne.model import Answer, Clock, LedgerLine, Order, Refusal, Regent
+from demesne.model.snapshot import make_annal
+
+Step = tuple[str, Callable[[], None]]
+"""A key that its dice derive from, and the work."""
+
+Stop = Literal["step", "round", "turn"]
+
+
+@dataclass(frozen=True)
+class Once:
+    id: str
+    name: str
+    run: Callable[[Game], None]
+
+    def steps(self, game: Game) -> Iterator[Step]:
+        yield self.id, partial(self.run, game)
+
+
+@dataclass(frozen=True)
+class EachRegent:
+    id: str
+    name: str
+    run: Callable[[Game, Regent], None]
+
+    def steps(self, game: Game) -> Iterator[Step]:
+        done = set(game.world.clock.done)
+        for regent in game.world.regents:
+            if regent.id not in done and regent.id in game.world.regents:
+                yield f"{self.id}/{regent.id}", partial(self._run_for, game, regent.id)
+
+    def _run_for(self, game: Game, regent: int) -> None:
+        self.run(game, game.world.regents[regent])
+        game.world.update(game.world.clock, done=(*game.world.clock.done, regent))
+
+
+@dataclass(frozen=True)
+class ActionRound:
+    """Everyone's free actions, then everyone's other actions, each in order of initiative."""
+
+    number: int
+    name: str
+
+    @property
+    def id(self) -> str:
+        return f"round-{self.number}"
+
+    def steps(self, game: Game) -> Iterator[Step]:
+        for order in self.waiting(game):
+            if (current := game.world.orders.get(order.id)) and current.status == "queued":
+                yield f"order/{order.id}", partial(carry_out, game, current)
+
+    def waiting(self, game: Game) -> list[Order]:
+        rank = {regent: place for place, regent in enumerate(game.world.clock.initiative)}
+        orders = [o for o in game.world.orders.by("status", "queued") if o.round <= self.number]
+        return sorted(
+            orders, key=lambda o: (bool(o.slots), rank.get(o.regent, len(rank)), o.regent, o.position)
+        )
+
+
+Phase = Once | EachRegent | ActionRound
+
+
+def phases_left(game: Game) -> tuple[Phase, ...]:
+    ids = [phase.id for phase in game.ruleset.phases]
+    current = game.world.clock.phase
+    return game.ruleset.phases[ids.index(current) if current in ids else 0 :]
+
+
+def rounds_left(game: Game) -> list[ActionRound]:
+    return [phase for phase in phases_left(game) if isinstance(phase, ActionRound)]
+
+
+def play(game: Game, until: Stop = "turn") -> None:
+    """Play on until that point, or until the clock holds a ruling for the GM.
+
+    A step is one order or one other phase. The last round runs on to the end of the turn.
+    """
+    phases = phases_left(game)
+    try:
+        for phase, following in zip(phases, (*phases[1:], None), strict=True):
+            is_round = isinstance(phase, ActionRound)
+            game.phase_name = phase.name
+            game.world.update(game.world.clock, phase=phase.id)
+            logged = len(game.world.log)
+            for step in phase.steps(game):
+                _take(game, step)
+                if until == "step" and isinstance(phase, ActionRound) and phase.waiting(game):
+                    return
+            if following is None:
+                _close(game)
+                return
+            game.world.update(game.world.clock, phase=following.id, done=())
+            if until == "step" and len(game.world.log) > logged:
+                return
+            if until == "round" and is_round and rounds_left(game):
+                return
+    except RulingNeeded as need:
+        game.world.update(game.world.clock, ruling=need.ruling)
+    finally:
+        game.phase_name = ""
+
+
+def rule(game: Game, answer: Answer) -> None:
+    """Answer the question that the turn is waiting on."""
+    clock = game.world.clock
+    if clock.ruling is None:
+        raise Refusal("The turn is not waiting for a ruling.")
+    if clock.ruling.options and not 0 <= answer.value < len(clock.ruling.options):
+        raise Refusal(f"The ruling has {len(clock.ruling.options)} options.")
+    game.world.update(clock, ruling=None, answers=(*clock.answers, answer))
+
+
+def _take(game: Game, step: Step) -> None:
+    key, work = step
+    game.begin_step(key)
+    with game.world.atomic():
+        work()
+    if game.world.clock.answers or game.world.clock.ruling:
+        game.world.update(game.world.clock, ruling=None, answers=())
+
+
+def _close(game: Game) -> None:
+    world = game.world
+    for effect in world.effects:
+        if effect.params.get("until", game.turn + 1) <= game.turn:
+            world.remove(effect)
+    world.put(make_annal(world))
+    for row in (*world.orders, *world.log, *world.ledger):
+        world.remove(row)
+    world.put(Clock(id=1, turn=game.turn + 1))
+    for regent in world.regents:
+        for resource, amount in regent.treasury.items():
+            world.put(
+                LedgerLine(regent=regent.id, resource=resource, amount=amount, reason="Brought forward")
+            )

@@ -1,0 +1,110 @@
+"""The templates in which actions are written, and writing an order out by them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from demesne.engine.action import Action
+from demesne.engine.game import Game
+from demesne.engine.naming import name_of
+from demesne.model import Order, Refusal
+from demesne.model.names import fold, listed
+
+
+@dataclass(frozen=True)
+class Word:
+    spellings: tuple[str, ...]
+    """The first is written; any is read. Punctuation is written and never needed."""
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return {fold(spelling) for spelling in self.spellings}
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+
+
+@dataclass(frozen=True)
+class Optional:
+    parts: tuple[Word | Slot, ...]
+
+
+Template = tuple[Word | Slot | Optional, ...]
+
+_PART = re.compile(r"\[([^\]]*)\]|\{(\w+)\}|([^\s\[{]+)")
+
+
+@cache
+def template(wording: str) -> Template:
+    parts: list[Word | Slot | Optional] = []
+    for optional, slot, word in _PART.findall(wording):
+        if optional:
+            parts.append(Optional(tuple(p for p in template(optional) if not isinstance(p, Optional))))
+        else:
+            parts.append(Slot(slot) if slot else Word(tuple(word.split("|"))))
+    return tuple(parts)
+
+
+def write_action(game: Game, action: Action) -> str:
+    params, defaults = action.params(), action.defaults()
+    values = {name: getattr(action, name) for name, param in params.items() if not param.hidden}
+    given = {name for name, value in values.items() if name not in defaults or value != defaults[name]}
+    words = {name: params[name].write(game, v) for name, v in values.items() if name in given or v}
+    clauses = [template(clause) for clause in action.clauses]
+    in_clauses = {name for clause in clauses for name in _slots(clause)}
+
+    def fits(parts: Template) -> bool:
+        required = {part.name for part in parts if isinstance(part, Slot)}
+        return required <= words.keys() and given <= {*_slots(parts), *in_clauses}
+
+    wordings = [template(wording) for wording in action.wordings]
+    main = next(filter(fits, wordings), wordings[0])
+    left = given - set(_slots(main))
+    pieces = [_fill(main, words, given)]
+    for clause in clauses:
+        if left & set(_slots(clause)):
+            pieces.append(_fill(clause, words, given))
+            left -= set(_slots(clause))
+    text = ", ".join(pieces)
+    return text[:1].upper() + text[1:]
+
+
+def write_order(game: Game, order: Order) -> str:
+    """The order as a player would write it."""
+    try:
+        pieces = [write_action(game, game.action_of(order))]
+    except Refusal:
+        return next((a.name for a in game.ruleset.actions if a.id == order.action), "A retired action")
+    if order.bid:
+        pieces.append(f"bid {game.money(order.bid, ' and ')}")
+    if order.backing:
+        pieces.append(f"supported by my {listed(order.backing)}")
+    if order.agent is not None:
+        pieces.append(f"by {name_of(game.world, 'characters', order.agent)}")
+    if order.realm:
+        pieces.append("as a realm action")
+    return ", ".join(pieces)
+
+
+def _slots(parts: Template) -> Iterator[str]:
+    for part in parts:
+        if isinstance(part, Slot):
+            yield part.name
+        elif isinstance(part, Optional):
+            yield from _slots(part.parts)
+
+
+def _fill(parts: Template, words: dict[str, Any], given: set[str]) -> str:
+    pieces = []
+    for part in parts:
+        if isinstance(part, Word):
+            pieces.append(part.spellings[0])
+        elif isinstance(part, Slot):
+            pieces.append(words.get(part.name, ""))
+        elif given & set(_slots(part.parts)):
+            pieces.append(_fill(part.parts, words, given))
+    return "".join(piece if piece[:1] in ",:'" else f" {piece}" for piece in pieces if piece).strip()

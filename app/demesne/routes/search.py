@@ -1,0 +1,71 @@
+"""Searches over the adjacency graph."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import networkx as nx
+
+from demesne.model import Border, World
+
+Graph: TypeAlias = "nx.Graph[int]"
+
+StepCost = Callable[[int, int], float | None]
+"""The cost of going from one province into the next, or None if the way is closed."""
+
+
+def adjacency(world: World) -> Graph:
+    """Provinces joined where one can pass between them. Shared, so do not change it."""
+
+    def build() -> Graph:
+        graph: Graph = nx.Graph()
+        for shape in world.shapes:
+            graph.add_node(shape.id)
+            graph.add_edges_from((shape.id, other) for other in shape.touching if other < shape.id)
+        graph.add_edges_from(sorted(links))
+        graph.remove_edges_from(blocks)
+        return graph
+
+    def overrides() -> tuple[frozenset[tuple[int, int]], ...]:
+        return _pairs(world, lambda b: b.link), _pairs(world, lambda b: b.blocked)
+
+    # Keyed on the overrides alone, so that a new road or bridge does not rebuild the graph.
+    links, blocks = world.memo("adjacency overrides", [world.borders], overrides)
+    return world.memo(("adjacency", links, blocks), [world.shapes], build)
+
+
+def components(world: World, counts: Callable[[Border], bool]) -> dict[int, int]:
+    """A number for each province that such borders join to another; joined provinces share theirs."""
+    graph = adjacency(world)
+    joined: Graph = nx.Graph(pair for pair in _pairs(world, counts) if graph.has_edge(*pair))
+    return {province: min(group) for group in nx.connected_components(joined) for province in group}
+
+
+def cheapest_path(world: World, start: int, end: int, step: StepCost) -> tuple[int, ...]:
+    """One way, both ends included; empty if there is none. It explores no further than it must."""
+    try:
+        _, path = nx.bidirectional_dijkstra(adjacency(world), start, end, lambda a, b, _: step(a, b))
+    except (nx.NetworkXNoPath, nx.NodeNotFound):
+        return ()
+    return tuple(path)
+
+
+class Search:
+    """Every cheapest way out of one province, found once so that each hover is a look-up."""
+
+    def __init__(self, world: World, start: int, step: StepCost) -> None:
+        self._previous, self.costs = nx.dijkstra_predecessor_and_distance(
+            adjacency(world), start, weight=lambda a, b, _: step(a, b)
+        )
+
+    def path(self, end: int) -> tuple[int, ...]:
+        """Both ends included; empty if `end` cannot be reached."""
+        if end not in self.costs:
+            return ()
+        path = [end]
+        while self._previous[path[-1]]:
+            path.append(self._previous[path[-1]][0])
+        return tuple(reversed(path))
+
+
+def _pairs(world: World, counts: Callable[[Border], bool]) -> frozenset[tuple[int, int]]:
+    return frozenset((border.low, border.high) for border in world.borders if counts(border))

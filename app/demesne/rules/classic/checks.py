@@ -1,0 +1,39 @@
+"""The d20 check of these rules, with its automatic 1 and 20 and its criticals."""
+
+from collections.abc import Iterable
+
+from demesne.engine import Attempt, Check, D20Check, Game, Modifier, Section
+from demesne.engine.figures import Figure
+from demesne.model import Amounts
+from demesne.rules.common import events
+
+
+class Criticals(Figure, frozen=True):
+    margin: int
+    prize: Amounts
+    forfeit: Amounts
+
+
+CRITICALS = Section("criticals", "Critical results", Criticals)
+
+
+def d20(target: int, modifiers: Iterable[Modifier] = ()) -> Check:
+    return D20Check(target, naturals=True).plus(*modifiers)
+
+
+def settle_criticals(game: Game, attempt: Attempt) -> str:
+    figures, outcome = game.figures[CRITICALS], attempt.outcome
+    if not isinstance(attempt.quote.check, D20Check):
+        return ""
+    if outcome.roll == 20 and outcome.margin >= figures.margin:
+        game.receive(attempt.regent, figures.prize, "Critical success")
+        return f"Critical success: gains {game.money(figures.prize)}"
+    if outcome.roll == 1 and outcome.margin <= -figures.margin:
+        lost = game.pay(attempt.regent, figures.forfeit, "Critical failure")
+        return f"Critical failure: loses {game.money(lost)}"
+    return ""
+
+
+class AnswerEvent(events.AnswerEvent, frozen=True):
+    def roll_against(self, target: int) -> Check:
+        return d20(target)

@@ -1,0 +1,142 @@
+"""Creating, ruling and contesting holdings."""
+
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Flag, Game, Modifier, Quote, amounts, total
+from demesne.engine.money import times
+from demesne.model import Holding, Order, Refusal
+from demesne.rules.classic.checks import d20
+from demesne.rules.common.holdings import (
+    RivalOwner,
+    RivalType,
+    contest,
+    find_holding,
+    holding_of,
+    land,
+    require_free_level,
+    working_holding,
+)
+from demesne.rules.common.stances import holding_levers, interventions, with_ruler
+from demesne.rules.common.vocabulary import HoldingType, OwnHoldingType, ProvinceRef
+
+
+class CreateHolding(Action, frozen=True):
+    id = "create_holding"
+    name = "Create Holding"
+    help = "Gain a foothold: a holding of level 0. A secret one is harder and costs double."
+    wordings = (
+        "Create [{secret}] {type} holding in|at {province}",
+        "Create|Establish [a] [{secret}] {type} [holding] in|at {province}",
+    )
+    clauses = ("{secret}",)
+    example = "Create law holding in Birch"
+    group = "Holdings"
+    icon = "flag-plus"
+    called = ("Create",)
+
+    province: ProvinceRef
+    type: HoldingType
+    secret: Annotated[bool, Flag("Secret", "secret|secretly|in secret")] = False
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, terms = land(game, self.province), game.terms(self)
+        if find_holding(game, order.regent, self.province, self.type):
+            raise Refusal(
+                f"{game.regent_name(order.regent)} already has a {self.type} holding in {province.name}."
+            )
+        levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
+        target = terms.whole("secret_target") if self.secret else terms.target
+        cost = times(terms.cost, terms.figures["secret_cost_factor"] if self.secret else 1)
+        return Quote(cost, d20(target, interventions(game, order, self, self.province, levers)))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        game.world.put(
+            Holding(province=self.province, regent=attempt.regent, type=self.type, secret=self.secret)
+        )
+        return "Founded at level 0."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return not self.secret
+
+
+class RuleHolding(Action, frozen=True):
+    id = "rule_holding"
+    name = "Rule Holding"
+    help = "Raise a holding by one level or, if it is contested, end the contest."
+    wordings = ("Rule [up] [my] {type} [holding] in|at {province}",)
+    example = "Rule guild in Alder, bid 3 RP"
+    group = "Holdings"
+    icon = "arrow-up-bold"
+    called = ("Rule",)
+
+    province: ProvinceRef
+    type: OwnHoldingType
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
+        province = game.world.provinces[self.province]
+        if holding.contested and province.occupier and holding.contested_by == province.occupier:
+            raise Refusal("The holding is occupied: the troops must be driven out first.")
+        if not holding.contested:
+            require_free_level(game, province, self.type)
+        level = holding.level if holding.contested else holding.level + 1
+        cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
+        rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
+        modifiers = interventions(game, order, self, self.province, with_ruler(game, self.province, rivals))
+        return Quote(
+            times(cost, terms.figures["secret_cost_factor"] if holding.secret else 1),
+            d20(level + (terms.whole("secret_target") if holding.secret else terms.target), modifiers),
+            notes=("Ends the contest." if holding.contested else f"Raises it to level {level}.",),
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        holding = holding_of(game, attempt.regent, self.province, self.type)
+        if holding.contested:
+            game.world.update(holding, contested=False, contested_by=None)
+            return "The contest is ended."
+        game.world.update(holding, level=holding.level + 1)
+        return f"It rises to level {holding.level + 1}."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return not holding_of(game, order.regent, self.province, self.type).secret
+
+
+class ContestHolding(Action, frozen=True):
+    id = "contest_holding"
+    name = "Contest Holding"
+    help = "Stop a rival's holding from earning. At level 0, or contested a second time, it is destroyed."
+    wordings = (
+        "Contest [the] {type} [holding] of {owner} in|at {province}",
+        "Contest {owner}'s {type} [holding] in|at {province}",
+    )
+    example = "Contest guild of Bensien in Alder, bid 2 gold"
+    group = "Holdings"
+    icon = "sword-cross"
+    called = ("Contest",)
+
+    province: ProvinceRef
+    type: RivalType
+    owner: RivalOwner
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if self.owner == order.regent:
+            raise Refusal("A regent cannot contest their own holding.")
+        defender, province = holding_of(game, self.owner, self.province, self.type), land(game, self.province)
+        if province.ruler == order.regent:
+            attack = Modifier("own province's level", province.level)
+        else:
+            attack = Modifier(
+                f"own {self.type}", working_holding(game, order.regent, self.province, self.type).level
+            )
+        # The formula has counted both sides' levels already.
+        levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
+        levers = [lever for lever in levers if lever.regent not in (order.regent, self.owner)]
+        modifiers = [attack, Modifier(f"the defending {self.type}", -defender.level)]
+        modifiers += interventions(game, order, self, self.province, levers)
+        return Quote(game.terms(self).cost, d20(game.terms(self).target, modifiers))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return contest(game, holding_of(game, self.owner, self.province, self.type), attempt.regent)
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return not holding_of(game, self.owner, self.province, self.type).secret

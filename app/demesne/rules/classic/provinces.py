@@ -1,0 +1,144 @@
+"""Ruling and agitating provinces, and how their loyalty moves each season."""
+
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Choice, Game, Modifier, Quote, amounts, total
+from demesne.model import Order, Province, Refusal, Regent
+from demesne.rules.classic.checks import d20
+from demesne.rules.common.events import shift_loyalty
+from demesne.rules.common.holdings import (
+    change_province_level,
+    find_holding,
+    holdings_in,
+    land,
+    ruled_by,
+    working_level,
+)
+from demesne.rules.common.income import TAX
+from demesne.rules.common.stances import holding_levers, interventions
+from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.vocabulary import ProvinceRef
+
+REBELLIOUS, POOR, AVERAGE, GOOD, VERY_GOOD = range(5)
+LOYALTY = Choice.of(
+    "Loyalty",
+    {REBELLIOUS: "Rebellious", POOR: "Poor", AVERAGE: "Average", GOOD: "Good", VERY_GOOD: "Very good|High"},
+)
+RULED = "Levels gained"
+
+
+class RuleProvince(Action, frozen=True):
+    id = "rule_province"
+    name = "Rule Province"
+    help = "Raise a loyal province by one level. Newcomers cost it a step of loyalty, and its magic wanes."
+    wordings = ("Rule [up] [the] province [of] {province}",)
+    example = "Rule province Alder"
+    group = "Province"
+    icon = "home-city"
+    called = ("Rule province",)
+
+    province: ProvinceRef
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, terms = ruled_by(game, order.regent, self.province), game.terms(self)
+        level, terrain = province.level + 1, game.terrain(province)
+        if province.occupier:
+            raise Refusal(f"{province.name} is occupied.")
+        if province.loyalty < AVERAGE:
+            raise Refusal(f"{province.name}'s loyalty is below average.")
+        if level > terrain.max_level:
+            raise Refusal(f"{terrain.name} cannot rise above level {terrain.max_level}.")
+        if tally(game, RULED, province=self.province).count:
+            raise Refusal(f"{province.name} has already grown this turn.")
+        penalty = {AVERAGE: terms.whole("average_loyalty"), GOOD: terms.whole("good_loyalty")}
+        modifiers = [
+            Modifier(f"{LOYALTY.write(game, province.loyalty)} loyalty", penalty.get(province.loyalty, 0))
+        ]
+        wizards = {source.regent for source in holdings_in(game, self.province, "source")}
+        modifiers += [
+            bid for bid in interventions(game, order, self, self.province, (), wizards) if bid.value < 0
+        ]
+        cost = amounts(**{name: level * terms.figures[f"{name}_per_level"] for name in ("gold", "regency")})
+        return Quote(
+            total(terms.cost, cost),
+            d20(terms.target + level, modifiers),
+            notes=(f"Raises it to level {level}.",),
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        change_province_level(game, game.world.provinces[self.province], 1)
+        shift_loyalty(game, self.province, -1)
+        add_to_tally(game, tally(game, RULED, province=self.province))
+        return f"It rises to level {game.world.provinces[self.province].level}."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
+
+Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
+
+
+class Agitate(Action, frozen=True):
+    id = "agitate"
+    name = "Agitate"
+    help = "Move a province's loyalty one step, or two on a wide margin. It is free for a priest once a turn."
+    wordings = (
+        "Agitate in|at {province} {direction} the ruler",
+        "Agitate in|at {province} {direction} [ruler|myself|me]",
+        "Agitate {direction} [the] [ruler|myself|me] in|at {province}",
+    )
+    example = "Agitate in Alder against the ruler"
+    group = "Province"
+    icon = "bullhorn"
+    called = ("Agitate",)
+
+    province: ProvinceRef
+    direction: Direction
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province = land(game, self.province)
+        levers = [one for one in holding_levers(game, self.province) if one.regent == order.regent]
+        if not levers and not (province.ruler == order.regent and self.direction > 0):
+            raise Refusal(f"{game.regent_name(order.regent)} has no working holding in {province.name}.")
+        best = max(levers, key=lambda lever: lever.value, default=None)
+        modifiers = [Modifier(f"own {best.source}", best.value)] if best else []
+        modifiers.append(Modifier("the province's level", -province.level))
+        law = [one for one in holding_levers(game, self.province, "law") if one.regent == province.ruler]
+        modifiers += interventions(game, order, self, self.province, law)
+        return Quote(game.terms(self).cost, d20(game.terms(self).target, modifiers))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        steps = 2 if attempt.outcome.margin >= game.terms(self).whole("margin_for_two_steps") else 1
+        shift_loyalty(game, self.province, steps * self.direction)
+        return f"Loyalty is now {LOYALTY.write(game, game.world.provinces[self.province].loyalty)}."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return any(
+            one.regent == order.regent and not one.secret for one in holding_levers(game, self.province)
+        )
+
+
+def adjust_loyalty(game: Game, regent: Regent) -> None:
+    for province in game.world.provinces.by("ruler", regent.id):
+        causes = _loyalty_causes(game, province)
+        falls = -sum(cause.value for cause in causes if cause.value < 0)
+        if ignored := min(falls, _steps_ignored(game, province)):
+            causes.append(Modifier("the ruler's law", ignored))
+        shift_loyalty(game, province.id, sum(cause.value for cause in causes))
+        if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
+            text = f"Loyalty in {province.name} is now {LOYALTY.write(game, loyalty)}."
+            game.log(text, regent=regent.id, province=province.id, details=map(str, causes))
+
+
+def _loyalty_causes(game: Game, province: Province) -> list[Modifier]:
+    causes = []
+    if (rate := game.figures[TAX].get(province.tax)) and rate.loyalty:
+        causes.append(Modifier(f"tax: {rate.name.lower()}", rate.loyalty))
+    if province.tax == "moderate" and not find_holding(game, province.ruler, province.id, "law"):
+        causes.append(Modifier("moderate tax with no law holding", -1))
+    return causes
+
+
+def _steps_ignored(game: Game, province: Province) -> int:
+    law = working_level(game, province.ruler, province.id, "law")
+    return 0 if not law else 2 if law >= province.level else 1 if 2 * law >= province.level else 0

@@ -1,0 +1,62 @@
+"""The values that a GM can set in the games of holdings. Each ruleset picks from them and adds its own."""
+
+from decimal import Decimal
+
+from demesne.engine import HOLDING_TYPES, TERRAIN, Amount, Choice, Field, Flag, Number, Ref, Text
+from demesne.rules.common.income import TAX
+from demesne.rules.common.regency import CLASSES
+from demesne.rules.common.troops import unit_spellings
+
+NAME = Field("name", Text("Name"))
+OWNER = Field("regent", Ref("Regent", "regents"))
+PROVINCE = Field("province", Ref("Province", "provinces"))
+CHARACTER_CLASS = Field("character_class", Choice.rows("Class", CLASSES, open=True), "fighter")
+CHARACTER_LEVEL = Field("level", Number("Level", 0, 99), 1)
+
+PROVINCE_BASICS = (
+    NAME,
+    Field("sea", Flag("Sea")),
+    Field("terrain", Choice.rows("Terrain", TERRAIN), "plains"),
+    Field("ruler", Ref("Ruler", "regents")),
+)
+PROVINCE_LEVEL = Field("level", Number("Level", 0, 99), 1)
+PROVINCE_MAGIC = Field("magic", Number("Magic", 0, 99))
+PROVINCE_TAX = Field("tax", Choice.rows("Tax", TAX), "moderate")
+PROVINCE_DEFENCE = (
+    Field("castle", Number("Castle", 0, 99)),
+    Field("occupier", Ref("Occupied by", "regents")),
+)
+PROVINCE_NOTES = (
+    Field("note", Text("Public note", long=True)),
+    Field("secret_note", Text("GM's note", long=True)),
+)
+
+GOLD_FIELD = Field("gold", Amount("Gold"), Decimal(10))
+REGENCY_FIELD = Field("regency", Amount("Regency"), Decimal(10))
+REGENT_TIES = (
+    Field("liege", Ref("Liege", "regents")),
+    Field("capital", Ref("Capital", "provinces")),
+    Field("player", Text("Player")),
+    Field("email", Text("Email")),
+)
+LAW_CLAIMS_FIELD = Field("claims", Flag("Makes law claims"), True)
+
+HOLDING_FIELDS = (
+    PROVINCE,
+    OWNER,
+    Field("type", Choice.rows("Type", HOLDING_TYPES)),
+    Field("level", Number("Level", 0, 99)),
+    Field("contested", Flag("Contested")),
+    Field("secret", Flag("Secret")),
+    Field("fortified", Number("Fortified to level", 0, 99)),
+)
+UNIT_FIELDS = (
+    OWNER,
+    PROVINCE,
+    Field("type", Choice("Type", unit_spellings, open=True), "infantry"),
+    NAME,
+    Field("strength", Number("Strength (%)", 1, 100)),
+    Field("unpaid", Flag("Unpaid")),
+)
+CHARACTER_FIELDS = (NAME, OWNER, CHARACTER_CLASS, CHARACTER_LEVEL, PROVINCE)
+ROUTE_ENDS = (OWNER, Field("start", Ref("From", "provinces")), Field("end", Ref("To", "provinces")))

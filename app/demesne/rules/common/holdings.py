@@ -1,0 +1,139 @@
+"""Finding, capping and contesting holdings and provinces."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated
+
+from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
+from demesne.engine.params import Args
+from demesne.model import Holding, Province, Refusal
+
+
+def land(game: Game, province: int) -> Province:
+    found = game.world.provinces[province]
+    if found.sea:
+        raise Refusal(f"{found.name} is sea.")
+    return found
+
+
+def ruled_by(game: Game, regent: int, province: int) -> Province:
+    found = land(game, province)
+    if found.ruler != regent:
+        raise Refusal(f"{game.regent_name(regent)} does not rule {found.name}.")
+    return found
+
+
+def holdings_in(game: Game, province: int, *types: str) -> list[Holding]:
+    return [h for h in game.world.holdings.by("province", province) if not types or h.type in types]
+
+
+def find_holding(game: Game, regent: int | None, province: int, type: str) -> Holding | None:
+    return next((holding for holding in holdings_in(game, province, type) if holding.regent == regent), None)
+
+
+def holding_of(game: Game, regent: int, province: int, type: str) -> Holding:
+    if holding := find_holding(game, regent, province, type):
+        return holding
+    raise Refusal(f"{game.regent_name(regent)} has no {type} holding in {game.province_name(province)}.")
+
+
+def working_holding(game: Game, regent: int, province: int, type: str) -> Holding:
+    holding = holding_of(game, regent, province, type)
+    if holding.contested:
+        raise Refusal(f"{game.regent_name(regent)}'s {type} in {game.province_name(province)} is contested.")
+    return holding
+
+
+def working_level(game: Game, regent: int | None, province: int, type: str) -> int:
+    holding = find_holding(game, regent, province, type)
+    return holding.level if holding and not holding.contested else 0
+
+
+def concerned(game: Game, province: int) -> set[int]:
+    """The ruler, and everyone with a holding there."""
+    ruler = game.world.provinces[province].ruler
+    return {holding.regent for holding in holdings_in(game, province)} | ({ruler} if ruler else set())
+
+
+def rival_types(game: Game, regent: int, args: Args) -> list[str]:
+    return list(
+        dict.fromkeys(h.type for h in holdings_in(game, args.get("province", 0)) if h.regent != regent)
+    )
+
+
+def rival_owners(game: Game, regent: int, args: Args) -> list[int]:
+    here = holdings_in(game, args.get("province", 0), args.get("type", ""))
+    return [holding.regent for holding in here if holding.regent != regent]
+
+
+RivalType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, among=rival_types, spread=True)]
+RivalOwner = Annotated[int, Ref("Owner", "regents", among=rival_owners, spread=True)]
+
+
+def magic_of(game: Game, province: Province) -> int:
+    derived = max(game.terrain(province).magic - province.level, 0)
+    return derived if province.magic is None else province.magic
+
+
+def level_cap(game: Game, province: Province, type: str) -> int:
+    """The levels of one type that the province can hold in all."""
+    return magic_of(game, province) if type == "source" else province.level
+
+
+def free_levels(game: Game, province: Province, type: str) -> int:
+    taken = sum(holding.level for holding in holdings_in(game, province.id, type))
+    return game.ruleset.holding_cap(game, province, type) - taken
+
+
+def require_free_level(game: Game, province: Province, type: str) -> None:
+    if free_levels(game, province, type) < 1:
+        cap = game.ruleset.holding_cap(game, province, type)
+        raise Refusal(f"{province.name} has no free {type} level: it holds {cap} in all.")
+
+
+def change_province_level(game: Game, province: Province, by: int) -> None:
+    """Magic moves the other way, and the largest holdings shrink to fit a cap that has dropped."""
+    magic = None if province.magic is None else max(province.magic - by, 0)
+    changed = game.world.update(province, level=max(province.level + by, 0), magic=magic)
+    cap = game.ruleset.holding_cap
+    for type in sorted({holding.type for holding in holdings_in(game, province.id)}):
+        dropped = cap(game, province, type) - cap(game, changed, type)
+        for _ in range(min(dropped, -free_levels(game, changed, type))):
+            largest = max(holdings_in(game, province.id, type), key=lambda holding: holding.level)
+            game.world.update(
+                largest, level=largest.level - 1, fortified=min(largest.fortified, largest.level - 1)
+            )
+            owner = game.regent_name(largest.regent)
+            text = f"{owner}'s {type} in {province.name} falls to {largest.level - 1}."
+            game.log(text, regent=largest.regent, province=province.id)
+
+
+def contest(game: Game, holding: Holding, attacker: int, frail_level: int = 0) -> str:
+    """Mark the holding contested, or destroy it if it is frail or was contested already."""
+    if holding.contested or holding.level <= frail_level:
+        destroy_holding(game, holding)
+        return "The holding is destroyed."
+    game.world.update(holding, contested=True, contested_by=attacker)
+    return "The holding is contested and earns nothing."
+
+
+def destroy_holding(game: Game, holding: Holding) -> None:
+    game.world.remove(holding)
+    lift_abandoned_contests(game, holding.province)
+
+
+def lift_abandoned_contests(game: Game, province: int) -> None:
+    """A contest ends when its attacker has nothing left in the province."""
+    present = {*concerned(game, province), game.world.provinces[province].occupier, None}
+    for holding in holdings_in(game, province):
+        if holding.contested_by not in present:
+            game.world.update(holding, contested=False, contested_by=None)
+
+
+def cap_breaches(game: Game) -> Iterator[str]:
+    totals: Counter[tuple[int, str]] = Counter()
+    for holding in game.world.holdings:
+        totals[holding.province, holding.type] += holding.level
+    for (id, type), levels in totals.items():
+        if levels > (cap := game.ruleset.holding_cap(game, game.world.provinces[id], type)):
+            yield f"{game.province_name(id)} has {levels} levels of {type}, over its cap of {cap}."

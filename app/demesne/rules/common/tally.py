@@ -1,0 +1,30 @@
+"""Counting what may happen only so often in a turn."""
+
+from typing import Annotated
+
+from demesne.engine import Game, Number, Ongoing, Ref, Text
+
+
+class Tally(Ongoing, frozen=True, kw_only=True):
+    kind = "tally"
+    name = "Count for this turn"
+
+    what: Annotated[str, Text("What")]
+    count: Annotated[int, Number("Count")] = 0
+    regent: Annotated[int | None, Ref("Regent", "regents")] = None
+    province: Annotated[int | None, Ref("Province", "provinces")] = None
+
+    def describe(self, game: Game) -> str:
+        return f"{self.what} this turn: {self.count}"
+
+
+def tally(game: Game, what: str, *, regent: int | None = None, province: int | None = None) -> Tally:
+    """This turn's count of `what`, which `add_to_tally` raises."""
+    for known in Tally.all(game, regent=regent, province=province):
+        if (known.what, known.regent, known.province) == (what, regent, province):
+            return known
+    return Tally(what=what, regent=regent, province=province, until=game.turn)
+
+
+def add_to_tally(game: Game, counted: Tally, amount: int = 1) -> None:
+    counted.save(game, count=counted.count + amount)

@@ -1,0 +1,159 @@
+"""Kinds of troops and ships; mustering, paying and disbanding them."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Meta
+
+from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Quote, Ref, Section, amounts
+from demesne.engine.params import Args
+from demesne.model import Order, Refusal, Regent, Unit
+from demesne.model.names import counted, listed
+from demesne.rules.common.holdings import concerned, land, working_level
+from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.vocabulary import ProvinceRef
+
+MUSTERED = "Units mustered"
+
+
+class UnitType(Named, frozen=True, kw_only=True):
+    muster: Decimal
+    upkeep: Decimal
+    law: Annotated[int, Meta(ge=0)] = 0
+    """The level of law holding that mustering it needs."""
+    rating: Decimal = Decimal(1)
+    move: Annotated[int, Meta(ge=1)] = 1
+    tags: tuple[str, ...] = ()
+
+
+class ShipType(Named, frozen=True, kw_only=True):
+    price: Decimal
+    upkeep: Decimal
+    carries: Decimal
+    seaworthiness: int
+    cargo: int
+
+
+UNITS = Section("units", "Troops", dict[str, UnitType])
+SHIPS = Section("ships", "Ships", dict[str, ShipType])
+
+_UNLISTED = UnitType(name="Unlisted", muster=Decimal(2), upkeep=Decimal(1))
+
+
+def unit_type(game: Game, unit: Unit) -> UnitType:
+    """A type that the rules do not list counts as plain infantry."""
+    return game.figures[UNITS].get(unit.type, _UNLISTED)
+
+
+def is_ship(game: Game, type: str) -> bool:
+    return type in game.figures[SHIPS]
+
+
+def unit_spellings(game: Game) -> dict[str, Sequence[str]]:
+    rows: dict[str, Named] = {**game.figures[UNITS], **game.figures[SHIPS]}
+    return {key: (row.name, *row.aliases) for key, row in rows.items()}
+
+
+def unit_upkeep(game: Game, unit: Unit) -> Decimal:
+    return game.figures[SHIPS].get(unit.type, unit_type(game, unit)).upkeep
+
+
+def own_units(game: Game, regent: int, ids: Sequence[int]) -> list[Unit]:
+    units = [game.world.units[id] for id in dict.fromkeys(ids)]
+    if not units:
+        raise Refusal("Choose at least one unit.")
+    for unit in units:
+        if unit.regent != regent:
+            raise Refusal(f"Unit {unit.id} does not belong to {game.regent_name(regent)}.")
+    return units
+
+
+def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
+    """Units that cannot be paid are marked, and leave if they go unpaid a second turn."""
+    funds, due, unpaid = game.funds(regent.id, "gold"), Decimal(), []
+    for unit in sorted(units, key=lambda unit: not unit.unpaid):
+        if due + unit_upkeep(game, unit) <= funds:
+            due += unit_upkeep(game, unit)
+            game.world.update(unit, unpaid=False)
+        else:
+            unpaid.append(unit)
+    game.pay(regent.id, amounts(gold=due), "Troops and ships")
+    for unit in unpaid:
+        fate = "goes unpaid again and disbands" if unit.unpaid else "goes unpaid"
+        game.log(f"Unit {game.title('units', unit.id)} {fate}.", regent=regent.id, province=unit.province)
+        if unit.unpaid:
+            game.world.remove(unit)
+        else:
+            game.world.update(unit, unpaid=True)
+
+
+def _musterable(game: Game, regent: int, args: Args) -> list[str]:
+    return [key for key, row in game.figures[UNITS].items() if "levy" not in row.tags]
+
+
+class Muster(Action, frozen=True, kw_only=True):
+    id = "muster"
+    name = "Muster Troops"
+    help = "Raise units. A province yields its level in units a turn, and better troops need more law."
+    wordings = ("Muster|Recruit [{count}] [unit|units of] {type} in|at [province] {province}",)
+    example = "Muster 2 infantry in Alder"
+    kind = "free"
+    group = "Armies"
+    icon = "account-multiple-plus"
+
+    count: Annotated[int, Number("Units", 1, 99)] = 1
+    type: Annotated[str, Choice.rows("Type", UNITS, among=_musterable, spread=True)]
+    province: ProvinceRef
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, troops = land(game, self.province), game.figures[UNITS][self.type]
+        if "levy" in troops.tags:
+            raise Refusal("Levies are called up, not mustered.")
+        if order.regent not in concerned(game, self.province):
+            raise Refusal(
+                f"{game.regent_name(order.regent)} neither rules {province.name} nor has a holding there."
+            )
+        if working_level(game, order.regent, self.province, "law") < troops.law:
+            raise Refusal(f"Mustering {troops.name.lower()} needs a law holding of level {troops.law} there.")
+        left = max(province.level - tally(game, MUSTERED, province=self.province).count, 0)
+        if self.count > left:
+            raise Refusal(f"{province.name} can raise only {counted(left, 'more unit')} this turn.")
+        upkeep = game.money(amounts(gold=troops.upkeep * self.count))
+        return Quote(amounts(gold=troops.muster * self.count), notes=(f"Upkeep is {upkeep} a turn.",))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        recruit = Unit(regent=attempt.regent, province=self.province, type=self.type)
+        ids = [str(game.world.put(recruit).id) for _ in range(self.count)]
+        add_to_tally(game, tally(game, MUSTERED, province=self.province), self.count)
+        return f"Raised as {'units' if self.count > 1 else 'unit'} {listed(ids)}."
+
+
+def _own_units(game: Game, regent: int, args: Args) -> list[int]:
+    return [unit.id for unit in game.world.units.by("regent", regent)]
+
+
+class Disband(Action, frozen=True):
+    id = "disband"
+    name = "Disband"
+    help = "Dismiss units, and stop paying for them."
+    wordings = ("Disband unit|units {units} [at|in {province}]",)
+    example = "Disband unit 1"
+    kind = "free"
+    group = "Armies"
+    icon = "account-multiple-remove"
+    on = "units"
+
+    units: Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=_own_units)]
+    province: Annotated[int | None, Ref("Only if in", "provinces")] = None
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        for unit in own_units(game, order.regent, self.units):
+            if self.province not in (None, unit.province):
+                raise Refusal(f"Unit {unit.id} is in {game.province_name(unit.province)}.")
+        return Quote(game.terms(self).cost)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for unit in own_units(game, attempt.regent, self.units):
+            game.world.remove(unit)
+        return "Disbanded."

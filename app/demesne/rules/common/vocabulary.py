@@ -1,0 +1,58 @@
+"""Resources, calendars and the parameters that most actions take."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
+
+from demesne.engine import HOLDING_TYPES, Choice, Game, Ref, Resource
+from demesne.engine.params import Args
+
+T = TypeVar("T")
+
+GOLD = Resource("gold", "Gold", "GB", ("gold bar", "gold bars"))
+REGENCY = Resource("regency", "Regency", "RP", ("regency point", "regency points"))
+SEASONS = ("Spring", "Summer", "Autumn", "Winter")
+
+
+def season(turn: int) -> str:
+    return f"{SEASONS[(turn - 1) % 4]}, year {(turn - 1) // 4 + 1}"
+
+
+def other_regents(game: Game, regent: int, args: Args) -> list[int]:
+    return [other.id for other in game.world.regents if other.id != regent]
+
+
+def own_troops(game: Game, regent: int, args: Args) -> list[int]:
+    return [unit.id for unit in game.world.units.by("regent", regent) if not unit.ship]
+
+
+def own_types_here(game: Game, regent: int, args: Args) -> list[str]:
+    return [h.type for h in game.world.holdings.by("province", args.get("province")) if h.regent == regent]
+
+
+ProvinceRef = Annotated[int, Ref("Province", "provinces")]
+FromRef = Annotated[int, Ref("From", "provinces")]
+ToRef = Annotated[int, Ref("To", "provinces")]
+Waypoints = Annotated[tuple[int, ...], Ref("By way of", "provinces", many=True)]
+PathRef = Annotated[tuple[int, ...], Ref("Path", "provinces", many=True, hidden=True)]
+RegentRef = Annotated[int, Ref("Regent", "regents")]
+OtherRegent = Annotated[int, Ref("Regent", "regents", among=other_regents)]
+OwnTroops = Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=own_troops)]
+HoldingType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, spread=True)]
+OwnHoldingType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, spread=True, among=own_types_here)]
+
+Band = Annotated[str, Meta(pattern=r"^\d+(-\d+|\+)?$")]
+"""A table's key for one number or a range: "3", "4-5" or "6+"."""
+
+
+def banded(table: Mapping[str, T], value: int) -> T | None:
+    """The row of the last band that starts at or below the value."""
+    reached = [band for band in table if _band_start(band) <= value]
+    return table[max(reached, key=_band_start)] if reached else None
+
+
+@cache
+def _band_start(band: str) -> int:
+    return int(band.rstrip("+").partition("-")[0])
