@@ -32,6 +32,8 @@ class Taking(NamedTuple):
     level: int
     dice: Dice
     holding: int = 0
+    exempt: bool = False
+    """Whether the law can claim none of it."""
 
 
 Takings = Callable[[Game, Province], Iterator[Taking]]
@@ -124,7 +126,7 @@ def _claims(
     game: Game, laws: list[Holding], taking: Taking, collected: int
 ) -> Iterator[tuple[Holding, Dice]]:
     """The law cannot claim from its own holder, nor from a holding that it does not know of."""
-    if taking.holding and game.world.holdings[taking.holding].secret:
+    if taking.exempt or (taking.holding and game.world.holdings[taking.holding].secret):
         return
     for law in laws:
         row = "higher" if law.level > taking.level else "equal" if law.level == taking.level else "lower"

@@ -84,11 +84,12 @@ class BuildBridge(Action, frozen=True):
             raise Refusal(f"A bridge is already being built {between}.")
         return Quote(game.terms(self).cost, later=amounts(gold=self.price(game)), path=(self.start, self.end))
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
+    def project(self, game: Game, attempt: Attempt) -> Project:
         price = attempt.quote.later.get("gold", Decimal())
-        return BridgeWorks(regent=attempt.regent, province=self.start, across=self.end, price=price).begin(
-            game
-        )
+        return BridgeWorks(regent=attempt.regent, province=self.start, across=self.end, price=price)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.project(game, attempt).begin(game)
 
 
 class BuildRoad(Action, frozen=True):
@@ -149,12 +150,15 @@ class BuildRoad(Action, frozen=True):
         )
         return quote if unbuilt else quote.refused("A road already runs that way, or is being built.")
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
+    def project(self, game: Game, attempt: Attempt) -> Project:
         price, path = attempt.quote.later.get("gold", Decimal()), attempt.quote.path
         steps = set(map(frozenset, unbuilt_road(game, path)))
         new = [index for index, pair in enumerate(pairwise(path)) if frozenset(pair) in steps]
         stretch = path[new[0] : new[-1] + 2]
-        return RoadWorks(regent=attempt.regent, province=stretch[0], path=stretch, price=price).begin(game)
+        return RoadWorks(regent=attempt.regent, province=stretch[0], path=stretch, price=price)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.project(game, attempt).begin(game)
 
 
 def bridge_under_way(game: Game, one: int, other: int) -> bool:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Quote, Ref, Section, amounts
 from demesne.engine.params import Args
@@ -42,8 +43,22 @@ _UNLISTED = UnitType(name="Unlisted", muster=Decimal(2), upkeep=Decimal(1))
 
 
 def unit_type(game: Game, unit: Unit) -> UnitType:
-    """A type that the rules do not list counts as plain infantry."""
-    return game.figures[UNITS].get(unit.type, _UNLISTED)
+    """Its figures, with what training has added. A type that the rules do not list counts as infantry."""
+    stock, traits = game.figures[UNITS].get(unit.type, _UNLISTED), unit.traits
+    if not traits:
+        return stock
+    return replace(
+        stock,
+        rating=stock.rating + int(traits.get("extra_rating", 0)),
+        move=stock.move + int(traits.get("extra_move", 0)),
+        upkeep=stock.upkeep + int(traits.get("extra_upkeep", 0)),
+        tags=(*stock.tags, *abilities(unit)),
+    )
+
+
+def abilities(unit: Unit) -> list[str]:
+    """The tags that training has added."""
+    return [tag for word in str(unit.traits.get("abilities", "")).split(",") if (tag := word.strip().lower())]
 
 
 def is_ship(game: Game, type: str) -> bool:
