@@ -1,29 +1,20 @@
-"""Ruling and agitating provinces, and how their loyalty moves each season."""
+"""Ruling and agitating provinces."""
 
-from typing import Annotated
-
-from demesne.engine import Action, Attempt, Choice, Game, Modifier, Quote, amounts, total
-from demesne.model import Order, Province, Refusal, Regent
+from demesne.engine import Action, Attempt, Game, Modifier, Quote, amounts, total
+from demesne.model import Order, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import (
     change_province_level,
-    find_holding,
     holdings_in,
     land,
     ruled_by,
-    working_level,
 )
-from demesne.rules.common.income import TAX
+from demesne.rules.common.loyalty import AVERAGE, GOOD, LOYALTY, Direction
 from demesne.rules.common.stances import holding_levers, interventions
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import ProvinceRef
 
-REBELLIOUS, POOR, AVERAGE, GOOD, VERY_GOOD = range(5)
-LOYALTY = Choice.of(
-    "Loyalty",
-    {REBELLIOUS: "Rebellious", POOR: "Poor", AVERAGE: "Average", GOOD: "Good", VERY_GOOD: "Very good|High"},
-)
 RULED = "Levels gained"
 
 
@@ -75,9 +66,6 @@ class RuleProvince(Action, frozen=True):
         return True
 
 
-Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
-
-
 class Agitate(Action, frozen=True):
     id = "agitate"
     name = "Agitate"
@@ -116,29 +104,3 @@ class Agitate(Action, frozen=True):
         return any(
             one.regent == order.regent and not one.secret for one in holding_levers(game, self.province)
         )
-
-
-def adjust_loyalty(game: Game, regent: Regent) -> None:
-    for province in game.world.provinces.by("ruler", regent.id):
-        causes = _loyalty_causes(game, province)
-        falls = -sum(cause.value for cause in causes if cause.value < 0)
-        if ignored := min(falls, _steps_ignored(game, province)):
-            causes.append(Modifier("the ruler's law", ignored))
-        shift_loyalty(game, province.id, sum(cause.value for cause in causes))
-        if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
-            text = f"Loyalty in {province.name} is now {LOYALTY.write(game, loyalty)}."
-            game.log(text, regent=regent.id, province=province.id, details=map(str, causes))
-
-
-def _loyalty_causes(game: Game, province: Province) -> list[Modifier]:
-    causes = []
-    if (rate := game.figures[TAX].get(province.tax)) and rate.loyalty:
-        causes.append(Modifier(f"tax: {rate.name.lower()}", rate.loyalty))
-    if province.tax == "moderate" and not find_holding(game, province.ruler, province.id, "law"):
-        causes.append(Modifier("moderate tax with no law holding", -1))
-    return causes
-
-
-def _steps_ignored(game: Game, province: Province) -> int:
-    law = working_level(game, province.ruler, province.id, "law")
-    return 0 if not law else 2 if law >= province.level else 1 if 2 * law >= province.level else 0

@@ -93,7 +93,8 @@ class SetTax(Action, frozen=True):
         elif province.occupier != order.regent:
             raise Refusal(f"{province.name} is occupied by {game.regent_name(province.occupier)}.")
         gold = expected_tax(game, replace(province, tax=self.rate))
-        return Quote(game.terms(self).cost, notes=(f"Yields about {gold:.1f} GB a turn.",))
+        note = f"Yields about {gold:.1f} {game.ruleset.resource('gold').unit} a turn."
+        return Quote(game.terms(self).cost, notes=(note,))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.update(game.world.provinces[self.province], tax=self.rate)

@@ -1,0 +1,42 @@
+"""Loyalty in five steps, and how it moves each season."""
+
+from typing import Annotated
+
+from demesne.engine import Choice, Game, Modifier
+from demesne.model import Province, Regent
+from demesne.rules.common.events import shift_loyalty
+from demesne.rules.common.holdings import find_holding, working_level
+from demesne.rules.common.income import TAX
+
+REBELLIOUS, POOR, AVERAGE, GOOD, VERY_GOOD = range(5)
+LOYALTY = Choice.of(
+    "Loyalty",
+    {REBELLIOUS: "Rebellious", POOR: "Poor", AVERAGE: "Average", GOOD: "Good", VERY_GOOD: "Very good|High"},
+)
+Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
+
+
+def adjust_loyalty(game: Game, regent: Regent) -> None:
+    for province in game.world.provinces.by("ruler", regent.id):
+        causes = _loyalty_causes(game, province)
+        falls = -sum(cause.value for cause in causes if cause.value < 0)
+        if ignored := min(falls, _steps_ignored(game, province)):
+            causes.append(Modifier("the ruler's law", ignored))
+        shift_loyalty(game, province.id, sum(cause.value for cause in causes))
+        if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
+            text = f"Loyalty in {province.name} is now {LOYALTY.write(game, loyalty)}."
+            game.log(text, regent=regent.id, province=province.id, details=map(str, causes))
+
+
+def _loyalty_causes(game: Game, province: Province) -> list[Modifier]:
+    causes = []
+    if (rate := game.figures[TAX].get(province.tax)) and rate.loyalty:
+        causes.append(Modifier(f"tax: {rate.name.lower()}", rate.loyalty))
+    if province.tax == "moderate" and not find_holding(game, province.ruler, province.id, "law"):
+        causes.append(Modifier("moderate tax with no law holding", -1))
+    return causes
+
+
+def _steps_ignored(game: Game, province: Province) -> int:
+    law = working_level(game, province.ruler, province.id, "law")
+    return 0 if not law else 2 if law >= province.level else 1 if 2 * law >= province.level else 0
