@@ -18,6 +18,7 @@ def quote_order(game: Game, order: Order) -> Quote:
         action = game.action_of(order)
         action.check(game)
         Money("Bid").check(game, order.bid)
+        game.ruleset.admit(game, order, action)
         quote = action.quote(game, order)
         if order.bid and quote.ok:
             quote = action.with_bid(game, order, quote)

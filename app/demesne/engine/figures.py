@@ -4,8 +4,9 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
+from operator import getitem
 from typing import Annotated, Any, Generic, TypeVar, cast
 
 import msgspec
@@ -78,10 +79,17 @@ class Figures:
 
 @cache
 def load_stock(paths: tuple[str, ...]) -> Tree:
-    """Files under `demesne/rules`, each laid over those before it. Their `ours` lists add up."""
+    """Files under `demesne/rules`, each laid over those before it. Their `ours` lists add up.
+
+    A file's `drop` lists the dotted paths of earlier files' figures that its rules have no use for.
+    """
     tree: Tree = {"ours": []}
     for path in paths:
         layer = tomllib.loads(files("demesne").joinpath("rules", path).read_text("utf-8"))
+        for unused in layer.pop("drop", []):
+            *tables, key = unused.split(".")
+            del reduce(getitem, tables, tree)[key]
+            tree["ours"] = [ours for ours in tree["ours"] if not f"{ours}.".startswith(f"{unused}.")]
         tree = overlay(tree, {**layer, "ours": tree["ours"] + layer.get("ours", [])})
     return tree
 

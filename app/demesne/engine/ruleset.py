@@ -75,6 +75,8 @@ class Ruleset:
     pools: Callable[[Game, Regent], Sequence[Pool]]
     draws: Callable[[Game, Order, Action], Sequence[tuple[str, ...]]]
     """The sets of pools that could pay for an order, best first; an empty set makes it free."""
+    admit: Callable[[Game, Order, Action], None] = lambda game, order, action: None
+    """Raise Refusal if whoever would carry out the order cannot act now, whatever the action."""
     marching: Callable[[Game, int | None], StepCost]
     """Movement points for each step by this regent's troops, or by anyone's."""
     march: type[Action] | None = None

@@ -48,7 +48,8 @@ class Slots:
                     return replace(order, round=round, slots=slots)
         if action.rounds > 1:
             raise Refusal(f"{action.name} needs {action.rounds} rounds free of other actions.")
-        name = next((self.pools[id].name.lower() for id in draws[-1] if id in self.pools), "action")
+        name = next((self.pools[id].name for id in draws[-1] if id in self.pools), "action")
+        name = name[:1].lower() + name[1:]
         raise Refusal(f"No {name} is left {f'in round {order.round}' if order.round else 'this turn'}.")
 
     def _has_room(self, slots: tuple[str, ...], rounds: range) -> bool:
