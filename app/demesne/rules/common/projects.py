@@ -63,9 +63,8 @@ class Project(Ongoing, frozen=True, kw_only=True):
             return f"{project.progress(game)}."
         project.end(game)
         project.finish(game)
-        game.log(
-            f"{self.subject(game)} is finished.", province=self.province, regent=self.regent, public=True
-        )
+        text = f"{self.subject(game)} is finished."
+        game.log(text, province=self.province, regent=self.regent, public=self.known_to(game, None))
         return f"{project.progress(game)}."
 
 
