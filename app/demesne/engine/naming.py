@@ -57,6 +57,7 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
     if len(found) > 1:
         found = [row for row in found if getattr(row, "regent", None) == owner] or found
         found = [row for row in found if row.name.casefold() == text.strip().casefold()] or found
+        found = [row for row in found if row.name == text.strip()] or found
     if len(found) == 1:
         return int(found[0].id)
     if found:

@@ -1,0 +1,7 @@
+"""Tables of provinces, regents, holdings and the rest, in and out."""
+
+from demesne.formats.tables.importer import import_files
+from demesne.formats.tables.report import ImportReport
+from demesne.formats.tables.workbook import write_workbook
+
+__all__ = ["ImportReport", "import_files", "write_workbook"]

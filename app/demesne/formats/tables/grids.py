@@ -1,0 +1,92 @@
+"""Text files, workbooks and pasted rows, as rows of text."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from demesne.formats.tables.spreadsheets import is_spreadsheet, read_sheets
+from demesne.formats.text import read_bytes, read_text
+from demesne.model import Refusal
+
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1_000
+
+_SEPARATORS = "\t;|,"
+_END = "\0end"
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The lines of one table that are not empty."""
+
+    file: str
+    lines: list[Line]
+    sheet: str = ""
+    separator: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
+
+    def place(self, number: int) -> str:
+        return f"{self.title}, {'row' if self.sheet else 'line'} {number}"
+
+
+def read_grids(path: Path, encoding: str | None = None) -> list[Grid]:
+    """The table in a text file, or one for each sheet of a workbook."""
+    content = read_bytes(path)
+    if not is_spreadsheet(content):
+        return [split_text(path.name, read_text(path, encoding))]
+    grids = [
+        Grid(path.name, _filled(path.name, enumerate(rows, 1)), sheet)
+        for sheet, rows in read_sheets(path.name, content)
+    ]
+    return [grid for grid in grids if grid.lines] or [Grid(path.name, [])]
+
+
+def split_text(name: str, text: str) -> Grid:
+    """Rows separated by tabs, semicolons, bars or commas: whichever is found on the most lines."""
+    sample = list(islice(filter(str.strip, io.StringIO(text, newline=None)), 100))
+    separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in sample))
+    return Grid(name, _filled(name, _records(name, text, separator)), separator=separator)
+
+
+def _records(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    # An open quotation mark swallows the rest of the file, and the end marker with it.
+    lines = io.StringIO(f"{text}\n{_END}", newline=None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise Refusal(f"{name}, line {number}: a quotation mark is never closed.")
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(
+            f"{name}, line {number}: a cell is too long. Is a quotation mark never closed?"
+        ) from error
+
+
+def _filled(name: str, rows: Iterable[tuple[int, list[str]]]) -> list[Line]:
+    lines = []
+    for number, row in rows:
+        cells = [cell.strip() for cell in row]
+        if any(cells[MAX_COLUMNS:]):
+            raise Refusal(f"{name} has more than the limit of {MAX_COLUMNS:,} columns.")
+        if any(cells):
+            lines.append(Line(number, cells[:MAX_COLUMNS]))
+        if len(lines) > MAX_ROWS:
+            raise Refusal(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
+    return lines

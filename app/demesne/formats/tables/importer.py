@@ -1,0 +1,234 @@
+"""Writing tables into a campaign."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from demesne.engine import Game, Ref
+from demesne.engine.records import create, fields_of, revise, value_of
+from demesne.formats.tables.cells import is_blank
+from demesne.formats.tables.grids import MAX_ROWS, read_grids
+from demesne.formats.tables.kinds import kinds_of
+from demesne.formats.tables.layout import Layout, check_chosen, guess_layout
+from demesne.formats.tables.pairing import LIEUTENANTS, ROUTES, UNITS, Likeness, pair_up
+from demesne.formats.tables.reader import RowReader, Values
+from demesne.formats.tables.report import ImportReport, summarise
+from demesne.formats.tables.rows import Row, expand, read_rows
+from demesne.model import Border, Character, Entity, Holding, Province, Refusal, Regent, Route, Unit
+from demesne.model.names import counted, fold, listed
+
+Progress = Callable[[float], None]
+"""Told now and then how much is done, from 0 to 1. It may raise to cancel."""
+
+_MAX_NAMES_LISTED = 100
+_ROWS_A_TICK = 500
+
+
+def import_files(
+    game: Game, paths: Sequence[Path], columns: Mapping[str, str] = {}, encoding: str | None = None
+) -> ImportReport:
+    """Add to or update the campaign. `columns` gives the header of some fields, where a table has it."""
+    files = [read_grids(path, encoding) for path in dict.fromkeys(paths)]
+    check_chosen(game, [grid for grids in files for grid in grids], columns)
+    layouts = []
+    for grids in files:
+        guessed = [guess_layout(game, grid, columns) for grid in grids]
+        # A workbook may have sheets of notes beside its tables.
+        if not any(layout.kind for layout in guessed):
+            raise Refusal(guessed[0].problem())
+        layouts += guessed
+    return import_layouts(game, layouts)
+
+
+def import_layouts(
+    game: Game, layouts: Sequence[Layout], progress: Progress = lambda _: None
+) -> ImportReport:
+    """Import tables as they are mapped, passing over those of no kind. A Refusal leaves all as it was."""
+    with game.world.recording() as changes:
+        warnings = _Import(game, progress).run(layouts)
+    return ImportReport(summarise(changes), [*warnings, *game.ruleset.breaches(game)], changes)
+
+
+class _Import:
+    def __init__(self, game: Game, progress: Progress) -> None:
+        self.game, self.world = game, game.world
+        self.progress = progress
+        self.reader = RowReader(game, self._tick)
+        self.warn = self.reader.warnings.add
+        self.rows: defaultdict[type[Entity], list[Row]] = defaultdict(list)
+        self._ticks = count()
+
+    def run(self, layouts: Sequence[Layout]) -> list[str]:
+        holdings = next(kind for kind in kinds_of(self.game) if kind.entity is Holding)
+        for layout in layouts:
+            rows = list(expand(self._rows_of(layout), self.reader.provinces, holdings))
+            self.reader.note_initials(rows)
+            for row in rows:
+                self.rows[row.kind.entity].append(row)
+        # Regents come first, since all else names them, and last, since they name all else.
+        self._add_regents()
+        self._provinces()
+        self._borders()
+        self._holdings()
+        self._lieutenants()
+        self._units()
+        self._routes()
+        for (id,), (_, rows) in self._grouped(Regent, "name").items():
+            self._save(rows, self.world.regents[id], self.reader.values(rows, self.world.regents[id]))
+        self._list_defaults()
+        return self.reader.warnings.texts()
+
+    def _rows_of(self, layout: Layout) -> list[Row]:
+        title = layout.grid.title
+        if layout.kind is None:
+            self.warn(f"{title} is not imported.")
+            return []
+        if not layout.kind.in_rules:
+            self.warn(f"{title} is not imported: these rules have no {layout.kind.title}.")
+            return []
+        if problem := layout.problem():
+            raise Refusal(problem)
+        pairs = zip(layout.headers, layout.columns, strict=True)
+        if ignored := [f'"{header}"' for header, name in pairs if header and not name]:
+            self.warn(f"{title}: {listed(ignored)} {'is' if len(ignored) == 1 else 'are'} not imported.")
+        rows = list(read_rows(layout))
+        first = next(filter(None, rows[-1].cells.values())) if rows else ""
+        is_name = self.reader.regents.find(first) or self.reader.provinces.find(first)
+        if fold(first) in ("total", "totals", "sum") and not is_name:
+            self.warn("This row of totals is left out.", rows.pop())
+        return rows
+
+    def _add_regents(self) -> None:
+        fields = fields_of(self.game, Regent)
+        plain = [name for name, field in fields.items() if not isinstance(field.param, Ref)]
+        new: defaultdict[str, list[Row]] = defaultdict(list)
+        for row in self.rows[Regent]:
+            if not is_blank(name := row.cells["name"]) and not self.reader.regents.find(name):
+                new[self.reader.regents.identity(name)].append(row)
+        for rows in new.values():
+            values = self.reader.values(rows, None, plain)
+            try:
+                self.reader.add_regent(rows[0].cells["name"], values)
+            except Refusal as error:
+                raise rows[0].refusal(error) from error
+
+    def _provinces(self) -> None:
+        for (id,), (_, rows) in self._grouped(Province, "name").items():
+            province = self.world.provinces[id]
+            values = self.reader.values(rows, province)
+            is_capital = not rows[0].kind.columns["capital"].stored and values.pop("capital", False)
+            self._save(rows, province, values)
+            if is_capital and (ruler := self.world.regents.get(self.world.provinces[id].ruler)):
+                self.world.update(ruler, capital=id)
+
+    def _borders(self) -> None:
+        sides: defaultdict[tuple[int, ...], list[Row]] = defaultdict(list)
+        for pair, (_, rows) in self._grouped(Border, "low", "high").items():
+            sides[tuple(sorted(pair))] += rows
+        for (low, high), rows in sides.items():
+            stored = next((b for b in self.world.borders.by("low", low) if b.high == high), None)
+            values: Values = {}
+            # A border is often listed from both sides, with its river on only one of them.
+            for row in rows:
+                values |= {n: v or values.get(n, v) for n, v in self.reader.values([row], None).items()}
+            if isinstance(river := values.get("river"), bool):
+                values["river"] = ((stored and stored.river) or "moderate") if river else ""
+            shape = self.world.shapes.get(low)
+            if low != high and (stored or values.get("link") or (shape and high in shape.touching)):
+                self.world.set_border(low, high, **values)
+            else:
+                names = listed(map(self.game.province_name, (low, high)))
+                self.warn(f"{names} do not touch on the map. Left out.", rows[0])
+
+    def _holdings(self) -> None:
+        held = {(h.province, h.regent, h.type): h for h in self.world.holdings}
+        for identity, (key, rows) in self._grouped(Holding, "province", "regent", "type").items():
+            values = key | self.reader.values(rows, holding := held.get(identity))
+            if values.get("fortified") is True:
+                values["fortified"] = (holding and holding.fortified) or max(key["level"], 1)
+            self._save(rows, holding, values)
+
+    def _lieutenants(self) -> None:
+        self._match(Character, self._distinct(Character), *LIEUTENANTS)
+
+    def _routes(self) -> None:
+        wanted = self._distinct(Route, "kind")
+        for row, key in wanted:
+            if key["start"] == key["end"]:
+                self.warn("A route needs two different provinces. Left out.", row)
+        wanted = [(row, key) for row, key in wanted if key["start"] != key["end"]]
+        self._match(Route, wanted, *ROUTES)
+
+    def _units(self) -> None:
+        wanted: list[tuple[Row, Values]] = []
+        for row in self.rows[Unit]:
+            if key := self.reader.key(row, "name"):
+                wanted += [(row, key)] * self.reader.values([row], None, ["number"]).get("number", 1)
+                if len(wanted) > MAX_ROWS:
+                    raise row.refusal(f"there are more than the limit of {MAX_ROWS:,} units.")
+        self._match(Unit, wanted, *UNITS)
+
+    def _match(self, entity: type[Entity], wanted: list[tuple[Row, Values]], *ways: Likeness) -> None:
+        """Give each row an entity of its own: one that is there already, or else a new one."""
+        found = pair_up([key for _, key in wanted], self.world.tables[entity.table], ways)
+        for (row, key), existing in zip(wanted, found, strict=True):
+            values = self.reader.values([row], existing) | key
+            values.pop("number", None)
+            if getattr(existing, "name", ""):
+                values.pop("name", None)
+            self._save([row], existing, values)
+
+    def _grouped(self, entity: type[Entity], *names: str) -> dict[tuple[Any, ...], tuple[Values, list[Row]]]:
+        """The rows about each entity, from all tables, and the required values of the last."""
+        groups: dict[tuple[Any, ...], tuple[Values, list[Row]]] = {}
+        for row in self.rows[entity]:
+            if key := self.reader.key(row):
+                identity = tuple([key[name] for name in names])
+                rows = groups[identity][1] if identity in groups else []
+                if rows and rows[-1].grid is row.grid:
+                    self.warn(f"It repeats {_entry(row, rows[-1], names)}; the later values count.", row)
+                rows.append(row)
+                groups[identity] = key, rows
+        return groups
+
+    def _distinct(self, entity: type[Entity], *optional: str) -> list[tuple[Row, Values]]:
+        seen: dict[Hashable, tuple[Row, Values]] = {}
+        for row in self.rows[entity]:
+            if key := self.reader.key(row, *optional):
+                first, _ = seen.setdefault(frozenset((n, fold(t)) for n, t in row.cells.items()), (row, key))
+                if first is not row:
+                    self.warn(f"It repeats {_entry(row, first, key)}. Left out.", row)
+        return list(seen.values())
+
+    def _save(self, rows: list[Row], entity: Entity | None, values: Values) -> None:
+        try:
+            if entity is None:
+                create(self.game, rows[0].kind.entity, values)
+            elif changed := {n: v for n, v in values.items() if v != value_of(self.game, entity, n)}:
+                revise(self.game, entity, changed, "Imported")
+        except Refusal as error:
+            raise rows[-1].refusal(error) from error
+
+    def _list_defaults(self) -> None:
+        vital = {"character_class", "bloodline", *(resource.id for resource in self.game.ruleset.resources)}
+        for name, field in fields_of(self.game, Regent).items():
+            ids = [id for id, given in self.reader.given.items() if name not in given]
+            if name in vital and field.default is not None and ids:
+                names = [self.game.regent_name(id) for id in ids[:_MAX_NAMES_LISTED]]
+                if len(ids) > len(names):
+                    names.append(f"{len(ids) - len(names)} more")
+                self.warn(
+                    f"{field.param.label} takes the default of {field.param.show(self.game, field.default)} "
+                    f"for {counted(len(ids), 'new regent')}: {listed(names)}."
+                )
+
+    def _tick(self) -> None:
+        if not (done := next(self._ticks)) % _ROWS_A_TICK:
+            self.progress(done / sum(map(len, self.rows.values())))
+
+
+def _entry(row: Row, earlier: Row, names: Iterable[str]) -> str:
+    place = earlier.place.removeprefix(f"{row.grid.title}, ")
+    return f"{place} ({', '.join(row.cells[name] for name in names)})"

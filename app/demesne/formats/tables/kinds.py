@@ -1,0 +1,211 @@
+"""The kinds of table, and the columns that each has under a ruleset."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from demesne.engine import HOLDING_TYPES, Choice, Field, Flag, Game, Number, Ref, Text
+from demesne.engine.params import Param
+from demesne.engine.records import fields_of
+from demesne.model import Border, Character, Entity, Holding, Province, Regent, Route, Unit
+from demesne.model.names import fold
+
+HOLDINGS_OF = "holdings:"
+"""Starts the name of a column that lists a province's holdings of one type, as in "RA (3), EH (2)"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    """The field that it sets."""
+    heading: str
+    param: Param
+    words: tuple[str, ...]
+    """The headers that mean it, as `header_key` gives them, the likeliest first."""
+    required: bool = False
+    default: Any = None
+    stored: bool = True
+    """Whether it is a value of the entity, rather than a shorthand."""
+
+    @property
+    def names_regent(self) -> bool:
+        return isinstance(self.param, Ref) and self.param.table == "regents"
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    title: str
+    entity: type[Entity]
+    columns: dict[str, Column]
+    hints: tuple[str, ...]
+    """Words in the name of a file or sheet that suggest it."""
+    in_rules: bool
+
+
+class _Outline(NamedTuple):
+    title: str
+    hints: str
+    required: tuple[Field, ...]
+    """These stand in where the ruleset has no such field, so that the table is still recognised."""
+    synonyms: dict[str, str]
+    """Headers for a field besides its name and label. The first is the heading."""
+    extras: tuple[Field, ...] = ()
+
+
+_PROVINCE = Field("province", Ref("Province", "provinces"))
+_REGENT = Field("regent", Ref("Regent", "regents"))
+_TYPE = Field("type", Text("Type"))
+_RIVER = Choice.of("River", {"": "None", "moderate": "Moderate|Minor|Small", "large": "Large|Major|Great"})
+
+_OWNER_WORDS = "regent|regent name|owner|holder|ruler|held by|controller|realm|domain"
+_PROVINCE_WORDS = "province|province name|prov|location|territory|county|hex|where"
+_SHARED_SYNONYMS = {
+    "regent": _OWNER_WORDS,
+    "province": _PROVINCE_WORDS,
+    "character_class": "class|profession",
+    "level": "level|lvl|lv",
+}
+_OUTLINES: dict[type[Entity], _Outline] = {
+    Province: _Outline(
+        "provinces",
+        "province",
+        (Field("name", Ref("Province", "provinces")),),
+        {
+            "name": f"{_PROVINCE_WORDS}|name",
+            "level": "level|province level|lvl|lv|population level|population|pop|rating|size",
+            "terrain": "terrain|terrain type|biome",
+            "ruler": f"ruler|ruled by|{_OWNER_WORDS}",
+            "magic": "magic|magic potential|magic level|source potential|source rating|source|sources",
+            "loyalty": "loyalty|attitude",
+            "castle": "castle|castle level|fortification|fort",
+            "tax": "tax|tax rate|taxes|taxation",
+            "goods": "goods|trade goods",
+            "note": "note|notes|description",
+        },
+    ),
+    Regent: _Outline(
+        "regents",
+        "regent|ruler|player|realm|domain",
+        (Field("name", Ref("Regent", "regents")),),
+        {
+            "name": "regent|regent name|ruler|code|abbreviation|abbr|name|realm|domain|kingdom",
+            "gold": "gold|gold bars|treasury",
+            "regency": "regency|regency points",
+            "bloodline": "bloodline|bloodline score|bloodline strength|blood score|blood",
+            "liege": "liege|overlord|vassal of",
+            "player": "player|player name|played by",
+            "email": "email|email address|mail",
+            "colour": "colour|color",
+        },
+        (Field("colour", Text("Colour")),),
+    ),
+    Holding: _Outline(
+        "holdings",
+        "holding",
+        (_PROVINCE, _REGENT, _TYPE, Field("level", Number("Level"))),
+        {
+            "type": "type|holding type|holding|kind",
+            "level": "level|holding level|lvl|lv|rating|size",
+            "secret": "secret|hidden",
+            "fortified": "fortified|fortification|fort",
+        },
+    ),
+    Unit: _Outline(
+        "units",
+        "unit|troop|army|armies|ship|fleet|navy",
+        (_REGENT, _PROVINCE, _TYPE),
+        {
+            "type": "type|unit type|troop type|ship type|unit|ship|troops|troop|units|ships|kind",
+            "name": "name|unit name|ship name",
+            "number": "number|count|quantity|qty|amount|units|ships",
+        },
+    ),
+    Character: _Outline(
+        "lieutenants",
+        "lieutenant|character",
+        (_REGENT, Field("name", Text("Lieutenant"))),
+        {"name": "lieutenant|lieutenant name|character|name"},
+    ),
+    Route: _Outline(
+        "routes",
+        "route|trade|ley",
+        (_REGENT, Field("start", Ref("From", "provinces")), Field("end", Ref("To", "provinces"))),
+        {
+            "start": "from|origin|from province",
+            "end": "to|destination|to province",
+            "kind": "kind|type|route type",
+        },
+        (Field("secret", Flag("Secret")),),
+    ),
+    Border: _Outline(
+        "borders",
+        "border|neighbour|neighbor|adjacency|river|road",
+        (Field("low", Ref("Province", "provinces")), Field("high", Ref("Neighbour", "provinces"))),
+        {
+            "low": f"{_PROVINCE_WORDS}|from",
+            "high": "neighbour|neighbor|adjacent|adjacent to|to",
+            "river": "river|river chasm|chasm",
+            "road": "road|highway",
+            "link": "link|strait",
+            "blocked": "blocked|impassable",
+        },
+        (
+            Field("river", _RIVER),
+            Field("road", Flag("Road")),
+            Field("bridge", Flag("Bridge")),
+            Field("link", Flag("Link")),
+            Field("blocked", Flag("Blocked")),
+        ),
+    ),
+}
+
+
+def header_key(header: str) -> str:
+    return fold(header).replace(" ", "").strip("#*")
+
+
+def kinds_of(game: Game) -> list[Kind]:
+    return [_kind(game, entity, outline) for entity, outline in _OUTLINES.items()]
+
+
+def _kind(game: Game, entity: type[Entity], outline: _Outline) -> Kind:
+    fields = fields_of(game, entity)
+    required = {
+        field.name: field if field.name == "name" else fields.get(field.name, field)
+        for field in outline.required
+    }
+    columns = {}
+    for field in (*required.values(), *fields.values(), *outline.extras):
+        if field.name not in columns:
+            columns[field.name] = _column(game, field, outline, required=field.name in required)
+    for field in _shorthands(game, entity):
+        columns.setdefault(field.name, _column(game, field, outline, stored=False))
+    return Kind(
+        outline.title, entity, columns, tuple(outline.hints.split("|")), bool(fields) or entity is Border
+    )
+
+
+def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
+    if entity is Unit:
+        yield Field("number", Number("Number"))
+    if entity is Province:
+        yield Field("capital", Flag("Capital"))
+    if entity is Province and fields_of(game, Holding):
+        for key, row in game.figures[HOLDING_TYPES].items():
+            yield Field(HOLDINGS_OF + key, Text(f"{row.name} holdings"))
+
+
+def _column(
+    game: Game, field: Field, outline: _Outline, required: bool = False, stored: bool = True
+) -> Column:
+    name = field.name.removeprefix(HOLDINGS_OF)
+    synonyms = outline.synonyms.get(field.name) or _SHARED_SYNONYMS.get(field.name)
+    words = [*(synonyms or name.replace("_", " ")).split("|"), field.param.label, name]
+    if name != field.name:
+        row = game.figures[HOLDING_TYPES][name]
+        words += [word + ending for word in (row.name, *row.aliases) for ending in ("", "s")]
+    for resource in game.ruleset.resources:
+        if resource.id == name:
+            words += [resource.name, resource.unit, *resource.aliases]
+    keys = tuple(dict.fromkeys(map(header_key, words)))
+    return Column(field.name, words[0], field.param, keys, required, field.default, stored)

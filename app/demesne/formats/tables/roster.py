@@ -1,0 +1,70 @@
+"""The provinces or regents of a campaign, by the names that a table may give them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process
+
+from demesne.model import Province, Regent, Table
+from demesne.model.names import did_you_mean, fold, listed
+
+_WITH_ID = re.compile(r"(.*\S) ?\((\d{1,9})\)", re.DOTALL)
+_INITIALS = re.compile("[A-Z][A-Za-z]|[A-Z][a-z][A-Za-z]|[A-Z][A-Z][a-z]")
+_MAX_SEARCHES = 1_000
+
+
+class Roster:
+    """Unlike `naming.find`, it stays valid while the import writes to the table."""
+
+    def __init__(self, table: Table[Province] | Table[Regent]) -> None:
+        self._names: dict[int, str] = {}
+        self._exact: defaultdict[str, list[int]] = defaultdict(list)
+        self._folded: defaultdict[str, list[int]] = defaultdict(list)
+        self._apart: set[str] = set()
+        self._searches = 0
+        for row in table:
+            self.add(row.id, row.name)
+
+    def add(self, id: int, name: str) -> None:
+        self._names[id] = name
+        self._exact[name.strip()].append(id)
+        self._folded[_key(name)].append(id)
+
+    def find(self, text: str) -> list[int]:
+        """All who answer to the name. One of several namesakes is written with its id: "Fairfax (12)"."""
+        if text in self._exact or text in self._apart:
+            return self._exact.get(text, [])
+        if match := _WITH_ID.fullmatch(text):
+            namesakes = self._folded.get(_key(match[1]), [])
+            if len(namesakes) > 1 and int(match[2]) in namesakes:
+                return [int(match[2])]
+        return self._folded.get(_key(text), [])
+
+    def keep_apart(self, names: Iterable[str]) -> list[list[str]]:
+        """Initials in one table that differ only in case, as CA and Ca do, belong to different people."""
+        alike = defaultdict(list)
+        for name in filter(_INITIALS.fullmatch, dict.fromkeys(names)):
+            alike[name.lower()].append(name)
+        groups = [group for group in alike.values() if len(group) > 1]
+        self._apart.update(*groups)
+        return groups
+
+    def identity(self, text: str) -> str:
+        """The same for all spellings of one name."""
+        return text if text in self._apart else _key(text)
+
+    def options(self, ids: list[int]) -> str:
+        return listed((f'"{self._names[id]} ({id})"' for id in ids[:8]), "or")
+
+    def suggestion(self, text: str) -> str:
+        """A sentence that offers near misses. A table of another world altogether gets only so many."""
+        self._searches += 1
+        if self._searches > _MAX_SEARCHES:
+            return ""
+        near = process.extract(_key(text), list(self._folded), scorer=fuzz.ratio, limit=3)
+        return did_you_mean(text, [self._names[self._folded[key][0]] for key, _, _ in near])
+
+
+def _key(name: str) -> str:
+    return fold(name) or name
