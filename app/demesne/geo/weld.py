@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import shapely
@@ -93,17 +94,28 @@ def _unpile(shapes: NDArray[np.object_]) -> tuple[list[int], list[int]]:
 
 def piles(shapes: NDArray[np.object_], deepest: int = 8) -> list[tuple[int, int]]:
     """Pairs of a shape and another whose middle lies in it."""
-    middles = shapely.STRtree(shapely.point_on_surface(shapes))
+    return _pairs(shapes, shapely.point_on_surface(shapes), "contains", deepest)
+
+
+def _pairs(
+    shapes: NDArray[np.object_],
+    others: NDArray[np.object_],
+    relation: Literal["contains", "intersects"],
+    most: int,
+) -> list[tuple[int, int]]:
+    """Refuses early if shapes average over `most` partners, because welding those would take hours."""
+    tree = shapely.STRtree(others)
     pairs: list[tuple[int, int]] = []
     for start in range(0, len(shapes), 64):
-        found = middles.query(shapes[start : start + 64], predicate="contains").T.tolist()
-        pairs += [(start + under, over) for under, over in found if start + under != over]
-        if len(pairs) > deepest * len(shapes) + 1000:
+        found = tree.query(shapes[start : start + 64], predicate=relation).T.tolist()
+        pairs += [(start + one, other) for one, other in found if start + one != other]
+        if len(pairs) > most * len(shapes) + 1000:
             raise Refusal("Its shapes are piled on each other, where provinces lie side by side.")
     return pairs
 
 
 def _welded(shapes: NDArray[np.object_], gap: float) -> NDArray[np.object_]:
+    _pairs(shapes, shapes, "intersects", most=16)
     welded = _cleaned(shapes, gap, snap=gap / 4)
     if not gap:
         return welded

@@ -40,6 +40,8 @@ def read_json(path: Path) -> Any:
         raise Refusal(
             f"{path.name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
         ) from error
+    except ValueError as error:
+        raise Refusal(f"{path.name} is not valid JSON: a number in it is far too long.") from error
 
 
 def entries_of(document: Any) -> list[Any]:

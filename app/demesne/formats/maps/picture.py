@@ -9,7 +9,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import shapely
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from demesne.formats.maps import pixels
 from demesne.formats.maps.colour_table import Entry, read_colour_table, tables_beside
@@ -98,13 +98,14 @@ def _table_for(picture: Path, named: Path | None, colours: Colours) -> tuple[Pat
 
 def _dividing_lines(paper: Image.Image, colours: Colours) -> Mask | None:
     """What divides the provinces, or None if each has an exact colour and nothing lies between them."""
-    lines = pixels.ink(paper)
-    has_exact_colours = _is_exact(colours)
+    is_scan = len(np.unique(colours[::20])) > 64 and np.mean(colours[:, 1:] != colours[:, :-1]) > 0.25
+    lines = pixels.ink(paper.filter(ImageFilter.GaussianBlur(0.8)) if is_scan else paper)
     if lines is None:
-        if has_exact_colours:
+        if _is_exact(colours):
             return None
         lines = pixels.soft_borders(paper)
-    elif not has_exact_colours:
+    elif is_scan:
+        # Scanned lines have pinholes.
         lines = pixels.spread(lines, 1)
     if lines.mean() > 0.6:
         raise Refusal("It has too few plain areas to be provinces. Is it a photograph or a painted map?")
@@ -112,15 +113,10 @@ def _dividing_lines(paper: Image.Image, colours: Colours) -> Mask | None:
 
 
 def _is_exact(colours: Colours) -> bool:
-    """Whether the picture is free of the noise that scanning and JPEG leave around its edges."""
-    shades = np.unique(colours[:: len(colours) // 300 + 1])
-    if len(shades) <= 64:
-        return True
-    level = colours[:, 1:] == colours[:, :-1]
-    steps = np.abs(
-        colours[:, 1:][~level].view(np.uint8).astype(np.int16) - colours[:, :-1][~level].view(np.uint8)
-    )
-    return bool((steps.reshape(-1, 4).max(axis=1, initial=0) <= 3).sum() < 0.3 * (~level).sum() + 1)
+    """Whether colours change in one step, without the blur and noise of smoothing, scanning or JPEG."""
+    rows = colours[:: len(colours) // 300 + 1]
+    changes = rows[:, 1:] != rows[:, :-1]
+    return len(np.unique(rows)) <= 64 or (changes[:, 1:] & changes[:, :-1]).sum() <= 0.3 * changes.sum()
 
 
 def _enclosed(lines: Mask, tolerance: float | None) -> Labels:

@@ -65,20 +65,28 @@ def ink(paper: Image.Image) -> Mask | None:
 
     A line is darker than what lies on both its sides, which stays true under uneven light.
     """
-    reach = max(6, max(paper.size) // 250)
+    reach = max(min(6, min(paper.size) // 20), max(paper.size) // 250, 1)
     borders = edges(paper, 60)
     red, green, blue = (np.asarray(band) for band in paper.split())
     brightest, dimmest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
-    # The second finds coloured lines on white, and the third white lines on colour.
+    # Black lines may be bolder than others. The second shade finds coloured lines on white,
+    # and the third white lines on colour.
     for shade in (brightest, dimmest, 255 - dimmest):
-        around = spread(spread(shade, reach), reach, np.minimum)
+        around = _without_strokes(shade, reach)
         lines: Mask = around - shade > np.maximum(around // 4, 24)
+        if shade is brightest:
+            lines |= (shade < 32) & (_without_strokes(shade, 3 * reach) > 200)
         if not lines.any() or (spread(lines, 2) & borders).sum() < 0.7 * borders.sum():
             continue
         tints = np.column_stack([red[lines], blue[lines]]).astype(np.int16) - green[lines][:, None]
         if np.median(np.abs(tints - np.median(tints, axis=0)).max(axis=1)) < 25:
             return lines
     return None
+
+
+def _without_strokes(shade: NDArray[np.uint8], reach: int) -> NDArray[np.uint8]:
+    """The shades with every dark stroke up to twice `reach` wide painted over."""
+    return spread(spread(shade, reach), reach, np.minimum)
 
 
 def soft_borders(paper: Image.Image) -> Mask:

@@ -67,14 +67,14 @@ def _name_key(rows: Sequence[Properties], keys: Sequence[str]) -> str:
         texts = {cell(row.get(key)) for row in sample} - {""}
         if not texts or fold(key) in game_words:
             return 0
-        variety = len(texts) / len(sample)
+        variety = (len(texts) - 0.9) / (len(sample) - 0.9)
         wordy = sum(text != text.upper() or (text.isalpha() and not text.isascii()) for text in texts)
         if fold(key) in _NAME_WORDS:
             return variety * (4 if fold(key) == "name" else 3) + 0.5
         if any(word in fold(key) for word in _NAME_WORDS):
             return variety * (1.5 + wordy / len(texts))
         plain = sum(text[0].isalpha() and len(text) < 50 and "://" not in text for text in texts)
-        return variety * (plain + wordy * bool(plain)) / len(texts) / 2 if variety > 0.5 else 0
+        return variety * (plain + wordy * bool(plain)) / len(texts) / 2 if variety > 0.3 else 0
 
     merits = {key: merit(key) for key in keys[:500]}
     return max(merits, key=merits.__getitem__) if any(merits.values()) else ""

@@ -51,7 +51,6 @@ class _Context:
     matrix: svgelements.Matrix
     style: dict[str, str] = field(default_factory=dict)
     groups: tuple[Group, ...] = ()
-    within: tuple[Element, ...] = ()
 
 
 class Drawing:
@@ -63,17 +62,30 @@ class Drawing:
         self._classes = _class_styles(root)
         box = _numbers(root.get("viewBox", ""))
         self._page = box[2:4] if len(box) == 4 else [_length(root, "width"), _length(root, "height")]
-        self._visited = self._vertices = self._unnamed_groups = 0
+        self._vertices = self._unnamed_groups = 0
+        if self._size(root, {}) > MAX_DRAWN:
+            raise Refusal(f"It draws more than the limit of {MAX_DRAWN:,} things.")
         context = self._entered(root, _Context(svgelements.Matrix()))
         for child in root:
             self._visit(child, context)
 
+    def _target(self, use: Element) -> Element | None:
+        return self._by_id.get((use.get("href") or use.get("xlink:href") or "").removeprefix("#"))
+
+    def _size(self, element: Element, known: dict[Element, int | None]) -> int:
+        """How many elements this one stands for, with every `use` expanded."""
+        if element not in known:
+            known[element] = None
+            target = self._target(element) if element.tag == "use" else None
+            parts = element if target is None else [target]
+            known[element] = 1 + sum(self._size(part, known) for part in parts)
+        if (size := known[element]) is None:
+            raise Refusal(f"Its element “{tidy(element.get('id', ''))}” contains a copy of itself.")
+        return size
+
     def _visit(self, element: Element, outer: _Context) -> None:
-        self._visited += 1
-        if self._visited > MAX_DRAWN or self._vertices > MAX_VERTICES:
-            raise Refusal(f"It draws more than the limit of {MAX_DRAWN:,} things or {MAX_VERTICES:,} points.")
-        if element in outer.within:
-            return
+        if self._vertices > MAX_VERTICES:
+            raise Refusal(f"It draws more than the limit of {MAX_VERTICES:,} points.")
         try:
             context = self._entered(element, outer)
             if element.tag in _SHAPES:
@@ -99,7 +111,7 @@ class Drawing:
         matrix = outer.matrix
         if "transform" in element.attrib:
             matrix = svgelements.Matrix(element.get("transform")) * matrix
-        return _Context(matrix, style, outer.groups, (*outer.within, element))
+        return _Context(matrix, style, outer.groups)
 
     def _visit_group(self, element: Element, context: _Context) -> None:
         if element.tag == "svg":
@@ -114,8 +126,7 @@ class Drawing:
             self._visit(child, replace(context, groups=(*context.groups, group)))
 
     def _use(self, element: Element, context: _Context) -> None:
-        reference = element.get("href") or element.get("xlink:href") or ""
-        target = self._by_id.get(reference.removeprefix("#"))
+        target = self._target(element)
         if target is None:
             return
         context = replace(context, matrix=_viewport(element, target) * context.matrix)
