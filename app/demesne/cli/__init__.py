@@ -1,0 +1,27 @@
+"""The command line. Without a command it opens the window."""
+
+import io
+import sys
+from multiprocessing import freeze_support
+
+from demesne.cli import play, records, setting_up
+from demesne.cli.application import REFUSED, app
+from demesne.model import Refusal
+
+__all__ = ["main", "play", "records", "setting_up"]
+
+
+def main(arguments: list[str] | None = None) -> None:
+    freeze_support()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    commands = {command.name for command in app.registered_commands}
+    if not arguments or (len(arguments) == 1 and arguments[0] not in commands and arguments[0][:1] != "-"):
+        arguments = ["open", *arguments]
+    try:
+        app(arguments, prog_name="demesne")
+    except Refusal as refusal:
+        print(f"demesne: {refusal}", file=sys.stderr)
+        sys.exit(REFUSED)

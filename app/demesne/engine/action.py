@@ -114,8 +114,7 @@ class Action(Declared, frozen=True):
     @classmethod
     def refs(cls, table: str) -> list[str]:
         """The visible parameters that refer to this table."""
-        params = cls.params().items()
-        return [name for name, p in params if isinstance(p, Ref) and p.table == table and not p.hidden]
+        return [name for name in cls.references(table) if not cls.params()[name].hidden]
 
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, get_type_hints
 
 import msgspec
 
-from demesne.engine.params import Args, Param
+from demesne.engine.params import Args, Param, Ref
 from demesne.model import Refusal
 
 if TYPE_CHECKING:
@@ -25,6 +25,11 @@ class Declared(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     def defaults(cls) -> dict[str, Any]:
         """The value of each parameter that may be left out."""
         return _defaults(cls)
+
+    @classmethod
+    def references(cls, table: str) -> list[str]:
+        """The parameters that hold ids from this table."""
+        return [name for name, p in cls.params().items() if isinstance(p, Ref) and p.table == table]
 
     @classmethod
     def from_args(cls, args: Args) -> Self:

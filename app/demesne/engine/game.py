@@ -17,10 +17,22 @@ from demesne.engine.figures import (
     overlay,
 )
 from demesne.engine.money import plain, total
-from demesne.engine.naming import NAMED_TABLES, name_of
+from demesne.engine.naming import NAMED_TABLES, NOUNS, name_of
 from demesne.engine.ongoing import Ongoing
+from demesne.engine.params import Ref
 from demesne.engine.ruleset import Ruleset
-from demesne.model import Amounts, Answer, LedgerLine, LogEntry, Order, Province, Refusal, Ruling, World
+from demesne.model import (
+    Amounts,
+    Answer,
+    Entity,
+    LedgerLine,
+    LogEntry,
+    Order,
+    Province,
+    Refusal,
+    Ruling,
+    World,
+)
 
 _PLAIN_TERMS = Terms()
 _UNKNOWN_TERRAIN = Terrain(name="Unknown")
@@ -43,6 +55,7 @@ class Game:
         self.phase_name = ""
         self._answers: Iterator[Answer] = iter(())
         self._house_rules: Tree | None = None
+        world.after_removal = self._drop_from_effects
 
     @property
     def turn(self) -> int:
@@ -166,6 +179,19 @@ class Game:
                 yield
         finally:
             self.dice, self.accepts_proposals, self._answers = real
+
+    def _drop_from_effects(self, removed: Entity) -> None:
+        for kind in self.ruleset.effects if removed.table in NOUNS else ():
+            names = [name for name in kind.references(removed.table) if name not in ("regent", "province")]
+            for effect in self.world.effects.by("kind", kind.kind) if names else ():
+                for name in names:
+                    ids = Ref.ids(effect.params.get(name))
+                    if removed.id not in ids or effect.id not in self.world.effects:
+                        continue
+                    if rest := [id for id in ids if id != removed.id]:
+                        self.world.update(effect, params={**effect.params, name: rest})
+                    else:
+                        self.world.remove(effect)
 
     def _follow_house_rules(self) -> None:
         house_rules = self.world.settings.house_rules

@@ -33,9 +33,9 @@ class Entity(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
 
     id: int = 0
 
-    @classmethod
-    def optional_fields(cls) -> set[str]:
-        return {field.name for field in fields(cls) if field.default is None}
+    def outlives(self, reference: str) -> bool:
+        """Whether it still makes sense once what this field refers to is gone."""
+        return any(field.name == reference and field.default is None for field in fields(self))
 
 
 class Province(Entity, frozen=True, kw_only=True):
@@ -197,3 +197,6 @@ class Effect(Entity, frozen=True, kw_only=True):
     regent: int | None = None
     province: int | None = None
     params: dict[str, Any] = {}
+
+    def outlives(self, reference: str) -> bool:
+        return False

@@ -24,9 +24,6 @@ def past_world(world: World, turn: int, only: set[str] | None = None) -> World:
     for name, rows in msgspec.json.decode(packed, type=dict[str, msgspec.Raw]).items():
         if only is None or name in only:
             kind: Any = past.tables[name].kind
-            for row in msgspec.json.decode(rows, type=list[kind]):
-                past.put(row)
-    for province in past.provinces:
-        if shape := world.shapes.get(province.id):
-            past.put(shape)
+            past.tables[name].load(msgspec.json.decode(rows, type=list[kind]))
+    past.shapes.load(shape for shape in world.shapes if shape.id in past.provinces)
     return past

@@ -1,7 +1,7 @@
 """The entities of one kind, by id and by any field."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import count
 from typing import Generic, TypeVar
 
@@ -35,7 +35,7 @@ class Table(Generic[E]):
 
     def __iter__(self) -> Iterator[E]:
         if not self._in_order:
-            self._rows = dict(sorted(self._rows.items()))
+            self._rows = {id: self._rows[id] for id in sorted(self._rows)}
             self._in_order = True
         return iter(list(self._rows.values()))
 
@@ -49,6 +49,14 @@ class Table(Generic[E]):
             for row in self._rows.values():
                 index[getattr(row, field)].add(row.id)
         return [self._rows[id] for id in sorted(self._indexes[field].get(value, ()))]
+
+    def load(self, rows: Iterable[E]) -> None:
+        """Fill an empty table at once."""
+        self._rows = {row.id: row for row in rows}
+        self._in_order = False
+        self._indexes.clear()
+        self.last_id = max(self._rows, default=0)
+        self.revision = next(_revisions)
 
     def write(self, id: int, row: E | None) -> None:
         old = self._rows.get(id)

@@ -81,6 +81,8 @@ class World:
         self._settings = Table(Settings)
         self._clock = Table(Clock)
         self.tables: dict[str, Table[Any]] = {table.kind.table: table for table in vars(self).values()}
+        self.after_removal: Callable[[Entity], None] = lambda entity: None
+        """For references that only a ruleset can see."""
         self._journal: list[_Write] = []
         self._depth = 0
         self._memos: dict[Hashable, object] = {}
@@ -120,10 +122,11 @@ class World:
         for row, name in self.referrers(entity):
             if row.id not in self.tables[row.table]:
                 continue
-            if name in row.optional_fields():
+            if row.outlives(name):
                 self.update(row, **{name: None})
             else:
                 self.remove(row)
+        self.after_removal(entity)
 
     def referrers(self, entity: Entity) -> list[tuple[Entity, str]]:
         """Each entity that refers to this one, with the field that does."""

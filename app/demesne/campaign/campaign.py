@@ -1,0 +1,196 @@
+"""The one way to change a campaign: validate, save, remember for undo, and tell the views."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import msgspec
+
+from demesne.engine import Game, Ongoing
+from demesne.engine.turn import Stop, play, rule
+from demesne.model import Answer, ChangeSet, Entity, Refusal, World
+from demesne.model.integrity import faults
+from demesne.rules import load_ruleset
+from demesne.store import CampaignFolder, SaveFailed
+from demesne.store.archives import back_up
+from demesne.store.codec import Snapshot, validate
+from demesne.store.writer import BackgroundWriter
+
+_UNDO_STEPS = 200
+_UNDO_CHANGES = 300_000
+"""Bounds the memory that a long evening of large turns can hold."""
+
+
+class Step(NamedTuple):
+    label: str
+    changes: ChangeSet
+
+
+def read_game(path: Path) -> Game:
+    """The campaign as last saved, to read. It works beside an open window."""
+    return _load(CampaignFolder(path))
+
+
+class Campaign:
+    """A locked campaign. Use it as a context manager, or call `close`."""
+
+    def __init__(self, folder: CampaignFolder, game: Game) -> None:
+        self.folder = folder
+        self.game = game
+        self.listeners: list[Callable[[ChangeSet], None]] = []
+        self.done: deque[Step] = deque(maxlen=_UNDO_STEPS)
+        self.undone: list[Step] = []
+        self._writer: BackgroundWriter | None = None
+
+    @classmethod
+    def create(cls, path: Path, game: Game) -> Self:
+        _validate(game.world, [row for table in game.world.tables.values() for row in table])
+        campaign = cls(CampaignFolder(path), game)
+        campaign.folder.create()
+        try:
+            campaign.save()
+        except Refusal:
+            campaign.close()
+            raise
+        return campaign
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        folder = CampaignFolder(path)
+        folder.require_campaign()
+        folder.lock()
+        try:
+            campaign = cls(folder, _load(folder))
+            if folder.migrated:
+                back_up(folder, "before an upgrade")
+        except BaseException:
+            folder.unlock()
+            raise
+        return campaign
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def world(self) -> World:
+        return self.game.world
+
+    @contextmanager
+    def edit(self, label: str) -> Iterator[Game]:
+        """One undo step and one commit. If the block raises, nothing has changed."""
+        with self.world.atomic():
+            with self.world.recording() as changes:
+                yield self.game
+            if not changes.changes:
+                return
+            _validate(self.world, [change.after for change in changes.changes if change.after])
+            self.save()
+        self.done.append(Step(label, changes))
+        self.undone.clear()
+        while len(self.done) > 1 and sum(len(step.changes.changes) for step in self.done) > _UNDO_CHANGES:
+            self.done.popleft()
+        self._notify(changes)
+
+    def undo(self) -> None:
+        if self.done:
+            self.undone.append(self.done.pop())
+            self._replay(self.undone[-1].changes.inverted())
+
+    def redo(self) -> None:
+        if self.undone:
+            self.done.append(self.undone.pop())
+            self._replay(self.done[-1].changes)
+
+    def resolve(
+        self, until: Stop = "turn", accept_proposals: bool = False, answer: Answer | None = None
+    ) -> None:
+        """Play on, after answering the ruling that the turn waits for, if an answer is given."""
+        turn = self.game.turn
+        if not self.world.clock.phase:
+            self.back_up(f"before turn {turn}")
+        self.game.accepts_proposals = accept_proposals
+        try:
+            with self.edit(
+                f"Resolve turn {turn}" if until == "turn" else f"Play a {until} of turn {turn}"
+            ) as game:
+                if answer is not None:
+                    rule(game, answer)
+                play(game, until)
+        finally:
+            self.game.accepts_proposals = False
+
+    def back_up(self, label: str) -> None:
+        self.flush()
+        back_up(self.folder, label)
+
+    def save_in_background(self, report: Callable[[str], None]) -> None:
+        """From now on a failed save keeps the work in memory, and is reported from another thread."""
+        self._writer = BackgroundWriter(report)
+
+    def save(self) -> None:
+        if self._writer:
+            self._writer.submit(self.folder, Snapshot.of(self.world))
+        else:
+            self.folder.commit(Snapshot.of(self.world))
+
+    def flush(self) -> None:
+        """Wait until everything is on disk, trying once more if the last save failed."""
+        if self._writer:
+            try:
+                self._writer.wait()
+            except SaveFailed:
+                self.save()
+                self._writer.wait()
+
+    def move_to(self, path: Path) -> None:
+        """Save in a new folder, and carry on there."""
+        folder = CampaignFolder(path)
+        folder.create()
+        try:
+            folder.commit(Snapshot.of(self.world))
+        except Refusal:
+            folder.unlock()
+            raise
+        self.folder.unlock()
+        self.folder = folder
+        self.save()
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.stop()
+            self._writer = None
+        self.folder.unlock()
+
+    def _replay(self, changes: ChangeSet) -> None:
+        self.world.apply(changes)
+        self.save()
+        self._notify(changes)
+
+    def _notify(self, changes: ChangeSet) -> None:
+        for listener in self.listeners:
+            listener(changes)
+
+
+def _load(folder: CampaignFolder) -> Game:
+    world = folder.load()
+    game = Game(world, load_ruleset(world.settings.ruleset))
+    try:
+        game.figures_under(world.settings.house_rules)
+        Ongoing.all(game)
+    except Refusal as fault:
+        raise folder.damaged(str(fault)) from fault
+    return game
+
+
+def _validate(world: World, entities: list[Entity]) -> None:
+    try:
+        validate(entities)
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise Refusal(f"This cannot be stored: {error}.") from error
+    for fault in faults(world, entities):
+        raise Refusal(f"This would damage the campaign: {fault}.")

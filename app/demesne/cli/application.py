@@ -1,0 +1,48 @@
+"""What every command shares."""
+
+import sys
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from demesne.engine.money import plain
+from demesne.model import Amounts
+
+REFUSED = 1
+WAITING_FOR_RULING = 3
+
+CampaignPath = Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The campaign's folder.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+Encoding = Annotated[str | None, typer.Option(help="Needed only if it is not UTF-8, UTF-16 or Windows-1252.")]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"Demesne {version('demesne')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A campaign manager for games of realms and regents. With no command, it opens the window."""
+
+
+def print_json(value: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(value)).decode())
+
+
+def amounts_json(amounts: Amounts) -> dict[str, str]:
+    return {resource: plain(amount) for resource, amount in amounts.items()}
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)

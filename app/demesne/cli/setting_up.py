@@ -1,0 +1,123 @@
+"""Commands that start a campaign and move things in and out of it."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from demesne.campaign import Campaign
+from demesne.campaign.founding import found, random_seed
+from demesne.cli.application import CampaignPath, Encoding, app, warn
+from demesne.formats.maps import MapOptions, read_map
+from demesne.formats.tables import import_files
+from demesne.geo.generate import generate_world
+from demesne.geo.hexes import hex_grid
+from demesne.model.names import counted
+from demesne.qt_libraries import require_qt
+from demesne.rules import RULESET_IDS, load_ruleset
+from demesne.store import CampaignFolder
+from demesne.store.archives import list_backups, restore, unpack_campaign
+
+NameField = Annotated[str | None, typer.Option(metavar="KEY", help="The property that names a province.")]
+Names = Annotated[Path | None, typer.Option(help="A picture's colour table.")]
+Tolerance = Annotated[
+    float | None, typer.Option(min=0, max=1, help="The widest gap to weld, as a share of a province's width.")
+]
+
+
+@app.command("open")
+def open_window(
+    campaign: Annotated[Path | None, typer.Argument(help="A campaign's folder or zip.")] = None,
+) -> None:
+    """Open the window."""
+    require_qt(window=True)
+    from demesne.ui.launch import run_window
+
+    raise typer.Exit(run_window(campaign))
+
+
+@app.command("new")
+def new(
+    campaign: CampaignPath,
+    rules: Annotated[str, typer.Option(metavar="ID", help=f"One of {', '.join(RULESET_IDS)}.")],
+    map_file: Annotated[Path | None, typer.Option("--map", help="A map to import.")] = None,
+    generate: Annotated[int | None, typer.Option(metavar="N", help="Invent a world of N provinces.")] = None,
+    hexes: Annotated[str | None, typer.Option(metavar="COLSxROWS", help="A grid of hexes.")] = None,
+    pointy: Annotated[bool, typer.Option("--pointy", help="Stand the hexes on a corner.")] = False,
+    seed: Annotated[
+        int | None, typer.Option(min=-(2**62), max=2**62, help="Decides the world and the dice.")
+    ] = None,
+    name_field: NameField = None,
+    names: Names = None,
+    tolerance: Tolerance = None,
+) -> None:
+    """Start a campaign. It never overwrites one."""
+    if [map_file, generate, hexes].count(None) != 2:
+        raise typer.BadParameter("Give exactly one of --map, --generate and --hexes.")
+    load_ruleset(rules)
+    CampaignFolder(campaign).require_vacant()
+    seed = random_seed() if seed is None else seed
+    if map_file is not None:
+        atlas, _ = read_map(map_file, map_options(name_field, names, tolerance))
+    elif generate is not None:
+        atlas = generate_world(generate, seed)
+    elif size := re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", hexes or "", re.IGNORECASE):
+        atlas = hex_grid(int(size[1]), int(size[2]), pointy)
+    else:
+        raise typer.BadParameter("Write columns and rows as in 20x15.", param_hint="--hexes")
+    game, notes = found(campaign.absolute().name, rules, seed, atlas, populated=generate is not None)
+    Campaign.create(campaign, game).close()
+    warn(notes)
+    print(f"Started {campaign} with {counted(len(game.world.provinces), 'province')}.")
+
+
+def map_options(name_field: str | None, names: Path | None, tolerance: float | None) -> MapOptions:
+    return MapOptions({"name": name_field} if name_field else {}, names=names, tolerance=tolerance)
+
+
+@app.command("import")
+def import_tables(
+    campaign: CampaignPath,
+    tables: Annotated[list[Path], typer.Argument(metavar="TABLE...", help="CSV files or workbooks.")],
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=HEADER", help="Read a field from this column.")
+    ] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Add to or update the campaign from tables."""
+    if any("=" not in pair for pair in column or ()):
+        raise typer.BadParameter("Write it as in level=Population.", param_hint="--column")
+    columns = {field: header for field, _, header in (pair.partition("=") for pair in column or ())}
+    with Campaign.open(campaign) as opened, opened.edit("Import tables") as game:
+        report = import_files(game, tables, columns, encoding)
+    warn(report.warnings)
+    print(report.summary)
+
+
+@app.command("unpack")
+def unpack(archive: Annotated[Path, typer.Argument(help="An exported zip.")], campaign: CampaignPath) -> None:
+    """Make a campaign's folder from an exported zip."""
+    unpack_campaign(archive, CampaignFolder(campaign))
+    print(f"Unpacked into {campaign}.")
+
+
+@app.command("backups")
+def backups(
+    campaign: CampaignPath,
+    number: Annotated[
+        int | None, typer.Option("--restore", min=1, metavar="N", help="Go back to backup N.")
+    ] = None,
+) -> None:
+    """List the backups, newest first, or restore one."""
+    folder = CampaignFolder(campaign)
+    folder.require_campaign()
+    found = list_backups(folder)
+    if number is None:
+        for index, backup in enumerate(found, 1):
+            print(f"{index:3}  {backup.taken:%Y-%m-%d %H:%M}  {backup.label}")
+    elif number > len(found):
+        raise typer.BadParameter(f"The campaign has {counted(len(found), 'backup')}.", param_hint="--restore")
+    else:
+        restore(folder, found[number - 1])
+        print(f"Restored the campaign as it was {found[number - 1].label}.")

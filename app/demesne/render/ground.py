@@ -1,0 +1,133 @@
+"""Sea, land and borders, and the picture that lies under them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
+
+from demesne.model import Background, Blob
+from demesne.render.canvas import Canvas
+from demesne.render.layout import Indexes
+from demesne.render.lettering import draw_icon
+from demesne.render.paths import faded, layer_paths, pen
+from demesne.render.style import mix, regent_colours
+
+_TERRAIN_ICONS = {"mountain": "image-filter-hdr", "forest": "pine-tree", "swamp": "grass", "hills": "terrain"}
+_SCATTER = np.array(
+    [(-0.3, -0.2), (0.28, -0.26), (0.02, -0.4), (-0.24, 0.33), (0.3, 0.3), (-0.42, 0.08), (0.44, 0.02)]
+)
+_SHALLOWS = ((22, 0.2), (13, 0.42), (6, 0.7))
+_LARGEST_PICTURE_MB = 1024
+"""Enough for 16,000 pixels a side; Qt's own limit refuses a large scan."""
+_SHOWN_PIXELS = 8192
+
+
+@dataclass
+class _Borders:
+    coast: NDArray[np.bool_]
+    at_sea: NDArray[np.bool_]
+    inner: NDArray[np.bool_]
+    realm: NDArray[np.bool_]
+
+
+def paint_ground(canvas: Canvas, smooth: bool) -> None:
+    style, zoom = canvas.style, canvas.zoom
+    borders = canvas.once("borders", lambda: _classify_borders(canvas))
+    background = canvas.game.world.settings.background
+    if background:
+        _paint_background(canvas, background)
+    elif smooth:
+        bands = (
+            pen(mix(style.sea, style.shallows, pale), min(zoom / 55, 1) * width) for width, pale in _SHALLOWS
+        )
+        canvas.stroke_borders(borders.coast, *bands)
+    _paint_fills(canvas, opacity=1 - 0.75 * background.opacity if background else 1)
+    if zoom > 34:
+        _paint_terrain(canvas)
+    canvas.stroke_borders(borders.at_sea, pen(mix(style.sea, style.sea_ink, 0.3)))
+    canvas.stroke_borders(borders.inner, pen(style.ink, alpha=min(0.1 + zoom / 250, 0.33)))
+    canvas.stroke_borders(borders.coast, pen(mix(style.sea_ink, style.ink, 0.4)))
+    width = min(max(zoom / 24, 1), 2.2) if smooth else 1
+    canvas.stroke_borders(borders.realm, pen(mix(style.land, style.ink, 0.75), width))
+
+
+@lru_cache(maxsize=1)
+def background_image(picture: Blob) -> QImage:
+    """Null if the bytes are not a picture."""
+    QImageReader.setAllocationLimit(_LARGEST_PICTURE_MB)
+    image = QImage.fromData(picture.read())
+    if max(image.width(), image.height()) <= _SHOWN_PIXELS:
+        return image
+    return image.scaled(_SHOWN_PIXELS, _SHOWN_PIXELS, Qt.AspectRatioMode.KeepAspectRatio)
+
+
+def background_size(background: Background) -> QSizeF:
+    image = background_image(background.picture)
+    return QSizeF(background.width, background.width * image.height() / max(image.width(), 1))
+
+
+def _paint_background(canvas: Canvas, background: Background) -> None:
+    target = QRectF(canvas.view.to_screen(background.corner), background_size(background) * canvas.view.scale)
+    canvas.painter.setOpacity(background.opacity)
+    canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    canvas.painter.drawImage(target, background_image(background.picture))
+    canvas.painter.setOpacity(1)
+
+
+def _classify_borders(canvas: Canvas) -> _Borders:
+    provinces, layout = canvas.game.world.provinces, canvas.layout
+    is_land, ruler = np.zeros(provinces.last_id + 1, bool), np.zeros(provinces.last_id + 1, int)
+    land = [province for province in provinces if not province.sea]
+    is_land[[province.id for province in land]] = True
+    ruler[[province.id for province in land]] = [province.ruler or 0 for province in land]
+    one, other = is_land[layout.one], is_land[layout.other]
+    same_ruler = ruler[layout.one] == ruler[layout.other]
+    return _Borders(one != other, ~one & ~other, one & other & same_ruler, one & other & ~same_ruler)
+
+
+def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:
+    provinces, style, fills = canvas.game.world.provinces, canvas.style, canvas.colouring.fills
+    plain, hatched = defaultdict(list), defaultdict(list)
+    for index, id in enumerate(canvas.layout.ids.tolist()):
+        province = provinces[id]
+        if not province.sea:
+            plain[fills.get(id, "") if province.terrain else None].append(index)
+        if province.occupier:
+            hatched[regent_colours(canvas.game.world)[province.occupier]].append(index)
+    colours = {fill: style.wash(fill) for fill in plain if fill} | {"": style.land, None: style.unknown}
+    groups = [(QBrush(QColor(colours[fill])), indexes) for fill, indexes in plain.items()]
+    for colour, indexes in hatched.items():
+        groups.append((QBrush(QColor(mix(colour, style.ink, 0.45)), Qt.BrushStyle.DiagCrossPattern), indexes))
+    return [(brush, np.array(indexes)) for brush, indexes in groups]
+
+
+def _paint_fills(canvas: Canvas, opacity: float) -> None:
+    """Without antialiasing, which would only show as seams under the borders."""
+    painter, areas = canvas.painter, canvas.layout.areas
+    visible = areas.within(canvas.view.bounds())
+    painter.save()
+    painter.setOpacity(opacity)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for brush, indexes in canvas.once("fills", lambda: _group_by_fill(canvas)):
+        for path in layer_paths(areas, indexes[visible[indexes]], canvas.view, batch=32):
+            painter.fillPath(path, brush)
+    painter.restore()
+
+
+def _paint_terrain(canvas: Canvas) -> None:
+    layout, colour = canvas.layout, faded(canvas.style.ink, 0.16)
+    for index in canvas.visible_areas:
+        province = canvas.game.world.provinces[int(layout.ids[index])]
+        icon = next((icon for word, icon in _TERRAIN_ICONS.items() if word in province.terrain), None)
+        if icon and not province.sea:
+            size = int(min(layout.sizes[index] * canvas.view.scale / (6 if icon == "terrain" else 4), 26))
+            anchor = np.array(layout.anchor(province.id))
+            offsets = _SCATTER * layout.sizes[index] * (-1 if province.id % 2 else 1, 1)
+            well_inside = shapely.contains_xy(layout.areas.geometries[index], anchor + offsets * 1.3)
+            for x, y in anchor + offsets[well_inside]:
+                draw_icon(canvas.painter, icon, canvas.view.to_screen((x, y)), size, colour)

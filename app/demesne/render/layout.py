@@ -1,0 +1,146 @@
+"""Where things are on the map: outlines, borders and anchors, kept in step with the world's shapes."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from demesne.geo.arcs import arcs
+from demesne.model import Point, World
+
+Bounds = tuple[float, float, float, float]
+Indexes = NDArray[np.intp]
+
+_EMPTY_MAP: Bounds = (0, 0, 1200, 800)
+
+
+class Layer:
+    """Geometries, with what a painter has prepared from each at each level of detail."""
+
+    def __init__(self, geometries: NDArray[np.object_]) -> None:
+        self.geometries = geometries
+        self.bounds = shapely.bounds(geometries).reshape(-1, 4)
+        self.prepared: dict[int, NDArray[np.object_]] = {}
+
+    def within(self, bounds: Bounds) -> NDArray[np.bool_]:
+        left, top, right, bottom = self.bounds.T
+        return np.asarray(
+            (right >= bounds[0]) & (bottom >= bounds[1]) & (left <= bounds[2]) & (top <= bounds[3])
+        )
+
+    def revised(self, kept: NDArray[np.bool_], added: NDArray[np.object_]) -> "Layer":
+        layer = Layer(np.concatenate([self.geometries[kept], added]))
+        blank = np.full(len(added), None)
+        layer.prepared = {
+            detail: np.concatenate([rows[kept], blank]) for detail, rows in self.prepared.items()
+        }
+        return layer
+
+
+class Layout:
+    """`ids` runs beside `areas`; `one` and `other` (0 for the map's edge) run beside `borders`."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.areas = self.borders = Layer(np.empty(0, dtype=object))
+        self.ids = self.one = self.other = np.empty(0, dtype=np.intp)
+        self.sizes = np.empty(0)
+        """The side of a square with each province's area."""
+        self._revision = -1
+        self._middles: dict[int, Point] = {}
+        self._crossings: dict[tuple[int, int], Point | None] = {}
+        self.follow(world)
+
+    def follow(self, world: World) -> None:
+        """Catch up with the world. Only the provinces that changed are worked on."""
+        self.world = world
+        if world.shapes.revision == self._revision:
+            return
+        self._revision = world.shapes.revision
+        before = dict(zip(self.ids.tolist(), self.areas.geometries, strict=True))
+        fresh = [shape for shape in world.shapes if before.get(shape.id) is not shape.outline]
+        stale = [*(shape.id for shape in fresh), *(id for id in before if id not in world.shapes)]
+        # A neighbour's coast changes when a province beside it comes or goes.
+        beside = np.r_[self.one[np.isin(self.other, stale)], self.other[np.isin(self.one, stale)]]
+        redrawn = {*stale, *beside.tolist(), *(other for shape in fresh for other in shape.touching)} - {0}
+        self._redraw_borders(redrawn)
+
+        kept = ~np.isin(self.ids, stale)
+        self.areas = self.areas.revised(kept, np.array([shape.outline for shape in fresh], dtype=object))
+        self.ids = np.concatenate([self.ids[kept], np.array([shape.id for shape in fresh], dtype=np.intp)])
+        self.sizes = np.sqrt(shapely.area(self.areas.geometries))
+        self._crossings.clear()
+        for id in stale:
+            self._middles.pop(id, None)
+        for name in ("tree", "typical_size"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self.areas.geometries)
+
+    @cached_property
+    def typical_size(self) -> float:
+        return float(np.median(self.sizes)) if len(self.ids) else 100.0
+
+    def extent(self, provinces: Sequence[int] | None = None) -> Bounds:
+        bounds = self.areas.bounds if provinces is None else self.areas.bounds[np.isin(self.ids, provinces)]
+        if not len(bounds):
+            return _EMPTY_MAP
+        (left, top), (right, bottom) = bounds[:, :2].min(0), bounds[:, 2:].max(0)
+        return float(left), float(top), float(right), float(bottom)
+
+    def province_at(self, point: Point) -> int | None:
+        hits = self.tree.query(shapely.Point(point), predicate="intersects")
+        return int(self.ids[hits[0]]) if len(hits) else None
+
+    def border_near(self, point: Point, reach: float) -> tuple[int, int] | None:
+        """The provinces on both sides of the nearest border within reach; 0 stands for the map's edge."""
+        x, y = point
+        near = np.flatnonzero(self.borders.within((x - reach, y - reach, x + reach, y + reach)))
+        distances = shapely.distance(self.borders.geometries[near], shapely.Point(point))
+        if not len(near) or distances.min() > reach:
+            return None
+        return int(self.one[near[distances.argmin()]]), int(self.other[near[distances.argmin()]])
+
+    def between(self, one: int, other: int) -> Indexes:
+        """Where in `borders` the stretches between two provinces are."""
+        return np.flatnonzero(
+            ((self.one == one) & (self.other == other)) | ((self.one == other) & (self.other == one))
+        )
+
+    def anchor(self, province: int) -> Point:
+        """Where the province's name, markers and roads meet."""
+        if label := self.world.provinces[province].label:
+            return label
+        if province not in self._middles:
+            outline = self.world.shapes[province].outline
+            middle, size = outline.centroid, outline.area**0.5
+            if not outline.contains(middle) or outline.boundary.distance(middle) < size * 0.28:
+                middle = shapely.Point(shapely.maximum_inscribed_circle(outline, size / 25).coords[0])
+            self._middles[province] = middle.x, middle.y
+        return self._middles[province]
+
+    def crossing(self, one: int, other: int) -> Point | None:
+        """The middle of the border between two provinces, if they touch."""
+        key = min(one, other), max(one, other)
+        if key not in self._crossings:
+            self._crossings[key] = None
+            if len(lines := self.borders.geometries[self.between(one, other)]):
+                parts = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(list(lines))))
+                middle = parts[shapely.length(parts).argmax()].interpolate(0.5, normalized=True)
+                self._crossings[key] = middle.x, middle.y
+        return self._crossings[key]
+
+    def _redraw_borders(self, provinces: set[int]) -> None:
+        shapes = self.world.shapes
+        present = {id for id in provinces if id in shapes}
+        ids = sorted(present.union(*(shapes[id].touching for id in present)))
+        lines, one, other = arcs([shapes[id].outline for id in ids])
+        one, other = np.array([*ids, 0])[one], np.array([*ids, 0])[other]
+        added = np.isin(one, list(provinces)) | np.isin(other, list(provinces))
+        kept = ~(np.isin(self.one, list(provinces)) | np.isin(self.other, list(provinces)))
+        self.borders = self.borders.revised(kept, lines[added])
+        self.one, self.other = np.r_[self.one[kept], one[added]], np.r_[self.other[kept], other[added]]

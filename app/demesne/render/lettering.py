@@ -1,0 +1,83 @@
+"""Text and icons on the map, and the room that they take."""
+
+from collections import defaultdict
+from functools import cache, lru_cache
+
+import qtawesome
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QTransform
+
+from demesne.render.paths import pen
+
+_CELL = 64
+
+
+class Room:
+    """What is taken on the screen, so that nothing is drawn over anything else."""
+
+    def __init__(self) -> None:
+        self._cells: defaultdict[tuple[int, int], list[QRectF]] = defaultdict(list)
+
+    def claim(self, rect: QRectF) -> bool:
+        columns = range(int(rect.left() // _CELL), int(rect.right() // _CELL) + 1)
+        rows = range(int(rect.top() // _CELL), int(rect.bottom() // _CELL) + 1)
+        cells = [self._cells[column, row] for column in columns for row in rows]
+        if any(rect.intersects(taken) for cell in cells for taken in cell):
+            return False
+        for cell in cells:
+            cell.append(rect)
+        return True
+
+
+@cache
+def map_font(size: int, bold: bool = False, italic: bool = False, spacing: int = 0) -> QFont:
+    font = QFont(["Georgia", "Palatino", "Noto Serif", "DejaVu Serif", "Liberation Serif"])
+    font.setStyleHint(QFont.StyleHint.Serif)
+    font.setPixelSize(size)
+    font.setBold(bold)
+    font.setItalic(italic)
+    if spacing:
+        font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing)
+    return font
+
+
+def text_rect(text: str, font: QFont, centre: QPointF) -> QRectF:
+    rect = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(text) + 4, font.pixelSize() + 2)
+    rect.moveCenter(centre)
+    return rect
+
+
+def draw_text(painter: QPainter, rect: QRectF, text: str, font: QFont, ink: str, halo: str = "") -> None:
+    baseline = QPointF(rect.left() + 2, rect.center().y() + font.pixelSize() * 0.35)
+    painter.setFont(font)
+    if halo:
+        painter.setPen(pen(halo, alpha=0.55))
+        for x, y in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+            painter.drawText(baseline + QPointF(x, y), text)
+    painter.setPen(QColor(ink))
+    painter.drawText(baseline, text)
+
+
+def draw_icon(painter: QPainter, icon: str, centre: QPointF, size: int, colour: QColor) -> None:
+    painter.fillPath(_glyph(icon, size).translated(centre), colour)
+
+
+def draw_badge(painter: QPainter, rect: QRectF, icon: str, fill: str, ink: str, count: str = "") -> None:
+    """An icon, and perhaps a number, on a rounded plate."""
+    painter.setPen(pen(ink, alpha=0.85))
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(rect, 4, 4)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    side = rect.height()
+    draw_icon(painter, icon, QPointF(rect.left() + side / 2, rect.center().y()), int(side) - 3, QColor(ink))
+    if count:
+        draw_text(painter, rect.adjusted(side - 3, 0, 0, 0), count, map_font(11, bold=True), ink)
+
+
+@lru_cache(maxsize=512)
+def _glyph(icon: str, size: int) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    path.addText(0, 0, qtawesome.font("mdi6", 96), qtawesome.charmap(f"mdi6.{icon}"))
+    path.translate(-path.boundingRect().center())
+    return QTransform.fromScale(size / 96, size / 96).map(path)

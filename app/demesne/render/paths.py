@@ -1,0 +1,95 @@
+"""Turning geometry into Qt paths without a Python call for each vertex.
+
+Geometries are packed in the form that QDataStream reads a QPainterPath from, so that joining bytes
+joins paths.
+"""
+
+import math
+import struct
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen
+from shapely.geometry.base import BaseGeometry
+
+from demesne.render.layout import Indexes, Layer, Layout
+from demesne.render.viewport import Viewport
+
+_ELEMENT = np.dtype([("is_line", ">i4"), ("x", ">f8"), ("y", ">f8")])
+_DETAIL_PIXELS = 0.7
+
+
+def pen(colour: str, width: float = 1, alpha: float = 1, dashes: Sequence[float] = ()) -> QPen:
+    made = QPen(faded(colour, alpha), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        made.setDashPattern(list(dashes))
+    return made
+
+
+def faded(colour: str, alpha: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(alpha)
+    return made
+
+
+def layer_paths(layer: Layer, indexes: Indexes, view: Viewport, batch: int) -> Iterator[QPainterPath]:
+    """Those geometries on the screen, simplified to under a pixel. Qt is slow on very large paths."""
+    detail = math.floor(math.log2(_DETAIL_PIXELS / view.scale))
+    packed = layer.prepared.setdefault(detail, np.full(len(layer.geometries), None))
+    if len(missing := indexes[np.equal(packed[indexes], np.array(None))]):
+        packed[missing] = _pack(
+            shapely.simplify(layer.geometries[missing], 2.0**detail, preserve_topology=False)
+        )
+    transform = view.transform
+    for start in range(0, len(indexes), batch):
+        yield transform.map(_unpack(b"".join(packed[indexes[start : start + batch]])))
+
+
+def geometry_path(geometry: BaseGeometry, view: Viewport) -> QPainterPath:
+    return view.transform.map(_unpack(_pack(np.array([geometry], dtype=object))[0]))
+
+
+def way_path(layout: Layout, provinces: Sequence[int], view: Viewport) -> QPainterPath:
+    """From anchor to anchor, bending through the middle of each border."""
+    path = QPainterPath(view.to_screen(layout.anchor(provinces[0])))
+    for one, other in pairwise(provinces):
+        start, end = path.currentPosition(), view.to_screen(layout.anchor(other))
+        if crossing := layout.crossing(one, other):
+            middle, lead = view.to_screen(crossing), (end - start) / 5
+            path.quadTo(middle - lead, middle)
+            path.quadTo(middle + lead, end)
+        else:
+            path.lineTo(end)
+    return path
+
+
+def heading(path: QPainterPath, percent: float) -> QPointF:
+    angle = math.radians(path.angleAtPercent(percent))
+    return QPointF(math.cos(angle), -math.sin(angle))
+
+
+def _pack(geometries: NDArray[np.object_]) -> NDArray[np.object_]:
+    is_area = shapely.get_dimensions(geometries) == 2
+    lines, owner = geometries.copy(), np.arange(len(geometries))
+    if is_area.any():
+        lines[is_area] = shapely.boundary(geometries[is_area])
+    if (shapely.get_type_id(lines) != shapely.GeometryType.LINESTRING).any():
+        lines, owner = shapely.get_parts(lines, return_index=True)
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    elements = np.empty(len(points), _ELEMENT)
+    elements["is_line"], elements["x"], elements["y"] = np.diff(line, prepend=-1) == 0, *points.T
+    content = elements.tobytes()
+    cuts = (np.searchsorted(owner[line], np.arange(len(geometries) + 1)) * _ELEMENT.itemsize).tolist()
+    return np.array([content[start:end] for start, end in pairwise(cuts)], dtype=object)
+
+
+def _unpack(elements: bytes) -> QPainterPath:
+    path = QPainterPath()
+    if elements:
+        content = QByteArray(struct.pack(">i", len(elements) // _ELEMENT.itemsize) + elements + bytes(8))
+        QDataStream(content) >> path
+    return path

@@ -1,0 +1,42 @@
+"""A map ready to paint: a game, where its things are, and how to colour them."""
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from demesne.engine import Game, Spot
+from demesne.render import ground, labels, ways
+from demesne.render.canvas import Canvas
+from demesne.render.layout import Layout
+from demesne.render.lettering import Room
+from demesne.render.modes import Colouring
+from demesne.render.style import Style
+from demesne.render.viewport import Viewport
+
+
+@dataclass
+class Scene:
+    game: Game
+    layout: Layout
+    colouring: Colouring
+    style: Style
+    show_adjacency: bool = False
+    cache: dict[str, object] = field(default_factory=dict)
+    """What the layers have worked out from the above; a change to any of it needs a new scene."""
+
+    def paint(self, painter: QPainter, view: Viewport, smooth: bool = True) -> list[tuple[QRectF, Spot]]:
+        """Paint it, and return where each army's marker is. `smooth` costs time on a large map."""
+        canvas = Canvas(painter, view, self.game, self.layout, self.colouring, self.style, self.cache, Room())
+        painter.save()
+        painter.fillRect(view.rect, QColor(self.style.sea))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
+        ground.paint_ground(canvas, smooth)
+        ways.paint_ways(canvas)
+        if self.show_adjacency:
+            ways.paint_adjacency(canvas)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        armies = labels.paint_labels(canvas)
+        painter.restore()
+        return armies

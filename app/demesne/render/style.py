@@ -1,0 +1,87 @@
+"""The map's colours."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from demesne.model import World
+
+
+@dataclass(frozen=True)
+class Style:
+    sea: str
+    shallows: str
+    sea_ink: str
+    land: str
+    unknown: str
+    ink: str
+    halo: str
+    river: str
+    road: str
+    trade: str
+    ley: str
+    danger: str
+    tint: float
+    """How much of a colour shows over the bare land."""
+
+    def wash(self, colour: str) -> str:
+        return mix(self.land, colour, self.tint)
+
+
+LIGHT = Style(
+    sea="#b7d0da",
+    shallows="#e3eff0",
+    sea_ink="#4d7688",
+    land="#f3ecd8",
+    unknown="#cfcabd",
+    ink="#33291f",
+    halo="#faf6ea",
+    river="#2f7fb8",
+    road="#8a5a2b",
+    trade="#d18700",
+    ley="#8a3fd1",
+    danger="#b3261e",
+    tint=0.85,
+)
+DARK = Style(
+    sea="#15222e",
+    shallows="#2f4d61",
+    sea_ink="#7ba3ba",
+    land="#33322f",
+    unknown="#1f1f20",
+    ink="#efe7d4",
+    halo="#1b1a18",
+    river="#5db4f0",
+    road="#d3a369",
+    trade="#ffd23f",
+    ley="#c792ff",
+    danger="#ff7b72",
+    tint=0.42,
+)
+
+# They differ in lightness and along blue-yellow, which every common colour blindness can tell apart.
+REALM_COLOURS = ("#e8b45a", "#8fb4de", "#d4876f", "#a9d3b5", "#a48fc4", "#f0e38c", "#6fa79b", "#efbfcf")
+
+
+def mix(one: str, other: str, share: float) -> str:
+    """`one`, with that share of `other`."""
+    pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def regent_colours(world: World) -> dict[int, str]:
+    """Each regent's own colour, or else one that no neighbouring realm has."""
+
+    def choose() -> dict[int, str]:
+        rulers = {province.id: province.ruler for province in world.provinces}
+        neighbours: defaultdict[int | None, set[int | None]] = defaultdict(set)
+        for shape in world.shapes:
+            neighbours[rulers[shape.id]].update(map(rulers.get, shape.touching))
+        colours = {regent.id: regent.colour for regent in world.regents if regent.colour}
+        for regent in world.regents:
+            taken = Counter(colours.get(other or 0) for other in neighbours[regent.id])
+            start = (regent.id - 1) % len(REALM_COLOURS)
+            palette = REALM_COLOURS[start:] + REALM_COLOURS[:start]
+            colours.setdefault(regent.id, min(palette, key=lambda colour: taken[colour]))
+        return colours
+
+    return world.memo("regent colours", [world.provinces, world.regents, world.shapes], choose)

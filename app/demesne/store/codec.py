@@ -1,0 +1,136 @@
+"""Between a World and what is stored: TinyDB tables, and side files named by their content."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+import shapely
+from tinydb import TinyDB
+
+from demesne.model import Blob, Entity, Shape, World
+from demesne.model.integrity import faults
+from demesne.store.database import FORMAT, HEADER_TABLE, Tables
+from demesne.store.errors import Damaged
+
+Digest = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]
+
+_StoredShapes = list[tuple[int, bytes, tuple[int, ...]]]
+
+
+class Header(msgspec.Struct):
+    format: int
+    map: Digest
+    last_ids: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The world at one moment. Entities are immutable, so another thread can save it at leisure."""
+
+    rows: dict[str, list[Entity]]
+    revisions: dict[str, int]
+    last_ids: dict[str, int]
+
+    @classmethod
+    def of(cls, world: World) -> "Snapshot":
+        tables = world.tables.items()
+        return cls(
+            {name: list(t) for name, t in tables}, {name: t.revision for name, t in tables}, world.last_ids()
+        )
+
+
+class Codec:
+    """Remembers each table's encoding, so that a save encodes only the tables that changed."""
+
+    def __init__(self) -> None:
+        self._tables: dict[str, tuple[int, msgspec.Raw, list[Blob]]] = {}
+        self._map: tuple[int, Blob] | None = None
+
+    def encode(self, snapshot: Snapshot) -> tuple[Tables, Blob, list[Blob]]:
+        """The tables, the map's side file, and the other side files."""
+        if self._map is None or self._map[0] != snapshot.revisions["shapes"]:
+            self._map = snapshot.revisions["shapes"], _pack_shapes(snapshot.rows["shapes"])
+        tables: Tables = {HEADER_TABLE: {"1": Header(FORMAT, self._map[1].digest, snapshot.last_ids)}}
+        blobs = []
+        for name, rows in snapshot.rows.items():
+            if name != "shapes":
+                if name not in self._tables or self._tables[name][0] != snapshot.revisions[name]:
+                    self._tables[name] = snapshot.revisions[name], *_encode_rows(rows)
+                tables[name] = self._tables[name][1]
+                blobs += self._tables[name][2]
+        return tables, self._map[1], blobs
+
+    def decode(self, database: TinyDB, side_file: Callable[[str], Blob]) -> World:
+        world, header = World(), read_header(database)
+        if strange := database.tables() - {HEADER_TABLE, *world.tables}:
+            raise Damaged(f'it has an unknown table, "{min(strange)}"')
+        for name, documents in (database.storage.read() or {}).items():
+            if name != HEADER_TABLE:
+                world.tables[name].load(_decode_rows(world.tables[name].kind, documents.values(), side_file))
+        stored_map = side_file(header.map)
+        world.shapes.load(_unpack_shapes(stored_map.read()))
+        self._map = world.shapes.revision, stored_map
+        for name, table in world.tables.items():
+            table.last_id = max(table.last_id, header.last_ids.get(name, 0))
+        for name in ("settings", "clock"):
+            if 1 not in world.tables[name]:
+                raise Damaged(f'its "{name}" table is missing')
+        for fault in faults(world, (row for table in world.tables.values() for row in table)):
+            raise Damaged(fault)
+        return world
+
+
+def read_header(database: TinyDB) -> Header:
+    return msgspec.convert(dict(database.table(HEADER_TABLE).all()[0]), Header)
+
+
+def validate(entities: Iterable[Entity]) -> None:
+    """Raise unless the entities would load again as they are."""
+    by_kind: dict[type[Entity], list[Entity]] = {}
+    for entity in entities:
+        by_kind.setdefault(type(entity), []).append(entity)
+    kind: Any
+    for kind, rows in by_kind.items():
+        if kind is not Shape:
+            encoded = msgspec.json.encode(rows, enc_hook=lambda blob: blob.digest)
+            msgspec.json.decode(encoded, type=list[kind], dec_hook=lambda _, digest: Blob(digest, bytes))
+
+
+def _encode_rows(rows: list[Entity]) -> tuple[msgspec.Raw, list[Blob]]:
+    blobs = []
+
+    def name_side_file(blob: Blob) -> str:
+        blobs.append(blob)
+        return blob.digest
+
+    return msgspec.Raw(msgspec.json.encode({row.id: row for row in rows}, enc_hook=name_side_file)), blobs
+
+
+def _decode_rows(kind: Any, documents: Iterable[object], side_file: Callable[[str], Blob]) -> list[Entity]:
+    try:
+        rows = msgspec.convert(
+            list(documents), list[kind], dec_hook=lambda _, digest: side_file(msgspec.convert(digest, Digest))
+        )
+    except msgspec.ValidationError as error:
+        raise Damaged(f'in its "{kind.table}" table: {error}') from error
+    if len({row.id for row in rows} - {0}) < len(rows):
+        raise Damaged(f'ids are missing or repeated in its "{kind.table}" table')
+    return rows
+
+
+def _pack_shapes(shapes: list[Any]) -> Blob:
+    outlines = shapely.to_wkb(np.array([shape.outline for shape in shapes], dtype=object), byte_order=1)
+    return Blob.of(
+        msgspec.msgpack.encode([(s.id, wkb, s.touching) for s, wkb in zip(shapes, outlines, strict=True)])
+    )
+
+
+def _unpack_shapes(content: bytes) -> list[Shape]:
+    stored = msgspec.msgpack.decode(content, type=_StoredShapes)
+    outlines = shapely.from_wkb(np.array([wkb for _, wkb, _ in stored], dtype=object))
+    return [
+        Shape(id=id, outline=outline, touching=touching)
+        for (id, _, touching), outline in zip(stored, outlines, strict=True)
+    ]

@@ -1,0 +1,7 @@
+"""Starting the application."""
+
+from pathlib import Path
+
+
+def run_window(campaign: Path | None) -> int:
+    raise NotImplementedError
