@@ -101,6 +101,12 @@ def test_a_route_is_the_same_from_either_end(table, load):
     assert len(table.world.routes) == 1
 
 
+def test_a_repeated_lieutenant_is_one_person(table, load):
+    report = load("regent,lieutenant\nWirt,Dan\nWirt,DAN\n")
+    assert [lieutenant.name for lieutenant in table.world.characters] == ["Dan"]
+    assert report.warnings == ["t1.csv, line 3: It repeats line 2 (Wirt, DAN). Left out."]
+
+
 def test_a_border_listed_from_both_sides_keeps_its_river(table, load):
     table.border("Alder", "Birch", river="large")
     load("province,neighbor,riverchasm,road\nAlder,Birch,1,\nBirch,Alder,,1\n")

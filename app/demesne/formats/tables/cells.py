@@ -1,10 +1,13 @@
 """From the text of a cell to a value, and back."""
 
 import re
+import unicodedata
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from demesne.engine import Amount, Choice, Flag, Game, Ref, Text
+from demesne.engine.money import plain
 from demesne.engine.naming import UnknownName
 from demesne.formats.maps.terrain import terrain_in
 from demesne.formats.tables.kinds import Column
@@ -63,9 +66,10 @@ def read_cell(game: Game, column: Column, text: str, separator: str = "") -> Any
 
 
 def check_name(text: str) -> str:
+    """The name on one line."""
     if len(text) > MAX_NAME:
         raise Refusal(f'The name "{text[:30]}…" is longer than the limit of {MAX_NAME} letters.')
-    return text
+    return " ".join(text.split())
 
 
 def _text(column: Column, text: str) -> str:
@@ -81,6 +85,9 @@ def _yes_or_no(game: Game, text: str) -> bool | None:
 
 
 def _number(game: Game, column: Column, text: str, separator: str) -> Any:
+    text = unicodedata.normalize("NFKC", text)
+    if re.fullmatch(r"[+-]?\d[.,]?\d*[eE][+-]?\d\d?", text):
+        return column.param.parse(game, plain(Decimal(text.replace(",", "."))))
     digits = re.findall(r"[+-]?\d+", text)
     if column.name == "fortified" and not digits and (answer := _yes_or_no(game, text)) is not None:
         return answer or 0

@@ -82,7 +82,7 @@ def _records(name: str, text: str, separator: str) -> Iterator[tuple[int, list[s
 def _filled(name: str, rows: Iterable[tuple[int, list[str]]]) -> list[Line]:
     lines = []
     for number, row in rows:
-        cells = [cell.strip() for cell in row]
+        cells = [cell.strip("\0").strip() for cell in row]
         if any(cells[MAX_COLUMNS:]):
             raise Refusal(f"{name} has more than the limit of {MAX_COLUMNS:,} columns.")
         if any(cells):

@@ -151,10 +151,10 @@ class _Import:
             self._save(rows, holding, values)
 
     def _lieutenants(self) -> None:
-        self._match(Character, self._distinct(Character), *LIEUTENANTS)
+        self._match(Character, self._keyed(Character), *LIEUTENANTS)
 
     def _routes(self) -> None:
-        wanted = self._distinct(Route, "kind")
+        wanted = self._keyed(Route, "kind")
         for row, key in wanted:
             if key["start"] == key["end"]:
                 self.warn("A route needs two different provinces. Left out.", row)
@@ -163,17 +163,21 @@ class _Import:
 
     def _units(self) -> None:
         wanted: list[tuple[Row, Values]] = []
-        for row in self.rows[Unit]:
-            if key := self.reader.key(row, "name"):
-                wanted += [(row, key)] * self.reader.values([row], None, ["number"]).get("number", 1)
-                if len(wanted) > MAX_ROWS:
-                    raise row.refusal(f"there are more than the limit of {MAX_ROWS:,} units.")
+        for row, key in self._keyed(Unit, "name"):
+            wanted += [(row, key)] * self.reader.values([row], None, ["number"]).get("number", 1)
+            if len(wanted) > MAX_ROWS:
+                raise row.refusal(f"there are more than the limit of {MAX_ROWS:,} units.")
         self._match(Unit, wanted, *UNITS)
 
     def _match(self, entity: type[Entity], wanted: list[tuple[Row, Values]], *ways: Likeness) -> None:
         """Give each row an entity of its own: one that is there already, or else a new one."""
         found = pair_up([key for _, key in wanted], self.world.tables[entity.table], ways)
+        seen: dict[Hashable, Row] = {}
         for (row, key), existing in zip(wanted, found, strict=True):
+            first = seen.setdefault(frozenset((name, fold(text)) for name, text in row.cells.items()), row)
+            if entity is not Unit and first is not row and not existing:
+                self.warn(f"It repeats {_entry(row, first, key)}. Left out.", row)
+                continue
             values = self.reader.values([row], existing) | key
             values.pop("number", None)
             if getattr(existing, "name", ""):
@@ -193,14 +197,8 @@ class _Import:
                 groups[identity] = key, rows
         return groups
 
-    def _distinct(self, entity: type[Entity], *optional: str) -> list[tuple[Row, Values]]:
-        seen: dict[Hashable, tuple[Row, Values]] = {}
-        for row in self.rows[entity]:
-            if key := self.reader.key(row, *optional):
-                first, _ = seen.setdefault(frozenset((n, fold(t)) for n, t in row.cells.items()), (row, key))
-                if first is not row:
-                    self.warn(f"It repeats {_entry(row, first, key)}. Left out.", row)
-        return list(seen.values())
+    def _keyed(self, entity: type[Entity], *optional: str) -> list[tuple[Row, Values]]:
+        return [(row, key) for row in self.rows[entity] if (key := self.reader.key(row, *optional))]
 
     def _save(self, rows: list[Row], entity: Entity | None, values: Values) -> None:
         try:

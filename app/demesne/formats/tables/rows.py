@@ -41,7 +41,8 @@ def read_rows(layout: Layout) -> Iterator[Row]:
     for number, cells in layout.body:
         named = {name: cells[index] if index < len(cells) else "" for index, name in used}
         row = Row(grid, number, layout.kind, named)
-        if cells == headers or cells[0].startswith("# "):
+        is_comment = cells[0].startswith("#") and not any(cells[1:])
+        if cells == headers or is_comment:
             continue
         if any(cells[len(headers) :]):
             raise row.refusal(

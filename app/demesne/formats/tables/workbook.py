@@ -40,6 +40,9 @@ def _fill(game: Game, kind: Kind, sheet: "Worksheet", header_format: Any) -> Non
         for row, cell in enumerate(cells, 1):
             if not isinstance(cell, str):
                 sheet.write_number(row, index, cell)
+            # XlsxWriter would take this for markup of its own.
+            elif cell.startswith("<r>") and cell.endswith("</r>") and len(cell) <= _MAX_CELL_LENGTH:
+                sheet.write_rich_string(row, index, "<", "r", cell[2:])
             # Text too long for a cell is left out: cut short, it would replace the whole on import.
             elif 0 < len(cell) <= _MAX_CELL_LENGTH:
                 sheet.write_string(row, index, cell)

@@ -1,0 +1,173 @@
+"""Tables as people really save and type them."""
+
+from decimal import Decimal
+
+import pytest
+
+from demesne.formats.tables.grids import split_text
+from demesne.formats.tables.importer import import_layouts
+from demesne.formats.tables.layout import guess_layout
+from demesne.model import Refusal
+
+CLEAN = "regent,gold,player\nSéverine,12.5,Zoë\nWirt,3,Max\n"
+SAME = {
+    "semicolons": "regent;gold;player\r\nSéverine;12,5;Zoë\r\nWirt;3;Max\r\n",
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", " | "),
+    "old line ends": CLEAN.replace("\n", "\r"),
+    "windows": CLEAN.encode("cp1252"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "title": "Regents of the north, turn 4\n\nsep=,\n" + CLEAN,
+    "empty cells": ",,,,\n,REGENT , Gold (GB),Player,\n,Séverine,12.5,Zoë,\n,,,,\n,wirt,3.0,Max,\n",
+    "units and quotes": 'Ruler,Gold bars,Player\n"Séverine", "12,5 GB",Zoë\nWirt,3gb,Max',
+    "repeated header and totals": CLEAN.replace("Wirt", "regent,gold,player\nWirt") + "Total,15.5,\n",
+}
+
+
+@pytest.mark.parametrize("content", SAME.values(), ids=SAME)
+def test_other_ways_of_saving_give_the_same_result(table, load, content):
+    assert load(content).summary == "Added 1 regent. Changed 1 regent."
+    regents = [(r.name, r.treasury["gold"], r.player) for r in table.world.regents if r.player]
+    assert regents == [("Wirt", 3, "Max"), ("Séverine", Decimal("12.5"), "Zoë")]
+
+
+def test_another_encoding_can_be_named(table, load):
+    load("regent,gold\nЯрослав,4\n".encode("cp1251"), encoding="cp1251")
+    assert table.funds("Ярослав") == 4
+
+
+@pytest.mark.parametrize("cell", ["1 250,5", "1,250.5", "1.250,5", "1'250.5", "1,2505E+03"])
+def test_thousands_are_read_where_they_are_plain(table, load, cell):
+    load(f"regent;gold\nWirt;{cell}\n")
+    assert table.funds("Wirt") == Decimal("1250.5")
+
+
+def test_pasted_rows(table):
+    grid = split_text("Pasted rows", "Province\tLevel\nAlder\t7\n")
+    import_layouts(table.game, [guess_layout(table.game, grid)])
+    assert table.province("Alder").level == 7
+
+
+def test_names_match_despite_case_accents_and_underscores(table, load):
+    table.world.update(table.province("Alder"), name="Val d'Éor")
+    assert not load("province,level,ruler\nVAL_DEOR,2,bensien\n").warnings
+    assert (table.world.provinces[1].level, table.world.provinces[1].ruler) == (2, 2)
+
+
+def test_a_near_miss_is_offered_and_not_taken(table, load):
+    report = load("province,level,ruler\nAldor,9,\nBirch,2,Bensein\n")
+    assert (table.province("Alder").level, table.province("Birch").level) == (4, 2)
+    assert report.warnings[:2] == [
+        't1.csv, line 2: "Aldor" is not on the map. Did you mean Alder? Left out.',
+        't1.csv, line 3: "Bensein" is added as a new regent. Did you mean Bensien?',
+    ]
+
+
+def test_namesakes_need_their_ids(table, load):
+    table.world.update(table.province("Birch"), name="Alder")
+    report = load("province,level\nAlder,9\nAlder (2),7\n")
+    assert [province.level for province in table.world.provinces][:2] == [4, 7]
+    assert 'Write "Alder (1)" or "Alder (2)"' in report.warnings[0]
+
+
+def test_initials_that_differ_in_case_within_a_table_are_different_regents(table, load):
+    load("regent,gold\nMR,1\nMr,2\nOT,3\n", "province,ruler\nAlder,Mr\nBirch,ot\n")
+    assert [table.funds(name) for name in ("MR", "Mr", "OT")] == [1, 2, 3]
+    assert [table.province(name).ruler for name in ("Alder", "Birch")] == [5, 6]
+
+
+def test_a_lineage_is_no_bloodline_score(table, load):
+    report = load("regent,bloodline\nYsolde,Stag\nOrrin,Stag major 34\n")
+    assert (table.regent("Ysolde").bloodline, table.regent("Orrin").bloodline) == (20, 34)
+    assert "line 2: Bloodline: a lineage is given without a score" in report.warnings[0]
+
+
+def test_one_row_a_province(table, load):
+    load(
+        "Province\tLaw\tTemples\tGuilds\tSources\tRuler\n"
+        "Alder (5/2)\tRA (3), EH (2)\t—\tWirt(1) Duke(0)\tnone\tRA\n"
+        "\t\tEH (4)\n"
+        "Birch (3)\tRA 1; Red Hand 2\t\t\tDuke (2)\n"
+    )
+    alder = table.province("Alder")
+    assert (alder.level, alder.magic, alder.ruler) == (5, 2, table.regent("RA").id)
+    assert table.province("Birch").level == 3
+    assert {
+        (h.province, table.game.regent_name(h.regent), h.type, h.level) for h in table.world.holdings
+    } == {
+        (1, "RA", "law", 3),
+        (1, "EH", "law", 2),
+        (1, "Wirt", "guild", 1),
+        (1, "Duke", "guild", 0),
+        (1, "EH", "temple", 4),
+        (2, "RA", "law", 1),
+        (2, "Red Hand", "law", 2),
+        (2, "Duke", "source", 2),
+    }
+
+
+def test_level_and_magic_in_one_cell(table, load):
+    load("province,rating\nAlder,6/1\n")
+    assert (table.province("Alder").level, table.province("Alder").magic) == (6, 1)
+
+
+def test_a_census_is_not_taken_for_levels(table, load):
+    report = load("province,population,terrain\nAlder,12000,Rolling hills\n")
+    assert (table.province("Alder").level, table.province("Alder").terrain) == (4, "hills")
+    assert report.warnings == ['t1.csv: "population" is not imported.']
+
+
+def test_what_breaks_the_rules_is_listed_and_the_rest_imported(table, load):
+    report = load(
+        holdings="province,regent,type,level\nAlder,Wirt,law,1\nAlder,Duke,law,3\nAlder,Wirt,law,2\n"
+        "Alder,Wirt,brewery,1\nAlder,,guild,1\n",
+        troops="regent,province,type\nWirt,Alder,Moth Riders\nWirt,Alder,Moth Riders\n",
+        borders="province,neighbour,road\nAlder,Ivy,x\n",
+    )
+    assert [holding.level for holding in table.world.holdings] == [2, 3]
+    assert [unit.type for unit in table.world.units] == ["Moth Riders"] * 2
+    assert not table.world.borders
+    beginnings = [
+        "borders.csv, line 2: Alder and Ivy do not touch",
+        "holdings.csv, line 4: It repeats line 2 (Alder, Wirt, law)",
+        'holdings.csv, line 5: Type: "brewery" is not known',
+        "holdings.csv, line 6: It names no regent",
+        'troops.csv, line 2 and 1 more: Type: "Moth Riders" is not in these rules',
+        "Alder has 5 levels of law, over its cap of 4",
+    ]
+    assert all(text.startswith(start) for text, start in zip(report.warnings, beginnings, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("province,level\nAlder,3\n\nBirch,high\n", 'line 4: Level: "high" is not a number'),
+        ("province,level\nAlder,-1\n", "line 2: Level must be from 0"),
+        ("province,level\nAlder,2.5\n", "line 2: Level must be a whole number"),
+        ("regent,gold\nYsolde,NaN\n", "line 2: Gold.* is not a number"),
+        ("regent;gold\nWirt;1.250\n", "line 2: Gold.* thousands or decimals"),
+        ("regent,gold\nWirt,1,5\n", "line 2: it has 3 cells under 2 headers"),
+        ('regent,player\nWirt,"Max\nDuke,Sam\n', "line 2: a quotation mark is never closed"),
+        ("regent,liege\nWirt,Wirt\n", "line 2: Wirt cannot be their own liege"),
+        (f"regent\n{'a' * 201}\n", "line 2: .* limit of 200"),
+        ("province,regent,type\nAlder,Wirt,law\n", 'line 1: .*holdings has no "level" column'),
+        ("province,type,level\nAlder,law,2\n", 'line 1: .*holdings has no "regent" column'),
+        ("province,regent,type,level\nAlder,Wirt,law,\n", 'line 2: the "level" cell is empty'),
+        ("province,regent,type,level,secret\nAlder,Wirt,law,1,maybe\n", "line 2: Secret.* not yes or no"),
+        ("province,level,Level\nAlder,1,2\n", "line 1: more than one column is headed"),
+        ('province,law\nAlder,"Wirt (2), Duke"\n', "line 2: .* is not a list of holdings"),
+        ("name,age\nSam,31\n", 'line 1: the headers "name" and "age" fit no kind of table'),
+        ("\n,,\n", "is empty"),
+        (b"PK\x03\x04 torn", "is damaged"),
+    ],
+)
+def test_malformed_input_names_its_place_and_changes_nothing(table, load, content, message):
+    with pytest.raises(Refusal, match=f"^bad.csv,? {message}"):
+        load(good="regent,gold\nOrrin,5\nDuke,1\n", bad=content)
+    assert (len(table.world.regents), table.funds("Duke")) == (3, 100)
+
+
+def test_the_files_name_tells_what_a_table_lacks(load):
+    with pytest.raises(Refusal, match='holdings has no "type" column'):
+        load(holdings="province,regent,level\nAlder,Wirt,2\n")
