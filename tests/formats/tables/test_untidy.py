@@ -64,6 +64,13 @@ def test_a_near_miss_is_offered_and_not_taken(table, load):
     ]
 
 
+def test_a_near_miss_counts_once_the_gm_has_chosen_it(table):
+    layouts = [guess_layout(table.game, split_text("Land", "province,law\nAldor (7/1),Wirt (2)\n"))]
+    assert import_layouts(table.game, layouts).doubts == {"Aldor": [1]}
+    import_layouts(table.game, layouts, {"Aldor": 1})
+    assert (table.province("Alder").level, table.holding("Wirt", "law", "Alder").level) == (7, 2)
+
+
 def test_namesakes_need_their_ids(table, load):
     table.world.update(table.province("Birch"), name="Alder")
     report = load("province,level\nAlder,9\nAlder (2),7\n")

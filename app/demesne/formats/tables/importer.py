@@ -43,24 +43,32 @@ def import_files(
 
 
 def import_layouts(
-    game: Game, layouts: Sequence[Layout], progress: Progress = lambda _: None
+    game: Game,
+    layouts: Sequence[Layout],
+    meanings: Mapping[str, int] = {},
+    progress: Progress = lambda _: None,
 ) -> ImportReport:
-    """Import tables as they are mapped, passing over those of no kind. A Refusal leaves all as it was."""
+    """Import tables as they are mapped, passing over those of no kind. A Refusal leaves all as it was.
+
+    `meanings` gives the province that the GM chose for a name in doubt.
+    """
+    job = _Import(game, meanings, progress)
     with game.world.recording() as changes:
-        warnings = _Import(game, progress).run(layouts)
-    return ImportReport(summarise(changes), [*warnings, *game.ruleset.breaches(game)], changes)
+        job.run(layouts)
+    warnings = [*job.reader.warnings.texts(), *game.ruleset.breaches(game)]
+    return ImportReport(summarise(changes), warnings, changes, job.reader.provinces.misses)
 
 
 class _Import:
-    def __init__(self, game: Game, progress: Progress) -> None:
+    def __init__(self, game: Game, meanings: Mapping[str, int], progress: Progress) -> None:
         self.game, self.world = game, game.world
         self.progress = progress
-        self.reader = RowReader(game, self._tick)
+        self.reader = RowReader(game, meanings, self._tick)
         self.warn = self.reader.warnings.add
         self.rows: defaultdict[type[Entity], list[Row]] = defaultdict(list)
         self._ticks = count()
 
-    def run(self, layouts: Sequence[Layout]) -> list[str]:
+    def run(self, layouts: Sequence[Layout]) -> None:
         holdings = next(kind for kind in kinds_of(self.game) if kind.entity is Holding)
         for layout in layouts:
             rows = list(expand(self._rows_of(layout), self.reader.provinces, holdings))
@@ -78,7 +86,6 @@ class _Import:
         for (id,), (_, rows) in self._grouped(Regent, "name").items():
             self._save(rows, self.world.regents[id], self.reader.values(rows, self.world.regents[id]))
         self._list_defaults()
-        return self.reader.warnings.texts()
 
     def _rows_of(self, layout: Layout) -> list[Row]:
         title = layout.grid.title

@@ -19,11 +19,11 @@ _NOBODY = {"none", "nobody", "no one", "unruled", "unclaimed", "uncontrolled", "
 
 
 class RowReader:
-    def __init__(self, game: Game, tick: Callable[[], None]) -> None:
+    def __init__(self, game: Game, meanings: Mapping[str, int], tick: Callable[[], None]) -> None:
         self.game = game
         self.tick = tick
         self.warnings = Warnings()
-        self.provinces = Roster(game.world.provinces)
+        self.provinces = Roster(game.world.provinces, meanings)
         self.regents = Roster(game.world.regents)
         self.given: dict[int, set[str]] = {}
         """For each new regent, the values that the tables gave."""
@@ -123,6 +123,7 @@ class RowReader:
         if len(found) == 1:
             return found[0], ""
         if found:
+            roster.misses[text] = found
             raise Unusable(f'"{text}" is the name of {len(found)} {table}. Write {roster.options(found)}.')
         if is_blank(text):
             return ABSENT, ""

@@ -23,6 +23,8 @@ class ImportReport:
     summary: str
     warnings: list[str] = field(default_factory=list)
     changes: ChangeSet = field(default_factory=ChangeSet)
+    doubts: dict[str, list[int]] = field(default_factory=dict)
+    """Each name that found no one province, with the provinces that it may mean."""
 
 
 class Warnings:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rapidfuzz import fuzz, process
 
@@ -17,12 +17,14 @@ _MAX_SEARCHES = 1_000
 class Roster:
     """Unlike `naming.find`, it stays valid while the import writes to the table."""
 
-    def __init__(self, table: Table[Province] | Table[Regent]) -> None:
+    def __init__(self, table: Table[Province] | Table[Regent], meanings: Mapping[str, int] = {}) -> None:
         self._names: dict[int, str] = {}
         self._exact: defaultdict[str, list[int]] = defaultdict(list)
         self._folded: defaultdict[str, list[int]] = defaultdict(list)
         self._apart: set[str] = set()
-        self._searches = 0
+        self._meanings = meanings
+        self.misses: dict[str, list[int]] = {}
+        """Each name that was in doubt, with the rows that it may mean."""
         for row in table:
             self.add(row.id, row.name)
 
@@ -33,6 +35,8 @@ class Roster:
 
     def find(self, text: str) -> list[int]:
         """All who answer to the name. One of several namesakes is written with its id: "Fairfax (12)"."""
+        if text in self._meanings:
+            return [self._meanings[text]]
         if text in self._exact or text in self._apart:
             return self._exact.get(text, [])
         if match := _WITH_ID.fullmatch(text):
@@ -57,13 +61,17 @@ class Roster:
     def options(self, ids: list[int]) -> str:
         return listed((f'"{self._names[id]} ({id})"' for id in ids[:8]), "or")
 
+    def near(self, text: str) -> list[int]:
+        """The near misses, nearest first. A table of another world altogether gets only so many searches."""
+        if text not in self.misses and len(self.misses) < _MAX_SEARCHES:
+            found = process.extract(
+                _key(text), list(self._folded), scorer=fuzz.ratio, limit=3, score_cutoff=70
+            )
+            self.misses[text] = [self._folded[key][0] for key, _, _ in found]
+        return self.misses.get(text, [])
+
     def suggestion(self, text: str) -> str:
-        """A sentence that offers near misses. A table of another world altogether gets only so many."""
-        self._searches += 1
-        if self._searches > _MAX_SEARCHES:
-            return ""
-        near = process.extract(_key(text), list(self._folded), scorer=fuzz.ratio, limit=3)
-        return did_you_mean(text, [self._names[self._folded[key][0]] for key, _, _ in near])
+        return did_you_mean(text, [self._names[id] for id in self.near(text)])
 
 
 def _key(name: str) -> str:
