@@ -117,12 +117,12 @@ def _pairs(
 def _welded(shapes: NDArray[np.object_], gap: float) -> NDArray[np.object_]:
     _pairs(shapes, shapes, "intersects", most=16)
     welded = _cleaned(shapes, gap, snap=gap / 4)
-    if not gap:
-        return welded
-    if len(facing := _facing_across_cracks(welded, gap)):
+    if gap and len(facing := _facing_across_cracks(welded, gap)):
         welded[facing] = _grown_into_cracks(welded, facing, gap)
         welded = _cleaned(welded, gap, snap=gap / 100)
     welded = _with_corners_pinched(welded, gap, spared=touching_pairs(shapes.tolist()))
+    if not shapely.coverage_is_valid(welded):
+        welded = _cleaned(welded, 0, snap=0)
     # Snapping can shrink an islet to nothing.
     for index in np.flatnonzero(shapely.is_empty(welded)):
         if not shapely.intersects(shapes[index], welded).any():
@@ -188,5 +188,4 @@ def _with_corners_pinched(
         vertices[hit] = [moved[vertex] for vertex in vertices[hit].tolist()]
         return vertices.view(np.float64)
 
-    pinched = np.array([repaired(shape) for shape in shapely.transform(shapes, pinch)], dtype=object)
-    return pinched if shapely.coverage_is_valid(pinched) else _cleaned(pinched, 0, snap=0)
+    return np.array([repaired(shape) for shape in shapely.transform(shapes, pinch)], dtype=object)

@@ -129,3 +129,17 @@ def test_a_refusal_names_the_file_and_the_cause(read, name, content, cause):
 
 def test_content_outweighs_a_wrong_extension(read):
     assert read("m.txt", row({"name": "Ash"})).names == ["Ash"]
+
+
+def test_half_an_emoji_does_not_spoil_a_name(read):
+    assert read("m.json", row({"name": "Ash \ud83c \U0001f3f0 \\ud83c"})).names == [
+        "Ash ? \U0001f3f0 \\ud83c"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("甲番糕辩", "utf-8"), ("Élan", "utf-16"), ("Élan", "cp1252")]
+)
+def test_names_survive_their_encoding(read, name, encoding):
+    text = json.dumps(row({"name": name}, {"name": "Ash"}), ensure_ascii=False, indent=1)
+    assert read("m.json", text.encode(encoding)).names == [name, "Ash"]

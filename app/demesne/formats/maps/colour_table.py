@@ -1,6 +1,7 @@
 """The table that says which province each colour of a picture is."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -46,7 +47,9 @@ def read_colour_table(path: Path) -> dict[int, Entry]:
     """The entries by their colour as 0xRRGGBB. Rows without a colour, such as titles, are passed over."""
     text = read_text(path)
     try:
-        rows = csv.reader(text.splitlines(), delimiter=max(";\t,", key=text.count), skipinitialspace=True)
+        rows = csv.reader(
+            io.StringIO(text, newline=""), delimiter=max(";\t,", key=text.count), skipinitialspace=True
+        )
         cells = [[tidy(cell) for cell in row] for row in rows]
     except csv.Error as error:
         raise Refusal(f"{path.name} is not a table: {error}.") from error

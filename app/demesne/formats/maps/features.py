@@ -1,6 +1,7 @@
 """The features of a GeoJSON file, however carelessly it was written."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,9 @@ from demesne.model import Refusal
 Line = NDArray[np.float64]
 """One row of x and y for each vertex."""
 
+# JavaScript can cut an emoji in half, and half of one cannot be saved. The group matches what is sound.
+_SURROGATES = re.compile(r"(\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|\\u[dD][89a-fA-F]\w\w")
+
 
 @dataclass
 class Feature:
@@ -27,15 +31,21 @@ class Feature:
     lines: list[Line] = field(default_factory=list)
     points: list[Line] = field(default_factory=list)
     damaged: bool = False
+    multipart: bool = False
 
     def outline(self) -> Outline:
         parts = [Polygon(shell, holes) for shell, *holes in self.polygons]
-        return parts[0] if len(parts) == 1 else MultiPolygon(parts)
+        return parts[0] if len(parts) == 1 and not self.multipart else MultiPolygon(parts)
 
 
 def read_json(path: Path) -> Any:
+    # JSON is UTF-8 by its standard. Left to guess, the decoder misreads a lone Chinese name among numbers.
     try:
-        return json.loads(read_text(path))
+        text = read_text(path, "utf-8")
+    except Refusal:
+        text = read_text(path)
+    try:
+        return json.loads(_SURROGATES.sub(lambda found: found[1] or "?", text))
     except json.JSONDecodeError as error:
         raise Refusal(
             f"{path.name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
@@ -79,6 +89,7 @@ def _add_geometry(feature: Feature, geometry: Any) -> None:
             for member in members:
                 _add_geometry(feature, member)
         case {"type": "MultiPolygon" | "MultiLineString" | "MultiPoint" as kind, "coordinates": list(parts)}:
+            feature.multipart = True
             for part in parts:
                 _add_geometry(feature, {"type": kind.removeprefix("Multi"), "coordinates": part})
         case {"type": "Polygon", "coordinates": [_, *_] as rings}:
