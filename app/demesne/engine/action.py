@@ -76,6 +76,17 @@ class Action(Declared, frozen=True):
         """Carry out whatever follows a failure, and say what did."""
         return ""
 
+    def setback(self, game: Game, order: Order) -> str:
+        """Settle what no check decides, such as a battle or a consent, and say why if the order fails.
+
+        It runs after payment and before the check. Rehearsals skip it, and take it as won.
+        """
+        return ""
+
+    def first_round(self, game: Game, order: Order) -> int:
+        """The earliest round for an order that does not ask for one."""
+        return 1
+
     def settle(self, game: Game, order: Order) -> Self:
         """Fill in hidden parameters as the order is queued, so that what was previewed is what happens."""
         return self

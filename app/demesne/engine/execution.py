@@ -65,14 +65,18 @@ def carry_out(game: Game, order: Order) -> None:
             game.pay(
                 modifier.payer, modifier.price, f"Bid on {game.regent_name(order.regent)}'s {action.name}"
             )
-    outcome, roll = _decide(game, order, quote.check)
-    game.world.update(order, status="succeeded" if outcome.success else "failed")
     entry = game.world.put(
         LogEntry(phase=game.phase_name, text=text)
     )  # Keeps its place before what it causes.
+    setback = action.setback(game, order)
+    outcome, roll = (Outcome(success=False), "") if setback else _decide(game, order, quote.check)
+    game.world.update(order, status="succeeded" if outcome.success else "failed")
 
     attempt = Attempt(order, quote, outcome)
-    result = action.apply(game, attempt) if outcome.success else f"Failed. {action.fail(game, attempt)}"
+    if outcome.success:
+        result = action.apply(game, attempt)
+    else:
+        result = f"Failed. {setback or action.fail(game, attempt)}"
     aftermath = game.ruleset.aftermath(game, attempt)
     base = [quote.check.describe_base()] if quote.check else []
     paid = [f"Paid {game.money(quote.cost)}"] if quote.cost else []

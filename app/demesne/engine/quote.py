@@ -28,6 +28,8 @@ class Quote:
     """The provinces to draw the order through."""
     suggestions: tuple[Action, ...] = ()
     """Orders that would supply what this one lacks."""
+    odds: float = 1
+    """The chance that the action's `setback` does not stop it."""
 
     @property
     def ok(self) -> bool:
@@ -45,8 +47,8 @@ class Quote:
     @property
     def chance(self) -> float:
         if self.check:
-            return self.check.chance
-        return float(self.ok)
+            return self.check.chance * self.odds
+        return float(self.ok) * self.odds
 
     def refused(self, *reasons: str) -> Quote:
         return replace(self, refusals=self.refusals + reasons)

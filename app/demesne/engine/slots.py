@@ -37,7 +37,8 @@ class Slots:
             raise Refusal("This turn's action rounds are over. Finish the turn first.")
         if order.round and order.round not in self._rounds:
             raise Refusal(f"Round {order.round} is not one of the rounds left this turn.")
-        rounds = [order.round] if order.round else self._rounds
+        first = action.first_round(self._game, order)
+        rounds = [order.round] if order.round else [round for round in self._rounds if round >= first]
         draws = self._game.ruleset.draws(self._game, order, action)
         for group in self._groups:
             if group[0].round in rounds and group[0].slots in draws and self._joins(order, action, group):

@@ -113,8 +113,18 @@ def contest(game: Game, holding: Holding, attacker: int, frail_level: int = 0) -
     if holding.contested or holding.level <= frail_level:
         destroy_holding(game, holding)
         return "The holding is destroyed."
-    game.world.update(holding, contested=True, contested_by=attacker)
+    mark_contested(game, holding, attacker)
     return "The holding is contested and earns nothing."
+
+
+def mark_contested(game: Game, holding: Holding, attacker: int, by_troops: bool = False) -> None:
+    traits = {**holding.traits, "contested_in": game.turn, "occupied": by_troops}
+    game.world.update(holding, contested=True, contested_by=attacker, traits=traits)
+
+
+def is_occupied(holding: Holding) -> bool:
+    """Whether it is contested by troops rather than by influence."""
+    return holding.contested and holding.contested_by is not None and bool(holding.traits.get("occupied"))
 
 
 def destroy_holding(game: Game, holding: Holding) -> None:

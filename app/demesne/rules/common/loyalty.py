@@ -7,6 +7,8 @@ from demesne.model import Province, Regent
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import find_holding, working_level
 from demesne.rules.common.income import TAX
+from demesne.rules.common.tally import LEVIED, VICTORIES, tally
+from demesne.rules.common.territory import occupied_since
 
 REBELLIOUS, POOR, AVERAGE, GOOD, VERY_GOOD = range(5)
 LOYALTY = Choice.of(
@@ -17,11 +19,16 @@ Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of",
 
 
 def adjust_loyalty(game: Game, regent: Regent) -> None:
+    victorious = tally(game, VICTORIES, regent=regent.id).count
     for province in game.world.provinces.by("ruler", regent.id):
         causes = _loyalty_causes(game, province)
         falls = -sum(cause.value for cause in causes if cause.value < 0)
         if ignored := min(falls, _steps_ignored(game, province)):
             causes.append(Modifier("the ruler's law", ignored))
+        if province.occupier not in (None, regent.id) and occupied_since(game, province) < game.turn:
+            causes.append(Modifier("occupation", -1))
+        if victorious:
+            causes.append(Modifier("a major victory", 1))
         shift_loyalty(game, province.id, sum(cause.value for cause in causes))
         if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
             text = f"Loyalty in {province.name} is now {LOYALTY.write(game, loyalty)}."
@@ -34,6 +41,8 @@ def _loyalty_causes(game: Game, province: Province) -> list[Modifier]:
         causes.append(Modifier(f"tax: {rate.name.lower()}", rate.loyalty))
     if province.tax == "moderate" and not find_holding(game, province.ruler, province.id, "law"):
         causes.append(Modifier("moderate tax with no law holding", -1))
+    if tally(game, LEVIED, province=province.id).count:
+        causes.append(Modifier("a levy", -1))
     return causes
 
 

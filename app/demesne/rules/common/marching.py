@@ -14,7 +14,7 @@ from demesne.engine.money import plain
 from demesne.model import Order, Refusal, Unit
 from demesne.routes import StepCost
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
-from demesne.rules.common.troops import own_units
+from demesne.rules.common.troops import move_unit, own_units
 from demesne.rules.common.vocabulary import OtherRegent, OwnTroops, PathRef, RegentRef, ToRef, Waypoints
 
 
@@ -147,7 +147,7 @@ class MoveTroops(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in self.army(game, attempt.regent):
-            game.world.update(unit, province=self.to)
+            move_unit(game, unit, self.to)
         return f"Marched {describe_path(game, attempt.quote.path)}."
 
 

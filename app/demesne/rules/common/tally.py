@@ -4,6 +4,9 @@ from typing import Annotated
 
 from demesne.engine import Game, Number, Ongoing, Ref, Text
 
+LEVIED = "Levies called"
+VICTORIES = "Major victories"
+
 
 class Tally(Ongoing, frozen=True, kw_only=True):
     kind = "tally"

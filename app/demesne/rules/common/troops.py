@@ -7,13 +7,13 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Quote, Ref, Section, amounts
+from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Ongoing, Quote, Ref, Section, amounts
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent, Unit
+from demesne.model import Order, Refusal, Regent, Trait, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.holdings import concerned, land, working_level
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 MUSTERED = "Units mustered"
 
@@ -84,6 +84,45 @@ def own_units(game: Game, regent: int, ids: Sequence[int]) -> list[Unit]:
     return units
 
 
+class Levy(Ongoing, frozen=True, kw_only=True):
+    """A province's people under arms. Each of its units holds the effect's id in the trait `levy`."""
+
+    kind = "levy"
+    name = "Levy"
+
+    regent: RegentRef
+    province: ProvinceRef
+    raised: Annotated[int, Number("Units raised")]
+    lost_abroad: bool = False
+
+    def describe(self, game: Game) -> str:
+        return f"Levy of {counted(self.raised, 'unit')} from {game.province_name(self.province)}"
+
+
+def lose_unit(game: Game, unit: Unit) -> None:
+    """Remove a unit. Troops aboard it drown if it is at sea."""
+    if game.world.provinces[unit.province].sea:
+        for passenger in game.world.units.by("aboard", unit.id):
+            lose_unit(game, passenger)
+    for levy in Levy.all(game, regent=unit.regent) if "levy" in unit.traits else ():
+        if levy.id == unit.traits["levy"] and levy.province != unit.province:
+            levy.save(game, lost_abroad=True)
+    game.world.remove(unit)
+
+
+def set_traits(game: Game, unit: Unit, **traits: Trait | None) -> None:
+    """Change some of a unit's traits; None removes one."""
+    merged = {**game.world.units[unit.id].traits, **traits}
+    game.world.update(unit, traits={name: value for name, value in merged.items() if value is not None})
+
+
+def move_unit(game: Game, unit: Unit, province: int) -> None:
+    """It leaves any castle or trade route behind, and takes along whoever is aboard."""
+    set_traits(game, unit, garrison=None, route=None)
+    for moved in (unit, *game.world.units.by("aboard", unit.id)):
+        game.world.update(moved, province=province)
+
+
 def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
     """Units that cannot be paid are marked, and leave if they go unpaid a second turn."""
     funds, due, unpaid = game.funds(regent.id, "gold"), Decimal(), []
@@ -94,11 +133,11 @@ def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
         else:
             unpaid.append(unit)
     game.pay(regent.id, amounts(gold=due), "Troops and ships")
-    for unit in unpaid:
+    for unit in (unit for unit in unpaid if unit.id in game.world.units):
         fate = "goes unpaid again and disbands" if unit.unpaid else "goes unpaid"
         game.log(f"Unit {game.title('units', unit.id)} {fate}.", regent=regent.id, province=unit.province)
         if unit.unpaid:
-            game.world.remove(unit)
+            lose_unit(game, unit)
         else:
             game.world.update(unit, unpaid=True)
 
@@ -129,6 +168,8 @@ class Muster(Action, frozen=True, kw_only=True):
             raise Refusal(
                 f"{game.regent_name(order.regent)} neither rules {province.name} nor has a holding there."
             )
+        if province.occupier not in (None, order.regent):
+            raise Refusal(f"{province.name} is occupied.")
         if working_level(game, order.regent, self.province, "law") < troops.law:
             raise Refusal(f"Mustering {troops.name.lower()} needs a law holding of level {troops.law} there.")
         left = max(province.level - tally(game, MUSTERED, province=self.province).count, 0)
@@ -166,9 +207,11 @@ class Disband(Action, frozen=True):
         for unit in own_units(game, order.regent, self.units):
             if self.province not in (None, unit.province):
                 raise Refusal(f"Unit {unit.id} is in {game.province_name(unit.province)}.")
+            if game.world.provinces[unit.province].sea and game.world.units.by("aboard", unit.id):
+                raise Refusal(f"Ship {unit.id} is at sea with troops aboard.")
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in own_units(game, attempt.regent, self.units):
-            game.world.remove(unit)
+            lose_unit(game, unit)
         return "Disbanded."

@@ -1,0 +1,19 @@
+"""Actions that belong in the menus of only a few provinces."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from demesne.engine import Action, Game, Spot
+from demesne.model import Province
+
+
+class Local(Action, frozen=True):
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        """Whether to offer it here. The quote still decides whether it can be done."""
+        return True
+
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        if spot is None or cls.suits(game, regent, game.world.provinces[spot.province]):
+            yield from super().offers(game, regent, spot)

@@ -1,0 +1,196 @@
+"""Building, sailing and scuttling ships."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Annotated, Any, Self
+
+from msgspec.structs import replace
+
+from demesne.engine import Action, Attempt, Choice, Game, Quote, Ref, Spot, amounts
+from demesne.engine.params import Args
+from demesne.model import Order, Province, Refusal, Unit
+from demesne.routes import StepCost
+from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.local import Local
+from demesne.rules.common.paths import describe_path, finder, path_cost, through
+from demesne.rules.common.projects import Project
+from demesne.rules.common.troops import SHIPS, Disband, move_unit, own_units
+from demesne.rules.common.vocabulary import PathRef, ProvinceRef, ToRef, Waypoints
+
+
+def _own_ships(game: Game, regent: int, args: Args) -> list[int]:
+    return [unit.id for unit in game.world.units.by("regent", regent) if unit.ship]
+
+
+OwnShips = Annotated[tuple[int, ...], Ref("Ships", "units", many=True, among=_own_ships)]
+
+
+def own_ships(game: Game, regent: int, ids: Sequence[int]) -> list[Unit]:
+    ships = own_units(game, regent, ids)
+    for unit in ships:
+        if not unit.ship:
+            raise Refusal(f"Unit {unit.id} is not a ship.")
+    return ships
+
+
+def on_river(game: Game, province: int) -> bool:
+    borders = game.world.borders
+    return any(border.river for side in ("low", "high") for border in borders.by(side, province))
+
+
+def is_port(game: Game, province: int) -> bool:
+    provinces = game.world.provinces
+    is_coastal = any(provinces[id].sea for id in game.world.neighbours(province))
+    return not provinces[province].sea and (is_coastal or on_river(game, province))
+
+
+def by_water(game: Game, origin: int) -> StepCost:
+    """One point a step: over sea, into a port, or along a river from bank to bank.
+
+    A ship leaves only the port that it starts from or one on a river, so it never crosses an isthmus.
+    """
+    provinces = game.world.provinces
+
+    def step(start: int, end: int) -> float | None:
+        if provinces[start].sea:
+            return 1
+        if provinces[end].sea:
+            return 1 if start == origin or on_river(game, start) else None
+        return 1 if game.world.border(start, end).river else None
+
+    return step
+
+
+def water_between(game: Game, stops: Sequence[int]) -> tuple[int, ...]:
+    """The shortest way by sea and river; empty if there is none."""
+    return through(stops, finder(game, ("by water", stops[0]), by_water(game, stops[0])))
+
+
+class ForShips(Action, frozen=True):
+    """An action that is offered for the ships among the units clicked."""
+
+    kind = "free"
+    group = "Ships"
+    on = "units"
+
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        if spot is None:
+            yield {}
+        elif ships := tuple(id for id in spot.units if game.world.units[id].ship):
+            yield from super().offers(game, regent, Spot(spot.province, units=ships))
+
+
+class MoveShips(ForShips, frozen=True):
+    id = "move_ships"
+    name = "Move Ships"
+    help = "Sail over sea and along rivers, with any troops aboard. A ship that sails leaves its trade route."
+    wordings = ("Sail [ship|ships|unit|units] {ships} to {to}", "Move ship|ships {ships} to {to}")
+    clauses = ("via|through {via}",)
+    example = "Sail ship 4 to Ivy"
+    icon = "sail-boat"
+
+    ships: OwnShips
+    to: ToRef
+    via: Waypoints = ()
+    path: PathRef = ()
+
+    def fleet(self, game: Game, regent: int) -> list[Unit]:
+        ships = own_ships(game, regent, self.ships)
+        if len({ship.province for ship in ships}) > 1:
+            raise Refusal("These ships are in different places: give each group its own order.")
+        return ships
+
+    def settle(self, game: Game, order: Order) -> Self:
+        start = self.fleet(game, order.regent)[0].province
+        if path := water_between(game, (start, *self.via, self.to)):
+            return replace(self, path=path)
+        raise Refusal(
+            f"No sea or river leads from {game.province_name(start)} to {game.province_name(self.to)}."
+        )
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        fleet, path = self.fleet(game, order.regent), self.path or self.settle(game, order).path
+        if len(path) < 2:
+            raise Refusal(f"They are already in {game.province_name(self.to)}.")
+        if fleet[0].province != path[0]:
+            raise Refusal(f"They are no longer in {game.province_name(path[0])}, where the voyage begins.")
+        path_cost(game, path, by_water(game, path[0]))
+        return Quote(game.terms(self).cost, notes=(describe_path(game, path),), path=path)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for ship in self.fleet(game, attempt.regent):
+            move_unit(game, ship, self.to)
+        return f"Sailed {describe_path(game, attempt.quote.path)}."
+
+
+class Scuttle(ForShips, frozen=True):
+    id = "scuttle"
+    name = "Scuttle"
+    help = "Sink your ships, and stop paying for them."
+    wordings = ("Scuttle [ship|ships] {ships}", "Disband ship|ships {ships}")
+    example = "Scuttle ship 4"
+    icon = "sail-boat-sink"
+
+    ships: OwnShips
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        own_ships(game, order.regent, self.ships)
+        return Disband(self.ships).quote(game, order)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        Disband(self.ships).apply(game, attempt)
+        return "Scuttled."
+
+
+ShipKind = Annotated[str, Choice.rows("Ship", SHIPS)]
+
+
+class Shipbuilding(Project, frozen=True, kw_only=True):
+    kind = "shipbuilding"
+    name = "Ship"
+    icon = "sail-boat"
+
+    type: ShipKind
+
+    def subject(self, game: Game) -> str:
+        return f"{self.params()['type'].show(game, self.type)} in {game.province_name(self.province)}"
+
+    def finish(self, game: Game) -> None:
+        game.world.put(Unit(regent=self.regent, province=self.province, type=self.type, ship=True))
+
+
+class BuildShip(Local, frozen=True):
+    id = "build_ship"
+    name = "Build Ship"
+    help = "Lay down a ship on a coast or a river, where you rule or have a holding."
+    wordings = ("Build [a] [ship] {type} in|at {province}",)
+    example = "Build cog in Gorse"
+    kind = "free"
+    group = "Works"
+    icon = "sail-boat"
+
+    province: ProvinceRef
+    type: ShipKind
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, ship = land(game, self.province), game.figures[SHIPS][self.type]
+        if not is_port(game, self.province):
+            raise Refusal(f"{province.name} has no coast or river.")
+        if order.regent not in concerned(game, self.province):
+            raise Refusal(
+                f"{game.regent_name(order.regent)} neither rules {province.name} nor has a holding there."
+            )
+        note = f"Room for {ship.carries} in units and {ship.cargo} in cargo."
+        return Quote(game.terms(self).cost, later=amounts(gold=ship.price), notes=(note,))
+
+    def project(self, game: Game, attempt: Attempt) -> Project:
+        price = attempt.quote.later.get("gold", Decimal())
+        return Shipbuilding(regent=attempt.regent, province=self.province, type=self.type, price=price)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.project(game, attempt).begin(game)
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return is_port(game, province.id) and regent in concerned(game, province.id)
