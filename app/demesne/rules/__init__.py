@@ -8,6 +8,7 @@ from demesne.model.names import listed
 
 RULESET_IDS = (
     "classic",
+    "d20",
 )  # fmt: skip
 
 

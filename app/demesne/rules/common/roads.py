@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -97,7 +97,7 @@ class BuildRoad(Action, frozen=True):
     name = "Build Road"
     help = "Lay a road along the cheapest way. Each province that new road touches is paid for once."
     wordings = ("Build [a] road from {start} to {end}", "Build [a] road between {start} and {end}")
-    clauses = ("via|through {via}",)
+    clauses: ClassVar[tuple[str, ...]] = ("via|through {via}",)
     example = "Build road from Alder to Cedar"
     kind = "free"
     group = "Works"

@@ -1,0 +1,84 @@
+"""Checks against a difficulty class, and what others can do to sway them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from demesne.engine import Action, Check, D20Check, Game, Modifier, Number, Ongoing, Ref
+from demesne.model import Character, Holding, Order, Regent
+from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common.stances import Lever, interventions
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+
+
+@dataclass(frozen=True)
+class DifficultyCheck(D20Check):
+    def describe_base(self) -> str:
+        return f"DC {self.base}"
+
+
+def dc(difficulty: int, modifiers: Iterable[Modifier] = ()) -> Check:
+    return DifficultyCheck(difficulty).plus(*modifiers)
+
+
+class Arrests(Ongoing, frozen=True, kw_only=True):
+    kind = "arrests"
+    name = "Arrests"
+    public = True
+
+    regent: RegentRef
+    province: ProvinceRef
+    target: Annotated[int, Ref("Whose people", "regents")]
+    penalty: Annotated[int, Number("Penalty")]
+
+    def describe(self, game: Game) -> str:
+        return f"{game.regent_name(self.target)}'s people are held in {game.province_name(self.province)}"
+
+
+def influences(
+    game: Game,
+    order: Order,
+    action: Action,
+    province: int,
+    levers: Sequence[Lever] = (),
+    bidders: Iterable[int] | None = None,
+) -> list[Modifier]:
+    """Declared support and opposition, and the arrest of the acting regent's people."""
+    arrests = [one for one in Arrests.all(game, province=province) if one.target == order.regent]
+    return [
+        *interventions(game, order, action, province, levers, bidders),
+        *(Modifier(f"arrests by {game.regent_name(one.regent)}", -one.penalty) for one in arrests),
+    ]
+
+
+def working(game: Game, province: int, *types: str) -> list[Holding]:
+    """A contested holding neither acts nor modifies a roll."""
+    return [holding for holding in holdings_in(game, province, *types) if not holding.contested]
+
+
+def strongest(holdings: Iterable[Holding]) -> Holding | None:
+    return max(holdings, key=lambda holding: holding.level, default=None)
+
+
+def best_holding(game: Game, regent: int, province: int, *types: str) -> Holding | None:
+    return strongest(holding for holding in working(game, province, *types) if holding.regent == regent)
+
+
+def helping(holding: Holding | None) -> Modifier:
+    return Modifier(f"own {holding.type}", holding.level) if holding else Modifier("no holding", 0)
+
+
+def hindering(game: Game, holding: Holding | None) -> Modifier:
+    if holding is None:
+        return Modifier("no holding", 0)
+    label = f"{game.regent_name(holding.regent)}'s {holding.type}"
+    return Modifier(label, -holding.level, secret=holding.secret)
+
+
+def actor(game: Game, order: Order) -> Regent | Character:
+    """Whoever carries the order out in person."""
+    return game.world.characters.get(order.agent) or game.world.regents[order.regent]
+
+
+def skill(who: Regent | Character, name: str) -> int:
+    return int(who.traits.get(name, 0))

@@ -1,0 +1,142 @@
+"""What a regent gains and pays at the end of a season."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from demesne.engine import Attempt, Estimate, Game, Sheet, amounts, total
+from demesne.engine.money import plain
+from demesne.model import Amounts, Province, Regent
+from demesne.rules.common import income
+from demesne.rules.common.events import suffer_troubles
+from demesne.rules.common.fortify import Fortification
+from demesne.rules.common.projects import BUILDING
+from demesne.rules.common.regency import collect_regency, domain_power, regency_due
+from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
+from demesne.rules.d20 import trade
+from demesne.rules.d20.building import continue_fortifying, site_factor
+from demesne.rules.d20.edifices import prestige
+from demesne.rules.d20.embargo import embargoers, end_broken_embargo, lowered_tax
+from demesne.rules.d20.provinces import contesters, end_lapsed_contests
+from demesne.rules.d20.services import end_orphaned_services, service_income
+from demesne.rules.d20.slots import court_actions
+from demesne.rules.d20.spies import Agent
+
+
+def as_taxed(game: Game, province: Province) -> Province:
+    """The province with the rate that it really pays."""
+    if contesters(game, province):
+        return replace(province, tax="")
+    return replace(province, tax=lowered_tax(game, province)) if embargoers(game, province.id) else province
+
+
+def takings(game: Game, province: Province) -> Iterator[income.Taking]:
+    immune = embargoers(game, province.id)
+    for taking in income.takings(game, as_taxed(game, province)):
+        is_guild = bool(taking.holding) and game.world.holdings[taking.holding].type == "guild"
+        yield taking._replace(exempt=is_guild and taking.regent in immune)
+
+
+def province_income(game: Game, province: Province) -> Decimal:
+    return income.expected_tax(game, as_taxed(game, province))
+
+
+def collect_income(game: Game) -> None:
+    income.collect_income(game, takings)
+
+
+def collect_trade(game: Game, regent: Regent) -> None:
+    trade.collect_trade(game, regent)
+    if earned := amounts(gold=service_income(game, regent)):
+        game.receive(regent.id, earned, "Trade services")
+        game.log(f"Trade services earn {game.money(earned)}.", regent=regent.id)
+
+
+def power_of(game: Game, regent: Regent) -> dict[str, Decimal]:
+    """Each working trade route counts as one level, whatever it earns."""
+    power = domain_power(game, regent, Decimal(trade.working_routes(game, regent)))
+    ruled = [p for p in game.world.provinces.by("ruler", regent.id) if p.occupier is None]
+    power["contested provinces"] = -Decimal(sum(p.level for p in ruled if contesters(game, p)))
+    power["prestige holdings"] = Decimal(prestige(game, regent))
+    return {source: amount for source, amount in power.items() if amount}
+
+
+def gain_regency(game: Game, regent: Regent) -> None:
+    collect_regency(game, regent, power_of(game, regent))
+
+
+def maintain_domain(game: Game, regent: Regent) -> None:
+    pay_upkeep(game, regent, domain_charges(game, regent), game.world.units.by("regent", regent.id))
+    _keep_agents(game, regent)
+    continue_fortifying(game, regent)
+    suffer_troubles(game, regent)
+    trade.suffer_ruin(game, regent)
+
+
+def hear_agents(game: Game, regent: Regent) -> None:
+    for agent in Agent.all(game, regent=regent.id):
+        agent.report(game)
+
+
+def forecast(game: Game, regent: Regent) -> list[Estimate]:
+    payrolls: defaultdict[str, Amounts] = defaultdict(dict)
+    for agent in Agent.all(game, regent=regent.id):
+        payrolls[agent.payroll] = total(payrolls[agent.payroll], agent.upkeep(game))
+    pace = game.figures[BUILDING].pace.mean
+    walls = [min(pace * w.crews, w.price - w.paid) for w in Fortification.all(game, regent=regent.id)]
+    return [
+        Estimate("Regency", "regency", regency_due(regent, power_of(game, regent))),
+        *income.expected_income(game, regent, takings),
+        Estimate("Trade routes", "gold", trade.trade_income(game, regent)),
+        Estimate("Trade services", "gold", service_income(game, regent)),
+        *domain_charges(game, regent),
+        army_charge(game, game.world.units.by("regent", regent.id)),
+        *(Estimate(name, r, -amount) for name, due in payrolls.items() for r, amount in due.items()),
+        Estimate("Fortifications in progress", "gold", -sum(walls, Decimal())),
+    ]
+
+
+def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
+    yield Sheet("Court", [("Court actions a round", str(court_actions(game, regent)))])
+    if power := power_of(game, regent):
+        yield Sheet(
+            "Domain power", [(source.capitalize(), plain(amount)) for source, amount in power.items()]
+        )
+
+
+def province_sheets(game: Game, province: Province) -> Iterator[Sheet]:
+    if not province.sea:
+        yield Sheet("Building", [("Price here", f"{site_factor(game, province):.0%}")])
+
+
+def drop_lapsed(game: Game) -> None:
+    """End what has lost its footing, whether to an order, a war or the GM's hand."""
+    world = game.world
+    places = {effect.province for effect in world.effects if effect.province}
+    places |= {end for route in world.routes for end in (route.start, route.end)}
+    for id in sorted(places):
+        _drop_lapsed_in(game, world.provinces[id])
+
+
+def aftermath(game: Game, attempt: Attempt) -> str:
+    if province := game.world.provinces.get(game.action_of(attempt.order).where(game)):
+        _drop_lapsed_in(game, province)
+    return ""
+
+
+def _drop_lapsed_in(game: Game, province: Province) -> None:
+    end_lapsed_contests(game, province)
+    end_broken_embargo(game, province)
+    end_orphaned_services(game, province)
+    trade.end_orphaned_trade(game, province)
+
+
+def _keep_agents(game: Game, regent: Regent) -> None:
+    for agent in Agent.all(game, regent=regent.id):
+        if game.can_pay(regent.id, agent.upkeep(game)):
+            game.pay(regent.id, agent.upkeep(game), agent.payroll)
+        else:
+            agent.end(game)
+            game.log(f"{agent.describe(game)}, but goes unpaid and leaves your service.", regent=regent.id)

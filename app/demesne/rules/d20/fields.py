@@ -1,0 +1,57 @@
+"""What a GM can set on each thing under these rules."""
+
+from demesne.engine import Choice, Field, Flag, Number, Ref, Text
+from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
+from demesne.rules.common import fields
+from demesne.rules.d20.loyalty import SCALE
+
+_CULTURES = {name.lower(): name for name in ("Anuirean", "Brecht", "Khinasi", "Rjurik", "Vos")}
+_SKILLS = (
+    Field("engineering", Number("Engineering", -9, 99), 0),
+    Field("sailing", Number("Sailing", -9, 99), 0),
+    Field("gather_information", Number("Gather Information", -9, 99), 0),
+)
+_ROUTE_KINDS = {"land": "Land|Road|Overland|Trade", "sea": "Sea|River|Ship", "ley": "Ley line|Ley"}
+
+FIELDS: dict[type[Entity], tuple[Field, ...]] = {
+    Province: (
+        *fields.PROVINCE_BASICS,
+        fields.PROVINCE_LEVEL,
+        fields.PROVINCE_MAGIC,
+        Field("loyalty", SCALE, 10),
+        fields.PROVINCE_TAX,
+        Field("goods", Text("Goods")),
+        *fields.PROVINCE_DEFENCE,
+        Field("race", Text("Race")),
+        *fields.PROVINCE_NOTES,
+    ),
+    Regent: (
+        fields.NAME,
+        fields.CHARACTER_CLASS,
+        fields.CHARACTER_LEVEL,
+        Field("bloodline", Number("Bloodline"), 20),
+        fields.GOLD_FIELD,
+        fields.REGENCY_FIELD,
+        Field("court", Number("Court", 0, 99)),
+        fields.LAW_CLAIMS_FIELD,
+        *fields.REGENT_TIES,
+        Field("culture", Choice.of("Culture", _CULTURES, open=True), ""),
+        *_SKILLS,
+        Field("has_explored", Flag("Has tried exploratory trade"), False),
+    ),
+    Holding: (*fields.HOLDING_FIELDS, Field("speciality", Text("Speciality"), "")),
+    Unit: (
+        *fields.UNIT_FIELDS,
+        Field("extra_rating", Number("Rating from training", 0, 99), 0),
+        Field("extra_move", Number("Move from training", 0, 99), 0),
+        Field("abilities", Text("Abilities learnt"), ""),
+        Field("extra_upkeep", Number("Extra upkeep", 0, 99), 0),
+    ),
+    Character: (*fields.CHARACTER_FIELDS, *_SKILLS),
+    Route: (
+        *fields.ROUTE_ENDS,
+        Field("kind", Choice.of("Kind", _ROUTE_KINDS), "land"),
+        Field("partner", Ref("Partner at the far end", "regents")),
+        Field("share", Number("Owner's share (%)", 0, 100), 50),
+    ),
+}

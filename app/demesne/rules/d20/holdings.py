@@ -1,0 +1,178 @@
+"""Creating, ruling, contesting and disbanding holdings."""
+
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Flag, Game, Quote, Text, amounts, total
+from demesne.model import Holding, Order, Refusal
+from demesne.rules.common.holdings import (
+    RivalOwner,
+    RivalType,
+    contest,
+    destroy_holding,
+    find_holding,
+    holding_of,
+    land,
+    require_free_level,
+    working_holding,
+)
+from demesne.rules.common.stances import holding_levers, with_ruler
+from demesne.rules.common.tally import Tally, add_to_tally, tally
+from demesne.rules.common.vocabulary import HoldingType, OwnHoldingType, ProvinceRef
+from demesne.rules.d20.checks import dc, helping, hindering, influences
+from demesne.rules.d20.slots import RealmAction
+
+
+class CreateHolding(Action, frozen=True):
+    id = "create_holding"
+    name = "Create Holding"
+    help = "Gain a foothold: a holding of level 0. The ruler and holders of the same type may take sides."
+    wordings = (
+        "Create {type} holding in|at {province}",
+        "Create|Establish [a] {type} [holding] in|at {province}",
+    )
+    example = "Create law holding in Birch"
+    group = "Holdings"
+    icon = "flag-plus"
+    called = ("Create",)
+
+    province: ProvinceRef
+    type: HoldingType
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, terms = land(game, self.province), game.terms(self)
+        if find_holding(game, order.regent, self.province, self.type):
+            owner = game.regent_name(order.regent)
+            raise Refusal(f"{owner} already has a {self.type} holding in {province.name}.")
+        levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
+        return Quote(terms.cost, dc(terms.target, influences(game, order, self, self.province, levers)))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        game.world.put(Holding(province=self.province, regent=attempt.regent, type=self.type))
+        return "Founded at level 0."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
+
+class RuleHolding(RealmAction, frozen=True):
+    id = "rule_holding"
+    name = "Rule Holding"
+    help = "Raise a holding by a level, end a contest of it, or change its speciality: once a turn for each."
+    wordings = ("Rule [up] [my] {type} [holding] in|at {province}",)
+    clauses = ("specialising|specializing in {speciality}", "{ordinary}")
+    example = "Rule guild in Alder, bid 3 RP"
+    group = "Holdings"
+    icon = "arrow-up-bold"
+    called = ("Rule",)
+
+    province: ProvinceRef
+    type: OwnHoldingType
+    speciality: Annotated[str, Text("Specialise in")] = ""
+    ordinary: Annotated[bool, Flag("Drop its speciality", "back to ordinary")] = False
+
+    def change(self, game: Game, holding: Holding) -> tuple[int, str]:
+        """The level that the holding will have, and what the order does."""
+        if not (self.speciality or self.ordinary):
+            if holding.contested:
+                return holding.level, "Ends the contest."
+            require_free_level(game, game.world.provinces[self.province], self.type)
+            return holding.level + 1, f"Raises it to level {holding.level + 1}."
+        working_holding(game, holding.regent, self.province, self.type)
+        if self.speciality and self.ordinary:
+            raise Refusal("Either give it a speciality or make it ordinary.")
+        if self.speciality == holding.traits.get("speciality", ""):
+            raise Refusal("It has that speciality already." if self.speciality else "It has no speciality.")
+        return holding.level, f"It specialises in {self.speciality or 'nothing'}, at the same level."
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
+        occupier = game.world.provinces[self.province].occupier
+        if holding.contested and occupier and holding.contested_by == occupier:
+            raise Refusal("The holding is occupied: the troops must be driven out first.")
+        if self._ruled(game, order.regent).count:
+            raise Refusal("This holding has already been ruled this turn.")
+        level, note = self.change(game, holding)
+        rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
+        modifiers = influences(game, order, self, self.province, with_ruler(game, self.province, rivals))
+        cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
+        return Quote(cost, dc(terms.target + level, modifiers), notes=(note,))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        holding = holding_of(game, attempt.regent, self.province, self.type)
+        add_to_tally(game, self._ruled(game, attempt.regent))
+        if holding.contested:
+            game.world.update(holding, contested=False, contested_by=None)
+            return "The contest is ended."
+        if self.speciality:
+            game.world.update(holding, traits={**holding.traits, "speciality": self.speciality})
+            return f"It now specialises in {self.speciality}."
+        if self.ordinary:
+            game.world.update(holding, traits={k: v for k, v in holding.traits.items() if k != "speciality"})
+            return "It is an ordinary holding again."
+        game.world.update(holding, level=holding.level + 1)
+        return f"It rises to level {holding.level + 1}."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return not holding_of(game, order.regent, self.province, self.type).secret
+
+    def _ruled(self, game: Game, regent: int) -> Tally:
+        return tally(game, f"Times the {self.type} was ruled", regent=regent, province=self.province)
+
+
+class ContestHolding(RealmAction, frozen=True):
+    id = "contest_holding"
+    name = "Contest Holding"
+    help = (
+        "Shut a rival's holding with yours of the same type. At level 0, or a second time, it is destroyed."
+    )
+    wordings = (
+        "Contest [the] {type} [holding] of {owner} in|at {province}",
+        "Contest {owner}'s {type} [holding] in|at {province}",
+    )
+    example = "Contest guild of Bensien in Alder, bid 2 RP"
+    group = "Holdings"
+    icon = "sword-cross"
+    called = ("Contest",)
+
+    province: ProvinceRef
+    type: RivalType
+    owner: RivalOwner
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if self.owner == order.regent:
+            raise Refusal("A regent cannot contest their own holding.")
+        defender = holding_of(game, self.owner, self.province, self.type)
+        attacker = working_holding(game, order.regent, self.province, self.type)
+        levers = holding_levers(game, self.province, self.type)
+        others = [lever for lever in levers if lever.regent not in (order.regent, self.owner)]
+        modifiers = [helping(attacker), hindering(game, defender)]
+        modifiers += influences(game, order, self, self.province, others)
+        return Quote(game.terms(self).cost, dc(game.terms(self).target, modifiers))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return contest(game, holding_of(game, self.owner, self.province, self.type), attempt.regent)
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return not holding_of(game, self.owner, self.province, self.type).secret
+
+
+class DisbandHolding(Action, frozen=True):
+    id = "disband_holding"
+    name = "Disband Holding"
+    help = "Wind up a holding of yours. Those who live by it make that hard."
+    wordings = ("Disband [my] {type} [holding] in|at {province}",)
+    example = "Disband guild in Alder"
+    kind = "court"
+    group = "Holdings"
+    icon = "flag-remove"
+
+    province: ProvinceRef
+    type: OwnHoldingType
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        holding_of(game, order.regent, self.province, self.type)
+        return Quote(game.terms(self).cost, dc(game.terms(self).target))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        destroy_holding(game, holding_of(game, attempt.regent, self.province, self.type))
+        return "Disbanded."

@@ -1,0 +1,218 @@
+"""Trade services: two holdings, or a province and a holding, that earn more by working together."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Annotated, NamedTuple
+
+from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Number, Ongoing, Quote, Ref, amounts
+from demesne.engine.money import times
+from demesne.engine.params import Args
+from demesne.model import Order, Province, Refusal, Regent
+from demesne.model.names import counted
+from demesne.rules.common.holdings import concerned, find_holding, ruled_by, working_holding
+from demesne.rules.common.stances import Stance
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, own_types_here
+from demesne.rules.d20.checks import dc, influences
+from demesne.rules.d20.provinces import contesters
+from demesne.rules.d20.slots import RealmAction
+
+PROVINCE = "province"
+
+
+def _assets(game: Game) -> dict[str, Sequence[str]]:
+    holdings = {key: (row.name, *row.aliases) for key, row in game.figures[HOLDING_TYPES].items()}
+    return {PROVINCE: ("Province",), **holdings}
+
+
+def _own_assets(game: Game, regent: int, args: Args) -> list[str]:
+    province = game.world.provinces.get(args.get("province"))
+    return [PROVINCE] * (province is not None and province.ruler == regent) + own_types_here(
+        game, regent, args
+    )
+
+
+def _partners(game: Game, regent: int, args: Args) -> list[int]:
+    province = args.get("province", 0)
+    return sorted(concerned(game, province) - {regent}) if province in game.world.provinces else []
+
+
+def _partners_assets(game: Game, regent: int, args: Args) -> list[str]:
+    return _own_assets(game, args["partner"], args) if args.get("partner") else list(_assets(game))
+
+
+Partner = Annotated[int, Ref("Partner", "regents", among=_partners)]
+OwnAsset = Annotated[str, Choice("Yours", _assets, among=_own_assets, spread=True)]
+PartnersAsset = Annotated[str, Choice("Theirs", _assets, among=_partners_assets)]
+Share = Annotated[int, Number("Your share (%)", 0, 100)]
+
+
+class Party(NamedTuple):
+    regent: int
+    asset: str
+
+
+class Service(Ongoing, frozen=True, kw_only=True):
+    kind = "trade_service"
+    name = "Trade service"
+
+    regent: RegentRef
+    province: ProvinceRef
+    type: OwnAsset
+    partner: Partner
+    partner_type: PartnersAsset
+    share: Share = 50
+
+    @property
+    def parties(self) -> tuple[Party, Party]:
+        return Party(self.regent, self.type), Party(self.partner, self.partner_type)
+
+    def describe(self, game: Game) -> str:
+        one, other = (f"{game.regent_name(party.regent)}'s {party.asset}" for party in self.parties)
+        return f"Trade service of {one} and {other} in {game.province_name(self.province)}"
+
+    def known_to(self, game: Game, viewer: int | None) -> bool:
+        return viewer in (self.regent, self.partner)
+
+    def worth(self, game: Game) -> Decimal:
+        """The average of the two levels, or a Refusal if either is out of action."""
+        regents = game.world.regents
+        if self.regent == regents[self.partner].liege or self.partner == regents[self.regent].liege:
+            raise Refusal("A liege and a vassal cannot share a trade service.")
+        return Decimal(sum(self._level(game, party) for party in self.parties)) / 2
+
+    def earnings(self, game: Game, regent: int) -> Decimal:
+        try:
+            return self.worth(game) * (self.share if regent == self.regent else 100 - self.share) / 100
+        except Refusal:
+            return Decimal()
+
+    def _level(self, game: Game, party: Party) -> int:
+        if party.asset != PROVINCE:
+            return working_holding(game, party.regent, self.province, party.asset).level
+        province = ruled_by(game, party.regent, self.province)
+        if contesters(game, province) or province.occupier not in (None, party.regent):
+            raise Refusal(f"{province.name} is contested or occupied.")
+        return province.level
+
+
+class TradeService(RealmAction, frozen=True):
+    id = "trade_service"
+    name = "Trade Service"
+    help = "Share the average of two levels in gold each turn with another regent in the same province."
+    wordings = ("Trade service of [my] {type} with {partner}'s {partner_type} in|at {province}",)
+    clauses = ("keeping {share} percent|%",)
+    example = "Trade service of guild with Duke's province in Alder"
+    group = "Trade"
+    icon = "handshake"
+    called = ("Trade service",)
+
+    province: ProvinceRef
+    type: OwnAsset
+    partner: Partner
+    partner_type: PartnersAsset
+    share: Share = 50
+
+    def service(self, regent: int) -> Service:
+        return Service.from_args({**self.to_args(), "regent": regent})
+
+    def stance(self, game: Game, regent: int) -> str:
+        """The side that the partner has taken on trade services in particular, if any."""
+        stances = [
+            s for s in Stance.all(game, regent=self.partner) if s.covers(game, regent, self, self.province)
+        ]
+        return next((s.side for s in reversed(stances) if s.deed or s.side == "oppose"), "")
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        service, terms, place = (
+            self.service(order.regent),
+            game.terms(self),
+            game.world.provinces[self.province],
+        )
+        if self.partner == order.regent:
+            raise Refusal("A trade service needs two different owners.")
+        notes = [f"Earns {game.money(amounts(gold=service.worth(game)))} a turn, to be shared."]
+        for party in service.parties:
+            most = place.level if party.asset == PROVINCE else terms.whole("per_holding")
+            if sum(party in other.parties for other in Service.all(game, province=self.province)) >= most:
+                whose = f"{game.regent_name(party.regent)}'s {party.asset}"
+                raise Refusal(f"{whose} can take part in only {counted(most, 'trade service')}.")
+        if (stance := self.stance(game, order.regent)) == "oppose":
+            raise Refusal(f"{game.regent_name(self.partner)} is against it.")
+        if not stance:
+            notes.append(
+                f"Unless {game.regent_name(self.partner)} supports it, the GM is asked for their consent."
+            )
+        cost = times(terms.cost, sum(party.asset != PROVINCE for party in service.parties))
+        return Quote(cost, dc(terms.target, influences(game, order, self, self.province)), notes=tuple(notes))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        service, partner = self.service(attempt.regent), game.regent_name(self.partner)
+        question = f"{service.describe(game)}: does {partner} agree to take {100 - self.share}%?"
+        if (
+            not self.stance(game, attempt.regent)
+            and game.ask(question, ("Yes", "No"), 0, self.province).value
+        ):
+            return f"{partner} does not agree."
+        service.save(game)
+        game.log(f"{service.describe(game)} begins.", regent=self.partner, province=self.province)
+        return f"Agreed, worth {game.money(amounts(gold=service.worth(game)))} a turn."
+
+
+class EndService(Action, frozen=True):
+    id = "end_trade_service"
+    name = "End Trade Service"
+    help = "Withdraw from your trade services with a regent in a province."
+    wordings = ("End|Stop [the] trade service with {partner} in|at {province}",)
+    example = "End trade service with Duke in Alder"
+    kind = "free"
+    group = "Trade"
+    icon = "handshake-outline"
+
+    province: ProvinceRef
+    partner: Annotated[
+        int,
+        Ref(
+            "Partner",
+            "regents",
+            spread=True,
+            among=lambda game, regent, args: _serving_with(game, regent, args.get("province", 0)),
+        ),
+    ]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if self.partner not in _serving_with(game, order.regent, self.province):
+            raise Refusal(f"{game.regent_name(order.regent)} has no such trade service.")
+        return Quote()
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for service in Service.all(game, province=self.province):
+            if {service.regent, service.partner} == {attempt.regent, self.partner}:
+                _end(game, service)
+        return "Ended."
+
+
+def service_income(game: Game, regent: Regent) -> Decimal:
+    places = {holding.province for holding in game.world.holdings.by("regent", regent.id)}
+    places |= {province.id for province in game.world.provinces.by("ruler", regent.id)}
+    services = [service for place in places for service in Service.all(game, province=place)]
+    return sum((s.earnings(game, regent.id) for s in services if s.known_to(game, regent.id)), Decimal())
+
+
+def end_orphaned_services(game: Game, province: Province) -> None:
+    for service in Service.all(game, province=province.id):
+        if not all(
+            province.ruler == regent if asset == PROVINCE else find_holding(game, regent, province.id, asset)
+            for regent, asset in service.parties
+        ):
+            _end(game, service)
+
+
+def _serving_with(game: Game, regent: int, province: int) -> list[int]:
+    services = [service for service in Service.all(game, province=province) if service.known_to(game, regent)]
+    return sorted({service.regent + service.partner - regent for service in services})
+
+
+def _end(game: Game, service: Service) -> None:
+    service.end(game)
+    text = f"{service.describe(game)} is over."
+    game.log(text, regent=service.regent, province=service.province, seen_by=[service.partner])

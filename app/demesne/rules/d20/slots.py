@@ -1,0 +1,86 @@
+"""The five types of action, and how many of each a regent has.
+
+Domain, realm and character actions all take the regent's month. Court actions come on top of it.
+"""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from demesne.engine import Action, Figure, Game, Pool, Section
+from demesne.model import Order, Refusal, Regent
+from demesne.rules.common.regency import classes_of
+from demesne.rules.common.vocabulary import Band
+
+DOMAIN, COURT = ("domain",), ("court",)
+
+
+class Court(Figure, frozen=True):
+    actions_per_level: Annotated[float, Meta(ge=0, le=10)]
+    least_actions: Annotated[int, Meta(ge=0)]
+    class_actions: dict[str, tuple[str, ...]]
+    """The domain actions that a regent of each class may leave to the court."""
+    decree_cost: dict[Band, Decimal]
+    """By the court's level."""
+
+
+COURT_FIGURES = Section("court", "Court", Court)
+
+
+class RealmAction(Action, frozen=True):
+    """A domain action that may take many targets at once. Each is still paid and rolled for."""
+
+    kind = "realm"
+
+    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
+        return order.realm
+
+
+def court_actions(game: Game, regent: Regent) -> int:
+    figures = game.figures[COURT_FIGURES]
+    return max(int(regent.court * figures.actions_per_level), figures.least_actions)
+
+
+def pools(game: Game, regent: Regent) -> list[Pool]:
+    lieutenants = game.world.characters.by("regent", regent.id)
+    return [
+        Pool("domain", "Domain action"),
+        Pool("court", "Court action", court_actions(game, regent)),
+        *([Pool("lieutenant", "Lieutenant's domain action", per_round=False)] if lieutenants else []),
+        *(Pool(f"lieutenant-{one.id}", f"Month of {one.name}") for one in lieutenants),
+    ]
+
+
+def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
+    kinds = action_kinds(game, order, action)
+    if order.realm and "realm" not in kinds:
+        raise Refusal(f"{action.name} cannot be a realm action.")
+    if order.agent is not None:
+        return [_lieutenant_draw(game, order, action, kinds)]
+    if order.realm:
+        return [DOMAIN]
+    return list(dict.fromkeys({"free": (), "court": COURT}.get(kind, DOMAIN) for kind in kinds))
+
+
+def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:
+    """The types that this order could be, cheapest first. An action with `kinds` decides for itself."""
+    kinds: tuple[str, ...] = getattr(action, "kinds", (action.kind,))
+    privileges = game.figures[COURT_FIGURES].class_actions
+    classes = classes_of(game, game.world.regents[order.regent])
+    return ("court", *kinds) if any(action.id in privileges.get(key, ()) for key in classes) else kinds
+
+
+def _lieutenant_draw(game: Game, order: Order, action: Action, kinds: tuple[str, ...]) -> tuple[str, ...]:
+    lieutenant = game.world.characters.get(order.agent)
+    if lieutenant is None or lieutenant.regent != order.regent:
+        raise Refusal(f"That lieutenant does not serve {game.regent_name(order.regent)}.")
+    if order.realm:
+        raise Refusal("A lieutenant cannot take a realm action.")
+    month = f"lieutenant-{lieutenant.id}"
+    if "character" in kinds:
+        return (month,)
+    if {"domain", "realm"} & set(kinds):
+        return ("lieutenant", month)
+    raise Refusal(f"{action.name} is a {kinds[0]} action, which needs no lieutenant.")

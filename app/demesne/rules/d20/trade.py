@@ -1,0 +1,228 @@
+"""What trade routes and chains are worth, and what stops or destroys them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import pairwise
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from demesne.engine import Dice, Figure, Game, Ongoing, Ref, RouteState, Section, amounts
+from demesne.model import Holding, Province, Refusal, Regent, Route, Unit
+from demesne.rules.common.events import Trouble
+from demesne.rules.common.holdings import find_holding, working_holding
+from demesne.rules.common.roads import joined_by_road, road_between
+from demesne.rules.common.troops import SHIPS
+from demesne.rules.common.vocabulary import Band, ProvinceRef, RegentRef
+from demesne.rules.d20.waters import sea_lane
+
+_PERCENTILE = Dice(1, 100)
+
+
+class Trade(Figure, frozen=True):
+    routes_by_level: dict[Band, int]
+    """How many routes a guild of each level can support."""
+    chain_bonus: Decimal
+    """For each guild after the first two."""
+    port_level: int
+    most_sea_areas: int
+    ruinous_events: tuple[str, ...]
+    ruin_percent: Annotated[int, Meta(ge=0, le=100)]
+    """The chance, each turn that such an event goes unanswered, that it destroys a route ending there."""
+    goods: dict[str, tuple[str, ...]]
+    """What a new world's provinces may produce, by terrain."""
+
+
+TRADE = Section("trade", "Trade routes", Trade)
+
+
+class ChainLink(Ongoing, frozen=True, kw_only=True):
+    kind = "trade_chain"
+    name = "Trade chain"
+    public = True
+
+    regent: RegentRef
+    province: ProvinceRef
+    route: Annotated[int, Ref("Route", "routes")]
+
+    def describe(self, game: Game) -> str:
+        return (
+            f"Trade route {game.title('routes', self.route)} goes on to {game.province_name(self.province)}"
+        )
+
+
+class Stop(NamedTuple):
+    """One guild on a route."""
+
+    regent: int
+    province: int
+
+    def guild(self, game: Game) -> Holding | None:
+        return find_holding(game, self.regent, self.province, "guild")
+
+
+def trade_routes(game: Game, field: str, value: int) -> list[Route]:
+    return [route for route in game.world.routes.by(field, value) if route.kind != "ley"]
+
+
+def routes_ending_in(game: Game, province: int) -> list[Route]:
+    ending = {route.id: route for end in ("start", "end") for route in trade_routes(game, end, province)}
+    return [ending[id] for id in sorted(ending)]
+
+
+def partner_of(route: Route) -> int:
+    """Whose guild stands at the far end."""
+    return int(route.traits.get("partner", route.regent))
+
+
+def shares(route: Route) -> dict[int, Decimal]:
+    if partner_of(route) == route.regent:
+        return {route.regent: Decimal(1)}
+    own = Decimal(route.traits.get("share", 50)) / 100
+    return {route.regent: own, partner_of(route): 1 - own}
+
+
+def routes_of(game: Game, regent: int) -> list[Route]:
+    """The routes that the regent owns, or shares as a partner."""
+
+    def by_partner() -> dict[int, list[Route]]:
+        joint = defaultdict(list)
+        for route in game.world.routes:
+            if route.kind != "ley" and partner_of(route) != route.regent:
+                joint[partner_of(route)].append(route)
+        return dict(joint)
+
+    shared = game.world.memo("joint routes", [game.world.routes], by_partner)
+    return [*trade_routes(game, "regent", regent), *shared.get(regent, ())]
+
+
+def links_of(game: Game, route: Route) -> list[ChainLink]:
+    links = [link for owner in shares(route) for link in ChainLink.all(game, regent=owner)]
+    return sorted((link for link in links if link.route == route.id), key=lambda link: link.id)
+
+
+def stops_of(game: Game, route: Route) -> list[Stop]:
+    links = [Stop(link.regent, link.province) for link in links_of(game, route)]
+    return [Stop(route.regent, route.start), Stop(partner_of(route), route.end), *links]
+
+
+def routes_supported(game: Game, stop: Stop) -> int:
+    ending = sum(stop in stops_of(game, route)[:2] for route in routes_ending_in(game, stop.province))
+    return ending + len(ChainLink.all(game, regent=stop.regent, province=stop.province))
+
+
+def goods_of(game: Game, stop: Stop) -> str:
+    """A speciality guild deals in its speciality. A province with no goods set has those of its terrain."""
+    guild, province = stop.guild(game), game.world.provinces[stop.province]
+    speciality = guild.traits.get("speciality", "") if guild else ""
+    return str(speciality) or province.goods or f"the goods of {game.terrain(province).name.lower()}"
+
+
+def worth(game: Game, stops: Sequence[Stop]) -> Decimal:
+    levels = [guild.level if (guild := stop.guild(game)) else 0 for stop in stops]
+    average = round(Decimal(sum(levels)) / len(levels), 2)
+    return average + game.figures[TRADE].chain_bonus * (len(stops) - 2)
+
+
+def fleet_of(game: Game, route: Route) -> list[Unit]:
+    units = [unit for owner in shares(route) for unit in game.world.units.by("regent", owner)]
+    return [unit for unit in units if unit.ship and unit.traits.get("route") == route.id]
+
+
+def cargo_of(game: Game, ships: Sequence[Unit]) -> int:
+    return sum(game.figures[SHIPS][ship.type].cargo for ship in ships if ship.type in game.figures[SHIPS])
+
+
+def problem_with(game: Game, kind: str, stops: Sequence[Stop]) -> str:
+    """Why trade cannot flow between these guilds for now, if it cannot."""
+    try:
+        for stop in stops:
+            working_holding(game, stop.regent, stop.province, "guild")
+    except Refusal as refusal:
+        return str(refusal)
+    legs = list(pairwise(stop.province for stop in stops))
+    if kind == "sea":
+        return "" if all(sea_lane(game, *leg) for leg in legs) else "No waterway joins its ports."
+    return (
+        "" if all(joined_by_road(game, *leg) for leg in legs) else "Its road or one of its bridges is gone."
+    )
+
+
+def route_income(game: Game, route: Route) -> tuple[Decimal, str]:
+    """What it earns this turn, and why that is less than it might be."""
+    stops = stops_of(game, route)
+    if problem := problem_with(game, route.kind, stops[:2]):
+        return Decimal(), problem
+    if len(stops) > 2 and (problem := problem_with(game, route.kind, stops[1:])):
+        stops = stops[:2]
+    value = worth(game, stops)
+    if route.kind == "sea" and (cargo := cargo_of(game, fleet_of(game, route))) < value:
+        return Decimal(cargo), "Its ships cannot carry all the profit." if cargo else "It has no ships."
+    return value, problem
+
+
+def trace_trade(game: Game, route: Route) -> RouteState:
+    path = [route.start]
+    for leg in pairwise(stop.province for stop in stops_of(game, route)):
+        path += ((sea_lane(game, *leg) if route.kind == "sea" else road_between(game, leg)) or leg)[1:]
+    income, problem = route_income(game, route)
+    return RouteState(tuple(path), "" if income else problem)
+
+
+def trade_income(game: Game, regent: Regent) -> Decimal:
+    routes = routes_of(game, regent.id)
+    return sum((route_income(game, route)[0] * shares(route)[regent.id] for route in routes), Decimal())
+
+
+def working_routes(game: Game, regent: Regent) -> int:
+    routes = routes_of(game, regent.id)
+    return sum(not problem_with(game, route.kind, stops_of(game, route)[:2]) for route in routes)
+
+
+def route_name(game: Game, route: Route) -> str:
+    return f"Trade route from {game.province_name(route.start)} to {game.province_name(route.end)}"
+
+
+def collect_trade(game: Game, regent: Regent) -> None:
+    for route in routes_of(game, regent.id):
+        (gold, problem), name = route_income(game, route), route_name(game, route)
+        earned = amounts(gold=gold * shares(route)[regent.id])
+        game.receive(regent.id, earned, name)
+        game.log(
+            f"{name} earns {game.money(earned)}. {problem}".strip(), regent=regent.id, province=route.start
+        )
+
+
+def destroy_route(game: Game, route: Route, cause: str) -> None:
+    for link in links_of(game, route):
+        link.end(game)
+    for ship in fleet_of(game, route):
+        game.world.update(ship, traits={key: value for key, value in ship.traits.items() if key != "route"})
+    game.world.remove(route)
+    text = f"{route_name(game, route)} is lost: {cause}."
+    game.log(text, regent=route.regent, province=route.start, seen_by=shares(route))
+
+
+def end_orphaned_trade(game: Game, province: Province) -> None:
+    """A route goes with either of its first two guilds; a later guild takes only the chain with it."""
+    for route in routes_ending_in(game, province.id):
+        if not all(stop.guild(game) for stop in stops_of(game, route)[:2]):
+            destroy_route(game, route, "one of its guilds is gone")
+    for link in ChainLink.all(game, province=province.id):
+        if not (chained := game.world.routes.get(link.route)) or link.regent not in shares(chained):
+            link.end(game)
+        elif not Stop(link.regent, link.province).guild(game):
+            for fallen in links_of(game, chained):
+                fallen.end(game)
+            text = f"{route_name(game, chained)} goes no further: the guild in {province.name} is gone."
+            game.log(text, regent=chained.regent, province=province.id, seen_by=shares(chained))
+
+
+def suffer_ruin(game: Game, regent: Regent) -> None:
+    figures = game.figures[TRADE]
+    for trouble in Trouble.all(game, regent=regent.id):
+        if trouble.event in figures.ruinous_events and trouble.since < game.turn:
+            routes = [r for r in routes_ending_in(game, trouble.province) if regent.id in shares(r)]
+            if routes and game.roll(_PERCENTILE, "ruin", trouble.id) <= figures.ruin_percent:
+                destroy_route(game, routes[0], f"{trouble.describe(game)} went unanswered")

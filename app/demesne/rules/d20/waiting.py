@@ -1,0 +1,36 @@
+"""Things that cannot be done again until some turns have passed."""
+
+from typing import Annotated
+
+from demesne.engine import Choice, Game, Ongoing, Ref
+from demesne.model import Refusal
+from demesne.rules.common.vocabulary import ProvinceRef
+
+_MATTERS = {"growth": "Rule Province", "voyage": "Exploratory Trade"}
+
+
+class Wait(Ongoing, frozen=True, kw_only=True):
+    kind = "wait"
+    name = "Waiting time"
+
+    province: ProvinceRef
+    matter: Annotated[str, Choice.of("Before the next", _MATTERS)]
+    regent: Annotated[int | None, Ref("Only for", "regents")] = None
+
+    def describe(self, game: Game) -> str:
+        end = "" if self.until is None else f" until turn {self.until + 1}"
+        return f"{_MATTERS[self.matter]} must wait in {game.province_name(self.province)}{end}"
+
+    def known_to(self, game: Game, viewer: int | None) -> bool:
+        return self.regent in (None, viewer)
+
+
+def start_wait(game: Game, matter: str, province: int, turns: int, regent: int | None = None) -> None:
+    if turns > 0:
+        Wait(province=province, matter=matter, regent=regent, until=game.turn + turns - 1).save(game)
+
+
+def require_no_wait(game: Game, matter: str, province: int, regent: int) -> None:
+    for wait in Wait.all(game, province=province):
+        if wait.matter == matter and wait.regent in (None, regent):
+            raise Refusal(f"{wait.describe(game)}.")
