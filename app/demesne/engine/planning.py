@@ -138,6 +138,7 @@ def _quote_in_turn(game: Game, orders: list[Order], hopeful: bool) -> list[Quote
 def _rehearsal(game: Game, regent: int) -> Iterator[None]:
     """A trial in which the other regents have made their announcements."""
     with game.rehearsal():
+        game.ruleset.foresee(game, regent)
         for action in game.actions.values():
             for order in game.world.orders.by("action", action.id) if action.announces else ():
                 if order.regent != regent and order.status == "queued":

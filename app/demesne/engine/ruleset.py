@@ -95,6 +95,8 @@ class Ruleset:
     province_sheets: Callable[[Game, Province], Iterable[Sheet]] = _nothing
     breaches: Callable[[Game], Iterable[str]] = _nothing
     """Where the world as it stands breaks these rules."""
+    foresee: Callable[[Game, int], None] = lambda game, regent: None
+    """Play what is certain to befall the regent before their orders, so that quotes allow for it."""
     aftermath: Callable[[Game, Attempt], str] = lambda game, attempt: ""
     """Runs after every order that was carried out, and says what else happened."""
     adjust_view: Callable[[Game, int | None, World], None] = lambda game, viewer, view: None
