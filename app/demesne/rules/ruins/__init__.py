@@ -1,0 +1,126 @@
+"""Ruins of Empire: six holding types, prosperity and stability, and income in fractions."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game, Number, Once, Pool, Ruleset
+from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
+from demesne.rules.common import court, fields, marching, projects, roads, stances, troops
+from demesne.rules.common.holdings import cap_breaches, level_cap
+from demesne.rules.common.tally import Tally
+from demesne.rules.common.vocabulary import GOLD, REGENCY, season
+from demesne.rules.ruins import checks, classes, economy, holdings, magic, provinces, regency, spells, welfare
+from demesne.rules.ruins.populate import populate
+from demesne.rules.ruins.welfare import WIDEST_SCALE
+
+
+def _draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
+    if order.agent is not None or order.realm:
+        raise Refusal("These rules have neither lieutenants nor realm actions.")
+    return [()] if action.kind == "free" else [("domain",)]
+
+
+def _breaches(game: Game) -> Iterator[str]:
+    yield from cap_breaches(game)
+    for regent in game.world.regents:
+        if game.funds(regent.id, "regency") > (cap := regency.regency_cap(game, regent)):
+            yield f"{regent.name} holds more than {cap} RP, and will lose the rest as the season ends."
+
+
+RULESET = Ruleset(
+    id="ruins",
+    name="Ruins of Empire",
+    summary="Seasons of three months, six holding types, prosperity and stability, and a d20 against a DC.",
+    figure_files=("common/land.toml", "common/armies.toml", "ruins/figures.toml", "ruins/spells.toml"),
+    sections=(
+        checks.INFLUENCE,
+        welfare.SCALES,
+        welfare.GROWTH,
+        economy.INCOME,
+        economy.UPKEEP,
+        regency.REGENCY_RULES,
+        classes.CLASSES,
+        spells.SPELLS,
+        troops.UNITS,
+        troops.SHIPS,
+        marching.MARCHING,
+        projects.BUILDING,
+    ),
+    resources=(GOLD, REGENCY),
+    calendar=season,
+    phases=(
+        Once("initiative", "Initiative", court.roll_initiative),
+        *(ActionRound(month, f"Month {month}") for month in range(1, provinces.MONTHS + 1)),
+        EachRegent("income", "Income", economy.collect_income),
+        EachRegent("upkeep", "Upkeep", economy.maintain_domain),
+        Once("growth", "Growth", welfare.grow_provinces),
+    ),
+    actions=(
+        holdings.CreateHolding,
+        holdings.RuleHolding,
+        holdings.ContestHolding,
+        stances.TakeSide,
+        stances.WithdrawStance,
+        provinces.RuleProvince,
+        provinces.Agitate,
+        magic.PrepareSpell,
+        magic.CastSpell,
+        regency.IncreaseRegency,
+        regency.ConvertRegency,
+        roads.BuildRoad,
+        roads.BuildBridge,
+        troops.Muster,
+        marching.MoveTroops,
+        troops.Disband,
+        marching.GrantPassage,
+        marching.RefusePassage,
+        court.Grant,
+        economy.SetCourt,
+        court.CatchAll,
+    ),
+    effects=(
+        Tally,
+        stances.Stance,
+        marching.Passage,
+        roads.RoadWorks,
+        roads.BridgeWorks,
+        magic.PreparedSpell,
+        spells.Enchantment,
+        regency.MagicFund,
+    ),
+    fields={
+        Province: (
+            *fields.PROVINCE_BASICS,
+            fields.PROVINCE_LEVEL,
+            fields.PROVINCE_MAGIC,
+            Field("prosperity", Number("Prosperity", -WIDEST_SCALE, WIDEST_SCALE), 0),
+            Field("growth", Number("Growth", -9999, 9999), 0),
+            *fields.PROVINCE_NOTES,
+        ),
+        Regent: (
+            fields.NAME,
+            fields.CHARACTER_CLASS,
+            fields.CHARACTER_LEVEL,
+            Field("bloodline", Number("Regency score", 0, regency.HIGHEST_SCORE), 1),
+            fields.GOLD_FIELD,
+            Field("regency", Amount("Regency"), Decimal(5)),
+            Field("stability", Number("Stability", -WIDEST_SCALE, WIDEST_SCALE), 0),
+            Field("court", economy.COURT_LEVEL, 5),
+            *fields.REGENT_TIES,
+        ),
+        Holding: tuple(f for f in fields.HOLDING_FIELDS if f.name in ("province", "regent", "type", "level")),
+        Unit: fields.UNIT_FIELDS,
+    },
+    pools=lambda game, regent: [Pool("domain", "Domain action")],
+    draws=_draws,
+    marching=marching.by_terrain,
+    march=marching.MoveTroops,
+    forecast=economy.forecast,
+    province_income=economy.province_income,
+    populate=populate,
+    is_ship=troops.is_ship,
+    holding_cap=level_cap,
+    regent_sheets=economy.domain_sheet,
+    province_sheets=welfare.welfare_sheet,
+    breaches=_breaches,
+)

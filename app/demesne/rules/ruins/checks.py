@@ -1,0 +1,67 @@
+"""The d20 check of a domain action, and whose holdings may bear on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from demesne.engine import Action, Check, D20Check, Figure, Game, Modifier, Section
+from demesne.model import Order, Province
+from demesne.rules.common.stances import Lever, holding_levers, interventions
+from demesne.rules.ruins.spells import spells_at_work
+
+
+class Influence(Figure, frozen=True):
+    half_share: int
+    """What half of a province's law is worth, or half of its guilds against trade."""
+    whole_share: int
+    neutral_court: int
+    """The level of court that modifies nothing."""
+
+
+INFLUENCE = Section("influence", "Modifiers", Influence)
+
+
+@dataclass(frozen=True)
+class DomainCheck(D20Check):
+    def describe_base(self) -> str:
+        return f"DC {self.base}"
+
+
+def levers_on_holding(game: Game, province: Province, type: str) -> list[Lever]:
+    """Holdings of the same type count their levels. Law, and guilds against trade, count by their share."""
+    figures = game.figures[INFLUENCE]
+
+    def worth(level: int) -> int:
+        if not level or 2 * level < province.level:
+            return 0
+        return figures.whole_share if level >= province.level else figures.half_share
+
+    overseers = {"law": (), "trade": ("law", "guild")}.get(type, ("law",))
+    return [
+        lever if lever.source == type else lever._replace(value=worth(lever.value))
+        for lever in holding_levers(game, province.id, type, *overseers)
+    ]
+
+
+def domain_check(
+    game: Game,
+    order: Order,
+    action: Action,
+    province: Province,
+    levers: Sequence[Lever],
+    *,
+    prosperity: int,
+    harder_by: int = 0,
+) -> Check:
+    """Against the action's DC plus the province's level. `prosperity` is what that is worth to it."""
+    regent = game.world.regents[order.regent]
+    spells = [
+        Modifier(spell.name, spell.aid if caster == regent.id else -spell.hindrance)
+        for caster, spell in spells_at_work(game, province.id)
+    ]
+    return DomainCheck(game.terms(action).target + province.level + harder_by).plus(
+        Modifier("prosperity", prosperity),
+        Modifier("stability", regent.stability),
+        Modifier("court", regent.court - game.figures[INFLUENCE].neutral_court),
+        *spells,
+        *interventions(game, order, action, province.id, levers),
+    )

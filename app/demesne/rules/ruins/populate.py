@@ -1,0 +1,54 @@
+"""A starting position for a generated world."""
+
+from decimal import Decimal
+from math import ceil
+from random import Random
+
+from demesne.engine import Game
+from demesne.engine.records import revise
+from demesne.model import Regent
+from demesne.rules.common.populate import grant_holding, populate_realms
+from demesne.rules.ruins.economy import court_upkeep, forecast, yields
+from demesne.rules.ruins.regency import REGENCY_RULES
+
+_GRANDEST_COURT = 6
+_COURT_SHARE = Decimal("0.6")
+"""The most of its surplus that a domain starts out spending on its court."""
+
+
+def populate(game: Game, random: Random) -> None:
+    """To the common holdings it adds the rulers' manors and the guilds' trade."""
+    populate_realms(game, random)
+    world = game.world
+    for province in world.provinces:
+        if province.ruler:
+            world.update(province, castle=0, prosperity=random.choice((-2, -1, 0, 0, 0, 1, 1, 2)))
+            manor = random.randint(province.level // 2, province.level)
+            grant_holding(game, province.ruler, province, "manor", manor)
+    for holding in world.holdings:
+        province = world.provinces[holding.province]
+        if holding.type == "guild":
+            grant_holding(game, holding.regent, province, "trade", random.randint(0, holding.level))
+        elif holding.type == "source" and holding.level > 1:
+            # Sources yield no gold, so their keepers live off estates.
+            grant_holding(game, holding.regent, province, "manor", random.randint(1, 2))
+    for regent in world.regents:
+        _settle_means(game, random, regent)
+
+
+def _settle_means(game: Game, random: Random, regent: Regent) -> None:
+    """A score that holds a season's regency, and no more troops and court than the domain can pay for."""
+    regency = sum(one.income.get("regency", 0) for one in yields(game, regent))
+    score = max(ceil(regency / max(game.figures[REGENCY_RULES].cap_per_score, 1)), 1)
+    regent = revise(game, regent, {"bloodline": score, "court": 0, "stability": random.choice((0, 0, 1))})
+    units = game.world.units.by("regent", regent.id)
+    while units and _surplus(game, regent) < 1:
+        game.world.remove(units.pop())
+    budget = _surplus(game, regent) * _COURT_SHARE
+    levels = range(_GRANDEST_COURT + 1)
+    court = max((level for level in levels if court_upkeep(game, level) <= budget), default=0)
+    revise(game, regent, {"court": court})
+
+
+def _surplus(game: Game, regent: Regent) -> Decimal:
+    return sum((one.amount for one in forecast(game, regent) if one.resource == "gold"), Decimal())

@@ -1,0 +1,91 @@
+"""Ruling and agitating provinces."""
+
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Choice, Game, Quote
+from demesne.model import Order, Refusal
+from demesne.rules.common.holdings import land, ruled_by
+from demesne.rules.common.stances import holding_levers
+from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.ruins.checks import domain_check
+from demesne.rules.ruins.welfare import SCALES, add_growth, growth_needed, growth_of, shift_prosperity
+
+MONTHS = 3
+
+
+class RuleProvince(Action, frozen=True):
+    id = "rule_province"
+    name = "Rule Province"
+    help = "Spend the whole season adding to a province's growth. Manors and guilds may take sides."
+    wordings = ("Rule [up] [the] province [of] {province}",)
+    example = "Rule province Alder"
+    rounds = MONTHS
+    group = "Province"
+    icon = "home-city"
+    called = ("Rule province",)
+
+    province: ProvinceRef
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province = ruled_by(game, order.regent, self.province)
+        terrain, level = game.terrain(province), province.level + 1
+        if level > terrain.max_level:
+            raise Refusal(f"{terrain.name} cannot rise above level {terrain.max_level}.")
+        levers = holding_levers(game, self.province, "manor", "guild")
+        return Quote(
+            game.terms(self).cost,
+            domain_check(game, order, self, province, levers, prosperity=province.prosperity),
+            notes=(
+                f"Growth is {growth_of(game, province)}; level {level} takes {growth_needed(game, level)}.",
+            ),
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return add_growth(game, self.province, game.terms(self).whole("growth"))
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
+
+Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
+
+
+class Agitate(Action, frozen=True):
+    id = "agitate"
+    name = "Agitate"
+    help = "Raise or lower prosperity, by more on a wide margin. Manors and temples may take sides."
+    wordings = (
+        "Agitate in|at {province} {direction} the ruler",
+        "Agitate in|at {province} {direction} [ruler|prosperity|myself|me]",
+        "Agitate {direction} [the] [ruler|prosperity|myself|me] in|at {province}",
+    )
+    example = "Agitate in Alder against the ruler"
+    group = "Province"
+    icon = "bullhorn"
+    called = ("Agitate",)
+
+    province: ProvinceRef
+    direction: Direction
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province = land(game, self.province)
+        if province.prosperity * self.direction >= game.figures[SCALES].prosperity:
+            raise Refusal(
+                f"Prosperity in {province.name} can go no {'higher' if self.direction > 0 else 'lower'}."
+            )
+        levers = holding_levers(game, self.province, "manor", "temple")
+        return Quote(
+            game.terms(self).cost,
+            domain_check(game, order, self, province, levers, prosperity=-province.prosperity),
+            notes=(
+                f"{'Raises' if self.direction > 0 else 'Lowers'} prosperity from {province.prosperity:+}.",
+            ),
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        margins = (game.terms(self).whole(f"margin_for_{steps}_steps") for steps in ("two", "three"))
+        steps = 1 + sum(attempt.outcome.margin >= margin for margin in margins)
+        return shift_prosperity(game, self.province, steps * self.direction)
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
