@@ -10,7 +10,7 @@ from demesne.rules.common.consent import Consent, Joint, Party, require_other
 from demesne.rules.common.holdings import RivalOwner, RivalType, concerned, is_occupied, land
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.local import Local
-from demesne.rules.common.regency import classes_of
+from demesne.rules.common.regency import casts_as
 from demesne.rules.common.seizures import holding_wordings
 from demesne.rules.common.stances import interventions
 from demesne.rules.common.succession import has_domain, is_dead, wind_up
@@ -26,7 +26,7 @@ from demesne.rules.common.war import enemies
 
 
 def _priests(game: Game, regent: int, args: Args) -> list[int]:
-    return [one.id for one in game.world.regents if "priest" in classes_of(game, one) and not is_dead(one)]
+    return [one.id for one in game.world.regents if "priest" in casts_as(game, one) and not is_dead(one)]
 
 
 class Officiate(Action, frozen=True):
@@ -45,7 +45,7 @@ class Officiate(Action, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.partner)
-        if "priest" not in classes_of(game, game.world.regents[order.regent]):
+        if "priest" not in casts_as(game, game.world.regents[order.regent]):
             raise Refusal(f"{game.regent_name(order.regent)} is not a priest.")
         return Quote()
 
@@ -57,7 +57,7 @@ class Officiate(Action, frozen=True):
 class Rite(Joint, Local, frozen=True, kw_only=True):
     group = "Investiture"
     icon = "crown"
-    clauses = ("with|before [priest] {priest} [officiating]",)
+    clauses: ClassVar[tuple[str, ...]] = ("with|before [priest] {priest} [officiating]",)
     officiants: ClassVar[frozenset[str]] = frozenset({"priest"})
 
     priest: Annotated[int | None, Ref("Priest", "regents", among=_priests)] = None
@@ -73,7 +73,7 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
     def officiant(self, game: Game, order: Order) -> int:
         agreed = [c.regent for c in Consent.all(game) if (c.partner, c.deed) == (order.regent, Officiate.id)]
         for id in [self.priest] if self.priest else [order.regent, *agreed]:
-            if self.officiants & classes_of(game, game.world.regents[id]) and not is_dead(
+            if self.officiants & casts_as(game, game.world.regents[id]) and not is_dead(
                 game.world.regents[id]
             ):
                 return id

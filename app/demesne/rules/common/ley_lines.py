@@ -1,5 +1,7 @@
 """Ley lines, which lend the power of a wizard's best source to every province that they join."""
 
+from collections.abc import Collection
+
 import networkx as nx
 
 from demesne.engine import Attempt, Check, D20Check, Estimate, Game, Quote, RouteState, total
@@ -30,9 +32,12 @@ def trace_ley_line(game: Game, line: Route) -> RouteState:
     )
 
 
-def source_power(game: Game, regent: int, province: int) -> int:
+def source_power(game: Game, regent: int, province: int, without: Collection[int] = ()) -> int:
     """The level of the regent's best working source there, or anywhere that their lines lead from there."""
     web = nx.Graph([(line.start, line.end) for line in ley_lines(game, regent)])
+    if province in without:
+        return 0
+    web.remove_nodes_from(without)
     joined = nx.node_connected_component(web, province) if province in web else {province}
     return max(working_level(game, regent, id, "source") for id in joined)
 

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from demesne.engine import Choice, Game, Modifier
+from demesne.engine.records import fields_of
 from demesne.model import Province, Regent
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import find_holding, working_level
@@ -31,7 +32,8 @@ def adjust_loyalty(game: Game, regent: Regent) -> None:
             causes.append(Modifier("a major victory", 1))
         shift_loyalty(game, province.id, sum(cause.value for cause in causes))
         if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
-            text = f"Loyalty in {province.name} is now {LOYALTY.write(game, loyalty)}."
+            scale = fields_of(game, Province)["loyalty"].param
+            text = f"Loyalty in {province.name} is now {scale.write(game, loyalty)}."
             game.log(text, regent=regent.id, province=province.id, details=map(str, causes))
 
 

@@ -12,6 +12,8 @@ from demesne.model.names import fold
 class CharacterClass(Named, frozen=True, kw_only=True):
     regency: dict[str, Decimal] = {}
     """The share of each holding type's levels, or of trade routes, that counts as domain power."""
+    casts_as: tuple[str, ...] = ()
+    """The other classes whose realm spells and rites it can perform."""
 
 
 CLASSES = Section("classes", "Classes", dict[str, CharacterClass])
@@ -22,6 +24,11 @@ def classes_of(game: Game, who: Regent | Character) -> set[str]:
     written = {fold(word) for word in re.split(r"[/,+&]| and ", who.character_class)}
     rows = game.figures[CLASSES].items()
     return {key for key, row in rows if written & {fold(word) for word in (key, row.name, *row.aliases)}}
+
+
+def casts_as(game: Game, who: Regent | Character) -> set[str]:
+    own = classes_of(game, who)
+    return own.union(*(game.figures[CLASSES][key].casts_as for key in own))
 
 
 def domain_power(game: Game, regent: Regent, trade: Decimal) -> dict[str, Decimal]:

@@ -38,10 +38,12 @@ def on_river(game: Game, province: int) -> bool:
     return any(border.river for side in ("low", "high") for border in borders.by(side, province))
 
 
+def is_coastal(game: Game, province: int) -> bool:
+    return any(game.world.provinces[id].sea for id in game.world.neighbours(province))
+
+
 def is_port(game: Game, province: int) -> bool:
-    provinces = game.world.provinces
-    is_coastal = any(provinces[id].sea for id in game.world.neighbours(province))
-    return not provinces[province].sea and (is_coastal or on_river(game, province))
+    return not game.world.provinces[province].sea and (is_coastal(game, province) or on_river(game, province))
 
 
 def by_water(game: Game, origin: int) -> StepCost:

@@ -28,7 +28,7 @@ from demesne.rules.common.holdings import land, working_level
 from demesne.rules.common.ley_lines import source_power
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.marching import hosts
-from demesne.rules.common.regency import classes_of
+from demesne.rules.common.regency import casts_as
 from demesne.rules.common.stances import AnyProvince
 from demesne.rules.common.territory import troops_in
 from demesne.rules.common.troops import UNITS, lose_unit
@@ -123,19 +123,19 @@ def power_in(game: Game, regent: int, province: int, spell: Spell) -> int:
 
 
 def require_caster(game: Game, who: Regent | Character, spell: Spell) -> None:
-    if spell.caster not in classes_of(game, who):
+    if spell.caster not in casts_as(game, who):
         raise Refusal(f"{spell.name} is a {spell.caster}'s spell.")
     if who.level < spell.caster_level:
         raise Refusal(f"{spell.name} needs a caster of level {spell.caster_level}.")
 
 
-def require_casting(game: Game, order: Order, key: str, province: int) -> Spell:
+def require_casting(game: Game, order: Order, key: str, province: int, power: int | None = None) -> Spell:
     """The spell, if whoever carries out the order can cast it in the province."""
     spell, who, place = game.figures[SPELLS][key], actor(game, order), land(game, province)
     require_caster(game, who, spell)
     if not knows_spell(game, who, key):
         raise Refusal(f"{who.name} has not learned {spell.name}.")
-    if power_in(game, order.regent, province, spell) < spell.holding_level:
+    if (power_in(game, order.regent, province, spell) if power is None else power) < spell.holding_level:
         raise Refusal(f"{spell.name} needs a {spell.holding} of level {spell.holding_level} in {place.name}.")
     return spell
 
@@ -174,8 +174,11 @@ class CastSpell(Action, frozen=True):
     province: ProvinceRef
     spell: Annotated[str, Choice("Spell", _plain_spells, among=_plain_castable, spread=True)]
 
+    def power(self, game: Game, order: Order) -> int:
+        return power_in(game, order.regent, self.province, game.figures[SPELLS][self.spell])
+
     def quote(self, game: Game, order: Order) -> Quote:
-        spell = require_casting(game, order, self.spell, self.province)
+        spell = require_casting(game, order, self.spell, self.province, self.power(game, order))
         if any(active.spell == self.spell for active in ActiveSpell.all(game, province=self.province)):
             raise Refusal(f"{spell.name} already lies on {game.province_name(self.province)}.")
         lasting = (

@@ -64,14 +64,14 @@ def enemies(game: Game, regent: int | None) -> set[int]:
 
 def declarations(game: Game, regent: int) -> list[Order]:
     """The regent's declarations of war that are still waiting."""
-    return [
-        o for o in game.world.orders.by("regent", regent) if (o.action, o.status) == (DeclareWar.id, "queued")
-    ]
+    waiting = [order for order in game.world.orders.by("regent", regent) if order.status == "queued"]
+    return [order for order in waiting if issubclass(game.actions.get(order.action, Action), DeclareWar)]
 
 
 def foes(game: Game, regent: int) -> set[int]:
     """The enemies that the regent will have once the queue has run."""
-    return enemies(game, regent) | {order.args.get("enemy", 0) for order in declarations(game, regent)}
+    named = (game.action_of(order).named("regents") for order in declarations(game, regent))
+    return enemies(game, regent).union(*named)
 
 
 def round_of_declaration(game: Game, order: Order) -> int:

@@ -11,9 +11,10 @@ from demesne.engine import Attempt, Figure, Game, Quote, Section
 from demesne.engine.money import plain
 from demesne.model import Order, Unit
 from demesne.routes import StepCost
-from demesne.rules.common import marching, troops
+from demesne.rules.common import levies, troops
 from demesne.rules.common.paths import path_cost
 from demesne.rules.common.vocabulary import SEASONS
+from demesne.rules.common.war_marches import March, in_wartime
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.decrees import require_leave_to_muster
 from demesne.rules.d20.espionage import start_trouble
@@ -21,6 +22,7 @@ from demesne.rules.d20.espionage import start_trouble
 
 class Movement(Figure, frozen=True):
     points_per_gold: Annotated[int, Meta(ge=1)]
+    embarked_per_gold: Annotated[int, Meta(ge=1)]
     by_season: dict[str, Annotated[float, Meta(gt=0, le=100)]]
     """What each step's cost is multiplied by."""
 
@@ -37,12 +39,12 @@ def _season_factor(game: Game) -> float:
 
 
 def by_season(game: Game, regent: int | None) -> StepCost:
-    step, factor = marching.by_terrain(game, regent), _season_factor(game)
+    step, factor = in_wartime(game, regent), _season_factor(game)
     return lambda start, end: None if (points := step(start, end)) is None else points * factor
 
 
-class MoveTroops(marching.MoveTroops, frozen=True):
-    help = "March through friendly land. Each GB buys 10 movement points, and any left over are lost."
+class MoveTroops(March, frozen=True):
+    help = "March through friendly land or, at war, into an enemy's. Each GB buys 10 movement points."
     kind = "court"
 
     def price(self, game: Game, units: int, points: Decimal) -> Decimal:
@@ -65,6 +67,14 @@ class Muster(troops.Muster, frozen=True, kw_only=True):
     def quote(self, game: Game, order: Order) -> Quote:
         require_leave_to_muster(game, order.regent, self.province)
         return super().quote(game, order)
+
+
+class RaiseLevy(levies.RaiseLevy, frozen=True):
+    kind = "court"
+
+
+class Unlevy(levies.Unlevy, frozen=True):
+    kind = "court"
 
 
 class Disband(troops.Disband, frozen=True):

@@ -1,10 +1,10 @@
 """Building. Work advances only when a court action is spent on it, except on castles and walls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import ceil
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from demesne.engine import (
     Action,
@@ -18,15 +18,16 @@ from demesne.engine import (
     Modifier,
     Quote,
     Section,
-    Spot,
 )
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.rules.common import fortify, roads
 from demesne.rules.common.holdings import holdings_in, ruled_by
+from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
 from demesne.rules.common.vocabulary import Band, ProvinceRef, banded
-from demesne.rules.d20.checks import actor, dc, influences, skill
+from demesne.rules.d20.checks import dc, influences, skill
 
 _D20 = Dice(1, 20)
 
@@ -200,7 +201,7 @@ def continue_fortifying(game: Game, regent: Regent) -> None:
             game.log(f"{work.subject(game)}: {work.work(game)}", regent=regent.id, province=work.province)
 
 
-class RazeCastle(Action, frozen=True):
+class RazeCastle(Local, frozen=True):
     id = "disband_castle"
     name = "Disband Castle"
     help = "Pull down a castle of yours, and stop paying for it."
@@ -213,9 +214,8 @@ class RazeCastle(Action, frozen=True):
     province: ProvinceRef
 
     @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None or game.world.provinces[spot.province].castle:
-            yield from super().offers(game, regent, spot)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(province.castle) and province.ruler == regent
 
     def quote(self, game: Game, order: Order) -> Quote:
         if not (province := ruled_by(game, order.regent, self.province)).castle:

@@ -75,10 +75,5 @@ def hindering(game: Game, holding: Holding | None) -> Modifier:
     return Modifier(label, -holding.level, secret=holding.secret)
 
 
-def actor(game: Game, order: Order) -> Regent | Character:
-    """Whoever carries the order out in person."""
-    return game.world.characters.get(order.agent) or game.world.regents[order.regent]
-
-
 def skill(who: Regent | Character, name: str) -> int:
     return int(who.traits.get(name, 0))

@@ -1,8 +1,7 @@
 """Decrees: court actions whose price falls as the court grows."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from demesne.engine import (
     Action,
@@ -15,16 +14,16 @@ from demesne.engine import (
     Quote,
     Ref,
     Section,
-    Spot,
     Text,
 )
 from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
-from demesne.model import Amounts, Order, Refusal, Route
+from demesne.model import Amounts, Order, Province, Refusal
 from demesne.model.names import listed
 from demesne.rules.common import court
 from demesne.rules.common.events import EVENTS
 from demesne.rules.common.holdings import ruled_by
+from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, banded
@@ -33,7 +32,7 @@ from demesne.rules.d20.checks import Arrests
 from demesne.rules.d20.espionage import start_trouble
 from demesne.rules.d20.loyalty import move_loyalty
 from demesne.rules.d20.slots import COURT_FIGURES
-from demesne.rules.d20.trade import destroy_route, trace_trade
+from demesne.rules.d20.trade import destroy_route, passes, routes_through
 
 
 class Decrees(Figure, frozen=True):
@@ -103,7 +102,7 @@ class Decree(Action, frozen=True):
         return f"{options[answer.value]}. {answer.note}"
 
 
-class LocalDecree(Action, frozen=True):
+class LocalDecree(Local, frozen=True):
     """A decree that only the ruler of its province can make."""
 
     kind = "court"
@@ -112,9 +111,8 @@ class LocalDecree(Action, frozen=True):
     province: ProvinceRef
 
     @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None or game.world.provinces[spot.province].ruler == regent:
-            yield from super().offers(game, regent, spot)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler == regent
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = ruled_by(game, order.regent, self.province)
@@ -186,15 +184,6 @@ class Arrest(LocalDecree, frozen=True):
         return "They are held."
 
 
-def _passing(game: Game, regent: int, args: Args) -> list[int]:
-    routes = [route for route in game.world.routes if route.kind != "ley" and not route.secret]
-    return [route.id for route in routes if _passes(game, route, args.get("province", 0))]
-
-
-def _passes(game: Game, route: Route, province: int) -> bool:
-    return route.kind != "ley" and province in trace_trade(game, route).path
-
-
 class DestroyRoute(LocalDecree, frozen=True):
     id = "destroy_trade_route"
     name = "Destroy Trade Route"
@@ -203,11 +192,11 @@ class DestroyRoute(LocalDecree, frozen=True):
     example = "Destroy trade route 1 in Birch"
     icon = "cancel"
 
-    route: Annotated[int, Ref("Route", "routes", among=_passing)]
+    route: Annotated[int, Ref("Route", "routes", among=routes_through)]
 
     def effect(self, game: Game, regent: int) -> str:
         route = game.world.routes[self.route]
-        if not _passes(game, route, self.province):
+        if not passes(game, route, self.province):
             raise Refusal(f"No trade route {route.id} passes through {game.province_name(self.province)}.")
         return f"{game.regent_name(route.regent)} loses route {game.title('routes', route.id)}."
 
@@ -216,6 +205,10 @@ class DestroyRoute(LocalDecree, frozen=True):
             game, game.world.routes[self.route], f"{game.regent_name(attempt.regent)} has forbidden it"
         )
         return "The route is destroyed."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler == regent and bool(routes_through(game, regent, {"province": province.id}))
 
 
 def _builders(game: Game, regent: int, args: Args) -> list[int]:
@@ -279,6 +272,10 @@ class BanMustering(LocalDecree, frozen=True):
         MusterBan(regent=attempt.regent, province=self.province).save(game)
         return "Decreed."
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler == regent and not AllowMustering.suits(game, regent, province)
+
 
 class AllowMustering(LocalDecree, frozen=True):
     id = "allow_mustering"
@@ -289,9 +286,8 @@ class AllowMustering(LocalDecree, frozen=True):
     icon = "account-check"
 
     @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None or MusterBan.all(game, regent=regent, province=spot.province):
-            yield from super().offers(game, regent, spot)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(MusterBan.all(game, regent=regent, province=province.id))
 
     def effect(self, game: Game, regent: int) -> str:
         if not MusterBan.all(game, regent=regent, province=self.province):

@@ -6,16 +6,19 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from demesne.engine import Attempt, Estimate, Game, Sheet, amounts, total
+from demesne.engine import Attempt, Estimate, Game, RouteState, Sheet, amounts, total
 from demesne.engine.money import plain
-from demesne.model import Amounts, Province, Regent
+from demesne.model import Amounts, Province, Regent, Route
 from demesne.rules.common import income
 from demesne.rules.common.events import suffer_troubles
 from demesne.rules.common.fortify import Fortification
+from demesne.rules.common.ley_lines import LEY, trace_ley_line
 from demesne.rules.common.projects import BUILDING
 from demesne.rules.common.regency import collect_regency, domain_power, regency_due
+from demesne.rules.common.territory import review_occupations
 from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
-from demesne.rules.d20 import trade
+from demesne.rules.common.vassalage import expected_tribute
+from demesne.rules.d20 import ley, trade
 from demesne.rules.d20.building import continue_fortifying, site_factor
 from demesne.rules.d20.edifices import prestige
 from demesne.rules.d20.embargo import embargoers, end_broken_embargo, lowered_tax
@@ -69,6 +72,7 @@ def gain_regency(game: Game, regent: Regent) -> None:
 
 def maintain_domain(game: Game, regent: Regent) -> None:
     pay_upkeep(game, regent, domain_charges(game, regent), game.world.units.by("regent", regent.id))
+    ley.maintain_ley_lines(game, regent)
     _keep_agents(game, regent)
     continue_fortifying(game, regent)
     suffer_troubles(game, regent)
@@ -91,11 +95,17 @@ def forecast(game: Game, regent: Regent) -> list[Estimate]:
         *income.expected_income(game, regent, takings),
         Estimate("Trade routes", "gold", trade.trade_income(game, regent)),
         Estimate("Trade services", "gold", service_income(game, regent)),
+        *expected_tribute(game, regent),
         *domain_charges(game, regent),
+        ley.ley_charge(game, regent),
         army_charge(game, game.world.units.by("regent", regent.id)),
         *(Estimate(name, r, -amount) for name, due in payrolls.items() for r, amount in due.items()),
         Estimate("Fortifications in progress", "gold", -sum(walls, Decimal())),
     ]
+
+
+def trace_route(game: Game, route: Route) -> RouteState:
+    return trace_ley_line(game, route) if route.kind == LEY else trade.trace_trade(game, route)
 
 
 def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
@@ -114,6 +124,7 @@ def province_sheets(game: Game, province: Province) -> Iterator[Sheet]:
 def drop_lapsed(game: Game) -> None:
     """End what has lost its footing, whether to an order, a war or the GM's hand."""
     world = game.world
+    review_occupations(game)
     places = {effect.province for effect in world.effects if effect.province}
     places |= {end for route in world.routes for end in (route.start, route.end)}
     for id in sorted(places):
@@ -131,6 +142,7 @@ def _drop_lapsed_in(game: Game, province: Province) -> None:
     end_broken_embargo(game, province)
     end_orphaned_services(game, province)
     trade.end_orphaned_trade(game, province)
+    ley.end_orphaned_lines(game, province)
 
 
 def _keep_agents(game: Game, regent: Regent) -> None:

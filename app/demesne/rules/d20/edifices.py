@@ -5,9 +5,10 @@ from typing import Annotated
 
 from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Mark, Ongoing, Quote, Text, amounts
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent
+from demesne.model import Order, Province, Refusal, Regent
 from demesne.model.names import fold
 from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
@@ -56,7 +57,7 @@ class EdificeWorks(Project, frozen=True, kw_only=True):
         ).save(game)
 
 
-class BuildEdifice(Action, frozen=True):
+class BuildEdifice(Local, frozen=True):
     id = "build_building"
     name = "Build Building"
     help = "Start a building at a price agreed with the GM. A prestige holding adds to domain power."
@@ -98,6 +99,10 @@ class BuildEdifice(Action, frozen=True):
             prestige=self.prestige,
         )
         return advance(game, attempt, works, self.supervised)
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in concerned(game, province.id)
 
 
 def _own_titles(game: Game, regent: int, args: Args) -> list[str]:

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Flag, Game, Mark, Ongoing, Quote
+from demesne.engine import Attempt, Flag, Game, Mark, Ongoing, Quote
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import listed
 from demesne.rules.common.holdings import holdings_in, working_holding
 from demesne.rules.common.income import TAX
+from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc, hindering, influences, strongest, working
 from demesne.rules.d20.slots import RealmAction
@@ -76,6 +77,10 @@ class DeclareEmbargo(RealmAction, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         return _take_part(game, attempt.regent, self.province, leads=True)
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in _guilders(game, province.id) and not embargoers(game, province.id)
+
 
 class JoinEmbargo(RealmAction, frozen=True):
     id = "join_embargo"
@@ -97,8 +102,12 @@ class JoinEmbargo(RealmAction, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         return _take_part(game, attempt.regent, self.province, leads=False)
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return DeclareEmbargo.suits(game, regent, province) and len(_guilders(game, province.id)) > 1
 
-class LiftEmbargo(Action, frozen=True):
+
+class LiftEmbargo(Local, frozen=True):
     id = "lift_embargo"
     name = "Lift Embargo"
     help = "Leave an embargo, which ends it for every guild."
@@ -118,6 +127,10 @@ class LiftEmbargo(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         _lift(game, self.province)
         return "Lifted."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in embargoers(game, province.id)
 
 
 def _guilders(game: Game, province: int) -> set[int]:

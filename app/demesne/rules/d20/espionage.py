@@ -19,10 +19,12 @@ from demesne.engine import (
 )
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.events import EVENTS, Trouble
+from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common.knowledge import learn_holding
+from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20 import dossiers
 from demesne.rules.d20.checks import (
-    actor,
     best_holding,
     dc,
     helping,
@@ -108,6 +110,8 @@ class Espionage(Action, frozen=True):
         victim = victim_in(game, attempt.regent, self.province, self.target)
         self._leave_trail(game, attempt.regent)
         if self.mission in _INQUIRIES:
+            for holding in holdings_in(game, self.province) if self.mission == "survey" else ():
+                learn_holding(game, attempt.regent, holding)
             found = list(self._findings(game, attempt.regent, victim)) or ["Nothing was found"]
             text = f"Report from {game.province_name(self.province)}."
             game.log(text, regent=attempt.regent, province=self.province, details=found)
@@ -157,7 +161,9 @@ class Espionage(Action, frozen=True):
         if self.mission == "survey":
             yield from dossiers.of_province(game, self.province)
         elif self.mission == "investigate":
-            yield from (t.describe(game) for t in Trail.all(game, province=self.province) if t.regent != regent)
+            yield from (
+                t.describe(game) for t in Trail.all(game, province=self.province) if t.regent != regent
+            )
             for spy in Spy.all(game, province=self.province):
                 if spy.regent != regent:
                     yield f"{spy.describe(game)} for {game.regent_name(spy.regent)}"

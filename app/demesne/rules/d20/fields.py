@@ -3,10 +3,12 @@
 from demesne.engine import Choice, Field, Flag, Number, Ref, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.rules.common import fields
+from demesne.rules.common.succession import DEAD_FIELD
 from demesne.rules.d20.loyalty import SCALE
 
 _CULTURES = {name.lower(): name for name in ("Anuirean", "Brecht", "Khinasi", "Rjurik", "Vos")}
 _SKILLS = (
+    Field("spells", Text("Realm spells known"), ""),
     Field("engineering", Number("Engineering", -9, 99), 0),
     Field("sailing", Number("Sailing", -9, 99), 0),
     Field("gather_information", Number("Gather Information", -9, 99), 0),
@@ -38,6 +40,7 @@ FIELDS: dict[type[Entity], tuple[Field, ...]] = {
         Field("culture", Choice.of("Culture", _CULTURES, open=True), ""),
         *_SKILLS,
         Field("has_explored", Flag("Has tried exploratory trade"), False),
+        DEAD_FIELD,
     ),
     Holding: (*fields.HOLDING_FIELDS, Field("speciality", Text("Speciality"), "")),
     Unit: (

@@ -4,23 +4,27 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, Ref, Text, amounts
-from demesne.model import Amounts, Order, Refusal
+from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, Ref, Text, amounts, total
+from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common import court
-from demesne.rules.common.holdings import land
+from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.local import Local
 from demesne.rules.common.troops import own_units
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.loyalty import move_loyalty
 
 
+def take_back(game: Game, regent: int, gift: Amounts) -> str:
+    game.receive(regent, gift, "Gift returned")
+    return "The gift comes back."
+
+
 def _grant_quote(game: Game, order: Order, action: Action, gift: Amounts | None = None) -> Quote:
     if getattr(action, "recipient", None) == order.regent:
         raise Refusal("A grant goes to another regent.")
     terms = game.terms(Grant)
-    if gift and not game.can_pay(order.regent, {"gold": gift["gold"] + terms.cost.get("gold", 0)}):
-        raise Refusal(f"The treasury does not hold {game.money(gift)} to give.")
-    return Quote(terms.cost, dc(terms.target), pledged=gift or {})
+    return Quote(total(terms.cost, gift or {}), dc(terms.target), notes=("A gift that fails comes back.",))
 
 
 class Grant(court.Grant, frozen=True):
@@ -28,13 +32,12 @@ class Grant(court.Grant, frozen=True):
     kind = "court"
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if self.gift.keys() != {"gold"}:
+        if total(self.gift).keys() != {"gold"}:
             raise Refusal("Name an amount of gold: regency passes only by investiture.")
         return _grant_quote(game, order, self, self.gift)
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.pay(attempt.regent, self.gift, f"Grant to {game.regent_name(self.recipient)}")
-        return super().apply(game, attempt)
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        return take_back(game, attempt.regent, self.gift)
 
 
 class GrantUnits(Action, frozen=True):
@@ -103,7 +106,7 @@ class GrantTitle(Action, frozen=True):
         return True
 
 
-class Donate(Action, frozen=True):
+class Donate(Local, frozen=True):
     id = "donate"
     name = "Donate"
     help = "Give gold to the people of a province, which raises its loyalty."
@@ -123,11 +126,17 @@ class Donate(Action, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         land(game, self.province)
         quote = _grant_quote(game, order, self, amounts(gold=self.gold))
-        return replace(quote, notes=(f"Raises loyalty by {self.points(game)}.",))
+        return replace(quote, notes=(f"Raises loyalty by {self.points(game)}.", *quote.notes))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        game.pay(attempt.regent, amounts(gold=self.gold), f"Donation in {game.province_name(self.province)}")
         return move_loyalty(game, self.province, self.points(game))
+
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        return take_back(game, attempt.regent, amounts(gold=self.gold))
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in concerned(game, province.id)

@@ -11,10 +11,12 @@ from demesne.rules.common.holdings import (
     destroy_holding,
     find_holding,
     holding_of,
+    is_occupied,
     land,
     require_free_level,
     working_holding,
 )
+from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, with_ruler
 from demesne.rules.common.tally import Tally, add_to_tally, tally
 from demesne.rules.common.vocabulary import HoldingType, OwnHoldingType, ProvinceRef
@@ -86,8 +88,7 @@ class RuleHolding(RealmAction, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
-        occupier = game.world.provinces[self.province].occupier
-        if holding.contested and occupier and holding.contested_by == occupier:
+        if is_occupied(holding):
             raise Refusal("The holding is occupied: the troops must be driven out first.")
         if self._ruled(game, order.regent).count:
             raise Refusal("This holding has already been ruled this turn.")
@@ -139,9 +140,7 @@ class ContestHolding(RealmAction, frozen=True):
     owner: RivalOwner
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if self.owner == order.regent:
-            raise Refusal("A regent cannot contest their own holding.")
-        defender = holding_of(game, self.owner, self.province, self.type)
+        defender = rival_holding(game, order.regent, self.owner, self.province, self.type)
         attacker = working_holding(game, order.regent, self.province, self.type)
         levers = holding_levers(game, self.province, self.type)
         others = [lever for lever in levers if lever.regent not in (order.regent, self.owner)]

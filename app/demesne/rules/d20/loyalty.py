@@ -6,9 +6,9 @@ from typing import Annotated, Self
 from msgspec import Meta
 
 from demesne.engine import Attempt, Figure, Game, Modifier, Number, Quote, Section
-from demesne.model import Holding, Order, Refusal
+from demesne.model import Holding, Order, Province, Refusal
 from demesne.rules.common.events import shift_loyalty
-from demesne.rules.common.holdings import land
+from demesne.rules.common.holdings import concerned, land
 from demesne.rules.common.loyalty import Direction
 from demesne.rules.common.stances import holding_levers
 from demesne.rules.common.vocabulary import ProvinceRef
@@ -21,6 +21,8 @@ SCALE = Number("Loyalty", 0, 20)
 class Loyalty(Figure, frozen=True):
     agitators: tuple[str, ...]
     """The holding types that can agitate."""
+    occupied: int
+    """The most that a province has once it is occupied."""
     agitation: int
     margin_per_point: Annotated[int, Meta(ge=1)]
     """Agitation moves loyalty 1 further for each so many points of margin."""
@@ -77,6 +79,10 @@ class Agitate(RealmAction, frozen=True):
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         places = [game.world.provinces.get(action.province) for action in (self, *others)]
         return order.realm and len({place.ruler for place in places if place}) == 1
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in concerned(game, province.id)
 
 
 def move_loyalty(game: Game, province: int, points: int) -> str:

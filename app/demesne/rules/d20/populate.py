@@ -8,7 +8,9 @@ from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Refusal, Regent, Route
 from demesne.rules.common.populate import populate_realms
+from demesne.rules.common.regency import casts_as
 from demesne.rules.common.roads import joined_by_road
+from demesne.rules.common.spells import SPELLS, learn_spell
 from demesne.rules.d20.economy import forecast
 from demesne.rules.d20.trade import TRADE, Stop
 from demesne.rules.d20.trade_routes import quote_leg
@@ -32,6 +34,9 @@ def populate(game: Game, random: Random) -> None:
             "engineering": random.randint(0, 6),
         }
         revise(game, regent, values)
+        for spell in game.figures[SPELLS].values():
+            if spell.caster in casts_as(game, regent) and spell.caster_level <= regent.level:
+                learn_spell(game, game.world.regents[regent.id], spell.name)
 
 
 def _open_first_route(game: Game, regent: Regent) -> None:

@@ -1,6 +1,6 @@
 """Creating, ruling and contesting provinces, and moving the capital."""
 
-from demesne.engine import Action, Attempt, Game, Mark, Modifier, Ongoing, Quote, amounts, total
+from demesne.engine import Attempt, Game, Mark, Modifier, Ongoing, Quote, amounts, total
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common.holdings import (
@@ -11,12 +11,13 @@ from demesne.rules.common.holdings import (
     land,
     ruled_by,
 )
+from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20.checks import best_holding, dc, helping, influences
 from demesne.rules.d20.waiting import require_no_wait, start_wait
 
 
-class CreateProvince(Action, frozen=True):
+class CreateProvince(Local, frozen=True):
     id = "create_province"
     name = "Create Province"
     help = "Claim wild land as a province of level 0. It costs triple away from your other provinces."
@@ -50,8 +51,12 @@ class CreateProvince(Action, frozen=True):
     def is_public(self, game: Game, order: Order) -> bool:
         return True
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler is None and not province.sea
 
-class RuleProvince(Action, frozen=True):
+
+class RuleProvince(Local, frozen=True):
     id = "rule_province"
     name = "Rule Province"
     help = "Raise a province by one level. It then waits as many turns as its new level before the next."
@@ -84,6 +89,10 @@ class RuleProvince(Action, frozen=True):
     def is_public(self, game: Game, order: Order) -> bool:
         return True
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler == regent
+
 
 class ProvinceContest(Ongoing, frozen=True, kw_only=True):
     kind = "province_contest"
@@ -100,7 +109,7 @@ class ProvinceContest(Ongoing, frozen=True, kw_only=True):
         return Mark("sword-cross", (self.province,))
 
 
-class ContestProvince(Action, frozen=True):
+class ContestProvince(Local, frozen=True):
     id = "contest_province"
     name = "Contest Province"
     help = "Stop a disloyal province with no ruler's law from yielding anything, and open it to investiture."
@@ -132,8 +141,12 @@ class ContestProvince(Action, frozen=True):
     def is_public(self, game: Game, order: Order) -> bool:
         return True
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler not in (None, regent) and regent in concerned(game, province.id)
 
-class RelentOnProvince(Action, frozen=True):
+
+class RelentOnProvince(Local, frozen=True):
     id = "relent_province"
     name = "Relent on Province"
     help = "Give up your contest of a province."
@@ -155,8 +168,12 @@ class RelentOnProvince(Action, frozen=True):
             contest.end(game)
         return "The contest is ended."
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in contesters(game, province)
 
-class RelocateCapital(Action, frozen=True):
+
+class RelocateCapital(Local, frozen=True):
     id = "relocate_capital"
     name = "Relocate Capital"
     help = "Move your seat to a province that you rule or have a holding in."
@@ -181,6 +198,10 @@ class RelocateCapital(Action, frozen=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in concerned(game, province.id) and province.id != game.world.regents[regent].capital
 
 
 def contesters(game: Game, province: Province) -> list[int]:

@@ -9,8 +9,8 @@ from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.model.names import counted
+from demesne.rules.common.consent import Joint, Party
 from demesne.rules.common.holdings import concerned, find_holding, ruled_by, working_holding
-from demesne.rules.common.stances import Stance
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, own_types_here
 from demesne.rules.d20.checks import dc, influences
 from demesne.rules.d20.provinces import contesters
@@ -46,7 +46,7 @@ PartnersAsset = Annotated[str, Choice("Theirs", _assets, among=_partners_assets)
 Share = Annotated[int, Number("Your share (%)", 0, 100)]
 
 
-class Party(NamedTuple):
+class Side(NamedTuple):
     regent: int
     asset: str
 
@@ -63,11 +63,11 @@ class Service(Ongoing, frozen=True, kw_only=True):
     share: Share = 50
 
     @property
-    def parties(self) -> tuple[Party, Party]:
-        return Party(self.regent, self.type), Party(self.partner, self.partner_type)
+    def sides(self) -> tuple[Side, Side]:
+        return Side(self.regent, self.type), Side(self.partner, self.partner_type)
 
     def describe(self, game: Game) -> str:
-        one, other = (f"{game.regent_name(party.regent)}'s {party.asset}" for party in self.parties)
+        one, other = (f"{game.regent_name(side.regent)}'s {side.asset}" for side in self.sides)
         return f"Trade service of {one} and {other} in {game.province_name(self.province)}"
 
     def known_to(self, game: Game, viewer: int | None) -> bool:
@@ -78,7 +78,7 @@ class Service(Ongoing, frozen=True, kw_only=True):
         regents = game.world.regents
         if self.regent == regents[self.partner].liege or self.partner == regents[self.regent].liege:
             raise Refusal("A liege and a vassal cannot share a trade service.")
-        return Decimal(sum(self._level(game, party) for party in self.parties)) / 2
+        return Decimal(sum(self._level(game, side) for side in self.sides)) / 2
 
     def earnings(self, game: Game, regent: int) -> Decimal:
         try:
@@ -86,16 +86,16 @@ class Service(Ongoing, frozen=True, kw_only=True):
         except Refusal:
             return Decimal()
 
-    def _level(self, game: Game, party: Party) -> int:
-        if party.asset != PROVINCE:
-            return working_holding(game, party.regent, self.province, party.asset).level
-        province = ruled_by(game, party.regent, self.province)
-        if contesters(game, province) or province.occupier not in (None, party.regent):
+    def _level(self, game: Game, side: Side) -> int:
+        if side.asset != PROVINCE:
+            return working_holding(game, side.regent, self.province, side.asset).level
+        province = ruled_by(game, side.regent, self.province)
+        if contesters(game, province) or province.occupier not in (None, side.regent):
             raise Refusal(f"{province.name} is contested or occupied.")
         return province.level
 
 
-class TradeService(RealmAction, frozen=True):
+class TradeService(Joint, RealmAction, frozen=True):
     id = "trade_service"
     name = "Trade Service"
     help = "Share the average of two levels in gold each turn with another regent in the same province."
@@ -115,12 +115,8 @@ class TradeService(RealmAction, frozen=True):
     def service(self, regent: int) -> Service:
         return Service.from_args({**self.to_args(), "regent": regent})
 
-    def stance(self, game: Game, regent: int) -> str:
-        """The side that the partner has taken on trade services in particular, if any."""
-        stances = [
-            s for s in Stance.all(game, regent=self.partner) if s.covers(game, regent, self, self.province)
-        ]
-        return next((s.side for s in reversed(stances) if s.deed or s.side == "oppose"), "")
+    def parties(self, game: Game, order: Order) -> list[Party]:
+        return [Party(self.partner, self.id, willing=self.share <= 50)]
 
     def quote(self, game: Game, order: Order) -> Quote:
         service, terms, place = (
@@ -130,29 +126,18 @@ class TradeService(RealmAction, frozen=True):
         )
         if self.partner == order.regent:
             raise Refusal("A trade service needs two different owners.")
-        notes = [f"Earns {game.money(amounts(gold=service.worth(game)))} a turn, to be shared."]
-        for party in service.parties:
-            most = place.level if party.asset == PROVINCE else terms.whole("per_holding")
-            if sum(party in other.parties for other in Service.all(game, province=self.province)) >= most:
-                whose = f"{game.regent_name(party.regent)}'s {party.asset}"
+        note = f"Earns {game.money(amounts(gold=service.worth(game)))} a turn, to be shared."
+        for side in service.sides:
+            most = place.level if side.asset == PROVINCE else terms.whole("per_holding")
+            if sum(side in other.sides for other in Service.all(game, province=self.province)) >= most:
+                whose = f"{game.regent_name(side.regent)}'s {side.asset}"
                 raise Refusal(f"{whose} can take part in only {counted(most, 'trade service')}.")
-        if (stance := self.stance(game, order.regent)) == "oppose":
-            raise Refusal(f"{game.regent_name(self.partner)} is against it.")
-        if not stance:
-            notes.append(
-                f"Unless {game.regent_name(self.partner)} supports it, the GM is asked for their consent."
-            )
-        cost = times(terms.cost, sum(party.asset != PROVINCE for party in service.parties))
-        return Quote(cost, dc(terms.target, influences(game, order, self, self.province)), notes=tuple(notes))
+        cost = times(terms.cost, sum(side.asset != PROVINCE for side in service.sides))
+        check = dc(terms.target, influences(game, order, self, self.province))
+        return self.pending(game, order, Quote(cost, check, notes=(note,)))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        service, partner = self.service(attempt.regent), game.regent_name(self.partner)
-        question = f"{service.describe(game)}: does {partner} agree to take {100 - self.share}%?"
-        if (
-            not self.stance(game, attempt.regent)
-            and game.ask(question, ("Yes", "No"), 0, self.province).value
-        ):
-            return f"{partner} does not agree."
+        service = self.service(attempt.regent)
         service.save(game)
         game.log(f"{service.describe(game)} begins.", regent=self.partner, province=self.province)
         return f"Agreed, worth {game.money(amounts(gold=service.worth(game)))} a turn."
@@ -202,7 +187,7 @@ def end_orphaned_services(game: Game, province: Province) -> None:
     for service in Service.all(game, province=province.id):
         if not all(
             province.ruler == regent if asset == PROVINCE else find_holding(game, regent, province.id, asset)
-            for regent, asset in service.parties
+            for regent, asset in service.sides
         ):
             _end(game, service)
 

@@ -11,9 +11,16 @@ from msgspec import Meta
 
 from demesne.engine import Action, Figure, Game, Pool, Section
 from demesne.model import Order, Refusal, Regent
+from demesne.rules.common.embarking import Disembark
+from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.local import Local
 from demesne.rules.common.regency import classes_of
+from demesne.rules.common.succession import is_dead
 from demesne.rules.common.vocabulary import Band
+from demesne.rules.common.war import WAR, war_draws, war_pools
+from demesne.rules.common.war_marches import March
 
+ROUNDS = (1, 2, 3)
 DOMAIN, COURT = ("domain",), ("court",)
 
 
@@ -29,7 +36,7 @@ class Court(Figure, frozen=True):
 COURT_FIGURES = Section("court", "Court", Court)
 
 
-class RealmAction(Action, frozen=True):
+class RealmAction(Local, frozen=True):
     """A domain action that may take many targets at once. Each is still paid and rolled for."""
 
     kind = "realm"
@@ -50,6 +57,7 @@ def pools(game: Game, regent: Regent) -> list[Pool]:
         Pool("court", "Court action", court_actions(game, regent)),
         *([Pool("lieutenant", "Lieutenant's domain action", per_round=False)] if lieutenants else []),
         *(Pool(f"lieutenant-{one.id}", f"Month of {one.name}") for one in lieutenants),
+        *war_pools(game, regent),
     ]
 
 
@@ -61,7 +69,21 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
         return [_lieutenant_draw(game, order, action, kinds)]
     if order.realm:
         return [DOMAIN]
+    if isinstance(action, March | Disembark) and action.is_war_move(game, order):
+        return (
+            [(WAR,)]
+            if war_pools(game, game.world.regents[order.regent])
+            else [COURT if "court" in kinds else ()]
+        )
+    if at_war := war_draws(game, order, action):
+        return at_war
     return list(dict.fromkeys({"free": (), "court": COURT}.get(kind, DOMAIN) for kind in kinds))
+
+
+def admit(game: Game, order: Order, action: Action) -> None:
+    if is_dead(regent := game.world.regents[order.regent]):
+        raise Refusal(f"{regent.name} is dead.")
+    actor(game, order)
 
 
 def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:
@@ -73,14 +95,11 @@ def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:
 
 
 def _lieutenant_draw(game: Game, order: Order, action: Action, kinds: tuple[str, ...]) -> tuple[str, ...]:
-    lieutenant = game.world.characters.get(order.agent)
-    if lieutenant is None or lieutenant.regent != order.regent:
-        raise Refusal(f"That lieutenant does not serve {game.regent_name(order.regent)}.")
     if order.realm:
         raise Refusal("A lieutenant cannot take a realm action.")
-    month = f"lieutenant-{lieutenant.id}"
+    month = f"lieutenant-{actor(game, order).id}"
     if "character" in kinds:
         return (month,)
     if {"domain", "realm"} & set(kinds):
         return ("lieutenant", month)
-    raise Refusal(f"{action.name} is a {kinds[0]} action, which needs no lieutenant.")
+    raise Refusal(f"{action.name} needs no lieutenant.")

@@ -4,8 +4,9 @@ from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Attempt, Figure, Game, Mark, Ongoing, Quote, Ref, Section, total
 from demesne.engine.params import Args
-from demesne.model import Amounts, Order, Refusal
+from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20 import dossiers
 from demesne.rules.d20.checks import best_holding, dc, helping, hindering, influences
@@ -89,10 +90,13 @@ def victim_in(game: Game, regent: int, province: int, named: int | None) -> int 
     return named or (None if place.ruler == regent else place.ruler)
 
 
+def _idle(game: Game, regent: int) -> list[Spy]:
+    return [spy for spy in Spy.all(game, regent=regent) if spy.province is None]
+
+
 def idle_spy(game: Game, regent: int) -> Spy:
-    for spy in Spy.all(game, regent=regent):
-        if spy.province is None:
-            return spy
+    if idle := _idle(game, regent):
+        return idle[0]
     raise Refusal(f"{game.regent_name(regent)} has no spy to spare: train or recall one.")
 
 
@@ -116,7 +120,7 @@ class TrainSpy(Action, frozen=True):
         return "The spy waits for orders."
 
 
-class SendSpy(Action, frozen=True):
+class SendSpy(Local, frozen=True):
     id = "send_spy"
     name = "Send Spy"
     help = "Plant a trained spy, who reports on a domain each turn and aids espionage against it."
@@ -149,8 +153,12 @@ class SendSpy(Action, frozen=True):
         spy = idle_spy(game, attempt.regent).save(game, province=self.province, target=victim)
         return f"{spy.describe(game)}."
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(_idle(game, regent) and concerned(game, province.id) - {regent})
 
-class PostSpy(Action, frozen=True):
+
+class PostSpy(Local, frozen=True):
     id = "post_spy"
     name = "Set Spy on Guard"
     help = "Put a trained spy to counter-espionage, which makes others' espionage in the province harder."
@@ -175,8 +183,12 @@ class PostSpy(Action, frozen=True):
         idle_spy(game, attempt.regent).save(game, province=self.province)
         return "Posted."
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(_idle(game, regent)) and regent in concerned(game, province.id)
 
-class RecallSpy(Action, frozen=True):
+
+class RecallSpy(Local, frozen=True):
     id = "recall_spy"
     name = "Recall Spy"
     help = "Bring a spy home, ready to be sent elsewhere."
@@ -196,3 +208,7 @@ class RecallSpy(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         Spy.all(game, regent=attempt.regent, province=self.province)[0].save(game, province=None, target=None)
         return "The spy is home."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(Spy.all(game, regent=regent, province=province.id))

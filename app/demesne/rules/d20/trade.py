@@ -9,13 +9,15 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from demesne.engine import Dice, Figure, Game, Ongoing, Ref, RouteState, Section, amounts
+from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal, Regent, Route, Unit
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import find_holding, working_holding
+from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.roads import joined_by_road, road_between
-from demesne.rules.common.troops import SHIPS
+from demesne.rules.common.ships import water_between
+from demesne.rules.common.troops import SHIPS, set_traits
 from demesne.rules.common.vocabulary import Band, ProvinceRef, RegentRef
-from demesne.rules.d20.waters import sea_lane
 
 _PERCENTILE = Dice(1, 100)
 
@@ -63,7 +65,7 @@ class Stop(NamedTuple):
 
 
 def trade_routes(game: Game, field: str, value: int) -> list[Route]:
-    return [route for route in game.world.routes.by(field, value) if route.kind != "ley"]
+    return [route for route in game.world.routes.by(field, value) if route.kind != LEY]
 
 
 def routes_ending_in(game: Game, province: int) -> list[Route]:
@@ -89,7 +91,7 @@ def routes_of(game: Game, regent: int) -> list[Route]:
     def by_partner() -> dict[int, list[Route]]:
         joint = defaultdict(list)
         for route in game.world.routes:
-            if route.kind != "ley" and partner_of(route) != route.regent:
+            if route.kind != LEY and partner_of(route) != route.regent:
                 joint[partner_of(route)].append(route)
         return dict(joint)
 
@@ -143,7 +145,7 @@ def problem_with(game: Game, kind: str, stops: Sequence[Stop]) -> str:
         return str(refusal)
     legs = list(pairwise(stop.province for stop in stops))
     if kind == "sea":
-        return "" if all(sea_lane(game, *leg) for leg in legs) else "No waterway joins its ports."
+        return "" if all(water_between(game, leg) for leg in legs) else "No waterway joins its ports."
     return (
         "" if all(joined_by_road(game, *leg) for leg in legs) else "Its road or one of its bridges is gone."
     )
@@ -165,9 +167,18 @@ def route_income(game: Game, route: Route) -> tuple[Decimal, str]:
 def trace_trade(game: Game, route: Route) -> RouteState:
     path = [route.start]
     for leg in pairwise(stop.province for stop in stops_of(game, route)):
-        path += ((sea_lane(game, *leg) if route.kind == "sea" else road_between(game, leg)) or leg)[1:]
+        path += ((water_between(game, leg) if route.kind == "sea" else road_between(game, leg)) or leg)[1:]
     income, problem = route_income(game, route)
     return RouteState(tuple(path), "" if income else problem)
+
+
+def passes(game: Game, route: Route, province: int) -> bool:
+    return route.kind != LEY and province in trace_trade(game, route).path
+
+
+def routes_through(game: Game, regent: int, args: Args) -> list[int]:
+    routes = [route for route in game.world.routes if not route.secret]
+    return [route.id for route in routes if "province" not in args or passes(game, route, args["province"])]
 
 
 def trade_income(game: Game, regent: Regent) -> Decimal:
@@ -198,7 +209,7 @@ def destroy_route(game: Game, route: Route, cause: str) -> None:
     for link in links_of(game, route):
         link.end(game)
     for ship in fleet_of(game, route):
-        game.world.update(ship, traits={key: value for key, value in ship.traits.items() if key != "route"})
+        set_traits(game, ship, route=None)
     game.world.remove(route)
     text = f"{route_name(game, route)} is lost: {cause}."
     game.log(text, regent=route.regent, province=route.start, seen_by=shares(route))

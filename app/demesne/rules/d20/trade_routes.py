@@ -1,18 +1,21 @@
 """Opening trade routes by land and sea, alone or jointly, and extending them into chains."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongoing, Quote, Ref, Spot, amounts
+from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongoing, Quote, Ref, amounts
 from demesne.engine.money import times
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Route, Trait
+from demesne.model import Order, Province, Refusal, Route, Trait
 from demesne.model.names import counted, fold
 from demesne.rules.common.holdings import holdings_in, land, working_holding
+from demesne.rules.common.ley_lines import LEY
+from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
+from demesne.rules.common.ships import is_port, water_between
 from demesne.rules.common.stances import holding_levers
 from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, banded
 from demesne.rules.d20.checks import best_holding, dc, influences, working
@@ -29,7 +32,6 @@ from demesne.rules.d20.trade import (
     stops_of,
     worth,
 )
-from demesne.rules.d20.waters import is_port, sea_lane
 
 ROUTE_KIND = Choice.of("Kind", {"land": "Land|Road|Overland|Trade", "sea": "Sea|River|Ship"})
 
@@ -82,9 +84,8 @@ class OpenTradeRoute(RealmAction, frozen=True):
     share: Annotated[int | None, Number("Your share (%)", 0, 100)] = None
 
     @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None or best_holding(game, regent, spot.province, "guild"):
-            yield from super().offers(game, regent, spot)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return best_holding(game, regent, province.id, "guild") is not None
 
     def stops(self, regent: int) -> list[Stop]:
         return [Stop(regent, self.start), Stop(self.partner or regent, self.end)]
@@ -172,18 +173,15 @@ class OpenSeaRoute(OpenTradeRoute, frozen=True):
     by = "sea"
 
     @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None or is_port(game, spot.province):
-            yield from super().offers(game, regent, spot)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return is_port(game, province.id) and super().suits(game, regent, province)
 
 
 def _extendable(game: Game, regent: int, args: Args) -> list[int]:
-    if not best_holding(game, regent, args.get("province", 0), "guild") and "province" in args:
-        return []
     return [route.id for route in routes_of(game, regent)]
 
 
-class TradeChain(Action, frozen=True):
+class TradeChain(Local, frozen=True):
     id = "trade_chain"
     name = "Trade Chain"
     help = (
@@ -202,13 +200,12 @@ class TradeChain(Action, frozen=True):
     route: Annotated[int, Ref("Route", "routes", among=_extendable)]
 
     @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None or _extendable(game, regent, {"province": spot.province}):
-            yield from super().offers(game, regent, spot)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(best_holding(game, regent, province.id, "guild") and routes_of(game, regent))
 
     def quote(self, game: Game, order: Order) -> Quote:
         route, terms = game.world.routes[self.route], game.terms(self)
-        if route.kind == "ley" or order.regent not in shares(route):
+        if route.kind == LEY or order.regent not in shares(route):
             raise Refusal(f"{game.regent_name(order.regent)} has no share in a trade route {route.id}.")
         stops = stops_of(game, route)
         if self.province in [stop.province for stop in stops]:
@@ -275,7 +272,7 @@ def _by_water(game: Game, start: int, end: int) -> tuple[int, ...]:
             raise Refusal(
                 f"A port needs level {figures.port_level}, and {province.name} has {province.level}."
             )
-    if not (path := sea_lane(game, start, end)):
+    if not (path := water_between(game, (start, end))):
         raise Refusal(f"No waterway joins {provinces[start].name} and {provinces[end].name}.")
     if (areas := sum(provinces[id].sea for id in path)) > figures.most_sea_areas:
         raise Refusal(f"It crosses {areas} sea areas, and {figures.most_sea_areas} is the most: use a chain.")

@@ -8,7 +8,6 @@ from typing import Annotated
 from msgspec import Meta
 
 from demesne.engine import (
-    Action,
     Amount,
     Attempt,
     Choice,
@@ -20,20 +19,18 @@ from demesne.engine import (
     Named,
     Outcome,
     Quote,
-    Ref,
     Section,
     amounts,
     total,
 )
-from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, fold
 from demesne.rules.common.holdings import land, working_holding
-from demesne.rules.common.troops import SHIPS, own_units
+from demesne.rules.common.ships import ForShips, OwnShips, is_coastal, own_ships
+from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import Band, banded
 from demesne.rules.d20.checks import DifficultyCheck
 from demesne.rules.d20.waiting import require_no_wait, start_wait
-from demesne.rules.d20.waters import is_coastal
 
 _PERCENTILE = Dice(1, 100)
 _PIRATE_RULINGS = {
@@ -76,31 +73,25 @@ class VoyageCheck(DifficultyCheck):
         return replace(outcome, success=outcome.success and roll != 1)
 
 
-def own_ships(game: Game, regent: int, args: Args) -> list[int]:
-    return [unit.id for unit in game.world.units.by("regent", regent) if unit.ship]
-
-
-class ExploratoryTrade(Action, frozen=True):
+class ExploratoryTrade(ForShips, frozen=True):
     id = "exploratory_trade"
     name = "Exploratory Trade"
     help = "Send ships loaded with gold from your guild's port to far waters. A natural 1 loses the fleet."
-    wordings = ("Exploratory trade to [the] {region} with ship|ships {units} carrying {cargo} GB|gold",)
+    wordings = ("Exploratory trade to [the] {region} with ship|ships {ships} carrying {cargo} GB|gold",)
     clauses = ("{in_person}",)
     example = "Exploratory trade to the far south with ships 1 and 2 carrying 10 GB"
+    kind = "domain"
     group = "Trade"
     icon = "compass-outline"
-    on = "units"
 
-    units: Annotated[tuple[int, ...], Ref("Ships", "units", many=True, among=own_ships)]
+    ships: OwnShips
     region: Annotated[str, Choice.rows("Region", REGIONS)]
     cargo: Annotated[Decimal, Amount("Gold aboard")]
     in_person: Annotated[bool, Flag("The regent sails too", "in person|accompanying the fleet")] = False
 
     def fleet(self, game: Game, regent: int) -> list[Unit]:
-        ships = own_units(game, regent, self.units)
+        ships = own_ships(game, regent, self.ships)
         for ship in ships:
-            if not ship.ship:
-                raise Refusal(f"Unit {ship.id} is not a ship.")
             if ship.traits.get("route") in game.world.routes or game.world.units.by("aboard", ship.id):
                 raise Refusal(f"Ship {ship.id} is busy with a trade route or has troops aboard.")
         if len({ship.province for ship in ships}) > 1:

@@ -20,8 +20,8 @@ from demesne.engine import (
 from demesne.engine.money import amounts, plain, total
 from demesne.model import Order, Refusal
 from demesne.model.names import fold
+from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.vocabulary import RegentRef
-from demesne.rules.d20.checks import actor
 from demesne.rules.d20.loyalty import move_loyalty
 
 CASH = "cash"

@@ -1,0 +1,188 @@
+"""Sailing: how far the weather and the current let a fleet go in a month, and the risk of wreck."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from math import prod
+from typing import Annotated
+
+import networkx as nx
+from msgspec import Meta
+
+from demesne.engine import Check, Dice, Figure, Game, Modifier, Named, Quote, Section
+from demesne.model import Character, Order, Regent, Unit
+from demesne.model.names import counted, listed
+from demesne.rules.common import ships
+from demesne.rules.common.lieutenants import whereabouts
+from demesne.rules.common.troops import SHIPS, lose_unit, move_unit
+from demesne.rules.common.vocabulary import Band, banded
+from demesne.rules.d20.armies import season_of
+from demesne.rules.d20.checks import dc, skill
+
+_D20 = Dice(1, 20)
+
+Rate = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class Weather(Named, frozen=True, kw_only=True):
+    speed: Rate
+    stormy: bool = False
+
+
+class Sailing(Figure, frozen=True):
+    speed: dict[str, Rate]
+    """The sea areas that each type of ship covers in a month of fair wind."""
+    usual_speed: Rate
+    oared: tuple[str, ...]
+    oar_speed: Rate
+    """The least share of its speed that an oared ship makes in any weather."""
+    upriver: Rate
+    downriver: Rate
+    """What a step counts as, in sea areas."""
+    navigation_target: int
+    navigation_speed: Rate
+    seaworthiness_target: int
+    areas_per_check: Annotated[int, Meta(ge=1)]
+    stormy_areas_per_check: Annotated[int, Meta(ge=1)]
+    storm_penalty: int
+    """It adds up from each check to the next."""
+    weather_by_season: dict[str, dict[Band, str]]
+    """On a d20."""
+
+
+SAILING = Section("sailing", "Sailing", Sailing)
+WEATHER = Section("weather", "Weather at sea", dict[str, Weather])
+
+_FAIR = Weather(name="Fair wind", speed=1)
+
+
+def _weather(game: Game, roll: int) -> Weather:
+    table = game.figures[SAILING].weather_by_season.get(season_of(game), {})
+    return game.figures[WEATHER].get(banded(table, roll) or "", _FAIR)
+
+
+def _steps_from_sea(game: Game) -> dict[int, int]:
+    """Rivers lie on borders and have no direction of their own: downstream is nearer the coast."""
+    world = game.world
+
+    def measure() -> dict[int, int]:
+        banks = nx.Graph([(border.low, border.high) for border in world.borders if border.river])
+        mouths = [id for id in banks if ships.is_coastal(game, id)]
+        return {id: steps for steps, layer in enumerate(nx.bfs_layers(banks, mouths)) for id in layer}
+
+    return world.memo("steps from sea", [world.borders, world.shapes], measure)
+
+
+@dataclass(frozen=True)
+class Voyage:
+    game: Game
+    fleet: Sequence[Unit]
+    path: tuple[int, ...]
+    navigation: Check | None
+
+    def distances(self) -> list[float]:
+        """How far along each later province of the path lies, in sea areas."""
+        figures, provinces, inland = (
+            self.game.figures[SAILING],
+            self.game.world.provinces,
+            _steps_from_sea(self.game),
+        )
+
+        def step(start: int, end: int) -> float:
+            rise = (
+                0 if provinces[start].sea or provinces[end].sea else inland.get(end, 0) - inland.get(start, 0)
+            )
+            return figures.upriver if rise > 0 else figures.downriver if rise < 0 else 1
+
+        return list(accumulate(step(*pair) for pair in pairwise(self.path)))
+
+    def speed(self, weather: Weather, navigated: bool) -> float:
+        figures = self.game.figures[SAILING]
+        slowest = min(
+            figures.speed.get(ship.type, figures.usual_speed)
+            * max(weather.speed, figures.oar_speed * (ship.type in figures.oared))
+            for ship in self.fleet
+        )
+        return slowest * (figures.navigation_speed if navigated else 1)
+
+    def sailed(self, weather: Weather, navigated: bool) -> tuple[int, ...]:
+        """The part of the path that a month covers: always at least one step."""
+        speed = self.speed(weather, navigated)
+        return self.path[: 1 + max(sum(distance <= speed for distance in self.distances()), 1)]
+
+    def checks(self, ship: Unit, weather: Weather, sailed: Sequence[int]) -> list[Check]:
+        figures, kind = self.game.figures[SAILING], self.game.figures[SHIPS].get(ship.type)
+        areas = sum(self.game.world.provinces[id].sea for id in sailed[1:])
+        count = (
+            -(-areas // figures.stormy_areas_per_check)
+            if weather.stormy
+            else areas // figures.areas_per_check
+        )
+        target = figures.seaworthiness_target - kind.seaworthiness if kind else 0
+        penalty = figures.storm_penalty * weather.stormy
+        return [dc(target, [Modifier("the storm", -penalty * number)]) for number in range(1, count + 1)]
+
+    def odds(self) -> float:
+        """The chance that every ship arrives."""
+        skilled, chance = self.navigation.chance if self.navigation else 0, 0.0
+        for weather, faces in Counter(_weather(self.game, roll) for roll in range(1, 21)).items():
+            for navigated, share in ((True, skilled), (False, 1 - skilled)):
+                if self.sailed(weather, navigated) == self.path:
+                    checks = [check for ship in self.fleet for check in self.checks(ship, weather, self.path)]
+                    chance += faces / 20 * share * prod(check.chance for check in checks)
+        return round(chance, 12)
+
+
+class MoveShips(ships.MoveShips, frozen=True):
+    help = "Sail for a month, at no cost. The weather decides how far they get, and a storm can sink them."
+    kind = "court"
+
+    def voyage(self, game: Game, order: Order, path: tuple[int, ...]) -> Voyage:
+        """The best sailor of the regent and lieutenants who are with the ships navigates."""
+        fleet, owner = self.fleet(game, order.regent), game.world.regents[order.regent]
+        people: list[Regent | Character] = [owner, *game.world.characters.by("regent", owner.id)]
+        best = max((skill(who, "sailing") for who in people if whereabouts(game, who) == path[0]), default=0)
+        target = game.figures[SAILING].navigation_target
+        return Voyage(game, fleet, path, dc(target, [Modifier("Sailing", best)]) if best > 0 else None)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        voyage = self.voyage(game, order, quote.path)
+        distance, usual = voyage.distances()[-1], voyage.speed(_FAIR, navigated=False)
+        notes = [
+            f"It counts as {distance:g} of the {usual:g} sea areas that a fair wind covers.",
+            "The chance is that every ship arrives. A fleet that falls short stops on the way.",
+        ]
+        if voyage.navigation:
+            notes.append(f"The navigator gains speed on {voyage.navigation.describe_need()}.")
+        return replace(quote, notes=(*quote.notes, *notes), odds=voyage.odds())
+
+    def setback(self, game: Game, order: Order) -> str:
+        voyage = self.voyage(game, order, self.path or self.settle(game, order).path)
+        weather = _weather(game, game.roll(_D20, "weather"))
+        navigated = bool(voyage.navigation and voyage.navigation.judge(game.roll(_D20, "navigation")).success)
+        sailed = voyage.sailed(weather, navigated)
+        wrecks = [
+            ship
+            for ship in voyage.fleet
+            if not all(
+                check.judge(game.roll(_D20, "seaworthiness", ship.id)).success
+                for check in voyage.checks(ship, weather, sailed)
+            )
+        ]
+        game.log(f"The weather: {weather.name.lower()}{', well navigated' * navigated}.", regent=order.regent)
+        if sailed == voyage.path and not wrecks:
+            return ""
+        for ship in voyage.fleet:
+            move_unit(game, ship, sailed[-1])
+        for ship in wrecks:
+            for lost in (*game.world.units.by("aboard", ship.id), ship):
+                lose_unit(game, lost)
+        lost_ships = f"Lost at sea with all aboard: {listed(f'ship {ship.id}' for ship in wrecks)}. " * bool(
+            wrecks
+        )
+        afloat = len(voyage.fleet) - len(wrecks)
+        return (
+            lost_ships + f"The month ends with {counted(afloat, 'ship')} in {game.province_name(sailed[-1])}."
+        )
