@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from demesne.engine import Attempt, Check, D20Check, Game, Modifier, Section
+from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Section
 from demesne.engine.figures import Figure
 from demesne.model import Amounts
 from demesne.rules.common import events
@@ -34,6 +34,12 @@ def settle_criticals(game: Game, attempt: Attempt) -> str:
     return ""
 
 
-class AnswerEvent(events.AnswerEvent, frozen=True):
+class Naturals(Action, frozen=True):
+    """Puts a shared action's check on this d20."""
+
     def roll_against(self, target: int) -> Check:
         return d20(target)
+
+
+class AnswerEvent(Naturals, events.AnswerEvent, frozen=True):
+    pass

@@ -4,34 +4,54 @@ from decimal import Decimal
 
 from demesne.engine import Estimate, Game
 from demesne.model import Regent
+from demesne.rules.classic.armies import settle_arrears
+from demesne.rules.classic.buildings import with_palaces
+from demesne.rules.classic.embassies import Embassy
+from demesne.rules.classic.magic import rush_bonus, units_to_pay
 from demesne.rules.classic.trade import expected_trade, trade_income
 from demesne.rules.common.events import suffer_troubles
 from demesne.rules.common.income import expected_income
+from demesne.rules.common.ley_lines import ley_charge, maintain_ley_lines
 from demesne.rules.common.projects import continue_projects, expected_instalments
 from demesne.rules.common.regency import collect_regency, domain_power, regency_due
+from demesne.rules.common.succession import is_dead
 from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
+from demesne.rules.common.vassalage import expected_tribute
 
 
 def gain_regency(game: Game, regent: Regent) -> None:
-    collect_regency(game, regent, _power(game, regent))
+    collect_regency(game, regent, power_of(game, regent))
 
 
 def maintain_domain(game: Game, regent: Regent) -> None:
-    pay_upkeep(game, regent, domain_charges(game, regent), game.world.units.by("regent", regent.id))
+    settle_arrears(game, regent)
+    pay_upkeep(game, game.world.regents[regent.id], _charges(game, regent), units_to_pay(game, regent.id))
+    maintain_ley_lines(game, regent)
     continue_projects(game, regent)
     suffer_troubles(game, regent)
 
 
 def forecast(game: Game, regent: Regent) -> list[Estimate]:
-    return [
-        Estimate("Regency", "regency", regency_due(regent, _power(game, regent))),
-        *expected_income(game, regent),
-        *expected_trade(game, regent),
-        *domain_charges(game, regent),
-        army_charge(game, game.world.units.by("regent", regent.id)),
+    income = [*expected_income(game, regent), *expected_trade(game, regent)]
+    unpaid = [unit for unit in game.world.units.by("regent", regent.id) if unit.unpaid]
+    estimates = [
+        Estimate("Regency", "regency", regency_due(regent, power_of(game, regent))),
+        *income,
+        rush_bonus(game, regent.id, [(estimate.source, estimate.amount) for estimate in income]),
+        *expected_tribute(game, regent),
+        *_charges(game, regent),
+        army_charge(game, unpaid)._replace(source="Arrears"),
+        army_charge(game, units_to_pay(game, regent.id)),
+        *ley_charge(game, regent),
         expected_instalments(game, regent),
     ]
+    return [estimate for estimate in estimates if estimate.amount]
 
 
-def _power(game: Game, regent: Regent) -> dict[str, Decimal]:
-    return domain_power(game, regent, trade_income(game, regent))
+def power_of(game: Game, regent: Regent) -> dict[str, Decimal]:
+    return {} if is_dead(regent) else domain_power(game, regent, trade_income(game, regent))
+
+
+def _charges(game: Game, regent: Regent) -> list[Estimate]:
+    embassies = len(Embassy.all(game, regent=regent.id))
+    return with_palaces(game, regent, domain_charges(game, regent, embassies))

@@ -2,25 +2,28 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Flag, Game, Modifier, Quote, amounts, total
+from demesne.engine import Attempt, Flag, Game, Modifier, Quote, amounts, total
 from demesne.engine.money import times
 from demesne.model import Holding, Order, Refusal
 from demesne.rules.classic.checks import d20
+from demesne.rules.classic.realm import Realm
 from demesne.rules.common.holdings import (
     RivalOwner,
     RivalType,
     contest,
     find_holding,
     holding_of,
+    is_occupied,
     land,
     require_free_level,
     working_holding,
 )
+from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, interventions, with_ruler
 from demesne.rules.common.vocabulary import HoldingType, OwnHoldingType, ProvinceRef
 
 
-class CreateHolding(Action, frozen=True):
+class CreateHolding(Realm, frozen=True):
     id = "create_holding"
     name = "Create Holding"
     help = "Gain a foothold: a holding of level 0. A secret one is harder and costs double."
@@ -59,7 +62,7 @@ class CreateHolding(Action, frozen=True):
         return not self.secret
 
 
-class RuleHolding(Action, frozen=True):
+class RuleHolding(Realm, frozen=True):
     id = "rule_holding"
     name = "Rule Holding"
     help = "Raise a holding by one level or, if it is contested, end the contest."
@@ -75,7 +78,7 @@ class RuleHolding(Action, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
         province = game.world.provinces[self.province]
-        if holding.contested and province.occupier and holding.contested_by == province.occupier:
+        if is_occupied(holding):
             raise Refusal("The holding is occupied: the troops must be driven out first.")
         if not holding.contested:
             require_free_level(game, province, self.type)
@@ -101,7 +104,7 @@ class RuleHolding(Action, frozen=True):
         return not holding_of(game, order.regent, self.province, self.type).secret
 
 
-class ContestHolding(Action, frozen=True):
+class ContestHolding(Realm, frozen=True):
     id = "contest_holding"
     name = "Contest Holding"
     help = "Stop a rival's holding from earning. At level 0, or contested a second time, it is destroyed."
@@ -121,7 +124,8 @@ class ContestHolding(Action, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         if self.owner == order.regent:
             raise Refusal("A regent cannot contest their own holding.")
-        defender, province = holding_of(game, self.owner, self.province, self.type), land(game, self.province)
+        defender = rival_holding(game, order.regent, self.owner, self.province, self.type)
+        province = land(game, self.province)
         if province.ruler == order.regent:
             attack = Modifier("own province's level", province.level)
         else:
@@ -131,7 +135,7 @@ class ContestHolding(Action, frozen=True):
         # The formula has counted both sides' levels already.
         levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
         levers = [lever for lever in levers if lever.regent not in (order.regent, self.owner)]
-        modifiers = [attack, Modifier(f"the defending {self.type}", -defender.level)]
+        modifiers = [attack, Modifier(f"the defending {self.type}", -defender.level, secret=defender.secret)]
         modifiers += interventions(game, order, self, self.province, levers)
         return Quote(game.terms(self).cost, d20(game.terms(self).target, modifiers))
 

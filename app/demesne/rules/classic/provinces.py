@@ -3,6 +3,7 @@
 from demesne.engine import Action, Attempt, Game, Modifier, Quote, amounts, total
 from demesne.model import Order, Refusal
 from demesne.rules.classic.checks import d20
+from demesne.rules.classic.realm import Realm
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import (
     change_province_level,
@@ -66,7 +67,7 @@ class RuleProvince(Action, frozen=True):
         return True
 
 
-class Agitate(Action, frozen=True):
+class Agitate(Realm, frozen=True):
     id = "agitate"
     name = "Agitate"
     help = "Move a province's loyalty one step, or two on a wide margin. It is free for a priest once a turn."

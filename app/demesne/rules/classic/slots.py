@@ -1,24 +1,71 @@
-"""How many actions a regent has."""
+"""Who may take an action, and which of the turn's actions it uses."""
 
-from demesne.engine import Action, Game, Pool
+from demesne.engine import Action, Game, Pool, total
 from demesne.model import Order, Refusal, Regent
+from demesne.rules.classic.diplomacy import DIPLOMACY
+from demesne.rules.classic.embassies import Embassy
 from demesne.rules.classic.provinces import Agitate
+from demesne.rules.classic.realm import Realm
+from demesne.rules.common.lieutenants import lieutenant_of
 from demesne.rules.common.regency import classes_of
+from demesne.rules.common.succession import is_dead
 from demesne.rules.common.war import war_draws, war_pools
+
+_REGENTS_OWN = {"hire_lieutenant", "train", "coronation", "raise_bloodline", "name_heir", "swear_fealty"}
 
 
 def pools(game: Game, regent: Regent) -> list[Pool]:
     found = [Pool("domain", "Domain action")]
     if "priest" in classes_of(game, regent):
         found.append(Pool("sermon", "Free agitation", per_round=False))
+    lieutenants = game.world.characters.by("regent", regent.id)
+    found += [Pool(f"lieutenant-{one.id}", f"Action for {one.name}") for one in lieutenants]
+    if lieutenants:
+        found.append(Pool("lieutenant", "Lieutenant's domain action", per_round=False))
+    found += [
+        Pool(f"embassy-{embassy.host}", f"Diplomacy with {game.regent_name(embassy.host)}", per_round=False)
+        for embassy in Embassy.all(game, regent=regent.id)
+    ]
     return found + war_pools(game, regent)
 
 
 def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
-    if order.agent is not None or order.realm:
-        raise Refusal("Only the regent can take this action, on one target.")
+    admit_kind(game, order, action)
     if in_war := war_draws(game, order, action):
         return in_war
     if action.kind == "free":
         return [()]
-    return [("sermon",), ("domain",)] if isinstance(action, Agitate) else [("domain",)]
+    if order.agent is not None:
+        own, cost = f"lieutenant-{order.agent}", total(game.terms(action).cost, getattr(action, "cost", {}))
+        return [(own,) if action.kind == "character" and "regency" not in cost else ("lieutenant", own)]
+    if isinstance(action, Agitate) and not order.realm:
+        return [("sermon",), ("domain",)]
+    if action.kind == DIPLOMACY:
+        return [(f"embassy-{action.named('regents')[0]}",), ("domain",)]
+    return [("domain",)]
+
+
+def admit(game: Game, order: Order, action: Action) -> None:
+    admit_kind(game, order, action)
+    if action.kind == DIPLOMACY and not game.world.regents[order.regent].court:
+        raise Refusal("Diplomacy needs a court: set one first.")
+
+
+def admit_kind(game: Game, order: Order, action: Action) -> None:
+    """The bars that no earlier order can lift."""
+    regent = game.world.regents[order.regent]
+    if is_dead(regent):
+        raise Refusal(f"{regent.name} is dead.")
+    if order.realm and not isinstance(action, Realm):
+        raise Refusal(f"{action.name} cannot be a realm action.")
+    if order.agent is None:
+        return
+    lieutenant = lieutenant_of(game, order.regent, order.agent)
+    if order.realm:
+        raise Refusal("A lieutenant cannot take a realm action.")
+    if action.id in _REGENTS_OWN:
+        raise Refusal(f"{action.name} is for the regent alone.")
+    if "regency" in order.bid:
+        raise Refusal("No regency can be bid on a lieutenant's action.")
+    if any(embassy.envoy == lieutenant.id for embassy in Embassy.all(game, regent=order.regent)):
+        raise Refusal(f"{lieutenant.name} is away as an ambassador.")

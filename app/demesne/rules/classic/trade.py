@@ -1,17 +1,20 @@
-"""Trade routes over land."""
+"""What trade routes earn, by land and by water, and who takes a share."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
-from demesne.engine import Action, Attempt, Estimate, Game, Modifier, Quote, RouteState, Section, amounts
+from demesne.engine import Estimate, Game, RouteState, Section, amounts
 from demesne.engine.figures import Figure
-from demesne.model import Order, Province, Refusal, Regent, Route
-from demesne.model.names import counted, fold, listed
-from demesne.rules.classic.checks import d20
-from demesne.rules.common.holdings import holdings_in, land, working_holding
-from demesne.rules.common.paths import describe_path
-from demesne.rules.common.roads import joined_by_road, missing_road, road_between
-from demesne.rules.common.stances import holding_levers, interventions
-from demesne.rules.common.vocabulary import Band, FromRef, ToRef, banded
+from demesne.model import Province, Refusal, Regent, Route, Unit
+from demesne.rules.common.holdings import working_holding
+from demesne.rules.common.ley_lines import LEY, trace_ley_line
+from demesne.rules.common.roads import joined_by_road, road_between
+from demesne.rules.common.ships import water_between
+from demesne.rules.common.troops import SHIPS
+from demesne.rules.common.vocabulary import Band, banded
+
+LAND, SEA = "land", "sea"
+TRADE_INCOME = "Trade route"
 
 
 class Trade(Figure, frozen=True):
@@ -24,11 +27,40 @@ TRADE = Section("trade", "Trade routes", Trade)
 
 
 def trade_routes(game: Game, field: str, value: int) -> list[Route]:
-    return [route for route in game.world.routes.by(field, value) if route.kind != "ley"]
+    return [route for route in game.world.routes.by(field, value) if route.kind != LEY]
+
+
+def routes_at(game: Game, province: int) -> list[Route]:
+    return trade_routes(game, "start", province) + trade_routes(game, "end", province)
+
+
+def route_slots(game: Game, province: Province) -> int:
+    return banded(game.figures[TRADE].routes_by_level, province.level) or 0
+
+
+def ships_at_ends(game: Game, route: Route) -> list[Unit]:
+    moored = (unit for end in (route.start, route.end) for unit in game.world.units.by("province", end))
+    return [unit for unit in moored if unit.ship and unit.regent == route.regent]
+
+
+def idle_ships(game: Game, route: Route) -> list[Unit]:
+    return [ship for ship in ships_at_ends(game, route) if ship.traits.get("route") not in game.world.routes]
+
+
+def cargo_of(game: Game, ships: Iterable[Unit]) -> Decimal:
+    return Decimal(sum(kind.cargo for ship in ships if (kind := game.figures[SHIPS].get(ship.type))))
+
+
+def full_value(game: Game, route: Route) -> Decimal:
+    return Decimal(game.world.provinces[route.start].level + game.world.provinces[route.end].level) / 2
 
 
 def route_value(game: Game, route: Route) -> Decimal:
-    return Decimal(game.world.provinces[route.start].level + game.world.provinces[route.end].level) / 2
+    """By water, no more than its ships can carry."""
+    if route.kind != SEA:
+        return full_value(game, route)
+    assigned = [ship for ship in ships_at_ends(game, route) if ship.traits.get("route") == route.id]
+    return min(full_value(game, route), cargo_of(game, assigned))
 
 
 def route_problem(game: Game, route: Route) -> str:
@@ -37,18 +69,27 @@ def route_problem(game: Game, route: Route) -> str:
         working_holding(game, route.regent, route.start, "guild")
     except Refusal as refusal:
         return str(refusal)
-    return "" if joined_by_road(game, route.start, route.end) else "Its road or one of its bridges is gone."
+    if route.kind != SEA:
+        return (
+            "" if joined_by_road(game, route.start, route.end) else "Its road or one of its bridges is gone."
+        )
+    if not route_value(game, route):
+        return "No ship is assigned to it."
+    return "" if water_between(game, (route.start, route.end)) else "No sea or river joins its ends."
 
 
 def trace_route(game: Game, route: Route) -> RouteState:
-    path = road_between(game, (route.start, route.end)) or (route.start, route.end)
-    return RouteState(path, route_problem(game, route))
+    if route.kind == LEY:
+        return trace_ley_line(game, route)
+    ends = route.start, route.end
+    path = water_between(game, ends) if route.kind == SEA else road_between(game, ends)
+    return RouteState(path or ends, route_problem(game, route))
 
 
 def tolls(game: Game, route: Route) -> list[tuple[int, Decimal]]:
-    """Each other ruler at an end, and what they take. Together they never take more than it earns."""
+    """What each other ruler at an end takes: no more than it earns, and nothing from smugglers."""
     taken, left = [], route_value(game, route)
-    for end in (route.start, route.end):
+    for end in () if route.secret else (route.start, route.end):
         ruler = game.world.provinces[end].ruler
         if ruler and ruler != route.regent and (toll := min(game.figures[TRADE].toll, left)):
             taken.append((ruler, toll))
@@ -83,7 +124,7 @@ def expected_trade(game: Game, regent: Regent) -> list[Estimate]:
 
 def collect_trade(game: Game, regent: Regent) -> None:
     for route in trade_routes(game, "regent", regent.id):
-        name = f"Trade route from {game.province_name(route.start)} to {game.province_name(route.end)}"
+        name = f"{TRADE_INCOME} from {game.province_name(route.start)} to {game.province_name(route.end)}"
         if problem := route_problem(game, route):
             game.log(f"{name} earns nothing. {problem}", regent=regent.id, province=route.start)
             continue
@@ -96,69 +137,3 @@ def collect_trade(game: Game, regent: Regent) -> None:
         game.log(
             f"{name} earns {game.money(earned)}.", regent=regent.id, province=route.start, details=details
         )
-
-
-class OpenTradeRoute(Action, frozen=True):
-    id = "trade_route"
-    name = "Trade Route"
-    help = "Open a route from your guild to a province of another terrain or race, along a road."
-    wordings = ("[Create|Open] [a] [land] trade route from {start} to {end}",)
-    example = "Trade route from Alder to Cedar"
-    group = "Trade"
-    icon = "swap-horizontal-bold"
-    called = ("Trade route",)
-
-    start: FromRef
-    end: ToRef
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        guild = working_holding(game, order.regent, self.start, "guild")
-        start, end = land(game, self.start), land(game, self.end)
-        if start == end:
-            raise Refusal("Choose two different provinces.")
-        if start.terrain == end.terrain and fold(start.race) == fold(end.race):
-            raise Refusal(f"{start.name} and {end.name} have the same terrain and race, so nothing to trade.")
-        for province in (start, end):
-            _require_free_slot(game, province)
-        path = road_between(game, (self.start, self.end))
-        if not path:
-            return missing_road(game, self.start, self.end)
-        levers = [
-            one
-            for one in holding_levers(game, self.start, "guild", "law")
-            if one[:2] != (order.regent, "guild")
-        ]
-        modifiers = [
-            Modifier("own guild", guild.level),
-            *interventions(game, order, self, self.start, levers),
-        ]
-        terms, route = game.terms(self), Route(regent=order.regent, start=self.start, end=self.end)
-        return Quote(terms.cost, d20(terms.target, modifiers), notes=_prospects(game, route, path), path=path)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        route = game.world.put(Route(regent=attempt.regent, start=self.start, end=self.end))
-        return f"Opened, worth {game.money(amounts(gold=route_value(game, route)))} a turn."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
-
-def _require_free_slot(game: Game, province: Province) -> None:
-    slots = banded(game.figures[TRADE].routes_by_level, province.level) or 0
-    if len(trade_routes(game, "start", province.id) + trade_routes(game, "end", province.id)) >= slots:
-        raise Refusal(f"{province.name} has no free slot: its level allows {counted(slots, 'trade route')}.")
-
-
-def _prospects(game: Game, route: Route, path: tuple[int, ...]) -> tuple[str, ...]:
-    notes = [describe_path(game, path), f"Earns {game.money(amounts(gold=route_value(game, route)))} a turn."]
-    notes += [
-        f"{game.regent_name(ruler)} takes a toll of {game.money(amounts(gold=gold))}."
-        for ruler, gold in tolls(game, route)
-    ]
-    laws = [
-        f"{game.regent_name(law.regent)} ({law.level}) in {game.province_name(law.province)}"
-        for province in path
-        for law in holdings_in(game, province, "law")
-        if law.regent != route.regent and law.level and not (law.secret or law.contested)
-    ]
-    return (*notes, f"Others' law on the way: {listed(laws)}.") if laws else tuple(notes)

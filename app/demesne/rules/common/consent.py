@@ -105,6 +105,7 @@ class Agree(Action, frozen=True):
     clauses = ("paying at most {most}",)
     example = "Agree to Duke's invest province in Birch"
     kind = "free"
+    group = "Diplomacy"
     icon = "handshake"
     on = "regent"
     announces = True

@@ -1,11 +1,18 @@
 """Handing a province, a holding or a whole domain to another regent."""
 
-from demesne.engine import Game
+from demesne.engine import Game, Ongoing
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.holdings import find_holding, holdings_in, is_occupied, lift_abandoned_contests
 from demesne.rules.common.projects import Project
 from demesne.rules.common.territory import CapturedCastle, Occupation, garrison, lift_occupation
 from demesne.rules.common.troops import Levy, set_traits
+from demesne.rules.common.vocabulary import RegentRef
+
+
+class Asset(Ongoing, frozen=True, kw_only=True):
+    """Something that passes with the domain."""
+
+    regent: RegentRef
 
 
 def transfer_province(game: Game, province: Province, ruler: int | None) -> None:
@@ -55,7 +62,7 @@ def transfer_domain(game: Game, giver: Regent, heir: int) -> None:
         world.update(owned, regent=heir)
     for lieutenant in world.characters.by("regent", giver.id):
         world.update(lieutenant, regent=heir)
-    for kind in (Project, Levy, Occupation, CapturedCastle):
+    for kind in (Asset, Project, Levy, Occupation, CapturedCastle):
         for effect in kind.all(game, regent=giver.id):
             effect.save(game, regent=heir)
     for province in world.provinces.by("occupier", giver.id):

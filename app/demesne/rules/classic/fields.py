@@ -1,0 +1,49 @@
+"""What the GM can set on each kind of thing."""
+
+from demesne.engine import Choice, Field, Flag, Number, Text
+from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
+from demesne.rules.classic.characters import INTELLIGENCE
+from demesne.rules.classic.trading import WAYS
+from demesne.rules.common import fields, loyalty
+from demesne.rules.common.ley_lines import LEY
+from demesne.rules.common.succession import DEAD_FIELD
+
+_LEARNING = (
+    Field("intelligence", Number("Intelligence", 1, 30), INTELLIGENCE),
+    Field("spells", Text("Spells known"), ""),
+)
+
+FIELDS: dict[type[Entity], tuple[Field, ...]] = {
+    Province: (
+        *fields.PROVINCE_BASICS,
+        fields.PROVINCE_LEVEL,
+        fields.PROVINCE_MAGIC,
+        Field("loyalty", loyalty.LOYALTY, loyalty.AVERAGE),
+        fields.PROVINCE_TAX,
+        *fields.PROVINCE_DEFENCE,
+        Field("race", Text("Race")),
+        *fields.PROVINCE_NOTES,
+    ),
+    Regent: (
+        fields.NAME,
+        fields.CHARACTER_CLASS,
+        fields.CHARACTER_LEVEL,
+        Field("bloodline", Number("Bloodline"), 20),
+        fields.GOLD_FIELD,
+        fields.REGENCY_FIELD,
+        Field("court", Number("Court", 0, 99)),
+        fields.LAW_CLAIMS_FIELD,
+        *fields.REGENT_TIES,
+        Field("skills", Text("Skills, with scores"), ""),
+        *_LEARNING,
+        DEAD_FIELD,
+    ),
+    Holding: fields.HOLDING_FIELDS,
+    Unit: fields.UNIT_FIELDS,
+    Character: (*fields.CHARACTER_FIELDS, Field("bloodline", Number("Bloodline"), 0), *_LEARNING),
+    Route: (
+        *fields.ROUTE_ENDS,
+        Field("kind", Choice.of("Kind", {**WAYS, LEY: "Ley line"}), "land"),
+        Field("secret", Flag("Secret")),
+    ),
+}

@@ -1,0 +1,45 @@
+"""A generated world's regents, with the means to use the whole of the rules from the first turn."""
+
+from random import Random
+
+from demesne.engine import Game
+from demesne.engine.records import revise
+from demesne.model import Regent, Unit
+from demesne.rules.classic.economy import forecast
+from demesne.rules.common.populate import populate_realms
+from demesne.rules.common.regency import classes_of
+from demesne.rules.common.ships import is_port
+from demesne.rules.common.spells import SPELLS
+
+_SKILLS = ("Administration", "Diplomacy", "Law", "Strategy", "Intrigue")
+_GRANDEST_COURT = 6
+
+
+def populate(game: Game, random: Random) -> None:
+    populate_realms(game, random)
+    for regent in game.world.regents:
+        level, classes = random.randint(3, 7), classes_of(game, regent)
+        spells = [
+            s.name for s in game.figures[SPELLS].values() if s.caster in classes and s.caster_level <= level
+        ]
+        personal = {
+            "level": level,
+            "bloodline": random.randint(15, 40),
+            "skills": ", ".join(f"{skill} {random.randint(8, 14)}" for skill in random.sample(_SKILLS, 2)),
+            "spells": ", ".join(random.sample(spells, min(len(spells), 3))),
+        }
+        _spend_surplus(game, revise(game, regent, personal))
+
+
+def _spend_surplus(game: Game, regent: Regent) -> None:
+    """A third goes on a court. A guild with gold to spare has a ship in its best port."""
+    surplus = sum(estimate.amount for estimate in forecast(game, regent) if estimate.resource == "gold")
+    game.world.update(regent, court=min(max(int(surplus / 3), 0), _GRANDEST_COURT))
+    guilds = [
+        h
+        for h in game.world.holdings.by("regent", regent.id)
+        if h.type == "guild" and is_port(game, h.province)
+    ]
+    if guilds and surplus > 1:
+        port = max(guilds, key=lambda guild: guild.level).province
+        game.world.put(Unit(regent=regent.id, province=port, type="cog", ship=True))
