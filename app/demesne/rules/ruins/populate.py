@@ -29,9 +29,6 @@ def populate(game: Game, random: Random) -> None:
         province = world.provinces[holding.province]
         if holding.type == "guild":
             grant_holding(game, holding.regent, province, "trade", random.randint(0, holding.level))
-        elif holding.type == "source" and holding.level > 1:
-            # Sources yield no gold, so their keepers live off estates.
-            grant_holding(game, holding.regent, province, "manor", random.randint(1, 2))
     for regent in world.regents:
         _settle_means(game, random, regent)
 
