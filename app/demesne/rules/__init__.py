@@ -10,6 +10,7 @@ RULESET_IDS = (
     "classic",
     "d20",
     "ruins",
+    "kingdom",
 )  # fmt: skip
 
 

@@ -1,0 +1,140 @@
+"""Kingdom building on hexes. A regent is a kingdom, a province is a hex, and characters are its leaders."""
+
+from decimal import Decimal
+
+from demesne.engine import (
+    Action,
+    ActionRound,
+    Amount,
+    EachRegent,
+    Field,
+    Flag,
+    Game,
+    Number,
+    Ref,
+    Ruleset,
+)
+from demesne.model import Character, Order, Province, Refusal, Regent
+from demesne.rules.common import fields, marching
+from demesne.rules.common.tally import Tally
+from demesne.rules.kingdom import (
+    attributes,
+    edicts,
+    events,
+    improving,
+    income,
+    land,
+    leaders,
+    settling,
+    sheets,
+    territory,
+    unrest,
+    upkeep,
+    works,
+)
+from demesne.rules.kingdom.populate import populate
+from demesne.rules.kingdom.vocabulary import ATTRIBUTES, BUILD_POINTS, GOVERNMENT, month
+
+
+def _draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
+    if order.agent is not None or order.realm or order.backing:
+        raise Refusal("These rules have no lieutenants, realm actions or supporting holdings.")
+    return [()]
+
+
+RULESET = Ruleset(
+    id="kingdom",
+    name="Kingdom building",
+    summary="Months of upkeep, edicts, income and events on a hex map, with leaders, settlements and unrest.",
+    figure_files=(
+        "common/land.toml",
+        "kingdom/figures.toml",
+        "kingdom/buildings.toml",
+        "kingdom/events.toml",
+    ),
+    sections=(
+        GOVERNMENT,
+        unrest.UNREST,
+        leaders.ROLES,
+        attributes.HOLIDAYS,
+        works.CLEARING,
+        works.ROADS,
+        works.IMPROVEMENTS,
+        works.BUILDINGS,
+        events.EVENT_CHANCE,
+        events.EVENTS,
+        marching.MARCHING,
+    ),
+    resources=(BUILD_POINTS,),
+    calendar=month,
+    phases=(
+        EachRegent(upkeep.UPKEEP_PHASE, "Upkeep", upkeep.keep_up),
+        ActionRound(1, "Edicts"),
+        EachRegent("income", "Income", income.collect_income),
+        EachRegent("events", "Events", events.play_events),
+    ),
+    actions=(
+        territory.Explore,
+        territory.ClaimHex,
+        territory.AbandonHex,
+        improving.ClearHex,
+        improving.BuildImprovement,
+        improving.BuildRoad,
+        settling.Demolish,
+        settling.FoundSettlement,
+        settling.AddBuilding,
+        settling.AddDistrict,
+        edicts.HolidayEdict,
+        leaders.Appoint,
+        leaders.Dismiss,
+        income.SellItem,
+        edicts.MakeCheck,
+        edicts.Grant,
+        edicts.CatchAll,
+    ),
+    effects=(
+        events.StoryEvent,
+        events.Crisis,
+        attributes.Circumstance,
+        land.Explored,
+        land.Claim,
+        works.Improvement,
+        works.Settlement,
+        works.Building,
+        income.Sale,
+        unrest.Anarchy,
+        marching.Passage,
+        Tally,
+    ),
+    fields={
+        Province: (
+            *fields.PROVINCE_BASICS,
+            Field("explored", Flag("Explored by all"), False),
+            Field("cleared", Flag("Cleared"), False),
+            *fields.PROVINCE_NOTES,
+        ),
+        Regent: (
+            fields.NAME,
+            Field(BUILD_POINTS.id, Amount(BUILD_POINTS.name), Decimal(50)),
+            Field("unrest", Number("Unrest", 0, unrest.MOST_UNREST), 0),
+            Field("holidays", edicts.HOLIDAY_COUNT, 0),
+            Field("holidays_for", edicts.HOLIDAY_AIM, "loyalty"),
+            *(Field(name, Number(f"Extra {name.title()}", -999, 999), 0) for name in ATTRIBUTES),
+            Field("quiet", Flag("Last month was quiet"), False),
+            *(field for field in fields.REGENT_TIES if field.name != "liege"),
+        ),
+        Character: (fields.NAME, Field("regent", Ref("Kingdom", "regents")), *leaders.LEADER_FIELDS),
+    },
+    pools=lambda game, regent: (),
+    draws=_draws,
+    admit=edicts.admit,
+    foresee=upkeep.foresee_upkeep,
+    marching=marching.by_terrain,
+    forecast=income.forecast,
+    province_income=income.hex_income,
+    populate=populate,
+    regent_sheets=sheets.kingdom_sheets,
+    province_sheets=sheets.hex_sheets,
+    breaches=sheets.breaches,
+    adjust_view=land.hide_unexplored,
+)

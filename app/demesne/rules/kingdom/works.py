@@ -1,0 +1,171 @@
+"""What stands in a hex: improvements, a settlement and its buildings. They belong to whoever rules it."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from demesne.engine import Choice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
+from demesne.engine.naming import AmbiguousName, UnknownName
+from demesne.model.names import counted, fold
+from demesne.rules.kingdom.vocabulary import Divisor, Influence, Prices, Whole, attribute_changes
+
+MOST_DISTRICTS = 99
+
+Icon = Literal[
+    "axe", "bank", "barley", "chess-rook", "cube-outline", "diamond-stone", "fish", "hammer", "pickaxe",
+    "sheep", "tower-fire", "tree", "wall", "waves",
+]  # fmt: skip
+
+
+class Work(Influence, frozen=True, kw_only=True):
+    income: Whole = 0
+    upkeep: int = 0
+    """Below 0, it lowers the kingdom's overhead."""
+    waterside: bool = False
+    """Whether it needs a river or the sea."""
+
+    def benefits(self, *, lasting: bool = False) -> str:
+        """With `lasting`, without what it did once."""
+        parts = attribute_changes(self)
+        parts += [f"{self.income} BP a month"] * bool(self.income)
+        parts += [f"{self.upkeep:+} BP upkeep"] * bool(self.upkeep)
+        parts += [f"{self.unrest:+} unrest when built"] * bool(self.unrest and not lasting)
+        return ", ".join(parts) or "No lasting effect"
+
+
+class ImprovementType(Work, frozen=True, kw_only=True):
+    price: Prices
+    """It can be built only on a terrain that has a price."""
+    icon: Icon = "hammer"
+    site: bool = False
+    """A hex has room for only one site."""
+
+
+class BuildingType(Work, frozen=True, kw_only=True):
+    price: Whole
+    lots: Whole = 1
+    limit: Whole = 2
+    """The most that one district can have."""
+    needs: str = ""
+    """A building that the settlement must have first."""
+
+
+class Roads(Figure, frozen=True):
+    price: Prices
+    river_factor: Whole
+    hexes_per_economy: Divisor
+    hexes_per_stability: Divisor
+
+
+IMPROVEMENTS = Section("improvements", "Terrain improvements", dict[str, ImprovementType])
+BUILDINGS = Section("buildings", "Buildings", dict[str, BuildingType])
+CLEARING = Section("clearing", "Clearing a hex", Prices)
+ROADS = Section("roads", "Roads", Roads)
+IMPROVEMENT, BUILDING = Choice.rows("Improvement", IMPROVEMENTS), Choice.rows("Building", BUILDINGS)
+
+
+@dataclass(frozen=True)
+class _HexOrSettlement(Ref):
+    """A hex, which may also go by the name of its settlement."""
+
+    def parse(self, game: Game, text: str, regent: int | None = None) -> int | tuple[int, ...]:
+        try:
+            return super().parse(game, text, regent)
+        except UnknownName:
+            world = game.world
+            names = world.memo(
+                "settlements",
+                [world.effects],
+                lambda: [(fold(s.title), s.province) for s in Settlement.all(game)],
+            )
+            key = fold(text)
+            found = [hex for name, hex in names if name == key]
+            found = [hex for hex in found if world.provinces[hex].ruler == regent] or found
+            if len(found) > 1:
+                raise AmbiguousName(f'More than one settlement is called "{text}". Name its hex.') from None
+            if not found:
+                raise
+            return found[0]
+
+
+def hex_ref(label: str) -> Ref:
+    return _HexOrSettlement(label, "provinces")
+
+
+HexRef = Annotated[int, hex_ref("Hex")]
+
+
+class Improvement(Ongoing, frozen=True, kw_only=True):
+    kind = "improvement"
+    name = "Terrain improvement"
+    public = True
+
+    province: HexRef
+    type: Annotated[str, IMPROVEMENT]
+
+    def describe(self, game: Game) -> str:
+        return f"{IMPROVEMENT.show(game, self.type)} in {game.province_name(self.province)}"
+
+    def mark(self, game: Game) -> Mark:
+        row = game.figures[IMPROVEMENTS].get(self.type)
+        return Mark(row.icon if row else "hammer", (self.province,))
+
+
+class Settlement(Ongoing, frozen=True, kw_only=True):
+    kind = "settlement"
+    name = "Settlement"
+    public = True
+
+    province: HexRef
+    title: Annotated[str, Text("Name")]
+    districts: Annotated[int, Number("Districts", 1, MOST_DISTRICTS)] = 1
+
+    def describe(self, game: Game) -> str:
+        return f"{self.title}, a settlement of {counted(self.districts, 'district')}"
+
+    def mark(self, game: Game) -> Mark:
+        return Mark("home-group" if self.districts == 1 else "city-variant", (self.province,))
+
+
+class Building(Ongoing, frozen=True, kw_only=True):
+    kind = "building"
+    name = "Building"
+    public = True
+
+    province: HexRef
+    type: Annotated[str, BUILDING]
+
+    def describe(self, game: Game) -> str:
+        return f"{BUILDING.show(game, self.type)} in {place_name(game, self.province)}"
+
+
+def settlement_in(game: Game, hex: int) -> Settlement | None:
+    return next(iter(Settlement.all(game, province=hex)), None)
+
+
+def place_name(game: Game, hex: int) -> str:
+    settlement = settlement_in(game, hex)
+    return settlement.title if settlement else game.province_name(hex)
+
+
+def improvements_in(game: Game, hex: int) -> list[ImprovementType]:
+    rows = game.figures[IMPROVEMENTS]
+    return [rows[one.type] for one in Improvement.all(game, province=hex) if one.type in rows]
+
+
+def buildings_in(game: Game, hex: int) -> list[BuildingType]:
+    rows = game.figures[BUILDINGS]
+    return [rows[one.type] for one in Building.all(game, province=hex) if one.type in rows]
+
+
+def lots_used(game: Game, hex: int) -> int:
+    return sum(building.lots for building in buildings_in(game, hex))
+
+
+def has_road(game: Game, hex: int) -> bool:
+    return any(border.road for side in ("low", "high") for border in game.world.borders.by(side, hex))
+
+
+def is_waterside(game: Game, hex: int) -> bool:
+    world = game.world
+    has_river = any(border.river for side in ("low", "high") for border in world.borders.by(side, hex))
+    return has_river or any(world.provinces[other].sea for other in world.neighbours(hex))
