@@ -1,0 +1,108 @@
+from decimal import Decimal
+
+import pytest
+
+from demesne.rules.common.lieutenants import whereabouts
+from demesne.rules.d20.characters import Discovery
+from demesne.rules.d20.wealth import store_of
+
+
+@pytest.mark.parametrize(("roll", "given"), [(9, 0), (10, 5)])
+def test_a_grant_needs_10_and_a_failed_one_comes_back(table, roll, given):
+    table.order("Wirt", "Grant 5 GB to Duke")
+    table.play("round", check=roll)
+    assert (table.funds("Wirt"), table.funds("Duke")) == (100 - given, 100 + given)
+    assert "only by investiture" in table.refusal("Wirt", "Grant 5 RP to Duke")
+
+
+def test_troops_titles_and_donations_are_grants_too(table):
+    table.regent("Duke", court=6)
+    table.unit("Duke", "infantry", "Alder")
+    table.order("Duke", "Grant unit 1 to Wirt", "Grant title to Wirt: Purveyor", "Donate 4 GB in Alder")
+    table.play("round", check=10)
+    assert (table.world.units[1].regent, table.province("Alder").loyalty) == (table.regent("Wirt").id, 12)
+    assert table.world.effects.by("kind", "title")[0].params["title"] == "Purveyor"
+
+
+def test_finance_converts_5_and_1_more_for_each_guild_level(table):
+    assert "at most 5 GB" in table.refusal("Duke", "Convert 6 GB into cash")
+    assert "at most 8 GB" in table.refusal("Wirt", "Convert 9 GB into timber")
+    table.order("Wirt", "Convert 8 GB into timber", "Convert 3 GB from timber")
+    assert "only 5 GB in timber" in table.refusal("Wirt", "Convert 6 GB from timber")
+    table.play("round")
+    assert table.funds("Wirt") == 95
+
+
+def test_plying_a_trade_earns_cash_and_may_move_loyalty(table):
+    table.order("Duke", "Ply trade in Alder: smithing")
+    table.play("round", answers=[200, 2])
+    assert store_of(table.game, table.regent("Duke").id, "cash").worth == Decimal("0.1")
+    assert table.province("Alder").loyalty == 9
+
+
+def test_travelling_with_the_court_costs_a_tenth_a_level(table, terms):
+    assert (terms("Duke", "Travel to Ivy")[0], terms("Duke", "Travel to Ivy with the court")[0]) == (
+        0,
+        Decimal("0.4"),
+    )
+    table.order("Duke", "Travel to Ivy")
+    table.play()
+    assert whereabouts(table.game, table.regent("Duke")) == table.province("Ivy").id
+
+
+def test_an_adventure_ends_as_the_gm_rules(table):
+    table.order("Duke", "Adventure: the barrow")
+    table.play("round", answers=[1, 3])
+    assert (table.regent("Duke").level, table.funds("Duke")) == (2, 103)
+
+
+@pytest.mark.parametrize(
+    ("answers", "names", "gold"), [([0, 2], ["Orla"], 98), ([1], [], 100), ([0, 101], [], 100)]
+)
+def test_the_gm_rules_on_a_lieutenant_and_the_cost(table, answers, names, gold):
+    table.order("Duke", "Hire lieutenant named Orla")
+    table.play("round", answers=answers)
+    assert ([one.name for one in table.world.characters], table.funds("Duke")) == (names, gold)
+
+
+def test_progress_and_research_take_their_agreed_terms_and_are_recorded(table, terms):
+    assert terms("Duke", "Progress at DC 15: crop rotation, costing 6 GB and 4 RP") == (6, 4, 15)
+    table.order("Duke", "Progress at DC 15: crop rotation", "Research: a wand, costing 1 GB")
+    table.play(answers=[0, 0], check=15)
+    assert [one.what for one in Discovery.all(table.game)] == ["crop rotation", "a wand"]
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "Transfer 5 RP to Duke",
+        "Swear fealty to Duke",
+        "Name Duke as heir",
+        "Invest guild of Bensien in Alder",
+    ],
+)
+@pytest.mark.parametrize("calling", ["cleric", "paladin"])
+def test_every_investiture_is_a_domain_action_that_needs_a_cleric_or_paladin(table, order, calling):
+    assert "priest who officiates" in table.refusal("Wirt", order)
+    table.regent("Bensien", character_class=calling)
+    table.order("Bensien", "Officiate for Wirt")
+    assert table.order("Wirt", order).slots == ("domain",)
+
+
+@pytest.mark.parametrize(("answer", "moved"), [(0, 5), (1, 0)])
+def test_regency_passes_only_if_the_priest_is_willing(table, answer, moved):
+    table.regent("Bensien", character_class="cleric")
+    table.order("Wirt", "Transfer 5 RP to Duke, with Bensien officiating")
+    table.play("round", answers=[answer])
+    assert [table.funds(name, "regency") for name in ("Wirt", "Duke")] == [100 - moved, 100 + moved]
+
+
+def test_a_vassal_pays_tribute_and_an_heir_succeeds(table):
+    table.regent("Wirt", character_class="cleric")
+    table.order("Duke", "Agree to Wirt's fealty")
+    table.order("Wirt", "Swear fealty to Duke, paying 2 RP", "Name Duke as heir")
+    table.play()
+    assert table.ledger("Duke", "Tribute", "regency") == 2
+    table.regent("Wirt", dead=True)
+    table.play()
+    assert table.holding("Duke", "guild", "Alder").level == 3

@@ -1,0 +1,187 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("regent", "order", "expected"),
+    [
+        ("Wirt", "Create law holding in Birch", (1, 0, 10)),
+        ("Duke", "Create law holding in Alder, supported by my province, bid 1 RP", (1, 1, 3)),
+        ("Wirt", "Rule guild in Alder", (1, 4, 14)),
+        ("Wirt", "Rule guild in Alder, bid 2 GB and 3 RP", (3, 7, 9)),
+        ("Wirt", "Contest guild of Bensien in Alder", (0, 1, 9)),
+        ("Bensien", "Contest guild of Wirt in Alder, bid 2 RP", (0, 3, 9)),
+        ("Duke", "Rule province Alder", (7, 7, 17)),
+        ("Duke", "Create province Birch", (1, 0, 10)),
+        ("Duke", "Create province Ivy, bid 4 RP", (3, 4, 6)),
+        ("Wirt", "Agitate in Alder against the ruler", (1, 1, 13)),
+        ("Duke", "Agitate in Alder for the ruler, bid 2 GB", (3, 1, 14)),
+        ("Wirt", "Disband guild in Alder", (0, 0, 20)),
+        ("Wirt", "Relocate capital to Alder", (1, 0, None)),
+    ],
+)
+def test_prices_and_difficulties(terms, regent, order, expected):
+    assert terms(regent, order) == expected
+
+
+def test_naturals_are_not_automatic(table):
+    assert table.quote("Wirt", "Rule guild in Alder, bid 13 RP").chance == 1
+    table.order("Bensien", "Oppose Wirt's rule guild in Alder, bid 5 RP")
+    assert table.quote("Wirt", "Rule guild in Alder").chance == 0
+
+
+def test_a_contest_takes_only_regency_and_a_working_holding_of_the_type(table):
+    assert "Only RP" in table.refusal("Wirt", "Contest guild of Bensien in Alder, bid 2 gold")
+    assert "no guild holding" in table.refusal("Duke", "Contest guild of Bensien in Alder")
+
+
+def test_a_contested_holding_neither_acts_sways_nor_earns_and_falls_to_a_second_contest(table, terms):
+    table.order("Bensien", "Oppose Wirt in Alder, standing")
+    table.order("Wirt", "Contest guild of Bensien in Alder")
+    table.play(check=9)
+    assert table.ledger("Bensien", "Guilds") == 0
+    assert terms("Wirt", "Rule guild in Alder")[2] == 14
+    assert "is contested" in table.refusal("Bensien", "Contest guild of Wirt in Alder")
+    table.order("Wirt", "Contest guild of Bensien in Alder")
+    table.play(check=9)
+    assert table.holding("Bensien", "guild", "Alder") is None
+
+
+def test_a_holding_is_ruled_once_a_turn(table):
+    table.province("Alder", level=9)
+    table.order("Wirt", "Rule guild in Alder")
+    table.play("round", check=14)
+    assert "already been ruled" in table.refusal("Wirt", "Rule guild in Alder")
+    table.play()
+    assert table.quote("Wirt", "Rule guild in Alder").check.target == 15
+
+
+def test_ruling_changes_a_speciality_and_back_at_the_same_level(table, terms):
+    assert terms("Wirt", "Rule guild in Alder, specialising in glass") == (1, 3, 13)
+    for clause, traits in (("specialising in glass", {"speciality": "glass"}), ("back to ordinary", {})):
+        table.order("Wirt", f"Rule guild in Alder, {clause}")
+        table.play(check=13)
+        holding = table.holding("Wirt", "guild", "Alder")
+        assert (holding.level, holding.traits) == (3, traits)
+
+
+def test_a_province_waits_its_new_level_in_turns_and_any_holder_may_bid_against_it(table, terms):
+    table.province("Birch", level=2, ruler="Duke")
+    table.hold("Wirt", "temple", "Birch", 2)
+    table.order("Wirt", "Oppose Duke's rule province in Birch, bid 3 GB")
+    assert terms("Duke", "Rule province Birch") == (3, 3, 16)
+    table.order("Duke", "Rule province Birch")
+    for _ in range(2):
+        table.play(check=16)
+        assert "must wait in Birch until turn 4" in table.refusal("Duke", "Rule province Birch")
+    table.play()
+    assert terms("Duke", "Rule province Birch") == (4, 4, 14)
+
+
+def test_a_new_province_starts_at_level_0_and_nobody_can_hinder_it(table):
+    table.hold("Wirt", "source", "Birch", 1)
+    table.order("Wirt", "Oppose Duke in Birch, bid 9 RP")
+    table.order("Duke", "Create province Birch")
+    table.play(check=10)
+    assert (table.province("Birch").ruler, table.province("Birch").level) == (table.regent("Duke").id, 0)
+    assert "Duke rules" in table.refusal("Wirt", "Create province Birch")
+
+
+@pytest.mark.parametrize(("roll", "loyalty"), [(12, 10), (13, 8), (16, 7), (20, 6)])
+def test_agitation_grows_with_the_margin(table, roll, loyalty):
+    table.order("Wirt", "Agitate in Alder against the ruler")
+    table.play("round", check=roll)
+    assert table.province("Alder").loyalty == loyalty
+
+
+def test_other_holdings_sway_agitation_but_sources_do_not(table, terms):
+    table.hold("Duke", "law", "Alder", 4)
+    table.hold("Duke", "source", "Alder", 1)
+    table.hold("Wirt", "temple", "Alder", 2)
+    table.order("Duke", "Oppose Wirt in Alder")
+    assert terms("Wirt", "Agitate in Alder against the ruler, supported by my temple")[2] == 13 + 4 - 2
+
+
+def test_loyalty_moves_a_point_a_season_under_severe_tax(table):
+    table.province("Alder", tax="severe")
+    table.play()
+    assert "Loyalty in Alder is now 9." in table.log()
+
+
+def test_a_province_is_contested_only_when_disloyal_and_lawless(table, terms):
+    assert "above 5" in table.refusal("Wirt", "Contest province Alder")
+    table.province("Alder", loyalty=5)
+    law = table.hold("Duke", "law", "Alder", 0)
+    assert terms("Wirt", "Contest province Alder") == (0, 1, 13)
+    table.world.update(law, level=1)
+    assert "law holding of level 1" in table.refusal("Wirt", "Contest province Alder")
+
+
+@pytest.fixture
+def contested(table):
+    table.province("Alder", loyalty=5, tax="light")
+    table.order("Wirt", "Contest province Alder")
+    table.play(check=13)
+    return table
+
+
+def test_a_contested_province_yields_nothing_and_its_contester_can_invest_it(contested):
+    assert (contested.ledger("Duke", "Taxes"), contested.ledger("Duke", "collected", "regency")) == (0, 0)
+    contested.regent("Duke", player="Ann")
+    contested.regent("Wirt", character_class="paladin")
+    contested.order("Wirt", "Invest province Alder")
+    contested.play(check=16)
+    assert contested.province("Alder").ruler == contested.regent("Wirt").id
+    assert contested.ledger("Wirt", "Taxes") > 0
+
+
+@pytest.mark.parametrize(
+    "relief",
+    [
+        lambda table: table.order("Wirt", "Relent on province Alder"),
+        lambda table: table.province("Alder", loyalty=6),
+        lambda table: table.hold("Duke", "law", "Alder", 1),
+    ],
+)
+def test_three_ways_end_the_contest_of_a_province(contested, relief):
+    relief(contested)
+    contested.play(tax=3)
+    assert (contested.ledger("Duke", "Taxes"), contested.world.effects.by("kind", "province_contest")) == (
+        3,
+        [],
+    )
+
+
+@pytest.mark.parametrize(("court", "price"), [(0, 1), (4, 0.5), (8, 0)])
+def test_a_decree_is_cheaper_at_a_grander_court(table, terms, court, price):
+    table.regent("Duke", court=court)
+    for order in ("Set tax to light in Alder", "Set court to 2", "Decree: be merry", "Seize assets in Alder"):
+        assert terms("Duke", order) == (price, 0, None)
+
+
+def test_seizing_assets_brings_a_d6_and_lowers_loyalty(table):
+    table.order("Duke", "Seize assets in Alder")
+    assert "nothing more to seize" in table.refusal("Duke", "Seize assets in Alder")
+    table.play("round", seizure=5)
+    assert (table.ledger("Duke", "Seized"), table.province("Alder").loyalty) == (5, 8)
+
+
+def test_arrests_hinder_one_regent_in_the_province(table, terms):
+    table.order("Duke", "Arrest Wirt's people in Alder")
+    assert (terms("Wirt", "Rule guild in Alder")[2], terms("Bensien", "Rule guild in Alder")[2]) == (16, 13)
+
+
+def test_a_decree_can_cause_an_event_if_the_gm_agrees(table):
+    table.order("Duke", "Decree: new tolls, causing trade matter for Wirt in Alder")
+    table.play(answers=[0])
+    assert table.quote("Wirt", "Answer trade matter in Alder").ok
+
+
+def test_a_ruler_can_stop_musters_and_works(table):
+    table.order("Wirt", "Fortify guild to level 3 in Alder")
+    table.order("Duke", "Ban mustering in Alder")
+    table.play()
+    assert "by decree" in table.refusal("Wirt", "Muster mercenary infantry in Alder")
+    table.order("Duke", "Stop Wirt's construction in Alder", "Allow mustering in Alder")
+    table.play()
+    assert table.world.effects.by("kind", "fortification") == []
+    assert table.quote("Wirt", "Muster mercenary infantry in Alder").ok
