@@ -122,7 +122,7 @@ class Table:
         lines = self.records().ledger.by("regent", self.regent(regent).id)
         return sum(line.amount for line in lines if reason in line.reason and line.resource == resource)
 
-    def _add(self, kind, **values):
+    def _add(self, kind, /, **values):
         return create(self.game, kind, self._resolved(kind, values))
 
     def _revised(self, entity, values):

@@ -5,7 +5,7 @@ from table import Table
 
 @pytest.fixture
 def table():
-    """Duke rules Alder (level 6), where Wirt has a guild of 3 and Bensien one of 2. Courts act twice a round."""
+    """Duke rules Alder (level 6), where Wirt has a guild of 3 and Bensien one of 2."""
     table = Table("d20")
     table.province("Alder", level=6, ruler="Duke")
     table.hold("Wirt", "guild", "Alder", 3)

@@ -76,12 +76,12 @@ class March(MoveTroops, Manoeuvre, frozen=True):
         step, hostile = game.ruleset.marching(game, order.regent), enemies(game, order.regent)
 
         def clear(start: int, end: int) -> float | None:
-            if not order.slots and holder(game.world.provinces[end]) in hostile:
+            if WAR not in order.slots and holder(game.world.provinces[end]) in hostile:
                 return None
             is_held = start != stops[0] and defenders(game, order.regent, game.world.provinces[start])
             return None if is_held else step(start, end)
 
-        key = ("clear march", order.regent, bool(order.slots), stops[0], game.world.units.revision)
+        key = ("clear march", order.regent, WAR in order.slots, stops[0], game.world.units.revision)
         if hostile and (path := through(stops, finder(game, key, clear))):
             return replace(self, path=path)
         if self.to in warded_against(game, order.regent):
@@ -107,4 +107,6 @@ class March(MoveTroops, Manoeuvre, frozen=True):
 
     def _marches(self, game: Game, order: Order, path: Sequence[int]) -> int:
         invades = {holder(game.world.provinces[id]) for id in path[1:]} & enemies(game, order.regent)
-        return count_marches(game, self.army(game, order.regent), path) if invades or order.slots else 0
+        return (
+            count_marches(game, self.army(game, order.regent), path) if invades or WAR in order.slots else 0
+        )

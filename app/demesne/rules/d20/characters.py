@@ -11,7 +11,6 @@ from demesne.engine import (
     Game,
     Money,
     Number,
-    Ongoing,
     Quote,
     Text,
     amounts,
@@ -22,7 +21,8 @@ from demesne.rules.common import lieutenants
 from demesne.rules.common.holdings import land
 from demesne.rules.common.lieutenants import actor, whereabouts
 from demesne.rules.common.spells import SPELLS, knows_spell, learn_spell, require_caster
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.transfers import Asset
+from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.checks import dc
 
 Cost = Annotated[Amounts, Money("Cost agreed with the GM")]
@@ -61,11 +61,10 @@ class Adventure(Action, frozen=True):
         return f"{options[answer.value]}. {hero.name} brings home {game.money(treasure)}. {answer.note}"
 
 
-class Discovery(Ongoing, frozen=True, kw_only=True):
+class Discovery(Asset, frozen=True, kw_only=True):
     kind = "discovery"
     name = "Discovery or reform"
 
-    regent: RegentRef
     what: Annotated[str, Text("What")]
 
     def describe(self, game: Game) -> str:

@@ -3,14 +3,15 @@
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Mark, Ongoing, Quote, Text, amounts
+from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Mark, Quote, Text, amounts
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.model.names import fold
 from demesne.rules.common.holdings import concerned, land
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.transfers import Asset
+from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
 
 Title = Annotated[str, Text("Name")]
@@ -18,12 +19,11 @@ Worth = Annotated[Decimal, Amount("Base price (GB)", 1)]
 Prestige = Annotated[bool, Flag("Prestige holding", "prestige holding")]
 
 
-class Edifice(Ongoing, frozen=True, kw_only=True):
+class Edifice(Asset, frozen=True, kw_only=True):
     kind = "building"
     name = "Building"
     public = True
 
-    regent: RegentRef
     province: ProvinceRef
     title: Title
     worth: Worth

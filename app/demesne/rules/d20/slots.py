@@ -11,13 +11,12 @@ from msgspec import Meta
 
 from demesne.engine import Action, Figure, Game, Pool, Section
 from demesne.model import Order, Refusal, Regent
-from demesne.rules.common.embarking import Disembark
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.local import Local
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.succession import is_dead
 from demesne.rules.common.vocabulary import Band
-from demesne.rules.common.war import WAR, war_draws, war_pools
+from demesne.rules.common.war import war_draws, war_pools
 from demesne.rules.common.war_marches import March
 
 ROUNDS = (1, 2, 3)
@@ -69,13 +68,8 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
         return [_lieutenant_draw(game, order, action, kinds)]
     if order.realm:
         return [DOMAIN]
-    if isinstance(action, March | Disembark) and action.is_war_move(game, order):
-        return (
-            [(WAR,)]
-            if war_pools(game, game.world.regents[order.regent])
-            else [COURT if "court" in kinds else ()]
-        )
-    if at_war := war_draws(game, order, action):
+    # A march into an enemy's land is a war move, but nothing else of the court's is.
+    if (kinds != ("court",) or isinstance(action, March)) and (at_war := war_draws(game, order, action)):
         return at_war
     return list(dict.fromkeys({"free": (), "court": COURT}.get(kind, DOMAIN) for kind in kinds))
 

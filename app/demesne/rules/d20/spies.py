@@ -2,12 +2,13 @@
 
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Figure, Game, Mark, Ongoing, Quote, Ref, Section, total
+from demesne.engine import Action, Attempt, Figure, Game, Mark, Quote, Ref, Section, total
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common.holdings import concerned, land
 from demesne.rules.common.local import Local
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.transfers import Asset
+from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20 import dossiers
 from demesne.rules.d20.checks import best_holding, dc, helping, hindering, influences
 
@@ -24,12 +25,11 @@ class Agents(Figure, frozen=True):
 AGENTS = Section("agents", "Spies and ambassadors", Agents)
 
 
-class Agent(Ongoing, frozen=True, kw_only=True):
+class Agent(Asset, frozen=True, kw_only=True):
     """A servant who is paid each turn, and who reports on the regent that they are sent to."""
 
     payroll: ClassVar[str]
 
-    regent: RegentRef
     target: Annotated[int | None, Ref("Sent to", "regents")] = None
 
     def upkeep(self, game: Game) -> Amounts:

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from demesne.engine import Dice, Figure, Game, Ongoing, Ref, RouteState, Section, amounts
+from demesne.engine import Dice, Figure, Game, Ref, RouteState, Section, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal, Regent, Route, Unit
 from demesne.rules.common.events import Trouble
@@ -16,8 +16,9 @@ from demesne.rules.common.holdings import find_holding, working_holding
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.roads import joined_by_road, road_between
 from demesne.rules.common.ships import water_between
+from demesne.rules.common.transfers import Asset
 from demesne.rules.common.troops import SHIPS, set_traits
-from demesne.rules.common.vocabulary import Band, ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import Band, ProvinceRef
 
 _PERCENTILE = Dice(1, 100)
 
@@ -39,12 +40,11 @@ class Trade(Figure, frozen=True):
 TRADE = Section("trade", "Trade routes", Trade)
 
 
-class ChainLink(Ongoing, frozen=True, kw_only=True):
+class ChainLink(Asset, frozen=True, kw_only=True):
     kind = "trade_chain"
     name = "Trade chain"
     public = True
 
-    regent: RegentRef
     province: ProvinceRef
     route: Annotated[int, Ref("Route", "routes")]
 

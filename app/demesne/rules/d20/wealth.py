@@ -11,7 +11,6 @@ from demesne.engine import (
     Dice,
     Figure,
     Game,
-    Ongoing,
     Quote,
     Ref,
     Section,
@@ -21,7 +20,7 @@ from demesne.engine.money import amounts, plain, total
 from demesne.model import Order, Refusal
 from demesne.model.names import fold
 from demesne.rules.common.lieutenants import actor
-from demesne.rules.common.vocabulary import RegentRef
+from demesne.rules.common.transfers import Asset
 from demesne.rules.d20.loyalty import move_loyalty
 
 CASH = "cash"
@@ -43,11 +42,10 @@ WEALTH = Section("wealth", "Finance and Ply Trade", Wealth)
 Goods = Annotated[str, Choice.of("Cash or goods", {CASH: "Cash|Coin|Gold pieces"}, open=True)]
 
 
-class Store(Ongoing, frozen=True, kw_only=True):
+class Store(Asset, frozen=True, kw_only=True):
     kind = "store"
     name = "Cash or goods"
 
-    regent: RegentRef
     goods: Goods
     worth: Annotated[Decimal, Amount("Worth (GB)", 0, 10**12)] = Decimal()
 
