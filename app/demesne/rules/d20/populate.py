@@ -1,22 +1,26 @@
 """A starting position: the usual realms, with goods, courts and the first trade routes."""
 
 from contextlib import suppress
+from decimal import Decimal
 from itertools import combinations
 from random import Random
 
-from demesne.engine import Game
+from demesne.engine import Game, amounts
 from demesne.engine.records import revise
-from demesne.model import Refusal, Regent, Route
+from demesne.model import Holding, Refusal, Regent, Route, Unit
 from demesne.rules.common.populate import populate_realms
 from demesne.rules.common.regency import casts_as
 from demesne.rules.common.roads import joined_by_road
-from demesne.rules.common.spells import SPELLS, learn_spell
+from demesne.rules.common.ships import is_coastal
+from demesne.rules.common.spells import SPELLS
+from demesne.rules.common.vassalage import set_tribute
 from demesne.rules.d20.economy import forecast
 from demesne.rules.d20.trade import TRADE, Stop
 from demesne.rules.d20.trade_routes import quote_leg
 
 _GRANDEST_COURT = 6
-_GUILDS_TRIED = 6
+_GUILDS_TRIED = 8
+_STIPEND = 2
 
 
 def populate(game: Game, random: Random) -> None:
@@ -26,23 +30,60 @@ def populate(game: Game, random: Random) -> None:
             goods = game.figures[TRADE].goods.get(province.terrain) or ("",)
             game.world.update(province, goods=random.choice(goods), loyalty=random.randint(8, 13))
     for regent in game.world.regents:
+        _give_talents(game, random, regent)
         _open_first_route(game, regent)
     for regent in game.world.regents:
-        surplus = sum(estimate.amount for estimate in forecast(game, regent) if estimate.resource == "gold")
-        values = {
-            "court": min(max(int(surplus) // 3, 0), _GRANDEST_COURT),
-            "engineering": random.randint(0, 6),
-        }
-        revise(game, regent, values)
-        for spell in game.figures[SPELLS].values():
-            if spell.caster in casts_as(game, regent) and spell.caster_level <= regent.level:
-                learn_spell(game, game.world.regents[regent.id], spell.name)
+        _balance_books(game, regent)
+    for regent in game.world.regents:
+        _launch_ship(game, regent)
+        game.world.update(regent, court=min(max(int(_surplus(game, regent) / 3), 0), _GRANDEST_COURT))
+
+
+def _surplus(game: Game, regent: Regent) -> Decimal:
+    return sum((line.amount for line in forecast(game, regent) if line.resource == "gold"), Decimal())
+
+
+def _give_talents(game: Game, random: Random, regent: Regent) -> None:
+    level, spells = random.randint(3, 7), game.figures[SPELLS].values()
+    known = [s.name for s in spells if s.caster in casts_as(game, regent) and s.caster_level <= level]
+    skills = {name: random.randint(0, level) for name in ("engineering", "gather_information")}
+    revise(
+        game,
+        regent,
+        {"level": level, "bloodline": random.randint(15, 40), "spells": ", ".join(known), **skills},
+    )
+
+
+def _balance_books(game: Game, regent: Regent) -> None:
+    """Sources earn no gold, so their wizard gets a patron. What a regent still cannot keep goes."""
+    world = game.world
+    seat = world.provinces.get(regent.capital)
+    patron = world.regents.get(seat.ruler) if seat and seat.ruler != regent.id else None
+    if patron and _surplus(game, regent) < 0 and _surplus(game, patron) >= 2 * _STIPEND:
+        set_tribute(game, patron.id, regent.id, amounts(gold=_STIPEND))
+    holdings = sorted(world.holdings.by("regent", regent.id), key=lambda holding: holding.level)
+    for burden in (*world.units.by("regent", regent.id), *holdings):
+        if _surplus(game, regent) >= 0:
+            return
+        if not isinstance(burden, Holding) or burden.type == "source":
+            world.remove(burden)
+    if seat and seat.ruler == regent.id and _surplus(game, regent) < 0:
+        world.update(seat, castle=0)
+
+
+def _launch_ship(game: Game, regent: Regent) -> None:
+    ports = [guild.province for guild in _best_guilds(game, regent) if is_coastal(game, guild.province)]
+    if ports and _surplus(game, regent) >= 1:
+        game.world.put(Unit(regent=regent.id, province=ports[0], type="cog", ship=True))
+
+
+def _best_guilds(game: Game, regent: Regent) -> list[Holding]:
+    guilds = [holding for holding in game.world.holdings.by("regent", regent.id) if holding.type == "guild"]
+    return sorted(guilds, key=lambda guild: -guild.level)[:_GUILDS_TRIED]
 
 
 def _open_first_route(game: Game, regent: Regent) -> None:
-    guilds = [holding for holding in game.world.holdings.by("regent", regent.id) if holding.type == "guild"]
-    guilds = sorted(guilds, key=lambda guild: -guild.level)[:_GUILDS_TRIED]
-    for one, other in combinations(guilds, 2):
+    for one, other in combinations(_best_guilds(game, regent), 2):
         if joined_by_road(game, one.province, other.province):
             stops = [Stop(regent.id, one.province), Stop(regent.id, other.province)]
             with suppress(Refusal):
