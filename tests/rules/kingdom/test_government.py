@@ -197,3 +197,8 @@ def test_the_four_phases_run_in_order(table):
     table.play()
     phases = [entry.phase for entry in table.records().log]
     assert phases == ["Upkeep", "Edicts", "Income", "Events"]
+
+
+@pytest.mark.parametrize("value", ["12000 gp", "12,000gp", "12.000 gold pieces", "12 000 GP"])
+def test_an_items_value_may_have_its_thousands_marked(table, value):
+    assert table.order("Wirt", f"Sell +1 sword for {value}").args == {"item": "+1 sword", "value": 12000}

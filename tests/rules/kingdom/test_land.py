@@ -3,7 +3,7 @@ import pytest
 from demesne.engine import Spot
 from demesne.engine.fog import known_game
 from demesne.engine.ongoing import Ongoing
-from demesne.model import Place, Province
+from demesne.model import Place, Province, Refusal
 from demesne.rules.common.marching import march_path
 from demesne.rules.kingdom.works import BUILDINGS, IMPROVEMENTS
 
@@ -143,7 +143,7 @@ def test_where_an_improvement_cannot_stand(table):
 
 def test_a_settlement_needs_a_cleared_hex_and_then_goes_by_its_own_name(table):
     assert "cleared first" in table.refusal("Wirt", "Found settlement Oakford in Alder")
-    table.order("Wirt", "Clear Alder", "Found settlement Oakford in Alder", "Build granary in Alder")
+    table.order("Wirt", "Clear Alder", "Found settlement Oakford in Alder", "Build granary in Oakford")
     table.play()
     assert table.regent("Wirt").capital == table.province("Alder").id
     assert table.sheet("Loyalty")["Buildings"] == table.sheet("Stability")["Buildings"] == "+1"
@@ -207,3 +207,9 @@ def test_a_menu_lists_only_what_makes_sense_in_the_hex(table):
         "build_road",
         "found_settlement",
     }
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("smithie", "Smithy"), ("sawmil", "Sawmill")])
+def test_a_misspelt_work_is_matched_among_buildings_and_improvements(table, typed, meant):
+    with pytest.raises(Refusal, match=f"Did you mean {meant}"):
+        table.quote("Wirt", f"Build {typed} in Alder")

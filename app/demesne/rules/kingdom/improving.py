@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from demesne.engine import Attempt, Choice, Game, Quote
+from demesne.engine import Attempt, Game, Quote
 from demesne.engine.params import Args
 from demesne.engine.records import revise
 from demesne.model import Order, Province, Refusal
@@ -23,6 +23,7 @@ from demesne.rules.kingdom.works import (
     HexRef,
     Improvement,
     Work,
+    WorkChoice,
     has_road,
     hex_ref,
     improvements_in,
@@ -94,7 +95,9 @@ class BuildImprovement(Edict, frozen=True):
     icon = "barley"
 
     province: HexRef
-    type: Annotated[str, Choice.rows("Improvement", IMPROVEMENTS, among=possible_improvements, spread=True)]
+    type: Annotated[
+        str, WorkChoice.rows("Improvement", IMPROVEMENTS, among=possible_improvements, spread=True)
+    ]
 
     def quote(self, game: Game, order: Order) -> Quote:
         hex, row = own_hex(game, order.regent, self.province), game.figures[IMPROVEMENTS][self.type]

@@ -1,5 +1,7 @@
 """The income phase: the tax check, what works yield, and selling items."""
 
+import re
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated
 
@@ -16,8 +18,17 @@ from demesne.rules.kingdom.works import buildings_in, improvements_in
 _WORKS = "Improvements and buildings"
 _MOST_GP = 100_000_000
 
+
+@dataclass(frozen=True)
+class _GoldPieces(Number):
+    """Nobody prices an item to a thousandth of a piece, so "4,000" and "4.000" are both thousands."""
+
+    def parse(self, game: Game, text: str, regent: int | None = None) -> int:
+        return super().parse(game, re.sub(r"(?<=\d)[,. ](?=\d{3}\b)", "", text))
+
+
 Item = Annotated[str, Text("Item")]
-Value = Annotated[int, Number("Value in gp", 1, _MOST_GP)]
+Value = Annotated[int, _GoldPieces("Value in gp", 1, _MOST_GP)]
 
 
 class Sale(Ongoing, frozen=True, kw_only=True):

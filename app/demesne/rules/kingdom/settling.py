@@ -1,6 +1,5 @@
 """Founding settlements, adding districts, and raising and pulling down what stands in them."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from demesne.engine import Attempt, Choice, Game, Quote, Text
@@ -16,13 +15,15 @@ from demesne.rules.kingdom.vocabulary import GOVERNMENT
 from demesne.rules.kingdom.works import (
     BUILDING,
     BUILDINGS,
-    IMPROVEMENT,
+    FOUND_SETTLEMENT,
     IMPROVEMENTS,
     MOST_DISTRICTS,
     Building,
     HexRef,
     Improvement,
     Settlement,
+    WorkChoice,
+    all_works,
     is_waterside,
     lots_used,
     settlement_in,
@@ -37,7 +38,7 @@ def _district_note(game: Game) -> str:
 
 
 class FoundSettlement(Edict, frozen=True):
-    id = "found_settlement"
+    id = FOUND_SETTLEMENT
     name = "Found Settlement"
     help = "Start a settlement of one district in a cleared hex. The first becomes the capital."
     wordings = ("Found [a] settlement|town|village|city [{title}] in|at|on [hex] {province}",)
@@ -145,7 +146,7 @@ class AddBuilding(SettlementEdict, frozen=True):
     example = "Build granary in Alder"
     icon = "office-building-plus"
 
-    type: Annotated[str, Choice.rows("Building", BUILDINGS, among=_cheapest_first)]
+    type: Annotated[str, WorkChoice.rows("Building", BUILDINGS, among=_cheapest_first)]
 
     def quote(self, game: Game, order: Order) -> Quote:
         if obstacle := building_obstacle(game, self.settlement(game, order.regent), self.type):
@@ -162,10 +163,6 @@ def standing_works(game: Game, hex: int) -> list[Improvement | Building]:
     return [*Improvement.all(game, province=hex), *Building.all(game, province=hex)]
 
 
-def _all_works(game: Game) -> dict[str, Sequence[str]]:
-    return {**BUILDING.spellings(game), **IMPROVEMENT.spellings(game)}
-
-
 def _works_here(game: Game, kingdom: int, args: Args) -> list[str]:
     return list(dict.fromkeys(work.type for work in standing_works(game, args.get("province") or 0)))
 
@@ -180,7 +177,7 @@ class Demolish(Edict, frozen=True):
     icon = "home-remove"
 
     province: HexRef
-    type: Annotated[str, Choice("What", _all_works, among=_works_here)]
+    type: Annotated[str, Choice("What", all_works, among=_works_here)]
 
     @classmethod
     def suits(cls, game: Game, kingdom: int, hex: int) -> bool:

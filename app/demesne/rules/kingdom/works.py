@@ -1,7 +1,8 @@
 """What stands in a hex: improvements, a settlement and its buildings. They belong to whoever rules it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from demesne.engine import Choice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
 from demesne.engine.naming import AmbiguousName, UnknownName
@@ -9,6 +10,7 @@ from demesne.model.names import counted, fold
 from demesne.rules.kingdom.vocabulary import Divisor, Influence, Prices, Whole, attribute_changes
 
 MOST_DISTRICTS = 99
+FOUND_SETTLEMENT = "found_settlement"
 
 Icon = Literal[
     "axe", "bank", "barley", "chess-rook", "cube-outline", "diamond-stone", "fish", "hammer", "pickaxe",
@@ -71,20 +73,43 @@ class _HexOrSettlement(Ref):
         try:
             return super().parse(game, text, regent)
         except UnknownName:
-            world = game.world
-            names = world.memo(
-                "settlements",
-                [world.effects],
-                lambda: [(fold(s.title), s.province) for s in Settlement.all(game)],
-            )
-            key = fold(text)
-            found = [hex for name, hex in names if name == key]
-            found = [hex for hex in found if world.provinces[hex].ruler == regent] or found
+            found = _settled_hexes(game).get(fold(text), [])
+            found = [hex for hex in found if game.world.provinces[hex].ruler == regent] or found
             if len(found) > 1:
                 raise AmbiguousName(f'More than one settlement is called "{text}". Name its hex.') from None
             if not found:
                 raise
             return found[0]
+
+
+def _settled_hexes(game: Game) -> dict[str, list[int]]:
+    """By the folded name of the settlement that stands there, or that a queued order will found."""
+    world = game.world
+
+    def index() -> dict[str, list[int]]:
+        planned = (o.args for o in world.orders.by("action", FOUND_SETTLEMENT) if o.status == "queued")
+        named = {(fold(args.get("title", "")), args.get("province")) for args in planned}
+        named |= {(fold(settlement.title), settlement.province) for settlement in Settlement.all(game)}
+        hexes: dict[str, list[int]] = {}
+        for name, hex in named:
+            if hex is not None and hex in world.provinces:
+                hexes.setdefault(name, []).append(hex)
+        return hexes
+
+    return world.memo("settled hexes", [world.effects, world.orders, world.provinces], index)
+
+
+def all_works(game: Game) -> dict[str, Sequence[str]]:
+    return {**BUILDING.spellings(game), **IMPROVEMENT.spellings(game)}
+
+
+@dataclass(frozen=True)
+class WorkChoice(Choice):
+    """Improvements and buildings are ordered in the same words, so a misspelling could be of either."""
+
+    def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
+        Choice("Building or improvement", all_works).parse(game, text)
+        return super().parse(game, text)
 
 
 def hex_ref(label: str) -> Ref:
