@@ -85,3 +85,43 @@ def test_a_disbanded_unit_costs_nothing_more(table):
     table.order("Duke", "Disband unit 1")
     table.play()
     assert (len(table.world.units), table.ledger("Duke", "Troops")) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "gold"),
+    [
+        ("infantry", "heavy infantry", 1),
+        ("heavy infantry", "elite infantry", 1),
+        ("cavalry", "knights", 2),
+        *(("irregulars", new, 1) for new in ("infantry", "archers", "pikemen")),
+    ],
+)
+def test_an_upgrade_costs_the_difference(table, old, new, gold):
+    table.unit("Duke", old, "Alder")
+    assert "cannot become" in table.refusal("Duke", "Upgrade unit 1 to scouts")
+    table.order("Duke", f"Upgrade unit 1 to {new}")
+    table.play()
+    assert (table.world.units[1].type, table.ledger("Duke", "Upgrade")) == (new.replace(" ", "_"), -gold)
+
+
+def test_a_researched_unit_can_be_mustered_from_the_next_turn(table):
+    table.order("Duke", "Research unit longbowmen")
+    table.play("round", check=10)
+    assert "researched" in table.refusal("Duke", "Muster longbowmen in Alder")
+    table.play()
+    assert table.quote("Duke", "Muster longbowmen in Alder").ok
+
+
+@pytest.mark.parametrize(
+    ("how", "cost", "unpaid"),
+    [("", {"gold": 2}, []), (", in regency", {"regency": 10}, []), (", instead of unit 2", {"gold": 1}, [2])],
+)
+def test_arrears_are_paid_in_gold_or_at_5_rp_a_gb_or_passed_to_another_unit(table, how, cost, unpaid):
+    table.unit("Duke", "knights", "Alder", unpaid=True)
+    table.unit("Duke", "infantry", "Alder")
+    assert table.quote("Duke", f"Pay unit 1{how}").cost == cost
+    table.order("Duke", f"Pay unit 1{how}")
+    table.play("round")
+    assert [unit.id for unit in table.world.units if unit.unpaid] == unpaid
+    table.play()
+    assert (table.ledger("Duke", "Arrears"), table.ledger("Duke", "Troops")) == (-len(unpaid), -3)

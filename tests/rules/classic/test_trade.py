@@ -68,3 +68,51 @@ def test_a_route_stops_with_what_it_needs_and_resumes_with_it(table, loss):
             table.border("Alder", "Birch", **{loss: working})
         table.play()
         assert table.ledger("Wirt", "Trade route") == gold
+
+
+def test_smuggling_costs_double_pays_no_toll_and_takes_a_slot(table):
+    assert table.quote("Wirt", "Smuggling route from Alder to Cedar").cost == {"gold": 2, "regency": 2}
+    table.order("Wirt", "Smuggling route from Alder to Cedar")
+    table.play(check=7)
+    assert (table.ledger("Wirt", "Trade route"), table.ledger("Wirt", "Toll")) == (Decimal("3.5"), 0)
+    assert "no free slot" in table.refusal("Wirt", OPEN)
+    table.hold("Duke", "law", "Alder", 4)
+    assert "no route 1" in table.refusal("Duke", "Suppress route 1")
+
+
+def test_a_route_by_water_earns_what_its_ships_can_carry(table):
+    order = "Sea trade route from Alder to Cedar"
+    assert "No sea or river" in table.refusal("Wirt", order)
+    table.border("Birch", "Cedar", river="large")
+    assert "idle ship" in table.refusal("Wirt", order)
+    table.unit("Wirt", "caravel", "Alder")
+    table.order("Wirt", order)
+    table.play(check=7)
+    assert table.ledger("Wirt", "Trade route") == 2
+    table.unit("Wirt", "cog", "Cedar")
+    table.order("Wirt", "Assign ship 2 to route 1")
+    table.play()
+    assert table.ledger("Wirt", "Trade route") == Decimal("3.5")
+    table.order("Wirt", "Sail ship 1 to Birch")
+    table.play()
+    assert table.ledger("Wirt", "Trade route") == 3
+
+
+def test_a_decree_needs_law_above_the_guild_and_no_trade_agreement(table):
+    table.route("Wirt", "Alder", "Cedar")
+    law = table.hold("Duke", "law", "Alder", 3)
+    assert "above the level" in table.refusal("Duke", "Suppress trade route 1 by decree")
+    table.world.update(law, level=4)
+    with table.world.trial():
+        table.order("Duke", "Suppress trade route 1 by decree")
+        table.play()
+        assert not table.world.routes
+    table.order("Wirt", "Set court to 3", "Trade agreement with Duke")
+    table.play(answers=[0])
+    assert "protects it" in table.refusal("Duke", "Suppress trade route 1 by decree")
+
+
+def test_an_occupier_can_destroy_a_route(table):
+    table.route("Wirt", "Alder", "Cedar")
+    table.province("Cedar", occupier="Duke")
+    assert table.quote("Duke", "Destroy route 1").ok

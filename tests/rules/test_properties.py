@@ -1,0 +1,116 @@
+"""What holds under every ruleset, whatever legal orders are given."""
+
+from collections import Counter, defaultdict
+from decimal import Decimal
+from functools import cache
+from random import Random
+
+import pytest
+
+from demesne.campaign.founding import found
+from demesne.engine import Ongoing, Ref, total
+from demesne.engine.execution import carry_out
+from demesne.engine.fog import known_game
+from demesne.engine.turn import play
+from demesne.engine.wording import write_order
+from demesne.formats.order_line import read_order
+from demesne.geo.generate import generate_world
+from demesne.model.integrity import faults
+from demesne.rules import RULESET_IDS
+from rules.random_play import random_order
+
+TURNS = 4
+ACTIONS_TRIED = 12
+"""By each regent in each turn."""
+
+
+@cache
+def atlas(seed):
+    return generate_world(20, seed)
+
+
+def new_game(ruleset, seed):
+    game, _ = found("Random", ruleset, seed, atlas(seed), populated=True)
+    game.accepts_proposals = True
+    for regent in game.world.regents:
+        game.receive(regent.id, {game.ruleset.resources[0].id: Decimal(30)}, "Windfall")
+    return game
+
+
+def legal_orders(game, random, tries):
+    for regent in game.world.regents:
+        for action in random.sample(list(game.actions.values()), min(tries, len(game.actions))):
+            with game.world.recording() as changes:
+                quoted = random_order(game, random, regent.id, action)
+            assert not changes.changes, f"quoting {action.id} changed the world"
+            if quoted:
+                yield quoted
+
+
+def assert_sound(game):
+    world = game.world
+    for regent in world.regents:
+        balance = defaultdict(Decimal)
+        for line in world.ledger.by("regent", regent.id):
+            balance[line.resource] += line.amount
+        assert total(balance) == total(regent.treasury)
+    levels = Counter()
+    for holding in world.holdings:
+        levels[holding.province, holding.type] += holding.level
+    for (province, type), level in levels.items():
+        assert level <= game.ruleset.holding_cap(game, world.provinces[province], type)
+    assert not list(faults(world, (row for table in world.tables.values() for row in table)))
+    effects = Ongoing.all(game)
+    assert len(effects) == len(world.effects)
+    for effect in effects:
+        assert effect.describe(game)
+        for name, param in effect.params().items():
+            if isinstance(param, Ref):
+                param.check(game, getattr(effect, name))
+
+
+def assert_as_quoted(game, order, quote):
+    world, text = game.world, write_order(game, order)
+    lines, entries = world.ledger.last_id, world.log.last_id
+    game.begin_step(text)
+    carry_out(game, world.put(order))
+    charged = [line for line in world.ledger if line.id > lines and line.reason == text]
+    assert total(*({line.resource: -line.amount} for line in charged)) == total(quote.cost), text
+    entry = world.log[entries + 1]
+    assert "not carried out" not in entry.text
+    if quote.check and entry.roll:
+        roll, needed = entry.roll.split(", needed ")
+        assert needed == quote.check.describe_need(), text
+        assert entry.success == quote.check.judge(int(roll)).success, text
+    elif quote.chance == 0:
+        assert not entry.success, text
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_books_balance_and_caps_hold_through_turns_of_random_orders(ruleset, seed=1, turns=TURNS):
+    game, random, given = new_game(ruleset, seed), Random(seed), 0
+    assert_sound(game)
+    for turn in range(1, turns + 1):
+        for order, _ in legal_orders(game, random, ACTIONS_TRIED):
+            given += bool(game.world.put(order))
+        while game.turn == turn:
+            play(game, "round")
+            assert_sound(game)
+        assert not list(game.ruleset.breaches(game))
+    assert given >= turns
+    for regent in game.world.regents:
+        assert all(
+            other.id == regent.id or not other.treasury for other in known_game(game, regent.id).world.regents
+        )
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_an_order_is_charged_and_rolled_as_quoted_and_reads_back_as_written(ruleset, seed=2):
+    game, seen = new_game(ruleset, seed), set()
+    for order, quote in legal_orders(game, Random(seed), 3 * ACTIONS_TRIED):
+        text = write_order(game, order)
+        assert write_order(game, read_order(game, order.regent, text)) == text
+        with game.world.trial():
+            assert_as_quoted(game, order, quote)
+        seen.add(order.action)
+    assert len(seen) >= len(game.actions) // 5
