@@ -90,7 +90,7 @@ class BuildPalace(Construction, frozen=True, kw_only=True):
     id = "build_palace"
     name = "Build Palace"
     help = "A palace has an upkeep of its own, and pays part of your court's for each 6 GB spent on it."
-    wordings = ("Build [a] palace in|at {province} for|costing {price} [GB|gold]",)
+    wordings = ("Build [a] palace in|at {province} for|costing {price} GB|gold",)
     example = "Build palace in Alder for 18 GB"
     icon = "bank"
 
@@ -111,8 +111,8 @@ class BuildBuilding(Construction, frozen=True, kw_only=True):
     name = "Build Building"
     help = "Start a shipyard, an academy or the like. The GM agrees its price, and says what it does."
     wordings = (
-        "Build [a] building : {title} in|at {province} for|costing {price} [GB|gold]",
-        "Construct [a|an] {title} in|at {province} for|costing {price} [GB|gold]",
+        "Construct [a|an] {title} in|at {province} for|costing {price} GB|gold",
+        "Build [a] building : {title} in|at {province} for|costing {price} GB|gold",
     )
     example = "Construct shipyard in Gorse for 12 GB"
     icon = "domain"

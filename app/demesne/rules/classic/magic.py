@@ -92,7 +92,7 @@ class GoldRush(Casting, frozen=True, kw_only=True):
     spell = "gold_rush"
     name = "Cast Gold Rush"
     help = "Add half to next turn's income, for your domain or another's. It can be cast once in three turns."
-    wordings = ("[Cast] gold rush [on|for {beneficiary}] in|at|from {province}",)
+    wordings = ("Cast gold rush [on|for {beneficiary}] in|at|from {province}",)
     example = "Cast gold rush on Duke from Alder"
 
     beneficiary: Annotated[int | None, Ref("For another regent", "regents")] = None
@@ -155,7 +155,7 @@ class MaintainArmies(Casting, frozen=True, kw_only=True):
     spell = "maintain_armies"
     name = "Cast Maintain Armies"
     help = "In the last round, provision friendly troops at your temple: next turn they need no upkeep."
-    wordings = ("[Cast] maintain armies in|at {province} [on|for unit|units {units}]",)
+    wordings = ("Cast maintain armies in|at {province} [on|for unit|units {units}]",)
     example = "Cast maintain armies in Alder on units 1 and 2"
 
     units: Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=_troops_here)] = ()
@@ -209,7 +209,7 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
     spell = "population_growth"
     name = "Cast Population Growth"
     help = "For four turns, pay and roll for the province to gain a level. A bid is paid each turn."
-    wordings = ("[Cast] population growth in|on|at {province}",)
+    wordings = ("Cast population growth in|on|at {province}",)
     example = "Cast population growth in Alder, bid 3 RP and 3 GB"
 
     def quote(self, game: Game, order: Order) -> Quote:

@@ -132,4 +132,5 @@ class Disembark(Local, Manoeuvre, frozen=True):
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return any(unit.aboard for unit in game.world.units.by("regent", regent))
+        boarding = any(order.action == Embark.id for order in game.world.orders.by("regent", regent))
+        return boarding or any(unit.aboard for unit in game.world.units.by("province", province.id))

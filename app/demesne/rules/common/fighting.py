@@ -65,7 +65,7 @@ class Attack(WarAction, frozen=True, kw_only=True):
     id = "attack"
     name = "Attack"
     help = "Give battle to the enemies in the field. The beaten side retreats, into its castle if it can."
-    wordings = ("Attack [in|at] {province}", "Give|Do battle in|at {province}", "Battle in|at {province}")
+    wordings = ("Attack|Battle in|at {province}", "Give|Do battle in|at {province}", "Attack {province}")
     example = "Attack in Birch with units 1 and 2"
     icon = "sword-cross"
 

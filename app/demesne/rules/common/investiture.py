@@ -57,7 +57,7 @@ class Officiate(Action, frozen=True):
 class Rite(Joint, Local, frozen=True, kw_only=True):
     group = "Investiture"
     icon = "crown"
-    clauses: ClassVar[tuple[str, ...]] = ("with|before [priest] {priest} [officiating]",)
+    clauses: ClassVar[tuple[str, ...]] = ("with {priest} officiating", "with|before [priest] {priest}")
     officiants: ClassVar[frozenset[str]] = frozenset({"priest"})
 
     priest: Annotated[int | None, Ref("Priest", "regents", among=_priests)] = None
@@ -104,7 +104,7 @@ class InvestProvince(Rite, frozen=True, kw_only=True):
     id = "invest_province"
     name = "Invest Province"
     help = "Take the rule of a province that you have conquered, castle and all, or are given."
-    wordings = ("Invest [the] [province] [of] {province}",)
+    wordings = ("Invest [the] province [of] {province}", "Invest {province}")
     example = "Invest province Birch, with Bensien officiating"
     called = ("Invest province",)
 

@@ -62,7 +62,12 @@ def has_commander(game: Game, regent: int, province: int) -> bool:
 
 
 def lose_lieutenant(game: Game, lieutenant: Character) -> None:
-    """Their posts end with them, and their waiting orders lapse."""
+    relieve(game, lieutenant)
+    game.world.remove(lieutenant)
+
+
+def relieve(game: Game, lieutenant: Character) -> None:
+    """Their posts end, and their waiting orders lapse."""
     for effect in Ongoing.all(game, regent=lieutenant.regent):
         names = [n for n, p in effect.params().items() if isinstance(p, Ref) and p.table == "characters"]
         if any(lieutenant.id in Ref.ids(getattr(effect, name)) for name in names):
@@ -70,7 +75,6 @@ def lose_lieutenant(game: Game, lieutenant: Character) -> None:
     for order in game.world.orders.by("agent", lieutenant.id):
         if order.status == "queued":
             game.world.update(order, status="void")
-    game.world.remove(lieutenant)
 
 
 class HireLieutenant(Action, frozen=True, kw_only=True):

@@ -87,7 +87,7 @@ class MoveShips(ForShips, frozen=True):
     id = "move_ships"
     name = "Move Ships"
     help = "Sail over sea and along rivers, with any troops aboard. A ship that sails leaves its trade route."
-    wordings = ("Sail [ship|ships|unit|units] {ships} to {to}", "Move ship|ships {ships} to {to}")
+    wordings = ("Sail|Move ship|ships {ships} to {to}", "Sail [unit|units] {ships} to {to}")
     clauses = ("via|through {via}",)
     example = "Sail ship 4 to Ivy"
     icon = "sail-boat"
@@ -130,7 +130,7 @@ class Scuttle(ForShips, frozen=True):
     id = "scuttle"
     name = "Scuttle"
     help = "Sink your ships, and stop paying for them."
-    wordings = ("Scuttle [ship|ships] {ships}", "Disband ship|ships {ships}")
+    wordings = ("Scuttle|Disband ship|ships {ships}", "Scuttle [unit|units] {ships}")
     example = "Scuttle ship 4"
     icon = "sail-boat-sink"
 

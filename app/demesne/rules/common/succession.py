@@ -137,8 +137,10 @@ class NameHeir(Action, frozen=True):
     name = "Name Heir"
     help = "Choose the lieutenant or the regent who takes your domain when you die."
     wordings = (
+        "Name|Designate regent {heir} as [my] heir",
+        "Name|Designate lieutenant {lieutenant} as [my] heir",
         "Name|Designate {heir} [as] [my] heir",
-        "Name|Designate [lieutenant] {lieutenant} [as] [my] heir",
+        "Name|Designate {lieutenant} [as] [my] heir",
     )
     example = "Name Dan as heir"
     kind = "free"

@@ -3,6 +3,7 @@
 from demesne.engine import Game, Ongoing
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.holdings import find_holding, holdings_in, is_occupied, lift_abandoned_contests
+from demesne.rules.common.lieutenants import relieve
 from demesne.rules.common.projects import Project
 from demesne.rules.common.territory import CapturedCastle, Occupation, garrison, lift_occupation
 from demesne.rules.common.troops import Levy, set_traits
@@ -61,6 +62,7 @@ def transfer_domain(game: Game, giver: Regent, heir: int) -> None:
     for owned in (*world.units.by("regent", giver.id), *world.routes.by("regent", giver.id)):
         world.update(owned, regent=heir)
     for lieutenant in world.characters.by("regent", giver.id):
+        relieve(game, lieutenant)
         world.update(lieutenant, regent=heir)
     for kind in (Asset, Project, Levy, Occupation, CapturedCastle):
         for effect in kind.all(game, regent=giver.id):
