@@ -169,7 +169,11 @@ class _Line:
         for end in range(start + 1, min(start + longest, len(self._tokens)) + 1):
             value = self._parse(param, start, end)
             if not isinstance(value, Refusal):
-                yield _Reading(end, (*values, (name, value)), faults, unread + is_text * (end - start))
+                is_unlisted = (
+                    isinstance(param, Choice) and param.open and value not in param.values(self._game)
+                )
+                swallowed = (is_text or is_unlisted) * (end - start)
+                yield _Reading(end, (*values, (name, value)), faults, unread + swallowed)
             elif may_fail:
                 yield _Reading(end, values, (*faults, value), unread + end - start)
 

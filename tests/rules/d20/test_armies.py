@@ -41,7 +41,7 @@ def test_disbanded_mercenaries_turn_brigand_on_a_1(table, terms, roll, brigands)
 
 def test_training_goes_on_each_month_a_point_easier_with_no_more_actions(table, terms):
     army = raise_army(table, "Duke", "Alder", 2, "cavalry")
-    assert terms("Duke", f"Train units {army} in archery") == (2, 2, 20)
+    assert terms("Duke", f"Train units {army} in archery, bid 1 RP") == (2, 3, 19)
     assert terms("Duke", f"Improve rating of units {army}") == (2, 2, 7)
     table.order("Duke", f"Improve rating of units {army}")
     table.play(check=6, training=[5, 5])
@@ -174,6 +174,6 @@ def test_in_a_calm_the_current_oars_and_a_navigator_tell(table, type, start, end
         table.border(*banks, river="large")
     table.unit("Duke", type, start)
     table.lieutenant("Duke", "Dan", province=start, sailing=sailing)
-    table.order("Duke", f"Sail ship 1 to {end}")
+    table.order("Duke", f"Sail ship 1 to {end}, navigated by Dan")
     table.play("round", weather=2, navigation=10)
-    assert places(table) == [reached]
+    assert places(table) == [reached] == [table.game.province_name(table.world.characters[1].province)]

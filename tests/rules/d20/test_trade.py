@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from demesne.engine.fog import known_game
 from demesne.rules.common.holdings import destroy_holding
 from table import Table
 
@@ -60,6 +61,21 @@ def test_a_joint_route_takes_an_action_from_each_and_is_shared_as_agreed(table, 
     table.order("Wirt", "Trade route from Cedar to Alder with Bensien")
     table.play(check=6)
     assert (table.ledger("Bensien", "Trade route"), table.ledger("Wirt", "Trade route")) == (0.75, 2.25 - 0.5)
+
+
+def test_others_see_a_joint_sea_route_working_but_not_its_shares(table):
+    table.hold("Bensien", "guild", "Hazel", 2)
+    table.route("Wirt", "Gorse", "Hazel", kind="sea", partner="Bensien", share=70)
+    table.order("Wirt", f"Assign ship {table.unit('Wirt', 'cog', 'Gorse').id} to route 1")
+    table.play()
+    views = {name: known_game(table.game, table.regent(name).id) for name in ("Bensien", "Duke")}
+    assert [view.world.routes[1].traits.get("share") for view in views.values()] == [70, None]
+    assert not any(view.ruleset.trace_route(view, view.world.routes[1]).problem for view in views.values())
+
+
+def test_a_route_entered_without_a_guild_at_its_end_is_warned_of(table):
+    table.route("Wirt", "Alder", "Birch")
+    assert "Wirt has no guild in Birch" in " ".join(table.game.ruleset.breaches(table.game))
 
 
 def test_a_route_sleeps_while_a_guild_is_contested_and_is_lost_with_it(table):

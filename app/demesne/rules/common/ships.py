@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -88,7 +88,7 @@ class MoveShips(ForShips, frozen=True):
     name = "Move Ships"
     help = "Sail over sea and along rivers, with any troops aboard. A ship that sails leaves its trade route."
     wordings = ("Sail|Move ship|ships {ships} to {to}", "Sail [unit|units] {ships} to {to}")
-    clauses = ("via|through {via}",)
+    clauses: ClassVar[tuple[str, ...]] = ("via|through {via}",)
     example = "Sail ship 4 to Ivy"
     icon = "sail-boat"
 

@@ -7,7 +7,6 @@ from demesne.rules.common import (
     events,
     fortify,
     income,
-    knowledge,
     marching,
     projects,
     regency,
@@ -17,7 +16,7 @@ from demesne.rules.common import (
     upkeep,
     vassalage,
 )
-from demesne.rules.common.holdings import cap_breaches, level_cap
+from demesne.rules.common.holdings import level_cap
 from demesne.rules.common.loyalty import adjust_loyalty
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.d20 import (
@@ -25,6 +24,7 @@ from demesne.rules.d20 import (
     building,
     decrees,
     economy,
+    lapses,
     loyalty,
     magic,
     sailing,
@@ -32,6 +32,7 @@ from demesne.rules.d20 import (
     spies,
     trade,
     training,
+    views,
     voyages,
     wealth,
 )
@@ -103,7 +104,7 @@ RULESET = Ruleset(
         EachRegent("events", "Events", events.roll_event),
         Once("initiative", "Initiative", court.roll_initiative),
         *_MONTHS,
-        Once("lapses", "Lapses", economy.drop_lapsed),
+        Once("lapses", "Lapses", lapses.drop_lapsed),
         EachRegent("regency", "Regency", economy.gain_regency),
         Once("income", "Income", economy.collect_income),
         EachRegent("trade", "Trade", economy.collect_trade),
@@ -125,10 +126,10 @@ RULESET = Ruleset(
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=level_cap,
-    trace_route=economy.trace_route,
-    regent_sheets=economy.regent_sheets,
-    province_sheets=economy.province_sheets,
-    breaches=cap_breaches,
-    adjust_view=knowledge.show_discoveries,
-    aftermath=economy.aftermath,
+    trace_route=views.trace_route,
+    regent_sheets=views.regent_sheets,
+    province_sheets=views.province_sheets,
+    breaches=views.breaches,
+    adjust_view=views.adjust_view,
+    aftermath=lapses.aftermath,
 )

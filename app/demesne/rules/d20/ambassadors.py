@@ -8,6 +8,7 @@ from demesne.model import Amounts, Order, Refusal
 from demesne.routes import cheapest_path
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.vocabulary import other_regents
+from demesne.rules.common.war import enemies
 from demesne.rules.d20 import dossiers
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.spies import AGENTS, Agent, Spy
@@ -88,7 +89,9 @@ class MoveAmbassador(Action, frozen=True):
         start, end = (game.world.regents[id or order.regent].capital for id in (self.origin, self.host))
         if start is None or end is None:
             return Quote(terms.cost)
-        if path := cheapest_path(game.world, start, end, lambda _, b: None if _is_dangerous(game, b) else 1):
+        if path := cheapest_path(
+            game.world, start, end, lambda _, b: None if _is_dangerous(game, order.regent, b) else 1
+        ):
             return Quote(terms.cost, notes=("A safe way leads there.",), path=path)
         return Quote(terms.cost, dc(terms.target), notes=("Every way there is dangerous.",))
 
@@ -127,8 +130,8 @@ class DismissAgent(Action, frozen=True):
         return "Dismissed."
 
 
-def _is_dangerous(game: Game, id: int) -> bool:
+def _is_dangerous(game: Game, regent: int, id: int) -> bool:
     province, dangers = game.world.provinces[id], game.figures[AGENTS].dangerous_events
-    if province.ruler is None or province.occupier is not None:
+    if province.ruler is None or province.occupier is not None or province.ruler in enemies(game, regent):
         return True
     return any(trouble.event in dangers for trouble in Trouble.all(game, province=id))

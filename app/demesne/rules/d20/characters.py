@@ -167,8 +167,6 @@ class HireLieutenant(lieutenants.HireLieutenant, frozen=True, kw_only=True):
     group = "In person"
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if order.agent is not None:
-            raise Refusal("Only the regent can hire a lieutenant.")
         return replace(super().quote(game, order), notes=("The GM rules on success and on the cost.",))
 
     def setback(self, game: Game, order: Order) -> str:

@@ -6,25 +6,21 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from demesne.engine import Attempt, Estimate, Game, RouteState, Sheet, amounts, total
-from demesne.engine.money import plain
-from demesne.model import Amounts, Province, Regent, Route
+from demesne.engine import Estimate, Game, amounts, total
+from demesne.model import Amounts, Province, Regent
 from demesne.rules.common import income
 from demesne.rules.common.events import suffer_troubles
 from demesne.rules.common.fortify import Fortification
-from demesne.rules.common.ley_lines import LEY, trace_ley_line
 from demesne.rules.common.projects import BUILDING
 from demesne.rules.common.regency import collect_regency, domain_power, regency_due
-from demesne.rules.common.territory import review_occupations
 from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
 from demesne.rules.common.vassalage import expected_tribute
 from demesne.rules.d20 import ley, trade
-from demesne.rules.d20.building import continue_fortifying, site_factor
+from demesne.rules.d20.building import continue_fortifying
 from demesne.rules.d20.edifices import prestige
-from demesne.rules.d20.embargo import embargoers, end_broken_embargo, lowered_tax
-from demesne.rules.d20.provinces import contesters, end_lapsed_contests
-from demesne.rules.d20.services import end_orphaned_services, service_income
-from demesne.rules.d20.slots import court_actions
+from demesne.rules.d20.embargo import embargoers, lowered_tax
+from demesne.rules.d20.provinces import contesters
+from demesne.rules.d20.services import service_income
 from demesne.rules.d20.spies import Agent
 
 
@@ -102,47 +98,6 @@ def forecast(game: Game, regent: Regent) -> list[Estimate]:
         *(Estimate(name, r, -amount) for name, due in payrolls.items() for r, amount in due.items()),
         Estimate("Fortifications in progress", "gold", -sum(walls, Decimal())),
     ]
-
-
-def trace_route(game: Game, route: Route) -> RouteState:
-    return trace_ley_line(game, route) if route.kind == LEY else trade.trace_trade(game, route)
-
-
-def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
-    yield Sheet("Court", [("Court actions a round", str(court_actions(game, regent)))])
-    if power := power_of(game, regent):
-        yield Sheet(
-            "Domain power", [(source.capitalize(), plain(amount)) for source, amount in power.items()]
-        )
-
-
-def province_sheets(game: Game, province: Province) -> Iterator[Sheet]:
-    if not province.sea:
-        yield Sheet("Building", [("Price here", f"{site_factor(game, province):.0%}")])
-
-
-def drop_lapsed(game: Game) -> None:
-    """End what has lost its footing, whether to an order, a war or the GM's hand."""
-    world = game.world
-    review_occupations(game)
-    places = {effect.province for effect in world.effects if effect.province}
-    places |= {end for route in world.routes for end in (route.start, route.end)}
-    for id in sorted(places):
-        _drop_lapsed_in(game, world.provinces[id])
-
-
-def aftermath(game: Game, attempt: Attempt) -> str:
-    if province := game.world.provinces.get(game.action_of(attempt.order).where(game)):
-        _drop_lapsed_in(game, province)
-    return ""
-
-
-def _drop_lapsed_in(game: Game, province: Province) -> None:
-    end_lapsed_contests(game, province)
-    end_broken_embargo(game, province)
-    end_orphaned_services(game, province)
-    trade.end_orphaned_trade(game, province)
-    ley.end_orphaned_lines(game, province)
 
 
 def _keep_agents(game: Game, regent: Regent) -> None:

@@ -145,7 +145,8 @@ def _require_part(game: Game, regent: int, province: int) -> None:
 
 def _missing(game: Game, province: int, regent: int) -> str:
     ready = {regent, *(part.regent for part in Embargo.all(game, province=province))}
-    return listed(game.regent_name(id) for id in sorted(_guilders(game, province) - ready))
+    open_guilds = {guild.regent for guild in working(game, province, "guild") if not guild.secret}
+    return listed(game.regent_name(id) for id in sorted(open_guilds - ready))
 
 
 def _take_part(game: Game, regent: int, province: int, leads: bool) -> str:

@@ -10,11 +10,24 @@ from typing import Annotated
 import networkx as nx
 from msgspec import Meta
 
-from demesne.engine import Check, Dice, Figure, Game, Modifier, Named, Quote, Section
-from demesne.model import Character, Order, Regent, Unit
+from demesne.engine import (
+    Attempt,
+    Check,
+    Dice,
+    Figure,
+    Flag,
+    Game,
+    Modifier,
+    Named,
+    Outcome,
+    Quote,
+    Ref,
+    Section,
+)
+from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common import ships
-from demesne.rules.common.lieutenants import whereabouts
+from demesne.rules.common.lieutenants import MoveCharacter, lieutenant_of, own_lieutenants, whereabouts
 from demesne.rules.common.troops import SHIPS, lose_unit, move_unit
 from demesne.rules.common.vocabulary import Band, banded
 from demesne.rules.d20.armies import season_of
@@ -136,15 +149,33 @@ class Voyage:
 
 class MoveShips(ships.MoveShips, frozen=True):
     help = "Sail for a month, at no cost. The weather decides how far they get, and a storm can sink them."
+    clauses = (*ships.MoveShips.clauses, "navigated by {navigator}", "{in_person}")
     kind = "court"
 
+    navigator: Annotated[int | None, Ref("Navigator", "characters", among=own_lieutenants)] = None
+    in_person: Annotated[bool, Flag("The regent navigates", "in person")] = False
+
     def voyage(self, game: Game, order: Order, path: tuple[int, ...]) -> Voyage:
-        """The best sailor of the regent and lieutenants who are with the ships navigates."""
-        fleet, owner = self.fleet(game, order.regent), game.world.regents[order.regent]
-        people: list[Regent | Character] = [owner, *game.world.characters.by("regent", owner.id)]
-        best = max((skill(who, "sailing") for who in people if whereabouts(game, who) == path[0]), default=0)
-        target = game.figures[SAILING].navigation_target
-        return Voyage(game, fleet, path, dc(target, [Modifier("Sailing", best)]) if best > 0 else None)
+        fleet = self.fleet(game, order.regent)
+        if self.navigator is None and not self.in_person:
+            return Voyage(game, fleet, path, None)
+        who = (
+            lieutenant_of(game, order.regent, self.navigator)
+            if self.navigator
+            else game.world.regents[order.regent]
+        )
+        if whereabouts(game, who) != path[0]:
+            raise Refusal(f"{who.name} is not in {game.province_name(path[0])} with the ships.")
+        check = dc(game.figures[SAILING].navigation_target, [Modifier("Sailing", skill(who, "sailing"))])
+        return Voyage(game, fleet, path, check)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        self._carry_navigator(game, attempt.order, self.to)
+        return super().apply(game, attempt)
+
+    def _carry_navigator(self, game: Game, order: Order, province: int) -> None:
+        if self.navigator or self.in_person:
+            MoveCharacter(province, self.navigator).apply(game, Attempt(order, Quote(), Outcome()))
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote = super().quote(game, order)
@@ -176,6 +207,7 @@ class MoveShips(ships.MoveShips, frozen=True):
             return ""
         for ship in voyage.fleet:
             move_unit(game, ship, sailed[-1])
+        self._carry_navigator(game, order, sailed[-1])
         for ship in wrecks:
             for lost in (*game.world.units.by("aboard", ship.id), ship):
                 lose_unit(game, lost)

@@ -20,6 +20,7 @@ from demesne.rules.common.war import war_draws, war_pools
 from demesne.rules.common.war_marches import March
 
 ROUNDS = (1, 2, 3)
+_REGENTS_OWN = {"hire_lieutenant", "coronation", "name_heir", "swear_fealty"}
 DOMAIN, COURT = ("domain",), ("court",)
 
 
@@ -55,7 +56,7 @@ def pools(game: Game, regent: Regent) -> list[Pool]:
         Pool("domain", "Domain action"),
         Pool("court", "Court action", court_actions(game, regent)),
         *([Pool("lieutenant", "Lieutenant's domain action", per_round=False)] if lieutenants else []),
-        *(Pool(f"lieutenant-{one.id}", f"Month of {one.name}") for one in lieutenants),
+        *(Pool(f"lieutenant-{one.id}", f"Action for {one.name}") for one in lieutenants),
         *war_pools(game, regent),
     ]
 
@@ -91,6 +92,8 @@ def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:
 def _lieutenant_draw(game: Game, order: Order, action: Action, kinds: tuple[str, ...]) -> tuple[str, ...]:
     if order.realm:
         raise Refusal("A lieutenant cannot take a realm action.")
+    if action.id in _REGENTS_OWN:
+        raise Refusal(f"{action.name} is for the regent alone.")
     month = f"lieutenant-{actor(game, order).id}"
     if "character" in kinds:
         return (month,)

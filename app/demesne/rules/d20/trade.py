@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from demesne.engine import Dice, Figure, Game, Ref, RouteState, Section, amounts
 from demesne.engine.params import Args
-from demesne.model import Holding, Province, Refusal, Regent, Route, Unit
+from demesne.model import Holding, Province, Refusal, Regent, Route, Unit, World
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import find_holding, working_holding
 from demesne.rules.common.ley_lines import LEY
@@ -189,6 +189,18 @@ def trade_income(game: Game, regent: Regent) -> Decimal:
 def working_routes(game: Game, regent: Regent) -> int:
     routes = routes_of(game, regent.id)
     return sum(not problem_with(game, route.kind, stops_of(game, route)[:2]) for route in routes)
+
+
+def show_partners_and_ships(game: Game, viewer: int | None, view: World) -> None:
+    """Anyone can see who trades on an open route, and with what. Only its owners know the shares."""
+    for seen in view.routes:
+        route = game.world.routes[seen.id]
+        if "partner" in route.traits:
+            view.update(
+                seen, traits=route.traits if viewer in shares(route) else {"partner": partner_of(route)}
+            )
+        for ship in fleet_of(game, route) if route.kind == "sea" else ():
+            view.update(ship, traits={**view.units[ship.id].traits, "route": route.id})
 
 
 def route_name(game: Game, route: Route) -> str:

@@ -1,0 +1,46 @@
+"""What the window, the reports and the checks show of a game."""
+
+from collections.abc import Iterator
+
+from demesne.engine import Game, RouteState, Sheet
+from demesne.engine.money import plain
+from demesne.model import Province, Regent, Route, World
+from demesne.rules.common.holdings import cap_breaches, find_holding
+from demesne.rules.common.knowledge import show_discoveries
+from demesne.rules.common.ley_lines import LEY, trace_ley_line
+from demesne.rules.d20 import trade
+from demesne.rules.d20.building import site_factor
+from demesne.rules.d20.economy import power_of
+from demesne.rules.d20.slots import court_actions
+
+
+def trace_route(game: Game, route: Route) -> RouteState:
+    return trace_ley_line(game, route) if route.kind == LEY else trade.trace_trade(game, route)
+
+
+def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
+    yield Sheet("Court", [("Court actions a round", str(court_actions(game, regent)))])
+    if power := power_of(game, regent):
+        yield Sheet(
+            "Domain power", [(source.capitalize(), plain(amount)) for source, amount in power.items()]
+        )
+
+
+def province_sheets(game: Game, province: Province) -> Iterator[Sheet]:
+    if not province.sea:
+        yield Sheet("Building", [("Price here", f"{site_factor(game, province):.0%}")])
+
+
+def adjust_view(game: Game, viewer: int | None, view: World) -> None:
+    show_discoveries(game, viewer, view)
+    trade.show_partners_and_ships(game, viewer, view)
+
+
+def breaches(game: Game) -> Iterator[str]:
+    yield from cap_breaches(game)
+    for route in game.world.routes:
+        name, type = ("Ley line", "source") if route.kind == LEY else ("Trade route", "guild")
+        for owner, province in trade.stops_of(game, route)[:2]:
+            if not find_holding(game, owner, province, type):
+                lack = f"{game.regent_name(owner)} has no {type} in {game.province_name(province)}"
+                yield f"{name} {game.title('routes', route.id)} will be lost this turn: {lack}."
