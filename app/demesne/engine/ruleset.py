@@ -28,6 +28,8 @@ class Pool(NamedTuple):
     name: str
     size: int = 1
     per_round: bool = True
+    shown: bool = True
+    """Whether it is worth counting for the GM, or only limits or orders the others."""
 
 
 class Estimate(NamedTuple):

@@ -141,6 +141,11 @@ class Holding(Entity, frozen=True, kw_only=True):
     fortified: Count = 0
     traits: dict[str, Trait] = {}
 
+    @property
+    def known_level(self) -> int | None:
+        """None in the view of a regent who knows of the holding but not its level."""
+        return None if self.traits.get("level_unknown") else self.level
+
 
 class Unit(Entity, frozen=True, kw_only=True):
     """A body of troops or a ship."""
