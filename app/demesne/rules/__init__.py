@@ -9,6 +9,7 @@ from demesne.model.names import listed
 RULESET_IDS = (
     "classic",
     "d20",
+    "gold",
     "ruins",
     "kingdom",
 )  # fmt: skip

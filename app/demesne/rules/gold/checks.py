@@ -1,0 +1,79 @@
+"""The percentile check, on which a gold or a holding's level is worth 5%."""
+
+from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from demesne.engine import Action, Check, Dice, Game, Modifier, PercentCheck, amounts
+from demesne.model import Order, Refusal
+from demesne.rules.common.stances import Stance, holding_levers, interventions
+
+STEP = PercentCheck.per_bid
+D100 = Dice(1, 100)
+
+
+def percent(game: Game, action: Action, modifiers: Iterable[Modifier] = ()) -> Check:
+    return PercentCheck(game.terms(action).target).plus(*modifiers)
+
+
+def happens(game: Game, chance: int, purpose: str, subject: int = 0) -> bool:
+    return chance > 0 and game.roll(D100, purpose, subject) <= chance
+
+
+def in_gold(game: Game, amount: Decimal | int) -> str:
+    return game.money(amounts(gold=amount))
+
+
+def sway(
+    game: Game, order: Order, action: Action, provinces: Sequence[int], counted: Collection[int] = ()
+) -> list[Modifier]:
+    """The levels and bids of those who have taken a side, less the holdings that a formula has `counted`."""
+    modifiers: list[Modifier] = []
+    for province in provinces:
+        spent = [game.world.holdings[id] for id in counted]
+        levers = [
+            lever
+            for lever in holding_levers(game, province)
+            if not any((h.regent, h.type) == (lever.regent, lever.source) for h in spent)
+        ]
+        payers = {modifier.payer for modifier in modifiers if modifier.price}
+        found = interventions(game, order, action, province, levers, per_point=STEP)
+        modifiers += [modifier for modifier in found if modifier.payer not in payers]
+        order = replace(order, backing=())
+    return modifiers
+
+
+def foreign_bids(game: Game, order: Order, action: Action) -> list[Modifier]:
+    """Bids on something done at court, which any domain may make and no holding can sway."""
+    refuse_backing(order, action)
+
+    def by_target() -> dict[int, list[Stance]]:
+        found: dict[int, list[Stance]] = {}
+        for stance in Stance.all(game):
+            found.setdefault(stance.target, []).append(stance)
+        return found
+
+    stances = game.world.memo("stances by target", [game.world.effects], by_target).get(order.regent, [])
+    seat = game.world.regents[order.regent].capital or 0
+    modifiers = []
+    for stance in {s.regent: s for s in stances if s.covers(game, order.regent, action, seat)}.values():
+        gold = int(min(stance.bid.get("gold", 0), game.funds(stance.regent, "gold")))
+        label = f"{game.regent_name(stance.regent)} {stance.side}s with {in_gold(game, gold)}"
+        value = gold * (STEP if stance.side == "support" else -STEP)
+        modifiers.append(Modifier(label, value, stance.regent, amounts(gold=gold)))
+    return modifiers
+
+
+def refuse_backing(order: Order, action: Action) -> None:
+    if order.backing:
+        raise Refusal(f"Holdings have no influence on {action.name}.")
+
+
+def given_before(game: Game, order: Order) -> list[Order]:
+    """The regent's earlier orders of the same action this turn, carried out or waiting."""
+    return [
+        other
+        for other in game.world.orders.by("regent", order.regent)
+        if other.action == order.action and other.status != "void" and other.position < order.position
+    ]

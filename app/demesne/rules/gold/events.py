@@ -1,0 +1,291 @@
+"""The d100 events, which do their harm at the end of each month in which they are ignored."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeVar
+
+from msgspec import Meta
+
+from demesne.engine import (
+    Action,
+    Attempt,
+    Choice,
+    Dice,
+    Flag,
+    Game,
+    Mark,
+    Named,
+    Ongoing,
+    Quote,
+    Section,
+    amounts,
+)
+from demesne.engine.params import Args
+from demesne.model import Order, Refusal, Regent
+from demesne.model.names import listed
+from demesne.rules.common.events import shift_loyalty
+from demesne.rules.common.holdings import concerned, working_level
+from demesne.rules.common.lieutenants import lose_lieutenant
+from demesne.rules.common.projects import Project
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.gold.checks import D100, happens, percent, sway
+from demesne.rules.gold.senate import challenge
+from demesne.rules.gold.structures import break_crossing, stone_bridges
+
+T = TypeVar("T")
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Means = Literal["decree", "grant", "agitate", "diplomacy", "force", "build"]
+
+_NO_DICE = Dice(0, 1)
+_MEANS = {
+    "decree": "Decree",
+    "grant": "Grant|Gift",
+    "agitate": "Agitation",
+    "diplomacy": "Diplomacy|Talks",
+    "force": "Force|Troops",
+}
+
+
+class Event(Named, frozen=True, kw_only=True):
+    first_roll: int
+    last_roll: int
+    text: str
+    nature: Literal["trouble", "strike", "challenge", "windfall"] = "trouble"
+    answers: tuple[Means, ...] = ()
+    """What settles it without a ruling."""
+    gold: Dice = _NO_DICE
+    """Gained from a windfall; otherwise lost, like `loyalty`, in each month that it is ignored."""
+    loyalty: int = 0
+    reward_loyalty: int = 0
+    stops_trade: bool = False
+    """Whether ignoring it stops the regent's trade routes through the province."""
+    can_be_incited: bool = False
+    spreads: Percent = 0
+    kills_lieutenant: Percent = 0
+    breaks_road: Percent = 0
+    lasts: Annotated[int, Meta(ge=0)] = 0
+    """The months after which it blows over; 0 for never."""
+
+
+EVENTS = Section("events", "Events", dict[str, Event])
+
+
+class Trouble(Ongoing, frozen=True, kw_only=True):
+    kind = "trouble"
+    name = "Unanswered event"
+
+    regent: RegentRef
+    province: ProvinceRef
+    event: Annotated[str, Choice.rows("Event", EVENTS, open=True)]
+    halts: Annotated[str, Choice.of("Halts", {"": "Nothing", "building": "Building", "trade": "Trade"})] = ""
+    ignored: Annotated[bool, Flag("Ignored")] = False
+    heeded: int = 0
+    """The last turn in which it arose or was worked on, and so was not ignored."""
+
+    def title(self, game: Game) -> str:
+        return f"{self.params()['event'].show(game, self.event)} in {game.province_name(self.province)}"
+
+    def describe(self, game: Game) -> str:
+        return f"{self.title(game)}, halting {self.halts}" if self.halts else self.title(game)
+
+    def mark(self, game: Game) -> Mark:
+        return Mark("alert", (self.province,))
+
+    def known_to(self, game: Game, viewer: int | None) -> bool:
+        return bool(self.halts) or viewer == self.regent
+
+
+def pick(game: Game, options: Sequence[T], purpose: str) -> T:
+    return options[game.roll(Dice(1, len(options)), purpose) - 1]
+
+
+def halted(game: Game, province: int, what: Literal["building", "trade"]) -> bool:
+    return any(trouble.halts == what for trouble in Trouble.all(game, province=province))
+
+
+def roll_event(game: Game, regent: Regent) -> None:
+    world = game.world
+    places = [province.id for province in world.provinces.by("ruler", regent.id)]
+    places = places or sorted({holding.province for holding in world.holdings.by("regent", regent.id)})
+    roll = game.roll(D100, "event")
+    events = game.figures[EVENTS].items()
+    key = next((key for key, event in events if event.first_roll <= roll <= event.last_roll), None)
+    if key and places:
+        start_event(game, regent.id, pick(game, places, "event place"), key, f"Rolled {roll} on d100")
+
+
+def start_event(game: Game, regent: int, province: int, key: str, cause: str = "", halts: str = "") -> None:
+    event, causes = game.figures[EVENTS][key], [cause] if cause else []
+    if event.nature == "challenge":
+        text = f"{event.name} to {game.regent_name(regent)}. {event.text}"
+        game.log(text, regent=regent, details=[*causes, challenge(game, regent)], public=True)
+    elif event.nature == "windfall":
+        gain = amounts(gold=game.roll(event.gold, "windfall"))
+        game.receive(regent, gain, event.name)
+        text = f"{event.name} in {game.province_name(province)}. {event.text} It brings {game.money(gain)}."
+        game.log(text, regent=regent, province=province, details=causes)
+    elif not any(known.event == key for known in Trouble.all(game, regent=regent, province=province)):
+        trouble = Trouble(
+            regent=regent,
+            province=province,
+            event=key,
+            halts=halts or (_struck_work(game, province) if event.nature == "strike" else ""),
+            heeded=game.turn,
+            until=game.turn + event.lasts if event.lasts else None,
+        ).save(game)
+        means = (_MEANS.get(key, "Building").partition("|")[0].lower() for key in event.answers)
+        advice = f"Answer it by {listed(means, 'or')}"
+        details = [*causes, advice] if event.answers else causes
+        text = f"{trouble.describe(game)}. {event.text}"
+        game.log(text, regent=regent, province=province, details=details, public=bool(trouble.halts))
+        if happens(game, event.breaks_road, "flood"):
+            _wash_out(game, province)
+
+
+def _struck_work(game: Game, province: int) -> str:
+    """Those who are at work there strike; if both or neither are, the dice choose."""
+    building = bool(Project.all(game, province=province))
+    trade = any(game.world.routes.by(end, province) for end in ("start", "end"))
+    if building != trade:
+        return "building" if building else "trade"
+    return pick(game, ("building", "trade"), "strikers")
+
+
+def _wash_out(game: Game, province: int) -> None:
+    frail = []
+    for other in game.world.neighbours(province):
+        border = game.world.border(province, other)
+        if border.bridge and not stone_bridges(game, province, other):
+            frail.append((other, "bridge"))
+        elif border.road and not border.bridge:
+            frail.append((other, "road"))
+    if frail:
+        text = break_crossing(game, province, *pick(game, frail, "flooded way"))
+        game.log(text, province=province, public=True)
+
+
+def suffer_troubles(game: Game, regent: int) -> None:
+    for trouble in Trouble.all(game, regent=regent):
+        event = game.figures[EVENTS].get(trouble.event)
+        if regent not in concerned(game, trouble.province):
+            trouble.end(game)
+        elif event and trouble.heeded < game.turn:
+            harms = listed(_harms(game, trouble.save(game, ignored=True), event)) or "goes on"
+            text = f"{trouble.title(game)} is ignored and {harms}."
+            game.log(text, regent=regent, province=trouble.province)
+            if happens(game, event.spreads, "spread", trouble.id):
+                _spread(game, trouble)
+
+
+def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
+    due = amounts(gold=game.roll(event.gold, "harm", trouble.id))
+    lost = game.pay(trouble.regent, due, trouble.title(game))
+    harms = [f"costs {game.money(lost)}"] if lost else []
+    if event.loyalty and game.world.provinces[trouble.province].ruler == trouble.regent:
+        shift_loyalty(game, trouble.province, -event.loyalty)
+        harms.append("lowers loyalty")
+    if event.stops_trade:
+        harms.append("stops trade")
+    court = game.world.characters.by("regent", trouble.regent)
+    if court and happens(game, event.kills_lieutenant, "assassin", trouble.id):
+        victim = pick(game, court, "victim")
+        lose_lieutenant(game, victim)
+        trouble.end(game)
+        harms.append(f"ends in the death of {victim.name}")
+    return harms
+
+
+def _spread(game: Game, trouble: Trouble) -> None:
+    calm = [
+        other
+        for other in game.world.neighbours(trouble.province)
+        if trouble.regent in concerned(game, other)
+        and not any(known.event == trouble.event for known in Trouble.all(game, province=other))
+    ]
+    if calm:
+        cause = f"Spread from {game.province_name(trouble.province)}"
+        start_event(game, trouble.regent, pick(game, calm, "spread to"), trouble.event, cause, trouble.halts)
+
+
+def settle_troubles(game: Game, regent: int, province: int, means: Means) -> None:
+    """End the regent's events in the province to which this is a fitting answer."""
+    for trouble in Trouble.all(game, regent=regent, province=province):
+        event = game.figures[EVENTS].get(trouble.event)
+        if event and means in event.answers:
+            _settle(game, trouble, event)
+            game.log(f"{trouble.title(game)} is settled.", regent=regent, province=province)
+
+
+def _settle(game: Game, trouble: Trouble, event: Event) -> None:
+    trouble.end(game)
+    if game.world.provinces[trouble.province].ruler == trouble.regent:
+        shift_loyalty(game, trouble.province, event.reward_loyalty)
+
+
+def _events_here(game: Game, regent: int, args: Args) -> list[str]:
+    return [trouble.event for trouble in Trouble.all(game, regent=regent, province=args.get("province"))]
+
+
+class AnswerEvent(Action, frozen=True):
+    id = "answer_event"
+    name = "Answer Event"
+    help = "Deal with an event in your domain. Means that the event does not list need the GM's approval."
+    wordings = (
+        "Answer [the] {event} in|at [province] {province}",
+        "Respond to [the] {event} in|at [province] {province}",
+    )
+    clauses = ("with|by [a] {means}",)
+    example = "Answer labour dispute in Alder, with a grant"
+    group = "Province"
+    icon = "alert-outline"
+
+    province: ProvinceRef
+    event: Annotated[str, Choice.rows("Event", EVENTS, among=_events_here, spread=True)]
+    means: Annotated[str | None, Choice.of("Means", _MEANS)] = None
+
+    def trouble(self, game: Game, regent: int) -> Trouble:
+        for trouble in Trouble.all(game, regent=regent, province=self.province):
+            if trouble.event == self.event:
+                return trouble
+        name, place = game.regent_name(regent), game.province_name(self.province)
+        raise Refusal(f"No such event troubles {name} in {place}.")
+
+    def lack(self, game: Game, regent: int, means: str | None) -> str:
+        if means == "decree" and not working_level(game, regent, self.province, "law"):
+            return "A decree needs a law holding there."
+        here = game.world.units.by("province", self.province)
+        if means == "force" and not any(unit.regent == regent for unit in here):
+            return "Force needs troops there."
+        return ""
+
+    def fitting(self, game: Game, regent: int) -> bool:
+        """With no means named, any that the event lists and the regent has will do."""
+        usable = [m for m in game.figures[EVENTS][self.event].answers if m in _MEANS]
+        return any(self.means in (None, means) and not self.lack(game, regent, means) for means in usable)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        self.trouble(game, order.regent)
+        if lack := self.lack(game, order.regent, self.means):
+            raise Refusal(lack)
+        return Quote(
+            game.terms(self).cost,
+            percent(game, self, sway(game, order, self, [self.province])),
+            notes=() if self.fitting(game, order.regent) else ("The GM must approve this answer.",),
+        )
+
+    def setback(self, game: Game, order: Order) -> str:
+        if self.fitting(game, order.regent):
+            return ""
+        title, name = self.trouble(game, order.regent).title(game), game.regent_name(order.regent)
+        means = self.params()["means"].write(game, self.means) or "other means"
+        question = f"{title}: can {name} hope to settle it by {means}?"
+        refused = game.ask(question, ("It may work", "It cannot"), province=self.province).value
+        return "That is no answer to it." if refused else ""
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        trouble = self.trouble(game, attempt.regent)
+        _settle(game, trouble, game.figures[EVENTS][self.event])
+        return "The matter is settled."
+
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        self.trouble(game, attempt.regent).save(game, heeded=game.turn, ignored=False)
+        return "The effort keeps it from growing worse this month."

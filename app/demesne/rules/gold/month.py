@@ -1,0 +1,131 @@
+"""The steps of a month other than its orders, and the forecast of them."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Meta
+
+from demesne.engine import Estimate, Figure, Game, Section
+from demesne.model import Province, Regent
+from demesne.rules.common import income
+from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common.income import Taking, collection_dice, tax_dice
+from demesne.rules.common.loyalty import adjust_loyalty
+from demesne.rules.common.projects import expected_instalments
+from demesne.rules.common.succession import is_dead, settle_succession
+from demesne.rules.common.tally import VICTORIES, tally
+from demesne.rules.common.territory import holder, review_occupations
+from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
+from demesne.rules.common.vassalage import expected_tribute, pay_tribute
+from demesne.rules.gold.adventure import end_quests
+from demesne.rules.gold.events import roll_event, suffer_troubles
+from demesne.rules.gold.loans import expected_repayments, settle_loans
+from demesne.rules.gold.militia import note_whereabouts, settle_militia
+from demesne.rules.gold.moles import work_moles
+from demesne.rules.gold.provinces import Claim, judge_claims
+from demesne.rules.gold.routes import collect_trade, expected_trade, review_routes
+from demesne.rules.gold.senate import Senate
+from demesne.rules.gold.structures import Palace
+from demesne.rules.gold.works import PRICES, continue_works
+
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+
+
+class Loyalty(Figure, frozen=True):
+    months: Annotated[int, Meta(ge=1)]
+    """How often taxes and war move it."""
+    taxed_from: int
+    """The lowest step, counted from 0, at which a province pays tax."""
+
+
+LOYALTY_RULES = Section("loyalty", "Loyalty", Loyalty)
+
+
+def month(turn: int) -> str:
+    year, index = divmod(turn - 1, len(_MONTHS))
+    return f"{_MONTHS[index]}, year {year + 1}"
+
+
+def _pays_tax(game: Game, province: Province) -> bool:
+    is_loyal = province.loyalty >= game.figures[LOYALTY_RULES].taxed_from
+    return is_loyal and not Claim.all(game, province=province.id)
+
+
+def takings(game: Game, province: Province) -> Iterator[Taking]:
+    """A holding above its province's level is read on the row of its own level."""
+    if (collector := holder(province)) and (dice := tax_dice(game, province)) and _pays_tax(game, province):
+        yield Taking(collector, "Taxes", province.level, dice)
+    for holding in holdings_in(game, province.id, "guild", "temple"):
+        dice = collection_dice(game, max(province.level, holding.level), holding.level)
+        if dice and not holding.contested:
+            yield Taking(holding.regent, f"{holding.type.title()}s", holding.level, dice, holding.id)
+
+
+def province_income(game: Game, province: Province) -> Decimal:
+    return income.expected_tax(game, province) if _pays_tax(game, province) else Decimal()
+
+
+def _charges(game: Game, regent: Regent) -> list[Estimate]:
+    own = {
+        "Senate": sum((senate.upkeep for senate in Senate.all(game, regent=regent.id)), Decimal()),
+        "Palaces": game.figures[PRICES].palace_upkeep * len(Palace.all(game, regent=regent.id)),
+    }
+    return [
+        *domain_charges(game, regent),
+        *(Estimate(what, "gold", -gold) for what, gold in own.items() if gold),
+    ]
+
+
+def forecast(game: Game, regent: Regent) -> list[Estimate]:
+    return [
+        *income.expected_income(game, regent, takings),
+        *expected_trade(game, regent),
+        *expected_tribute(game, regent),
+        *_charges(game, regent),
+        army_charge(game, game.world.units.by("regent", regent.id)),
+        expected_repayments(game, regent.id),
+        expected_instalments(game, regent),
+    ]
+
+
+def open_month(game: Game, regent: Regent) -> None:
+    if not is_dead(regent):
+        roll_event(game, regent)
+
+
+def collect(game: Game) -> None:
+    income.collect_income(game, takings)
+    collect_trade(game)
+
+
+def maintain(game: Game, regent: Regent) -> None:
+    units = game.world.units.by("regent", regent.id)
+    pay_upkeep(game, regent, _charges(game, regent), units)
+    settle_militia(game, regent.id, disbanded=[unit.id for unit in units])
+    pay_tribute(game, regent)
+    settle_loans(game, regent.id)
+    continue_works(game, regent.id)
+
+
+def close_domain(game: Game, regent: Regent) -> None:
+    settle_militia(game, regent.id)
+    note_whereabouts(game, regent.id)
+    judge_claims(game, regent.id)
+    suffer_troubles(game, regent.id)
+    end_quests(game, regent.id)
+    months_left = -game.turn % game.figures[LOYALTY_RULES].months
+    if not months_left:
+        adjust_loyalty(game, regent)
+    elif (victories := tally(game, VICTORIES, regent=regent.id)).count:
+        victories.save(game, until=game.turn + months_left)
+    settle_succession(game, game.world.regents[regent.id])
+
+
+def close_month(game: Game) -> None:
+    review_occupations(game)
+    review_routes(game)
+    work_moles(game)

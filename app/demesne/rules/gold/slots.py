@@ -1,0 +1,68 @@
+"""Who can act: the regent and each lieutenant once a turn, unless away or challenged."""
+
+from demesne.engine import Action, Game, Pool
+from demesne.model import Character, Order, Refusal, Regent
+from demesne.rules.common.lieutenants import lieutenant_of
+from demesne.rules.common.succession import is_dead
+from demesne.rules.common.war import AfterWarMoves
+from demesne.rules.gold.adventure import quest_of
+from demesne.rules.gold.moles import absence
+from demesne.rules.gold.senate import AnswerChallenge, BloodChallenge
+from demesne.rules.gold.trade import Reroute
+from demesne.rules.gold.war import ARMY
+
+_ORDERS_FOR_A_UNIT = 4
+
+
+def at_court(game: Game, regent: int) -> list[Character]:
+    return [one for one in game.world.characters.by("regent", regent) if not absence(game, regent, one.id)]
+
+
+def pools(game: Game, regent: Regent) -> list[Pool]:
+    """An order that names nobody falls to whoever is left over, so it draws on the total alone.
+
+    The army's pool only keeps its orders in line with the others. What a unit has done is the real limit.
+    """
+    court = at_court(game, regent.id)
+    units = len(game.world.units.by("regent", regent.id))
+    return [
+        Pool("domain", "Action", 1 + len(court)),
+        Pool("regent", "Action for the regent", shown=False),
+        *(Pool(f"lieutenant-{one.id}", f"Action for {one.name}", shown=False) for one in court),
+        Pool(ARMY, "Order for the army", _ORDERS_FOR_A_UNIT * max(units, 1), shown=False),
+    ]
+
+
+def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
+    admit(game, order, action)
+    if action.kind == ARMY or isinstance(action, AfterWarMoves):
+        return [(ARMY,)]
+    if _is_free(game, action):
+        return [()]
+    if order.agent is not None:
+        return [(f"lieutenant-{order.agent}", "domain")]
+    return [("regent", "domain") if action.kind == "personal" else ("domain",)]
+
+
+def admit(game: Game, order: Order, action: Action) -> None:
+    regent = game.world.regents[order.regent]
+    if order.realm:
+        raise Refusal("These rules have no realm actions.")
+    if is_dead(regent):
+        raise Refusal(f"{regent.name} is dead.")
+    if quest := quest_of(game, regent.id, None):
+        raise Refusal(f"The domain is idle while {quest.describe(game)}.")
+    if order.agent is not None:
+        lieutenant_of(game, regent.id, order.agent)
+        if away := absence(game, regent.id, order.agent):
+            raise Refusal(away)
+    if not (_is_free(game, action) or isinstance(action, AnswerChallenge)) and is_challenged(game, regent.id):
+        raise Refusal("A blood challenge takes all of this turn's actions: answer it, or form a senate.")
+
+
+def is_challenged(game: Game, regent: int) -> bool:
+    return any(one.since < game.turn for one in BloodChallenge.all(game, regent=regent))
+
+
+def _is_free(game: Game, action: Action) -> bool:
+    return action.kind == "free" or (isinstance(action, Reroute) and action.is_free(game))
