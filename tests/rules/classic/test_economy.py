@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from demesne.rules.common.income import LAW_CLAIMS, collection_dice, tax_dice
+from demesne.rules.common.upkeep import domain_charges
 from table import NAMES, Table
 
 TAXES = {
@@ -116,3 +117,10 @@ def test_a_unit_that_goes_unpaid_twice_disbands(table):
     assert [unit.unpaid for unit in table.world.units] == [False, True]
     table.play()
     assert [(unit.type, unit.unpaid) for unit in table.world.units] == [("infantry", True)]
+
+
+@pytest.mark.parametrize(
+    ("count", "gold"), [(41, 10), (50, 10), (51, 20), (76, 30), (100, 30), (101, 33), (120, 40)]
+)
+def test_upkeep_of_a_great_domain(table, count, gold):
+    assert [charge.amount for charge in domain_charges(table.game, table.regent("Duke"), count)] == [-gold]

@@ -125,3 +125,50 @@ def test_the_catch_all_charges_and_waits_for_the_gm(table):
     table.play("round", answers=[1])
     assert "It fails" in table.log()
     assert table.funds("Duke") == 98
+
+
+@pytest.mark.parametrize(("law", "loyalty"), [(1, 0), (2, 1), (4, 2)])
+def test_all_of_the_law_ignores_two_steps(table, law, loyalty):
+    table.province("Alder", level=5, loyalty="average", tax="severe")
+    table.hold("Duke", "law", "Alder", law)
+    table.order("Duke", "Raise levy in Alder")
+    table.play()
+    assert table.province("Alder").loyalty == loyalty
+
+
+@pytest.mark.parametrize(
+    ("terrain", "figures"),
+    {
+        "plains": (10, 1, 5),
+        "steppe": (6, 1, 5),
+        "hills": (9, 2, 5),
+        "highland": (8, 2, 6),
+        "forest": (8, 1, 7),
+        "heavy forest": (6, 2, 9),
+        "mountains": (7, 2, 7),
+        "high mountains": (3, 4, 9),
+        "swamp": (6, 2, 8),
+        "marsh": (6, 2, 5),
+        "tundra": (2, 2, 5),
+        "desert": (3, 1, 5),
+        "glacier": (1, 4, 7),
+    }.items(),
+)
+def test_each_terrains_highest_level_move_and_magic(table, terrain, figures):
+    highest, move, magic = figures
+    table.province("Alder", terrain=terrain, level=highest)
+    assert f"above level {highest}" in table.refusal("Duke", "Rule province Alder")
+    assert table.game.ruleset.marching(table.game, None)(2, 1) == move
+    assert table.game.ruleset.holding_cap(table.game, table.province("Alder", level=1), "source") == magic - 1
+
+
+def test_the_event_table(table):
+    names = (
+        "Blood challenge,Assassination,Festival,Feud,Natural event,Diplomatic matter,Corruption,,,,,Monsters,"
+        "Brigands,Trade matter,Intrigue,Unrest,Matter of justice,Great captain,Magical event"
+    )
+    for roll, name in enumerate(names.split(","), 2):
+        with table.world.trial():
+            table.play("round", event=roll)
+            events = [entry.text.partition(" in ")[0] for entry in table.world.log.by("phase", "Events")]
+        assert "".join(events) == name

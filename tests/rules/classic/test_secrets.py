@@ -85,3 +85,9 @@ def test_a_false_flag_fools_all_but_the_two_regents(table):
     table.order("Wirt", "Flag unit 1 as Wirt")
     table.play()
     assert view(table, None).world.units[1].regent == 1
+
+
+def test_an_observant_ruler_can_tell_that_a_slot_is_taken(table):
+    known = view(table, "Duke")
+    (sheet,) = known.ruleset.province_sheets(known, known.world.provinces[1])
+    assert (len(known.world.routes), sheet.rows) == (1, [("Free route slots", "0 of 2")])

@@ -3,7 +3,8 @@ from itertools import product
 
 import pytest
 
-from demesne.rules.common.battle import Battle, strength_after
+from demesne.rules.common.battle import Battle, rating, strength_after
+from demesne.rules.common.war_marches import count_marches
 from table import Table
 
 ROLL, ATTACKER_WINS, DEFENDER_WINS, WITHDRAW = range(4)
@@ -305,3 +306,25 @@ def test_a_levy_goes_home_if_half_is_there_and_none_fell_abroad(levied, orders, 
         levied.order("Duke", "Unlevy Alder")
         levied.play()
         assert (len(levied.world.units), levied.province("Alder").level) == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("type", "worth", "move"),
+    [
+        ("levy", "0.25", 1),
+        ("irregulars", "0.5", 2),
+        ("scouts", "0.5", 3),
+        ("infantry", 1, 1),
+        ("pikemen", 1, 1),
+        ("archers", 1, 2),
+        ("heavy infantry", "1.5", 1),
+        ("elite infantry", 2, 1),
+        ("cavalry", 3, 3),
+        ("artillerists", 1, 1),
+        ("knights", 4, 2),
+    ],
+)
+def test_each_units_rating_and_move(table, type, worth, move):
+    units = army(table, "Duke", "Alder", type)
+    assert rating(table.game, units) == Decimal(worth)
+    assert count_marches(table.game, units, (1, 2, 3, 6, 5, 4, 7)) == 6 / move

@@ -9,11 +9,11 @@ from demesne.rules.classic import (
     diplomacy,
     economy,
     embassies,
-    espionage,
     magic,
     sheets,
     slots,
     trade,
+    view,
 )
 from demesne.rules.classic.fields import FIELDS
 from demesne.rules.classic.populate import populate
@@ -103,5 +103,5 @@ RULESET = Ruleset(
     province_sheets=sheets.province_sheets,
     breaches=cap_breaches,
     aftermath=checks.settle_criticals,
-    adjust_view=espionage.adjust_view,
+    adjust_view=view.adjust_view,
 )

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from demesne.engine import Action, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
-from demesne.model import Order, Province, Refusal, World
+from demesne.model import Order, Province, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.trade import routes_at
 from demesne.rules.common.consent import require_other
 from demesne.rules.common.events import EVENTS, Trouble
 from demesne.rules.common.holdings import holdings_in, land
-from demesne.rules.common.knowledge import learn_holding, learn_route, show_discoveries
+from demesne.rules.common.knowledge import learn_holding, learn_route
 from demesne.rules.common.local import Local
 from demesne.rules.common.stances import AnyProvince
 from demesne.rules.common.troops import own_units, set_traits
@@ -203,12 +201,3 @@ class FalseFlag(Action, frozen=True):
         for unit in own_units(game, attempt.regent, self.units):
             set_traits(game, unit, flag=None if self.colours == attempt.regent else self.colours)
         return f"They show {game.regent_name(self.colours)}'s colours."
-
-
-def adjust_view(game: Game, viewer: int | None, view: World) -> None:
-    """The regent whose colours are borrowed is not fooled into owning the units, and sees through them."""
-    show_discoveries(game, viewer, view)
-    for unit in game.world.units:
-        flag = unit.traits.get("flag")
-        if flag in game.world.regents and viewer not in (unit.regent, flag):
-            view.put(replace(view.units[unit.id], regent=int(flag or 0)))

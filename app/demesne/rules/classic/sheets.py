@@ -8,6 +8,7 @@ from demesne.model import Province, Regent
 from demesne.model.names import counted, listed
 from demesne.rules.classic.economy import power_of
 from demesne.rules.classic.trade import route_slots, routes_at
+from demesne.rules.classic.view import UNSEEN_ROUTES
 from demesne.rules.common.territory import castellan, garrison
 from demesne.rules.common.war import enemies
 
@@ -22,7 +23,7 @@ def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
 
 def province_sheets(game: Game, province: Province) -> Iterator[Sheet]:
     if slots := route_slots(game, province):
-        free = max(slots - len(routes_at(game, province.id)), 0)
+        free = max(slots - len(routes_at(game, province.id)) - int(province.traits.get(UNSEEN_ROUTES, 0)), 0)
         yield Sheet("Trade", [("Free route slots", f"{free} of {slots}")])
     if keeper := castellan(game, province):
         inside = f"{counted(len(garrison(game, province)), 'unit')}, with room for {province.castle}"
