@@ -1,6 +1,6 @@
 """Occupying, pillaging and clearing provinces."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from demesne.engine import Attempt, Flag, Game, Quote, amounts
 from demesne.model import Holding, Order, Province, Refusal
@@ -41,7 +41,7 @@ class Occupy(WarAction, frozen=True, kw_only=True):
     id = "occupy_province"
     name = "Occupy Province"
     help = "Take an undefended province and its taxes: a unit a level, and more if its castle holds out."
-    wordings = ("Occupy [the] [province] [of] {province}",)
+    wordings: ClassVar[tuple[str, ...]] = ("Occupy [the] [province] [of] {province}",)
     clauses = (*WarAction.clauses, "{holdings}")
     example = "Occupy Birch, and its holdings"
     icon = "flag-variant"

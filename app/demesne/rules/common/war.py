@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, ClassVar
 
 from demesne.engine import Action, Attempt, Game, Number, Ongoing, Pool, Quote, Ref
 from demesne.model import Order, Province, Refusal, Regent, Unit
@@ -139,7 +139,7 @@ class DeclareWar(Action, frozen=True):
     help = (
         "Begin a war or press one on. Your troops get war moves for this turn: in each they march, then act."
     )
-    wordings = ("Declare war on|against|at|upon {enemy}",)
+    wordings: ClassVar[tuple[str, ...]] = ("Declare war on|against|at|upon {enemy}",)
     example = "Declare war on Bensien"
     group = "War"
     icon = "sword"

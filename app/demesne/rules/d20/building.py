@@ -6,6 +6,8 @@ from decimal import Decimal
 from math import ceil
 from typing import Annotated, Self
 
+from msgspec import Meta
+
 from demesne.engine import (
     Action,
     Attempt,
@@ -31,15 +33,17 @@ from demesne.rules.d20.checks import dc, influences, skill
 
 _D20 = Dice(1, 20)
 
+Factor = Annotated[float, Meta(gt=0, le=1000)]
+
 
 class Works(Figure, frozen=True):
     target: int
     pace: Dice
     """The gold's worth of work that one action does."""
     supervised_pace: int
-    factor_by_level: dict[Band, Decimal]
+    factor_by_level: dict[Band, Factor]
     harsh_terrain: tuple[str, ...]
-    harsh_factor: Decimal
+    harsh_factor: Factor
 
 
 WORKS = Section("works", "Build action", Works)
@@ -49,8 +53,8 @@ Supervised = Annotated[bool, Flag("Supervised in person", "supervised|supervisin
 
 def site_factor(game: Game, province: Province) -> Decimal:
     figures = game.figures[WORKS]
-    harsh = figures.harsh_factor if province.terrain in figures.harsh_terrain else Decimal(1)
-    return (banded(figures.factor_by_level, province.level) or 1) * harsh
+    harsh = figures.harsh_factor if province.terrain in figures.harsh_terrain else 1
+    return Decimal(f"{(banded(figures.factor_by_level, province.level) or 1) * harsh:g}")
 
 
 def build_kinds(supervised: bool) -> tuple[str, ...]:

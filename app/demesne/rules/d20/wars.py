@@ -1,6 +1,6 @@
 """Where war differs from the common rules: several wars at once, martial law, and what a castle shields."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from demesne.engine import Attempt, Game, Quote, Ref
 from demesne.model import Order, Province, Refusal
@@ -15,7 +15,7 @@ class DeclareWars(war.DeclareWar, frozen=True):
     id = "declare_multiple_wars"
     name = "Declare Multiple Wars"
     help = "Declare war on several regents in one action. Widening a war that you already wage has a price."
-    wordings: ClassVar[tuple[str, ...]] = (  # type: ignore[assignment]
+    wordings = (
         "Declare wars|war on|against {enemy} and {others}",
         "Declare wars|war on|against {enemy} , {others}",
         "Extend [the] war to {enemy}",
@@ -60,7 +60,7 @@ class OccupyOwn(Occupy, frozen=True, kw_only=True):
     id = "occupy_own_province"
     name = "Occupy Own Province"
     help = "Put your own province under your troops, a unit a level, so that they can shut holdings there."
-    wordings: ClassVar[tuple[str, ...]] = (  # type: ignore[assignment]
+    wordings = (
         "Occupy my [own] province [of] {province}",
         "Declare martial law in {province}",
     )
