@@ -5,13 +5,21 @@ from decimal import Decimal
 from typing import Any
 
 from demesne.engine.game import Game
-from demesne.engine.params import Field
-from demesne.model import Entity, Holding, Refusal, Regent, Unit
+from demesne.engine.params import Field, Flag, Text
+from demesne.model import Entity, Holding, Place, Refusal, Regent, Unit
 from demesne.model.table import E
+
+_PLACE_FIELDS = (
+    Field("name", Text("Name")),
+    Field("note", Text("Note", long=True)),
+    Field("secret", Flag("For the GM only")),
+)
 
 
 def fields_of(game: Game, kind: type[Entity]) -> dict[str, Field]:
-    return {field.name: field for field in game.ruleset.fields.get(kind, ())}
+    return {
+        field.name: field for field in game.ruleset.fields.get(kind, _PLACE_FIELDS if kind is Place else ())
+    }
 
 
 def value_of(game: Game, entity: Entity, name: str) -> Any:

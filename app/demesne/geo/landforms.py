@@ -60,6 +60,7 @@ def _land(
     from_middle = np.abs(centres / size * 2 - 1)
     rim = (from_middle**3).sum(axis=1) ** (1 / 3)
     altitude = noise(random, centres, size[1] * 0.75, octaves=5) - 2.0 * rim**2 - 9 * rim**14
+    altitude += 0.55 * noise(random, centres, PROVINCE_WIDTH * 3.5, octaves=2)
     land = set(np.flatnonzero(altitude > np.quantile(altitude, 1 - _LAND_SHARE)).tolist())
     for specks in (False, True):
         for patch in list(nx.connected_components(graph.subgraph(land if specks else set(graph) - land))):

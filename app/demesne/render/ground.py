@@ -87,7 +87,9 @@ def _classify_borders(canvas: Canvas) -> _Borders:
     ruler[[province.id for province in land]] = [province.ruler or 0 for province in land]
     one, other = is_land[layout.one], is_land[layout.other]
     same_ruler = ruler[layout.one] == ruler[layout.other]
-    return _Borders(one != other, ~one & ~other, one & other & same_ruler, one & other & ~same_ruler)
+    return _Borders(
+        one != other, ~one & ~other & (layout.other > 0), one & other & same_ruler, one & other & ~same_ruler
+    )
 
 
 def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:

@@ -17,7 +17,7 @@ from demesne.render.style import LIGHT, mix, regent_colours
 from demesne.render.ways import marks
 
 _NAMED_FROM = 58
-"""How many points wide a realm's provinces must be for their names to replace the realm's."""
+"""How many points wide provinces must be for their names to replace the realms'."""
 _MARKED_FROM = 26
 _BADGE = 17
 
@@ -39,18 +39,15 @@ class _Marker(NamedTuple):
 def paint_labels(canvas: Canvas) -> list[tuple[QRectF, Spot]]:
     """Returns where the armies' markers are."""
     layout, provinces, scale = canvas.layout, canvas.game.world.provinces, canvas.view.scale
-    distant = [
-        r for r in canvas.once("realms", lambda: _realms(canvas)) if r.province_size * scale < _NAMED_FROM
-    ]
+    realms = canvas.once("realms", lambda: _realms(canvas)) if canvas.zoom < _NAMED_FROM else []
+    distant = [realm for realm in realms if realm.province_size * scale < 2 * _NAMED_FROM]
     large = canvas.visible_areas[layout.sizes[canvas.visible_areas] * scale >= _MARKED_FROM]
     shown = [
         (provinces[int(layout.ids[i])], layout.sizes[i] * scale)
         for i in large[np.argsort(-layout.sizes[large])]
     ]
 
-    armies = [
-        army for province, size in shown for army in _paint_markers(canvas, province, size >= _NAMED_FROM)
-    ]
+    armies = [army for province, size in shown for army in _paint_markers(canvas, province, size)]
     for realm in distant:
         _paint_realm_name(canvas, realm)
     named_as_realms = {realm.regent for realm in distant}
@@ -97,11 +94,13 @@ def _paint_realm_name(canvas: Canvas, realm: _Realm) -> None:
 def _paint_province_name(canvas: Canvas, province: Province, size: float) -> None:
     style, anchor = canvas.style, canvas.anchor(province.id)
     font = map_font(11 if size < 85 or province.sea else 12 if size < 150 else 14, italic=province.sea)
-    lines = _wrapped(province.name, text_rect(province.name, font, anchor).width() > size * 1.15)
+    lines = _wrapped(
+        province.name, text_rect(province.name, font, anchor).width() > size * (0.7 if province.sea else 1.15)
+    )
     step = QPointF(0, font.pixelSize() + 2)
     rects = [text_rect(line, font, anchor + step * (row + 0.75)) for row, line in enumerate(lines)]
     whole = rects[0].united(rects[-1])
-    if whole.width() > size * 1.7 or not canvas.room.claim(whole):
+    if whole.width() > size * (0.9 if province.sea else 1.7) or not canvas.room.claim(whole):
         return
     for line, rect in zip(lines, rects, strict=True):
         draw_text(
@@ -109,7 +108,9 @@ def _paint_province_name(canvas: Canvas, province: Province, size: float) -> Non
         )
     has_level = canvas.once("levels", lambda: "level" in fields_of(canvas.game, Province))
     level = str(province.level) if has_level and province.terrain and not province.sea else ""
-    if size >= _NAMED_FROM and (caption := canvas.colouring.captions.get(province.id, level)):
+    if max(size, canvas.zoom) >= _NAMED_FROM and (
+        caption := canvas.colouring.captions.get(province.id, level)
+    ):
         rect = text_rect(caption, map_font(10, italic=True), rects[-1].center() + step)
         if rect.width() < size * 1.7 and canvas.room.claim(rect.adjusted(0, 1, 0, 0)):
             draw_text(canvas.painter, rect, caption, map_font(10, italic=True), style.ink, style.halo)
@@ -148,7 +149,8 @@ def _mark_icons(canvas: Canvas) -> dict[int, Counter[str]]:
     return icons
 
 
-def _paint_markers(canvas: Canvas, province: Province, in_full: bool) -> list[tuple[QRectF, Spot]]:
+def _paint_markers(canvas: Canvas, province: Province, size: float) -> list[tuple[QRectF, Spot]]:
+    in_full = max(size / 2, canvas.zoom) >= _NAMED_FROM
     markers, armies = _markers(canvas, province, in_full), []
     if not in_full and not markers and canvas.game.world.regents.by("capital", province.id):
         draw_icon(canvas.painter, "star", canvas.anchor(province.id), 11, QColor(canvas.style.ink))

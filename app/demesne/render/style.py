@@ -40,7 +40,7 @@ LIGHT = Style(
     trade="#d18700",
     ley="#8a3fd1",
     danger="#b3261e",
-    tint=0.85,
+    tint=0.72,
 )
 DARK = Style(
     sea="#15222e",

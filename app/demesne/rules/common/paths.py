@@ -10,12 +10,14 @@ from demesne.routes import Search, StepCost, adjacency, cheapest_path
 
 Finder = Callable[[int, int], tuple[int, ...]]
 
+_SHORT_SEARCHES = 5
+
 
 def finder(game: Game, key: Hashable, step: StepCost) -> Finder:
     """Finds cheapest paths. `key` must tell this kind of step from every other.
 
-    One order needs one short search. A preview asks for many destinations from one start, so the
-    second request from a start searches the whole map and the rest are look-ups.
+    One order needs one short search. A preview asks for many destinations from one start, so after
+    a few requests the whole map is searched and the rest are look-ups.
     """
     world = game.world
     sources = [
@@ -24,7 +26,7 @@ def finder(game: Game, key: Hashable, step: StepCost) -> Finder:
 
     def find(start: int, end: int) -> tuple[int, ...]:
         asked: dict[int, tuple[int, ...]] = world.memo(("asked", key, start), sources, dict)
-        if not asked:
+        if end not in asked and len(asked) < _SHORT_SEARCHES:
             asked[end] = cheapest_path(world, start, end, step)
         if end in asked:
             return asked[end]

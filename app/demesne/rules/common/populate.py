@@ -55,7 +55,8 @@ def grant_holding(game: Game, regent: int, province: Province, type: str, level:
 def lay_road(game: Game, start: int, end: int) -> None:
     """A road and its bridges along the easiest march."""
     for pair in pairwise(cheapest_path(game.world, start, end, game.ruleset.marching(game, None))):
-        game.world.set_border(*pair, road=True, bridge=bool(game.world.border(*pair).river))
+        border = game.world.border(*pair)
+        game.world.set_border(*pair, road=not border.link, bridge=bool(border.river))
 
 
 def _furnish_capital(game: Game, random: Random, ruler: Regent, provinces: list[Province]) -> None:

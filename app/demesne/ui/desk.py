@@ -1,0 +1,101 @@
+"""Opening, creating and leaving campaigns. One window is in use at a time."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from demesne.campaign import Campaign
+from demesne.campaign.samples import Sample
+from demesne.model import Refusal
+from demesne.store import CampaignFolder, Damaged
+from demesne.store.archives import Backup, restore, unpack_campaign
+from demesne.store.folder import DATABASE
+from demesne.ui.dialogs.backups import BackupsDialog
+from demesne.ui.dialogs.new_campaign import NewCampaignDialog
+from demesne.ui.preferences import campaigns_home, remember_campaign, vacant_folder
+from demesne.ui.start import StartWindow
+from demesne.ui.window import CampaignWindow
+
+ARCHIVE_SUFFIXES = (".zip", ".demesne")
+
+
+class Desk:
+    def __init__(self) -> None:
+        self.window: StartWindow | CampaignWindow | None = None
+
+    def show_start(self) -> None:
+        self._switch(StartWindow(self))
+
+    def show_campaign(self, campaign: Campaign) -> None:
+        remember_campaign(campaign.folder.path)
+        self._switch(CampaignWindow(campaign, self))
+
+    def new_campaign(self, map_file: Path | None = None) -> None:
+        NewCampaignDialog(self._parent(), self.show_campaign, map_file)
+
+    def choose_campaign(self) -> None:
+        patterns = f"Campaigns ({DATABASE} *.zip *.demesne)"
+        if name := QFileDialog.getOpenFileName(
+            self._parent(), "Open a campaign", str(campaigns_home()), patterns
+        )[0]:
+            self.open_path(Path(name))
+
+    def open_path(self, path: Path) -> None:
+        """A campaign's folder, database or zip; any other file is taken for a map to start from."""
+        path = (path.parent if path.name == DATABASE else path).absolute()
+        if isinstance(self.window, CampaignWindow) and self.window.session.campaign.folder.path == path:
+            return
+        try:
+            if path.is_file() and path.suffix.lower() not in ARCHIVE_SUFFIXES:
+                self.new_campaign(path)
+                return
+            if path.is_file():
+                archive, path = path, vacant_folder(campaigns_home(), path.stem)
+                unpack_campaign(archive, CampaignFolder(path))
+            self.show_campaign(Campaign.open(path))
+        except Damaged as fault:
+            self.restore_backup(path, str(fault))
+        except Refusal as refusal:
+            self._complain(refusal)
+
+    def open_sample(self, sample: Sample) -> None:
+        try:
+            self.show_campaign(Campaign.create(vacant_folder(campaigns_home(), sample.name), sample.build()))
+        except Refusal as refusal:
+            self._complain(refusal)
+
+    def restore_backup(self, path: Path, fault: str = "") -> None:
+        def go_back(backup: Backup) -> None:
+            self.show_start()
+            try:
+                restore(CampaignFolder(path), backup)
+            except Refusal as refusal:
+                self._complain(refusal)
+            else:
+                self.open_path(path)
+
+        BackupsDialog(self._parent(), CampaignFolder(path), go_back, fault)
+
+    def _parent(self) -> QWidget:
+        if self.window is None:
+            self.show_start()
+        assert self.window is not None
+        return self.window
+
+    def _complain(self, refusal: Refusal) -> None:
+        window = self._parent()
+        if isinstance(window, CampaignWindow):
+            window.session.said.emit(str(refusal), True)
+        elif isinstance(window, StartWindow):
+            window.problem.setText(str(refusal))
+
+    def _switch(self, window: StartWindow | CampaignWindow) -> None:
+        """The new window shows before the old one closes, or the application would quit."""
+        window.show()
+        if self.window is None or self.window.close():
+            old, self.window = self.window, window
+        else:
+            old = window
+            window.close()
+        if old:
+            old.deleteLater()

@@ -1,0 +1,166 @@
+"""Forms in which the GM creates, corrects or deletes any entity or lasting effect."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import fields
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from demesne.engine import Game, Ongoing
+from demesne.engine.naming import NOUNS
+from demesne.engine.params import Param
+from demesne.engine.records import create, fields_of, revise, value_of
+from demesne.model import Effect, Entity, Province, Refusal, Regent
+from demesne.model.names import counted
+from demesne.ui.editors import Form
+from demesne.ui.session import Session
+from demesne.ui.widgets import button, column, label, row, scrolling
+
+Save = Callable[[Game, dict[str, Any]], object]
+
+
+class FormDialog(QDialog):
+    """Stays open, with the reason, if saving is refused."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        title: str,
+        form: Form,
+        save: Save,
+        delete: Callable[[Game], object] | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.form, self._session = form, session
+        self.problem = label(role="problem")
+        self.problem.hide()
+        self.ok = button(
+            "Save", lambda: self._commit(title, lambda game: save(game, form.values())), primary=True
+        )
+        deleting = (
+            [button("Delete", lambda: self._commit(title.replace("Edit", "Delete", 1), delete))]
+            if delete
+            else []
+        )
+        self.setLayout(
+            column(
+                scrolling(form), self.problem, row(*deleting, None, button("Cancel", self.reject), self.ok)
+            )
+        )
+        self.resize(420, min(form.sizeHint().height() + 84, 660))
+        if form.editors:
+            next(iter(form.editors.values())).widget.setFocus()
+        self.open()
+
+    def _commit(self, title: str, change: Callable[[Game], object]) -> None:
+        try:
+            self._session.commit(title, change)
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+            self.problem.show()
+        else:
+            self.accept()
+
+
+def new_entity(parent: QWidget, session: Session, kind: type[Entity], **values: Any) -> FormDialog:
+    game, declared = session.game, fields_of(session.game, kind)
+    defaults = {field.name: field.default for field in fields(kind) if isinstance(field.default, int)}
+    defaults |= {name: field.default for name, field in declared.items() if field.default is not None}
+    given = {"regent": session.regent, "province": session.province, "start": session.province, **values}
+    form = _entity_form(game, kind, {**defaults, **given})
+
+    def save(game: Game, entered: dict[str, Any]) -> None:
+        _require_filled(game, kind, entered)
+        created.append(create(game, kind, {**values, **entered}))
+
+    created: list[Entity] = []
+    dialog = FormDialog(parent, session, f"New {_noun(kind)}", form, save)
+    if kind is Regent:
+        dialog.accepted.connect(lambda: session.act_for(created[-1].id))
+    return dialog
+
+
+def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity]) -> FormDialog:
+    """With several, only the values that the GM changes are given to all."""
+    game, first = session.game, entities[-1]
+    if isinstance(first, Effect):
+        return edit_effect(
+            parent, session, next(e for e in Ongoing.all(game, regent=first.regent) if e.id == first.id)
+        )
+    kind = type(first)
+    form = _entity_form(game, kind, {name: value_of(game, first, name) for name in fields_of(game, kind)})
+    if len(entities) > 1 and "name" in form.editors:
+        form.rows.removeRow(form.editors.pop("name").widget)
+    shown = form.values()
+
+    def save(game: Game, entered: dict[str, Any]) -> None:
+        _require_filled(game, kind, entered)
+        for entity in entities:
+            revise(game, entity, {name: value for name, value in entered.items() if value != shown[name]})
+
+    def delete(game: Game) -> None:
+        for entity in entities:
+            game.world.remove(entity)
+
+    title = f"Edit {counted(len(entities), _noun(kind)) if len(entities) > 1 else _noun(kind)}"
+    return FormDialog(parent, session, title, form, save, None if kind is Province else delete)
+
+
+def new_effect(parent: QWidget, session: Session, kind: type[Ongoing]) -> FormDialog:
+    values = {**kind.defaults(), "regent": session.regent, "province": session.province}
+    form = _effect_form(session.game, kind, values)
+    return FormDialog(
+        parent, session, f"New: {kind.name}", form, lambda game, entered: _save_effect(game, kind, entered)
+    )
+
+
+def edit_effect(parent: QWidget, session: Session, effect: Ongoing) -> FormDialog:
+    form = _effect_form(session.game, type(effect), {name: getattr(effect, name) for name in effect.params()})
+
+    def save(game: Game, entered: dict[str, Any]) -> None:
+        _save_effect(game, type(effect), {**effect.to_args(), **entered})
+
+    return FormDialog(parent, session, f"Edit: {effect.name}", form, save, effect.end)
+
+
+def _save_effect(game: Game, kind: type[Ongoing], values: Mapping[str, Any]) -> None:
+    for name, value in values.items():
+        if value == [] and name not in kind.defaults():
+            raise Refusal(f"{kind.params()[name].label} is needed.")
+    effect = kind.from_args(values)
+    effect.check(game)
+    effect.save(game)
+
+
+def _effect_form(game: Game, kind: type[Ongoing], values: Mapping[str, Any]) -> Form:
+    params = {
+        name: param
+        for name, param in kind.params().items()
+        if not param.hidden or name not in kind.defaults()
+    }
+    return Form(game, params, values, lambda name: kind.defaults().get(name, ...) is None)
+
+
+def _entity_form(game: Game, kind: type[Entity], values: Mapping[str, Any]) -> Form:
+    declared = fields_of(game, kind)
+    params: dict[str, Param] = {name: field.param for name, field in declared.items()}
+    own = {field.name: field.default for field in fields(kind)}
+
+    def optional(name: str) -> bool:
+        return own.get(name, declared[name].default) is None
+
+    return Form(game, params, values, optional)
+
+
+def _require_filled(game: Game, kind: type[Entity], entered: Mapping[str, Any]) -> None:
+    for field in fields(kind):
+        if field.required and entered.get(field.name, ...) in (None, ""):
+            raise Refusal(f"{fields_of(game, kind)[field.name].param.label} is needed.")
+
+
+def _noun(kind: type[Entity]) -> str:
+    return NOUNS.get(kind.table, kind.__name__.lower())

@@ -1,0 +1,198 @@
+"""The Province and Regent docks: every value of one entity, and what belongs to it."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
+
+from demesne.engine import Game, Ongoing, Sheet
+from demesne.engine.records import fields_of, value_of
+from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
+from demesne.model.names import counted
+from demesne.ui.dialogs.records import edit_entities, new_effect, new_entity
+from demesne.ui.docks.base import Dock
+from demesne.ui.docks.rows import Row
+from demesne.ui.session import Session
+from demesne.ui.widgets import icon_button, label, menu_text
+
+ADDABLE: dict[type[Entity], str] = {
+    Regent: "Regent",
+    Holding: "Holding",
+    Unit: "Unit",
+    Character: "Lieutenant",
+    Route: "Route",
+}
+
+_SHOWN_ELSEWHERE = ("name", "sea")
+
+
+class _Details(Dock):
+    def __init__(self, session: Session, title: str) -> None:
+        super().__init__(session, title, stretch=1, sortable=False)
+        self.heading = label(role="heading", wrap=False)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.edit_button = icon_button("pencil", f"Edit the {title.lower()}", self.edit)
+        self.add_button = icon_button("plus", "Add", lambda: None)
+        self.add_button.setMenu(self._add_menu())
+        self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.arrange(self.heading, self.edit_button, self.add_button)
+
+    def subjects(self) -> list[Entity]:
+        raise NotImplementedError
+
+    def edit(self) -> None:
+        if subjects := self.subjects():
+            edit_entities(self, self.session, subjects)
+
+    def open_row(self, row: Row) -> None:
+        if row.entity:
+            super().open_row(row)
+        else:
+            self.edit()
+
+    def show_subject(self, heading: str, rows: Iterable[Row]) -> None:
+        self.heading.setText(heading)
+        self.edit_button.setEnabled(bool(heading))
+        self.view.show_rows(("", ""), list(rows))
+
+    def _add_menu(self) -> QMenu:
+        menu, ruleset = QMenu(self), self.session.game.ruleset
+        for kind, noun in ADDABLE.items():
+            if kind in ruleset.fields:
+                menu.addAction(f"{noun}…", partial(new_entity, self, self.session, kind))
+        effects = menu.addMenu("Something lasting")
+        for effect in sorted(ruleset.effects, key=lambda effect: effect.name):
+            effects.addAction(f"{menu_text(effect.name)}…", partial(new_effect, self, self.session, effect))
+        return menu
+
+
+class ProvinceDock(_Details):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Province")
+        self.view.hint = "Click a province to see it here. Right-click one to give an order."
+
+    def subjects(self) -> list[Entity]:
+        return [self.session.game.world.provinces[id] for id in self.session.provinces]
+
+    def follow_selection(self) -> None:
+        self.invalidate()
+
+    def refresh(self) -> None:
+        game, chosen = self.session.game, self.session.provinces
+        if len(chosen) > 1:
+            self.show_subject(
+                counted(len(chosen), "province"), (Row([game.province_name(id)]) for id in chosen)
+            )
+        elif province := game.world.provinces.get(self.session.province):
+            self.show_subject(game.province_name(province.id), self._rows(game, province))
+        else:
+            self.show_subject("", [])
+
+    def _rows(self, game: Game, province: Province) -> Iterator[Row]:
+        world = game.world
+        if province.sea or not province.terrain:
+            yield Row(["Terrain", "Sea" if province.sea else "Unexplored"])
+        else:
+            yield from _values(game, province)
+        yield from _sheets(game.ruleset.province_sheets(game, province))
+        units = world.units.by("province", province.id)
+        yield from _section(
+            "Armies and ships", [Row([game.regent_name(u.regent), _unit(game, u)], u) for u in units]
+        )
+        people = world.characters.by("province", province.id)
+        yield from _section(
+            "Lieutenants", [Row([game.regent_name(one.regent), one.name], one) for one in people]
+        )
+        routes = [*world.routes.by("start", province.id), *world.routes.by("end", province.id)]
+        yield from _section(
+            "Routes", [_route(game, route, game.regent_name(route.regent)) for route in routes]
+        )
+        effects = [e for e in Ongoing.all(game) if _concerns(game, e, province.id)]
+        yield from _section(
+            "Works and affairs", [_effect(game, effect, by_regent=True) for effect in effects]
+        )
+
+
+class RegentDock(_Details):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Regent")
+        self.view.hint = "There are no regents yet. Add one with the + button, or import a table of them."
+
+    def subjects(self) -> list[Entity]:
+        return [regent] if (regent := self.session.game.world.regents.get(self.session.regent)) else []
+
+    def refresh(self) -> None:
+        game = self.session.game
+        regent = game.world.regents.get(self.session.regent)
+        self.show_subject(regent.name if regent else "", self._rows(game, regent) if regent else [])
+
+    def _rows(self, game: Game, regent: Regent) -> Iterator[Row]:
+        world = game.world
+        yield from _sheets(game.ruleset.regent_sheets(game, regent))
+        yield from _section("Particulars", list(_values(game, regent)))
+        ruled = world.provinces.by("ruler", regent.id)
+        yield from _section("Provinces", [Row([p.name, game.terrain(p).name], p, p.id) for p in ruled])
+        units = world.units.by("regent", regent.id)
+        rows = [
+            Row([game.province_name(unit.province), _unit(game, unit)], unit, unit.province) for unit in units
+        ]
+        yield from _section("Armies and ships", rows)
+        people = world.characters.by("regent", regent.id)
+        yield from _section("Lieutenants", [Row([p.name, _summary(game, p)], p, p.province) for p in people])
+        routes = world.routes.by("regent", regent.id)
+        yield from _section("Routes", [_route(game, route, route.kind.title()) for route in routes])
+        effects = Ongoing.all(game, regent=regent.id)
+        yield from _section(
+            "Works and affairs", [_effect(game, effect, by_regent=False) for effect in effects]
+        )
+
+
+def _values(game: Game, entity: Entity) -> Iterator[Row]:
+    for name, field in fields_of(game, type(entity)).items():
+        value = value_of(game, entity, name)
+        if name not in _SHOWN_ELSEWHERE and value not in (None, "") and (value is not False or field.default):
+            yield Row([field.param.label, field.param.show(game, value)])
+
+
+def _summary(game: Game, character: Character) -> str:
+    rows = (row for row in _values(game, character) if row.cells[0] != "Regent")
+    return ", ".join(f"{row.cells[0]}: {row.cells[1]}" for row in rows)
+
+
+def _section(title: str, rows: list[Row]) -> list[Row]:
+    return [Row([title], tone="heading"), *rows] if rows else []
+
+
+def _sheets(sheets: Iterable[Sheet]) -> list[Row]:
+    return [
+        row for sheet in sheets for row in _section(sheet.title, [Row(list(cells)) for cells in sheet.rows])
+    ]
+
+
+def _unit(game: Game, unit: Unit) -> str:
+    kind = fields_of(game, Unit)["type"].param.show(game, unit.type)
+    states = {
+        f"{unit.strength}%": unit.strength < 100,
+        "unpaid": unit.unpaid,
+        f"aboard {unit.aboard}": unit.aboard,
+    }
+    return ", ".join(
+        [f"{unit.id}: {kind}", *filter(None, [unit.name]), *(text for text, holds in states.items() if holds)]
+    )
+
+
+def _route(game: Game, route: Route, owner: str) -> Row:
+    problem = game.ruleset.trace_route(game, route).problem
+    text = game.title("routes", route.id) + (f". {problem}" if problem else "")
+    return Row([owner, text], route, tone="problem" if problem else "")
+
+
+def _effect(game: Game, effect: Ongoing, by_regent: bool) -> Row:
+    stored = game.world.effects[effect.id]
+    owner = [game.regent_name(stored.regent)] if by_regent and stored.regent else []
+    return Row([*owner, effect.describe(game)], stored, None if by_regent else stored.province)
+
+
+def _concerns(game: Game, effect: Ongoing, province: int) -> bool:
+    mark = effect.mark(game)
+    return getattr(effect, "province", None) == province or bool(mark and province in mark.provinces)

@@ -1,0 +1,59 @@
+"""The Turn log dock: what happened, with each roll and its modifiers."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from demesne.engine import Game
+from demesne.model import LogEntry, World
+from demesne.ui.docks.base import Dock
+from demesne.ui.docks.rows import Row
+from demesne.ui.session import Session
+from demesne.ui.widgets import combo, fill_combo
+
+
+class LogDock(Dock):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Turn log", stretch=1)
+        self.view.hint = "What happens appears here as the turn is played."
+        self._latest = 0
+        self.turn = combo("Turn", width=6)
+        self.scope = combo(
+            "Whose happenings", {"all": "Everyone", "orders": "Orders only", "regent": "This regent"}, 9
+        )
+        for box in (self.turn, self.scope):
+            box.currentIndexChanged.connect(self.invalidate)
+        self.arrange(self.turn, self.scope, self.filter_box())
+
+    def refresh(self) -> None:
+        game, turns = self.session.game, self.session.turns()
+        latest = turns[0] if len(game.world.log) or len(turns) == 1 else turns[1]
+        fill_combo(
+            self.turn, {turn: f"Turn {turn}" for turn in turns}, latest if latest != self._latest else None
+        )
+        before, self._latest = len(self.view.source.rows), latest
+        self.view.show_rows(
+            ("Regent", "What happened"), list(self._rows(game, self.session.records(self.turn.currentData())))
+        )
+        if self.turn.currentData() == game.turn and len(self.view.source.rows) > before:
+            self.view.show_end()
+
+    def _rows(self, game: Game, records: World) -> Iterator[Row]:
+        for phase, entries in groupby(filter(self._is_wanted, records.log), key=lambda entry: entry.phase):
+            if phase:
+                yield Row([phase], tone="heading")
+            for entry in entries:
+                details = [*entry.details, *entry.secrets]
+                lines = [entry.text, *([f"Rolled {entry.roll}. {'; '.join(details)}."] if entry.roll else [])]
+                yield Row(
+                    [game.regent_name(entry.regent) if entry.regent else "", "\n".join(lines)],
+                    province=entry.province,
+                    tone="problem" if entry.success is False else "",
+                    tip=details[:40],
+                )
+
+    def _is_wanted(self, entry: LogEntry) -> bool:
+        scope = self.scope.currentData()
+        return bool(
+            scope == "all"
+            or (entry.success is not None if scope == "orders" else entry.regent == self.session.regent)
+        )

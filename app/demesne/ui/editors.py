@@ -1,0 +1,213 @@
+"""A widget for each kind of parameter, and the form that is made of them."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from demesne.engine import Amount, Choice, Flag, Game, Money, Number, Ref, Text
+from demesne.engine.money import total
+from demesne.engine.params import Param
+from demesne.model import Refusal
+from demesne.model.names import fold
+from demesne.ui.widgets import boxed, combo, fill_combo, menu_text, row
+
+NONE = "—"
+_TYPED_FROM = 25
+"""A list this long can be typed into."""
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    param: Param
+    value: Any
+    optional: bool
+    offered: Callable[[], list[Any]]
+    changed: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Editor:
+    widget: QWidget
+    read: Callable[[], Any]
+    """Raises Refusal if what was typed means nothing."""
+    reoffer: Callable[[], None] = lambda: None
+
+
+def make_editor(request: Request) -> Editor:
+    match request.param:
+        case Ref(many=True, table="provinces"):
+            return _typed(request)
+        case Ref(many=True):
+            return _checklist(request)
+        case Ref() | Choice():
+            return _picker(request)
+        case Amount():
+            return _number(request, request.param)
+        case Money():
+            return _money(request)
+        case Flag():
+            box = QCheckBox(menu_text(request.param.label))
+            box.setChecked(bool(request.value))
+            box.toggled.connect(lambda: request.changed())
+            return Editor(box, box.isChecked)
+        case Text(long=True):
+            area = QPlainTextEdit(request.value or "", tabChangesFocus=True)
+            area.setFixedHeight(58)
+            area.textChanged.connect(request.changed)
+            return Editor(area, area.toPlainText)
+    return _typed(request)
+
+
+class Form(QWidget):
+    changed = Signal()
+
+    def __init__(
+        self,
+        game: Game,
+        params: Mapping[str, Param],
+        values: Mapping[str, Any],
+        optional: Callable[[str], bool],
+        regent: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setVerticalSpacing(4)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.editors: dict[str, Editor] = {}
+        for name, param in params.items():
+
+            def offered(param: Param = param) -> list[Any]:
+                return param.offered(game, regent, {**values, **self._readable()})
+
+            editor = make_editor(
+                Request(game, param, values.get(name), optional(name), offered, self._edited)
+            )
+            editor.widget.setObjectName(name)
+            editor.widget.setAccessibleName(param.label)
+            self.rows.addRow("" if isinstance(param, Flag) else menu_text(param.label), editor.widget)
+            self.editors[name] = editor
+
+    def values(self) -> dict[str, Any]:
+        return {name: editor.read() for name, editor in self.editors.items()}
+
+    def _readable(self) -> dict[str, Any]:
+        found = {}
+        for name, editor in self.editors.items():
+            with suppress(Refusal):
+                found[name] = editor.read()
+        return {name: value for name, value in found.items() if value is not None}
+
+    def _edited(self) -> None:
+        for editor in self.editors.values():
+            editor.reoffer()
+        self.changed.emit()
+
+
+def _picker(request: Request) -> Editor:
+    game, param, box = request.game, request.param, combo(request.param.label)
+    typed = getattr(param, "open", False)
+
+    def fill(current: Any) -> None:
+        values = request.offered()
+        if current is not None and current not in values and (not box.count() or not values):
+            values.append(current)
+        items = {value: param.show(game, value) for value in values}
+        if isinstance(param, Ref) and param.table in ("provinces", "regents"):
+            items = dict(sorted(items.items(), key=lambda item: fold(item[1])))
+        fill_combo(box, {None: NONE, **items} if request.optional else items, current)
+
+    def read() -> Any:
+        text = box.currentText()
+        if text == box.itemText(box.currentIndex()):
+            return box.currentData()
+        return None if request.optional and text.strip() in ("", NONE) else param.parse(game, text)
+
+    fill(request.value)
+    if typed or box.count() >= _TYPED_FROM:
+        box.setEditable(True)
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if completer := box.completer():
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    box.currentTextChanged.connect(lambda: request.changed())
+    follows = param.among is not None and not box.isEditable()
+    return Editor(box, read, lambda: fill(box.currentData()) if follows else None)
+
+
+def _checklist(request: Request) -> Editor:
+    box, chosen = QListWidget(), Ref.ids(request.value)
+    ids = list(dict.fromkeys([*chosen, *request.offered()]))
+    for id in ids:
+        item = QListWidgetItem(request.param.show(request.game, id), box)
+        item.setCheckState(Qt.CheckState.Checked if id in chosen else Qt.CheckState.Unchecked)
+    box.setFixedHeight(min(max(len(ids), 1), 4) * max(box.sizeHintForRow(0), 18) + 6)
+    box.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    box.itemChanged.connect(lambda: request.changed())
+    return Editor(
+        box, lambda: [id for at, id in enumerate(ids) if box.item(at).checkState() == Qt.CheckState.Checked]
+    )
+
+
+def _typed(request: Request) -> Editor:
+    game, param = request.game, request.param
+    line = QLineEdit(param.write(game, request.value) if request.value else "")
+    line.textChanged.connect(lambda: request.changed())
+    if isinstance(param, Ref):
+        line.setPlaceholderText("Names, with commas between")
+        return Editor(
+            line, lambda: list(Ref.ids(param.parse(game, line.text()))) if line.text().strip() else []
+        )
+    return Editor(line, lambda: param.parse(game, line.text()))
+
+
+class _Spinner(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        text = super().textFromValue(value)
+        return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
+
+
+def _number(request: Request, param: Amount) -> Editor:
+    box, whole = _Spinner(), isinstance(param, Number)
+    box.setDecimals(0 if whole else 3)
+    box.setRange(param.low - request.optional, param.high)
+    if request.optional:
+        box.setSpecialValueText(NONE)
+    default = box.minimum() if request.optional else max(param.low, 0)
+    box.setValue(default if request.value is None else float(request.value))
+    box.valueChanged.connect(lambda: request.changed())
+
+    def read() -> Decimal | int | None:
+        if box.value() < param.low:
+            return None
+        return int(box.value()) if whole else Decimal(f"{box.value():.3f}".rstrip("0").rstrip("."))
+
+    return Editor(box, read)
+
+
+def _money(request: Request) -> Editor:
+    boxes = {}
+    for resource in request.game.ruleset.resources:
+        amount = replace(request, value=(request.value or {}).get(resource.id), optional=False)
+        boxes[resource.id] = editor = _number(amount, Amount(resource.name))
+        editor.widget.setProperty("suffix", f" {resource.unit}")
+        editor.widget.setAccessibleName(f"{request.param.label} in {resource.unit}")
+    holder = boxed(row(*(editor.widget for editor in boxes.values())))
+    return Editor(holder, lambda: total({id: editor.read() for id, editor in boxes.items()}))

@@ -1,0 +1,1 @@
+"""The map view and the panels that float over it."""

@@ -1,0 +1,41 @@
+"""What to say about the spot under the pointer."""
+
+from demesne.engine import Game, Ongoing, Spot
+from demesne.engine.records import fields_of, value_of
+from demesne.model import Border, Province
+from demesne.model.names import listed
+
+_FACTS = ("terrain", "level", "ruler", "occupier", "loyalty", "prosperity")
+
+
+def explain(game: Game, spot: Spot) -> list[str]:
+    world = game.world
+    if units := [unit for id in spot.units if (unit := world.units.get(id))]:
+        return [
+            f"{game.regent_name(units[0].regent)}'s forces",
+            *(game.title("units", unit.id) for unit in units),
+        ]
+    if spot.across is not None and (features := border_features(world.border(spot.province, spot.across))):
+        return [
+            f"Between {game.province_name(spot.province)} and {game.province_name(spot.across)}",
+            features,
+        ]
+    province, fields = world.provinces[spot.province], fields_of(game, Province)
+    lines = [game.province_name(province.id)]
+    for name in _FACTS if province.terrain and not province.sea else ():
+        if name in fields and (value := value_of(game, province, name)) is not None:
+            lines.append(f"{fields[name].param.label}: {fields[name].param.show(game, value)}")
+    lines += [
+        effect.describe(game) for effect in Ongoing.all(game, province=province.id) if effect.mark(game)
+    ]
+    return [*lines, *filter(None, [province.note])]
+
+
+def border_features(border: Border) -> str:
+    features = {
+        f"{border.river} river": border.river,
+        "bridge": border.bridge,
+        "road": border.road,
+        "impassable": border.blocked,
+    }
+    return listed(name for name, present in features.items() if present).capitalize()

@@ -1,0 +1,201 @@
+"""The order form: its quote, with every modifier, follows each change."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
+
+from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Number, Quote, Ref, amounts
+from demesne.engine.params import Param
+from demesne.engine.planning import enqueue, quote_draft, quote_drafts
+from demesne.engine.turn import rounds_left
+from demesne.engine.wording import write_action, write_order
+from demesne.model import Order, Refusal
+from demesne.ui.editors import Form
+from demesne.ui.map.overlays import ACCENT, paint_arrow
+from demesne.ui.map.panel import Panel
+from demesne.ui.map.view import MapView
+from demesne.ui.quotes import quote_lines, quote_summary
+from demesne.ui.theme import map_style
+from demesne.ui.widgets import boxed, button, column, label, row, scrolling, tooltip
+
+WIDTH = 340
+
+
+class OrderPanel(Panel):
+    def __init__(self, view: MapView, draft: Order) -> None:
+        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, WIDTH)
+        self.session, game = view.session, view.session.game
+        self._action, self._given, self.draft = game.actions[draft.action], draft, draft
+        self.quote = Quote()
+        params = {name: param for name, param in self._action.params().items() if not param.hidden}
+        defaults = self._action.defaults()
+        values = {**defaults, **draft.args}
+        self.form = Form(game, params, values, lambda name: defaults.get(name, ...) is None, draft.regent)
+        self.extras = self._extras_form(game)
+        self.summary, self.details, self.problem = label(role="heading"), label(), label(role="problem")
+        self.suggestions = QVBoxLayout()
+        self.ok = button("Save order" if draft.id else "Queue order", self.queue, primary=True)
+
+        self._body = boxed(
+            column(
+                label(self._action.help, "quiet"),
+                self.form,
+                self.extras,
+                self.details,
+                self.problem,
+                self.suggestions,
+                None,
+            )
+        )
+        self._title = label(f"{game.regent_name(draft.regent)}: {self._action.name}", "heading")
+        self.arrange(
+            column(
+                self._title,
+                scrolling(self._body),
+                self.summary,
+                row(None, button("Cancel", self.dismiss), self.ok),
+            )
+        )
+
+        for form in (self.form, self.extras):
+            form.changed.connect(self.requote)
+        self.session.changed.connect(self._follow_world)
+        view.overlays.append(self._paint)
+        view.covered = WIDTH
+        self.pop_up()
+        self.requote()
+        (self.ok if self.quote.ok else self).setFocus()
+        if self.quote.path:
+            view.bring_into_view(list(self.quote.path), zoom_in=False)
+
+    def wanted_height(self, width: int) -> int:
+        parts = (self._title, self._body, self.summary)
+        return sum(part.heightForWidth(width - 22) for part in parts) + self.ok.sizeHint().height() + 46
+
+    def requote(self) -> None:
+        game = self.session.game
+        try:
+            self.draft = self._read()
+            self.quote = quote_draft(game, self.draft).quote
+        except Refusal as refusal:
+            self.quote = Quote(refusals=(str(refusal),))
+        quote = self.quote
+        self.summary.setText(f"Cost: {quote_summary(game, quote)}" if quote.ok or quote.price else "")
+        for shown, lines in ((self.details, quote_lines(game, quote)), (self.problem, list(quote.refusals))):
+            shown.setText("\n".join(lines))
+            shown.setVisible(bool(lines))
+        self.ok.setEnabled(quote.ok)
+        self._offer_suggestions(game)
+        self.place()
+        self.view.update()
+
+    def queue(self) -> None:
+        if self.quote.ok and self._enqueue(self.draft):
+            self.dismiss()
+
+    def dismiss(self) -> None:
+        if self.isVisible():
+            self.session.changed.disconnect(self._follow_world)
+            self.view.overlays.remove(self._paint)
+            self.view.covered = 0
+            self.view.setFocus()
+            self.view.update()
+            self.hide()
+            self.deleteLater()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.queue()
+
+    def _args(self) -> dict[str, Any]:
+        return {name: value for name, value in self.form.values().items() if value is not None}
+
+    def _read(self) -> Order:
+        extras = self.extras.values()
+        return replace(
+            self._given,
+            args=self._args(),
+            bid=amounts(**{name[4:]: value for name, value in extras.items() if name.startswith("bid ")}),
+            backing=tuple(name[5:] for name, value in extras.items() if name.startswith("back ") and value),
+            agent=extras.get("agent"),
+            realm=extras.get("realm", False),
+            round=extras.get("round") or 0,
+            die=extras.get("die"),
+        )
+
+    def _extras_form(self, game: Game) -> Form:
+        """The controls that any order may have, where they apply to this one."""
+        given, action, resources = self._given, self._action, game.ruleset.resources
+        plain = replace(given, args=self._args(), bid={}, backing=(), die=None)
+        sources = [*game.figures[HOLDING_TYPES], "province"]
+        base, *backed = quote_drafts(
+            game, [plain, *(replace(plain, backing=(source,)) for source in sources)]
+        )
+        bids = game.terms(action).bids if action.with_bid is Action.with_bid else [r.id for r in resources]
+        params: dict[str, Param] = {
+            f"bid {r.id}": Number(f"Bid ({r.unit})") for r in resources if r.id in bids
+        }
+        for source, (_, quote) in zip(sources, backed, strict=True):
+            if quote.check and base.quote.check and quote.check.bonus != base.quote.check.bonus:
+                params[f"back {source}"] = Flag(f"Support it with my {source}")
+        if agents := [one.id for one in game.world.characters.by("regent", given.regent)]:
+            params["agent"] = Ref("Done by", "characters", among=lambda *_: agents)
+        if action.joins is not Action.joins:
+            params["realm"] = Flag("As part of a realm action")
+        if len(rounds := rounds_left(game)) > 1:
+            params["round"] = Choice.of(
+                "When", {0: "As soon as it can be", **{r.number: r.name for r in rounds}}
+            )
+        if base.quote.check or game.terms(action).target:
+            params["die"] = Number(
+                "Real die's result", 1, base.quote.check.sides if base.quote.check else 100
+            )
+        values: dict[str, Any] = {name: getattr(given, name) for name in ("agent", "realm", "round", "die")}
+        values |= {f"bid {resource}": amount for resource, amount in given.bid.items()}
+        values |= {f"back {source}": True for source in given.backing}
+        return Form(game, params, values, lambda name: name in ("agent", "die"), given.regent)
+
+    def _offer_suggestions(self, game: Game) -> None:
+        while item := self.suggestions.takeAt(0):
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        for action in self.quote.suggestions:
+            draft = Order(regent=self.draft.regent, action=action.id, args=action.to_args())
+            quote = quote_draft(game, draft).quote
+            offer = button("Queue it", partial(self._enqueue, draft))
+            offer.setEnabled(quote.ok)
+            offer.setToolTip(tooltip(*quote.refusals))
+            text = label(f"{write_action(game, action)} ({quote_summary(game, quote)})")
+            line = boxed(row(text, offer))
+            text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            self.suggestions.addWidget(line)
+            line.show()
+
+    def _enqueue(self, draft: Order) -> bool:
+        def add(game: Game) -> None:
+            order, quote = enqueue(game, draft)
+            if not quote.ok:
+                raise Refusal(" ".join(quote.refusals))
+            self.session.say(f"Queued: {write_order(game, order)}")
+
+        return self.session.edit(f"Order: {self.session.game.actions[draft.action].name}", add)
+
+    def _follow_world(self) -> None:
+        world, given = self.session.game.world, self._given
+        is_gone = given.id and (given.id not in world.orders or world.orders[given.id].status != "queued")
+        if is_gone or given.regent not in world.regents:
+            self.dismiss()
+        else:
+            self.requote()
+
+    def _paint(self, painter: QPainter) -> None:
+        if len(self.quote.path) > 1:
+            colour = ACCENT if self.quote.ok else map_style().danger
+            paint_arrow(self.view, painter, self.quote.path, colour, dashed=True)

@@ -1,0 +1,110 @@
+"""What is drawn over the map's picture at every frame: the selection, and queued orders."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+
+from demesne.engine.planning import quote_queue
+from demesne.model import Order, Refusal
+from demesne.render.lettering import draw_badge
+from demesne.render.paths import heading, pen, way_path
+from demesne.render.style import mix, regent_colours
+from demesne.ui.map.view import MapView
+from demesne.ui.theme import map_style
+
+ACCENT = "#1f5fd0"
+
+_OTHERS_FROM = 50
+"""Other regents' orders show once a province is this many points wide."""
+
+
+class _Shown(NamedTuple):
+    regent: int
+    icon: str
+    provinces: tuple[int, ...]
+
+
+def paint_selection(view: MapView, painter: QPainter) -> None:
+    style = map_style()
+    if view.pointer and view.pointer.province:
+        view.outline(painter, view.pointer.province, style.ink, 1.5)
+    for province in view.session.provinces:
+        view.outline(painter, province, style.halo, 5)
+        view.outline(painter, province, style.ink, 2.4)
+
+
+def paint_arrow(
+    view: MapView, painter: QPainter, provinces: Sequence[int], colour: str, dashed: bool = False
+) -> None:
+    path = way_path(view.map, provinces, view.viewport)
+    tip, along = path.currentPosition(), heading(path, 0.99)
+    across = QPointF(-along.y(), along.x())
+    head = QPainterPath()
+    head.addPolygon(
+        QPolygonF([tip + along * 3, tip - along * 11 + across * 7, tip - along * 11 - across * 7])
+    )
+    head.closeSubpath()
+    for part in (path, head):
+        painter.strokePath(part, pen(map_style().halo, 6 if part is path else 3, alpha=0.85))
+    painter.strokePath(path, pen(colour, 3, dashes=(2, 2) if dashed else ()))
+    painter.fillPath(head, QColor(colour))
+
+
+class OrderMarks:
+    """Arrows for orders with a path, and badges for the rest."""
+
+    def __init__(self, view: MapView) -> None:
+        self._view = view
+        self._shown: list[_Shown] | None = None
+        view.session.changed.connect(self._forget)
+        view.session.regent_changed.connect(self._forget)
+
+    def shown(self) -> list[_Shown]:
+        if self._shown is None:
+            game, acting = self._view.session.game, self._view.session.regent
+            paths = {order.id: quote.path for order, quote in quote_queue(game, acting)} if acting else {}
+            orders = game.world.orders.by("status", "queued")
+            self._shown = [
+                shown for order in orders if (shown := self._describe(order, paths.get(order.id, ())))
+            ]
+        return self._shown
+
+    def paint(self, painter: QPainter) -> None:
+        view, style = self._view, map_style()
+        viewport, colours = view.viewport, regent_colours(view.session.game.world)
+        is_close = view.map.typical_size * viewport.scale >= _OTHERS_FROM
+        visible = set(view.map.ids[view.map.areas.within(viewport.bounds())].tolist()) if is_close else set()
+        stacked: Counter[int] = Counter()
+        for regent, icon, provinces in self.shown():
+            is_own = regent == view.session.regent
+            if not is_own and visible.isdisjoint(provinces):
+                continue
+            colour = ACCENT if is_own else mix(colours[regent], "#000000", 0.45)
+            corner = viewport.to_screen(view.map.anchor(provinces[0]))
+            if len(provinces) > 1:
+                paint_arrow(
+                    view, painter, provinces, colour if is_own else mix(colours[regent], style.ink, 0.5)
+                )
+                corner = way_path(view.map, provinces, viewport).pointAtPercent(0.62) - QPointF(9, 9)
+            else:
+                corner += QPointF(-9 + 20 * stacked[provinces[0]], -40 if is_close else -9)
+                stacked[provinces[0]] += 1
+            draw_badge(painter, QRectF(corner.x(), corner.y(), 18, 18), icon, colour, "#ffffff")
+
+    def _describe(self, order: Order, path: tuple[int, ...]) -> _Shown | None:
+        game = self._view.session.game
+        try:
+            action = game.action_of(order)
+        except Refusal:
+            return None
+        ends = (action.where(game), *action.named("provinces")[-1:])
+        places = path or getattr(action, "path", ()) or tuple(dict.fromkeys(id for id in ends if id))
+        is_drawable = places and all(id in game.world.shapes for id in places)
+        return _Shown(order.regent, action.icon, tuple(places)) if is_drawable else None
+
+    def _forget(self) -> None:
+        self._shown = None
+        self._view.update()

@@ -1,0 +1,89 @@
+"""Panels that float over the map, so that the map stays in sight while the GM decides."""
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QFrame, QLayout, QStyle, QWidget
+
+from demesne.ui.map.view import MapView
+from demesne.ui.widgets import label, row
+
+_MARGIN = 8
+_TOAST_MS = 5000
+
+
+class Panel(QFrame):
+    def __init__(self, view: MapView, corner: Qt.AlignmentFlag, width: int = 0) -> None:
+        super().__init__(view)
+        self.setProperty("floating", True)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.view, self._corner, self._width = view, corner, width
+        self.hide()
+        view.resized.connect(self.place)
+
+    def arrange(self, layout: QLayout) -> None:
+        layout.setContentsMargins(10, 8, 10, 8)
+        self.setLayout(layout)
+
+    def wanted_height(self, width: int) -> int:
+        return self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height()
+
+    def place(self) -> None:
+        area = self.view.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        width = min(self._width or self.sizeHint().width(), area.width())
+        size = QSize(width, min(self.wanted_height(width), area.height()))
+        self.setGeometry(QStyle.alignedRect(Qt.LayoutDirection.LeftToRight, self._corner, size, area))
+
+    def pop_up(self) -> None:
+        self.show()
+        self.place()
+        self.raise_()
+
+    # The map underneath must not get the events that the panel's own widgets pass over.
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.accept()
+
+
+class Toast(Panel):
+    """A passing message."""
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, width=520)
+        self.message, self.problem = label(), label(role="problem")
+        self.arrange(row(self.message, self.problem))
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._hiding = QTimer(self, singleShot=True)
+        self._hiding.timeout.connect(self.hide)
+        view.session.said.connect(self._say)
+
+    def _say(self, text: str, is_problem: bool) -> None:
+        for shown, wanted in ((self.message, not is_problem), (self.problem, is_problem)):
+            shown.setText(text if wanted else "")
+            shown.setVisible(wanted)
+        self.pop_up()
+        self._hiding.start(_TOAST_MS + 40 * len(text))
+
+
+class ToolOptions(Panel):
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        self._row = row()
+        self._options: QWidget | None = None
+        self.arrange(self._row)
+        view.tool_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if self._options:
+            self._row.removeWidget(self._options)
+            self._options.hide()
+            self._options.deleteLater()
+        self._options = self.view.tool.options()
+        self.hide()
+        if self._options:
+            self._row.addWidget(self._options)
+            self.pop_up()

@@ -1,0 +1,288 @@
+"""The map: a cached picture that pans and zooms, under whatever the active tool draws."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from demesne.engine import Spot
+from demesne.render.layout import Layout
+from demesne.render.legend import paint_legend
+from demesne.render.modes import Colouring, map_modes
+from demesne.render.paths import geometry_path, pen
+from demesne.render.scene import Scene
+from demesne.render.viewport import Viewport
+from demesne.ui.map.explaining import explain
+from demesne.ui.session import Session
+from demesne.ui.theme import map_style
+from demesne.ui.tools.base import REACH, Pointer, Tool
+from demesne.ui.widgets import tooltip
+
+_Button = Qt.MouseButton
+_SETTLE_MS = 70
+_SMOOTH_MS = 350
+_SMOOTH_AT_ONCE = 1500
+"""With more provinces than this in sight, a plain picture comes first and a smooth one when idle."""
+_CLOSEST = 4000
+"""Points to a typical province."""
+_NOT_DRAWN = {"orders", "ledger", "log", "clock", "annals"}
+_ARROWS = {
+    Qt.Key.Key_Left: (1, 0),
+    Qt.Key.Key_Right: (-1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class MapView(QWidget):
+    menu_wanted = Signal(Pointer, QPoint)
+    tool_changed = Signal()
+    resized = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setAccessibleName("Map")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(420, 320)
+        self.session = session
+        self.map = Layout(session.game.world)
+        self.viewport = Viewport.fitting(self.map.extent(), 1000, 700)
+        self.tool = self.resting_tool = Tool(self)
+        self.overlays: list[Callable[[QPainter], None]] = []
+        self.pointer: Pointer | None = None
+        self.mode = "political"
+        self.show_adjacency = False
+        self.show_legend = True
+        self.covered = 0
+        """How much of the right side a panel hides."""
+        self._colouring: Colouring | None = None
+        self._scene: Scene | None = None
+        self._picture: tuple[QPixmap, Viewport] | None = None
+        self._armies: list[tuple[QRectF, Spot]] = []
+        self._follows_size = True
+        self._pressed: QPointF | None = None
+        self._gesture = ""
+        self._settling = self._timer(lambda: self.redraw(smooth=False))
+        self._smoothing = self._timer(self.redraw)
+        session.changed.connect(self._follow_world)
+        session.regent_changed.connect(self.recolour)
+        session.selection_changed.connect(self.update)
+        session.focus_wanted.connect(self.bring_into_view)
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None:
+            game, modes = self.session.game, map_modes(self.session.game)
+            mode = next((mode for mode in modes if mode.id == self.mode), modes[0])
+            colouring = self._colouring or mode.colour(game, self.session.regent)
+            self._scene = Scene(game, self.map, colouring, map_style(), self.show_adjacency)
+        return self._scene
+
+    def recolour(self) -> None:
+        self._scene = None
+        self._settling.start(0)
+
+    def colour_by(self, colouring: Colouring | None) -> None:
+        """Colours of a tool's own, in place of the map mode's."""
+        self._colouring = colouring
+        self.recolour()
+
+    def use(self, tool: Tool | None) -> None:
+        self.tool.stop()
+        self.tool = tool or self.resting_tool
+        self.setCursor(self.tool.cursor)
+        self.tool.start()
+        self.tool_changed.emit()
+        self.update()
+
+    def look_at(self, viewport: Viewport) -> None:
+        self.viewport, self._follows_size = viewport, False
+        self._smoothing.stop()
+        self._settling.start(_SETTLE_MS)
+        self.update()
+
+    def fit(self) -> None:
+        self.look_at(Viewport.fitting(self.map.extent(), self.width(), self.height()))
+        self._follows_size = True
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        farthest = Viewport.fitting(self.map.extent(), self.width(), self.height()).scale / 12
+        scale = min(max(self.viewport.scale * factor, farthest), _CLOSEST / self.map.typical_size)
+        self.look_at(self.viewport.zoomed(scale, about or self.viewport.rect.center()))
+
+    def bring_into_view(self, provinces: list[int], zoom_in: bool = True) -> None:
+        left, top, right, bottom = self.map.extent(provinces)
+        scale = max(self.viewport.scale, 70 / self.map.typical_size if zoom_in else 0)
+        scale = min(
+            scale,
+            Viewport.fitting((left, top, right, bottom), self.width() - self.covered, self.height()).scale,
+        )
+        open_area = self.viewport.rect.adjusted(30, 30, -30 - self.covered, -30)
+        in_sight = all(open_area.contains(self.viewport.to_screen(self.map.anchor(id))) for id in provinces)
+        if not in_sight or scale > self.viewport.scale:
+            middle = (left + right + self.covered / scale) / 2
+            self.look_at(replace(self.viewport, x=middle, y=(top + bottom) / 2, scale=scale))
+
+    def army_at(self, point: QPointF) -> Spot | None:
+        is_current = self._picture is not None and self._picture[1] == self.viewport
+        return next((spot for rect, spot in self._armies if is_current and rect.contains(point)), None)
+
+    def army_rect(self, unit: int) -> QRectF | None:
+        return next((rect for rect, spot in self._armies if unit in spot.units), None)
+
+    def spot_at(self, pointer: Pointer) -> Spot | None:
+        if army := self.army_at(pointer.screen):
+            return army
+        if pointer.province is None:
+            return None
+        sides = self.map.border_near(pointer.at, pointer.reach * 0.6) or ()
+        across = [side for side in sides if side and side != pointer.province]
+        return Spot(pointer.province, across[0] if pointer.province in sides and across else None)
+
+    def outline(self, painter: QPainter, province: int, colour: str, width: float) -> None:
+        if shape := self.session.game.world.shapes.get(province):
+            painter.strokePath(geometry_path(shape.outline, self.viewport), pen(colour, width))
+
+    def redraw(self, smooth: bool = True) -> None:
+        self._settling.stop()
+        smooth = smooth or int(self.map.areas.within(self.viewport.bounds()).sum()) <= _SMOOTH_AT_ONCE
+        picture = QPixmap(self.size() * self.devicePixelRatioF())
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        with QPainter(picture) as painter:
+            self._armies = self.scene.paint(painter, self.viewport, smooth)
+        self._picture = picture, self.viewport
+        if not smooth:
+            self._smoothing.start(_SMOOTH_MS)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._picture is None:
+            self.redraw(smooth=False)
+        assert self._picture is not None
+        (picture, drawn), style = self._picture, map_style()
+        with QPainter(self) as painter:
+            left, top, right, bottom = drawn.bounds()
+            target = QRectF(self.viewport.to_screen((left, top)), self.viewport.to_screen((right, bottom)))
+            if drawn != self.viewport:
+                painter.fillRect(self.rect(), QColor(style.sea))
+            painter.drawPixmap(target.toRect(), picture)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for overlay in (*self.overlays, self.tool.paint):
+                overlay(painter)
+            if self.show_legend and self._scene:
+                paint_legend(painter, self._scene.colouring, style, QPointF(8.5, self.height() - 8.5))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._follows_size:
+            self.fit()
+        else:
+            self.look_at(replace(self.viewport, width=self.width(), height=self.height()))
+        self.resized.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0019 ** event.angleDelta().y(), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pointer = self._point(event)
+        if event.button() == _Button.RightButton:
+            if not self.tool.right_click(pointer):
+                self.menu_wanted.emit(pointer, event.globalPosition().toPoint())
+            return
+        self._pressed = event.position()
+        is_left = event.button() == _Button.LeftButton
+        self._gesture = "pan" if not is_left else "tool" if self.tool.press(pointer) else "click"
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and self._gesture != "tool":
+            moved = event.position() - self._pressed
+            if self._gesture == "pan" or moved.manhattanLength() >= QApplication.startDragDistance():
+                self._gesture, self._pressed = "pan", event.position()
+                self.look_at(self.viewport.panned(moved))
+            return
+        (self.tool.hover if self._pressed is None else self.tool.drag)(self._point(event))
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture, self._gesture, self._pressed = self._gesture, "", None
+        if gesture in ("tool", "click"):
+            (self.tool.release if gesture == "tool" else self.tool.click)(self._point(event))
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == _Button.LeftButton:
+            self.tool.double_click(self._point(event))
+            self.update()
+        else:
+            self.mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and (province := self.session.province):
+            at = self.map.anchor(province)
+            screen = self.viewport.to_screen(at)
+            self.menu_wanted.emit(Pointer(screen, at, province, 0), self.mapToGlobal(screen.toPoint()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key == Qt.Key.Key_Escape:
+            if not self.tool.cancel():
+                self.use(None)
+        elif key in _ARROWS:
+            self.look_at(self.viewport.panned(QPointF(*_ARROWS[key]) * 80))
+        elif not self.tool.key(key):
+            super().keyPressEvent(event)
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            spot = self.spot_at(self.pointer) if self.pointer and self.tool is self.resting_tool else None
+            QToolTip.showText(
+                event.globalPos(), tooltip(*explain(self.session.game, spot)) if spot else "", self
+            )
+            return True
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self.recolour()
+        return super().event(event)
+
+    def _point(self, event: QMouseEvent) -> Pointer:
+        at, keys = self.viewport.to_map(event.position()), event.modifiers()
+        shift, alt = (
+            bool(keys & Qt.KeyboardModifier.ShiftModifier),
+            bool(keys & Qt.KeyboardModifier.AltModifier),
+        )
+        self.pointer = Pointer(
+            event.position(), at, self.map.province_at(at), REACH / self.viewport.scale, shift, alt
+        )
+        return self.pointer
+
+    def _follow_world(self, tables: set[str]) -> None:
+        self.map.follow(self.session.game.world)
+        if tables - _NOT_DRAWN:
+            self.pointer = None
+            self.recolour()
+        self.tool.world_changed()
+        self.update()
+
+    def _timer(self, run: Callable[[], None]) -> QTimer:
+        timer = QTimer(self, singleShot=True)
+        timer.timeout.connect(run)
+        return timer

@@ -1,0 +1,1 @@
+"""The commands of each menu, and their controls on the toolbars."""

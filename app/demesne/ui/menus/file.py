@@ -1,0 +1,114 @@
+"""Opening, importing and exporting, and what to do when saving fails."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
+
+from demesne.campaign.exporting import EXPORTS, export_file
+from demesne.model import Refusal
+from demesne.render.pictures import MAX_SIDE
+from demesne.ui.commands import Commands
+from demesne.ui.map.panel import Panel
+from demesne.ui.map.view import MapView
+from demesne.ui.preferences import remember_campaign, vacant_folder
+from demesne.ui.start import Desk
+from demesne.ui.widgets import button, column, label, row
+
+_Key = QKeySequence.StandardKey
+
+
+class FileMenu(QObject):
+    def __init__(self, view: MapView, commands: Commands, desk: Desk) -> None:
+        super().__init__(view)
+        self._view, self._session, self._desk = view, view.session, desk
+        campaign = view.session.campaign
+        commands.add("File", "New campaign…", desk.new_campaign, _Key.New, "plus")
+        commands.add("File", "Open…", desk.choose_campaign, _Key.Open, "folder-open-outline")
+        commands.add("File", "Close campaign", desk.show_start, _Key.Close)
+        commands.separate("File")
+        commands.add("File", "Export…", self.export, "Ctrl+Shift+E", "export")
+        commands.separate("File")
+        commands.add("File", "Back up now", self.back_up, _Key.Save, "content-save-outline")
+        commands.add(
+            "File", "Restore a backup…", lambda: desk.restore_backup(campaign.folder.path), icon="history"
+        )
+        commands.add("File", "Save elsewhere…", self.save_elsewhere, _Key.SaveAs)
+        commands.separate("File")
+        commands.add("File", "Quit", lambda: view.window().close(), "Ctrl+Q")
+
+        self.banner = Panel(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=520)
+        self._failure = label(role="problem")
+        choices = row(
+            None, button("Try again", campaign.save), button("Save elsewhere…", self.save_elsewhere, True)
+        )
+        self.banner.arrange(
+            column(self._failure, label("Your work is safe for as long as this window is open."), choices)
+        )
+        view.session.saved.connect(self._report_save)
+
+    def take_files(self, paths: list[Path]) -> None:
+        """Files dropped on the window."""
+        self._desk.open_path(paths[0])
+
+    def export(self) -> None:
+        filters = {f"{name} (*.{suffix})": suffix for suffix, name in EXPORTS.items()}
+        start = str(self._session.campaign.folder.path.parent)
+        name, chosen = QFileDialog.getSaveFileName(self._view, "Export", start, ";;".join(filters))
+        if not name:
+            return
+        target = Path(name if Path(name).suffix[1:].lower() in EXPORTS else f"{name}.{filters[chosen]}")
+        width, agreed = 2400, True
+        if target.suffix.lower() == ".png":
+            width, agreed = QInputDialog.getInt(
+                self._view, "Export", "Width in pixels", width, 100, MAX_SIDE, 400
+            )
+        if agreed and self._session.attempt(lambda: self._write(target, width)):
+            self._session.say(f"Wrote {target}.")
+
+    def back_up(self) -> None:
+        if self._session.attempt(lambda: self._session.campaign.back_up("on request")):
+            self._session.say("Every change is saved as you make it. A backup has been kept as well.")
+
+    def save_elsewhere(self) -> bool:
+        campaign = self._session.campaign
+        parent = QFileDialog.getExistingDirectory(self._view, "Keep the campaign in")
+        folder = vacant_folder(Path(parent), campaign.world.settings.name)
+        if not (parent and self._session.attempt(lambda: campaign.move_to(folder))):
+            return False
+        remember_campaign(folder)
+        self._session.say(f"The campaign is now kept in {folder}.")
+        return True
+
+    def may_close(self) -> bool:
+        try:
+            self._session.campaign.flush()
+        except Refusal as failure:
+            buttons = QMessageBox.StandardButton
+            box = QMessageBox(
+                QMessageBox.Icon.Warning,
+                "Demesne",
+                "",
+                buttons.Save | buttons.Discard | buttons.Cancel,
+                self._view,
+            )
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setText(f"{failure}\n\nSave it somewhere else?")
+            choice = box.exec()
+            return choice == buttons.Discard or (choice == buttons.Save and self.save_elsewhere())
+        return True
+
+    def _write(self, target: Path, width: int) -> None:
+        session = self._session
+        session.campaign.flush()
+        export_file(
+            session.game, session.campaign.folder.path, target, self._view.mode, width, session.regent
+        )
+
+    def _report_save(self, failure: str) -> None:
+        self._failure.setText(failure)
+        if failure:
+            self.banner.pop_up()
+        else:
+            self.banner.hide()

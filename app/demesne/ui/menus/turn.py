@@ -1,0 +1,65 @@
+"""Playing the turn: a step, a round, or all of it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolBar
+
+from demesne.engine.turn import Stop, phases_left
+from demesne.model import Answer
+from demesne.ui.commands import Commands
+from demesne.ui.map.ruling_panel import RulingPanel
+from demesne.ui.map.view import MapView
+from demesne.ui.widgets import button, label
+
+
+class TurnMenu(QObject):
+    def __init__(
+        self, view: MapView, commands: Commands, toolbar: QToolBar, show_log: Callable[[], None]
+    ) -> None:
+        super().__init__(view)
+        self._view, self._session, self._show_log = view, view.session, show_log
+        self._until: Stop = "turn"
+        self.date = label(wrap=False)
+        self.date.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.date.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.date.setMinimumWidth(60)
+        self.date.setContentsMargins(0, 0, 8, 0)
+        toolbar.addWidget(self.date)
+        step = commands.add("Turn", "Play one step", partial(self.play, "step"), "F7", "step-forward")
+        one_round = commands.add("Turn", "Play one round", partial(self.play, "round"), "F8", "skip-next")
+        whole = commands.add("Turn", "Resolve the turn", partial(self.play, "turn"), "F9", "fast-forward")
+        self.resolve = button("Resolve turn", whole.trigger, primary=True)
+        toolbar.addActions([step, one_round])
+        toolbar.addWidget(self.resolve)
+        self.ruling = RulingPanel(view, lambda answer: self.play(self._until, answer))
+        view.session.changed.connect(self._follow)
+        self._follow()
+
+    def play(self, until: Stop, answer: Answer | None = None) -> None:
+        session, turn = self._session, self._session.game.turn
+        self._until = until
+        self._view.use(None)
+        self.date.setText(f"Playing turn {turn}…")
+        self.date.repaint()
+        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            if session.attempt(session.require_live):
+                session.attempt(lambda: session.campaign.resolve(until, answer=answer))
+        finally:
+            QApplication.restoreOverrideCursor()
+            self._follow()
+        self._show_log()
+        if session.game.turn > turn:
+            session.say(f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back.")
+
+    def _follow(self) -> None:
+        game = self._session.game
+        text = f"Turn {game.turn} · {game.ruleset.calendar(game.turn)}"
+        if self._session.past_turn:
+            text = f"End of turn {game.turn}"
+        elif game.world.clock.phase:
+            text = f"Turn {game.turn} · next: {phases_left(game)[0].name}"
+        self.date.setText(text)
+        self.resolve.setEnabled(self._session.is_live)

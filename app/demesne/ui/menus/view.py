@@ -1,0 +1,81 @@
+"""Map modes, zoom, the theme, the docks, and whose eyes the map is seen through."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDockWidget, QToolBar
+
+from demesne.render.modes import map_modes
+from demesne.ui.commands import Commands
+from demesne.ui.map.view import MapView
+from demesne.ui.preferences import preferences
+from demesne.ui.theme import apply_theme, is_dark
+from demesne.ui.widgets import combo, fill_combo, label
+
+_Key = QKeySequence.StandardKey
+_ZOOM_STEP = 1.5
+
+
+class ViewMenu(QObject):
+    def __init__(
+        self, view: MapView, commands: Commands, toolbar: QToolBar, docks: Sequence[QDockWidget]
+    ) -> None:
+        super().__init__(view)
+        self._view, session = view, view.session
+        self.mode = combo("Map mode", width=14)
+        self.mode.currentIndexChanged.connect(self._show_mode)
+        toolbar.addWidget(label(" Map ", wrap=False))
+        toolbar.addWidget(self.mode)
+        for number, mode in enumerate(map_modes(session.game), 1):
+            commands.add(
+                "View",
+                f"{mode.name} map",
+                partial(self._choose_mode, mode.id),
+                str(number) if number < 10 else "",
+            )
+        commands.separate("View")
+        commands.add("View", "Zoom in", partial(view.zoom, _ZOOM_STEP), _Key.ZoomIn, "magnify-plus-outline")
+        commands.add(
+            "View", "Zoom out", partial(view.zoom, 1 / _ZOOM_STEP), _Key.ZoomOut, "magnify-minus-outline"
+        )
+        toolbar.addAction(commands.add("View", "Whole map", view.fit, "Ctrl+0", "fit-to-screen-outline"))
+        commands.separate("View")
+        self.fog = commands.toggle(
+            "View",
+            "View as the acting regent",
+            lambda on: session.look(on, session.past_turn),
+            "F4",
+            "eye-outline",
+        )
+        toolbar.addAction(self.fog)
+        commands.toggle("View", "Legend", self._show_legend).setChecked(True)
+        commands.toggle("View", "Adjacency graph", self._show_adjacency, "Ctrl+G")
+        commands.toggle("View", "Dark theme", self._darken).setChecked(is_dark())
+        commands.menus["View"].addMenu("Docks").addActions([dock.toggleViewAction() for dock in docks])
+        session.changed.connect(self._list_modes)
+        self._list_modes()
+
+    def _list_modes(self) -> None:
+        fill_combo(self.mode, {mode.id: mode.name for mode in map_modes(self._view.session.game)})
+
+    def _choose_mode(self, id: str) -> None:
+        self.mode.setCurrentIndex(max(self.mode.findData(id), 0))
+
+    def _show_mode(self) -> None:
+        self._view.mode = self.mode.currentData()
+        self._view.recolour()
+
+    def _show_legend(self, shown: bool) -> None:
+        self._view.show_legend = shown
+        self._view.update()
+
+    def _show_adjacency(self, shown: bool) -> None:
+        self._view.show_adjacency = shown
+        self._view.recolour()
+
+    def _darken(self, dark: bool) -> None:
+        preferences().setValue("theme", "dark" if dark else "light")
+        apply_theme()
+        self._view.recolour()

@@ -1,0 +1,40 @@
+"""What is remembered from one run to the next, apart from any campaign."""
+
+import re
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QSettings
+
+_RECENT_KEPT = 8
+_UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+
+
+def preferences() -> QSettings:
+    path = platformdirs.user_config_path("Demesne", appauthor=False) / "preferences.ini"
+    return QSettings(str(path), QSettings.Format.IniFormat)
+
+
+def recent_campaigns() -> list[Path]:
+    return [
+        path for line in str(preferences().value("recent", "")).splitlines() if (path := Path(line)).is_dir()
+    ]
+
+
+def remember_campaign(path: Path) -> None:
+    recent = [path, *(other for other in recent_campaigns() if other != path)]
+    preferences().setValue("recent", "\n".join(map(str, recent[:_RECENT_KEPT])))
+
+
+def campaigns_home() -> Path:
+    return Path(str(preferences().value("home", str(platformdirs.user_documents_path() / "Demesne"))))
+
+
+def vacant_folder(parent: Path, name: str) -> Path:
+    """A folder named after a campaign, numbered if that name is taken."""
+    stem = _UNSAFE_IN_FILE_NAMES.sub("", name).strip(" .")[:60] or "Campaign"
+    folder, number = parent / stem, 1
+    while folder.exists():
+        number += 1
+        folder = parent / f"{stem} {number}"
+    return folder

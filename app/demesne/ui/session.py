@@ -1,0 +1,133 @@
+"""What the window's parts share: the campaign, who is acting, and what is selected."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from demesne.campaign import Campaign
+from demesne.engine import Game
+from demesne.engine.fog import known_game
+from demesne.model import ChangeSet, Refusal, World
+from demesne.model.snapshot import past_world
+
+
+class Session(QObject):
+    changed = Signal(set)
+    """The names of the tables that changed in what is shown."""
+    regent_changed = Signal()
+    selection_changed = Signal()
+    focus_wanted = Signal(list)
+    """Provinces to bring into view."""
+    said = Signal(str, bool)
+    """A message for the GM, and whether it reports a problem."""
+    saved = Signal(str)
+    """After each save: why it failed, or nothing."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__()
+        self.campaign = campaign
+        self.game: Game = campaign.game
+        """The game as it is shown: the real one, a past turn, or what one regent knows."""
+        self.regent: int | None = next((regent.id for regent in self.game.world.regents), None)
+        self.provinces: tuple[int, ...] = ()
+        self.units: tuple[int, ...] = ()
+        self.fogged = False
+        self.past_turn: int | None = None
+        self._records: tuple[object, World] | None = None
+        campaign.listeners.append(self._follow)
+        campaign.save_in_background(self.saved.emit)
+
+    @property
+    def is_live(self) -> bool:
+        return self.game is self.campaign.game
+
+    @property
+    def province(self) -> int | None:
+        return self.provinces[-1] if self.provinces else None
+
+    def turns(self) -> list[int]:
+        """Those with records, latest first."""
+        closed = [annal.id for annal in self.campaign.world.annals if annal.id < self.game.turn]
+        return [self.game.turn, *reversed(closed)]
+
+    def records(self, turn: int) -> World:
+        """The world that holds that turn's log and ledger, under the same fog as the map."""
+        if turn == self.game.turn:
+            return self.game.world
+        world, ruleset = self.campaign.world, self.game.ruleset
+
+        def unpack() -> World:
+            if self.fogged:
+                return known_game(Game(past_world(world, turn), ruleset), self.regent).world
+            return past_world(world, turn, only={"log", "ledger"})
+
+        key = (world.annals[turn].content, self.regent if self.fogged else 0)
+        if self._records is None or self._records[0] != key:
+            self._records = key, unpack()
+        return self._records[1]
+
+    def edit(self, label: str, change: Callable[[Game], object]) -> bool:
+        """Make one undoable change, or tell the GM why it was refused."""
+        return self.attempt(lambda: self.commit(label, change))
+
+    def commit(self, label: str, change: Callable[[Game], object]) -> None:
+        """As `edit`, for a caller that shows the Refusal itself."""
+        self.require_live()
+        with self.campaign.edit(label) as game:
+            change(game)
+
+    def attempt(self, work: Callable[[], object]) -> bool:
+        try:
+            work()
+        except Refusal as refusal:
+            self.said.emit(str(refusal), True)
+            return False
+        return True
+
+    def require_live(self) -> None:
+        if not self.is_live:
+            raise Refusal("This view is read-only. Go back to the GM's view of this turn to change anything.")
+
+    def say(self, text: str) -> None:
+        self.said.emit(text, False)
+
+    def act_for(self, regent: int | None) -> None:
+        if regent != self.regent:
+            self.regent = regent
+            if self.fogged:
+                self.look(self.fogged, self.past_turn)
+            self.regent_changed.emit()
+
+    def select(self, provinces: Sequence[int], units: Sequence[int] = ()) -> None:
+        if (tuple(provinces), tuple(units)) != (self.provinces, self.units):
+            self.provinces, self.units = tuple(provinces), tuple(units)
+            self.selection_changed.emit()
+
+    def go_to(self, province: int | None) -> None:
+        if province is not None and province in self.game.world.provinces:
+            self.select([province])
+            self.focus_wanted.emit([province])
+
+    def look(self, fogged: bool, past_turn: int | None) -> None:
+        """Show only what the acting regent knows, or a past turn, or both."""
+        self.fogged, self.past_turn = fogged, past_turn
+        self._show(set(self.campaign.world.tables))
+
+    def _follow(self, changes: ChangeSet) -> None:
+        self._show(changes.tables())
+
+    def _show(self, tables: set[str]) -> None:
+        game = self.campaign.game
+        if self.past_turn not in game.world.annals:
+            self.past_turn = None
+        if self.past_turn is not None:
+            game = Game(past_world(game.world, self.past_turn), game.ruleset)
+        if self.regent not in game.world.regents:
+            self.regent = next((regent.id for regent in game.world.regents), None)
+        if self.fogged:
+            game = known_game(game, self.regent)
+        tables = tables if game is self.game else set(game.world.tables)
+        self.game = game
+        self.provinces = tuple(id for id in self.provinces if id in game.world.provinces)
+        self.units = tuple(id for id in self.units if id in game.world.units)
+        self.changed.emit(tables)

@@ -1,0 +1,76 @@
+"""Light and dark, for the widgets and their icons."""
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from demesne.render.style import DARK, LIGHT, Style
+from demesne.ui.preferences import preferences
+
+_Role = QPalette.ColorRole
+_COLOURS = {
+    (_Role.Window, _Role.Button): ("#f1ede4", "#2a2a2d"),
+    (_Role.Base, _Role.ToolTipBase): ("#fdfcf8", "#1e1e21"),
+    (_Role.AlternateBase,): ("#f5f2ea", "#252528"),
+    (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#29231c", "#e8e4da"),
+    (_Role.PlaceholderText,): ("#736b5e", "#a09b90"),
+    (_Role.Highlight, _Role.Accent): ("#2f6690", "#3d7fb3"),
+    (_Role.Link,): ("#1f5c8a", "#8cc4f0"),
+    (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
+    (_Role.Mid,): ("#c4bdae", "#4a4a4f"),
+}
+_STYLE_SHEET = """
+QFrame[floating=true] { background: palette(window); border: 1px solid palette(mid); border-radius: 6px; }
+QPushButton[primary=true], QToolButton[primary=true] {
+    background: palette(highlight); color: palette(highlighted-text); font-weight: bold;
+    border: none; border-radius: 4px; padding: 5px 12px;
+}
+QPushButton[primary=true]:disabled, QToolButton[primary=true]:disabled { background: palette(mid); }
+QLabel[heading=true] { font-size: 15px; font-weight: bold; }
+QLabel[quiet=true] { color: palette(placeholder-text); }
+QLabel[problem=true] { color: %s; }
+QToolBar { border: none; spacing: 2px; padding: 2px; }
+"""
+
+
+def is_dark() -> bool:
+    choice = preferences().value("theme", "system")
+    if choice == "system":
+        return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return bool(choice == "dark")
+
+
+def map_style() -> Style:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply_theme() -> None:
+    application, dark = QApplication.instance(), is_dark()
+    assert isinstance(application, QApplication)
+    palette = QPalette(QColor(_COLOURS[_Role.Window, _Role.Button][dark]))
+    for roles, colours in _COLOURS.items():
+        for role in roles:
+            palette.setColor(role, QColor(colours[dark]))
+    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#85817a"))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE_SHEET % map_style().danger)
+    for window in application.topLevelWidgets():
+        holders: list[QAction | QAbstractButton] = [*window.findChildren(QAction)]
+        holders += window.findChildren(QAbstractButton)
+        for holder in holders:
+            if name := holder.property("icon name"):
+                holder.setIcon(icon(name))
+
+
+def icon(name: str) -> QIcon:
+    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=QApplication.palette().text().color())
+    return found
+
+
+def set_icon(holder: QAction | QAbstractButton, name: str) -> None:
+    """An icon that follows the theme."""
+    holder.setProperty("icon name", name)
+    holder.setIcon(icon(name))

@@ -1,0 +1,165 @@
+"""Picking an order's target on the map, with every legal one tinted and the hovered one quoted."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QPainter
+
+from demesne.campaign.offers import missing, next_target, with_target
+from demesne.engine import Action, Quote, Spot
+from demesne.engine.planning import quote_drafts
+from demesne.model import Order
+from demesne.render.lettering import draw_icon
+from demesne.render.modes import Colouring
+from demesne.render.paths import faded
+from demesne.ui.map.overlays import ACCENT, paint_arrow
+from demesne.ui.map.view import MapView
+from demesne.ui.quotes import chance_text, quote_summary
+from demesne.ui.theme import map_style
+from demesne.ui.tools.base import Pointer, Tool
+from demesne.ui.widgets import label
+
+_BATCH = 120
+"""Provinces quoted between two turns of the event loop."""
+_BANDS = (
+    (1, "#4f93c9", "Certain"),
+    (0.7, "#8fbfdf", "70% or better"),
+    (0.4, "#f0e38c", "40% or better"),
+    (0, "#eda062", "Under 40%"),
+)
+
+
+class TargetTool(Tool):
+    def __init__(self, view: MapView, draft: Order, chosen: Callable[[list[Order], QPoint], None]) -> None:
+        super().__init__(view)
+        self._draft, self._chosen = draft, chosen
+        self._action: type[Action] = self.session.game.actions[draft.action]
+        self._target = next_target(self._action, draft.args) or ""
+        self._takes_waypoints = "via" in self._action.params() and bool(draft.args)
+        self._via: list[int] = []
+        self.quotes: dict[int, Quote | None] = {}
+        self._waiting: list[int] = []
+        self._working = QTimer(view)
+        self._working.timeout.connect(self._quote_some)
+        self.card = label()
+        self.card.setParent(view)
+        self.card.setProperty("floating", True)
+        self.card.setMargin(6)
+        self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        waypoints = " Shift+click adds a waypoint." * self._takes_waypoints
+        what = self._action.params()[self._target].label
+        self.hint = f'{self._action.name}: click a province for "{what}".{waypoints} Esc cancels.'
+
+    def start(self) -> None:
+        self.quotes.clear()
+        self._waiting = [province.id for province in self.session.game.world.provinces]
+        self._working.start()
+
+    def stop(self) -> None:
+        self._working.stop()
+        self._working.deleteLater()
+        self.card.hide()
+        self.card.deleteLater()
+        self.view.colour_by(None)
+
+    def world_changed(self) -> None:
+        self.view.use(None)
+
+    def hover(self, pointer: Pointer) -> None:
+        quote = self._quote_for(pointer.province)
+        self.card.setVisible(quote is not None)
+        if quote is not None and pointer.province is not None:
+            game = self.session.game
+            summary = f": {quote_summary(game, quote)}" if quote.ok else ""
+            self.card.setText(
+                "\n".join([game.province_name(pointer.province) + summary, *quote.refusals, *quote.notes])
+            )
+            self.card.resize(280, self.card.heightForWidth(280))
+            x, y = pointer.screen.x(), pointer.screen.y()
+            left = x + 22 if x + 310 < self.view.width() else x - 302
+            self.card.move(int(left), int(min(y + 22, self.view.height() - self.card.height() - 4)))
+
+    def click(self, pointer: Pointer) -> None:
+        army = self.view.army_at(pointer.screen)
+        province = army.province if army else pointer.province
+        if province is None:
+            return
+        if pointer.shift and self._takes_waypoints:
+            self._via.append(province)
+            self.start()
+        elif drafts := self._drafts(province):
+            self._chosen(drafts, self.view.mapToGlobal(pointer.screen.toPoint()))
+        else:
+            self.session.said.emit(f"{self._action.name} has nothing to act on there.", True)
+
+    def right_click(self, pointer: Pointer) -> bool:
+        self.view.use(None)
+        return self.view.army_at(pointer.screen) is None
+
+    def cancel(self) -> bool:
+        if not self._via:
+            return False
+        self._via.pop()
+        self.start()
+        return True
+
+    def paint(self, painter: QPainter) -> None:
+        quote = self.quotes.get(self.view.pointer.province or 0) if self.view.pointer else None
+        if quote and len(quote.path) > 1:
+            paint_arrow(
+                self.view,
+                painter,
+                quote.path,
+                ACCENT if quote.ok else map_style().danger,
+                dashed=not quote.ok,
+            )
+        for province in self._via:
+            at = self.view.viewport.to_screen(self.view.map.anchor(province)) - QPointF(0, 11)
+            draw_icon(painter, "map-marker", at, 26, faded(ACCENT, 1))
+
+    def _drafts(self, province: int) -> list[Order]:
+        draft, action = self._draft, self._action
+        options: list[dict[str, Any]] = [with_target(action, draft.args, self._target, province)]
+        if not draft.args and action.on == "province":
+            options = list(action.offers(self.session.game, draft.regent, Spot(province)))
+        via = {"via": list(self._via)} if self._via else {}
+        return [Order(regent=draft.regent, action=draft.action, args={**args, **via}) for args in options]
+
+    def _quote_for(self, province: int | None) -> Quote | None:
+        if province is not None and province not in self.quotes:
+            self._quote([province])
+        return self.quotes.get(province or 0)
+
+    def _quote(self, provinces: list[int]) -> None:
+        """Each province gets its best offer."""
+        drafts = [(id, d) for id in provinces for d in self._drafts(id) if not missing(self._action, d.args)]
+        self.quotes |= dict.fromkeys(provinces)
+        quoted = quote_drafts(self.session.game, [draft for _, draft in drafts])
+        for (id, _), (_, quote) in zip(drafts, quoted, strict=True):
+            best = self.quotes[id]
+            if best is None or (quote.ok, quote.chance) > (best.ok, best.chance):
+                self.quotes[id] = quote
+
+    def _quote_some(self) -> None:
+        batch, self._waiting = self._waiting[:_BATCH], self._waiting[_BATCH:]
+        self._quote(batch)
+        if self._waiting:
+            return
+        self._working.stop()
+        game, legal = (
+            self.session.game,
+            {id: quote for id, quote in self.quotes.items() if quote and quote.ok},
+        )
+        if any(self.quotes.values()):
+            fills = {
+                id: next(colour for least, colour, _ in _BANDS if q.chance >= least)
+                for id, q in legal.items()
+            }
+            legend = [(colour, name) for _, colour, name in _BANDS if colour in fills.values()]
+            captions = dict.fromkeys(self.quotes, "") | {
+                id: chance_text(q) or quote_summary(game, q) for id, q in legal.items()
+            }
+            self.view.colour_by(
+                Colouring(self._action.name, fills, legend or [("", "No legal target")], captions)
+            )

@@ -1,0 +1,109 @@
+"""The campaign's window. It only assembles the map, the docks and the groups of commands."""
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QTabWidget
+
+from demesne.campaign import Campaign
+from demesne.model import Holding
+from demesne.ui.commands import Commands
+from demesne.ui.docks.details import ProvinceDock, RegentDock
+from demesne.ui.docks.holdings import HoldingsDock
+from demesne.ui.docks.log import LogDock
+from demesne.ui.docks.queue import QueueDock
+from demesne.ui.docks.treasury import TreasuryDock
+from demesne.ui.map.overlays import OrderMarks, paint_selection
+from demesne.ui.map.panel import Toast, ToolOptions
+from demesne.ui.map.view import MapView
+from demesne.ui.menus.edit import EditMenu
+from demesne.ui.menus.file import FileMenu
+from demesne.ui.menus.orders import OrdersMenu
+from demesne.ui.menus.turn import TurnMenu
+from demesne.ui.menus.view import ViewMenu
+from demesne.ui.ordering import Ordering
+from demesne.ui.preferences import preferences
+from demesne.ui.session import Session
+from demesne.ui.start import Desk, dropped_files
+from demesne.ui.tools.select import SelectTool
+from demesne.ui.widgets import label
+
+_DOCK_WIDTH = 400
+
+
+class CampaignWindow(QMainWindow):
+    def __init__(self, campaign: Campaign, desk: Desk) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowTitle(f"{campaign.world.settings.name} – Demesne")
+        self.session = session = Session(campaign)
+        self.view = view = MapView(session)
+        self.setCentralWidget(view)
+        self.ordering = Ordering(view)
+        self.order_marks = OrderMarks(view)
+        view.overlays += [lambda painter: paint_selection(view, painter), self.order_marks.paint]
+        view.resting_tool = SelectTool(view, self.ordering.march)
+        self.toast, self.tool_options = Toast(view), ToolOptions(view)
+        self._hint = label(wrap=False)
+        self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.statusBar().addWidget(self._hint, 1)
+        view.tool_changed.connect(lambda: self._hint.setText(view.tool.hint))
+        self._add_docks()
+
+        self.commands = commands = Commands(self)
+        toolbar = self.addToolBar("Main")
+        toolbar.setObjectName("Main")
+        toolbar.setMovable(False)
+        toolbar.setIconSize(QSize(20, 20))
+        self.file_menu = FileMenu(view, commands, desk)
+        self.edit_menu = EditMenu(view, commands, toolbar, self.ordering)
+        self.orders_menu = OrdersMenu(view, commands, toolbar, self.ordering)
+        self.view_menu = ViewMenu(view, commands, toolbar, self.docks)
+        self.turn_menu = TurnMenu(view, commands, toolbar, self.log.raise_)
+        view.use(None)
+
+        self.resize(self.screen().availableSize() * 0.9)
+        if not preferences().contains("geometry"):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        for restore, key in ((self.restoreGeometry, "geometry"), (self.restoreState, self._layout_key())):
+            if isinstance(saved := preferences().value(key), QByteArray):
+                restore(saved)
+        view.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.file_menu.may_close():
+            event.ignore()
+            return
+        self.view.use(None)
+        preferences().setValue("geometry", self.saveGeometry())
+        preferences().setValue(self._layout_key(), self.saveState())
+        self.session.campaign.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.file_menu.take_files(dropped_files(event))
+
+    def _layout_key(self) -> str:
+        return f"layout/{self.session.game.ruleset.id}"
+
+    def _add_docks(self) -> None:
+        session = self.session
+        self.province, self.regent, self.treasury = (
+            ProvinceDock(session),
+            RegentDock(session),
+            TreasuryDock(session),
+        )
+        self.holdings = HoldingsDock(session) if Holding in session.game.ruleset.fields else None
+        self.queue, self.log = QueueDock(session, self.ordering.amend), LogDock(session)
+        upper = [dock for dock in (self.province, self.holdings, self.treasury, self.regent) if dock]
+        self.docks = [*upper, self.queue, self.log]
+        self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        for first, *others in (upper, [self.queue, self.log]):
+            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, first)
+            for dock in others:
+                self.tabifyDockWidget(first, dock)
+            first.raise_()
+        self.resizeDocks([self.province, self.queue], [_DOCK_WIDTH] * 2, Qt.Orientation.Horizontal)
+        self.resizeDocks([self.province, self.queue], [1, 1], Qt.Orientation.Vertical)
