@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, ClassVar
+from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Attempt, Game, Number, Ongoing, Pool, Quote, Ref
 from demesne.model import Order, Province, Refusal, Regent, Unit
