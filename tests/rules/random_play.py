@@ -61,7 +61,7 @@ def _value(game, random, regent, param, args, spot):
     if isinstance(param, Flag):
         return True
     if isinstance(param, Text):
-        return random.choice(("Law", "Strategy", "Orla", "Hesper", "Tam"))
+        return random.choice(("Administration", "Strategy", "Orla", "Hesper", "Tam"))
     return random.choice(param.offered(game, regent, args) or [None])
 
 

@@ -2,7 +2,10 @@ from decimal import Decimal
 
 import pytest
 
+from demesne.campaign.founding import found
+from demesne.geo.generate import generate_world
 from demesne.rules.common.income import LAW_CLAIMS, collection_dice, tax_dice
+from demesne.rules.common.populate import surplus
 from demesne.rules.common.upkeep import domain_charges
 from table import NAMES, Table
 
@@ -124,3 +127,8 @@ def test_a_unit_that_goes_unpaid_twice_disbands(table):
 )
 def test_upkeep_of_a_great_domain(table, count, gold):
     assert [charge.amount for charge in domain_charges(table.game, table.regent("Duke"), count)] == [-gold]
+
+
+def test_every_regent_of_a_generated_world_is_solvent():
+    game, _ = found("Generated", "classic", 1, generate_world(60, 1), populated=True)
+    assert min(surplus(game, regent) for regent in game.world.regents) >= 0

@@ -5,8 +5,7 @@ from random import Random
 from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Regent, Unit
-from demesne.rules.classic.economy import forecast
-from demesne.rules.common.populate import populate_realms
+from demesne.rules.common.populate import balance_books, populate_realms, surplus
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.ships import is_port
 from demesne.rules.common.spells import SPELLS
@@ -28,18 +27,20 @@ def populate(game: Game, random: Random) -> None:
             "skills": ", ".join(f"{skill} {random.randint(8, 14)}" for skill in random.sample(_SKILLS, 2)),
             "spells": ", ".join(random.sample(spells, min(len(spells), 3))),
         }
-        _spend_surplus(game, revise(game, regent, personal))
+        balance_books(game, revise(game, regent, personal))
+    for regent in game.world.regents:
+        _spend_surplus(game, regent)
 
 
 def _spend_surplus(game: Game, regent: Regent) -> None:
     """A third goes on a court. A guild with gold to spare has a ship in its best port."""
-    surplus = sum(estimate.amount for estimate in forecast(game, regent) if estimate.resource == "gold")
-    game.world.update(regent, court=min(max(int(surplus / 3), 0), _GRANDEST_COURT))
+    spare = surplus(game, regent)
+    game.world.update(regent, court=min(max(int(spare / 3), 0), _GRANDEST_COURT))
     guilds = [
         h
         for h in game.world.holdings.by("regent", regent.id)
         if h.type == "guild" and is_port(game, h.province)
     ]
-    if guilds and surplus > 1:
+    if guilds and spare > 1:
         port = max(guilds, key=lambda guild: guild.level).province
         game.world.put(Unit(regent=regent.id, province=port, type="cog", ship=True))

@@ -1,13 +1,15 @@
 """A legal starting position for a generated world of holdings."""
 
+from decimal import Decimal
 from itertools import pairwise
 from random import Random
 
-from demesne.engine import Game
+from demesne.engine import Game, amounts
 from demesne.engine.records import create
 from demesne.model import Holding, Province, Regent, Unit
 from demesne.routes import cheapest_path
 from demesne.rules.common.holdings import free_levels
+from demesne.rules.common.vassalage import set_tribute
 
 _POWERS = (
     ("temple", "priest", "Temple of {}"),
@@ -16,6 +18,7 @@ _POWERS = (
 )
 _REALMS_PER_POWER = 3
 _RIVAL_CHANCE = 0.3
+_STIPEND = 2
 
 
 def populate_realms(game: Game, random: Random) -> None:
@@ -57,6 +60,29 @@ def lay_road(game: Game, start: int, end: int) -> None:
     for pair in pairwise(cheapest_path(game.world, start, end, game.ruleset.marching(game, None))):
         border = game.world.border(*pair)
         game.world.set_border(*pair, road=not border.link, bridge=bool(border.river))
+
+
+def surplus(game: Game, regent: Regent) -> Decimal:
+    """The gold that the regent expects to gain each turn."""
+    return sum(
+        (line.amount for line in game.ruleset.forecast(game, regent) if line.resource == "gold"), Decimal()
+    )
+
+
+def balance_books(game: Game, regent: Regent) -> None:
+    """For rules with tribute. Sources earn no gold, so a wizard gets a patron. What cannot be kept goes."""
+    world = game.world
+    seat = world.provinces.get(regent.capital)
+    patron = world.regents.get(seat.ruler) if seat and seat.ruler != regent.id else None
+    if patron and surplus(game, regent) < 0 and surplus(game, patron) >= 2 * _STIPEND:
+        set_tribute(game, patron.id, regent.id, amounts(gold=_STIPEND))
+    sources = [holding for holding in world.holdings.by("regent", regent.id) if holding.type == "source"]
+    for burden in (*world.units.by("regent", regent.id), *sorted(sources, key=lambda source: source.level)):
+        if surplus(game, regent) >= 0:
+            return
+        world.remove(burden)
+    if seat and seat.ruler == regent.id and surplus(game, regent) < 0:
+        world.update(seat, castle=0)
 
 
 def _furnish_capital(game: Game, random: Random, ruler: Regent, provinces: list[Province]) -> None:
