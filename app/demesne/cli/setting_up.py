@@ -8,6 +8,7 @@ import typer
 
 from demesne.campaign import Campaign
 from demesne.campaign.founding import found, random_seed
+from demesne.campaign.map_editing import replace_map
 from demesne.cli.application import CampaignPath, Encoding, app, warn
 from demesne.formats.maps import MapOptions, read_map
 from demesne.formats.tables import import_files
@@ -93,6 +94,24 @@ def import_tables(
         report = import_files(game, tables, columns, encoding)
     warn(report.warnings)
     print(report.summary)
+
+
+@app.command("remap")
+def remap(
+    campaign: CampaignPath,
+    map_file: Annotated[Path, typer.Argument(metavar="MAP", help="The changed map.")],
+    name_field: NameField = None,
+    names: Names = None,
+    tolerance: Tolerance = None,
+) -> None:
+    """Take new outlines from a map, keeping everything in the provinces whose names match."""
+    atlas, _ = read_map(map_file, map_options(name_field, names, tolerance))
+    with Campaign.open(campaign) as opened:
+        opened.back_up("before a new map")
+        with opened.edit("Import a map") as game:
+            summary, *notes = replace_map(game, atlas)
+    warn(notes)
+    print(summary)
 
 
 @app.command("unpack")

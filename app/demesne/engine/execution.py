@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from demesne.engine.action import Attempt
 from demesne.engine.checks import Check, Outcome
 from demesne.engine.dice import Dice
@@ -27,6 +29,16 @@ def quote_order(game: Game, order: Order) -> Quote:
     if order.die is not None and quote.check and not 1 <= order.die <= quote.check.sides:
         return quote.refused(f"A d{quote.check.sides} cannot show {order.die}.")
     return quote
+
+
+def settled(game: Game, order: Order) -> Order:
+    """The order with its hidden parameters worked out afresh."""
+    try:
+        action = game.action_of(order)
+        action.check(game)
+        return replace(order, args=action.settle(game, order).to_args())
+    except Refusal:
+        return order  # Its quote gives the reason.
 
 
 def shortfalls(game: Game, price: Amounts, available: Amounts) -> list[str]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from demesne.engine.action import Attempt
 from demesne.engine.checks import Outcome
-from demesne.engine.execution import quote_order, shortfalls
+from demesne.engine.execution import quote_order, settled, shortfalls
 from demesne.engine.game import Game
 from demesne.engine.money import times, total
 from demesne.engine.quote import Quote
@@ -115,8 +115,8 @@ def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved
             for order in earlier:
                 _rehearse(game, order, hopeful)
             available = total(game.world.regents[drafts[0].regent].treasury, times(reserved, -1))
-            settled = [_settled(game, order) for order in orders]
-            return [Quoted(order, _funded(game, quote_order(game, order), available)) for order in settled]
+            orders = [settled(game, order) for order in orders]
+            return [Quoted(order, _funded(game, quote_order(game, order), available)) for order in orders]
 
     results = attempt(drafts, hopeful=False)
     refused = [index for index, (_, quote) in enumerate(results) if not quote.ok]
@@ -154,15 +154,6 @@ def _rehearse(game: Game, order: Order, hopeful: bool, sets_aside: bool = True) 
         if hopeful or quote.chance == 1:
             game.action_of(order).apply(game, Attempt(order, quote, Outcome()))
     return quote
-
-
-def _settled(game: Game, order: Order) -> Order:
-    try:
-        action = game.action_of(order)
-        action.check(game)
-        return replace(order, args=action.settle(game, order).to_args())
-    except Refusal:
-        return order  # Its quote gives the reason.
 
 
 def _funded(game: Game, quote: Quote, available: Amounts) -> Quote:

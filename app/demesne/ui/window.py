@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QTabWidget, QToolBar
 
 from demesne.campaign import Campaign
 from demesne.model import Holding
@@ -17,6 +17,7 @@ from demesne.ui.map.panel import Toast, ToolOptions
 from demesne.ui.map.view import MapView
 from demesne.ui.menus.edit import EditMenu
 from demesne.ui.menus.file import FileMenu
+from demesne.ui.menus.map import MapMenu
 from demesne.ui.menus.orders import OrdersMenu
 from demesne.ui.menus.turn import TurnMenu
 from demesne.ui.menus.view import ViewMenu
@@ -25,6 +26,7 @@ from demesne.ui.preferences import preferences
 from demesne.ui.session import Session
 from demesne.ui.start import Desk, dropped_files
 from demesne.ui.tools.select import SelectTool
+from demesne.ui.tools.strokes import DrawTool
 from demesne.ui.widgets import label
 
 _DOCK_WIDTH = 400
@@ -50,16 +52,19 @@ class CampaignWindow(QMainWindow):
         self._add_docks()
 
         self.commands = commands = Commands(self)
-        toolbar = self.addToolBar("Main")
-        toolbar.setObjectName("Main")
-        toolbar.setMovable(False)
-        toolbar.setIconSize(QSize(20, 20))
+        toolbar = self._add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
         self.file_menu = FileMenu(view, commands, desk)
         self.edit_menu = EditMenu(view, commands, toolbar, self.ordering)
         self.orders_menu = OrdersMenu(view, commands, toolbar, self.ordering)
         self.view_menu = ViewMenu(view, commands, toolbar, self.docks)
         self.turn_menu = TurnMenu(view, commands, toolbar, self.log.raise_)
-        view.use(None)
+        tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
+        self.map_menu = MapMenu(view, commands, tools)
+        self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
+        is_blank = not len(campaign.world.provinces)
+        view.use(
+            next(tool for tool in self.map_menu.tools if isinstance(tool, DrawTool)) if is_blank else None
+        )
 
         self.resize(self.screen().availableSize() * 0.9)
         if not preferences().contains("geometry"):
@@ -83,6 +88,12 @@ class CampaignWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.file_menu.take_files(dropped_files(event))
+
+    def _add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
+        toolbar = QToolBar(name, movable=False, iconSize=QSize(20, 20))
+        toolbar.setObjectName(name)
+        self.addToolBar(area, toolbar)
+        return toolbar
 
     def _layout_key(self) -> str:
         return f"layout/{self.session.game.ruleset.id}"

@@ -49,6 +49,7 @@ _ARROWS = {
 
 class MapView(QWidget):
     menu_wanted = Signal(Pointer, QPoint)
+    mode_wanted = Signal(str)
     tool_changed = Signal()
     resized = Signal()
 
@@ -278,6 +279,8 @@ class MapView(QWidget):
         self.map.follow(self.session.game.world)
         if tables - _NOT_DRAWN:
             self.pointer = None
+            # Drawing must not make the map jump at the next resize.
+            self._follows_size &= "shapes" not in tables
             self.recolour()
         self.tool.world_changed()
         self.update()

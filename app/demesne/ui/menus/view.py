@@ -54,6 +54,7 @@ class ViewMenu(QObject):
         commands.toggle("View", "Adjacency graph", self._show_adjacency, "Ctrl+G")
         commands.toggle("View", "Dark theme", self._darken).setChecked(is_dark())
         commands.menus["View"].addMenu("Docks").addActions([dock.toggleViewAction() for dock in docks])
+        view.mode_wanted.connect(self._choose_mode)
         session.changed.connect(self._list_modes)
         self._list_modes()
 
@@ -61,7 +62,8 @@ class ViewMenu(QObject):
         fill_combo(self.mode, {mode.id: mode.name for mode in map_modes(self._view.session.game)})
 
     def _choose_mode(self, id: str) -> None:
-        self.mode.setCurrentIndex(max(self.mode.findData(id), 0))
+        if (index := self.mode.findData(id)) >= 0:
+            self.mode.setCurrentIndex(index)
 
     def _show_mode(self) -> None:
         self._view.mode = self.mode.currentData()

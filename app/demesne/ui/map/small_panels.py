@@ -1,0 +1,89 @@
+"""Renaming a province in place, asking how many pieces, and the list of the map's faults."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QSpinBox
+
+from demesne.campaign.checking import map_findings
+from demesne.ui.docks.rows import Row, RowsView
+from demesne.ui.map.panel import Panel
+from demesne.ui.map.view import MapView
+from demesne.ui.widgets import button, column, icon_button, label, row
+
+_TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+
+
+class NameEditor(QLineEdit):
+    def __init__(self, view: MapView, province: int) -> None:
+        super().__init__(view.session.game.world.provinces[province].name, view, maxLength=200)
+        self._view, self._province = view, province
+        self.setAccessibleName("Name of the province")
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.resize(170, self.sizeHint().height())
+        self.move(view.viewport.to_screen(view.map.anchor(province)).toPoint() - QPoint(85, 2))
+        self.editingFinished.connect(self._finish)
+        self.selectAll()
+        self.show()
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.clear()
+            self._finish()
+        else:
+            super().keyPressEvent(event)
+        event.accept()
+
+    def _finish(self) -> None:
+        self.blockSignals(True)
+        if (name := self.text().strip()) and (
+            province := self._view.session.game.world.provinces.get(self._province)
+        ):
+            self._view.session.edit("Rename", lambda game: game.world.update(province, name=name))
+        self._view.setFocus()
+        self.hide()
+        self.deleteLater()
+
+
+class SubdividePanel(Panel):
+    def __init__(self, view: MapView, subdivide: Callable[[int], None]) -> None:
+        super().__init__(view, _TOP_RIGHT)
+        self.count = QSpinBox(minimum=2, maximum=200, value=4, suffix=" provinces")
+        self.count.setAccessibleName("How many provinces")
+        self.ok = button("Subdivide", lambda: subdivide(self.count.value()), primary=True)
+        self.ok.clicked.connect(self.hide)
+        self.arrange(
+            row(label("Cut the selection into", wrap=False), self.count, self.ok, button("Cancel", self.hide))
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.ok.click()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.hide()
+
+
+class CheckPanel(Panel):
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view, _TOP_RIGHT, width=360)
+        self.list = RowsView("Faults in the map", stretch=0, sortable=False)
+        self.list.hint = "No unreachable provinces, repeated names, slivers or dry bridges."
+        self.list.picked.connect(lambda finding: view.session.go_to(finding.province))
+        self.arrange(
+            column(
+                row(label("Map check", "heading"), None, icon_button("close", "Close", self.hide)), self.list
+            )
+        )
+        view.session.changed.connect(self._refresh)
+
+    def pop_up(self) -> None:
+        super().pop_up()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self.list.show_rows(
+                [""], [Row([text], province=id) for text, id in map_findings(self.view.session.game)]
+            )

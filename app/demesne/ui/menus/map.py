@@ -1,0 +1,132 @@
+"""The map's tools, and the commands that act on the selected provinces."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from demesne.campaign import map_editing
+from demesne.engine import Game, Spot
+from demesne.geo.drawing import subdivide
+from demesne.geo.patch import Coverage
+from demesne.model import Refusal
+from demesne.ui.commands import Commands
+from demesne.ui.dialogs.replace_map import ReplaceMapDialog
+from demesne.ui.map.small_panels import CheckPanel, NameEditor, SubdividePanel
+from demesne.ui.map.view import MapView
+from demesne.ui.theme import icon
+from demesne.ui.tools.base import Tool
+from demesne.ui.tools.brushes import BorderTool, PaintTool, RoadTool, StraitTool
+from demesne.ui.tools.patching import FillTool
+from demesne.ui.tools.placing import BackgroundTool, LabelTool
+from demesne.ui.tools.reshape import ReshapeTool, TextureTool
+from demesne.ui.tools.strokes import DrawTool, RedrawTool, SplitTool
+from demesne.ui.widgets import menu_text
+
+_TOOL_GROUPS: tuple[tuple[type[Tool], ...], ...] = (
+    (DrawTool, FillTool, SplitTool),
+    (ReshapeTool, RedrawTool, TextureTool),
+    (PaintTool, BorderTool, RoadTool, StraitTool),
+    (LabelTool, BackgroundTool),
+)
+
+
+class MapMenu(QObject):
+    def __init__(self, view: MapView, commands: Commands, toolbar: QToolBar) -> None:
+        super().__init__(view)
+        self._view, self._session = view, view.session
+        self.tools: dict[Tool, QAction] = {}
+        for group in ([view.resting_tool], *([kind(view) for kind in kinds] for kinds in _TOOL_GROUPS)):
+            for tool in group:
+                self.tools[tool] = commands.add(
+                    "Map", tool.name, partial(self.take_up, tool), tool.shortcut, tool.icon
+                )
+                self.tools[tool].setCheckable(True)
+                toolbar.addAction(self.tools[tool])
+            toolbar.addSeparator()
+        commands.separate("Map")
+        self.subdividing, self.check = SubdividePanel(view, self._subdivide), CheckPanel(view)
+        merge = commands.add(
+            "Map",
+            "Merge the selection",
+            partial(self._change, "Merge", map_editing.merge),
+            "M",
+            "vector-union",
+        )
+        cut = commands.add("Map", "Subdivide the selection…", self._ask_how_many, "U", "puzzle-outline")
+        rename = commands.add("Map", "Rename the province", self._rename, "F2", "rename-box")
+        delete = commands.add(
+            "Map",
+            "Delete the selection",
+            partial(self._change, "Delete", map_editing.delete),
+            "Del",
+            "delete-outline",
+        )
+        # Elsewhere the Delete key belongs to the dock that has the focus.
+        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        view.addAction(delete)
+        self._on_selection = [rename, merge, cut, delete]
+        commands.separate("Map")
+        commands.add("Map", "Import a changed map…", partial(ReplaceMapDialog, view, view.session))
+        toolbar.addActions(
+            [merge, cut, commands.add("Map", "Check the map", self.check.pop_up, icon="map-check-outline")]
+        )
+        view.tool_changed.connect(self._follow_tool)
+
+    def take_up(self, tool: Tool) -> None:
+        self._view.use(tool)
+        self._view.setFocus()
+
+    def extend_spot_menu(self, menu: QMenu, spot: Spot) -> None:
+        session = self._session
+        submenu = menu.addMenu(icon("map-outline"), "Change the map")
+        submenu.addActions(self._on_selection)
+        if regent := session.game.world.regents.get(session.regent):
+
+            def move_capital(game: Game) -> None:
+                game.world.update(regent, capital=spot.province)
+
+            text = menu_text(f"Make it {regent.name}'s capital")
+            submenu.addAction(icon("crown"), text, partial(session.edit, "Move the capital", move_capital))
+
+    def _follow_tool(self) -> None:
+        for tool, action in self.tools.items():
+            action.setChecked(tool is self._view.tool)
+
+    def _change(self, label: str, change: Callable[[Game, Sequence[int]], list[str]]) -> None:
+        chosen, notes = self._session.provinces, list[str]()
+
+        def run(game: Game) -> None:
+            if not chosen:
+                raise Refusal("Select a province first.")
+            notes.extend(change(game, chosen))
+
+        if self._session.edit(label, run):
+            self._session.say(" ".join(notes[:6]))
+
+    def _ask_how_many(self) -> None:
+        self.subdividing.pop_up()
+        self.subdividing.count.setFocus()
+        self.subdividing.count.selectAll()
+
+    def _subdivide(self, count: int) -> None:
+        def cut_each(game: Game, provinces: Sequence[int]) -> list[str]:
+            seed = game.world.settings.seed + game.world.provinces.last_id
+            for id in provinces:
+                map_editing.apply_patch(game, subdivide(Coverage(game.world), id, count, seed))
+            return [
+                f"{game.province_name(id)} is cut into {count}, and keeps the holdings and armies."
+                for id in provinces
+            ]
+
+        self._change("Subdivide", cut_each)
+        self._view.setFocus()
+
+    def _rename(self) -> None:
+        if self._session.province is None:
+            self._session.say("Select a province first.")
+        else:
+            self._view.bring_into_view([self._session.province], zoom_in=False)
+            NameEditor(self._view, self._session.province)

@@ -1,0 +1,220 @@
+"""Brushes: they gather provinces or borders under a drag, and change them all in one step."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import Any
+
+import shapely
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from demesne.engine import Game
+from demesne.engine.records import fields_of, revise
+from demesne.geo.patch import Coverage
+from demesne.model import Point, Province, Refusal
+from demesne.render.paths import faded, geometry_path, layer_paths, pen, way_path
+from demesne.ui.editors import Form
+from demesne.ui.map.overlays import ACCENT
+from demesne.ui.map.view import MapView
+from demesne.ui.tools.base import Pointer, Tool
+from demesne.ui.widgets import boxed, combo, row
+
+_PAINTABLE = ("terrain", "ruler", "level", "loyalty", "prosperity", "tax", "race", "goods", "sea")
+_FEATURES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "River": ({"river": "moderate"}, {"river": "", "bridge": False}),
+    "Large river": ({"river": "large"}, {"river": "", "bridge": False}),
+    "Bridge": ({"bridge": True}, {"bridge": False}),
+    "Impassable": ({"blocked": True}, {"blocked": False}),
+}
+
+
+class _ProvinceBrush(Tool):
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self.swept: list[int] = []
+        self._last: Point | None = None
+
+    def press(self, pointer: Pointer) -> bool:
+        self._last = pointer.at
+        self.swept = [pointer.province] if pointer.province else []
+        return True
+
+    def drag(self, pointer: Pointer) -> None:
+        """A quick hand jumps over provinces, so the whole line since the last event counts."""
+        if self._last and self._last != pointer.at:
+            line, coverage = shapely.LineString([self._last, pointer.at]), Coverage(self.session.game.world)
+            crossed = {
+                id: line.project(coverage[id].intersection(line).centroid) for id in coverage.near(line)
+            }
+            for id in sorted(crossed, key=crossed.__getitem__):
+                if [id] != self.swept[-1:]:
+                    self.swept.append(id)
+            self._last = pointer.at
+
+    def release(self, pointer: Pointer) -> None:
+        swept = self.swept
+        if self.cancel():
+            self.session.edit(self.name, lambda game: self.change(game, swept, pointer.shift))
+
+    def change(self, game: Game, provinces: list[int], shift: bool) -> None:
+        raise NotImplementedError
+
+    def cancel(self) -> bool:
+        was_sweeping, self.swept, self._last = bool(self.swept), [], None
+        return was_sweeping
+
+
+class PaintTool(_ProvinceBrush):
+    name = "Paint provinces"
+    icon = "brush"
+    shortcut = "B"
+    hint = "Choose a value, then click or drag across provinces. The middle button or the arrow keys pan."
+
+    def options(self) -> QWidget:
+        fields = fields_of(self.session.game, Province)
+        self.field = combo(
+            "What to paint", {name: fields[name].param.label for name in _PAINTABLE if name in fields}, 8
+        )
+        self.form: Form | None = None
+        self._row = row(self.field)
+        self.field.currentIndexChanged.connect(self._offer_values)
+        self._offer_values()
+        holder = boxed(self._row)
+        holder.setFixedWidth(360)
+        return holder
+
+    def change(self, game: Game, provinces: list[int], shift: bool) -> None:
+        values = self.form.values() if self.form else {}
+        for province in (game.world.provinces[id] for id in set(provinces)):
+            if "sea" in values or not province.sea:
+                revise(game, province, values)
+
+    def paint(self, painter: QPainter) -> None:
+        for id in set(self.swept):
+            painter.fillPath(
+                geometry_path(self.session.game.world.shapes[id].outline, self.view.viewport),
+                faded(ACCENT, 0.3),
+            )
+
+    def _offer_values(self) -> None:
+        if self.form:
+            self.form.hide()
+            self.form.deleteLater()
+        field = fields_of(self.session.game, Province)[self.field.currentData()]
+        value = self.session.regent if field.name == "ruler" else field.default
+        self.form = Form(
+            self.session.game, {field.name: field.param}, {field.name: value}, lambda name: name == "ruler"
+        )
+        if caption := self.form.rows.labelForField(self.form.editors[field.name].widget):
+            caption.hide()
+        self._row.addWidget(self.form, 1)
+        self.view.mode_wanted.emit("political" if field.name == "ruler" else field.name)
+
+
+class RoadTool(_ProvinceBrush):
+    name = "Lay roads"
+    icon = "road-variant"
+    shortcut = "O"
+    hint = "Drag from province to province. Hold Shift to take a road away."
+
+    def change(self, game: Game, provinces: list[int], shift: bool) -> None:
+        world = game.world
+        steps = [(a, b) for a, b in pairwise(provinces) if b in world.neighbours(a)]
+        steps = [step for step in steps if not any(world.provinces[id].sea for id in step)]
+        if not steps:
+            raise Refusal("Drag from one land province into the next.")
+        for step in steps:
+            world.set_border(*step, road=not shift)
+        if not shift and any(world.border(*step).needs_bridge for step in steps):
+            self.session.say("The road meets a river, and needs a bridge there to be of use.")
+
+    def paint(self, painter: QPainter) -> None:
+        if len(self.swept) > 1:
+            painter.strokePath(way_path(self.view.map, self.swept, self.view.viewport), pen(ACCENT, 3))
+
+
+class StraitTool(_ProvinceBrush):
+    name = "Link by a strait or pass"
+    icon = "link-variant"
+    shortcut = "L"
+    hint = "Drag between two provinces that do not touch. Do it again to part them."
+
+    def change(self, game: Game, provinces: list[int], shift: bool) -> None:
+        world, one, other = game.world, provinces[0], provinces[-1]
+        if one == other or other in world.shapes[one].touching:
+            raise Refusal("Drag between two provinces that do not touch.")
+        if (border := world.border(one, other)).link:
+            world.remove(border)
+        else:
+            world.set_border(one, other, link=True)
+
+    def paint(self, painter: QPainter) -> None:
+        if self.swept and self.view.pointer:
+            painter.setPen(pen(ACCENT, 2, dashes=(2, 2)))
+            painter.drawLine(
+                self.view.viewport.to_screen(self.view.map.anchor(self.swept[0])), self.view.pointer.screen
+            )
+
+
+class BorderTool(Tool):
+    name = "Rivers, bridges and barriers"
+    icon = "waves"
+    shortcut = "R"
+    hint = "Click a border, or drag along several. Hold Shift to take it away."
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self.feature = "River"
+        self._swept: Counter[tuple[int, int]] = Counter()
+        self._hovered: tuple[int, int] | None = None
+
+    def options(self) -> QWidget:
+        box = combo("What to put on the border", {name: name for name in _FEATURES})
+        box.setCurrentText(self.feature)
+        box.currentTextChanged.connect(lambda text: setattr(self, "feature", text))
+        return box
+
+    def hover(self, pointer: Pointer) -> None:
+        sides = self.view.map.border_near(pointer.at, pointer.reach * 1.5)
+        self._hovered = (min(sides), max(sides)) if sides and all(sides) else None
+
+    def press(self, pointer: Pointer) -> bool:
+        self.drag(pointer)
+        return self._hovered is not None
+
+    def drag(self, pointer: Pointer) -> None:
+        self.hover(pointer)
+        if self._hovered:
+            self._swept[self._hovered] += 1
+
+    def release(self, pointer: Pointer) -> None:
+        borders, values = self._chosen(), _FEATURES[self.feature][pointer.shift]
+
+        def change(game: Game) -> None:
+            for sides in borders:
+                if values.get("bridge") and not game.world.border(*sides).river:
+                    raise Refusal("A bridge needs a river under it.")
+                game.world.set_border(*sides, **values)
+
+        if self.cancel():
+            self.session.edit(self.feature, change)
+
+    def cancel(self) -> bool:
+        was_sweeping = bool(self._swept)
+        self._swept.clear()
+        return was_sweeping
+
+    def world_changed(self) -> None:
+        self._hovered = None
+
+    def paint(self, painter: QPainter) -> None:
+        for sides in {*self._chosen(), *filter(None, [self._hovered])}:
+            for path in layer_paths(
+                self.view.map.borders, self.view.map.between(*sides), self.view.viewport, 8
+            ):
+                painter.strokePath(path, pen(ACCENT, 6, alpha=0.55))
+
+    def _chosen(self) -> list[tuple[int, int]]:
+        """A border that the hand only brushed at a corner is not meant."""
+        most = max(self._swept.values(), default=0)
+        return [sides for sides, events in self._swept.items() if events * 5 > most]

@@ -1,0 +1,176 @@
+"""Placing things: names, named places, and the background picture."""
+
+import math
+from pathlib import Path
+
+import shapely
+from msgspec.structs import replace
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFileDialog, QSlider, QWidget
+
+from demesne.engine import Game
+from demesne.formats.text import read_bytes
+from demesne.model import Background, Blob, Place, Point, Province, Refusal
+from demesne.render.ground import background_image, background_size
+from demesne.render.paths import pen
+from demesne.ui.dialogs.records import edit_entities, new_entity
+from demesne.ui.map.overlays import ACCENT
+from demesne.ui.map.view import MapView
+from demesne.ui.tools.base import REACH, Pointer, Tool
+from demesne.ui.widgets import boxed, button, label, row
+
+
+class LabelTool(Tool):
+    name = "Move names and add places"
+    icon = "map-marker-plus-outline"
+    shortcut = "N"
+    hint = "Drag a province's name or a place to move it. Click to add a place, or to edit one."
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self._held: Place | Province | None = None
+        self._to: Point | None = None
+
+    def press(self, pointer: Pointer) -> bool:
+        self._held = self._under(pointer)
+        return self._held is not None
+
+    def drag(self, pointer: Pointer) -> None:
+        self._to = pointer.at
+
+    def release(self, pointer: Pointer) -> None:
+        held, to = self._held, self._to
+        self.cancel()
+        if held and to:
+            self.session.edit(f"Move {held.name}", lambda game: _move(game, held, to))
+        elif held:
+            edit_entities(self.view, self.session, [held])
+
+    def click(self, pointer: Pointer) -> None:
+        new_entity(self.view, self.session, Place, at=pointer.at)
+
+    def cancel(self) -> bool:
+        was_holding, self._held, self._to = self._held is not None, None, None
+        return was_holding
+
+    def paint(self, painter: QPainter) -> None:
+        subject = self._held or (self.view.pointer and self._under(self.view.pointer))
+        if subject:
+            at = self._to or (subject.at if isinstance(subject, Place) else self.view.map.anchor(subject.id))
+            painter.setPen(pen(ACCENT, 2))
+            painter.drawEllipse(self.view.viewport.to_screen(at), REACH, REACH)
+
+    def _under(self, pointer: Pointer) -> Place | Province | None:
+        world = self.session.game.world
+        for place in world.places:
+            if math.dist(place.at, pointer.at) < pointer.reach * 1.5:
+                return place
+        is_on_name = (
+            pointer.province
+            and math.dist(self.view.map.anchor(pointer.province), pointer.at) < pointer.reach * 3
+        )
+        return world.provinces.get(pointer.province) if is_on_name else None
+
+
+def _move(game: Game, subject: Place | Province, to: Point) -> None:
+    if isinstance(subject, Place):
+        game.world.update(subject, at=to)
+    elif shapely.contains_xy(game.world.shapes[subject.id].outline, *to):
+        game.world.update(subject, label=to)
+    else:
+        raise Refusal(f"Roads and armies meet at the name, so it stays inside {subject.name}.")
+
+
+class BackgroundTool(Tool):
+    name = "Background picture"
+    icon = "image-outline"
+    shortcut = "G"
+    hint = "Choose a picture to trace. Drag it to place it, and drag its lower right corner to scale it."
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self._grabbed: Point | None = None
+        self._scales = False
+        self._moved: Background | None = None
+
+    @property
+    def background(self) -> Background | None:
+        return self._moved or self.session.game.world.settings.background
+
+    def options(self) -> QWidget:
+        self.fade = QSlider(Qt.Orientation.Horizontal)
+        self.fade.setRange(5, 100)
+        self.fade.setTracking(False)
+        self.fade.setAccessibleName("Strength of the picture")
+        self.fade.setValue(round(100 * (self.background.opacity if self.background else 0.6)))
+        self.fade.valueChanged.connect(
+            lambda value: self._set(self.background and replace(self.background, opacity=value / 100))
+        )
+        return boxed(
+            row(
+                button("Choose…", self._choose),
+                label("Strength", wrap=False),
+                self.fade,
+                button("Remove", lambda: self._set(None)),
+            )
+        )
+
+    def load(self, path: Path) -> None:
+        picture = Blob.of(read_bytes(path))
+        image = background_image(picture)
+        if image.isNull():
+            raise Refusal(f"{path.name} is not a picture that can be shown, or is over 16,000 pixels a side.")
+        left, top, right, bottom = self.view.map.extent()
+        self._set(
+            Background(
+                picture, (left, top), min(right - left, (bottom - top) * image.width() / image.height())
+            )
+        )
+
+    def press(self, pointer: Pointer) -> bool:
+        if self.background is None:
+            return False
+        frame = self._frame(self.background)
+        self._scales = (frame.bottomRight() - pointer.screen).manhattanLength() < 3 * REACH
+        self._grabbed = pointer.at if self._scales or frame.contains(pointer.screen) else None
+        return self._grabbed is not None
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._grabbed and (start := self.session.game.world.settings.background):
+            across, down = pointer.at[0] - self._grabbed[0], pointer.at[1] - self._grabbed[1]
+            if self._scales:
+                self._moved = replace(start, width=max(start.width + across, pointer.reach * 4))
+            else:
+                self._moved = replace(start, corner=(start.corner[0] + across, start.corner[1] + down))
+
+    def release(self, pointer: Pointer) -> None:
+        moved = self._moved
+        if self.cancel():
+            self._set(moved)
+
+    def cancel(self) -> bool:
+        was_moving, self._moved, self._grabbed = self._moved is not None, None, None
+        return was_moving
+
+    def paint(self, painter: QPainter) -> None:
+        if self.background:
+            frame = self._frame(self.background)
+            painter.setPen(pen(ACCENT, 2, dashes=(3, 3)))
+            painter.drawRect(frame)
+            painter.setPen(pen(ACCENT, 2 * REACH))
+            painter.drawPoint(frame.bottomRight())
+
+    def _frame(self, background: Background) -> QRectF:
+        view = self.view.viewport
+        return QRectF(view.to_screen(background.corner), background_size(background) * view.scale)
+
+    def _choose(self) -> None:
+        patterns = "Pictures (*.png *.jpg *.jpeg *.webp *.bmp *.gif *.tif *.tiff)"
+        if name := QFileDialog.getOpenFileName(self.view, "Background picture", filter=patterns)[0]:
+            self.session.attempt(lambda: self.load(Path(name)))
+
+    def _set(self, background: Background | None) -> None:
+        self.session.edit(
+            self.name, lambda game: game.world.update(game.world.settings, background=background)
+        )

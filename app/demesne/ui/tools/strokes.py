@@ -1,0 +1,135 @@
+"""Tools that take a line, by clicks or freehand: draw, split and redraw."""
+
+import math
+from contextlib import suppress
+
+import shapely
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from demesne.geo import drawing, reshaping
+from demesne.geo.patch import Patch
+from demesne.model import Point, Refusal
+from demesne.render.paths import pen
+from demesne.ui.map.overlays import ACCENT
+from demesne.ui.map.view import MapView
+from demesne.ui.theme import map_style
+from demesne.ui.tools.base import REACH, Pointer
+from demesne.ui.tools.patching import PatchTool
+
+
+class StrokeTool(PatchTool):
+    closes = False
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self.points: list[Point] = []
+        self._freehand_from = 0
+
+    def result(self, points: list[Point]) -> Patch:
+        raise NotImplementedError
+
+    def press(self, pointer: Pointer) -> bool:
+        if self.closes and len(self.points) > 2 and math.dist(pointer.at, self.points[0]) < pointer.reach:
+            self.finish()
+            return False
+        self._freehand_from = len(self.points)
+        self.points.append(pointer.at)
+        return True
+
+    def drag(self, pointer: Pointer) -> None:
+        if self.points and math.dist(pointer.at, self.points[-1]) > pointer.reach / 2:
+            self.points.append(pointer.at)
+
+    def release(self, pointer: Pointer) -> None:
+        """A stroke made in one freehand sweep is finished by letting go."""
+        swept = self.points[self._freehand_from :]
+        if len(swept) < 4:
+            del self.points[self._freehand_from + 1 :]
+            return
+        line = shapely.LineString([*swept, pointer.at]).simplify(pointer.reach / 10)
+        self.points[self._freehand_from :] = [(x, y) for x, y in line.coords]
+        if not self._freehand_from:
+            self.finish()
+
+    def hover(self, pointer: Pointer) -> None:
+        if self.points:
+            self.try_out(lambda: self.result([*self.points, pointer.at]))
+
+    def double_click(self, pointer: Pointer) -> None:
+        if self.points:
+            self.finish()
+
+    def right_click(self, pointer: Pointer) -> bool:
+        was_drawing = bool(self.points)
+        self.double_click(pointer)
+        return was_drawing
+
+    def key(self, key: Qt.Key) -> bool:
+        if self.points and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.finish()
+        elif self.points and key == Qt.Key.Key_Backspace:
+            self.points.pop()
+            self.preview = None
+        else:
+            return False
+        return True
+
+    def cancel(self) -> bool:
+        was_drawing, self.points, self.preview = bool(self.points), [], None
+        return was_drawing
+
+    def finish(self) -> None:
+        points, self.points = self.points, []
+        self.apply(lambda: self.result(points))
+
+    def paint(self, painter: QPainter) -> None:
+        super().paint(painter)
+        if self.points:
+            ahead = [self.view.pointer.at] if self.view.pointer else []
+            line = QPolygonF([self.view.viewport.to_screen(point) for point in (*self.points, *ahead)])
+            for one in (pen(map_style().halo, 4), pen(ACCENT, 2)):
+                painter.setPen(one)
+                painter.drawPolyline(line)
+            painter.drawEllipse(line.first(), REACH / 2, REACH / 2)
+
+    def seas(self) -> set[int]:
+        return {province.id for province in self.session.game.world.provinces.by("sea", True)}
+
+
+class DrawTool(StrokeTool):
+    name = "Draw a province"
+    icon = "draw"
+    shortcut = "D"
+    hint = "Drag freehand, or click corners and end with a double-click. Overshoot: neighbours clip it."
+    closes = True
+
+    def options(self) -> QWidget:
+        return self.sea_option()
+
+    def result(self, points: list[Point]) -> Patch:
+        return drawing.draw(self.coverage, points, self.reach, () if self.makes_sea else self.seas())
+
+
+class SplitTool(StrokeTool):
+    name = "Split provinces"
+    icon = "content-cut"
+    shortcut = "S"
+    hint = "Draw a line right across one or many provinces: drag, or click and end with a double-click."
+
+    def result(self, points: list[Point]) -> Patch:
+        """A line that overshoots the coast is not meant for the sea, unless it cuts nothing else."""
+        with suppress(Refusal):
+            return drawing.split(self.coverage, points, self.reach, spared=self.seas())
+        return drawing.split(self.coverage, points, self.reach)
+
+
+class RedrawTool(StrokeTool):
+    name = "Redraw a border"
+    icon = "vector-curve"
+    shortcut = "W"
+    hint = "Draw from one point of a border or coast to another, and the stretch between follows your line."
+
+    def result(self, points: list[Point]) -> Patch:
+        return reshaping.redraw(self.coverage, points, self.reach)
