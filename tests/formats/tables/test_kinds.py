@@ -124,6 +124,17 @@ def test_fortified_takes_yes_or_a_level(table, load):
     assert [holding.fortified for holding in table.world.holdings] == [3, 2, 0]
 
 
+def test_columns_and_kinds_follow_the_ruleset(load):
+    ruins, kingdom = Table("ruins"), Table("kingdom")
+    load("regent,stability\nWirt,-1\n", "province,prosperity,manors\nAlder,2,Wirt (3)\n", into=ruins)
+    assert (ruins.regent("Wirt").stability, ruins.province("Alder").prosperity) == (-1, 2)
+    assert ruins.holding("Wirt", "manor", "Alder").level == 3
+
+    report = load("regent,BP\nWirt,7\n", "province,regent,type,level\nAlder,Duke,law,1\n", into=kingdom)
+    assert (kingdom.funds("Wirt", "build_points"), kingdom.province("Alder").ruler) == (7, None)
+    assert "t2.csv is not imported: these rules have no holdings." in report.warnings
+
+
 def test_a_chosen_column_applies_to_the_tables_that_have_it(table, load):
     load(
         "Shire,Stufe,level\nAlder,7,1\n",

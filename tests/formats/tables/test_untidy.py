@@ -119,6 +119,13 @@ def test_level_and_magic_in_one_cell(table, load):
     assert (table.province("Alder").level, table.province("Alder").magic) == (6, 1)
 
 
+def test_loyalty_goes_by_its_name_and_keeps_its_sign(table, load):
+    before = table.province("Birch").loyalty
+    report = load("province,loyalty\nAlder,Rebellious\nBirch,-1\n")
+    assert (table.province("Alder").loyalty, table.province("Birch").loyalty) == (0, before)
+    assert 'line 3: Loyalty: "-1" is not known' in report.warnings[0]
+
+
 def test_a_census_is_not_taken_for_levels(table, load):
     report = load("province,population,terrain\nAlder,12000,Rolling hills\n")
     assert (table.province("Alder").level, table.province("Alder").terrain) == (4, "hills")

@@ -12,7 +12,7 @@ from demesne.engine.naming import UnknownName
 from demesne.formats.maps.terrain import terrain_in
 from demesne.formats.tables.kinds import Column
 from demesne.model import Refusal
-from demesne.model.names import fold
+from demesne.model.names import fold, listed
 
 MAX_NAME = 200
 ABSENT: Any = object()
@@ -54,6 +54,10 @@ def read_cell(game: Game, column: Column, text: str, separator: str = "") -> Any
         return ABSENT
     if isinstance(param, Amount):
         return _number(game, column, text, separator)
+    # Choices are matched without their punctuation, which would read a loyalty of -1 as 1.
+    if isinstance(param, Choice) and re.fullmatch(r"[-–−]\d+", text) and not param.open:
+        names = listed((words[0] for words in param.spellings(game).values()), "or")
+        raise Unusable(f'{param.label}: "{text}" is not known. Choose from {names}.')
     try:
         return param.parse(game, text)
     except Refusal as error:
