@@ -39,7 +39,7 @@ def show(
         sections = {
             "Rules": [f"{p.name} ({p.level})" for p in world.provinces.by("ruler", one.id)],
             "Holds": [
-                f"{h.type} ({h.level}{', contested' * h.contested}) in {game.province_name(h.province)}"
+                f"{h.type} ({h.shown_level}{', contested' * h.contested}) in {game.province_name(h.province)}"
                 for h in world.holdings.by("regent", one.id)
             ],
             "Units": [game.title("units", unit.id) for unit in world.units.by("regent", one.id)],
@@ -85,7 +85,8 @@ def _state_json(game: Game, viewer: int | None) -> dict[str, object]:
         "provinces": [province_json(province) for province in world.provinces],
         "regents": [regent_json(regent) for regent in world.regents],
         "holdings": [
-            _pick(holding, "province", "regent", "type", "level", "contested", "secret", "fortified")
+            _pick(holding, "province", "regent", "type", "contested", "secret", "fortified")
+            | {"level": holding.known_level}
             for holding in world.holdings
         ],
         "units": [_pick(unit, "regent", "province", "type", "name", "ship") for unit in world.units],

@@ -146,6 +146,10 @@ class Holding(Entity, frozen=True, kw_only=True):
         """None in the view of a regent who knows of the holding but not its level."""
         return None if self.traits.get("level_unknown") else self.level
 
+    @property
+    def shown_level(self) -> str:
+        return "?" if self.known_level is None else str(self.level)
+
 
 class Unit(Entity, frozen=True, kw_only=True):
     """A body of troops or a ship."""

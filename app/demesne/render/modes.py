@@ -104,7 +104,7 @@ def _holdings(type: str, game: Game, _: int | None) -> Colouring:
     title = f"Largest {game.figures[HOLDING_TYPES][type].name.lower()} holding"
     colouring = _by_regent(game, title, {id: holding.regent for id, holding in largest.items()})
     captions = {province.id: "" for province in _land(game)}
-    captions |= {id: f"{game.regent_name(holding.regent)} {holding.level}" for id, holding in largest.items()}
+    captions |= {id: f"{game.regent_name(h.regent)} {h.shown_level}" for id, h in largest.items()}
     return Colouring(title, colouring.fills, colouring.legend, captions)
 
 
