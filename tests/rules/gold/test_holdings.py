@@ -149,3 +149,21 @@ class TestPeacefulContest:
     def test_a_second_holding_of_the_rulers_bars_it(self, table):
         table.hold("Duke", "temple", "Alder", 1)
         assert "single holding of level 1" in table.refusal("Wirt", "Contest province Alder")
+
+
+def test_a_stranger_does_not_read_the_levels_that_opposed_them(rivals):
+    rivals.province("Alder", ruler=None)
+    rivals.order("Bensien", "Oppose Duke in Alder")
+    rivals.order("Duke", "Contest guild of Wirt in Alder")
+    rivals.play(check=100)
+    entry = next(entry for entry in rivals.records().log if entry.text.startswith("Contest"))
+    assert entry.secrets == ("-15 the defending guild", "-10 Bensien's guild opposes")
+
+
+def test_loyalty_drifts_each_season_and_a_rebellious_province_pays_no_tax(bare):
+    bare.province("Birch", ruler="Duke", tax="severe", loyalty="poor")
+    taxes = []
+    for _ in range(4):
+        bare.play(tax=5)
+        taxes.append(bare.ledger("Duke", "Taxes"))
+    assert taxes == [5, 5, 5, 0]

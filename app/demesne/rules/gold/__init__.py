@@ -57,8 +57,8 @@ from demesne.rules.gold import (
 )
 from demesne.rules.gold.militia import Militia
 from demesne.rules.gold.populate import populate
-from demesne.rules.gold.sheets import regent_sheets
-from demesne.rules.gold.surveys import Survey, hide_secrets
+from demesne.rules.gold.surveys import Survey
+from demesne.rules.gold.views import hide_secrets, regent_sheets
 
 RULESET = Ruleset(
     id="gold",

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from demesne.engine import Action, Check, Dice, Game, Modifier, PercentCheck, amounts
 from demesne.model import Order, Refusal
 from demesne.rules.common.stances import Stance, holding_levers, interventions
+from demesne.rules.gold.surveys import knows_levels
 
 STEP = PercentCheck.per_bid
 D100 = Dice(1, 100)
@@ -29,13 +30,14 @@ def sway(
     game: Game, order: Order, action: Action, provinces: Sequence[int], counted: Collection[int] = ()
 ) -> list[Modifier]:
     """The levels and bids of those who have taken a side, less the holdings that a formula has `counted`."""
+    spent = {(h.regent, h.type) for h in (game.world.holdings[id] for id in counted)}
     modifiers: list[Modifier] = []
     for province in provinces:
-        spent = [game.world.holdings[id] for id in counted]
+        known = knows_levels(game, order.regent, province)
         levers = [
-            lever
+            lever._replace(secret=lever.secret or not known)
             for lever in holding_levers(game, province)
-            if not any((h.regent, h.type) == (lever.regent, lever.source) for h in spent)
+            if (lever.regent, lever.source) not in spent
         ]
         payers = {modifier.payer for modifier in modifiers if modifier.price}
         found = interventions(game, order, action, province, levers, per_point=STEP)

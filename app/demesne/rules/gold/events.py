@@ -169,9 +169,9 @@ def suffer_troubles(game: Game, regent: int) -> None:
         if regent not in concerned(game, trouble.province):
             trouble.end(game)
         elif event and trouble.heeded < game.turn:
-            harms = listed(_harms(game, trouble.save(game, ignored=True), event)) or "goes on"
-            text = f"{trouble.title(game)} is ignored and {harms}."
-            game.log(text, regent=regent, province=trouble.province)
+            if harms := _harms(game, trouble.save(game, ignored=True), event):
+                text = f"{trouble.title(game)} is ignored and {listed(harms)}."
+                game.log(text, regent=regent, province=trouble.province)
             if happens(game, event.spreads, "spread", trouble.id):
                 _spread(game, trouble)
 
@@ -183,8 +183,8 @@ def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
     if event.loyalty and game.world.provinces[trouble.province].ruler == trouble.regent:
         shift_loyalty(game, trouble.province, -event.loyalty)
         harms.append("lowers loyalty")
-    if event.stops_trade:
-        harms.append("stops trade")
+    if event.stops_trade or trouble.halts:
+        harms.append(f"stops {trouble.halts or 'trade'}")
     court = game.world.characters.by("regent", trouble.regent)
     if court and happens(game, event.kills_lieutenant, "assassin", trouble.id):
         victim = pick(game, court, "victim")

@@ -1,6 +1,5 @@
 """Creating, ruling, contesting and giving up holdings."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from msgspec import Meta
@@ -170,11 +169,9 @@ class ContestHolding(Action, frozen=True):
         own = find_holding(game, order.regent, self.province, self.type)
         modifiers = [
             Modifier(f"own {self.type}", STEP * working_level(game, order.regent, self.province, self.type)),
-            Modifier(f"the defending {self.type}", -STEP * defender.level),
+            Modifier(f"the defending {self.type}", -STEP * defender.level, secret=not known),
             *sway(game, order, self, [self.province], counted=[h.id for h in (own, defender) if h]),
         ]
-        if not known:
-            modifiers = [replace(modifier, secret=True) for modifier in modifiers]
         return Quote(
             total(terms.cost, amounts(gold=levels * terms.figures["gold_per_level"])),
             percent(game, self, modifiers),

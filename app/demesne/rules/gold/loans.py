@@ -88,7 +88,7 @@ def expected_repayments(game: Game, regent: int) -> Estimate:
 
 
 class Finance(Joint, frozen=True, kw_only=True):
-    clauses = ("at {interest} %|percent [interest]", "for {months} months|month|turns|turn")
+    clauses = ("at {interest} percent|% [interest]", "for {months} months|month|turns|turn")
     group = "Treasury"
     on = "regent"
 

@@ -1,13 +1,12 @@
 """A starting position with lieutenants, spellcasters and some trade already running."""
 
-from decimal import Decimal
 from random import Random
 
 from demesne.engine import Game
 from demesne.engine.records import create, revise
 from demesne.model import Character, Regent, Route, Unit
-from demesne.rules.common.holdings import holdings_in
-from demesne.rules.common.populate import populate_realms
+from demesne.rules.common.holdings import find_holding, holdings_in
+from demesne.rules.common.populate import grant_holding, populate_realms
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.roads import joined_by_road
 from demesne.rules.common.spells import learn_spell
@@ -29,24 +28,32 @@ _GIVEN_NAMES = (
     "Maud",
 )
 _PURSE = 20
-_MONTHS_IN_HAND = 6
+_LEAST_SURPLUS = 3
+_SMALL_GUILD = 3
 
 
 def populate(game: Game, random: Random) -> None:
     populate_realms(game, random)
-    for holding in game.world.holdings:
-        # The cap of ten leaves room to grow only if nobody starts above their province.
-        game.world.update(
-            holding, level=min(holding.level, max(game.world.provinces[holding.province].level, 1))
-        )
     for regent in game.world.regents:
         _staff(game, random, regent)
         if regent.capital and game.world.provinces[regent.capital].ruler == regent.id:
             game.world.put(Unit(regent=regent.id, province=regent.capital, type="scouts"))
             _open_trade(game, regent.id, regent.capital)
+        revise(game, regent, {"gold": _PURSE}, "Opening treasury")
     for regent in game.world.regents:
-        deficit = max(-sum(estimate.amount for estimate in forecast(game, regent)), Decimal())
-        revise(game, regent, {"gold": _PURSE + round(_MONTHS_IN_HAND * deficit)}, "Opening treasury")
+        _make_ends_meet(game, regent)
+
+
+def _make_ends_meet(game: Game, regent: Regent) -> None:
+    """Sources and poor land earn nothing, so their holders get small guilds in their richest provinces."""
+    world = game.world
+    places = {holding.province for holding in world.holdings.by("regent", regent.id)}
+    places |= {province.id for province in world.provinces.by("ruler", regent.id)}
+    for province in sorted((world.provinces[id] for id in sorted(places)), key=lambda p: -p.level):
+        if sum(estimate.amount for estimate in forecast(game, regent)) >= _LEAST_SURPLUS:
+            return
+        if not find_holding(game, regent.id, province.id, "guild"):
+            grant_holding(game, regent.id, province, "guild", _SMALL_GUILD)
 
 
 def _staff(game: Game, random: Random, regent: Regent) -> None:

@@ -14,6 +14,7 @@ from demesne.rules.common.transfers import transfer_province
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.gold.checks import STEP, given_before, percent, sway
 from demesne.rules.gold.events import settle_troubles
+from demesne.rules.gold.surveys import knows_levels
 
 
 def present_in(game: Game, regent: int, province: int) -> Province:
@@ -116,10 +117,13 @@ class ContestProvince(Local, frozen=True):
         if any(other.args == order.args for other in given_before(game, order)):
             raise Refusal("A province can be contested only once a turn.")
         working = [holding for holding in holdings_in(game, self.province) if not holding.contested]
+        known = knows_levels(game, order.regent, self.province)
         modifiers, counted_already = [], []
         for regent, label, step in ((order.regent, "own", STEP), (province.ruler, "the ruler's", -STEP)):
             if best := max((h for h in working if h.regent == regent), key=lambda h: h.level, default=None):
-                modifiers.append(Modifier(f"{label} {best.type}", step * best.level))
+                modifiers.append(
+                    Modifier(f"{label} {best.type}", step * best.level, secret=best.secret or not known)
+                )
                 counted_already.append(best.id)
         modifiers += sway(game, order, self, [self.province], counted_already)
         return Quote(

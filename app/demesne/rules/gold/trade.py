@@ -208,6 +208,8 @@ class Reroute(Action, frozen=True):
             return Quote(refusals=("No road leads round.",), path=detour, suggestions=roads)
         if path == charter.path:
             raise Refusal("It takes the best way by road already.")
+        if order.id and not order.slots and not self.is_free(game):
+            raise Refusal("The route is running again.")
         path_cost(game, path, lambda a, b: 1 if game.world.border(a, b).has_open_road else None)
         notes = _prospects(game, order.regent, route, replace(charter, path=path))
         if self.is_free(game):
