@@ -16,14 +16,14 @@ from demesne.rules.kingdom.works import BUILDINGS, IMPROVEMENTS, Building, Impro
 
 _NAME_STARTS = "Al Bran Cor Dag El Fen Gar Hild Is Jor Kest Lio Mar Ned Os Per Ros Sig Tam Ul Ver Wyn"
 _NAME_ENDS = "a ath da eth ia ic in is mund or ric wen"
-_HEXES_PER_TOWN = 6
+_HEXES_PER_TOWN = 5
 _SAFE_CHANCE = 0.65
 
 
 def populate(game: Game, random: Random) -> None:
     world = game.world
     for regent in world.regents:
-        hexes = world.provinces.by("ruler", regent.id)
+        hexes = _keep_heartland(game, regent)
         hexes.sort(key=lambda hex: (hex.id != regent.capital, -hex.level))
         _seat_council(game, random, regent)
         if hexes:
@@ -42,6 +42,19 @@ def populate(game: Game, random: Random) -> None:
                 Explored(regent=regent.id, province=hex).save(game)
     for province in world.provinces:
         world.update(province, level=0)
+
+
+def _keep_heartland(game: Game, regent: Regent) -> list[Province]:
+    """The half of the realm nearest its capital. The rest goes wild, to be explored and claimed."""
+    world = game.world
+    realm = {hex.id for hex in world.provinces.by("ruler", regent.id)}
+    reached = [regent.capital] if regent.capital and regent.capital in realm else sorted(realm)[:1]
+    for hex in reached:
+        reached += [other for other in world.neighbours(hex) if other in realm and other not in reached]
+    kept = reached[: (len(realm) + 1) // 2]
+    for hex in sorted(realm.difference(kept)):
+        world.update(world.provinces[hex], ruler=None)
+    return [world.provinces[hex] for hex in kept]
 
 
 def _seat_council(game: Game, random: Random, regent: Regent) -> None:
