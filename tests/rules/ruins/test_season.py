@@ -139,3 +139,10 @@ def test_roads_bridges_and_troops_are_on_the_classic_figures(table):
     table.play(building=6)
     assert [table.ledger("Wirt", what) for what in ("Road", "Bridge", "Muster", "Troops")] == [-6, -3, -4, -2]
     assert table.quote("Wirt", "Move unit 1 to Cedar").cost == {"gold": Decimal("0.1")}
+
+
+def test_roads_that_a_house_rule_makes_free_still_find_their_way():
+    table = Table("ruins", actions={"build_road": {"figures": {"gold_per_move_point": 0}}})
+    ends = ("Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel", "Ivy")
+    paths = [table.quote("Wirt", f"Build road from Alder to {end}").path for end in ends]
+    assert [len(path) for path in paths] == [2, 3, 2, 3, 4, 3, 4, 5]

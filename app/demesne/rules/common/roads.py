@@ -118,7 +118,8 @@ class BuildRoad(Action, frozen=True):
         if province.sea:
             return None
         price = _BUILT_STEP if border.road else float(cls.province_price(game, province))
-        return price + _RIVER_STEP * border.needs_bridge
+        # A house rule may make roads free, and a search cannot take steps of no cost.
+        return max(price, _BUILT_STEP) + _RIVER_STEP * border.needs_bridge
 
     @classmethod
     def plan(cls, game: Game, stops: Sequence[int]) -> tuple[int, ...]:
