@@ -20,6 +20,8 @@ class Mark:
 
     icon: str
     provinces: tuple[int, ...]
+    caption: str = ""
+    """Written under the name of its first province, where that has no other caption."""
 
 
 class Ongoing(Declared, frozen=True, kw_only=True):

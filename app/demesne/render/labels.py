@@ -108,8 +108,9 @@ def _paint_province_name(canvas: Canvas, province: Province, size: float) -> Non
         )
     has_level = canvas.once("levels", lambda: "level" in fields_of(canvas.game, Province))
     level = str(province.level) if has_level and province.terrain and not province.sea else ""
+    marked = canvas.once("mark captions", lambda: _mark_captions(canvas)).get(province.id, "")
     if max(size, canvas.zoom) >= _NAMED_FROM and (
-        caption := canvas.colouring.captions.get(province.id, level)
+        caption := canvas.colouring.captions.get(province.id, level or marked)
     ):
         rect = text_rect(caption, map_font(10, italic=True), rects[-1].center() + step)
         if rect.width() < size * 1.7 and canvas.room.claim(rect.adjusted(0, 1, 0, 0)):
@@ -147,6 +148,10 @@ def _mark_icons(canvas: Canvas) -> dict[int, Counter[str]]:
     for mark in canvas.once("marks", lambda: marks(canvas)):
         icons[mark.provinces[0]][mark.icon] += 1
     return icons
+
+
+def _mark_captions(canvas: Canvas) -> dict[int, str]:
+    return {m.provinces[0]: m.caption for m in canvas.once("marks", lambda: marks(canvas)) if m.caption}
 
 
 def _paint_markers(canvas: Canvas, province: Province, size: float) -> list[tuple[QRectF, Spot]]:

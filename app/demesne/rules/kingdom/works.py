@@ -148,7 +148,8 @@ class Settlement(Ongoing, frozen=True, kw_only=True):
         return f"{self.title}, a settlement of {counted(self.districts, 'district')}"
 
     def mark(self, game: Game) -> Mark:
-        return Mark("home-group" if self.districts == 1 else "city-variant", (self.province,))
+        caption = self.title if self.title != game.world.provinces[self.province].name else ""
+        return Mark("home-group" if self.districts == 1 else "city-variant", (self.province,), caption)
 
 
 class Building(Ongoing, frozen=True, kw_only=True):
