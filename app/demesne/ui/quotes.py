@@ -4,7 +4,7 @@ from demesne.engine import Game, Quote
 
 
 def chance_text(quote: Quote) -> str:
-    return f"{quote.chance:.0%}" if quote.check else ""
+    return f"{quote.chance:.0%}" if quote.check or quote.odds < 1 else ""
 
 
 def quote_summary(game: Game, quote: Quote) -> str:

@@ -1,5 +1,6 @@
 import pytest
 
+from demesne.engine import Spot
 from table import Table
 
 
@@ -135,3 +136,8 @@ def test_a_vacant_domain_can_be_claimed_by_coronation(table):
     table.order("Wirt", "Coronation as successor to Bensien")
     table.play(check=11)
     assert (owners(table), len(table.world.effects)) == ({1}, 0)
+
+
+def test_the_map_offers_an_investiture_with_a_priest_already_chosen(table):
+    (args,) = table.game.actions["invest_province"].offers(table.game, 3, Spot(2))
+    assert args == {"province": 2, "priest": 1}

@@ -36,7 +36,7 @@ class Negotiation(Joint, frozen=True):
 
     def weigh(self, game: Game, order: Order, party: Party) -> Party:
         court = banded(game.figures[COURT].modifier, game.world.regents[order.regent].court) or 0
-        roll, target = game.roll(Dice(1, 20), "reaction"), game.terms(self).target
+        roll, target = order.die or game.roll(Dice(1, 20), "reaction"), game.terms(self).target
         mood = f"Their reaction is {roll}, {court:+} for the court; {target} would persuade them."
         return party._replace(willing=roll + court >= target, mood=mood)
 

@@ -144,7 +144,7 @@ class ExpelEmbassy(Action, frozen=True):
         envoy, fate = game.world.characters.get(embassy.envoy), "killed" if self.kill else "expelled"
         _send_home(game, embassy)
         if self.kill and envoy:
-            if game.roll(Dice(1, 20), "escape") + envoy.level >= game.terms(self).target:
+            if game.roll(Dice(1, 20), "escape") + envoy.level >= game.terms(self).whole("escape_target"):
                 fate = "attacked, and escapes"
             else:
                 lose_lieutenant(game, envoy)

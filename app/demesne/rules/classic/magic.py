@@ -218,7 +218,9 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
             raise Refusal(f"{spell.name} already lies on {province.name}.")
         if province.level >= _ceiling(game, province):
             raise Refusal(f"It cannot raise {province.name} above level {_ceiling(game, province)}.")
-        need = game.terms(self).target - working_level(game, order.regent, self.province, spell.holding)
+        need = game.terms(self).whole("total_needed") - working_level(
+            game, order.regent, self.province, spell.holding
+        )
         need -= int(sum(order.bid.values()))
         notes = (
             f"Each turn: {game.money(total(spell.cost, order.bid))}, and {need}+ on d20.",
@@ -273,8 +275,8 @@ def _grow(game: Game, growth: Growth) -> str:
         f"{roll}{bonus:+} makes {roll + bonus}",
         amounts(gold=province.level + 1, regency=province.level + 1),
     )
-    if roll + bonus < terms.target:
-        return f"{rolled}, short of {terms.target}."
+    if roll + bonus < (needed := terms.whole("total_needed")):
+        return f"{rolled}, short of {needed}."
     if not game.can_pay(priest, price):
         return f"{rolled}, but {game.money(price)} is lacking."
     game.pay(priest, price, Growth.name)

@@ -19,11 +19,16 @@ def pools(game: Game, regent: Regent) -> list[Pool]:
     if "priest" in classes_of(game, regent):
         found.append(Pool("sermon", "Free agitation", per_round=False))
     lieutenants = game.world.characters.by("regent", regent.id)
-    found += [Pool(f"lieutenant-{one.id}", f"Action for {one.name}") for one in lieutenants]
+    found += [Pool(f"lieutenant-{one.id}", f"Action for {one.name}", shown=False) for one in lieutenants]
     if lieutenants:
         found.append(Pool("lieutenant", "Lieutenant's domain action", per_round=False))
     found += [
-        Pool(f"embassy-{embassy.host}", f"Diplomacy with {game.regent_name(embassy.host)}", per_round=False)
+        Pool(
+            f"embassy-{embassy.host}",
+            f"Diplomacy with {game.regent_name(embassy.host)}",
+            per_round=False,
+            shown=False,
+        )
         for embassy in Embassy.all(game, regent=regent.id)
     ]
     return found + war_pools(game, regent)

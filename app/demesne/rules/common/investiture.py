@@ -1,13 +1,13 @@
 """Investiture: the rite by which a priest makes a province, a holding or a realm another regent's."""
 
-from collections.abc import Iterable
-from typing import Annotated, ClassVar
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, ClassVar
 
-from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Quote, Ref, amounts, total
+from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Quote, Ref, Spot, amounts, total
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal
 from demesne.rules.common.consent import Consent, Joint, Party, require_other
-from demesne.rules.common.holdings import RivalOwner, RivalType, concerned, is_occupied, land
+from demesne.rules.common.holdings import RivalOwner, RivalType, concerned, holdings_in, is_occupied, land
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.local import Local
 from demesne.rules.common.regency import casts_as
@@ -54,6 +54,10 @@ class Officiate(Action, frozen=True):
         return "Agreed."
 
 
+def _officiating_for(game: Game, regent: int) -> list[int]:
+    return [c.regent for c in Consent.all(game) if (c.partner, c.deed) == (regent, Officiate.id)]
+
+
 class Rite(Joint, Local, frozen=True, kw_only=True):
     group = "Investiture"
     icon = "crown"
@@ -71,11 +75,8 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
         return ()
 
     def officiant(self, game: Game, order: Order) -> int:
-        agreed = [c.regent for c in Consent.all(game) if (c.partner, c.deed) == (order.regent, Officiate.id)]
-        for id in [self.priest] if self.priest else [order.regent, *agreed]:
-            if self.officiants & casts_as(game, game.world.regents[id]) and not is_dead(
-                game.world.regents[id]
-            ):
+        for id in [self.priest] if self.priest else [order.regent, *_officiating_for(game, order.regent)]:
+            if self._can_officiate(game, id):
                 return id
         raise Refusal(
             f"{game.regent_name(self.priest)} is not a living priest."
@@ -98,6 +99,33 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
+
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        """Each names the likeliest priest, whom the form can change."""
+        offers = list(super().offers(game, regent, spot))
+        priest = cls._likeliest_priest(game, regent, spot) if offers else None
+        for args in offers:
+            yield args if priest in (None, regent) else {**args, "priest": priest}
+
+    @classmethod
+    def _likeliest_priest(cls, game: Game, regent: int, spot: Spot | None) -> int | None:
+        place = spot.province if spot else game.world.regents[regent].capital
+        temples = sorted(holdings_in(game, place or 0, "temple"), key=lambda temple: -temple.level)
+        local = [temple.regent for temple in temples if not temple.secret]
+        candidates = (
+            regent,
+            *_officiating_for(game, regent),
+            *local,
+            *(one.id for one in game.world.regents),
+        )
+        hostile = enemies(game, regent)
+        return next((id for id in candidates if id not in hostile and cls._can_officiate(game, id)), None)
+
+    @classmethod
+    def _can_officiate(cls, game: Game, id: int) -> bool:
+        regent = game.world.regents[id]
+        return bool(cls.officiants & casts_as(game, regent)) and not is_dead(regent)
 
 
 class InvestProvince(Rite, frozen=True, kw_only=True):

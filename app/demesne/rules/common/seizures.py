@@ -19,8 +19,7 @@ from demesne.rules.common.holdings import (
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.occupation import InOccupiedLand, is_open_to_troops, occupied_by
 from demesne.rules.common.territory import occupied_since
-from demesne.rules.common.vocabulary import OwnTroops
-from demesne.rules.common.war import WAR, WarAction, army_in, require_war_move, spend_war_move
+from demesne.rules.common.war import WAR, Force, WarAction, army_in, require_war_move, spend_war_move
 
 
 def holding_wordings(verb: str) -> tuple[str, ...]:
@@ -95,7 +94,7 @@ class ConquerHolding(Seizure, frozen=True, kw_only=True):
     kind = WAR
     icon = "hammer"
 
-    units: OwnTroops = ()
+    units: Force = ()
 
     def quote(self, game: Game, order: Order) -> Quote:
         if not self.fits(self.holding(game, order.regent)):

@@ -1,10 +1,10 @@
 """Declaring and ending wars, and the war moves that a declaration gives."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, ClassVar
 
-from demesne.engine import Action, Attempt, Game, Number, Ongoing, Pool, Quote, Ref
+from demesne.engine import Action, Attempt, Game, Number, Ongoing, Pool, Quote, Ref, Spot
 from demesne.model import Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
 from demesne.rules.common.consent import Joint, Party, require_other
@@ -12,7 +12,7 @@ from demesne.rules.common.local import Local
 from demesne.rules.common.marching import Passage
 from demesne.rules.common.territory import holder, in_the_field, troops_in
 from demesne.rules.common.troops import own_units
-from demesne.rules.common.vocabulary import OtherRegent, OwnTroops, ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, own_troops
 
 WAR = "war"
 """The kind of action, and the pool, of orders that follow a declaration."""
@@ -83,7 +83,9 @@ def war_pools(game: Game, regent: Regent) -> list[Pool]:
     if not (declarations(game, regent.id) or WarMoves.all(game, regent=regent.id)):
         return []
     halves = 2 * game.terms(DeclareWar).whole("war_moves")
-    return [Pool(WAR, "War order", halves * max(len(game.world.units.by("regent", regent.id)), 1))]
+    return [
+        Pool(WAR, "War order", halves * max(len(game.world.units.by("regent", regent.id)), 1), shown=False)
+    ]
 
 
 def war_moves(game: Game, regent: int) -> WarMoves:
@@ -168,6 +170,14 @@ class DeclareWar(Action, frozen=True):
     def is_public(self, game: Game, order: Order) -> bool:
         return True
 
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        """On the map, it is offered against whoever holds the province."""
+        if spot is None:
+            yield {}
+        elif (enemy := holder(game.world.provinces[spot.province])) not in (None, regent):
+            yield {"enemy": enemy}
+
     def _ties(self, game: Game, regent: int) -> list[Passage]:
         either = (*Passage.all(game, regent=regent), *Passage.all(game, regent=self.enemy))
         return [tie for tie in either if {tie.regent, tie.guest} == {regent, self.enemy}]
@@ -207,6 +217,9 @@ class MakePeace(Joint, frozen=True):
         return True
 
 
+Force = Annotated[tuple[int, ...], Ref("Units, if not all", "units", many=True, among=own_troops)]
+
+
 class AfterWarMoves(Local, frozen=True):
     """An order that is free, but waits for this turn's war orders if there are any."""
 
@@ -227,8 +240,7 @@ class WarAction(AfterWarMoves, frozen=True, kw_only=True):
     clauses: ClassVar[tuple[str, ...]] = ("with unit|units {units}",)
 
     province: ProvinceRef
-    units: OwnTroops = ()
-    """Left out, it means all the regent's paid troops there."""
+    units: Force = ()
 
     def army(self, game: Game, regent: int) -> list[Unit]:
         return army_in(game, regent, self.province, self.units)

@@ -74,7 +74,9 @@ class QueueDock(Dock):
 
 def _rows(game: Game, regent: int) -> Iterator[Row]:
     slots = Slots(game, regent, game.world.orders.by("regent", regent))
-    left = [counted(slots.left_this_turn(pool), pool.name.lower()) for pool in slots.pools.values()]
+    left = [
+        counted(slots.left_this_turn(pool), pool.name.lower()) for pool in slots.pools.values() if pool.shown
+    ]
     name = game.regent_name(regent)
     yield Row([name], tone="heading")
     if left:
