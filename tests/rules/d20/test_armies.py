@@ -177,3 +177,21 @@ def test_in_a_calm_the_current_oars_and_a_navigator_tell(table, type, start, end
     table.order("Duke", f"Sail ship 1 to {end}, navigated by Dan")
     table.play("round", weather=2, navigation=10)
     assert places(table) == [reached] == [table.game.province_name(table.world.characters[1].province)]
+
+
+@pytest.mark.parametrize(
+    ("weather", "areas", "rolls", "afloat"),
+    [(1, 4, [6, 7], 1), (1, 4, [6, 6], 0), (10, 9, [1], 1), (10, 10, [5], 1), (10, 10, [4], 0)],
+)
+def test_a_storms_penalty_adds_up_and_a_long_voyage_is_checked_in_any_weather(
+    table, weather, areas, rolls, afloat
+):
+    world, last = table.world, table.province("Alder").id
+    for number in range(1, areas + 1):
+        sea = world.put(world.provinces.kind(name=f"Deep {number}", sea=True))
+        world.set_border(last, sea.id, link=True)
+        last = sea.id
+    table.unit("Duke", "galleon", "Alder")
+    table.order("Duke", f"Sail ship 1 to Deep {areas}")
+    table.play("round", weather=weather, seaworthiness=list(rolls))
+    assert len(world.units) == afloat

@@ -30,6 +30,9 @@ def test_work_advances_a_d4_for_each_action_and_not_by_itself(table):
     table.play(building=1)
     table.play()
     assert table.ledger("Duke", "Road") == 0
+    assert [one.id for one in table.quote("Duke", "Build road from Alder to Cedar").suggestions] == [
+        "continue_building"
+    ]
     table.order("Duke", "Continue road in Birch", "Continue road in Cedar")
     table.play(building=[3, 4])
     assert table.ledger("Duke", "Road") == -5

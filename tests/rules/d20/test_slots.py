@@ -62,3 +62,11 @@ def test_lieutenants_take_one_domain_action_a_turn_and_their_other_months_in_per
     assert table.order("Wirt", "Travel to Ivy, by Dan").round == 3
     assert table.order("Wirt", "Create law holding in Elm").round == 1
     assert "does not serve Duke" in table.refusal("Duke", "Rule province Alder, by Dan")
+
+
+@pytest.mark.parametrize(("calling", "pool"), [("Rogue", "court"), ("Fighter", "domain")])
+def test_a_rogues_court_can_send_a_spy(table, calling, pool):
+    table.regent("Wirt", character_class=calling)
+    table.order("Wirt", "Train spy")
+    table.play()
+    assert table.order("Wirt", "Send spy to Alder").slots == (pool,)

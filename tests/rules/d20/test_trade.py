@@ -50,6 +50,7 @@ def test_a_rival_at_both_ends_opposes_with_both_guilds_and_bids_once(table, term
 
 
 def test_a_joint_route_takes_an_action_from_each_and_is_shared_as_agreed(table, terms):
+    assert "need a partner: Wirt" in table.refusal("Bensien", "Trade route from Alder to Cedar")
     assert terms("Bensien", "Trade route from Alder to Cedar with Wirt")[2] == 8
     assert terms("Wirt", "Trade route from Cedar to Alder with Bensien")[2] == 6
     table.order("Bensien", "Trade route from Alder to Cedar with Wirt, keeping 25%")

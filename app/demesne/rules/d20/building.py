@@ -102,7 +102,13 @@ class BuildRoad(roads.BuildRoad, frozen=True):
         return super().province_price(game, province) * site_factor(game, province)
 
     def quote(self, game: Game, order: Order) -> Quote:
-        return as_build(game, order, self, super().quote(game, order))
+        quote = super().quote(game, order)
+        begun = [
+            road for road in roads.RoadWorks.all(game, regent=order.regent) if road.province in quote.path
+        ]
+        if begun and not quote.ok:
+            return replace(quote, suggestions=(ContinueBuilding(begun[0].province, begun[0].kind),))
+        return as_build(game, order, self, quote)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         return advance(game, attempt, self.project(game, attempt), self.supervised)

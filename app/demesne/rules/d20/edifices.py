@@ -59,7 +59,7 @@ class EdificeWorks(Project, frozen=True, kw_only=True):
 
 class BuildEdifice(Local, frozen=True):
     id = "build_building"
-    name = "Build Building"
+    name = "Raise Building"
     help = "Start a building at a price agreed with the GM. A prestige holding adds to domain power."
     wordings = ("Build in|at {province} for {worth} GB|gold : {title}",)
     clauses = ("as [a] {prestige}", "{supervised}")

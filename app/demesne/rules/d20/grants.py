@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, Ref, Text, amounts, total
+from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common import court
 from demesne.rules.common.holdings import concerned, land
@@ -40,7 +41,11 @@ class Grant(court.Grant, frozen=True):
         return take_back(game, attempt.regent, self.gift)
 
 
-class GrantUnits(Action, frozen=True):
+def _own_units(game: Game, regent: int, args: Args) -> list[int]:
+    return [unit.id for unit in game.world.units.by("regent", regent)]
+
+
+class GrantUnits(Local, frozen=True):
     id = "grant_units"
     name = "Grant Units"
     help = "Hand troops or ships to another regent, with any troops aboard."
@@ -51,7 +56,7 @@ class GrantUnits(Action, frozen=True):
     icon = "gift"
     on = "units"
 
-    units: Annotated[tuple[int, ...], Ref("Units", "units", many=True)]
+    units: Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=_own_units)]
     recipient: OtherRegent
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -66,6 +71,10 @@ class GrantUnits(Action, frozen=True):
                     game.world.update(given, regent=self.recipient)
             game.log(f"Receives unit {game.title('units', unit.id)} from {giver}.", regent=self.recipient)
         return "Handed over."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return any(unit.regent == regent for unit in game.world.units.by("province", province.id))
 
 
 class Title(Ongoing, frozen=True, kw_only=True):

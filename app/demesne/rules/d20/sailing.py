@@ -181,13 +181,14 @@ class MoveShips(ships.MoveShips, frozen=True):
         quote = super().quote(game, order)
         voyage = self.voyage(game, order, quote.path)
         distance, usual = voyage.distances()[-1], voyage.speed(_FAIR, navigated=False)
+        odds = voyage.odds()
         notes = [
             f"It counts as {distance:g} of the {usual:g} sea areas that a fair wind covers.",
-            "The chance is that every ship arrives. A fleet that falls short stops on the way.",
+            f"Every ship arrives {odds:.0%} of the time. A fleet that falls short stops on the way.",
         ]
         if voyage.navigation:
             notes.append(f"The navigator gains speed on {voyage.navigation.describe_need()}.")
-        return replace(quote, notes=(*quote.notes, *notes), odds=voyage.odds())
+        return replace(quote, notes=(*quote.notes, *notes), odds=odds)
 
     def setback(self, game: Game, order: Order) -> str:
         voyage = self.voyage(game, order, self.path or self.settle(game, order).path)

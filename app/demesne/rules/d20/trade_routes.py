@@ -9,7 +9,7 @@ from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongo
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Route, Trait
-from demesne.model.names import counted, fold
+from demesne.model.names import counted, fold, listed
 from demesne.rules.common.holdings import holdings_in, land, working_holding
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.local import Local
@@ -138,6 +138,10 @@ class OpenTradeRoute(RealmAction, frozen=True):
             raise Refusal("The partner must be another guilder.")
         if self.share is not None and not self.partner:
             raise Refusal("Only a joint route is shared: name the partner.")
+        guilders = [guild.regent for guild in working(game, self.end, "guild") if not guild.secret]
+        if guilders and not self.partner and not Stop(regent, self.end).guild(game):
+            names = listed(map(game.regent_name, guilders), "or")
+            raise Refusal(f"With no guild in {game.province_name(self.end)}, you need a partner: {names}.")
         offer = self.offer(game, regent)
         if offer and self.share not in (None, 100 - offer.share):
             raise Refusal(f"The shares do not agree. {offer.describe(game)}.")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from demesne.engine import (
-    Action,
     Attempt,
     Check,
     Choice,
@@ -18,8 +17,10 @@ from demesne.engine import (
     Ref,
 )
 from demesne.engine.money import times
-from demesne.model import Order, Refusal, Unit
+from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import listed
+from demesne.rules.common.local import Local
+from demesne.rules.common.territory import troops_in
 from demesne.rules.common.troops import abilities, own_units, unit_type
 from demesne.rules.common.vocabulary import OwnTroops, RegentRef
 from demesne.rules.d20.checks import dc
@@ -120,8 +121,12 @@ class ImproveUnit(RealmAction, frozen=True):
         Training(regent=attempt.regent, units=tuple(dict.fromkeys(self.units)), lesson=self.lesson).save(game)
         return "They train on next month."
 
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return any(unit.regent == regent for unit in troops_in(game, province.id))
 
-class StopTraining(Action, frozen=True):
+
+class StopTraining(Local, frozen=True):
     id = "stop_training"
     name = "Stop Training"
     help = "Take units out of training, and stop paying for it."
@@ -138,6 +143,11 @@ class StopTraining(Action, frozen=True):
         if not any({*self.units} & {*one.units} for one in Training.all(game, regent=order.regent)):
             raise Refusal("None of them is in training.")
         return Quote()
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        pupils = [unit for one in Training.all(game, regent=regent) for unit in one.pupils(game)]
+        return any(unit.province == province.id for unit in pupils)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for training in Training.all(game, regent=attempt.regent):
