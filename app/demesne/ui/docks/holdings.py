@@ -49,7 +49,7 @@ class HoldingsDock(Dock):
             holdings = sorted((holding for holding in here if holding.type == type), key=lambda h: -h.level)
             yield from (_row(game, holding, game.regent_name(holding.regent)) for holding in holdings)
             free = game.ruleset.holding_cap(game, province, type) - sum(holding.level for holding in holdings)
-            if free:
+            if free and all(holding.known_level is not None for holding in holdings):
                 state = "Free" if free > 0 else "Over the cap"
                 yield Row([row.name, state, str(abs(free)), ""], tone="quiet" if free > 0 else "problem")
 
@@ -65,7 +65,7 @@ def _row(game: Game, holding: Holding, second: str, province: int | None = None)
         [
             kind.name if kind else holding.type,
             second,
-            str(holding.level),
+            holding.shown_level,
             ", ".join(s for s, on in states.items() if on),
         ],
         holding,
