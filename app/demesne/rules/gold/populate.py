@@ -1,5 +1,6 @@
 """A starting position with lieutenants, spellcasters and some trade already running."""
 
+from math import ceil
 from random import Random
 
 from demesne.engine import Game
@@ -34,6 +35,10 @@ _SMALL_GUILD = 3
 
 def populate(game: Game, random: Random) -> None:
     populate_realms(game, random)
+    for holding in game.world.holdings:
+        # Under a cap of ten, even a hamlet would start with great holdings and no room for more.
+        most = max(game.world.provinces[holding.province].level - 1, 1)
+        game.world.update(holding, level=min(holding.level, most))
     for regent in game.world.regents:
         _staff(game, random, regent)
         if regent.capital and game.world.provinces[regent.capital].ruler == regent.id:
@@ -49,11 +54,11 @@ def _make_ends_meet(game: Game, regent: Regent) -> None:
     world = game.world
     places = {holding.province for holding in world.holdings.by("regent", regent.id)}
     places |= {province.id for province in world.provinces.by("ruler", regent.id)}
-    for province in sorted((world.provinces[id] for id in sorted(places)), key=lambda p: -p.level):
-        if sum(estimate.amount for estimate in forecast(game, regent)) >= _LEAST_SURPLUS:
-            return
-        if not find_holding(game, regent.id, province.id, "guild"):
-            grant_holding(game, regent.id, province, "guild", _SMALL_GUILD)
+    untried = [world.provinces[id] for id in sorted(places) if not find_holding(game, regent.id, id, "guild")]
+    untried.sort(key=lambda province: province.level)
+    while untried and (lacking := _LEAST_SURPLUS - sum(line.amount for line in forecast(game, regent))) > 0:
+        for _ in range(min(ceil(lacking), len(untried))):
+            grant_holding(game, regent.id, untried.pop(), "guild", _SMALL_GUILD)
 
 
 def _staff(game: Game, random: Random, regent: Regent) -> None:
