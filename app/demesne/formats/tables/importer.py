@@ -1,8 +1,7 @@
 """Writing tables into a campaign."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import count
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +18,7 @@ from demesne.formats.tables.rows import Row, expand, read_rows
 from demesne.model import Border, Character, Entity, Holding, Province, Refusal, Regent, Route, Unit
 from demesne.model.names import counted, fold, listed
 
-Progress = Callable[[float], None]
-"""Told now and then how much is done, from 0 to 1. It may raise to cancel."""
-
 _MAX_NAMES_LISTED = 100
-_ROWS_A_TICK = 500
 
 
 def import_files(
@@ -42,17 +37,12 @@ def import_files(
     return import_layouts(game, layouts)
 
 
-def import_layouts(
-    game: Game,
-    layouts: Sequence[Layout],
-    meanings: Mapping[str, int] = {},
-    progress: Progress = lambda _: None,
-) -> ImportReport:
+def import_layouts(game: Game, layouts: Sequence[Layout], meanings: Mapping[str, int] = {}) -> ImportReport:
     """Import tables as they are mapped, passing over those of no kind. A Refusal leaves all as it was.
 
     `meanings` gives the province that the GM chose for a name in doubt.
     """
-    job = _Import(game, meanings, progress)
+    job = _Import(game, meanings)
     with game.world.recording() as changes:
         job.run(layouts)
     warnings = [*job.reader.warnings.texts(), *game.ruleset.breaches(game)]
@@ -60,13 +50,11 @@ def import_layouts(
 
 
 class _Import:
-    def __init__(self, game: Game, meanings: Mapping[str, int], progress: Progress) -> None:
+    def __init__(self, game: Game, meanings: Mapping[str, int]) -> None:
         self.game, self.world = game, game.world
-        self.progress = progress
-        self.reader = RowReader(game, meanings, self._tick)
+        self.reader = RowReader(game, meanings)
         self.warn = self.reader.warnings.add
         self.rows: defaultdict[type[Entity], list[Row]] = defaultdict(list)
-        self._ticks = count()
 
     def run(self, layouts: Sequence[Layout]) -> None:
         holdings = next(kind for kind in kinds_of(self.game) if kind.entity is Holding)
@@ -228,10 +216,6 @@ class _Import:
                     f"{field.param.label} takes the default of {field.param.show(self.game, field.default)} "
                     f"for {counted(len(ids), 'new regent')}: {listed(names)}."
                 )
-
-    def _tick(self) -> None:
-        if not (done := next(self._ticks)) % _ROWS_A_TICK:
-            self.progress(done / sum(map(len, self.rows.values())))
 
 
 def _entry(row: Row, earlier: Row, names: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from demesne.formats.tables.kinds import HOLDINGS_OF, Column, Kind, header_key, 
 from demesne.model import Holding, Refusal, Unit
 from demesne.model.names import did_you_mean, fold, listed
 
-_TITLE_LINES = 30
+TITLE_LINES = 30
 _SAMPLE_LINES = 50
 _REMARK = re.compile(r"\(.*\)|\[.*\]")
 
@@ -70,13 +70,13 @@ def guess_layout(game: Game, grid: Grid, chosen: Mapping[str, str] = {}) -> Layo
     kinds = kinds_of(game)
     layouts = [
         map_columns(grid, header, kind, chosen)
-        for header in range(min(len(grid.lines), _TITLE_LINES))
+        for header in range(min(len(grid.lines), TITLE_LINES))
         for kind in kinds
     ]
     best = max(layouts, key=lambda layout: _score(game, layout), default=None)
     if best and _score(game, best):
         return best
-    widths = [sum(map(bool, cells)) for _, cells in grid.lines[:_TITLE_LINES]]
+    widths = [sum(map(bool, cells)) for _, cells in grid.lines[:TITLE_LINES]]
     return Layout(grid, widths.index(max(widths)) if widths else 0)
 
 
@@ -105,7 +105,7 @@ def map_columns(grid: Grid, header: int, kind: Kind, chosen: Mapping[str, str] =
 def check_chosen(game: Game, grids: Sequence[Grid], chosen: Mapping[str, str]) -> None:
     """Refuse a field that no kind of table has, or a header that no table has."""
     kinds = kinds_of(game)
-    headers = {cell for grid in grids for _, cells in grid.lines[:_TITLE_LINES] for cell in cells}
+    headers = {cell for grid in grids for _, cells in grid.lines[:TITLE_LINES] for cell in cells}
     for field, header in chosen.items():
         if not any(_column_called(kind, field) for kind in kinds):
             headings = {column.heading for kind in kinds for column in kind.columns.values()}

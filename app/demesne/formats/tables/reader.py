@@ -1,6 +1,6 @@
 """The values in rows, with names turned into ids."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from demesne.engine import Choice, Game, Ref
@@ -19,9 +19,8 @@ _NOBODY = {"none", "nobody", "no one", "unruled", "unclaimed", "uncontrolled", "
 
 
 class RowReader:
-    def __init__(self, game: Game, meanings: Mapping[str, int], tick: Callable[[], None]) -> None:
+    def __init__(self, game: Game, meanings: Mapping[str, int]) -> None:
         self.game = game
-        self.tick = tick
         self.warnings = Warnings()
         self.provinces = Roster(game.world.provinces, meanings)
         self.regents = Roster(game.world.regents)
@@ -31,7 +30,6 @@ class RowReader:
 
     def key(self, row: Row, *optional: str) -> Values | None:
         """The values that say which entity the row is about, or None if it has to be left out."""
-        self.tick()
         values, empty, problem = {}, [], ""
         for name, text in row.cells.items():
             column = row.kind.columns[name]

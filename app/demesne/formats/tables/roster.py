@@ -50,7 +50,7 @@ class Roster:
         alike = defaultdict(list)
         for name in filter(_INITIALS.fullmatch, dict.fromkeys(names)):
             alike[name.lower()].append(name)
-        groups = [group for group in alike.values() if len(group) > 1]
+        groups = [sorted(group) for group in alike.values() if len(group) > 1]
         self._apart.update(*groups)
         return groups
 

@@ -1,5 +1,6 @@
 """Opening, importing and exporting, and what to do when saving fails."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -7,9 +8,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from demesne.campaign.exporting import EXPORTS, export_file
+from demesne.formats.tables import TABLE_SUFFIXES
 from demesne.model import Refusal
 from demesne.render.pictures import MAX_SIDE
 from demesne.ui.commands import Commands
+from demesne.ui.dialogs.import_tables import ImportTablesDialog
 from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
 from demesne.ui.preferences import remember_campaign, vacant_folder
@@ -28,6 +31,7 @@ class FileMenu(QObject):
         commands.add("File", "Open…", desk.choose_campaign, _Key.Open, "folder-open-outline")
         commands.add("File", "Close campaign", desk.show_start, _Key.Close)
         commands.separate("File")
+        commands.add("File", "Import tables…", self.import_tables, "Ctrl+I", "table-arrow-left")
         commands.add("File", "Export…", self.export, "Ctrl+Shift+E", "export")
         commands.separate("File")
         commands.add("File", "Back up now", self.back_up, _Key.Save, "content-save-outline")
@@ -50,7 +54,14 @@ class FileMenu(QObject):
 
     def take_files(self, paths: list[Path]) -> None:
         """Files dropped on the window."""
-        self._desk.open_path(paths[0])
+        if tables := [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES]:
+            self.import_tables(tables)
+        else:
+            self._desk.open_path(paths[0])
+
+    def import_tables(self, paths: Sequence[Path] = ()) -> None:
+        if self._session.attempt(self._session.require_live):
+            ImportTablesDialog(self._view, self._session, paths)
 
     def export(self) -> None:
         filters = {f"{name} (*.{suffix})": suffix for suffix, name in EXPORTS.items()}

@@ -1,0 +1,44 @@
+"""Trying out an import of tables. Arguments and results pickle, so that another process can do the work."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from demesne.campaign.campaign import read_game
+from demesne.formats.tables.grids import Grid, read_grids
+from demesne.formats.tables.importer import import_layouts
+from demesne.formats.tables.kinds import kinds_of
+from demesne.formats.tables.layout import Layout
+from demesne.formats.tables.report import ImportReport, describe
+from demesne.model import Refusal
+
+
+class Reading(NamedTuple):
+    """A Layout with its kind by title, since a ruleset's fields do not pickle."""
+
+    grid: Grid
+    header: int
+    kind: str
+    columns: tuple[str, ...]
+
+
+def read_files(paths: Sequence[Path], encoding: str | None) -> tuple[list[Grid], list[str]]:
+    """The tables in the files that can be read, and why the others cannot."""
+    grids, problems = [], []
+    for path in paths:
+        try:
+            grids += read_grids(path, encoding)
+        except Refusal as refusal:
+            problems.append(str(refusal))
+    return grids, problems
+
+
+def rehearse_import(
+    campaign: Path, readings: Sequence[Reading], meanings: Mapping[str, int]
+) -> tuple[ImportReport, list[tuple[str, ...]]]:
+    """What importing would do to the campaign as last saved, and its changes in words."""
+    game = read_game(campaign)
+    kinds = {kind.title: kind for kind in kinds_of(game)}
+    layouts = [Layout(grid, header, kinds[kind], columns) for grid, header, kind, columns in readings]
+    report = import_layouts(game, layouts, meanings)
+    return report, describe(game, report.changes)

@@ -1,0 +1,92 @@
+import multiprocessing
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from gm import CTRL, LEFT, NO_KEY
+from table import Table
+
+
+def wait(gm):
+    gm.qtbot.waitUntil(lambda: not gm.dialog.progress.isVisible(), timeout=60_000)
+    return gm.dialog
+
+
+def lines(view):
+    return [" | ".join(row.cells) for row in view.source.rows]
+
+
+def drop(widget, *paths):
+    files, copy = QMimeData(), Qt.DropAction.CopyAction
+    files.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    widget.dropEvent(QDropEvent(QPointF(widget.rect().center()), copy, files, LEFT, NO_KEY))
+
+
+def test_dropped_tables_are_previewed_and_imported_in_one_undo_step(gm, tmp_path):
+    land, held = tmp_path / "land.csv", tmp_path / "held.tsv"
+    land.write_text("Our land\nprovince;level;ruler\nAlder;6;Ysolde\nBirtch;2;Wirt\n")
+    held.write_text("province\tregent\ttype\tlevel\nAlder\tYsolde\tlaw\t3\n")
+    gm.open(Table())
+    drop(gm.window, land, held)
+    dialog = wait(gm)
+
+    assert lines(dialog.tables) == ["land.csv | Provinces", "held.tsv | Holdings"]
+    assert "Changed | Province | Alder — Ruler: none → Ysolde, Level: 4 → 6" in lines(dialog.changes)
+    assert "Added | Holding | Alder · Ysolde · Law — Level: 3" in lines(dialog.changes)
+    assert '"Birtch" is not on the map. Did you mean Birch?' in lines(dialog.warnings)[0]
+    assert len(gm.world.regents) == 3
+
+    QTest.mouseClick(dialog.tabs.tabBar(), LEFT, pos=dialog.tabs.tabBar().tabRect(2).center())
+    gm.set(dialog.names.boxes["Birtch"], "Birch")
+    gm.press(wait(gm).ok)
+    assert gm.said() == "Added 1 regent and 1 holding. Changed 2 provinces."
+    assert [province.level for province in gm.world.provinces][:2] == [6, 2]
+
+    gm.key(Qt.Key.Key_Z, CTRL)
+    assert [province.level for province in gm.world.provinces][:2] == [4, 4]
+    assert (len(gm.world.regents), len(gm.world.holdings)) == (3, 0)
+
+
+def test_the_gm_says_what_pasted_rows_mean(gm):
+    gm.open(Table())
+    gm.menu("File", "Import tables")
+    QApplication.clipboard().setText(" ")
+    gm.press("Paste rows", gm.dialog)
+    assert "The clipboard holds no rows" in gm.dialog.problem.text()
+
+    QApplication.clipboard().setText("Grafschaft\tStufe\tBurg\nElm\t7\t2\n")
+    gm.qtbot.waitUntil(gm.dialog.isActiveWindow)
+    gm.key(Qt.Key.Key_V, CTRL)
+    dialog = wait(gm)
+    assert lines(dialog.tables) == ["Pasted rows | Not imported"]
+    gm.set(dialog.mapper.kind, "Provinces")
+    assert 'has no "province" column' in wait(gm).problem.text()
+    assert not dialog.ok.isEnabled()
+
+    for index, meaning in ((2, "Castle"), (1, "Level"), (0, "Province *")):
+        gm.set(dialog.mapper.boxes[index], meaning)
+    gm.press(wait(gm).ok)
+    elm = gm.world.provinces[gm.id("Elm")]
+    assert (elm.level, elm.castle) == (7, 2)
+
+
+def test_a_bad_cell_bars_the_import_and_cancelling_stops_the_work(gm, tmp_path, monkeypatch):
+    path = tmp_path / "regents.csv"
+    path.write_text("regent,gold,purse\nWirt,<b>lots</b>,5\n")
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: ([path, tmp_path / "gone.csv"], ""))
+    gm.open(Table())
+    gm.key(Qt.Key.Key_I, CTRL)
+    gm.press("Add files…", gm.dialog)
+    dialog = wait(gm)
+    assert "gone.csv cannot be read" in dialog.problem.text()
+    assert 'regents.csv, line 2: Gold: "<b>lots</b>" is not a number.' in dialog.problem.text()
+    assert not dialog.ok.isEnabled()
+
+    gm.set(dialog.mapper.boxes[2], "Gold")
+    assert [box.currentText() for box in dialog.mapper.boxes] == ["Regent *", "—", "Gold"]
+    gm.qtbot.waitUntil(lambda: bool(multiprocessing.active_children()))
+    gm.press("Cancel", dialog)
+    assert not multiprocessing.active_children()
+    assert not gm.window.session.campaign.done
