@@ -42,6 +42,7 @@ def test_a_player_must_agree_in_the_same_turn(table):
 @pytest.mark.parametrize(("short", "proposal"), [(0, AGREES), (1, REFUSES)])
 def test_the_court_sways_what_is_proposed_for_a_regent_with_no_player(table, court, roll, short, proposal):
     table.regent("Duke", court=court)
+    assert table.quote("Duke", "Diplomacy with Wirt: a marriage").chance == (21 - roll) / 20
     table.order("Duke", "Diplomacy with Wirt: a marriage")
     table.play(reaction=roll - short)
     assert table.world.clock.ruling.proposed == proposal

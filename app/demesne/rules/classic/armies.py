@@ -19,11 +19,10 @@ from demesne.engine import (
     total,
 )
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal, Regent, Unit
+from demesne.model import Order, Refusal, Regent, Unit
 from demesne.rules.classic.checks import d20
 from demesne.rules.common import troops
 from demesne.rules.common.holdings import concerned, working_level
-from demesne.rules.common.local import Local
 from demesne.rules.common.troops import UNITS, lose_unit, own_units, unit_type, unit_upkeep
 from demesne.rules.common.vocabulary import OwnTroops, RegentRef
 
@@ -149,7 +148,7 @@ def _by_pay(game: Game, regent: int, unpaid: bool) -> list[int]:
     return [unit.id for unit in game.world.units.by("regent", regent) if unit.unpaid == unpaid]
 
 
-class PayUnits(Local, frozen=True):
+class PayUnits(Action, frozen=True):
     id = "pay_units"
     name = "Pay Arrears"
     help = "Pay unpaid units in gold or regency, or choose others to go unpaid in their place."
@@ -189,10 +188,11 @@ class PayUnits(Local, frozen=True):
         return "Paid."
 
     @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return any(
-            unit.unpaid and unit.regent == regent for unit in game.world.units.by("province", province.id)
-        )
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        if spot is None:
+            yield {}
+        elif owed := [id for id in spot.units if game.world.units[id].unpaid]:
+            yield from ({"units": owed, "in_regency": in_regency} for in_regency in (False, True))
 
 
 def settle_arrears(game: Game, regent: Regent) -> None:

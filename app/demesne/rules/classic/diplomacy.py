@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Dice, Game, Ongoing, Quote, Ref, Section, Text, total
+from demesne.engine import Action, Attempt, D20Check, Dice, Game, Ongoing, Quote, Ref, Section, Text, total
 from demesne.engine.figures import Figure
 from demesne.model import Order, Refusal
 from demesne.rules.common import vassalage, war
@@ -24,6 +24,10 @@ class Court(Figure, frozen=True):
 COURT = Section("court", "Court", Court)
 
 
+def _court_modifier(game: Game, regent: int) -> int:
+    return banded(game.figures[COURT].modifier, game.world.regents[regent].court) or 0
+
+
 class Negotiation(Joint, frozen=True):
     """What is proposed to the GM for a regent with no player comes from a roll that the court sways."""
 
@@ -34,8 +38,11 @@ class Negotiation(Joint, frozen=True):
     def parties(self, game: Game, order: Order) -> list[Party]:
         return [Party(self.named("regents")[0], self.id)]
 
+    def likelihood(self, game: Game, order: Order, party: Party) -> float:
+        return D20Check(game.terms(self).target - _court_modifier(game, order.regent)).chance
+
     def weigh(self, game: Game, order: Order, party: Party) -> Party:
-        court = banded(game.figures[COURT].modifier, game.world.regents[order.regent].court) or 0
+        court = _court_modifier(game, order.regent)
         roll, target = order.die or game.roll(Dice(1, 20), "reaction"), game.terms(self).target
         mood = f"Their reaction is {roll}, {court:+} for the court; {target} would persuade them."
         return party._replace(willing=roll + court >= target, mood=mood)

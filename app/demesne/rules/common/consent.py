@@ -49,8 +49,14 @@ class Joint(Action, frozen=True):
             if game.world.regents[party.regent].player:
                 quote = replace(quote, odds=0, notes=(*quote.notes, f"It fails unless {name} agrees."))
             else:
-                quote = replace(quote, notes=(*quote.notes, f"The GM rules on whether {name} agrees."))
+                note = f"The GM rules on whether {name} agrees; the odds are those of the ruling proposed."
+                odds = quote.odds * self.likelihood(game, order, party)
+                quote = replace(quote, odds=odds, notes=(*quote.notes, note))
         return quote
+
+    def likelihood(self, game: Game, order: Order, party: Party) -> float:
+        """The chance that the GM is advised to agree for them."""
+        return float(party.willing)
 
     def weigh(self, game: Game, order: Order, party: Party) -> Party:
         """The party as the GM is asked about them. Dice may be rolled here."""

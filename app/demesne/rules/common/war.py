@@ -172,11 +172,16 @@ class DeclareWar(Action, frozen=True):
 
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        """On the map, it is offered against whoever holds the province."""
+        """On the map, it is offered against the province's ruler and its occupier."""
         if spot is None:
             yield {}
-        elif (enemy := holder(game.world.provinces[spot.province])) not in (None, regent):
-            yield {"enemy": enemy}
+        else:
+            province = game.world.provinces[spot.province]
+            yield from (
+                {"enemy": id}
+                for id in dict.fromkeys((province.ruler, province.occupier))
+                if id not in (None, regent)
+            )
 
     def _ties(self, game: Game, regent: int) -> list[Passage]:
         either = (*Passage.all(game, regent=regent), *Passage.all(game, regent=self.enemy))
