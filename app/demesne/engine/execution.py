@@ -1,5 +1,6 @@
 """Quoting one order against the world as it stands, and carrying it out."""
 
+from dataclasses import replace as amend
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from demesne.engine.dice import Dice
 from demesne.engine.game import Game
 from demesne.engine.params import Money
 from demesne.engine.quote import Quote
-from demesne.engine.wording import write_order
+from demesne.engine.wording import write_action, write_order
 from demesne.model import Amounts, LogEntry, Order, Refusal
 
 
@@ -70,6 +71,7 @@ def carry_out(game: Game, order: Order) -> None:
 
     action = game.action_of(order)
     place, is_public = action.where(game), action.is_public(game, order)
+    deed = write_action(game, action)
     game.pay(order.regent, quote.cost, text)
     modifiers = quote.check.modifiers if quote.check else ()
     for modifier in modifiers:
@@ -102,7 +104,20 @@ def carry_out(game: Game, order: Order) -> None:
         details=(*base, *(str(m) for m in modifiers if not m.secret), *paid, *filter(None, [aftermath])),
         secrets=tuple(str(modifier) for modifier in modifiers if modifier.secret),
         public=outcome.success and is_public,
+        news=f"{deed}: {result.strip()}" if is_public and deed != text else "",
+        known_roll=_known_roll(quote.check, outcome, roll),
     )
+
+
+def _known_roll(check: Check | None, outcome: Outcome, roll: str) -> str:
+    """The roll against only the modifiers that the player knows of."""
+    if check is None or outcome.roll is None or not any(m.secret for m in check.modifiers):
+        return ""
+    known = amend(check, modifiers=tuple(m for m in check.modifiers if not m.secret))
+    surprise = (
+        "" if known.judge(outcome.roll).success == outcome.success else ", but something unseen tipped it"
+    )
+    return roll.replace(check.describe_need(), known.describe_need()) + surprise
 
 
 def _decide(game: Game, order: Order, check: Check | None) -> tuple[Outcome, str]:

@@ -34,6 +34,8 @@ class Ongoing(Declared, frozen=True, kw_only=True):
     kind: ClassVar[str]
     name: ClassVar[str]
     public: ClassVar[bool] = False
+    intelligence: ClassVar[bool] = False
+    """Whether reports list it among what the regent's spies have learned."""
 
     id: int = 0
     until: int | None = None

@@ -110,6 +110,10 @@ class LogEntry(Entity, frozen=True, kw_only=True):
     public: bool = False
     seen_by: tuple[int, ...] = ()
     """Who reads the text, besides the GM and `regent`."""
+    news: str = ""
+    """What those others read instead, if the text tells more than they may know."""
+    known_roll: str = ""
+    """What `regent` reads instead of `roll`, if that gives secret modifiers away."""
 
 
 class Annal(Entity, frozen=True, kw_only=True):

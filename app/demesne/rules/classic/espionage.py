@@ -22,6 +22,7 @@ class Report(Ongoing, frozen=True, kw_only=True):
 
     kind = "spy_report"
     name = "Spies' report"
+    intelligence = True
 
     regent: RegentRef
     province: AnyProvince = None

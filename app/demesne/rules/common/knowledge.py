@@ -11,6 +11,7 @@ from demesne.rules.common.vocabulary import HoldingType, ProvinceRef, RegentRef
 class KnownHolding(Ongoing, frozen=True, kw_only=True):
     kind = "known_holding"
     name = "Secret holding found"
+    intelligence = True
 
     regent: RegentRef
     province: ProvinceRef
@@ -25,6 +26,7 @@ class KnownHolding(Ongoing, frozen=True, kw_only=True):
 class KnownRoute(Ongoing, frozen=True, kw_only=True):
     kind = "known_route"
     name = "Hidden route found"
+    intelligence = True
 
     regent: RegentRef
     province: ProvinceRef

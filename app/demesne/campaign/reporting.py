@@ -1,0 +1,97 @@
+"""Writing the reports and notices to a folder."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from demesne.campaign.campaign import read_game
+from demesne.engine import Game
+from demesne.model import Refusal
+from demesne.qt_libraries import require_qt
+from demesne.render.svg import Tracing
+from demesne.reports.chat import write_chat
+from demesne.reports.document import Report
+from demesne.reports.editions import gazette, gm_report, regent_report
+from demesne.reports.file_names import file_stems
+from demesne.reports.happenings import Period
+from demesne.reports.mail import addresses, write_draft
+from demesne.reports.notices import notices
+from demesne.reports.pages import write_page
+
+Extra = Literal["pdf", "txt", "eml"]
+"""A form to write beside each page."""
+
+
+class Written(NamedTuple):
+    regents: int
+    warnings: list[str]
+
+
+def write_reports(
+    game: Game, folder: Path, extras: Collection[Extra] = (), only: Collection[int] | None = None
+) -> Written:
+    """The gazette, the GM's report, and one for every regent or `only` these."""
+    if "pdf" in extras:
+        require_qt(window=False)
+    period, tracing, stems = Period.of(game), Tracing(game.world), file_stems(game.world.regents)
+    regents = [id for id in stems if only is None or id in only]
+
+    def reports() -> Iterator[tuple[Path, str, Report]]:
+        yield folder, "public", gazette(period)
+        yield folder, "gm", gm_report(period)
+        yield from ((folder / "regents", stems[id], regent_report(period, id)) for id in regents)
+
+    for place, stem, report in reports():
+        _save(place, _files(report, stem, tracing, extras))
+    return Written(len(regents), _unaddressed(game, regents) if "eml" in extras else [])
+
+
+def write_saved_reports(
+    campaign: Path, folder: Path, extras: Collection[Extra], only: Collection[int] | None
+) -> Written:
+    """For a background process."""
+    return write_reports(read_game(campaign), folder, extras, only)
+
+
+def write_notices(game: Game, folder: Path) -> Written:
+    """Each as text and as a mail draft."""
+    stems, written = file_stems(game.world.regents), notices(game)
+    for notice in written:
+        stem, text = stems[notice.regent], f"{notice.subject}\n\n{notice.text}"
+        draft = write_draft(game.world.regents[notice.regent], notice.subject, notice.text)
+        _save(folder, {f"{stem}.txt": text.encode(), f"{stem}.eml": draft})
+    return Written(len(written), _unaddressed(game, [notice.regent for notice in written]))
+
+
+def _files(report: Report, stem: str, tracing: Tracing, extras: Collection[Extra]) -> dict[str, bytes]:
+    files = {f"{stem}.html": write_page(report, tracing)}
+    if "pdf" in extras:
+        from demesne.reports.pdf import write_pdf
+
+        files[f"{stem}.pdf"] = write_pdf(report, tracing.layout)
+    # The GM's report has no form that is meant for sending.
+    if "eml" in extras and not report.complete:
+        regent = report.game.world.regents.get(report.regent)
+        body = f"{write_chat(report)}\nThe full report is attached. Open it in a web browser.\n"
+        files[f"{stem}.eml"] = write_draft(regent, report.subject, body, dict(files))
+    if "txt" in extras and not report.complete:
+        files[f"{stem}.txt"] = write_chat(report).encode()
+    return files
+
+
+def _save(folder: Path, files: dict[str, bytes]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise Refusal(f"{error.filename or folder} cannot be written: {error.strerror}.") from error
+
+
+def _unaddressed(game: Game, regents: list[int]) -> list[str]:
+    players = (regent for id in regents if (regent := game.world.regents[id]).player or regent.email)
+    return [
+        f"{one.name} has no valid email address, so the draft has none."
+        for one in players
+        if not addresses(one)
+    ]

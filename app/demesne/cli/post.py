@@ -1,0 +1,67 @@
+"""Commands for a game played by post: notes, notices and reports."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from demesne.campaign import Campaign, read_game
+from demesne.cli.application import CampaignPath, app, warn
+from demesne.engine.naming import find
+from demesne.model.names import counted
+from demesne.reports.notes import set_note
+
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
+
+
+@app.command("report")
+def report(
+    campaign: CampaignPath,
+    out: Out,
+    regent: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Leave out the other regents.")
+    ] = None,
+    pdf: Annotated[bool, typer.Option("--pdf", help="Also write PDFs.")] = False,
+    text: Annotated[bool, typer.Option("--text", help="Also write texts short enough for a chat.")] = False,
+    mail: Annotated[bool, typer.Option("--mail", help="Also write .eml drafts.")] = False,
+) -> None:
+    """Write each regent's report, the public gazette and the GM's report."""
+    from demesne.campaign.reporting import Extra, write_reports
+
+    game = read_game(campaign)
+    asked: dict[Extra, bool] = {"pdf": pdf, "txt": text, "eml": mail}
+    only = [find(game.world, "regents", name) for name in regent] if regent else None
+    written = write_reports(game, out, [extra for extra in asked if asked[extra]], only)
+    warn(written.warnings)
+    print(
+        f"Wrote the gazette, the GM's report and reports for {counted(written.regents, 'regent')} in {out}."
+    )
+
+
+@app.command("note")
+def note(
+    campaign: CampaignPath,
+    text: Annotated[str, typer.Argument(help="It replaces the earlier note; an empty one removes that.")],
+    regent: Annotated[str | None, typer.Option(metavar="NAME", help="For this regent alone.")] = None,
+) -> None:
+    """Put a note at the top of the reports, until the turn is resolved."""
+    with Campaign.open(campaign) as opened, opened.edit("Write a note") as game:
+        reader = None if regent is None else find(game.world, "regents", regent)
+        set_note(game, reader, text)
+    whom = game.regent_name(reader) if reader else "everyone"
+    print(f"{'Kept' if text.strip() else 'Removed'} the note to {whom}.")
+
+
+@app.command("notices")
+def notices(campaign: CampaignPath, out: Out) -> None:
+    """Write notices of the next round's open actions, for those who may support or oppose them."""
+    from demesne.campaign.reporting import write_notices
+
+    written = write_notices(read_game(campaign), out)
+    warn(written.warnings)
+    count = counted(written.regents, "regent")
+    print(
+        f"Wrote notices for {count} in {out}."
+        if written.regents
+        else "No open action concerns another regent."
+    )

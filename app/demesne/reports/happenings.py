@@ -1,0 +1,107 @@
+"""The turns that a report covers, with their log and their accounts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from demesne.engine import Game, total
+from demesne.engine.fog import known_game
+from demesne.engine.money import plain
+from demesne.engine.turn import phases_left
+from demesne.model import Amounts, LogEntry, Regent
+from demesne.model.snapshot import past_world
+from demesne.reports.document import Block, Row
+from demesne.reports.notes import NOTE_PHASE
+
+_MOST_DETAILS = 9
+
+
+@dataclass(frozen=True)
+class Period:
+    """The game as it stands, and the turn before it as that ended."""
+
+    now: Game
+    last: Game | None
+
+    @classmethod
+    def of(cls, game: Game) -> "Period":
+        closed = game.turn - 1 in game.world.annals
+        return cls(game, Game(past_world(game.world, game.turn - 1), game.ruleset) if closed else None)
+
+    def known_to(self, viewer: int | None) -> "Period":
+        return Period(known_game(self.now, viewer), self.last and known_game(self.last, viewer))
+
+    @property
+    def dateline(self) -> str:
+        now, calendar = self.now, self.now.ruleset.calendar
+        if now.world.clock.phase:
+            return f"Turn {now.turn} ({calendar(now.turn)}), before {phases_left(now)[0].name}"
+        if self.last:
+            return f"Results of turn {self.last.turn} ({calendar(self.last.turn)})"
+        return f"Before turn {now.turn} ({calendar(now.turn)})"
+
+    def turns(self) -> Iterator[tuple[str, Game]]:
+        """Latest first, each with its title."""
+        yield f"turn {self.now.turn} so far", self.now
+        if self.last:
+            yield f"turn {self.last.turn}", self.last
+
+    def log(
+        self, title: str, wanted: Callable[[LogEntry], bool], reader: int | None = None, folded: bool = False
+    ) -> Iterator[Block]:
+        """A block for each turn. Only the latest that has been played is urgent."""
+        for when, game in self.turns():
+            entries = [entry for entry in game.world.log if entry.phase != NOTE_PHASE and wanted(entry)]
+            stale = game is self.last and bool(self.now.world.clock.phase)
+            rows = [_entry_row(game, entry, reader) for entry in entries]
+            yield Block(f"{title}, {when}", rows, folded=folded or stale, urgent=not (folded or stale))
+
+    def ledgers(self, regent: int) -> Iterator[Block]:
+        for when, game in self.turns():
+            sums: defaultdict[str, Amounts] = defaultdict(dict)
+            for line in game.world.ledger.by("regent", regent):
+                sums[line.reason] = total(sums[line.reason], {line.resource: line.amount})
+            if len(sums) > (game is self.now):
+                rows = [_amounts_row(game, reason, amounts) for reason, amounts in sums.items()]
+                rows.append(_amounts_row(game, "Balance", total(*sums.values()), "total"))
+                yield Block(f"Ledger, {when}", rows, _units(game), figures=True)
+
+
+def outlook(game: Game, regent: Regent) -> Block:
+    estimates = sorted(game.ruleset.forecast(game, regent), key=lambda estimate: estimate.amount < 0)
+    lines = [(source, {resource: round(amount, 1)}) for source, resource, amount in estimates if amount]
+    outcome = total(regent.treasury, *(amounts for _, amounts in lines))
+    rows = [
+        _amounts_row(game, "Treasury now", regent.treasury, "total"),
+        *(_amounts_row(game, source, amounts) for source, amounts in lines),
+        _amounts_row(game, "Expected, if you order nothing", outcome, "total"),
+    ]
+    return Block(f"Outlook for turn {game.turn}", rows, _units(game), figures=True)
+
+
+def _entry_row(game: Game, entry: LogEntry, reader: int | None) -> Row:
+    details = [f"Rolled {entry.roll}"] if entry.roll else []
+    details += [*entry.details, *(f"{secret} (secret)" for secret in entry.secrets)]
+    who = game.regent_name(entry.regent) if entry.regent and entry.regent != reader else ""
+    is_order = entry.success is not None
+    if is_order and not who:
+        label = entry.phase
+    else:
+        label = "" if entry.text.startswith(who) and not is_order else who
+    tone = ("good" if entry.success else "bad") if is_order and (details or not who) else ""
+    if len(details) > _MOST_DETAILS:
+        return Row([entry.text], details[0] if entry.roll else "", entry.province, tone, label, details)
+    return Row([entry.text], " · ".join(details), entry.province, tone, label)
+
+
+def _units(game: Game) -> list[str]:
+    return ["", *(resource.unit for resource in game.ruleset.resources)]
+
+
+def _amounts_row(game: Game, text: str, amounts: Amounts, tone: str = "") -> Row:
+    def cell(amount: Decimal) -> str:
+        signed = plain(amount) if tone or amount < 0 else f"+{plain(amount)}" if amount else ""
+        return signed.replace("-", "−")
+
+    return Row([text, *(cell(amounts.get(r.id, Decimal())) for r in game.ruleset.resources)], tone=tone)
