@@ -146,13 +146,13 @@ class TaxRoute(RouteDecree, frozen=True):
     example = "Tax route 1 in Birch for 2 gold"
     icon = "cash-plus"
 
-    gold: Annotated[Decimal, Amount("Gold a turn")]
+    gold: Annotated[Decimal, Amount("Gold a turn", 1)]
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote, route = super().quote(game, order), game.world.routes[self.route]
         most = game.figures[TRADE].highest_tax * len(parties(route, charter_of(game, route)))
-        if not 0 < self.gold <= most:
-            raise Refusal(f"The tax on this route must be above nothing and at most {in_gold(game, most)}.")
+        if self.gold > most:
+            raise Refusal(f"The tax on this route can be at most {in_gold(game, most)}.")
         return quote
 
     def apply(self, game: Game, attempt: Attempt) -> str:

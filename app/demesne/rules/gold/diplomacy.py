@@ -121,15 +121,13 @@ class DemandTribute(Treaty, frozen=True):
     icon = "treasure-chest"
     asks = ("Tribute", "Demand")
 
-    gold: Annotated[Decimal, Amount("Gold")]
+    gold: Annotated[Decimal, Amount("Gold", 1)]
     lasting: Annotated[bool, Flag("Each turn", "each turn|a turn|each month|a month")] = False
 
     def parties(self, game: Game, order: Order) -> list[Party]:
         return [Party(self.partner, self.id, price=amounts(gold=self.gold))]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.gold:
-            raise Refusal("Name an amount.")
         if self.lasting:
             self.require_peace(game, order.regent)
         return super().quote(game, order)

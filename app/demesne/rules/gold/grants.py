@@ -18,7 +18,7 @@ from demesne.engine import (
     total,
 )
 from demesne.engine.wording import write_action
-from demesne.model import Order, Refusal
+from demesne.model import Order
 from demesne.rules.common.consent import require_other
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
 from demesne.rules.gold.checks import STEP, in_gold, percent, refuse_backing
@@ -27,7 +27,7 @@ from demesne.rules.gold.provinces import InOwnDomain, present_in
 
 _RESENTMENTS = ("corruption", "intrigue", "unrest")
 
-Gift = Annotated[Decimal, Amount("Gold")]
+Gift = Annotated[Decimal, Amount("Gold", 1)]
 
 
 class Title(Ongoing, frozen=True, kw_only=True):
@@ -97,8 +97,6 @@ class Grant(Bounty, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.recipient)
-        if not self.gold:
-            raise Refusal("Name an amount to give.")
         return self.offer(game, order, self.gold)
 
     def give(self, game: Game, regent: int) -> str:
@@ -131,8 +129,6 @@ class Endow(LocalBounty, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         present_in(game, order.regent, self.province)
-        if not self.gold:
-            raise Refusal("Name an amount to give.")
         return self.offer(game, order, self.gold)
 
     def give(self, game: Game, regent: int) -> str:

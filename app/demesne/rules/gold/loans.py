@@ -92,7 +92,7 @@ class Finance(Joint, frozen=True, kw_only=True):
     group = "Treasury"
     on = "regent"
 
-    gold: Annotated[Decimal, Amount("Gold", 0, 10_000)]
+    gold: Annotated[Decimal, Amount("Gold", 1, 10_000)]
     interest: Annotated[Decimal | None, Amount("Interest (% a year)", 0, 500)] = None
     months: Annotated[int | None, Number("Months", 1, 120)] = None
 
@@ -100,8 +100,6 @@ class Finance(Joint, frozen=True, kw_only=True):
         return self.interest is None or self.interest <= game.terms(Lend).figures["interest"]
 
     def loan(self, game: Game, debtor: int, lender: int | None) -> Loan:
-        if not self.gold:
-            raise Refusal("Name an amount.")
         usual = game.terms(Lend)
         rate = usual.figures["interest"] if self.interest is None else self.interest
         months = self.months or max(usual.whole("months"), 1)
