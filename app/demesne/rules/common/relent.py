@@ -1,8 +1,11 @@
 """Giving up a contest."""
 
-from demesne.engine import Action, Attempt, Game, Quote
+from collections.abc import Iterator
+from typing import Any
+
+from demesne.engine import Action, Attempt, Game, Quote, Spot
 from demesne.model import Order, Refusal
-from demesne.rules.common.holdings import RivalOwner, RivalType, holding_of
+from demesne.rules.common.holdings import RivalOwner, RivalType, find_holding, holding_of
 from demesne.rules.common.vocabulary import ProvinceRef
 
 
@@ -33,3 +36,10 @@ class Relent(Action, frozen=True):
             holding_of(game, self.owner, self.province, self.type), contested=False, contested_by=None
         )
         return "The contest is ended."
+
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        for args in super().offers(game, regent, spot):
+            holding = find_holding(game, args.get("owner"), args.get("province", 0), args.get("type", ""))
+            if holding is None or holding.contested_by == regent:
+                yield args
