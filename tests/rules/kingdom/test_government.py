@@ -50,7 +50,7 @@ def test_a_role_has_one_holder_and_most_cannot_choose(table):
     assert "does not serve Duke" in table.refusal("Duke", "Appoint Eve as treasurer")
     table.order("Wirt", "Appoint Eve as treasurer")
     table.play()
-    assert table.sheet("Economy") == {"Eve, treasurer": "+1"}
+    assert table.sheet("Economy") == {"Eve as treasurer": "+1"}
     table.order("Wirt", "Dismiss Eve")
     table.play()
     assert table.sheet("Leaders")["Treasurer"] == "Vacant"

@@ -105,7 +105,7 @@ def test_a_road_stays_in_the_kingdom_pays_for_each_hex_once_and_speeds_travel(ta
     table.order("Wirt", "Build road from Alder to Fir")
     table.play()
     assert (table.points("road"), table.border("Elm", "Fir").bridge) == (-3 - 2, True)
-    assert (table.sheet("Economy"), table.sheet()["Improvements and roads"]) == ({"Roads": "+1"}, "4")
+    assert (table.sheet("Economy"), table.sheet()["Improvements"]) == ({"Roads": "+1"}, "4")
     assert march_path(table.game, table.regent("Wirt").id, (1, 6)) == (1, 4, 5, 6)
 
 

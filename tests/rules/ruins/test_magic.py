@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from demesne.engine import Spot
 from demesne.engine.fog import known_game
 from demesne.model import Answer
 from table import Table
@@ -28,6 +29,8 @@ def test_preparing_takes_a_month_and_1_gb_a_level_and_casting_takes_1_rp(table):
     assert table.order("Wirt", "Prepare full cradles").slots == ("domain",)
     assert table.quote("Wirt", "Cast full cradles in Alder").cost == {"regency": 1}
     assert "not been prepared" in table.refusal("Wirt", "Cast full cradles in Alder, month 1")
+    menu = table.game.actions["cast_spell"].offers(table.game, 1, Spot(1))
+    assert list(menu) == [{"province": 1, "spell": "full_cradles"}]
     casting = table.order("Wirt", "Cast full cradles in Alder")
     assert (casting.round, casting.slots) == (2, ())
     table.play()

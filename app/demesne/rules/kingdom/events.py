@@ -88,8 +88,8 @@ class StoryEvent(Ongoing, frozen=True, kw_only=True):
     title: Annotated[str, Text("Name")] = ""
     text: Annotated[str, Text("What the players hear", long=True)] = ""
     event: Annotated[str | None, Choice.rows("Works like", EVENTS)] = None
-    province: Annotated[int | None, Ref("Hex, if not any", "provinces")] = None
-    turn: Annotated[int | None, Number("Turn, if not the next", 1, 99_999)] = None
+    province: Annotated[int | None, Ref("Hex (blank for any)", "provinces")] = None
+    turn: Annotated[int | None, Number("Turn (blank for this one)", 1, 99_999)] = None
     build_points: Annotated[int, Number("BP gained or lost", -9999, 9999)] = 0
     unrest: Annotated[int, Number("Unrest added", -99, 99)] = 0
 

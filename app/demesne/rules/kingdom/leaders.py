@@ -58,7 +58,7 @@ def leadership(game: Game, kingdom: int, attribute: str, vacancies_count: bool) 
     for key, role in game.figures[ROLES].items():
         if leader := leaders.get(key):
             if served(role, leader.traits.get("serves")) == attribute:
-                yield Modifier(f"{leader.name}, {role.name.lower()}", bonus(game, role, leader))
+                yield Modifier(f"{leader.name} as {role.name.lower()}", bonus(game, role, leader))
         elif vacancies_count and role.attributes[0] == attribute:
             yield Modifier(f"No {role.name.lower()}", -role.vacancy)
 

@@ -35,7 +35,7 @@ def kingdom_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
             ("Unrest", _describe_unrest(game, regent.id)),
             ("Hexes", str(len(counted.hexes))),
             ("Districts", str(counted.districts)),
-            ("Improvements and roads", str(len(counted.improvements) + counted.roads)),
+            ("Improvements", str(len(counted.improvements) + counted.roads)),
             ("Chance of an event", f"{event_chance(game, regent)}%"),
         ],
     )

@@ -85,7 +85,8 @@ def _lose_hex(game: Game, kingdom: int) -> None:
             f"{name} fails its Stability check with unrest at {unrest_of(game, kingdom)}. Which hex is lost?"
         )
         answer = game.ask(question, [label(hex) for hex in hexes], province=lost)
-        lost, note = hexes[answer.value], answer.note
+        # The GM may have taken hexes away since answering, while a later question waited.
+        lost, note = hexes[min(answer.value, len(hexes) - 1)], answer.note
     release_hex(game, kingdom, lost)
     game.log(
         f"{name} loses control of {label(lost)}. {note}".strip(), regent=kingdom, province=lost, public=True

@@ -57,12 +57,19 @@ def _preparation(game: Game, regent: int, key: str) -> PreparedSpell | None:
     return None
 
 
+def _planned_preparation(game: Game, regent: int, key: str) -> Order | None:
+    """A queued order for the spell, or for a slot of its level."""
+    orders = (order for order in queued(game, regent) if order.action == PrepareSpell.id)
+    slot = {"level": game.figures[SPELLS][key].level}
+    return next((order for order in orders if order.args.get("spell") == key or order.args == slot), None)
+
+
 def _ready_here(game: Game, regent: int, args: Args) -> list[str]:
     return [
         key
         for key, spell in game.figures[SPELLS].items()
         if "province" not in args or find_holding(game, regent, args["province"], spell.holding)
-        if _preparation(game, regent, key)
+        if _preparation(game, regent, key) or _planned_preparation(game, regent, key)
     ]
 
 
@@ -160,13 +167,10 @@ class CastSpell(MagicalAction, frozen=True):
 
     def first_round(self, game: Game, order: Order) -> int:
         """Free actions come first in a month, so it must wait for the month after its preparation."""
-        spell = game.figures[SPELLS].get(self.spell)
-        if spell and not _preparation(game, order.regent, self.spell):
-            for other in queued(game, order.regent):
-                is_for_it = other.args.get("spell") == self.spell or other.args.get("level") == spell.level
-                if other.action == PrepareSpell.id and is_for_it:
-                    return min(other.round + 1, MONTHS)
-        return 1
+        if self.spell not in game.figures[SPELLS] or _preparation(game, order.regent, self.spell):
+            return 1
+        planned = _planned_preparation(game, order.regent, self.spell)
+        return min(planned.round + 1, MONTHS) if planned else 1
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, spell = land(game, self.province), game.figures[SPELLS][self.spell]

@@ -44,7 +44,7 @@ def _settle_means(game: Game, random: Random, regent: Regent) -> None:
     budget = _surplus(game, regent) * _COURT_SHARE
     levels = range(_GRANDEST_COURT + 1)
     court = max((level for level in levels if court_upkeep(game, level) <= budget), default=0)
-    revise(game, regent, {"court": court})
+    revise(game, regent, {"court": court, "regency": regency // 2}, "Starting treasury")
 
 
 def _surplus(game: Game, regent: Regent) -> Decimal:
