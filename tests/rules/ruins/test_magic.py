@@ -89,6 +89,8 @@ def test_a_spell_on_income_lasts_its_season(table):
 
 
 def test_a_ward_hinders_all_but_its_caster(table):
+    notes = table.quote("Wirt", "Prepare maze of mists").notes
+    assert notes == ("Gives -4 on others' checks there, lasting 2 seasons.",)
     cast(table, "maze of mists")
     bonuses = [table.quote(who, "Create law holding in Alder").check.bonus for who in ("Wirt", "Duke")]
     assert bonuses == [0, -4]

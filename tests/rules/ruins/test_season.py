@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from demesne.engine.fog import known_game
 from table import Table
 
 
@@ -118,6 +119,11 @@ def test_growth_of_twice_the_level_changes_it(table, prosperity, growth, level, 
     table.play()
     assert (table.province("Alder").level, table.province("Alder").traits.get("growth", 0)) == (level, left)
     assert table.holding("Wirt", "law", "Alder").level == min(level, 4)
+
+
+def test_players_see_a_provinces_growth(table):
+    alder = table.province("Alder", growth=3)
+    assert known_game(table.game, None).world.provinces[alder.id].traits == {"growth": 3}
 
 
 def test_terrain_limits_growth(table):

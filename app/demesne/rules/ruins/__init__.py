@@ -123,4 +123,5 @@ RULESET = Ruleset(
     regent_sheets=economy.domain_sheet,
     province_sheets=welfare.welfare_sheet,
     breaches=_breaches,
+    adjust_view=welfare.show_growth,
 )

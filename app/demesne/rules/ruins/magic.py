@@ -139,7 +139,7 @@ class PrepareSpell(MagicalAction, frozen=True):
             raise Refusal(f"It needs a {listed(sorted(types), 'or')} holding of level {level}.")
         if any(prepared.level == level for prepared in PreparedSpell.all(game, regent=order.regent)):
             raise Refusal(f"{caster} already has a spell of level {level} prepared.")
-        return self.priced(game, order.regent, spell.text if spell else "")
+        return self.priced(game, order.regent, spell.summary() if spell else "")
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.draw_on_funds(game, attempt.regent)
@@ -181,7 +181,7 @@ class CastSpell(MagicalAction, frozen=True):
             raise Refusal(f"{province.name} has no ruler for it to work on.")
         if any(known.spell == self.spell for known in Enchantment.all(game, province=self.province)):
             raise Refusal(f"{spell.name} is already at work in {province.name}.")
-        return self.priced(game, order.regent, spell.text, "The GM rules on the outcome." * spell.ruling)
+        return self.priced(game, order.regent, spell.text, spell.summary())
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.draw_on_funds(game, attempt.regent)

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from demesne.engine import Choice, Dice, Game, Mark, Named, Ongoing, Section
 from demesne.model import Amounts
+from demesne.model.names import counted
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 HIGHEST_SPELL = 9
@@ -37,6 +38,22 @@ class Spell(Named, frozen=True, kw_only=True):
     @property
     def lasts(self) -> bool:
         return bool(self.income or self.aid or self.hindrance)
+
+    def summary(self) -> str:
+        """What it does, in figures."""
+        effects = {
+            f"{self.prosperity:+} prosperity": self.prosperity,
+            f"{self.growth:+} growth": self.growth,
+            f"{self.stability:+} to the ruler's stability": self.stability,
+            f"{self.gold} GB": self.gold,
+            counted(sum(self.troops.values()), "unit"): self.troops,
+            f"{self.income:+.0%} to all gold from the province": self.income,
+            f"{self.aid:+} on the caster's checks there": self.aid,
+            f"{-self.hindrance:+} on others' checks there": self.hindrance,
+            f"lasting {counted(self.seasons, 'season')}": self.lasts,
+            "what the GM rules": self.ruling,
+        }
+        return f"Gives {', '.join(text for text, given in effects.items() if given) or 'nothing'}."
 
 
 SPELLS = Section("spells", "Realm spells", dict[str, Spell])

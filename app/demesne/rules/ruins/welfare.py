@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from demesne.engine import Figure, Game, Section, Sheet
 from demesne.engine.records import revise, value_of
-from demesne.model import Province
+from demesne.model import Province, World
 from demesne.rules.common.holdings import change_province_level
 
 WIDEST_SCALE = 20
@@ -84,6 +84,13 @@ def grow_provinces(game: Game) -> None:
 def welfare_sheet(game: Game, province: Province) -> Iterator[Sheet]:
     if not province.sea and province.level < game.terrain(province).max_level:
         yield Sheet("Growth", [(f"Towards level {province.level + 1}", _progress(game, province))])
+
+
+def show_growth(game: Game, viewer: int | None, view: World) -> None:
+    """Growth is as plain to see as a province's level."""
+    for province in game.world.provinces:
+        if growth := growth_of(game, province):
+            view.update(province, traits={"growth": growth})
 
 
 def _progress(game: Game, province: Province) -> str:

@@ -3,18 +3,20 @@ import pytest
 from demesne.engine.fog import known_game
 from random_play import generated, play_at_random
 
+pytestmark = pytest.mark.parametrize("ruleset", ["ruins", "kingdom"])
+
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_a_generated_world_is_legal_and_solvent(seed):
-    game = generated("ruins", 40, seed)
+def test_a_generated_world_is_legal_and_solvent(ruleset, seed):
+    game = generated(ruleset, 40, seed)
     assert not list(game.ruleset.breaches(game))
     money = game.ruleset.resources[0].id
     for regent in game.world.regents:
         assert sum(e.amount for e in game.ruleset.forecast(game, regent) if e.resource == money) >= 0
 
 
-def test_twenty_turns_of_random_orders_keep_the_world_legal():
-    game = generated("ruins", 20)
+def test_twenty_turns_of_random_orders_keep_the_world_legal(ruleset):
+    game = generated(ruleset, 20)
     assert len(play_at_random(game, 20, tries=4)) >= 12
     assert not list(game.ruleset.breaches(game))
     assert all(amount >= 0 for regent in game.world.regents for amount in regent.treasury.values())
