@@ -1,8 +1,11 @@
+import csv
 from decimal import Decimal
 
 import pytest
 
-from demesne.model import Refusal
+from demesne.engine.records import create
+from demesne.formats.tables import import_files
+from demesne.model import Province, Refusal
 from table import Table
 
 CAMPAIGN = (
@@ -151,3 +154,20 @@ def test_a_chosen_column_applies_to_the_tables_that_have_it(table, load):
 def test_a_chosen_column_that_fits_nothing_is_refused(load, columns, cause):
     with pytest.raises(Refusal, match=cause):
         load("province,size\nAlder,3\n", columns=columns)
+
+
+def test_a_table_named_for_ley_lines_needs_no_kind(load):
+    table = Table("d20")
+    ends = "regent,from,to\nWirt,Alder,Cedar\n"
+    load(trade=ends, ley_lines=ends, into=table)
+    assert [route.kind for route in table.world.routes] == ["land", "ley"]
+
+
+def test_a_real_campaign_needs_no_columns_named(table, samples):
+    folder = samples / "birthright"
+    with (folder / "anuire_provinces.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            create(table.game, Province, {"name": row["province"]})
+    report = import_files(table.game, sorted(folder.glob("anuire_*.csv")))
+    assert report.summary.startswith("Added 95 regents, 926 holdings and 274 units.")
+    assert (table.funds("DW"), table.province("Caudraight").level) == (33, 4)
