@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import msgspec
 
 from demesne.engine import Game, Ongoing
+from demesne.engine.stewards import give_orders, idle_regents
 from demesne.engine.turn import Stop, play, rule
 from demesne.model import Answer, ChangeSet, Entity, Refusal, World
 from demesne.model.integrity import faults
@@ -107,7 +108,11 @@ class Campaign:
             self._replay(self.done[-1].changes)
 
     def resolve(
-        self, until: Stop = "turn", accept_proposals: bool = False, answer: Answer | None = None
+        self,
+        until: Stop = "turn",
+        accept_proposals: bool = False,
+        answer: Answer | None = None,
+        stewards: bool = False,
     ) -> None:
         """Play on, after answering the ruling that the turn waits for, if an answer is given."""
         turn = self.game.turn
@@ -120,6 +125,8 @@ class Campaign:
             ) as game:
                 if answer is not None:
                     rule(game, answer)
+                if stewards:
+                    give_orders(game, idle_regents(game))
                 play(game, until)
         finally:
             self.game.accepts_proposals = False

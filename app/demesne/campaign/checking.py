@@ -36,8 +36,9 @@ def rule_warnings(game: Game) -> Iterator[str]:
 
 def read_side_files(world: World) -> None:
     """Raise if a closed turn or the background picture is missing or altered."""
-    for annal in world.annals:
-        annal.content.read()
+    moments = [moment for annal in world.annals for moment in (annal.opening, annal.close) if moment]
+    for blob in {blob for moment in moments for blob in (moment.tables, moment.map)}:
+        blob.read()
     if world.settings.background:
         world.settings.background.picture.read()
 

@@ -107,6 +107,9 @@ def resolve(
     default_rulings: Annotated[
         bool, typer.Option("--default-rulings", help="Accept proposed rulings.")
     ] = False,
+    stewards: Annotated[
+        bool, typer.Option("--stewards", help="First give orders for all who have none.")
+    ] = False,
     ruling: Annotated[int | None, typer.Option(metavar="N", help="Answer the waiting ruling.")] = None,
     note: Annotated[str, typer.Option(help="Words to log with the ruling.")] = "",
     as_json: AsJson = False,
@@ -117,7 +120,7 @@ def resolve(
         turn, seen, waiting = game.turn, game.world.log.last_id, game.world.clock.ruling
         # Options are shown numbered from 1.
         answer = None if ruling is None else Answer(ruling - bool(waiting and waiting.options), note)
-        opened.resolve("round" if one_round else "turn", default_rulings, answer)
+        opened.resolve("round" if one_round else "turn", default_rulings, answer, stewards)
     records = game.world if game.turn == turn else past_world(game.world, turn, only={"log"})
     entries, waiting = [entry for entry in records.log if entry.id > seen], game.world.clock.ruling
     if as_json:

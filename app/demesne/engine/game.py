@@ -16,6 +16,7 @@ from demesne.engine.figures import (
     load_stock,
     overlay,
 )
+from demesne.engine.house_actions import HOUSE_ACTIONS, declare
 from demesne.engine.money import plain, total
 from demesne.engine.naming import NAMED_TABLES, NOUNS, name_of
 from demesne.engine.ongoing import Ongoing
@@ -76,7 +77,9 @@ class Game:
         return Figures(self.ruleset.all_sections, overlay(load_stock(self.ruleset.figure_files), house_rules))
 
     def terms(self, action: Action | type[Action]) -> Terms:
-        return self.figures[ACTIONS].get(action.id, _PLAIN_TERMS)
+        return self.figures[ACTIONS].get(action.id) or self.figures[HOUSE_ACTIONS].get(
+            action.id, _PLAIN_TERMS
+        )
 
     def terrain(self, province: Province) -> Terrain:
         return self.figures[TERRAIN].get(province.terrain, _UNKNOWN_TERRAIN)
@@ -198,4 +201,5 @@ class Game:
         if house_rules is not self._house_rules:
             self._figures = self.figures_under(house_rules)
             self._house_rules = house_rules
-            self._actions = {a.id: a for a in self.ruleset.actions if self.terms(a).enabled}
+            own = (declare(id, terms) for id, terms in self._figures[HOUSE_ACTIONS].items())
+            self._actions = {a.id: a for a in (*self.ruleset.actions, *own) if self.terms(a).enabled}

@@ -124,6 +124,8 @@ class Choice(Param):
 
     def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
         spellings, key = self.spellings(game), fold(text)
+        if re.fullmatch(r"\s*[-−]\d+\s*", text):
+            key = "minus " + key
         words = {fold(word): value for value, its in spellings.items() for word in (str(value), *its)}
         for form in (key, key.removesuffix("s"), key + "s"):
             if form in words:

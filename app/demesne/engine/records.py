@@ -1,13 +1,17 @@
 """Reading and setting an entity's values by the names of the ruleset's fields."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from demesne.engine.game import Game
 from demesne.engine.params import Field, Flag, Text
 from demesne.model import Entity, Holding, Place, Refusal, Regent, Unit
 from demesne.model.table import E
+
+if TYPE_CHECKING:
+    from demesne.engine.game import Game
 
 _PLACE_FIELDS = (
     Field("name", Text("Name")),

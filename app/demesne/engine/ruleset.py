@@ -9,6 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from demesne.engine.figures import ACTIONS, HOLDING_TYPES, TERRAIN, Section
+from demesne.engine.house_actions import HOUSE_ACTIONS
 from demesne.engine.money import Resource
 from demesne.model import Entity, Order, Province, Regent, Route, World
 from demesne.routes import StepCost
@@ -45,6 +46,22 @@ class Sheet(NamedTuple):
 
     title: str
     rows: Sequence[tuple[str, str]]
+
+
+class Idea(NamedTuple):
+    """An order that a steward might give."""
+
+    action: str
+    args: dict[str, Any]
+    aim: str
+    """Growth, trade, war, intrigue or order: temperaments prize them differently."""
+    worth: float
+    """Of a success, where one more level of a holding is 1."""
+    reason: str
+    most: int = 3
+    """How many orders of this action make sense in one turn."""
+    urgent: bool = False
+    """Whether it may use the reserve."""
 
 
 class RouteState(NamedTuple):
@@ -93,6 +110,7 @@ class Ruleset:
     trace_route: Callable[[Game, Route], RouteState] = lambda game, route: RouteState(
         (route.start, route.end)
     )
+    ideas: Callable[[Game, Regent], Iterable[Idea]] = _nothing
     regent_sheets: Callable[[Game, Regent], Iterable[Sheet]] = _nothing
     province_sheets: Callable[[Game, Province], Iterable[Sheet]] = _nothing
     breaches: Callable[[Game], Iterable[str]] = _nothing
@@ -106,7 +124,7 @@ class Ruleset:
 
     @property
     def all_sections(self) -> tuple[Section[Any], ...]:
-        return (ACTIONS, TERRAIN, HOLDING_TYPES, *self.sections)
+        return (ACTIONS, HOUSE_ACTIONS, TERRAIN, HOLDING_TYPES, *self.sections)
 
     def resource(self, id: str) -> Resource:
         return next((known for known in self.resources if known.id == id), Resource(id, id, id))

@@ -8,7 +8,7 @@ from typing import Literal
 from demesne.engine.execution import carry_out
 from demesne.engine.game import Game, RulingNeeded
 from demesne.model import Answer, Clock, LedgerLine, Order, Refusal, Regent
-from demesne.model.snapshot import make_annal
+from demesne.model.snapshot import make_annal, take_moment
 
 Step = tuple[str, Callable[[], None]]
 """A key that its dice derive from, and the work."""
@@ -80,12 +80,14 @@ def rounds_left(game: Game) -> list[ActionRound]:
     return [phase for phase in phases_left(game) if isinstance(phase, ActionRound)]
 
 
-def play(game: Game, until: Stop = "turn") -> None:
+def play(game: Game, until: Stop = "turn", keeps_annals: bool = True) -> None:
     """Play on until that point, or until the clock holds a ruling for the GM.
 
     A step is one order or one other phase. The last round runs on to the end of the turn.
     """
     phases = phases_left(game)
+    if keeps_annals and not game.world.clock.phase:
+        game.world.update(game.world.clock, opening=take_moment(game.world))
     try:
         for phase, following in zip(phases, (*phases[1:], None), strict=True):
             is_round = isinstance(phase, ActionRound)
@@ -97,7 +99,7 @@ def play(game: Game, until: Stop = "turn") -> None:
                 if until == "step" and isinstance(phase, ActionRound) and phase.waiting(game):
                     return
             if following is None:
-                _close(game)
+                _close(game, keeps_annals)
                 return
             game.world.update(game.world.clock, phase=following.id, done=())
             if until == "step" and len(game.world.log) > logged:
@@ -129,12 +131,13 @@ def _take(game: Game, step: Step) -> None:
         game.world.update(game.world.clock, ruling=None, answers=())
 
 
-def _close(game: Game) -> None:
+def _close(game: Game, keeps_annals: bool) -> None:
     world = game.world
     for effect in world.effects:
         if effect.params.get("until", game.turn + 1) <= game.turn:
             world.remove(effect)
-    world.put(make_annal(world))
+    if keeps_annals:
+        world.put(make_annal(world))
     for row in (*world.orders, *world.log, *world.ledger):
         world.remove(row)
     world.put(Clock(id=1, turn=game.turn + 1))

@@ -111,7 +111,7 @@ def subdivide(coverage: Coverage, id: int, count: int, seed: int) -> Patch:
         across = np.array([-y, x]) / np.hypot(x, y) * outline.envelope.length
         edges = LineString([middle - across, middle + across])
     lines = shapely.transform(shapely.segmentize(edges, size / 14), warp(random, size * 1.2, size / 4))
-    own = faces({id: outline}, [lines])[id]
+    own = faces({id: outline}, list(shapely.get_parts(lines)))[id]
     if len(own) < count:
         raise Refusal(f"It is too narrow or scattered to make {count} provinces. Split it by hand.")
     kept, *added = _gathered(own, sorted(own, key=lambda piece: -piece.area)[:count])

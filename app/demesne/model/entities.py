@@ -124,6 +124,7 @@ class Regent(Entity, frozen=True, kw_only=True):
     """Empty lets the map choose one that differs from the neighbours'."""
     player: str = ""
     email: str = ""
+    steward: Literal["", "builder", "merchant", "warlord", "schemer"] = ""
     traits: dict[str, Trait] = {}
 
 

@@ -43,6 +43,13 @@ class Answer(Struct, frozen=True):
     note: str = ""
 
 
+class Moment(Struct, frozen=True):
+    """The world at one instant, packed."""
+
+    tables: Blob
+    map: Blob
+
+
 class Clock(Entity, frozen=True, kw_only=True):
     """How far the turn has got, so that it can stop after any step and be saved."""
 
@@ -57,6 +64,8 @@ class Clock(Entity, frozen=True, kw_only=True):
     ruling: Ruling | None = None
     answers: tuple[Answer, ...] = ()
     """What the GM has ruled so far for the step that is waiting."""
+    opening: Moment | None = None
+    """The world just before this turn began to be played."""
 
 
 class Order(Entity, frozen=True, kw_only=True):
@@ -117,8 +126,9 @@ class LogEntry(Entity, frozen=True, kw_only=True):
 
 
 class Annal(Entity, frozen=True, kw_only=True):
-    """The world as the turn with this id ended, with its orders, log and ledger."""
+    """The turn with this id: the world before it, and after it with its orders, log and ledger."""
 
     table = "annals"
 
-    content: Blob
+    opening: Moment | None = None
+    close: Moment

@@ -1,29 +1,85 @@
-"""A past state of the world, packed for the annals."""
+"""Past states of the world, packed for the annals."""
 
 import zlib
 from typing import Any
 
 import msgspec
+import numpy as np
+import shapely
+from msgspec.structs import replace
 
 from demesne.model.blob import Blob
-from demesne.model.play import Annal
-from demesne.model.world import World
+from demesne.model.entities import Shape
+from demesne.model.errors import Refusal
+from demesne.model.play import Annal, Moment
+from demesne.model.world import Change, ChangeSet, World
 
 _LEFT_OUT = {"shapes", "annals", "settings"}
 
 
-def make_annal(world: World) -> Annal:
+def pack_shapes(shapes: list[Any]) -> bytes:
+    outlines = shapely.to_wkb(np.array([shape.outline for shape in shapes], dtype=object), byte_order=1)
+    return msgspec.msgpack.encode([(s.id, wkb, s.touching) for s, wkb in zip(shapes, outlines, strict=True)])
+
+
+def unpack_shapes(content: bytes) -> list[Shape]:
+    stored = msgspec.msgpack.decode(content, type=list[tuple[int, bytes, tuple[int, ...]]])
+    outlines = shapely.from_wkb(np.array([wkb for _, wkb, _ in stored], dtype=object))
+    return [
+        Shape(id=row[0], outline=outline, touching=row[2])
+        for row, outline in zip(stored, outlines, strict=True)
+    ]
+
+
+def take_moment(world: World) -> Moment:
     tables = {name: list(table) for name, table in world.tables.items() if name not in _LEFT_OUT}
-    return Annal(id=world.clock.turn, content=Blob.of(zlib.compress(msgspec.json.encode(tables), level=1)))
+    tables["clock"] = [replace(world.clock, opening=None)]
+    return Moment(Blob.of(zlib.compress(msgspec.json.encode(tables), level=1)), _map_blob(world))
+
+
+def make_annal(world: World) -> Annal:
+    return Annal(id=world.clock.turn, opening=world.clock.opening, close=take_moment(world))
 
 
 def past_world(world: World, turn: int, only: set[str] | None = None) -> World:
-    """The world as that turn ended, on today's map. `only` names the tables worth unpacking."""
-    packed = zlib.decompress(world.annals[turn].content.read())
+    """The world as that turn ended. `only` names the tables worth unpacking."""
+    return _unpack(world, world.annals[turn].close, only)
+
+
+def opening_world(world: World, turn: int) -> World | None:
+    opening = world.annals[turn].opening
+    return _unpack(world, opening, None) if opening else None
+
+
+def rewind(world: World, turn: int) -> None:
+    """Go back to just before that turn was played, with its orders waiting."""
+    if (past := opening_world(world, turn)) is None:
+        raise Refusal(f"The start of turn {turn} was not recorded.")
+    past.annals.load(annal for annal in world.annals if annal.id < turn)
+    changes = [
+        Change(name, id, table.get(id), past.tables[name].get(id))
+        for name, table in world.tables.items()
+        for id in sorted({row.id for rows in (table, past.tables[name]) for row in rows})
+    ]
+    world.apply(ChangeSet(changes))
+
+
+def _map_blob(world: World) -> Blob:
+    """Named by its content, so turns on an unchanged map share one file."""
+    return world.memo(
+        "packed map", [world.shapes], lambda: Blob.of(zlib.compress(pack_shapes(list(world.shapes)), 0))
+    )
+
+
+def _unpack(world: World, moment: Moment, only: set[str] | None) -> World:
     past = World.begin(world.settings)
-    for name, rows in msgspec.json.decode(packed, type=dict[str, msgspec.Raw]).items():
+    for name, rows in msgspec.json.decode(
+        zlib.decompress(moment.tables.read()), type=dict[str, msgspec.Raw]
+    ).items():
         if only is None or name in only:
             kind: Any = past.tables[name].kind
             past.tables[name].load(msgspec.json.decode(rows, type=list[kind]))
-    past.shapes.load(shape for shape in world.shapes if shape.id in past.provinces)
+    if only is None or "shapes" in only:
+        is_unchanged = moment.map == _map_blob(world)
+        past.shapes.load(world.shapes if is_unchanged else unpack_shapes(zlib.decompress(moment.map.read())))
     return past

@@ -5,18 +5,15 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 import msgspec
-import numpy as np
-import shapely
 from tinydb import TinyDB
 
 from demesne.model import Blob, Entity, Shape, World
 from demesne.model.integrity import faults
+from demesne.model.snapshot import pack_shapes, unpack_shapes
 from demesne.store.database import FORMAT, HEADER_TABLE, Tables
 from demesne.store.errors import Damaged
 
 Digest = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]
-
-_StoredShapes = list[tuple[int, bytes, tuple[int, ...]]]
 
 
 class Header(msgspec.Struct):
@@ -51,7 +48,7 @@ class Codec:
     def encode(self, snapshot: Snapshot) -> tuple[Tables, Blob, list[Blob]]:
         """The tables, the map's side file, and the other side files."""
         if self._map is None or self._map[0] != snapshot.revisions["shapes"]:
-            self._map = snapshot.revisions["shapes"], _pack_shapes(snapshot.rows["shapes"])
+            self._map = snapshot.revisions["shapes"], Blob.of(pack_shapes(snapshot.rows["shapes"]))
         tables: Tables = {HEADER_TABLE: {"1": Header(FORMAT, self._map[1].digest, snapshot.last_ids)}}
         blobs = []
         for name, rows in snapshot.rows.items():
@@ -70,7 +67,7 @@ class Codec:
             if name != HEADER_TABLE:
                 world.tables[name].load(_decode_rows(world.tables[name].kind, documents.values(), side_file))
         stored_map = side_file(header.map)
-        world.shapes.load(_unpack_shapes(stored_map.read()))
+        world.shapes.load(unpack_shapes(stored_map.read()))
         self._map = world.shapes.revision, stored_map
         for name, table in world.tables.items():
             table.last_id = max(table.last_id, header.last_ids.get(name, 0))
@@ -118,19 +115,3 @@ def _decode_rows(kind: Any, documents: Iterable[object], side_file: Callable[[st
     if len({row.id for row in rows} - {0}) < len(rows):
         raise Damaged(f'ids are missing or repeated in its "{kind.table}" table')
     return rows
-
-
-def _pack_shapes(shapes: list[Any]) -> Blob:
-    outlines = shapely.to_wkb(np.array([shape.outline for shape in shapes], dtype=object), byte_order=1)
-    return Blob.of(
-        msgspec.msgpack.encode([(s.id, wkb, s.touching) for s, wkb in zip(shapes, outlines, strict=True)])
-    )
-
-
-def _unpack_shapes(content: bytes) -> list[Shape]:
-    stored = msgspec.msgpack.decode(content, type=_StoredShapes)
-    outlines = shapely.from_wkb(np.array([wkb for _, wkb, _ in stored], dtype=object))
-    return [
-        Shape(id=id, outline=outline, touching=touching)
-        for (id, _, touching), outline in zip(stored, outlines, strict=True)
-    ]

@@ -61,7 +61,7 @@ class Session(QObject):
                 return known_game(Game(past_world(world, turn), ruleset), self.regent).world
             return past_world(world, turn, only={"log", "ledger"})
 
-        key = (world.annals[turn].content, self.regent if self.fogged else 0)
+        key = (world.annals[turn].close, self.regent if self.fogged else 0)
         if self._records is None or self._records[0] != key:
             self._records = key, unpack()
         return self._records[1]

@@ -1,5 +1,7 @@
 """The campaign's window. It only assembles the map, the docks and the groups of commands."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QTabWidget, QToolBar
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QSizePolicy, QTabWidget, QToolBar
 from demesne.campaign import Campaign
 from demesne.model import Holding
 from demesne.ui.commands import Commands
+from demesne.ui.dialogs.reading import RulesDialog
 from demesne.ui.docks.details import ProvinceDock, RegentDock
 from demesne.ui.docks.holdings import HoldingsDock
 from demesne.ui.docks.log import LogDock
@@ -58,6 +61,8 @@ class CampaignWindow(QMainWindow):
         self.orders_menu = OrdersMenu(view, commands, toolbar, self.ordering)
         self.view_menu = ViewMenu(view, commands, toolbar, self.docks)
         self.turn_menu = TurnMenu(view, commands, toolbar, self.log.raise_)
+        for page, text in enumerate(("Rule reference", "House rules…")):
+            commands.add("Rules", text, partial(RulesDialog, self, session, page))
         tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
         self.map_menu = MapMenu(view, commands, tools)
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)

@@ -36,6 +36,7 @@ from demesne.rules.common import (
     war_marches,
 )
 from demesne.rules.common.holdings import cap_breaches, level_cap
+from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 
 _SHARED_FIGURES = ("land", "armies", "domain", "war", "magic", "investiture")
@@ -95,6 +96,7 @@ RULESET = Ruleset(
     march=war_marches.March,
     forecast=economy.forecast,
     province_income=income.expected_tax,
+    ideas=holding_ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=level_cap,

@@ -7,6 +7,7 @@ from typing import Annotated
 from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal
+from demesne.model.names import counted
 
 
 def land(game: Game, province: int) -> Province:
@@ -146,4 +147,4 @@ def cap_breaches(game: Game) -> Iterator[str]:
         totals[holding.province, holding.type] += holding.level
     for (id, type), levels in totals.items():
         if levels > (cap := game.ruleset.holding_cap(game, game.world.provinces[id], type)):
-            yield f"{game.province_name(id)} has {levels} levels of {type}, over its cap of {cap}."
+            yield f"{game.province_name(id)} has {counted(levels, 'level')} of {type}, over its cap of {cap}."

@@ -17,6 +17,7 @@ from demesne.rules.common import (
     vassalage,
 )
 from demesne.rules.common.holdings import level_cap
+from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.loyalty import adjust_loyalty
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.d20 import (
@@ -123,6 +124,7 @@ RULESET = Ruleset(
     march=armies.MoveTroops,
     forecast=economy.forecast,
     province_income=economy.province_income,
+    ideas=holding_ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=level_cap,

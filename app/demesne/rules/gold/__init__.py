@@ -55,6 +55,7 @@ from demesne.rules.gold import (
     war,
     works,
 )
+from demesne.rules.gold.ideas import ideas
 from demesne.rules.gold.militia import Militia
 from demesne.rules.gold.populate import populate
 from demesne.rules.gold.surveys import Survey
@@ -265,6 +266,7 @@ RULESET = Ruleset(
     march=war.MoveTroops,
     forecast=month.forecast,
     province_income=month.province_income,
+    ideas=ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=holdings.holding_cap,

@@ -32,6 +32,7 @@ from demesne.rules.kingdom import (
     upkeep,
     works,
 )
+from demesne.rules.kingdom.ideas import ideas
 from demesne.rules.kingdom.populate import populate
 from demesne.rules.kingdom.vocabulary import ATTRIBUTES, BUILD_POINTS, GOVERNMENT, month
 
@@ -132,6 +133,7 @@ RULESET = Ruleset(
     marching=marching.by_terrain,
     forecast=income.forecast,
     province_income=income.hex_income,
+    ideas=ideas,
     populate=populate,
     regent_sheets=sheets.kingdom_sheets,
     province_sheets=sheets.hex_sheets,

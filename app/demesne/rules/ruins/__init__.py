@@ -7,6 +7,7 @@ from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game,
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
 from demesne.rules.common import court, fields, marching, projects, roads, stances, troops
 from demesne.rules.common.holdings import cap_breaches, level_cap
+from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.ruins import checks, classes, economy, holdings, magic, provinces, regency, spells, welfare
@@ -117,6 +118,7 @@ RULESET = Ruleset(
     march=marching.MoveTroops,
     forecast=economy.forecast,
     province_income=economy.province_income,
+    ideas=holding_ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=level_cap,

@@ -73,8 +73,14 @@ class OrderPanel(Panel):
             view.bring_into_view(list(self.quote.path), zoom_in=False)
 
     def wanted_height(self, width: int) -> int:
-        parts = (self._title, self._body, self.summary)
-        return sum(part.heightForWidth(width - 22) for part in parts) + self.ok.sizeHint().height() + 46
+        body = self._body.layout()
+        assert body is not None
+        body.invalidate()
+        heights = (
+            body.totalHeightForWidth(width - 24),
+            *(part.heightForWidth(width - 24) for part in (self._title, self.summary)),
+        )
+        return sum(heights) + self.ok.sizeHint().height() + 50
 
     def requote(self) -> None:
         game = self.session.game

@@ -51,6 +51,7 @@ class MapView(QWidget):
     menu_wanted = Signal(Pointer, QPoint)
     mode_wanted = Signal(str)
     tool_changed = Signal()
+    redrawn = Signal()
     resized = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -169,6 +170,7 @@ class MapView(QWidget):
         self._picture = picture, self.viewport
         if not smooth:
             self._smoothing.start(_SMOOTH_MS)
+        self.redrawn.emit()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -13,6 +13,7 @@ from demesne.model.names import fold
 from demesne.render.style import regent_colours
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.records import edit_entities, new_entity
+from demesne.ui.dialogs.stewards import StewardsDialog
 from demesne.ui.map.view import MapView
 from demesne.ui.ordering import Ordering, popup_menu
 from demesne.ui.theme import icon, set_icon
@@ -41,6 +42,7 @@ class OrdersMenu(QObject):
         for widget in (label(" Acting for ", wrap=False), self.acting, self.add_regent, self.give):
             toolbar.addWidget(widget)
         toolbar.addSeparator()
+        commands.add("Orders", "Stewards…", partial(StewardsDialog, view, view.session), "F5", "account-tie")
         commands.add("Orders", "Next regent", partial(self._cycle, 1), "Ctrl+]")
         commands.add("Orders", "Previous regent", partial(self._cycle, -1), "Ctrl+[")
         view.menu_wanted.connect(self._open_spot_menu)

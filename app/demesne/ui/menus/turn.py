@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QToolBar
 from demesne.engine.turn import Stop, phases_left
 from demesne.model import Answer
 from demesne.ui.commands import Commands
+from demesne.ui.dialogs.forecast import ForecastDialog
+from demesne.ui.dialogs.history import HistoryDialog
 from demesne.ui.map.ruling_panel import RulingPanel
+from demesne.ui.map.time_panel import TimePanel
 from demesne.ui.map.view import MapView
 from demesne.ui.widgets import button, label
 
@@ -30,6 +33,19 @@ class TurnMenu(QObject):
         step = commands.add("Turn", "Play one step", partial(self.play, "step"), "F7", "step-forward")
         one_round = commands.add("Turn", "Play one round", partial(self.play, "round"), "F8", "skip-next")
         whole = commands.add("Turn", "Resolve the turn", partial(self.play, "turn"), "F9", "fast-forward")
+        commands.separate("Turn")
+        session, self.time = view.session, TimePanel(view)
+        commands.add("Turn", "Forecast…", partial(ForecastDialog, view, session), "F6", "chart-bell-curve")
+        commands.add("Turn", "Earlier turns", self.time.pop_up, "Ctrl+Shift+H", "history")
+        commands.add(
+            "Turn", "Charts of the regents…", partial(HistoryDialog, view, session), icon="chart-line"
+        )
+        commands.add(
+            "Turn",
+            "Chronicle of a province…",
+            partial(HistoryDialog, view, session, True),
+            icon="book-open-variant",
+        )
         self.resolve = button("Resolve turn", whole.trigger, primary=True)
         toolbar.addActions([step, one_round])
         toolbar.addWidget(self.resolve)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDockWidget, QToolBar
 
 from demesne.render.modes import map_modes
 from demesne.ui.commands import Commands
+from demesne.ui.map.table_window import TableWindow
 from demesne.ui.map.view import MapView
 from demesne.ui.preferences import preferences
 from demesne.ui.theme import apply_theme, is_dark
@@ -50,6 +51,9 @@ class ViewMenu(QObject):
             "eye-outline",
         )
         toolbar.addAction(self.fog)
+        commands.add(
+            "View", "Public map in a second window", partial(TableWindow, view), icon="monitor-share"
+        )
         commands.toggle("View", "Legend", self._show_legend).setChecked(True)
         commands.toggle("View", "Adjacency graph", self._show_adjacency, "Ctrl+G")
         commands.toggle("View", "Dark theme", self._darken).setChecked(is_dark())

@@ -157,8 +157,12 @@ class TargetTool(Tool):
                 for id, q in legal.items()
             }
             legend = [(colour, name) for _, colour, name in _BANDS if colour in fills.values()]
+            same_odds = (
+                len({quote.chance for quote in legal.values()}) == 1
+                and len({str(q.price) for q in legal.values()}) > 1
+            )
             captions = dict.fromkeys(self.quotes, "") | {
-                id: chance_text(q) or quote_summary(game, q) for id, q in legal.items()
+                id: game.money(q.price) if same_odds else chance_text(q) for id, q in legal.items()
             }
             self.view.colour_by(
                 Colouring(self._action.name, fills, legend or [("", "No legal target")], captions)

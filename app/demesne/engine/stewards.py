@@ -1,0 +1,132 @@
+"""Stewards: orders for a regent, chosen from the ruleset's ideas by their quotes."""
+
+from collections import Counter, defaultdict
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from demesne.engine.fog import known_game
+from demesne.engine.game import Game
+from demesne.engine.money import times, total
+from demesne.engine.planning import committed, enqueue, quote_draft, quote_drafts
+from demesne.engine.quote import Quote
+from demesne.engine.ruleset import Idea
+from demesne.engine.wording import write_order
+from demesne.model import Amounts, Order
+
+TEMPERAMENTS: dict[str, dict[str, float]] = {
+    "builder": {"growth": 1.4, "war": 0.7, "intrigue": 0.4},
+    "merchant": {"trade": 1.9, "war": 0.4, "intrigue": 0.7},
+    "warlord": {"war": 3, "trade": 0.6},
+    "schemer": {"intrigue": 2.4, "war": 0.6},
+}
+"""How much each prizes an aim; the rest count 1."""
+
+_QUOTED_OF_EACH = 10
+_MOST_ORDERS = 8
+_WORTH_DOING = 0.1
+_THRIFT = 0.35
+"""The worth that spending everything in hand would cost."""
+_SURE_ENOUGH = 0.9
+_TURNS_OF_DEFICIT_KEPT = 4
+
+
+class Proposal(NamedTuple):
+    order: Order
+    text: str
+    price: Amounts
+    chance: float
+    reason: str
+
+
+def idle_regents(game: Game) -> list[int]:
+    return [regent.id for regent in game.world.regents if not game.world.orders.by("regent", regent.id)]
+
+
+def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
+    """From that regent's knowledge alone. The real game is not changed."""
+    weights = TEMPERAMENTS[temperament or game.world.regents[regent].steward or "builder"]
+    game = known_game(game, regent)
+    spare, proposals, done = _spare(game, regent), list[Proposal](), Counter[str]()
+    ranked = _ranked(game, regent, weights, spare)
+    for idea, draft in ranked:
+        if len(proposals) == _MOST_ORDERS or done[idea.action] >= idea.most:
+            continue
+        quote = quote_draft(game, draft).quote
+        if not quote.ok or any(
+            amount > spare.get(resource, 0) for resource, amount in quote.price.items() if not idea.urgent
+        ):
+            continue
+        bidding = replace(draft, bid=_bid(game, draft, quote, spare, shares=max(3 - len(proposals), 1)))
+        order, quote = enqueue(game, bidding if quote_draft(game, bidding).quote.ok else draft)
+        spare = total(spare, times(quote.price, -1))
+        done[idea.action] += 1
+        fresh = replace(order, id=0, round=0, slots=(), position=0)
+        proposals.append(Proposal(fresh, write_order(game, order), quote.price, quote.chance, idea.reason))
+    return proposals
+
+
+def give_orders(game: Game, regents: list[int]) -> None:
+    """Each is proposed before any is queued, as players write without seeing each other's."""
+    for proposal in [proposal for regent in regents for proposal in propose(game, regent)]:
+        enqueue(game, proposal.order)
+
+
+def _spare(game: Game, regent: int) -> Amounts:
+    """The treasury, less what is committed and what a deficit would eat."""
+    owner = game.world.regents[regent]
+    net = total(*({resource: amount} for _, resource, amount in game.ruleset.forecast(game, owner)))
+    deficit = {resource: amount * _TURNS_OF_DEFICIT_KEPT for resource, amount in net.items() if amount < 0}
+    cushion = {game.ruleset.resources[0].id: Decimal(-1)}
+    return total(owner.treasury, deficit, cushion, times(committed(game, regent), -1))
+
+
+def _ranked(game: Game, regent: int, weights: dict[str, float], spare: Amounts) -> list[tuple[Idea, Order]]:
+    def worth(idea: Idea) -> float:
+        return idea.worth * weights.get(idea.aim, 1) / game.actions[idea.action].rounds
+
+    ideas = [
+        idea for idea in game.ruleset.ideas(game, game.world.regents[regent]) if idea.action in game.actions
+    ]
+    ideas.sort(key=worth, reverse=True)
+    # Each action keeps a few of its best, so that one kind cannot crowd out the rest.
+    kinds = defaultdict(list)
+    for idea in ideas:
+        kinds[idea.action].append(idea)
+    ideas = [idea for kind in kinds.values() for idea in kind[:_QUOTED_OF_EACH]]
+    drafts = [Order(regent=regent, action=idea.action, args=idea.args) for idea in ideas]
+    scored = []
+    for idea, draft, (_, quote) in zip(ideas, drafts, quote_drafts(game, drafts), strict=True):
+        if quote.ok:
+            bid = sum(_bid(game, draft, quote, spare, shares=3).values())
+            chance = min(quote.chance + float(bid) * 0.05, 1)
+            strain = sum(
+                float(amount / (max(spare.get(r, Decimal()), Decimal()) + 5))
+                for r, amount in quote.price.items()
+            )
+            scored.append((worth(idea) * chance - _THRIFT * strain * (not idea.urgent), idea, draft))
+    return [
+        (idea, draft)
+        for score, idea, draft in sorted(scored, key=lambda row: -row[0])
+        if score >= _WORTH_DOING
+    ]
+
+
+def _bid(game: Game, draft: Order, quote: Quote, spare: Amounts, shares: int) -> Amounts:
+    """A share of what is spare, up to the point where success is likely enough."""
+    if quote.check is None:
+        return {}
+    step = quote.check.per_bid / quote.check.sides
+    short = (
+        quote.check.target - (1 - _SURE_ENOUGH) * quote.check.sides - 1
+        if quote.check.target
+        else (_SURE_ENOUGH - quote.chance) / step
+    )
+    wanted, bid = max(round(short), 0), {}
+    for resource in game.terms(game.actions[draft.action]).bids:
+        left = spare.get(resource, Decimal()) - quote.price.get(resource, Decimal())
+        if (points := min(wanted, int(left / (shares + 1)))) > 0:
+            bid[resource] = Decimal(points)
+            wanted -= points
+    return bid

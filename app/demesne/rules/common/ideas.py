@@ -1,0 +1,140 @@
+"""What a steward might do in a game of holdings. An idea that the rules refuse is simply passed over."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from demesne.engine import HOLDING_TYPES, Game
+from demesne.engine.records import fields_of
+from demesne.engine.ruleset import Idea
+from demesne.model import Holding, Province, Regent
+from demesne.rules.common.holdings import find_holding, free_levels, holdings_in
+from demesne.rules.common.roads import joined_by_road
+
+_TRADING = ("guild", "trade")
+
+
+def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
+    world = game.world
+    holdings, ruled = world.holdings.by("regent", regent.id), world.provinces.by("ruler", regent.id)
+    for holding in holdings:
+        yield from _for_holding(game, holding)
+    for province in ruled:
+        yield from _for_province(game, province)
+    yield from _footholds(game, regent, holdings, ruled)
+    yield from _for_armies(game, regent, ruled)
+    for effect in world.effects.by("regent", regent.id):
+        if effect.kind == "trouble" and effect.province:
+            args = {"province": effect.province, "event": effect.params["event"]}
+            yield Idea(
+                "answer_event", args, "order", 0.95, "It does harm each turn until it is answered.", most=2
+            )
+
+
+def _for_holding(game: Game, holding: Holding) -> Iterator[Idea]:
+    province, args = (
+        game.world.provinces[holding.province],
+        {"province": holding.province, "type": holding.type},
+    )
+    aim = "trade" if holding.type in _TRADING else "growth"
+    if holding.contested:
+        yield Idea(
+            "rule_holding",
+            args,
+            "order",
+            1 + holding.level / 2,
+            "Contested, it earns nothing and may be lost.",
+        )
+    elif free_levels(game, province, holding.type) > 0:
+        yield Idea("rule_holding", args, aim, 1, f"{province.name} has a free {holding.type} level.")
+    else:
+        for rival in holdings_in(game, province.id, holding.type):
+            if rival.regent != holding.regent:
+                worth = 0.2 + 0.15 * rival.level * rival.contested
+                reason = f"It stands in the way of our {holding.type} in {province.name}."
+                yield Idea(
+                    "contest_holding", {**args, "owner": rival.regent}, "intrigue", worth, reason, most=2
+                )
+    if holding.type == "guild" and holding.level:
+        for other in (game.world.provinces[id] for id in game.world.neighbours(province.id)):
+            ends = {"start": province.id, "end": other.id}
+            if joined_by_road(game, province.id, other.id):
+                yield Idea(
+                    "trade_route", ends, "trade", 1, "A road is there, and a route pays every turn.", most=1
+                )
+            elif other.terrain != province.terrain and other.level > 3:
+                yield Idea("build_road", ends, "trade", 0.14, "A road would let a trade route open.", most=1)
+
+
+def _for_province(game: Game, province: Province) -> Iterator[Idea]:
+    here, loyalty = {"province": province.id}, fields_of(game, Province).get("loyalty")
+    yield Idea("rule_province", here, "growth", 1.3, "A larger province pays more and has room for more.")
+    if loyalty and province.loyalty <= loyalty.default:
+        is_low = province.loyalty < loyalty.default
+        yield Idea(
+            "agitate", {**here, "direction": 1}, "order", 0.6 if is_low else 0.3, "Loyal provinces can grow."
+        )
+        if is_low and province.tax != "light":
+            yield Idea("set_tax", {**here, "rate": "light"}, "order", 0.3, "The people are restless.")
+
+
+def _footholds(game: Game, regent: Regent, holdings: list[Holding], ruled: list[Province]) -> Iterator[Idea]:
+    sites = {(province.id, "law") for province in ruled}
+    sites |= {(id, h.type) for h in holdings if h.type != "law" for id in game.world.neighbours(h.province)}
+    sites |= {(province.id, type) for province in ruled for type in game.figures[HOLDING_TYPES]}
+    for id, type in sorted(sites):
+        province = game.world.provinces[id]
+        if not find_holding(game, regent.id, id, type) and (room := free_levels(game, province, type)) > 0:
+            aim, worth = "trade" if type in _TRADING else "growth", 0.3 + 0.08 * min(room, 4)
+            reason = f"{province.name} has room for {type} that nobody has taken."
+            yield Idea("create_holding", {"province": id, "type": type}, aim, worth, reason, most=2)
+
+
+def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[Idea]:
+    world = game.world
+    own = [unit for unit in world.units.by("regent", regent.id) if not unit.ship]
+    net = sum((e.amount for e in game.ruleset.forecast(game, regent) if e.resource == "gold"), Decimal())
+    if own and net < 0 and game.funds(regent.id, "gold") < -net * 3:
+        count = min(int(-net) + 1, len(own))
+        yield Idea(
+            "disband",
+            {"units": [unit.id for unit in own[-count:]]},
+            "order",
+            2,
+            "We cannot pay them.",
+            urgent=True,
+        )
+        return
+    wars = [{war.regent, war.params.get("enemy")} for war in world.effects.by("kind", "war")]
+    foes = {side for sides in wars if regent.id in sides for side in sides} - {regent.id}
+    for province in ruled:
+        here = {"province": province.id}
+        if any(unit.regent in foes for unit in world.units.by("province", province.id)):
+            yield Idea("attack", here, "order", 2, f"The enemy is in {province.name}.", urgent=True)
+            if army := [unit.id for unit in own if unit.province == own[0].province != province.id]:
+                yield Idea(
+                    "move_troops",
+                    {"units": army, "to": province.id},
+                    "order",
+                    1.5,
+                    "They go to meet the invader.",
+                    most=1,
+                )
+        if foes and net > 1:
+            yield Idea("muster", {**here, "type": "infantry"}, "order", 1.2, "We are at war.", most=2)
+        elif net > 4 and len(own) < 2 * len(ruled):
+            yield Idea(
+                "muster",
+                {**here, "type": "infantry"},
+                "war",
+                0.07,
+                "The realm can afford more troops.",
+                most=1,
+            )
+        if province.id == regent.capital and province.castle < province.level:
+            yield Idea(
+                "fortify",
+                {**here, "type": "castle"},
+                "war",
+                0.6 if foes else 0.2,
+                "The capital needs higher walls.",
+            )

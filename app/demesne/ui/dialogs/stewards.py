@@ -1,0 +1,131 @@
+"""Handing regents to stewards, and accepting, editing or rejecting what they propose."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+
+from demesne.campaign.forecasting import propose_saved
+from demesne.engine import Game
+from demesne.engine.planning import enqueue
+from demesne.engine.stewards import TEMPERAMENTS, Proposal, idle_regents
+from demesne.formats.order_line import read_order
+from demesne.model import Refusal
+from demesne.model.names import counted, fold
+from demesne.ui.dialogs.working import WorkingDialog
+from demesne.ui.session import Session
+from demesne.ui.widgets import button, column, combo, label, row
+
+_TICKED = Qt.CheckState.Checked
+
+
+class StewardsDialog(WorkingDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, session, "Stewards")
+        self.tree = QTreeWidget()
+        self.tree.setAccessibleName("Regents and their stewards' proposals")
+        self.tree.setHeaderLabels(["Regent and orders", "Cost", "Odds", "Steward and reasons"])
+        self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        for index, width in enumerate((440, 110, 50)):
+            self.tree.setColumnWidth(index, width)
+        regents = sorted(self.game.world.regents, key=lambda regent: fold(regent.name))
+        self.regents = {regent.id: QTreeWidgetItem(self.tree, [regent.name]) for regent in regents}
+        self.temperament = combo("Temperament", {name: name.title() for name in TEMPERAMENTS})
+        controls = row(
+            self.temperament,
+            button(
+                "Takes the selected", lambda: self._appoint(self._selected(), self.temperament.currentData())
+            ),
+            button(
+                "Takes all with no player",
+                lambda: self._appoint(self._unplayed(), self.temperament.currentData()),
+            ),
+            button("Dismiss from the selected", lambda: self._appoint(self._selected(), "")),
+            None,
+        )
+        self.ok = button("Queue the ticked orders", self._queue, primary=True)
+        advice = label(
+            "Stewards propose for regents with no orders. Untick one, or double-click to reword it.",
+            "quiet",
+        )
+        self.setLayout(
+            column(
+                controls,
+                self.tree,
+                self.progress,
+                advice,
+                self.problem,
+                row(None, button("Close", self.reject), self.ok),
+            )
+        )
+        self.resize(1040, 620)
+        self.open()
+        self._ask()
+
+    def present(self, result: dict[int, list[Proposal]]) -> None:
+        for regent, proposals in result.items():
+            for _, text, price, chance, reason in proposals:
+                item = QTreeWidgetItem(
+                    self.regents[regent], [text, self.game.money(price), f"{chance:.0%}", reason]
+                )
+                item.setCheckState(0, _TICKED)
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        self.tree.expandAll()
+        self.ok.setEnabled(any(result.values()))
+
+    def _ask(self) -> None:
+        idle, regents = set(idle_regents(self.game)), self.game.world.regents
+        for id, item in self.regents.items():
+            item.takeChildren()
+            state = [
+                regents[id].steward.title() or regents[id].player or "No steward",
+                "has orders" * (id not in idle),
+            ]
+            item.setText(3, ", ".join(filter(None, state)))
+        self.ok.setEnabled(False)
+        if stewarded := [id for id in self.regents if id in idle and regents[id].steward]:
+            self.work(propose_saved, stewarded)
+
+    def _selected(self) -> list[int]:
+        return [id for id, item in self.regents.items() if item.isSelected()]
+
+    def _unplayed(self) -> list[int]:
+        return [regent.id for regent in self.game.world.regents if not regent.player and not regent.steward]
+
+    def _appoint(self, regents: list[int], temperament: str) -> None:
+        def change(game: Game) -> None:
+            for id in regents:
+                game.world.update(game.world.regents[id], steward=temperament)
+
+        self.job.cancel()
+        self.session.edit("Appoint stewards", change)
+        self._ask()
+
+    def _ticked(self) -> Iterator[tuple[int, QTreeWidgetItem]]:
+        for regent, parent in self.regents.items():
+            children = (parent.child(index) for index in range(parent.childCount()))
+            yield from ((regent, item) for item in children if item and item.checkState(0) == _TICKED)
+
+    def _queue(self) -> None:
+        """A steward works from what its regent knows, so the real game may still refuse an order."""
+        refused = []
+
+        def change(game: Game) -> None:
+            for regent, item in self._ticked():
+                try:
+                    draft = read_order(game, regent, item.text(0))
+                except Refusal as refusal:
+                    raise Refusal(f"{item.text(0)}: {refusal}") from refusal
+                if not (quote := enqueue(game, draft).quote).ok:
+                    refused.append(f"{item.text(0)}: {quote.refusals[0]}")
+
+        try:
+            self.session.commit("Stewards' orders", change)
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+            return
+        queued = counted(len(list(self._ticked())) - len(refused), "order")
+        self.session.say(
+            " ".join([f"Queued {queued}.", *([f"{len(refused)} refused."] if refused else []), *refused[:3]])
+        )
+        self.accept()

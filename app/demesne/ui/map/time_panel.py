@@ -1,0 +1,82 @@
+"""The slider that shows the map as any turn left it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSlider
+
+from demesne.campaign.history import changed_provinces
+from demesne.model.names import counted
+from demesne.model.snapshot import opening_world, rewind
+from demesne.ui.map.overlays import ACCENT
+from demesne.ui.map.panel import Panel
+from demesne.ui.map.view import MapView
+from demesne.ui.widgets import button, column, icon_button, label, row
+
+
+class TimePanel(Panel):
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=520)
+        self._session = view.session
+        self.changed: list[int] = []
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Turn to show")
+        self.slider.setPageStep(1)
+        self.slider.setTickPosition(QSlider.TickPosition.TicksBelow)
+        self.caption = label()
+        self.replay = button("Go back and replay it", self._rewind)
+        self.arrange(
+            column(
+                row(self.slider, icon_button("close", "Back to the present", self.leave)),
+                row(self.caption, self.replay),
+            )
+        )
+        self.slider.valueChanged.connect(self._travel)
+        view.session.changed.connect(self._follow)
+        view.overlays.append(self._paint)
+
+    def pop_up(self) -> None:
+        self.show()
+        self._follow()
+        super().pop_up()
+        self.slider.setFocus()
+
+    def leave(self) -> None:
+        self.hide()
+        self._travel(0)
+
+    def _travel(self, turn: int) -> None:
+        self._session.look(
+            self._session.fogged, turn if turn in self._session.campaign.world.annals else None
+        )
+
+    def _follow(self) -> None:
+        session, world, turn = self._session, self._session.campaign.world, self._session.past_turn
+        self.changed = []
+        if self.isHidden():
+            return
+        if turn and not session.fogged and (before := opening_world(world, turn)):
+            self.changed = list(changed_provinces(before, session.game.world))
+        self.slider.blockSignals(True)
+        self.slider.setRange(1, world.clock.turn)
+        self.slider.setValue(turn or world.clock.turn)
+        self.slider.blockSignals(False)
+        marked = f"{counted(len(self.changed), 'province')} changed, in blue."
+        self.caption.setText(
+            f"The end of turn {turn}: {marked}" if turn else "The present. Slide left for earlier turns."
+        )
+        self.replay.setEnabled(turn is not None)
+
+    def _rewind(self) -> None:
+        session, turn = self._session, self._session.past_turn
+        self.leave()
+        if turn and session.attempt(
+            lambda: session.campaign.back_up(f"abandoned at turn {session.game.turn}")
+        ):
+            session.edit(f"Go back to turn {turn}", lambda game: rewind(game.world, turn))
+            session.say(
+                f"Back at the start of turn {session.game.turn}. The later turns are kept as a backup."
+            )
+
+    def _paint(self, painter: QPainter) -> None:
+        for province in self.changed[:400]:
+            self.view.outline(painter, province, ACCENT, 3)
