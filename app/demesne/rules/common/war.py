@@ -1,6 +1,5 @@
 """Declaring and ending wars, and the war moves that a declaration gives."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, ClassVar
 
@@ -52,14 +51,14 @@ class WarMoves(Ongoing, frozen=True, kw_only=True):
 
 
 def enemies(game: Game, regent: int | None) -> set[int]:
-    def both_ways() -> dict[int | None, set[int]]:
-        found: defaultdict[int | None, set[int]] = defaultdict(set)
-        for war in War.all(game):
-            found[war.regent].add(war.enemy)
-            found[war.enemy].add(war.regent)
-        return found
+    """Read from the stored rows: every war order asks, and loading each war would be slow."""
 
-    return game.world.memo("enemies", [game.world.effects], both_ways).get(regent, set())
+    def search() -> set[int]:
+        wars = game.world.effects.by("kind", War.kind)
+        attackers = {war.regent for war in wars if war.params["enemy"] == regent and war.regent}
+        return attackers | {war.params["enemy"] for war in wars if war.regent == regent}
+
+    return game.world.memo(("enemies", regent), [game.world.effects], search)
 
 
 def declarations(game: Game, regent: int) -> list[Order]:
