@@ -1,1 +1,3 @@
 """Demesne, a campaign manager for games of realms and regents."""
+
+__version__ = "1.0.0"

@@ -19,7 +19,8 @@ EXPORTS = {
     "pdf": "Map to print",
     "geojson": "Map to reuse",
     "xlsx": "Workbook of tables",
-    "zip": "Whole campaign",
+    "demesne": "Whole campaign, to open by double-click",
+    "zip": "Whole campaign as a zip",
 }
 
 
@@ -36,7 +37,7 @@ def export_file(
         raise Refusal(f"{target.name} must end in {listed((f'.{known}' for known in EXPORTS), 'or')}.")
     if format == "geojson":
         content = write_geojson(to_atlas(game))
-    elif format == "zip":
+    elif format in ("zip", "demesne"):
         content = pack_campaign(CampaignFolder(folder))
     elif format == "xlsx":
         from demesne.formats.tables import write_workbook

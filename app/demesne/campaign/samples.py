@@ -1,14 +1,15 @@
 """The maps and sample campaigns that come with Demesne."""
 
 import tomllib
+from itertools import cycle
 from pathlib import Path
 
 import msgspec
 
 from demesne.campaign.founding import found
-from demesne.campaign.ordering import queue_written
 from demesne.content import shipped
 from demesne.engine import Game
+from demesne.engine.stewards import TEMPERAMENTS, give_orders, idle_regents
 from demesne.engine.turn import play
 from demesne.formats.maps import read_map
 
@@ -20,20 +21,20 @@ class Sample(msgspec.Struct, frozen=True):
     ruleset: str
     map: str
     seed: int
-    turns: tuple[str, ...] = ()
-    """The orders of each turn already played."""
-    orders: str = ""
-    """Those waiting in the queue."""
+    turns_played: int = 0
 
     def build(self) -> Game:
+        """Stewards play the first turns, and have orders waiting for all but the first regent."""
         atlas, _ = read_map(shipped("maps") / self.map)
         game, _ = found(self.name, self.ruleset, self.seed, atlas, populated=True)
+        for regent, temperament in zip(list(game.world.regents)[1:], cycle(TEMPERAMENTS)):
+            game.world.update(regent, steward=temperament)
         game.accepts_proposals = True
-        for orders in self.turns:
-            queue_written(game, orders)
+        for _ in range(self.turns_played):
+            give_orders(game, idle_regents(game))
             play(game)
         game.accepts_proposals = False
-        queue_written(game, self.orders)
+        give_orders(game, idle_regents(game)[1:] if self.turns_played else [])
         return game
 
 

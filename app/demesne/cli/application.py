@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
 
+from demesne import __version__
 from demesne.engine.money import plain
 from demesne.model import Amounts
 
@@ -24,7 +24,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"Demesne {version('demesne')}")
+        print(f"Demesne {__version__}")
         raise typer.Exit
 
 

@@ -53,6 +53,7 @@ def orders(
             )
         elif not as_json:
             odds = f", {quote.chance:.0%} ({quote.check.describe_need()})" if quote.check else ""
+            odds = odds or (f", {quote.chance:.0%}" if quote.chance < 1 else "")
             print(f"line {written.line}: {written.text}: costs {game.money(quote.price)}{odds}")
     if not all(line.quote.ok for line in lines):
         raise typer.Exit(REFUSED)

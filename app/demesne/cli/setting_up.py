@@ -1,6 +1,8 @@
 """Commands that start a campaign and move things in and out of it."""
 
+import os
 import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -36,6 +38,18 @@ def open_window(
     from demesne.ui.launch import run_window
 
     raise typer.Exit(run_window(campaign))
+
+
+@app.command("selftest")
+def selftest() -> None:
+    """Check that this installation can read, play, draw and write everything."""
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    require_qt(window=True)
+    from demesne.ui.selftest import run_selftest
+
+    run_selftest(print)
+    print("Demesne works.")
 
 
 @app.command("new")

@@ -91,6 +91,9 @@ class Ruleset:
     fields: Mapping[type[Entity], tuple[Field, ...]]
     """The entities that these rules use, and what a GM can set on each."""
 
+    servant: str = "Lieutenant"
+    """What these rules call a regent's characters."""
+
     pools: Callable[[Game, Regent], Sequence[Pool]]
     draws: Callable[[Game, Order, Action], Sequence[tuple[str, ...]]]
     """The sets of pools that could pay for an order, best first; an empty set makes it free."""

@@ -53,6 +53,7 @@ class Search:
     """Every cheapest way out of one province, found once so that each hover is a look-up."""
 
     def __init__(self, world: World, start: int, step: StepCost) -> None:
+        self._start = start
         self._previous, self.costs = nx.dijkstra_predecessor_and_distance(
             adjacency(world), start, weight=lambda a, b, _: step(a, b)
         )
@@ -62,7 +63,7 @@ class Search:
         if end not in self.costs:
             return ()
         path = [end]
-        while self._previous[path[-1]]:
+        while path[-1] != self._start:
             path.append(self._previous[path[-1]][0])
         return tuple(reversed(path))
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from demesne.campaign import Campaign
 from demesne.campaign.samples import Sample
@@ -59,10 +60,15 @@ class Desk:
             self._complain(refusal)
 
     def open_sample(self, sample: Sample) -> None:
+        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
             self.show_campaign(Campaign.create(vacant_folder(campaigns_home(), sample.name), sample.build()))
         except Refusal as refusal:
             self._complain(refusal)
+        finally:
+            QApplication.restoreOverrideCursor()
+        if isinstance(self.window, CampaignWindow):
+            self.window.help_menu.tour.offer()
 
     def restore_backup(self, path: Path, fault: str = "") -> None:
         def go_back(backup: Backup) -> None:

@@ -8,7 +8,9 @@ def chance_text(quote: Quote) -> str:
 
 
 def quote_summary(game: Game, quote: Quote) -> str:
-    return " · ".join(filter(None, [game.money(quote.price) if quote.price else "free", chance_text(quote)]))
+    return " · ".join(
+        filter(None, [game.money(quote.price) if quote.price else "no cost", chance_text(quote)])
+    )
 
 
 def quote_lines(game: Game, quote: Quote) -> list[str]:

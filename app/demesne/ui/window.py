@@ -20,6 +20,7 @@ from demesne.ui.map.panel import Toast, ToolOptions
 from demesne.ui.map.view import MapView
 from demesne.ui.menus.edit import EditMenu
 from demesne.ui.menus.file import FileMenu
+from demesne.ui.menus.help import HelpMenu
 from demesne.ui.menus.map import MapMenu
 from demesne.ui.menus.orders import OrdersMenu
 from demesne.ui.menus.turn import TurnMenu
@@ -66,6 +67,7 @@ class CampaignWindow(QMainWindow):
         tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
         self.map_menu = MapMenu(view, commands, tools)
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
+        self.help_menu = HelpMenu(view, commands)
         is_blank = not len(campaign.world.provinces)
         view.use(
             next(tool for tool in self.map_menu.tools if isinstance(tool, DrawTool)) if is_blank else None

@@ -4,6 +4,8 @@ from decimal import Decimal
 from itertools import pairwise
 from random import Random
 
+import numpy as np
+
 from demesne.engine import Game, amounts
 from demesne.engine.records import create
 from demesne.model import Holding, Province, Regent, Unit
@@ -30,6 +32,7 @@ def populate_realms(game: Game, random: Random) -> None:
         for province in provinces:
             grant_holding(game, ruler.id, province, "law", max(province.level - random.randint(0, 2), 1))
         _furnish_capital(game, random, ruler, provinces)
+    centres = {shape.id: complex(*shape.outline.centroid.coords[0]) for shape in world.shapes}
     for type, character_class, title in _POWERS:
         seats = random.sample(rulers, -(-len(rulers) // _REALMS_PER_POWER))
         capitals = [world.provinces[seat.capital] for seat in seats if seat.capital]
@@ -41,9 +44,10 @@ def populate_realms(game: Game, random: Random) -> None:
             )
             for p in capitals
         ]
+        seats_at = np.array([centres[capital.id] for capital in capitals])
         for province in world.provinces:
-            if province.ruler:
-                first, *rivals = sorted(powers, key=lambda power: _distance(game, province.id, power.capital))
+            if province.ruler and powers:
+                first, *rivals = (powers[at] for at in np.abs(seats_at - centres[province.id]).argsort()[:2])
                 most = free_levels(game, province, type)
                 grant_holding(game, first.id, province, type, random.randint(most // 2, most))
                 if rivals and random.random() < _RIVAL_CHANCE:
@@ -92,11 +96,3 @@ def _furnish_capital(game: Game, random: Random, ruler: Regent, provinces: list[
         game.world.put(Unit(regent=ruler.id, province=capital.id, type=type))
     for town in sorted(provinces, key=lambda province: -province.level)[: 2 + len(provinces) // 4]:
         lay_road(game, capital.id, town.id)
-
-
-def _distance(game: Game, one: int, other: int | None) -> float:
-    shapes = game.world.shapes
-    centres = game.world.memo(
-        "centres", [shapes], lambda: {s.id: complex(*s.outline.centroid.coords[0]) for s in shapes}
-    )
-    return abs(centres[one] - centres[other or one])

@@ -126,6 +126,7 @@ RULESET = Ruleset(
         ),
         Character: (fields.NAME, Field("regent", Ref("Kingdom", "regents")), *leaders.LEADER_FIELDS),
     },
+    servant="Leader",
     pools=lambda game, regent: (),
     draws=_draws,
     admit=edicts.admit,

@@ -7,11 +7,10 @@ from msgspec.structs import fields
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from demesne.engine import Game, Ongoing
-from demesne.engine.naming import NOUNS
+from demesne.engine import Game, Ongoing, Ruleset
 from demesne.engine.params import Param
 from demesne.engine.records import create, fields_of, revise, value_of
-from demesne.model import Effect, Entity, Province, Refusal, Regent
+from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
 from demesne.model.names import counted
 from demesne.ui.editors import Form
 from demesne.ui.session import Session
@@ -78,7 +77,7 @@ def new_entity(parent: QWidget, session: Session, kind: type[Entity], **values: 
         created.append(create(game, kind, {**values, **entered}))
 
     created: list[Entity] = []
-    dialog = FormDialog(parent, session, f"New {_noun(kind)}", form, save)
+    dialog = FormDialog(parent, session, f"New {noun(game.ruleset, kind)}", form, save)
     if kind is Regent:
         dialog.accepted.connect(lambda: session.act_for(created[-1].id))
     return dialog
@@ -106,7 +105,8 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
         for entity in entities:
             game.world.remove(entity)
 
-    title = f"Edit {counted(len(entities), _noun(kind)) if len(entities) > 1 else _noun(kind)}"
+    what = noun(game.ruleset, kind)
+    title = f"Edit {counted(len(entities), what) if len(entities) > 1 else what}"
     return FormDialog(parent, session, title, form, save, None if kind is Province else delete)
 
 
@@ -162,5 +162,9 @@ def _require_filled(game: Game, kind: type[Entity], entered: Mapping[str, Any]) 
             raise Refusal(f"{fields_of(game, kind)[field.name].param.label} is needed.")
 
 
-def _noun(kind: type[Entity]) -> str:
-    return NOUNS.get(kind.table, kind.__name__.lower())
+def noun(ruleset: Ruleset, kind: type[Entity]) -> str:
+    return (ruleset.servant if kind is Character else kind.__name__).lower()
+
+
+def addable(ruleset: Ruleset) -> list[type[Entity]]:
+    return [kind for kind in ruleset.fields if kind is not Province]

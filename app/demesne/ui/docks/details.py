@@ -7,21 +7,13 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
 
 from demesne.engine import Game, Ongoing, Sheet
 from demesne.engine.records import fields_of, value_of
-from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
+from demesne.model import Character, Entity, Province, Regent, Route, Unit
 from demesne.model.names import counted
-from demesne.ui.dialogs.records import edit_entities, new_effect, new_entity
+from demesne.ui.dialogs.records import addable, edit_entities, new_effect, new_entity, noun
 from demesne.ui.docks.base import Dock
 from demesne.ui.docks.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.widgets import icon_button, label, menu_text
-
-ADDABLE: dict[type[Entity], str] = {
-    Regent: "Regent",
-    Holding: "Holding",
-    Unit: "Unit",
-    Character: "Lieutenant",
-    Route: "Route",
-}
 
 _SHOWN_ELSEWHERE = ("name", "sea")
 
@@ -57,9 +49,10 @@ class _Details(Dock):
 
     def _add_menu(self) -> QMenu:
         menu, ruleset = QMenu(self), self.session.game.ruleset
-        for kind, noun in ADDABLE.items():
-            if kind in ruleset.fields:
-                menu.addAction(f"{noun}…", partial(new_entity, self, self.session, kind))
+        for kind in addable(ruleset):
+            menu.addAction(
+                f"{noun(ruleset, kind).capitalize()}…", partial(new_entity, self, self.session, kind)
+            )
         effects = menu.addMenu("Something lasting")
         for effect in sorted(ruleset.effects, key=lambda effect: effect.name):
             effects.addAction(f"{menu_text(effect.name)}…", partial(new_effect, self, self.session, effect))
@@ -101,7 +94,7 @@ class ProvinceDock(_Details):
         )
         people = world.characters.by("province", province.id)
         yield from _section(
-            "Lieutenants", [Row([game.regent_name(one.regent), one.name], one) for one in people]
+            f"{game.ruleset.servant}s", [Row([game.regent_name(one.regent), one.name], one) for one in people]
         )
         routes = [*world.routes.by("start", province.id), *world.routes.by("end", province.id)]
         yield from _section(
@@ -121,6 +114,9 @@ class RegentDock(_Details):
     def subjects(self) -> list[Entity]:
         return [regent] if (regent := self.session.game.world.regents.get(self.session.regent)) else []
 
+    def follow_selection(self) -> None:
+        """It would scroll the regent's sheet out of sight."""
+
     def refresh(self) -> None:
         game = self.session.game
         regent = game.world.regents.get(self.session.regent)
@@ -138,7 +134,9 @@ class RegentDock(_Details):
         ]
         yield from _section("Armies and ships", rows)
         people = world.characters.by("regent", regent.id)
-        yield from _section("Lieutenants", [Row([p.name, _summary(game, p)], p, p.province) for p in people])
+        yield from _section(
+            f"{game.ruleset.servant}s", [Row([p.name, _summary(game, p)], p, p.province) for p in people]
+        )
         routes = world.routes.by("regent", regent.id)
         yield from _section("Routes", [_route(game, route, route.kind.title()) for route in routes])
         effects = Ongoing.all(game, regent=regent.id)

@@ -1,5 +1,6 @@
 """The Treasury dock: the acting regent's outlook for this turn, and each turn's ledger."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -43,9 +44,10 @@ class TreasuryDock(Dock):
         yield self._row("Committed by queued orders", due)
         yield self._row("Left to spend", total(regent.treasury, due), tone="heading")
         estimates = sorted(game.ruleset.forecast(game, regent), key=lambda estimate: estimate.amount < 0)
-        expected = [
-            (source, {resource: round(amount, 1)}) for source, resource, amount in estimates if amount
-        ]
+        by_source: defaultdict[str, Amounts] = defaultdict(dict)
+        for source, resource, amount in estimates:
+            by_source[source] = total(by_source[source], {resource: round(amount, 1)})
+        expected = [(source, amounts) for source, amounts in by_source.items() if amounts]
         yield from (self._row(source, amounts) for source, amounts in expected)
         outcome = total(regent.treasury, due, *(amounts for _, amounts in expected))
         short = any(amount < 0 for amount in outcome.values())

@@ -150,7 +150,8 @@ class OrderPanel(Panel):
         for source, (_, quote) in zip(sources, backed, strict=True):
             if quote.check and base.quote.check and quote.check.bonus != base.quote.check.bonus:
                 params[f"back {source}"] = Flag(f"Support it with my {source}")
-        if agents := [one.id for one in game.world.characters.by("regent", given.regent)]:
+        agents = [one.id for one in game.world.characters.by("regent", given.regent)]
+        if agents and game.ruleset.pools(game, game.world.regents[given.regent]):
             params["agent"] = Ref("Done by", "characters", among=lambda *_: agents)
         if action.joins is not Action.joins:
             params["realm"] = Flag("As part of a realm action")

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QToolBar
 
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.finder import Findable, Finder
-from demesne.ui.dialogs.records import edit_entities, new_entity
-from demesne.ui.docks.details import ADDABLE
+from demesne.ui.dialogs.records import addable, edit_entities, new_entity, noun
 from demesne.ui.map.view import MapView
 from demesne.ui.ordering import Ordering
 from demesne.ui.widgets import menu_text, tooltip
@@ -25,9 +24,8 @@ class EditMenu(QObject):
         self.undo = commands.add("Edit", "Undo", session.campaign.undo, _Key.Undo, "undo")
         self.redo = commands.add("Edit", "Redo", session.campaign.redo, _Key.Redo, "redo")
         commands.separate("Edit")
-        for kind, noun in ADDABLE.items():
-            if kind in session.game.ruleset.fields:
-                commands.add("Edit", f"New {noun.lower()}…", partial(new_entity, view, session, kind))
+        for kind in addable(ruleset := session.game.ruleset):
+            commands.add("Edit", f"New {noun(ruleset, kind)}…", partial(new_entity, view, session, kind))
         commands.separate("Edit")
         commands.add("Edit", "Edit the selected provinces…", self.edit_provinces, "Ctrl+E", "pencil")
         commands.add("Edit", "Edit the acting regent…", self._edit_regent, icon="account-edit-outline")

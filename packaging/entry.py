@@ -1,0 +1,3 @@
+from demesne.cli import main
+
+main()

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Builds the Windows installer on Linux, then installs and tests it. Needs wine64, nsis, micromamba and uv.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+work=$PWD/build/wine
+python=$work/python
+version=$(sed -n 's/^__version__ = "\(.*\)"/\1/p' app/demesne/__init__.py)
+
+# Wine 8 aborts on Python 3.12, lacks the ICU that newer PySide6 wants, and cannot start Qt's own platform.
+[ -d "$python" ] || micromamba create -q -y -p "$python" --platform win-64 -c conda-forge python=3.11
+uv pip install -q --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
+    --target "$python/Lib/site-packages" --reinstall-package demesne ".[build]" "PySide6_Essentials==6.8.*"
+export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEQT_QPA_PLATFORM=offscreen
+export WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
+unset PYTHONPATH
+
+WINEPATH="Z:$python;Z:$python/Library/bin" wine "$python/python.exe" packaging/build.py --bundle-only </dev/null | cat
+makensis -V2 -DWINE -DVERSION="$version" packaging/windows/demesne.nsi
+
+wine "dist/demesne-$version-windows-setup.exe" /S
+wine "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/Demesne/demesne.exe selftest </dev/null | cat
