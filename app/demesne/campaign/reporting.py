@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from demesne.campaign.campaign import read_game
 from demesne.engine import Game
 from demesne.model import Refusal
+from demesne.model.addresses import addresses
 from demesne.qt_libraries import require_qt
 from demesne.render.svg import Tracing
 from demesne.reports.chat import write_chat
@@ -14,7 +15,7 @@ from demesne.reports.document import Report
 from demesne.reports.editions import gazette, gm_report, regent_report
 from demesne.reports.file_names import file_stems
 from demesne.reports.happenings import Period
-from demesne.reports.mail import addresses, write_draft
+from demesne.reports.mail import write_draft
 from demesne.reports.notices import notices
 from demesne.reports.pages import write_page
 

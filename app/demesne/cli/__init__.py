@@ -4,11 +4,11 @@ import io
 import sys
 from multiprocessing import freeze_support
 
-from demesne.cli import advice, play, post, records, setting_up
+from demesne.cli import advice, orders, play, post, records, setting_up
 from demesne.cli.application import REFUSED, app
 from demesne.model import Refusal
 
-__all__ = ["advice", "main", "play", "post", "records", "setting_up"]
+__all__ = ["advice", "main", "orders", "play", "post", "records", "setting_up"]
 
 
 def main(arguments: list[str] | None = None) -> None:

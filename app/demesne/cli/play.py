@@ -1,81 +1,23 @@
-"""Commands that give orders and play the turn."""
+"""Commands that find a march and play the turn."""
 
-import sys
 from itertools import pairwise
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from demesne.campaign import Campaign, read_game
-from demesne.campaign.ordering import Reviewed, queue_written
 from demesne.cli.application import (
-    REFUSED,
     WAITING_FOR_RULING,
     AsJson,
     CampaignPath,
-    Encoding,
-    amounts_json,
     app,
     print_json,
 )
 from demesne.engine import Game
 from demesne.engine.naming import find
-from demesne.formats.text import read_text
 from demesne.model import Answer, LogEntry, Ruling
 from demesne.model.snapshot import past_world
 from demesne.rules.common.marching import march_path
-
-
-@app.command("orders")
-def orders(
-    campaign: CampaignPath,
-    file: Annotated[Path, typer.Argument(help="Written orders, one a line under Regent: headings.")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Quote them and queue nothing.")] = False,
-    as_json: AsJson = False,
-    encoding: Encoding = None,
-) -> None:
-    """Quote written orders and queue the valid ones."""
-    text = read_text(file, encoding)
-    if dry_run:
-        game = read_game(campaign)
-        lines = queue_written(game, text)
-    else:
-        with Campaign.open(campaign) as opened, opened.edit("Queue orders") as game:
-            lines = queue_written(game, text)
-    if as_json:
-        print_json([_order_json(line) for line in lines])
-    for written, quote in ((line.written, line.quote) for line in lines):
-        if not quote.ok:
-            print(
-                f"{file.name}, line {written.line}: {written.text}: {' '.join(quote.refusals)}",
-                file=sys.stderr,
-            )
-        elif not as_json:
-            odds = f", {quote.chance:.0%} ({quote.check.describe_need()})" if quote.check else ""
-            odds = odds or (f", {quote.chance:.0%}" if quote.chance < 1 else "")
-            print(f"line {written.line}: {written.text}: costs {game.money(quote.price)}{odds}")
-    if not all(line.quote.ok for line in lines):
-        raise typer.Exit(REFUSED)
-
-
-def _order_json(line: Reviewed) -> dict[str, object]:
-    quote = line.quote
-    return {
-        "line": line.written.line,
-        "text": line.written.text,
-        "action": line.written.action,
-        "ok": quote.ok,
-        "cost": amounts_json(quote.price),
-        "target": quote.check.target if quote.check else None,
-        "chance": quote.chance,
-        "reasons": quote.refusals,
-        "round": line.order.round if line.order and quote.ok else None,
-        "modifiers": [
-            {"label": m.label, "value": m.value} for m in (quote.check.modifiers if quote.check else ())
-        ],
-        "notes": quote.notes,
-    }
 
 
 @app.command("route")

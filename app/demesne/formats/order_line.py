@@ -5,7 +5,7 @@ Every way of dividing the line among a wording's slots is tried, so a name may h
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -50,44 +50,71 @@ _ORDER_PARAMS: dict[str, Param] = {
 }
 
 
+class Fault(NamedTuple):
+    """Words that stand where a value should, and are not one."""
+
+    refusal: Refusal
+    param: Param
+    span: slice
+
+
 class Unreadable(Refusal):
-    def __init__(self, message: str, action: type[Action] | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        action: type[Action] | None = None,
+        meanings: Sequence[Order] = (),
+        faults: Sequence[Sequence[Fault]] = (),
+    ) -> None:
         super().__init__(message)
         self.action = action
+        self.meanings = meanings
+        """If the line has several."""
+        self.faults = faults
+        """Those of each way in which the line nearly reads, likeliest first."""
 
 
 class _Reading(NamedTuple):
     position: int = 0
     values: tuple[tuple[str, Any], ...] = ()
-    faults: tuple[Refusal, ...] = ()
+    faults: tuple[Fault, ...] = ()
     unread: int = 0
     """The tokens that faults and free text have swallowed; the fewer, the likelier the reading."""
 
 
 def read_order(game: Game, regent: int, text: str) -> Order:
     """The draft order that the text means, or Unreadable with the likeliest cause."""
+    if order := match_order(game, regent, text):
+        return order
+    readings = sorted(
+        _Line(game, regent, text).readings(faults_allowed=2), key=lambda found: _doubt(found[1])
+    )
+    if not readings:
+        raise Unreadable(_advice(game, text))
+    action, likeliest = readings[0]
+    causes = " ".join(str(fault.refusal) for fault in likeliest.faults)
+    raise Unreadable(causes, action, faults=[reading.faults for _, reading in readings])
+
+
+def match_order(game: Game, regent: int, text: str) -> Order | None:
+    """As `read_order`, but quick to answer None if no wording fits."""
     if len(text) > MAX_LINE_LENGTH:
         raise Unreadable(f"The line is longer than {MAX_LINE_LENGTH} characters.")
-    line = _Line(game, regent, text)
-    if readings := line.readings(faults_allowed=0):
-        least = min(reading.unread for _, reading in readings)
-        orders: list[Order] = []
-        for action, reading in readings:
-            if reading.unread == least and (order := _draft(regent, action, reading)) not in orders:
-                orders.append(order)
-        if len(orders) > 1:
-            options = listed((f'"{write_order(game, order)}"' for order in orders), "or")
-            raise Unreadable(f"This could mean {options}.")
-        return orders[0]
-    if readings := line.readings(faults_allowed=2):
-        action, reading = min(readings, key=lambda found: _doubt(found[1]))
-        raise Unreadable(" ".join(map(str, reading.faults)), action)
-    raise Unreadable(_advice(game, text))
+    readings = _Line(game, regent, text).readings(faults_allowed=0)
+    least = min((reading.unread for _, reading in readings), default=0)
+    orders: list[Order] = []
+    for action, reading in readings:
+        if reading.unread == least and (order := _draft(regent, action, reading)) not in orders:
+            orders.append(order)
+    if len(orders) > 1:
+        options = listed((f'"{write_order(game, order)}"' for order in orders), "or")
+        raise Unreadable(f"This could mean {options}.", meanings=orders)
+    return orders[0] if orders else None
 
 
 def _doubt(reading: _Reading) -> tuple[int, int]:
     """A value that was recognised but refused is a better lead than one that was not recognised."""
-    return reading.unread, sum(isinstance(fault, UnknownName) for fault in reading.faults)
+    return reading.unread, sum(isinstance(fault.refusal, UnknownName) for fault in reading.faults)
 
 
 def _draft(regent: int, action: type[Action], reading: _Reading) -> Order:
@@ -175,21 +202,37 @@ class _Line:
                 swallowed = (is_text or is_unlisted) * (end - start)
                 yield _Reading(end, (*values, (name, value)), faults, unread + swallowed)
             elif may_fail:
-                yield _Reading(end, values, (*faults, value), unread + end - start)
+                yield _Reading(
+                    end, values, (*faults, Fault(value, param, self._span(start, end))), unread + end - start
+                )
 
     def _parse(self, param: Param, start: int, end: int) -> Any:
         key = (id(param), start, end)
         if key not in self._parsed:
-            stop = self._tokens[end].start() if end < len(self._tokens) else len(self._text)
-            text = self._text[self._tokens[start].start() : stop].rstrip(" \t,;:-–—(")
-            try:
-                value = param.parse(
-                    self._game, text if isinstance(param, Text) else _trimmed(text), self._regent
-                )
-            except Refusal as refusal:
-                value = refusal
+            value = self._value(param, start, end)
+            if isinstance(value, UnknownName) and (skipped := self._after_noun(param, start)) < end:
+                value = value if skipped == start else self._value(param, skipped, end)
             self._parsed[key] = value
         return self._parsed[key]
+
+    def _after_noun(self, param: Param, start: int) -> int:
+        """Where the name starts in "Province Peril Trees" or "the province of Alder"."""
+        if getattr(param, "table", "") == "provinces":
+            for words in (["the", "province", "of"], ["province", "of"], ["province"]):
+                if self._words[start : start + len(words)] == words:
+                    return start + len(words)
+        return start
+
+    def _span(self, start: int, end: int) -> slice:
+        return slice(self._tokens[start].start(), self._tokens[end - 1].end())
+
+    def _value(self, param: Param, start: int, end: int) -> Any:
+        stop = self._tokens[end].start() if end < len(self._tokens) else len(self._text)
+        text = self._text[self._tokens[start].start() : stop].rstrip(" \t,;:-–—(")
+        try:
+            return param.parse(self._game, text if isinstance(param, Text) else _trimmed(text), self._regent)
+        except Refusal as refusal:
+            return refusal
 
 
 def _trimmed(text: str) -> str:

@@ -36,6 +36,7 @@ def regent_report(period: Period, viewer: int) -> Report:
         *period.log("Further afield", lambda e: e.regent != viewer and not is_near(e), viewer, folded=True),
     ]
     effects = [effect for effect in Ongoing.all(game) if _concerns(effect, viewer)]
+    affairs = [effect for effect in effects if not effect.intelligence]
     return Report(
         game,
         regent.name,
@@ -47,7 +48,10 @@ def regent_report(period: Period, viewer: int) -> Report:
             ("Accounts", [*period.ledgers(viewer), outlook(game, regent)]),
             ("Domain", domain_blocks(game, regent)),
             ("Armies", army_blocks(game, viewer)),
-            ("Projects", _effect_blocks(game, [e for e in effects if not e.intelligence], viewer)),
+            (
+                "Projects and affairs",
+                _effect_blocks(game, affairs, viewer),
+            ),
             (f"Orders for turn {game.turn}", order_blocks(game, viewer)),
         ),
         _summary(game, regent),

@@ -7,15 +7,7 @@ from email.policy import SMTP
 from hashlib import sha256
 
 from demesne.model import Regent
-
-_ADDRESS = re.compile(r"[A-Za-z0-9_%+'-]+(?:\.[A-Za-z0-9_%+'-]+)*@[\w-]+(?:\.[\w-]+)*")
-_AS_TYPED = re.compile(rf"(?:[^<>\r\n]*<)?({_ADDRESS.pattern})>?")
-
-
-def addresses(regent: Regent) -> list[str]:
-    """Those in the regent's email field, which may list several."""
-    found = (_AS_TYPED.fullmatch(part.strip()) for part in re.split("[,;]", regent.email))
-    return [match[1] for match in found if match]
+from demesne.model.addresses import addresses
 
 
 def write_draft(

@@ -15,8 +15,8 @@ _SPOTS = 2
 
 
 def quote_words(game: Game, quote: Quote) -> str:
-    price = f"Costs {game.money(quote.price)}"
-    return f"{price}, {quote.chance:.0%} ({quote.check.describe_need()})" if quote.check else price
+    price = f"Costs {game.money(quote.price)}" + (f", {quote.chance:.0%}" if quote.chance < 1 else "")
+    return f"{price} ({quote.check.describe_need()})" if quote.check else price
 
 
 def order_blocks(game: Game, regent: int) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from demesne.engine import Field, Game, Ongoing, Sheet
+from demesne.engine import Choice, Field, Game, Ongoing, Sheet
 from demesne.engine.records import fields_of, value_of
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.reports.document import Block, Row, table
@@ -20,7 +20,7 @@ def cell(game: Game, entity: Entity, field: Field) -> str:
     value = value_of(game, entity, field.name)
     if value is None or value is False or value == "":
         return ""
-    if value == 0 and field.default is None and field.name != "level":
+    if value == 0 and not field.default and field.name != "level" and not isinstance(field.param, Choice):
         return ""
     return field.param.show(game, value)
 

@@ -23,6 +23,7 @@ from demesne.ui.menus.file import FileMenu
 from demesne.ui.menus.help import HelpMenu
 from demesne.ui.menus.map import MapMenu
 from demesne.ui.menus.orders import OrdersMenu
+from demesne.ui.menus.post import PostMenu
 from demesne.ui.menus.turn import TurnMenu
 from demesne.ui.menus.view import ViewMenu
 from demesne.ui.ordering import Ordering
@@ -64,6 +65,7 @@ class CampaignWindow(QMainWindow):
         self.turn_menu = TurnMenu(view, commands, toolbar, self.log.raise_)
         for page, text in enumerate(("Rule reference", "House rules…")):
             commands.add("Rules", text, partial(RulesDialog, self, session, page))
+        self.post_menu = PostMenu(view, commands)
         tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
         self.map_menu = MapMenu(view, commands, tools)
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
@@ -94,7 +96,8 @@ class CampaignWindow(QMainWindow):
         event.setAccepted(bool(dropped_files(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.file_menu.take_files(dropped_files(event))
+        if others := self.post_menu.take_messages(dropped_files(event)):
+            self.file_menu.take_files(others)
 
     def _add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
         toolbar = QToolBar(name, movable=False, iconSize=QSize(20, 20))

@@ -1,0 +1,194 @@
+"""Players' messages on the left, and how each line is read on the right. Every fix is an edit of the text."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextCursor
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QSplitter, QWidget
+
+from demesne.campaign.ordering import Reviewed, players, queue_read, without_orders
+from demesne.engine import Game
+from demesne.engine.wording import write_order
+from demesne.formats.messages import HEADER
+from demesne.formats.orders import WrittenOrder, read_orders, read_orders_file, readings_of
+from demesne.model import Refusal
+from demesne.model.names import counted, listed
+from demesne.ui.docks.rows import Row, RowsView
+from demesne.ui.quotes import quote_lines, quote_summary
+from demesne.ui.session import Session
+from demesne.ui.start import dropped_files
+from demesne.ui.widgets import boxed, button, column, combo, fill_combo, label, row, tooltip
+
+_PAUSE_MS = 350
+_MOST_NAMED = 12
+
+
+class OrdersInDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("Take in players' orders")
+        self._session = session
+        self._lines: list[Reviewed] = []
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self.review)
+        self.text = QPlainTextEdit(
+            placeholderText="Paste players' messages here, or drop .eml and text files."
+        )
+        self.text.setAccessibleName("Messages")
+        self.text.setAcceptDrops(False)
+        self.text.textChanged.connect(lambda: self._pause.start())
+        self.table = RowsView("How each line is read", stretch=2, sortable=False)
+        self.table.hint = "Each line appears here, with how it is read and what it would cost."
+        self.table.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.fixes = combo("Fix the selected line", width=30)
+        self.fix = button("Apply", self._apply_fix)
+        self.replacing = QCheckBox("Replace these regents' queued orders")
+        self.replacing.toggled.connect(self.review)
+        self.awaited, self.problem = label(role="quiet"), label(role="problem")
+        self.ok = button("Queue orders", self.queue, primary=True)
+
+        sides = QSplitter(childrenCollapsible=False)
+        sides.addWidget(boxed(column(self.text, row(button("Add files…", self._choose_files), None))))
+        fixing = row(self.fixes, self.fix)
+        fixing.setStretch(0, 1)
+        sides.addWidget(boxed(column(self.table, fixing)))
+        sides.setSizes([400, 660])
+        ending = row(self.replacing, None, button("Close", self.reject), self.ok)
+        layout = column(sides, self.awaited, self.problem, ending)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.resize(1080, 620)
+
+    def add_files(self, paths: Sequence[Path]) -> None:
+        problems = []
+        for path in paths:
+            try:
+                text, first_line = read_orders_file(path)
+            except Refusal as refusal:
+                problems.append(str(refusal))
+            else:
+                # The line keeps one file's orders from running on under the regent of the last.
+                self.text.appendPlainText(f"From: {path.stem}\n{text}" if first_line == 1 else text)
+        self.review()
+        if problems:
+            self._complain(" ".join(problems))
+
+    def review(self) -> None:
+        self._pause.stop()
+        self._complain("")
+        game = self._session.campaign.game
+        with game.world.trial():
+            try:
+                self._lines = [line for line in self._take(game) if line.written.passed != HEADER]
+            except Refusal as refusal:
+                self._lines = []
+                self._complain(str(refusal))
+            self.awaited.setText(_awaited(game))
+        headers = ("Line", "Regent", "What is written, and how it is read", "Quote")
+        self.table.show_rows(headers, [_row(game, line) for line in self._lines])
+        count = sum(_is_queued(line) for line in self._lines)
+        self.ok.setText(f"Queue {counted(count, 'order')}")
+        self.ok.setEnabled(bool(count))
+        self._follow_selection()
+
+    def queue(self) -> None:
+        """Lines that are refused stay to be mended, among the others struck out."""
+        lines: list[Reviewed] = []
+        if not self._session.edit("Queue players' orders", lambda game: lines.extend(self._take(game))):
+            return
+        queued = [line.written for line in lines if _is_queued(line)]
+        self._session.say(f"Queued {counted(len(queued), 'order')}.")
+        self.replacing.setChecked(False)
+        if refused := sum(not line.quote.ok for line in lines):
+            self._rewrite([(written, f"# Queued: {written.text}") for written in queued])
+            self._complain(
+                f"Queued {counted(len(queued), 'order')}, and not {counted(refused, 'line')} in red."
+            )
+        else:
+            self.text.clear()
+            self.accept()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)) or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := dropped_files(event):
+            self.add_files(paths)
+        else:
+            self.text.appendPlainText(event.mimeData().text())
+
+    def _take(self, game: Game) -> list[Reviewed]:
+        lines = list(read_orders(game, self.text.toPlainText(), as_messages=True))
+        return queue_read(game, lines, self.replacing.isChecked())
+
+    def _choose_files(self) -> None:
+        patterns = "Messages (*.eml *.txt);;All files (*)"
+        self.add_files([Path(name) for name in QFileDialog.getOpenFileNames(self, "Add", "", patterns)[0]])
+
+    def _selected(self) -> WrittenOrder | None:
+        chosen = self.table.selectionModel().selectedRows()
+        return self._lines[chosen[0].row()].written if chosen else None
+
+    def _follow_selection(self) -> None:
+        game, written = self._session.campaign.game, self._selected()
+        fixes = {}
+        if written and not written.passed:
+            fixes = {text: f"Read as: {'; '.join(text.splitlines())}" for text in readings_of(game, written)}
+            if written.regent is None:
+                names = sorted(game.regent_name(regent.id) for regent in game.world.regents)
+                fixes = {f"From: {name}\n{written.text}": f"From here on, for {name}" for name in names}
+            fixes[f"# {written.text}"] = "Leave it out"
+        fill_combo(self.fixes, fixes or {"": "Select a line to see other readings"})
+        self.fixes.setToolTip(tooltip(*list(fixes.values())[:4]))
+        for widget in (self.fixes, self.fix):
+            widget.setEnabled(bool(fixes))
+        if written and not self.text.hasFocus():
+            cursor = QTextCursor(self.text.document().findBlockByNumber(written.line - 1))
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            self.text.setTextCursor(cursor)
+
+    def _apply_fix(self) -> None:
+        if self._pause.isActive():
+            self.review()  # The text has moved under the table, so the choice may be for another line.
+        elif written := self._selected():
+            self._rewrite([(written, self.fixes.currentData())])
+
+    def _rewrite(self, changes: Sequence[tuple[WrittenOrder, str]]) -> None:
+        """As one edit that Ctrl+Z takes back. The next line with a problem is then selected."""
+        lines = self.text.toPlainText().splitlines()
+        for written, text in reversed(changes):
+            lines[written.line - 1 : written.line - 1 + written.length] = [text]
+        self.text.selectAll()
+        self.text.insertPlainText("\n".join(lines))
+        self.review()
+        self.table.select_first(lambda shown: shown.tone == "problem")
+
+    def _complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+
+
+def _is_queued(line: Reviewed) -> bool:
+    return line.order is not None and line.quote.ok
+
+
+def _row(game: Game, line: Reviewed) -> Row:
+    written, order, quote = line.written, line.order, line.quote
+    start = [str(written.line), game.regent_name(written.regent) if written.regent else ""]
+    if written.passed:
+        return Row([*start, written.text[:200], written.passed.capitalize()], tone="quiet")
+    reading = [f"→ {write_order(game, order)}"] if order else []
+    if order is None or not quote.ok:
+        said = "\n".join([written.text[:400], *reading, *quote.refusals])
+        return Row([*start, said, "Refused" if order else "Unclear"], tone="problem")
+    summary = f"{quote_summary(game, quote)}\nRound {order.round}"
+    return Row([*start, "\n".join([written.text, *reading]), summary], tip=quote_lines(game, quote))
+
+
+def _awaited(game: Game) -> str:
+    names = sorted(regent.name for regent in without_orders(game, players(game) or list(game.world.regents)))
+    if len(names) > _MOST_NAMED * 4:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
+    return f"No orders yet from {listed(names)}." if names else "Every player has sent orders."

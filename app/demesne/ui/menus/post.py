@@ -1,0 +1,59 @@
+"""Playing by post: orders in, notices before a round, and reports out."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from demesne.campaign.reporting import write_notices
+from demesne.engine.turn import rounds_left
+from demesne.model import Refusal
+from demesne.model.names import counted
+from demesne.ui.commands import Commands
+from demesne.ui.dialogs.orders_in import OrdersInDialog
+from demesne.ui.dialogs.reports_out import ReportsOutDialog, reports_folder
+from demesne.ui.map.view import MapView
+
+
+class PostMenu(QObject):
+    def __init__(self, view: MapView, commands: Commands) -> None:
+        super().__init__(view)
+        self._view, self._session = view, view.session
+        self.orders_in: OrdersInDialog | None = None
+        """It is kept, so that closing it loses no pasted text."""
+        commands.separate("Orders")
+        commands.add(
+            "Orders", "Take in players' orders…", self.take_orders, "Ctrl+Shift+V", "email-arrow-left-outline"
+        )
+        commands.add("Orders", "Write notices of the next round", lambda: self._session.attempt(self._notify))
+        commands.separate("Turn")
+        commands.add(
+            "Turn", "Write reports…", self.write_reports, "Ctrl+Shift+R", "email-arrow-right-outline"
+        )
+
+    def take_orders(self, paths: list[Path] | None = None) -> None:
+        if self._session.attempt(self._session.require_live):
+            self.orders_in = self.orders_in or OrdersInDialog(self._view, self._session)
+            self.orders_in.add_files(paths or [])
+            self.orders_in.open()
+
+    def take_messages(self, paths: list[Path]) -> list[Path]:
+        """Open the mail among files dropped on the window, with any text beside it. Returns the rest."""
+        if not any(path.suffix.lower() == ".eml" for path in paths):
+            return paths
+        messages = [path for path in paths if path.suffix.lower() in (".eml", ".txt")]
+        self.take_orders(messages)
+        return [path for path in paths if path not in messages]
+
+    def write_reports(self) -> None:
+        if self._session.attempt(self._session.require_live):
+            ReportsOutDialog(self._view, self._session)
+
+    def _notify(self) -> None:
+        game = self._session.campaign.game
+        if not (rounds := rounds_left(game)):
+            raise Refusal("This turn's action rounds are over.")
+        folder = reports_folder(self._session) / f"notices for round {rounds[0].number}"
+        if written := write_notices(game, folder).regents:
+            self._session.say(f"Wrote notices for {counted(written, 'regent')} in {folder}.")
+        else:
+            self._session.say("No open action of the next round concerns another regent.")

@@ -1,0 +1,83 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+
+from demesne.engine.wording import write_order
+from table import Table
+
+
+@pytest.fixture
+def table(gm):
+    table = Table()
+    table.province("Alder", ruler="Wirt")
+    table.hold("Wirt", "law", "Alder", 1)
+    table.hold("Bensien", "guild", "Alder", 1)
+    table.regent("Wirt", email="ann@example.org")
+    table.regent("Duke", player="Cy")
+    gm.open(table)
+    return table
+
+
+def queue(table):
+    return [(order.regent, write_order(table.game, order)) for order in table.world.orders]
+
+
+def test_dropped_mail_is_reviewed_mended_and_queued_as_one_step(gm, table, tmp_path):
+    (tmp_path / "a.eml").write_text("From: ann@example.org\n\nHi,\nRule law in Aldr\nRule province Alder\n")
+    (tmp_path / "b.txt").write_text("Rule guild in Alder")
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(tmp_path / name) for name in ("a.eml", "b.txt")])
+    buttons, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    gm.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, buttons, keys))
+    dialog = gm.dialog
+    assert [shown.tone for shown in dialog.table.source.rows] == ["quiet", "problem", "", "problem"]
+    assert (dialog.awaited.text(), queue(table)) == ("No orders yet from Duke.", [])
+
+    dialog.table.selectRow(1)
+    assert dialog.fixes.currentText() == "Read as: Rule law in Alder"
+    gm.press(dialog.fix)
+    assert dialog.fixes.currentText() == "From here on, for Bensien"
+    gm.press(dialog.fix)
+    gm.press(dialog.ok)
+    assert queue(table) == [(1, "Rule law in Alder"), (1, "Rule province Alder"), (2, "Rule guild in Alder")]
+    assert not dialog.isVisible()
+    gm.window.session.campaign.undo()
+    assert queue(table) == []
+
+
+def test_refused_lines_stay_and_queued_ones_are_not_queued_twice(gm, table):
+    gm.menu("Orders", "Take in players' orders…")
+    dialog = gm.dialog
+    dialog.text.setPlainText("Wirt:\nRule law in Alder\nRule temple in Alder")
+    gm.qtbot.waitUntil(dialog.ok.isEnabled)
+    gm.press(dialog.ok)
+    assert dialog.isVisible()
+    assert not dialog.ok.isEnabled()
+    dialog.text.setPlainText(dialog.text.toPlainText().replace("temple in", "province"))
+    gm.qtbot.waitUntil(dialog.ok.isEnabled)
+    gm.press(dialog.ok)
+    assert queue(table) == [(1, "Rule law in Alder"), (1, "Rule province Alder")]
+
+
+def test_notes_are_kept_and_reports_written(gm, table, tmp_path):
+    gm.menu("Turn", "Write reports…")
+    dialog = gm.dialog
+    QTest.keyClicks(dialog.note, "To all.")
+    dialog.readers.setCurrentRow(2)
+    QTest.keyClicks(dialog.note, "To Wirt.")
+    dialog.players_only.setChecked(True)
+    gm.press(dialog.ok)
+    gm.qtbot.waitUntil(dialog.ok.isEnabled, timeout=120_000)
+    assert "reports for 2 regents. Duke has no valid email" in dialog.outcome.text()
+    folder = tmp_path / "campaign reports" / "turn 1" / "regents"
+    assert {path.name for path in folder.iterdir()} == {"Wirt.html", "Wirt.eml", "Duke.html", "Duke.eml"}
+    pages = [(folder / f"{name}.html").read_text("utf-8") for name in ("Wirt", "Duke")]
+    assert [("To all." in page, "To Wirt." in page) for page in pages] == [(True, True), (True, False)]
+
+
+def test_notices_are_written_for_those_concerned(gm, table, tmp_path):
+    table.order("Bensien", "Rule guild in Alder")
+    gm.menu("Orders", "Write notices of the next round")
+    notice = tmp_path / "campaign reports" / "turn 1" / "notices for round 1" / "Wirt.txt"
+    assert "Oppose Bensien's rule guild in Alder" in notice.read_text("utf-8")
