@@ -30,6 +30,10 @@ def build_bundle() -> None:
     write_version_info(BUILD / "version.txt")
     folders = ["--distpath", str(DIST), "--workpath", str(BUILD)]
     PyInstaller.__main__.run([str(RECIPES / "demesne.spec"), "--noconfirm", "--log-level", "WARN", *folders])
+    if sys.platform == "linux":
+        # Only these: stripping the libraries that wheels carry beside them corrupts some.
+        patterns = ("libpython*", "python3*/lib-dynload/*.so", "cc3d/*.so")
+        run("strip", *(path for pattern in patterns for path in (BUNDLE / "_internal").glob(pattern)))
     for path in (BUILD / "NOTICES.txt", ROOT / "LICENSE"):
         shutil.copy(path, BUNDLE)
     run(APP / "Contents/MacOS/demesne" if sys.platform == "darwin" else BUNDLE / "demesne", "selftest")

@@ -14,6 +14,7 @@ made = root / "build"
 
 UNUSED_MODULES = [
     *("tkinter", "unittest", "pydoc", "pytest", "hypothesis", "mypy", "setuptools", "pygments", "rich"),
+    *("ssl", "_ssl", "_hashlib", "readline", "sqlite3", "curses", "pydantic", "pydantic_core"),
     *("scipy", "pandas", "matplotlib", "PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL.ImageTk"),
     *(f"PySide6.Qt{name}" for name in ("Network", "OpenGL", "OpenGLWidgets", "DBus", "Test", "Qml", "Quick")),
 ]
@@ -35,6 +36,9 @@ analysis = Analysis(
     hiddenimports=collect_submodules("demesne"),
     excludes=UNUSED_MODULES,
 )
+# What Qt needs of the system comes from the system, which must match its own drivers and fonts.
+if sys.platform == "linux":
+    analysis.exclude_system_libraries(["libpython*", "libffi*", "libbz2*", "liblzma*", "libexpat*", "libuuid*"])
 binaries, datas = ([row for row in rows if not UNUSED_FILES.search(row[0])] for rows in (analysis.binaries, analysis.datas))
 modules = PYZ(analysis.pure)
 

@@ -14,8 +14,11 @@ export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEQT_QPA_PLATFORM=offscreen
 export WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
 unset PYTHONPATH
 
-WINEPATH="Z:$python;Z:$python/Library/bin" wine "$python/python.exe" packaging/build.py --bundle-only </dev/null | cat
+# Python under Wine starts only if its three streams are pipes.
+windows() { true | wine "$@" 2>&1 | cat; }
+
+WINEPATH="Z:$python;Z:$python/Library/bin" windows "$python/python.exe" packaging/build.py --bundle-only
 makensis -V2 -DWINE -DVERSION="$version" packaging/windows/demesne.nsi
 
-wine "dist/demesne-$version-windows-setup.exe" /S
-wine "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/Demesne/demesne.exe selftest </dev/null | cat
+windows "dist/demesne-$version-windows-setup.exe" /S
+windows "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/Demesne/demesne.exe selftest

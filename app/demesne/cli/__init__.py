@@ -1,5 +1,6 @@
 """The command line. Without a command it opens the window."""
 
+import gc
 import io
 import sys
 from multiprocessing import freeze_support
@@ -13,6 +14,8 @@ __all__ = ["advice", "main", "orders", "play", "post", "records", "setting_up"]
 
 def main(arguments: list[str] | None = None) -> None:
     freeze_support()
+    # A large campaign is a great many small objects, which the default pace would scan over and over.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -29,7 +29,7 @@ class Declared(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @classmethod
     def references(cls, table: str) -> list[str]:
         """The parameters that hold ids from this table."""
-        return [name for name, p in cls.params().items() if isinstance(p, Ref) and p.table == table]
+        return _references(cls, table)
 
     @classmethod
     def from_args(cls, args: Args) -> Self:
@@ -58,6 +58,11 @@ def _params(cls: type[Declared]) -> dict[str, Param]:
         for note in getattr(hints[name], "__metadata__", ())
         if isinstance(note, Param)
     }
+
+
+@cache
+def _references(cls: type[Declared], table: str) -> list[str]:
+    return [name for name, param in cls.params().items() if isinstance(param, Ref) and param.table == table]
 
 
 @cache

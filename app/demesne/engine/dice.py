@@ -51,19 +51,19 @@ class Roller:
 
     def __init__(self) -> None:
         self._step = ""
-        self._rolled: Counter[tuple[str, int]] = Counter()
+        self._rolled: dict[tuple[str, int], int] = {}
 
     def begin(self, step: str) -> None:
         self._step = step
         self._rolled.clear()
 
     def roll(self, dice: Dice, purpose: str, subject: int) -> int:
-        return sum(self._face(dice.sides, purpose, subject) for _ in range(dice.count)) + dice.bonus
-
-    def _face(self, sides: int, purpose: str, subject: int) -> int:
-        self._rolled[purpose, subject] += 1
-        key = f"{self._step}/{purpose}/{subject}/{self._rolled[purpose, subject]}"
-        return int.from_bytes(blake2b(key.encode(), digest_size=8).digest()) % sides + 1
+        total = dice.bonus
+        for _ in range(dice.count):
+            number = self._rolled[purpose, subject] = self._rolled.get((purpose, subject), 0) + 1
+            digest = blake2b(f"{self._step}/{purpose}/{subject}/{number}".encode(), digest_size=8).digest()
+            total += int.from_bytes(digest) % dice.sides + 1
+        return total
 
 
 class MiddlingRoller(Roller):

@@ -70,7 +70,7 @@ class Ongoing(Declared, frozen=True, kw_only=True):
     @classmethod
     def all(cls, game: Game, *, regent: int | None = None, province: int | None = None) -> list[Self]:
         """The effects of this class and its subclasses, oldest first."""
-        kinds = {effect.kind: effect for effect in game.ruleset.effects if issubclass(effect, cls)}
+        kinds: dict[str, type[Self]] = game.ruleset.effects_like(cls)
         table = game.world.effects
         if province is not None:
             rows = [row for row in table.by("province", province) if regent in (None, row.regent)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -74,7 +75,7 @@ def _nothing(*_: object) -> tuple[()]:
     return ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Ruleset:
     id: str
     name: str
@@ -128,6 +129,11 @@ class Ruleset:
     @property
     def all_sections(self) -> tuple[Section[Any], ...]:
         return (ACTIONS, HOUSE_ACTIONS, TERRAIN, HOLDING_TYPES, *self.sections)
+
+    @cache  # noqa: B019 - rulesets live as long as the program
+    def effects_like(self, base: type[Ongoing]) -> dict[str, Any]:
+        """That class of effect and its subclasses, by kind."""
+        return {effect.kind: effect for effect in self.effects if issubclass(effect, base)}
 
     def resource(self, id: str) -> Resource:
         return next((known for known in self.resources if known.id == id), Resource(id, id, id))

@@ -24,8 +24,11 @@ Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
-class Entity(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A row of one of the World's tables. Id 0 means that it has not been added yet."""
+class Entity(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """A row of one of the World's tables. Id 0 means that it has not been added yet.
+
+    Entities refer to each other by id and so form no cycles, which spares the garbage collector.
+    """
 
     table: ClassVar[str]
     references: ClassVar[dict[str, str]] = {}

@@ -1,17 +1,23 @@
 """Finding references that lead nowhere."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from demesne.model.entities import Entity, Province, Shape
 from demesne.model.world import World
 
 
 def faults(world: World, entities: Iterable[Entity]) -> Iterator[str]:
-    for entity in entities:
-        for name, table in entity.references.items():
-            if (id := getattr(entity, name)) is not None and id not in world.tables[table]:
-                yield f"entry {entity.id} of {entity.table} has {name} {id}, which is not among the {table}"
-        if isinstance(entity, Province) and entity.id not in world.shapes:
-            yield f"the province {entity.name} has no shape"
-        if isinstance(entity, Shape) and any(other not in world.shapes for other in entity.touching):
-            yield f"shape {entity.id} touches one that is missing"
+    for _, run in groupby(entities, type):
+        rows = list(run)
+        kind = type(rows[0])
+        for name, table in kind.references.items():
+            for id in set(map(attrgetter(name), rows)) - {None}:
+                if id not in world.tables[table]:
+                    yield f"one of the {kind.table} has {name} {id}, which is not among the {table}"
+        for row in rows if kind in (Province, Shape) else ():
+            if isinstance(row, Province) and row.id not in world.shapes:
+                yield f"the province {row.name} has no shape"
+            if isinstance(row, Shape) and not all(map(world.shapes.__contains__, row.touching)):
+                yield f"shape {row.id} touches one that is missing"

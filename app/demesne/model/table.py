@@ -23,6 +23,7 @@ class Table(Generic[E]):
         self._rows: dict[int, E] = {}
         self._in_order = True
         self._indexes: dict[str, defaultdict[Hashable, set[int]]] = {}
+        self._found: dict[tuple[str, Hashable], list[E]] = {}
 
     def __getitem__(self, id: int) -> E:
         return self._rows[id]
@@ -44,17 +45,22 @@ class Table(Generic[E]):
 
     def by(self, field: str, value: Hashable) -> list[E]:
         """The rows whose `field` has this value."""
-        if field not in self._indexes:
-            index = self._indexes[field] = defaultdict(set)
-            for row in self._rows.values():
-                index[getattr(row, field)].add(row.id)
-        return [self._rows[id] for id in sorted(self._indexes[field].get(value, ()))]
+        if (found := self._found.get((field, value))) is None:
+            if field not in self._indexes:
+                index = self._indexes[field] = defaultdict(set)
+                for row in self._rows.values():
+                    index[getattr(row, field)].add(row.id)
+            found = self._found[field, value] = [
+                self._rows[id] for id in sorted(self._indexes[field].get(value, ()))
+            ]
+        return found.copy()
 
     def load(self, rows: Iterable[E]) -> None:
         """Fill an empty table at once."""
         self._rows = {row.id: row for row in rows}
         self._in_order = False
         self._indexes.clear()
+        self._found.clear()
         self.last_id = max(self._rows, default=0)
         self.revision = next(_revisions)
 
@@ -62,9 +68,11 @@ class Table(Generic[E]):
         old = self._rows.get(id)
         for field, index in self._indexes.items():
             if old is not None:
-                index[getattr(old, field)].discard(id)
+                index[value := getattr(old, field)].discard(id)
+                self._found.pop((field, value), None)
             if row is not None:
-                index[getattr(row, field)].add(id)
+                index[value := getattr(row, field)].add(id)
+                self._found.pop((field, value), None)
         if row is None:
             self._rows.pop(id, None)
         else:

@@ -1,5 +1,6 @@
 """The whole state of a campaign, and the record of any change to it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -81,6 +82,10 @@ class World:
         self._settings = Table(Settings)
         self._clock = Table(Clock)
         self.tables: dict[str, Table[Any]] = {table.kind.table: table for table in vars(self).values()}
+        self._referring: defaultdict[str, list[tuple[Table[Any], str]]] = defaultdict(list)
+        for table in self.tables.values():
+            for name, target in table.kind.references.items():
+                self._referring[target].append((table, name))
         self.after_removal: Callable[[Entity], None] = lambda entity: None
         """For references that only a ruleset can see."""
         self._journal: list[_Write] = []
@@ -131,11 +136,7 @@ class World:
     def referrers(self, entity: Entity) -> list[tuple[Entity, str]]:
         """Each entity that refers to this one, with the field that does."""
         return [
-            (row, name)
-            for table in self.tables.values()
-            for name, target in table.kind.references.items()
-            if target == entity.table
-            for row in table.by(name, entity.id)
+            (row, name) for table, name in self._referring[entity.table] for row in table.by(name, entity.id)
         ]
 
     def border(self, one: int, other: int) -> Border:

@@ -1,6 +1,6 @@
 """What each layer of the map needs while one picture is being painted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar, cast
@@ -58,7 +58,7 @@ class Canvas:
     def anchor(self, province: int) -> QPointF:
         return self.view.to_screen(self.layout.anchor(province))
 
-    def stroke_borders(self, chosen: NDArray[np.bool_], *pens: QPen) -> None:
+    def stroke_borders(self, chosen: NDArray[np.bool_], *pens: QPen) -> Iterator[None]:
         indexes = np.flatnonzero(chosen & self._visible_borders)
         # Qt draws a hairline directly, but fills a wider stroke as one shape.
         batch = 2000 if all(pen.widthF() <= 1 for pen in pens) else 24
@@ -66,3 +66,4 @@ class Canvas:
         for pen in pens:
             for path in paths:
                 self.painter.strokePath(path, pen)
+                yield

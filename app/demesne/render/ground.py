@@ -1,6 +1,7 @@
 """Sea, land and borders, and the picture that lies under them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -35,7 +36,7 @@ class _Borders:
     realm: NDArray[np.bool_]
 
 
-def paint_ground(canvas: Canvas, smooth: bool) -> None:
+def paint_ground(canvas: Canvas, smooth: bool) -> Iterator[None]:
     style, zoom = canvas.style, canvas.zoom
     borders = canvas.once("borders", lambda: _classify_borders(canvas))
     background = canvas.game.world.settings.background
@@ -45,15 +46,15 @@ def paint_ground(canvas: Canvas, smooth: bool) -> None:
         bands = (
             pen(mix(style.sea, style.shallows, pale), min(zoom / 55, 1) * width) for width, pale in _SHALLOWS
         )
-        canvas.stroke_borders(borders.coast, *bands)
-    _paint_fills(canvas, opacity=1 - 0.75 * background.opacity if background else 1)
+        yield from canvas.stroke_borders(borders.coast, *bands)
+    yield from _paint_fills(canvas, opacity=1 - 0.75 * background.opacity if background else 1)
     if zoom > 34:
-        _paint_terrain(canvas)
-    canvas.stroke_borders(borders.at_sea, pen(mix(style.sea, style.sea_ink, 0.3)))
-    canvas.stroke_borders(borders.inner, pen(style.ink, alpha=min(0.1 + zoom / 250, 0.33)))
-    canvas.stroke_borders(borders.coast, pen(mix(style.sea_ink, style.ink, 0.4)))
+        yield from _paint_terrain(canvas)
+    yield from canvas.stroke_borders(borders.at_sea, pen(mix(style.sea, style.sea_ink, 0.3)))
+    yield from canvas.stroke_borders(borders.inner, pen(style.ink, alpha=min(0.1 + zoom / 250, 0.33)))
+    yield from canvas.stroke_borders(borders.coast, pen(mix(style.sea_ink, style.ink, 0.4)))
     width = min(max(zoom / 24, 1), 2.2) if smooth else 1
-    canvas.stroke_borders(borders.realm, pen(mix(style.land, style.ink, 0.75), width))
+    yield from canvas.stroke_borders(borders.realm, pen(mix(style.land, style.ink, 0.75), width))
 
 
 @lru_cache(maxsize=1)
@@ -108,20 +109,22 @@ def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:
     return [(brush, np.array(indexes)) for brush, indexes in groups]
 
 
-def _paint_fills(canvas: Canvas, opacity: float) -> None:
+def _paint_fills(canvas: Canvas, opacity: float) -> Iterator[None]:
     """Without antialiasing, which would only show as seams under the borders."""
     painter, areas = canvas.painter, canvas.layout.areas
     visible = areas.within(canvas.view.bounds())
-    painter.save()
+    hints = painter.renderHints()
     painter.setOpacity(opacity)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for brush, indexes in canvas.once("fills", lambda: _group_by_fill(canvas)):
         for path in layer_paths(areas, indexes[visible[indexes]], canvas.view, batch=32):
             painter.fillPath(path, brush)
-    painter.restore()
+        yield
+    painter.setOpacity(1)
+    painter.setRenderHints(hints)
 
 
-def _paint_terrain(canvas: Canvas) -> None:
+def _paint_terrain(canvas: Canvas) -> Iterator[None]:
     layout, colour = canvas.layout, faded(canvas.style.ink, 0.16)
     for index in canvas.visible_areas:
         province = canvas.game.world.provinces[int(layout.ids[index])]
@@ -133,3 +136,4 @@ def _paint_terrain(canvas: Canvas) -> None:
             well_inside = shapely.contains_xy(layout.areas.geometries[index], anchor + offsets * 1.3)
             for x, y in anchor + offsets[well_inside]:
                 draw_icon(canvas.painter, icon, canvas.view.to_screen((x, y)), size, colour)
+            yield

@@ -1,6 +1,7 @@
 """Names and markers. Each claims its room in order of importance, and is left out if there is none."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,9 @@ from demesne.render.canvas import Canvas
 from demesne.render.lettering import draw_badge, draw_icon, draw_text, map_font, text_rect
 from demesne.render.style import LIGHT, mix, regent_colours
 from demesne.render.ways import marks
+
+Armies = list[tuple[QRectF, Spot]]
+"""Where each army's marker has been painted."""
 
 _NAMED_FROM = 58
 """How many points wide provinces must be for their names to replace the realms'."""
@@ -36,8 +40,7 @@ class _Marker(NamedTuple):
     units: tuple[int, ...] = ()
 
 
-def paint_labels(canvas: Canvas) -> list[tuple[QRectF, Spot]]:
-    """Returns where the armies' markers are."""
+def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
     layout, provinces, scale = canvas.layout, canvas.game.world.provinces, canvas.view.scale
     realms = canvas.once("realms", lambda: _realms(canvas)) if canvas.zoom < _NAMED_FROM else []
     distant = [realm for realm in realms if realm.province_size * scale < 2 * _NAMED_FROM]
@@ -47,16 +50,19 @@ def paint_labels(canvas: Canvas) -> list[tuple[QRectF, Spot]]:
         for i in large[np.argsort(-layout.sizes[large])]
     ]
 
-    armies = [army for province, size in shown for army in _paint_markers(canvas, province, size)]
+    for province, size in shown:
+        armies += _paint_markers(canvas, province, size)
+        yield
     for realm in distant:
         _paint_realm_name(canvas, realm)
+        yield
     named_as_realms = {realm.regent for realm in distant}
     for province, size in shown:
         if province.ruler not in named_as_realms or size > 2 * _NAMED_FROM:
             _paint_province_name(canvas, province, size)
+            yield
     if canvas.zoom >= _NAMED_FROM:
         _paint_places(canvas)
-    return armies
 
 
 def _realms(canvas: Canvas) -> list[_Realm]:
@@ -87,7 +93,7 @@ def _paint_realm_name(canvas: Canvas, realm: _Realm) -> None:
     rect = text_rect(name, font, middle)
     for nudge in (0, 1, -1, 2) if rect.width() < width * 1.9 else ():
         if canvas.room.claim(moved := rect.translated(0, nudge * min(size, width / 6))):
-            draw_text(canvas.painter, moved, name, font, canvas.style.ink, canvas.style.halo)
+            draw_text(canvas.painter, moved, name, font, canvas.style.ink, canvas.style.halo * (size > 9))
             return
 
 
@@ -154,7 +160,7 @@ def _mark_captions(canvas: Canvas) -> dict[int, str]:
     return {m.provinces[0]: m.caption for m in canvas.once("marks", lambda: marks(canvas)) if m.caption}
 
 
-def _paint_markers(canvas: Canvas, province: Province, size: float) -> list[tuple[QRectF, Spot]]:
+def _paint_markers(canvas: Canvas, province: Province, size: float) -> Armies:
     in_full = max(size / 2, canvas.zoom) >= _NAMED_FROM
     markers, armies = _markers(canvas, province, in_full), []
     if not in_full and not markers and canvas.game.world.regents.by("capital", province.id):

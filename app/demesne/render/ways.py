@@ -1,6 +1,6 @@
 """Rivers, roads, bridges, straits, trade routes and works on the way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,34 +17,36 @@ _FINE_ZOOM = 16
 """Below this many points to a province, roads would only be clutter."""
 
 
-def paint_ways(canvas: Canvas) -> None:
+def paint_ways(canvas: Canvas) -> Iterator[None]:
     style, world = canvas.style, canvas.game.world
     weight = min(max(canvas.zoom / 70, 0.45), 1.3)
     lines = canvas.once("border lines", lambda: _border_lines(canvas))
-    canvas.stroke_borders(lines["moderate"], pen(style.river, 2.8 * weight))
-    canvas.stroke_borders(lines["large"], pen(style.river, 5 * weight), pen(style.sea, 1.6 * weight))
-    canvas.stroke_borders(lines["blocked"], pen(style.danger, 4 * weight, dashes=(0.2, 1.6)))
+    yield from canvas.stroke_borders(lines["moderate"], pen(style.river, 2.8 * weight))
+    yield from canvas.stroke_borders(
+        lines["large"], pen(style.river, 5 * weight), pen(style.sea, 1.6 * weight)
+    )
+    yield from canvas.stroke_borders(lines["blocked"], pen(style.danger, 4 * weight, dashes=(0.2, 1.6)))
     if canvas.zoom < _FINE_ZOOM:
         return
     borders = [
         border for border in world.borders if border.low in canvas.visible or border.high in canvas.visible
     ]
     straits = [(border.low, border.high) for border in borders if border.link]
-    _stroke(canvas, straits, pen(style.ink, 1.4, alpha=0.6, dashes=(0.5, 3)))
+    yield from _stroke(canvas, straits, pen(style.ink, 1.4, alpha=0.6, dashes=(0.5, 3)))
     roads = [(border.low, border.high) for border in borders if border.road]
-    _stroke(canvas, roads, pen(style.halo, 4 * weight, alpha=0.6), pen(style.road, 2 * weight))
+    yield from _stroke(canvas, roads, pen(style.halo, 4 * weight, alpha=0.6), pen(style.road, 2 * weight))
     for border in borders:
         if border.bridge:
             _paint_bridge(canvas, border, weight)
     works = [
         mark.provinces for mark in canvas.once("marks", lambda: marks(canvas)) if len(mark.provinces) > 1
     ]
-    _stroke(canvas, works, pen(style.road, 2 * weight, dashes=(1, 2.5)))
+    yield from _stroke(canvas, works, pen(style.road, 2 * weight, dashes=(1, 2.5)))
     for route, state in canvas.once("routes", lambda: _trace_routes(canvas)):
         colour = style.danger if state.problem else style.ley if route.kind == "ley" else style.trade
         beads = pen(colour, 5 * weight, dashes=(0.01, 3.2 if state.problem else 1.9))
         rim = pen(style.halo, 7.5 * weight, dashes=[length * 5 / 7.5 for length in beads.dashPattern()])
-        _stroke(canvas, [state.path], rim, beads)
+        yield from _stroke(canvas, [state.path], rim, beads)
 
 
 def marks(canvas: Canvas) -> list[Mark]:
@@ -73,11 +75,12 @@ def _border_lines(canvas: Canvas) -> dict[str, NDArray[np.bool_]]:
     return {name: np.isin(keys, [b.low * span + b.high for b in borders]) for name, borders in groups.items()}
 
 
-def _stroke(canvas: Canvas, ways: Sequence[Sequence[int]], *pens: QPen) -> None:
+def _stroke(canvas: Canvas, ways: Sequence[Sequence[int]], *pens: QPen) -> Iterator[None]:
     paths = [way_path(canvas.layout, way, canvas.view) for way in ways if not canvas.visible.isdisjoint(way)]
     for one in pens:
         for path in paths:
             canvas.painter.strokePath(path, one)
+            yield
 
 
 def _paint_bridge(canvas: Canvas, border: Border, weight: float) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, Any
 
 import msgspec
@@ -74,7 +75,7 @@ class Codec:
         for name in ("settings", "clock"):
             if 1 not in world.tables[name]:
                 raise Damaged(f'its "{name}" table is missing')
-        for fault in faults(world, (row for table in world.tables.values() for row in table)):
+        for fault in faults(world, chain.from_iterable(world.tables.values())):
             raise Damaged(fault)
         return world
 

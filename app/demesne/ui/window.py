@@ -88,6 +88,7 @@ class CampaignWindow(QMainWindow):
             event.ignore()
             return
         self.view.use(None)
+        self.view.picture.stop()
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue(self._layout_key(), self.saveState())
         self.session.campaign.close()

@@ -1,7 +1,7 @@
 """Resources, calendars and the parameters that most actions take."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Annotated, TypeVar
 
 from msgspec import Meta
@@ -49,10 +49,11 @@ Band = Annotated[str, Meta(pattern=r"^\d+(-\d+|\+)?$")]
 
 def banded(table: Mapping[str, T], value: int) -> T | None:
     """The row of the last band that starts at or below the value."""
-    reached = [band for band in table if _band_start(band) <= value]
-    return table[max(reached, key=_band_start)] if reached else None
+    band = _band_for(tuple(table), value)
+    return None if band is None else table[band]
 
 
-@cache
-def _band_start(band: str) -> int:
-    return int(band.rstrip("+").partition("-")[0])
+@lru_cache(maxsize=4096)
+def _band_for(bands: tuple[str, ...], value: int) -> str | None:
+    starts = {band: int(band.rstrip("+").partition("-")[0]) for band in bands}
+    return max((band for band in bands if starts[band] <= value), key=starts.__getitem__, default=None)

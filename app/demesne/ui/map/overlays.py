@@ -1,7 +1,7 @@
 """What is drawn over the map's picture at every frame: the selection, and queued orders."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -58,19 +58,24 @@ class OrderMarks:
 
     def __init__(self, view: MapView) -> None:
         self._view = view
-        self._shown: list[_Shown] | None = None
-        view.session.changed.connect(self._forget)
+        self._own: list[_Shown] | None = None
+        self._others: dict[int, tuple[Order, _Shown | None]] = {}
+        view.session.changed.connect(self._follow_world)
         view.session.regent_changed.connect(self._forget)
 
-    def shown(self) -> list[_Shown]:
-        if self._shown is None:
+    def own(self) -> list[_Shown]:
+        if self._own is None:
             game, acting = self._view.session.game, self._view.session.regent
-            paths = {order.id: quote.path for order, quote in quote_queue(game, acting)} if acting else {}
-            orders = game.world.orders.by("status", "queued")
-            self._shown = [
-                shown for order in orders if (shown := self._describe(order, paths.get(order.id, ())))
-            ]
-        return self._shown
+            quoted = quote_queue(game, acting) if acting else []
+            self._own = [shown for order, quote in quoted if (shown := self._describe(order, quote.path))]
+        return self._own
+
+    def others(self) -> Iterator[_Shown]:
+        for order in self._view.session.game.world.orders.by("status", "queued"):
+            if order.id not in self._others or self._others[order.id][0] is not order:
+                self._others[order.id] = order, self._describe(order, ())
+            if order.regent != self._view.session.regent and (shown := self._others[order.id][1]):
+                yield shown
 
     def paint(self, painter: QPainter) -> None:
         view, style = self._view, map_style()
@@ -78,10 +83,9 @@ class OrderMarks:
         is_close = view.map.typical_size * viewport.scale >= _OTHERS_FROM
         visible = set(view.map.ids[view.map.areas.within(viewport.bounds())].tolist()) if is_close else set()
         stacked: Counter[int] = Counter()
-        for regent, icon, provinces in self.shown():
+        in_sight = (shown for shown in self.others() if not visible.isdisjoint(shown.provinces))
+        for regent, icon, provinces in (*self.own(), *(in_sight if is_close else ())):
             is_own = regent == view.session.regent
-            if not is_own and visible.isdisjoint(provinces):
-                continue
             colour = ACCENT if is_own else mix(colours[regent], "#000000", 0.45)
             corner = viewport.to_screen(view.map.anchor(provinces[0]))
             if len(provinces) > 1:
@@ -105,6 +109,11 @@ class OrderMarks:
         is_drawable = places and all(id in game.world.shapes for id in places)
         return _Shown(order.regent, action.icon, tuple(places)) if is_drawable else None
 
+    def _follow_world(self, tables: set[str]) -> None:
+        if tables & {"units", "shapes", "settings"}:
+            self._others.clear()
+        self._forget()
+
     def _forget(self) -> None:
-        self._shown = None
+        self._own = None
         self._view.update()

@@ -23,7 +23,7 @@ class TableWindow(QWidget):
         self._view, self._layout = view, Layout(view.session.game.world)
         self.scene: Scene | None = None
         view.session.changed.connect(self._forget)
-        view.redrawn.connect(self.update)
+        view.picture.ready.connect(self.update)
         self.resize(960, 600)
         self.show()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -12,13 +12,13 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from demesne.engine import Spot
+from demesne.render.labels import Armies
 from demesne.render.layout import Layout
 from demesne.render.legend import paint_legend
 from demesne.render.modes import Colouring, map_modes
@@ -26,6 +26,7 @@ from demesne.render.paths import geometry_path, pen
 from demesne.render.scene import Scene
 from demesne.render.viewport import Viewport
 from demesne.ui.map.explaining import explain
+from demesne.ui.map.picture import MapPicture
 from demesne.ui.session import Session
 from demesne.ui.theme import map_style
 from demesne.ui.tools.base import REACH, Pointer, Tool
@@ -33,9 +34,6 @@ from demesne.ui.widgets import tooltip
 
 _Button = Qt.MouseButton
 _SETTLE_MS = 70
-_SMOOTH_MS = 350
-_SMOOTH_AT_ONCE = 1500
-"""With more provinces than this in sight, a plain picture comes first and a smooth one when idle."""
 _CLOSEST = 4000
 """Points to a typical province."""
 _NOT_DRAWN = {"orders", "ledger", "log", "clock", "annals"}
@@ -51,7 +49,6 @@ class MapView(QWidget):
     menu_wanted = Signal(Pointer, QPoint)
     mode_wanted = Signal(str)
     tool_changed = Signal()
-    redrawn = Signal()
     resized = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -74,15 +71,13 @@ class MapView(QWidget):
         """How much of the right side a panel hides."""
         self._colouring: Colouring | None = None
         self._scene: Scene | None = None
-        self._picture: tuple[QPixmap, Viewport] | None = None
-        self._armies: list[tuple[QRectF, Spot]] = []
         self._follows_size = True
         self._pressed: QPointF | None = None
         self._gesture = ""
-        self._settling = self._timer(lambda: self.redraw(smooth=False))
-        self._smoothing = self._timer(self.redraw)
+        self.picture = MapPicture(self, lambda: self.scene, lambda: self.viewport)
+        self.picture.ready.connect(self.update)
         session.changed.connect(self._follow_world)
-        session.regent_changed.connect(self.recolour)
+        session.regent_changed.connect(self._follow_regent)
         session.selection_changed.connect(self.update)
         session.focus_wanted.connect(self.bring_into_view)
 
@@ -97,7 +92,7 @@ class MapView(QWidget):
 
     def recolour(self) -> None:
         self._scene = None
-        self._settling.start(0)
+        self.picture.repaint_after(0)
 
     def colour_by(self, colouring: Colouring | None) -> None:
         """Colours of a tool's own, in place of the map mode's."""
@@ -114,8 +109,7 @@ class MapView(QWidget):
 
     def look_at(self, viewport: Viewport) -> None:
         self.viewport, self._follows_size = viewport, False
-        self._smoothing.stop()
-        self._settling.start(_SETTLE_MS)
+        self.picture.repaint_after(_SETTLE_MS)
         self.update()
 
     def fit(self) -> None:
@@ -140,12 +134,25 @@ class MapView(QWidget):
             middle = (left + right + self.covered / scale) / 2
             self.look_at(replace(self.viewport, x=middle, y=(top + bottom) / 2, scale=scale))
 
+    @property
+    def armies(self) -> Armies:
+        """What is not on the screen where it was painted takes no clicks."""
+        latest = self.picture.latest
+        return latest.armies if latest and latest.viewport == self.viewport else []
+
     def army_at(self, point: QPointF) -> Spot | None:
-        is_current = self._picture is not None and self._picture[1] == self.viewport
-        return next((spot for rect, spot in self._armies if is_current and rect.contains(point)), None)
+        units = self.session.game.world.units
+        return next(
+            (
+                spot
+                for rect, spot in self.armies
+                if rect.contains(point) and all(id in units for id in spot.units)
+            ),
+            None,
+        )
 
     def army_rect(self, unit: int) -> QRectF | None:
-        return next((rect for rect, spot in self._armies if unit in spot.units), None)
+        return next((rect for rect, spot in self.armies if unit in spot.units), None)
 
     def spot_at(self, pointer: Pointer) -> Spot | None:
         if army := self.army_at(pointer.screen):
@@ -161,23 +168,14 @@ class MapView(QWidget):
             painter.strokePath(geometry_path(shape.outline, self.viewport), pen(colour, width))
 
     def redraw(self, smooth: bool = True) -> None:
-        self._settling.stop()
-        smooth = smooth or int(self.map.areas.within(self.viewport.bounds()).sum()) <= _SMOOTH_AT_ONCE
-        picture = QPixmap(self.size() * self.devicePixelRatioF())
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        with QPainter(picture) as painter:
-            self._armies = self.scene.paint(painter, self.viewport, smooth)
-        self._picture = picture, self.viewport
-        if not smooth:
-            self._smoothing.start(_SMOOTH_MS)
-        self.redrawn.emit()
-        self.update()
+        self.picture.repaint_now(smooth)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._picture is None:
+        if self.picture.latest is None:
             self.redraw(smooth=False)
-        assert self._picture is not None
-        (picture, drawn), style = self._picture, map_style()
+            self.picture.repaint_after(_SETTLE_MS)
+        assert self.picture.latest is not None
+        (picture, drawn, _), style = self.picture.latest, map_style()
         with QPainter(self) as painter:
             left, top, right, bottom = drawn.bounds()
             target = QRectF(self.viewport.to_screen((left, top)), self.viewport.to_screen((right, bottom)))
@@ -277,17 +275,21 @@ class MapView(QWidget):
         )
         return self.pointer
 
+    def _follow_regent(self) -> None:
+        if self.mode == "influence":
+            self.recolour()
+
+    def _not_drawn(self) -> set[str]:
+        """Holdings show only through some map modes, and through the trade routes that they stop."""
+        hides_holdings = self.mode in ("political", "terrain") and not len(self.session.game.world.routes)
+        return _NOT_DRAWN | {"holdings"} if hides_holdings else _NOT_DRAWN
+
     def _follow_world(self, tables: set[str]) -> None:
         self.map.follow(self.session.game.world)
-        if tables - _NOT_DRAWN:
+        if tables - self._not_drawn():
             self.pointer = None
             # Drawing must not make the map jump at the next resize.
             self._follows_size &= "shapes" not in tables
             self.recolour()
         self.tool.world_changed()
         self.update()
-
-    def _timer(self, run: Callable[[], None]) -> QTimer:
-        timer = QTimer(self, singleShot=True)
-        timer.timeout.connect(run)
-        return timer
