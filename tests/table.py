@@ -27,6 +27,11 @@ from demesne.rules import load_ruleset
 NAMES = ("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel", "Ivy")
 
 
+def state(world):
+    """Everything in the world, to compare."""
+    return {name: list(rows) for name, rows in world.tables.items()}, world.last_ids()
+
+
 class ScriptedDice(MiddlingRoller):
     """Totals by purpose: a list is used up in order, a number repeats. Other rolls are middling."""
 

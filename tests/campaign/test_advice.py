@@ -8,11 +8,7 @@ from demesne.engine.stewards import propose
 from demesne.geo.generate import generate_world
 from demesne.model.snapshot import opening_world, past_world, rewind
 from demesne.rules import RULESET_IDS
-from table import Table
-
-
-def state(world):
-    return {name: list(rows) for name, rows in world.tables.items()}
+from table import Table, state
 
 
 @pytest.fixture
@@ -73,4 +69,4 @@ def test_history_keeps_each_turn_with_its_own_map_and_can_go_back(table):
     assert standings[1][1] == (103, 4, 9)
     assert "rises to level 3" in chronicles[1][0][1].text
     rewind(table.world, 1)
-    assert state(table.world) == start
+    assert state(table.world)[0] == start[0]

@@ -14,13 +14,9 @@ from demesne.geo.generate import generate_world
 from demesne.geo.patch import Coverage
 from demesne.model import Refusal
 from demesne.model.integrity import faults
-from table import Table
+from table import Table, state
 
 REACH = 4
-
-
-def state(world):
-    return {name: list(table) for name, table in world.tables.items()}, world.last_ids()
 
 
 def possessions(world):

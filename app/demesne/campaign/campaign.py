@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 import msgspec
 
+from demesne.campaign.checking import drop_unreadable
 from demesne.engine import Game, Ongoing
 from demesne.engine.stewards import give_orders, idle_regents
 from demesne.engine.turn import Stop, play, rule
@@ -154,18 +155,25 @@ class Campaign:
                 self.save()
                 self._writer.wait()
 
-    def move_to(self, path: Path) -> None:
-        """Save in a new folder, and carry on there."""
+    def move_to(self, path: Path) -> list[str]:
+        """Save in a new folder and carry on there. It says what only the old one held, and has lost."""
         folder = CampaignFolder(path)
         folder.create()
         try:
-            folder.commit(Snapshot.of(self.world))
+            with self.world.recording() as changes:
+                lost = drop_unreadable(self.world)
+                folder.commit(Snapshot.of(self.world))
         except Refusal:
             folder.unlock()
             raise
         self.folder.unlock()
         self.folder = folder
+        if lost:
+            self.done.clear()
+            self.undone.clear()
         self.save()
+        self._notify(changes)
+        return lost
 
     def close(self) -> None:
         if self._writer:

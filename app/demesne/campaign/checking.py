@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from demesne.engine import Game
-from demesne.model import World
+from demesne.model import Annal, Blob, Clock, Entity, Refusal, Settings, World
 from demesne.model.names import counted, fold
 from demesne.routes import adjacency
 
@@ -36,11 +36,34 @@ def rule_warnings(game: Game) -> Iterator[str]:
 
 def read_side_files(world: World) -> None:
     """Raise if a closed turn or the background picture is missing or altered."""
-    moments = [moment for annal in world.annals for moment in (annal.opening, annal.close) if moment]
-    for blob in {blob for moment in moments for blob in (moment.tables, moment.map)}:
+    for blob in {blob for row in (*world.annals, world.clock, world.settings) for blob in _side_files(row)}:
         blob.read()
-    if world.settings.background:
-        world.settings.background.picture.read()
+
+
+def drop_unreadable(world: World) -> list[str]:
+    """Let go of what can no longer be read from disk, so that the rest can be saved."""
+    lost = []
+    for row in (*world.annals, world.clock, world.settings):
+        try:
+            for blob in _side_files(row):
+                blob.read()
+        except Refusal:
+            if isinstance(row, Annal):
+                world.remove(row)
+                lost.append(f"The record of turn {row.id} could not be read from the old folder.")
+            elif isinstance(row, Clock):
+                world.update(row, opening=None)
+            else:
+                world.update(row, background=None)
+                lost.append("The background picture could not be read from the old folder.")
+    return lost
+
+
+def _side_files(row: Entity) -> list[Blob]:
+    if isinstance(row, Settings):
+        return [row.background.picture] if row.background else []
+    moments = (getattr(row, name, None) for name in ("opening", "close"))
+    return [blob for moment in moments if moment for blob in (moment.tables, moment.map)]
 
 
 def map_findings(game: Game) -> Iterator[Finding]:

@@ -64,6 +64,8 @@ class Codec:
         world, header = World(), read_header(database)
         if strange := database.tables() - {HEADER_TABLE, *world.tables}:
             raise Damaged(f'it has an unknown table, "{min(strange)}"')
+        if absent := {*world.tables} - {"shapes"} - database.tables():
+            raise Damaged(f'its "{min(absent)}" table is missing')
         for name, documents in (database.storage.read() or {}).items():
             if name != HEADER_TABLE:
                 world.tables[name].load(_decode_rows(world.tables[name].kind, documents.values(), side_file))
@@ -74,7 +76,7 @@ class Codec:
             table.last_id = max(table.last_id, header.last_ids.get(name, 0))
         for name in ("settings", "clock"):
             if 1 not in world.tables[name]:
-                raise Damaged(f'its "{name}" table is missing')
+                raise Damaged(f'its "{name}" table is empty')
         for fault in faults(world, chain.from_iterable(world.tables.values())):
             raise Damaged(fault)
         return world

@@ -86,10 +86,11 @@ class FileMenu(QObject):
         campaign = self._session.campaign
         parent = QFileDialog.getExistingDirectory(self._view, "Keep the campaign in")
         folder = vacant_folder(Path(parent), campaign.world.settings.name)
-        if not (parent and self._session.attempt(lambda: campaign.move_to(folder))):
+        lost: list[str] = []
+        if not (parent and self._session.attempt(lambda: lost.extend(campaign.move_to(folder)))):
             return False
         remember_campaign(folder)
-        self._session.say(f"The campaign is now kept in {folder}.")
+        self._session.say(" ".join([f"The campaign is now kept in {folder}.", *lost[:3]]))
         return True
 
     def may_close(self) -> bool:

@@ -1,0 +1,145 @@
+import json
+import shutil
+import zipfile
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+from tinydb import TinyDB
+
+from demesne.campaign import Campaign, read_game
+from demesne.campaign.checking import read_side_files
+from demesne.model import Refusal
+from demesne.model.snapshot import past_world
+from demesne.rules import RULESET_IDS
+from demesne.store import CampaignFolder, Damaged, database
+from demesne.store.archives import back_up, list_backups, pack_campaign, restore, unpack_campaign
+from table import state
+
+SAVED = sorted((Path(__file__).parents[1] / "saved").glob("format-*/*.zip"))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
+
+
+def edit_json(folder, change):
+    tables = json.loads((folder / "campaign.json").read_bytes())
+    change(tables)
+    (folder / "campaign.json").write_text(json.dumps(tables))
+
+
+def test_stock_tinydb_reads_the_campaign(folder):
+    with TinyDB(folder / "campaign.json", encoding="utf-8") as stock:
+        assert [regent["name"] for regent in stock.table("regents")] == ["Wirt", "Bensien", "Duke"]
+
+
+def test_changed_line_endings_and_indentation_do_no_harm(folder):
+    before, path = state(read_game(folder).world), folder / "campaign.json"
+    path.write_bytes(
+        json.dumps(json.loads(path.read_bytes()), indent=2).replace("\n", "\r\n").encode("utf-8-sig")
+    )
+    assert state(read_game(folder).world) == before
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda f: (f / "campaign.json").write_bytes(b""), "truncated"),
+        (lambda f: (f / "campaign.json").write_bytes((f / "campaign.json").read_bytes()[:900]), "truncated"),
+        (lambda f: (f / "campaign.json").write_text("{}"), "no format version"),
+        (lambda f: (f / "campaign.json").unlink(), "cannot be read"),
+        (lambda f: edit_json(f, lambda t: t["holdings"]["1"].update(level="high")), '"holdings" table'),
+        (lambda f: edit_json(f, lambda t: t["holdings"]["1"].update(regent=99)), "regent 99"),
+        (lambda f: edit_json(f, lambda t: t.pop("clock")), '"clock" table is missing'),
+        (lambda f: edit_json(f, lambda t: t.pop("holdings")), '"holdings" table is missing'),
+        (lambda f: edit_json(f, lambda t: t["demesne"]["1"].update(map="../../secret")), "map"),
+        (lambda f: [path.write_bytes(b"junk") for path in (f / "files").iterdir()], "has been altered"),
+    ],
+)
+def test_damage_is_named_and_left_untouched_and_a_backup_restores_it(folder, spoil, cause):
+    before = state(read_game(folder).world)
+    back_up(CampaignFolder(folder), "by hand")
+    spoil(folder)
+    damaged = contents(folder)
+    with pytest.raises(Damaged, match=f"{cause}.*A backup can be restored"):
+        Campaign.open(folder)
+    assert contents(folder) == damaged
+    restore(CampaignFolder(folder), list_backups(CampaignFolder(folder))[0])
+    assert state(read_game(folder).world) == before
+
+
+def test_a_newer_format_is_refused(folder):
+    edit_json(folder, lambda tables: tables["demesne"]["1"].update(format=database.FORMAT + 1))
+    with pytest.raises(Refusal, match="newer Demesne"):
+        Campaign.open(folder)
+
+
+def test_an_older_format_is_backed_up_and_migrated(folder, monkeypatch):
+    monkeypatch.setitem(
+        database.MIGRATIONS, database.FORMAT, lambda db: db.table("holdings").update({"level": 5})
+    )
+    monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
+    with Campaign.open(folder) as campaign:
+        assert campaign.world.holdings[1].level == 5
+        assert [backup.label for backup in list_backups(campaign.folder)] == ["before an upgrade"]
+
+
+@pytest.mark.parametrize("archive", SAVED, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_campaign_saved_by_an_earlier_release_opens_whole_and_plays_on(archive, tmp_path):
+    unpack_campaign(archive, CampaignFolder(tmp_path / "old"))
+    stored = json.loads((tmp_path / "old" / "campaign.json").read_bytes())
+    with Campaign.open(tmp_path / "old") as campaign:
+        world = campaign.world
+        for name in ("provinces", "regents", "holdings", "units", "effects", "orders"):
+            assert len(world.tables[name]) == len(stored[name])
+        read_side_files(world)
+        assert len(past_world(world, 1).log)
+        campaign.resolve(accept_proposals=True)
+        assert world.clock.turn == stored["clock"]["1"]["turn"] + 1
+
+
+def test_every_ruleset_has_a_save_in_every_format():
+    kept = {(path.parent.name, path.stem) for path in SAVED}
+    assert kept >= {
+        (f"format-{format}", id) for format in range(1, database.FORMAT + 1) for id in RULESET_IDS
+    }
+
+
+def test_backups_are_thinned_by_age(folder):
+    start = datetime(2026, 1, 1, 12)
+    for hours in range(0, 24 * 60, 12):
+        back_up(CampaignFolder(folder), "test", start + timedelta(hours=hours))
+    taken = [backup.taken for backup in list_backups(CampaignFolder(folder))]
+    assert taken[:10] == [taken[0] - timedelta(hours=12 * step) for step in range(10)]
+    assert len({moment.date() for moment in taken}) >= 14
+    assert taken[-1].month == 1
+    assert len(taken) < 25
+
+
+def test_any_text_is_safe_and_what_cannot_be_stored_is_refused(folder):
+    note = '"}]\\ <b>\0\u2028 😀'
+    with Campaign.open(folder) as campaign:
+        with campaign.edit("Note") as game:
+            game.world.update(game.world.provinces[1], note=note)
+        for values in ({"note": "\ud800"}, {"level": -1}, {"ruler": 99}):
+            with pytest.raises(Refusal), campaign.edit("Bad") as game:
+                game.world.update(game.world.provinces[1], **values)
+        assert state(campaign.world) == state(read_game(folder).world)
+    assert read_game(folder).world.provinces[1].note == note
+
+
+def test_a_zip_opens_elsewhere_and_cannot_write_outside_its_folder(folder, tmp_path):
+    with Campaign.open(folder) as campaign:
+        campaign.resolve()
+    (archive := tmp_path / "sent.zip").write_bytes(pack_campaign(CampaignFolder(folder)))
+    before = state(read_game(folder).world)
+    shutil.rmtree(folder)
+    with zipfile.ZipFile(archive, "a") as packed:
+        packed.writestr("../escaped.txt", "x")
+        packed.writestr("files/../../escaped.bin", "x")
+    unpack_campaign(archive, CampaignFolder(tmp_path / "received"))
+    world = read_game(tmp_path / "received").world
+    assert state(world) == before
+    read_side_files(world)
+    assert not list(tmp_path.rglob("escaped*"))
