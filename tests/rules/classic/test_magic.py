@@ -118,6 +118,7 @@ def test_a_ward_keeps_out_all_but_friends_until_it_is_stopped(table):
     assert table.quote("Bensien", "Move unit 2 to Cedar").ok
     table.order("Bensien", "Stop ward on Cedar")
     table.play("round")
+    table.order("Duke", "Declare war on Bensien")
     assert table.quote("Duke", "Move unit 1 to Cedar").ok
 
 

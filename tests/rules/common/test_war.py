@@ -143,6 +143,7 @@ def test_defenders_hide_in_their_castle_as_far_as_it_has_room(field):
     field.province("Birch", castle=1)
     field.play("round", answers=[WITHDRAW])
     assert state(field)[2:] == [(3, "Birch", 100), (4, "Cedar", 100)]
+    field.order("Duke", "Declare war on Bensien")
     assert "takes 4 units, not 2" in field.refusal("Duke", "Occupy Birch")
     assert "artillerists" in field.refusal("Duke", "Capture castle in Birch")
 

@@ -1,6 +1,6 @@
 """Birthright's second-edition domain game, as it is played by post."""
 
-from demesne.engine import ActionRound, EachRegent, Once, Ruleset
+from demesne.engine import EachRegent, Once, Ruleset
 from demesne.rules.classic import (
     actions,
     armies,
@@ -38,6 +38,7 @@ from demesne.rules.common import (
 from demesne.rules.common.holdings import cap_breaches, level_cap
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
+from demesne.rules.common.war_rounds import WarRound
 
 _SHARED_FIGURES = ("land", "armies", "domain", "war", "magic", "investiture")
 
@@ -74,7 +75,7 @@ RULESET = Ruleset(
         EachRegent("succession", "Succession", succession.settle_succession),
         EachRegent("events", "Events", events.roll_event),
         Once("initiative", "Initiative", court.roll_initiative),
-        *(ActionRound(number, f"Round {number}") for number in (1, 2, 3)),
+        *(WarRound(number, f"Round {number}") for number in (1, 2, 3)),
         Once("occupations", "Occupations", territory.review_occupations),
         EachRegent("spells", "Spells", magic.work_growth),
         EachRegent("regency", "Regency", economy.gain_regency),

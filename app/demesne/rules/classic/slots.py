@@ -9,7 +9,7 @@ from demesne.rules.classic.realm import Realm
 from demesne.rules.common.lieutenants import lieutenant_of
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.succession import is_dead
-from demesne.rules.common.war import war_draws, war_pools
+from demesne.rules.common.war import require_declaration, war_draws, war_pools
 
 _REGENTS_OWN = {"hire_lieutenant", "train", "coronation", "raise_bloodline", "name_heir", "swear_fealty"}
 
@@ -52,6 +52,7 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
 
 def admit(game: Game, order: Order, action: Action) -> None:
     admit_kind(game, order, action)
+    require_declaration(game, order, action)
     if action.kind == DIPLOMACY and not game.world.regents[order.regent].court:
         raise Refusal("Diplomacy needs a court: set one first.")
 

@@ -90,7 +90,7 @@ def war_pools(game: Game, regent: Regent) -> list[Pool]:
 def war_moves(game: Game, regent: int) -> WarMoves:
     for moves in WarMoves.all(game, regent=regent):
         return moves
-    raise Refusal("This takes a war move: declare war first, in this turn.")
+    raise Refusal("This takes a war move: declare war first, in the same round.")
 
 
 def require_war_move(game: Game, regent: int, units: Sequence[Unit], marches: int = 0) -> str:
@@ -137,9 +137,7 @@ def end_war(game: Game, one: int, other: int) -> None:
 class DeclareWar(Action, frozen=True):
     id = "declare_war"
     name = "Declare War"
-    help = (
-        "Begin a war or press one on. Your troops get war moves for this turn: in each they march, then act."
-    )
+    help = "Begin a war or press one on. Your troops get war moves this round: in each they march, then act."
     wordings: ClassVar[tuple[str, ...]] = ("Declare war on|against|at|upon {enemy}",)
     example = "Declare war on Bensien"
     group = "War"
@@ -284,3 +282,14 @@ def war_draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]
     if war_pools(game, game.world.regents[order.regent]):
         return [(WAR,)]
     return [()]  # If it needs a war move, its quote says so.
+
+
+def require_declaration(game: Game, order: Order, action: Action) -> None:
+    """War moves end with the round of their declaration."""
+    if WAR not in order.slots or not (action.kind == WAR or isinstance(action, Manoeuvre)):
+        return
+    if not any(
+        other.round == order.round and issubclass(game.actions.get(other.action, Action), DeclareWar)
+        for other in game.world.orders.by("regent", order.regent)
+    ):
+        raise Refusal(f"This takes a war move, and no war is declared in round {order.round}.")

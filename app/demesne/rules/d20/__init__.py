@@ -1,6 +1,6 @@
 """Birthright's domain game restated with difficulty classes, and with a court that acts beside the regent."""
 
-from demesne.engine import ActionRound, EachRegent, Game, Once, Ruleset
+from demesne.engine import EachRegent, Game, Once, Ruleset
 from demesne.rules.common import (
     battle,
     court,
@@ -20,6 +20,7 @@ from demesne.rules.common.holdings import level_cap
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.loyalty import adjust_loyalty
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
+from demesne.rules.common.war_rounds import WarRound
 from demesne.rules.d20 import (
     armies,
     building,
@@ -52,7 +53,7 @@ _MONTHS = [
     for number in slots.ROUNDS
     for phase in (
         Once(f"month-{number}", f"Start of round {number}", _begin_month),
-        ActionRound(number, f"Round {number}"),
+        WarRound(number, f"Round {number}"),
     )
 ]
 

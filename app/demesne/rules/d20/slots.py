@@ -16,7 +16,7 @@ from demesne.rules.common.local import Local
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.succession import is_dead
 from demesne.rules.common.vocabulary import Band
-from demesne.rules.common.war import war_draws, war_pools
+from demesne.rules.common.war import require_declaration, war_draws, war_pools
 from demesne.rules.common.war_marches import March
 
 ROUNDS = (1, 2, 3)
@@ -79,6 +79,7 @@ def admit(game: Game, order: Order, action: Action) -> None:
     if is_dead(regent := game.world.regents[order.regent]):
         raise Refusal(f"{regent.name} is dead.")
     actor(game, order)
+    require_declaration(game, order, action)
 
 
 def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:
