@@ -173,6 +173,15 @@ def test_several_pasted_messages_are_told_apart_and_every_line_is_accounted_for(
     assert covered == [number for number, text in enumerate(PASTED.splitlines(), 1) if text]
 
 
+@pytest.mark.parametrize(
+    ("subject", "regent"),
+    [("Orders for Duke", 3), ("Re: Duke's orders", 3), ("Re: Test, turn 2: Duke", 3), ("War on Duke", None)],
+)
+def test_a_subject_can_say_whose_orders_they_are(game, subject, regent):
+    *_, line = read_orders(game, f"From: new@example.org\nSubject: {subject}\nRaise bloodline")
+    assert line.regent == regent
+
+
 def test_one_player_cannot_give_anothers_orders(game):
     *_, line = read_orders(game, "From: bo@example.org\nRegent: Wirt\nDisband unit 1")
     assert line.problem == "These are orders for Wirt, in a message from the address of Bensien."

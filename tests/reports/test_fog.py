@@ -8,7 +8,7 @@ from demesne.engine.fog import known_game
 from demesne.engine.planning import enqueue
 from demesne.engine.turn import play
 from demesne.formats.order_line import read_order
-from demesne.model import Character, Holding, Order, Place, Route
+from demesne.model import Character, Holding, Order, Place, Refusal, Route
 from demesne.reports.editions import regent_report
 from demesne.reports.happenings import Period
 from demesne.reports.notes import set_note
@@ -35,7 +35,7 @@ def keep_secrets(game, viewer, rival):
     for province in (home, abroad):
         world.update(province, secret_note="A dragon sleeps here.")
     if Holding in game.ruleset.fields:
-        world.put(Holding(regent=rival, province=home.id, type="guild", secret=True))
+        world.put(Holding(regent=rival, province=home.id, type="guild", level=1, secret=True))
     if Route in game.ruleset.fields:
         world.put(Route(regent=rival, start=abroad.id, end=home.id, kind="ley", secret=True))
     for one in world.characters.by("regent", rival):
@@ -104,6 +104,29 @@ def test_a_secret_modifier_shows_neither_as_itself_nor_in_the_number_needed(publ
 
     assert played(publish, hinder, check=18) == played(publish, rule, check=18)
     assert "13, needed 12+ on d20, but something unseen tipped it" in played(publish, hinder, check=13)[0]
+
+
+def test_a_route_opened_after_a_secret_one_does_not_betray_it_and_goes_by_its_ends(publish):
+    def trade(table):
+        table.province("Birch", terrain="hills", ruler="Bensien")
+        table.border("Alder", "Birch", road=True)
+        table.hold("Wirt", "guild", "Alder", 2)
+        table.order("Wirt", "Trade route from Alder to Birch")
+
+    def smuggle(table):
+        table.route("Duke", "Gorse", "Ivy", secret=True)
+        trade(table)
+
+    page, gazette = played(publish, smuggle, check=19)
+    assert (page, gazette) == played(publish, trade, check=19)
+    assert ("Opened" in page, "Trade route from Alder to Birch." in gazette) == (True, True)
+
+    table = Table()
+    table.route("Duke", "Gorse", "Ivy", secret=True)
+    route = table.route("Duke", "Alder", "Birch")
+    assert read_order(table.game, 1, "Suppress route from Birch to Alder").args == {"route": route.id}
+    with pytest.raises(Refusal, match="No route is known"):
+        read_order(table.game, 1, "Suppress route Gorse to Ivy")
 
 
 def test_a_false_flag_looks_like_the_real_thing(publish):

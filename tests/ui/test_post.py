@@ -31,10 +31,13 @@ def test_dropped_mail_is_reviewed_mended_and_queued_as_one_step(gm, table, tmp_p
     buttons, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     gm.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, buttons, keys))
     dialog = gm.dialog
-    assert [shown.tone for shown in dialog.table.source.rows] == ["quiet", "problem", "", "problem"]
+    assert [shown.tone for shown in dialog.table.source.rows] == [
+        *("quiet", "quiet", "quiet", "problem", ""),
+        *("quiet", "problem"),
+    ]
     assert (dialog.awaited.text(), queue(table)) == ("No orders yet from Duke.", [])
 
-    dialog.table.selectRow(1)
+    dialog.table.selectRow(3)
     assert dialog.fixes.currentText() == "Read as: Rule law in Alder"
     gm.press(dialog.fix)
     assert dialog.fixes.currentText() == "From here on, for Bensien"

@@ -61,6 +61,8 @@ class Action(Declared, frozen=True):
     """What to click to be offered it."""
     called: ClassVar[tuple[str, ...]] = ()
     """If others can support or oppose it, the short names by which they refer to it."""
+    private_result: ClassVar[bool] = False
+    """Whether those who hear of a success learn only the deed, and not what came of it."""
     announces: ClassVar[bool] = False
     """Whether it bears on other regents' quotes as soon as it is queued."""
 

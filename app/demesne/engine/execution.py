@@ -91,6 +91,7 @@ def carry_out(game: Game, order: Order) -> None:
         result = action.apply(game, attempt)
     else:
         result = f"Failed. {setback or action.fail(game, attempt)}"
+    news = f"{deed}." if action.private_result else f"{deed}: {result.strip()}"
     aftermath = game.ruleset.aftermath(game, attempt)
     base = [quote.check.describe_base()] if quote.check else []
     paid = [f"Paid {game.money(quote.cost)}"] if quote.cost else []
@@ -104,7 +105,7 @@ def carry_out(game: Game, order: Order) -> None:
         details=(*base, *(str(m) for m in modifiers if not m.secret), *paid, *filter(None, [aftermath])),
         secrets=tuple(str(modifier) for modifier in modifiers if modifier.secret),
         public=outcome.success and is_public,
-        news=f"{deed}: {result.strip()}" if is_public and deed != text else "",
+        news=news if is_public and (deed != text or action.private_result) else "",
         known_roll=_known_roll(quote.check, outcome, roll),
     )
 

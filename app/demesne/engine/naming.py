@@ -53,6 +53,8 @@ def name_of(world: World, table: str, id: int) -> str:
 def find(world: World, table: str, text: str, owner: int | None = None) -> int:
     """The id of the one row that the text names. Among namesakes, the owner's own comes first."""
     rows, key, noun = world.tables[table], fold(text), NOUNS[table]
+    if table == "routes" and " to " in key:
+        return _route_by_ends(world, text, owner)
     found = _index(world, table).get(key, [])
     if len(found) > 1:
         found = [row for row in found if getattr(row, "regent", None) == owner] or found
@@ -72,6 +74,24 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
             raise Refusal(f"There is no {noun} {match[1]}.")
         return int(match[1])
     raise UnknownName(lambda: f'No {noun} is called "{text}".{did_you_mean(text, _names(world, table))}')
+
+
+def _route_by_ends(world: World, text: str, owner: int | None) -> int:
+    """Players' reports leave routes' numbers out, since a gap among them would betray a secret one."""
+    key = fold(text).removeprefix("from ")
+    found = []
+    for route in world.routes:
+        start, end = (fold(world.provinces[id].name) for id in (route.start, route.end))
+        if key in (f"{start} to {end}", f"{end} to {start}") and (route.regent == owner or not route.secret):
+            found.append(route)
+    found = [route for route in found if route.regent == owner] or found
+    if len(found) > 1:
+        raise AmbiguousName(
+            f'More than one route runs "{text}". Write {listed((str(r.id) for r in found), "or")}.'
+        )
+    if not found:
+        raise UnknownName(lambda: f'No route is known to run "{text}".')
+    return found[0].id
 
 
 def _names(world: World, table: str) -> list[str]:

@@ -1,12 +1,19 @@
 """Which regent a message is from."""
 
+import re
+from contextlib import suppress
 from email.utils import parseaddr
 
 from demesne.engine import Game
+from demesne.engine.naming import find
 from demesne.formats.messages import SIGNATURE, Message
-from demesne.model import Regent
+from demesne.model import Refusal, Regent
 from demesne.model.addresses import addresses
 from demesne.model.names import fold, listed
+
+_SUBJECT = re.compile(
+    r"(?:(?:orders|notice) (?:for|of|from)|turn \d+:) ([^,:]+)$|([^,:]+?)(?:['’]s)? orders", re.IGNORECASE
+)
 
 
 def regents_writing_from(game: Game, sender: str) -> list[Regent]:
@@ -18,28 +25,19 @@ def regents_writing_from(game: Game, sender: str) -> list[Regent]:
 
 def regents_called(game: Game, name: str) -> list[Regent]:
     """By their own name or their player's."""
-    key = fold(name)
-    return [
-        regent for regent in game.world.regents if key and key in (fold(regent.name), fold(regent.player))
-    ]
+    with suppress(Refusal):
+        return [game.world.regents[find(game.world, "regents", name.strip(' "'))]]
+    return [regent for regent in game.world.regents if regent.player and fold(regent.player) == fold(name)]
 
 
 def author(game: Game, message: Message) -> Regent | None:
-    """By the address, the sender's name, the subject or the signature: the first that names anyone."""
-    owners = regents_writing_from(game, message.sender)
-    subject = f" {fold(message.subject)} "
+    """By the address, the sender's name, the subject or the signature: each narrows those before it."""
+    signature = (line.text.strip("~") for line in message.lines if line.role == SIGNATURE)
     clues = (
-        owners,
+        regents_writing_from(game, message.sender),
         regents_called(game, message.sender.partition("<")[0]),
-        [regent for regent in game.world.regents if fold(regent.name) and f" {fold(regent.name)} " in subject]
-        if "orders" in subject or " notice for " in subject
-        else [],
-        [
-            r
-            for line in message.lines
-            if line.role == SIGNATURE
-            for r in regents_called(game, line.text.strip("~"))
-        ],
+        _in_subject(game, message.subject),
+        [regent for name in signature for regent in regents_called(game, name)],
     )
     candidates: list[Regent] = []
     for named in filter(None, clues):
@@ -56,3 +54,9 @@ def impostor(game: Game, message: Message, regent: Regent) -> str:
         return ""
     names = listed(owner.name for owner in owners)
     return f"These are orders for {regent.name}, in a message from the address of {names}."
+
+
+def _in_subject(game: Game, subject: str) -> list[Regent]:
+    """As in "Orders for Wirt", "Wirt's orders" or a reply to a report, but not "War on Wirt"."""
+    found = _SUBJECT.search(subject[:200])
+    return regents_called(game, found[1] or found[2]) if found else []

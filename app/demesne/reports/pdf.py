@@ -14,8 +14,8 @@ from demesne.reports.pages import TEMPLATES
 
 _DOTS_PER_INCH = 96
 _MARGINS_MM = QMarginsF(16, 14, 16, 14)
-_MAP_POINTS = 900, 620
-_SHARPNESS = 1.6
+_MAP_POINTS = 1150, 800
+_SHARPNESS = 1.4
 
 
 def write_pdf(report: Report, layout: Layout) -> bytes:
@@ -44,7 +44,7 @@ def write_pdf(report: Report, layout: Layout) -> bytes:
 def _map_picture(report: Report, layout: Layout) -> QImage:
     game = report.game
     left, top, right, bottom = layout.extent(sorted(report.domain) or None)
-    margin = layout.typical_size * bool(report.domain)
+    margin = layout.typical_size / 2 * bool(report.domain)
     view = Viewport.fitting((left - margin, top - margin, right + margin, bottom + margin), *_MAP_POINTS)
     image = QImage(
         round(view.width * _SHARPNESS), round(view.height * _SHARPNESS), QImage.Format.Format_RGB32

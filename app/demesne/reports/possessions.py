@@ -92,7 +92,7 @@ def _routes(game: Game, routes: Sequence[Route]) -> Block:
         )
         for route in routes
     ]
-    return table("Routes", [field.param.label for field in fields], rows)
+    return table('Routes (in an order, write "route A to B")', [field.param.label for field in fields], rows)
 
 
 def _station(game: Game, unit: Unit) -> str:

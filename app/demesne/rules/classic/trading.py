@@ -39,6 +39,7 @@ class OpenTradeRoute(Realm, frozen=True):
     group = "Trade"
     icon = "swap-horizontal-bold"
     called = ("Trade route",)
+    private_result = True
 
     start: FromRef
     end: ToRef
@@ -71,7 +72,7 @@ class OpenTradeRoute(Realm, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = self._open(game, attempt.regent)
         worth = game.money(amounts(gold=trade.route_value(game, route)))
-        return f"Opened as route {route.id}, worth {worth} a turn."
+        return f"Opened, worth {worth} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
         return not self.smuggling

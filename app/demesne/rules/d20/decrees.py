@@ -135,6 +135,7 @@ class SeizeAssets(LocalDecree, frozen=True):
     wordings = ("Seize assets in|at {province}",)
     example = "Seize assets in Alder"
     icon = "hand-coin"
+    private_result = True
 
     def effect(self, game: Game, regent: int) -> str:
         if tally(game, "Seizures", province=self.province).count:

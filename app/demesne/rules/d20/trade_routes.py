@@ -77,6 +77,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
     icon = "swap-horizontal-bold"
     called = ("Trade route",)
     by: ClassVar[str] = "land"
+    private_result = True
 
     start: FromRef
     end: ToRef
@@ -124,11 +125,11 @@ class OpenTradeRoute(RealmAction, frozen=True):
                 return self._make_offer(game, attempt.regent, self.partner)
             offer.end(game)
             traits = {"partner": self.partner, "share": 100 - offer.share}
-        route = game.world.put(
+        game.world.put(
             Route(regent=attempt.regent, start=self.start, end=self.end, kind=self.by, traits=traits)
         )
         value = game.money(amounts(gold=worth(game, self.stops(attempt.regent))))
-        return f"Opened as route {route.id}, worth {value} a turn."
+        return f"Opened, worth {value} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
         return not self.partner or self.offer(game, order.regent) is not None

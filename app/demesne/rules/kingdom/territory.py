@@ -96,6 +96,7 @@ class AbandonHex(Edict, frozen=True):
     example = "Abandon Birch"
     group = "Land"
     icon = "flag-remove"
+    private_result = True
 
     province: HexRef
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, Q
 from demesne.campaign.ordering import Reviewed, players, queue_read, without_orders
 from demesne.engine import Game
 from demesne.engine.wording import write_order
-from demesne.formats.messages import HEADER
 from demesne.formats.orders import WrittenOrder, read_orders, read_orders_file, readings_of
 from demesne.model import Refusal
 from demesne.model.names import counted, listed
@@ -81,7 +80,7 @@ class OrdersInDialog(QDialog):
         game = self._session.campaign.game
         with game.world.trial():
             try:
-                self._lines = [line for line in self._take(game) if line.written.passed != HEADER]
+                self._lines = self._take(game)
             except Refusal as refusal:
                 self._lines = []
                 self._complain(str(refusal))
