@@ -1,11 +1,16 @@
-"""Seasons or months of random legal orders on a generated world."""
+"""Random legal orders for any ruleset, drawn from what its menus and forms would offer."""
 
+from decimal import Decimal
 from random import Random
 
 from demesne.campaign.founding import found
+from demesne.engine import Amount, Flag, Money, Ref, Spot, Text
+from demesne.engine.planning import quote_drafts
 from demesne.engine.turn import play
 from demesne.geo.generate import generate_world
-from rules.random_play import random_order
+from demesne.model import Order
+
+_TRIES = 3
 
 
 def generated(ruleset, provinces=30, seed=1):
@@ -27,3 +32,68 @@ def play_at_random(game, turns, tries=8, seed=1):
             play(game, "step")
             succeeded |= {order.action for order in game.world.orders.by("status", "succeeded")}
     return succeeded
+
+
+def random_order(game, random, regent, action):
+    """A draft of the action with a quote that allows it, or None if a few tries find none."""
+    drafts = []
+    for _ in range(_TRIES):
+        spot = None if action.on == "regent" else _spot(game, random, regent)
+        if offers := list(action.offers(game, regent, spot)):
+            args = _completed(game, random, regent, action, random.choice(offers), spot)
+            drafts.append(
+                Order(regent=regent, action=action.id, args=args, **_extras(game, random, regent, action))
+            )
+    return next((quoted for quoted in quote_drafts(game, drafts) if quoted.quote.ok), None)
+
+
+def _spot(game, random, regent):
+    world = game.world
+    haunts = [
+        [province.id for province in world.provinces.by("ruler", regent)],
+        [holding.province for holding in world.holdings.by("regent", regent)],
+        [unit.province for unit in world.units.by("regent", regent)],
+    ]
+    province = random.choice(random.choice([*filter(None, haunts)] or [[p.id for p in world.provinces]]))
+    if random.random() < 0.2:
+        province = _near(game, random, province)
+    units = tuple(unit.id for unit in world.units.by("province", province) if unit.regent == regent)
+    return Spot(province, _near(game, random, province), units[: random.choice((1, 99))])
+
+
+def _near(game, random, province):
+    return random.choice(game.world.neighbours(province) or [province])
+
+
+def _completed(game, random, regent, action, args, spot):
+    args = dict(args)
+    for name, param in action.params().items():
+        is_wanted = name not in action.defaults() or random.random() < 0.25
+        if name in args or param.hidden or not is_wanted:
+            continue
+        if (value := _value(game, random, regent, param, args, spot)) is not None:
+            args[name] = [value] if getattr(param, "many", False) else value
+    return args
+
+
+def _value(game, random, regent, param, args, spot):
+    if isinstance(param, Ref) and param.table == "provinces" and spot and not param.among:
+        return random.choice((spot.across, _near(game, random, spot.across)))
+    if isinstance(param, Amount):
+        return random.randint(param.low, min(param.high, param.low + 6))
+    if isinstance(param, Money):
+        return {random.choice(game.ruleset.resources).id: str(random.randint(1, 3))}
+    if isinstance(param, Flag):
+        return True
+    if isinstance(param, Text):
+        return random.choice(("Administration", "Strategy", "Orla", "Hesper", "Tam"))
+    return random.choice(param.offered(game, regent, args) or [None])
+
+
+def _extras(game, random, regent, action):
+    extras = {}
+    if (bids := game.terms(action).bids) and random.random() < 0.5:
+        extras["bid"] = {random.choice(bids): Decimal(random.randint(1, 6))}
+    if (lieutenants := game.world.characters.by("regent", regent)) and random.random() < 0.25:
+        extras["agent"] = random.choice(lieutenants).id
+    return extras

@@ -17,7 +17,7 @@ from demesne.formats.order_line import read_order
 from demesne.geo.generate import generate_world
 from demesne.model.integrity import faults
 from demesne.rules import RULESET_IDS
-from rules.random_play import random_order
+from random_play import random_order
 
 TURNS = 4
 ACTIONS_TRIED = 12

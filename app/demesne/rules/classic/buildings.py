@@ -5,7 +5,7 @@ from typing import Annotated
 
 from demesne.engine import Amount, Attempt, Estimate, Game, Mark, Number, Quote, Text, amounts
 from demesne.model import Order, Province, Refusal, Regent
-from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.holdings import concerned, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
 from demesne.rules.common.transfers import Asset
@@ -74,11 +74,7 @@ class Construction(Local, frozen=True, kw_only=True):
     price: Price
 
     def priced(self, game: Game, order: Order, note: str) -> Quote:
-        province = land(game, self.province)
-        if not self.suits(game, order.regent, province):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} neither rules {province.name} nor has a holding there."
-            )
+        present_in(game, order.regent, self.province)
         return Quote(game.terms(self).cost, later=amounts(gold=self.price), notes=(note,))
 
     @classmethod

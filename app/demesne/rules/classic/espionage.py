@@ -14,7 +14,7 @@ from demesne.rules.common.knowledge import learn_holding, learn_route
 from demesne.rules.common.local import Local
 from demesne.rules.common.stances import AnyProvince
 from demesne.rules.common.troops import own_units, set_traits
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import OtherRegent, OwnUnits, ProvinceRef, RegentRef
 
 
 class Report(Ongoing, frozen=True, kw_only=True):
@@ -183,15 +183,7 @@ class FalseFlag(Action, frozen=True):
     icon = "flag-outline"
     on = "units"
 
-    units: Annotated[
-        tuple[int, ...],
-        Ref(
-            "Units",
-            "units",
-            many=True,
-            among=lambda game, regent, args: [u.id for u in game.world.units.by("regent", regent)],
-        ),
-    ]
+    units: OwnUnits
     colours: Annotated[int, Ref("In the colours of", "regents")]
 
     def quote(self, game: Game, order: Order) -> Quote:

@@ -7,11 +7,9 @@ from demesne.engine.money import times
 from demesne.model import Holding, Order, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.realm import Realm
+from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
-    RivalOwner,
-    RivalType,
     contest,
-    find_holding,
     holding_of,
     is_occupied,
     land,
@@ -20,33 +18,21 @@ from demesne.rules.common.holdings import (
 )
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, interventions, with_ruler
-from demesne.rules.common.vocabulary import HoldingType, OwnHoldingType, ProvinceRef
 
 
-class CreateHolding(Realm, frozen=True):
-    id = "create_holding"
-    name = "Create Holding"
+class CreateHolding(Realm, domain_actions.CreateHolding, frozen=True):
     help = "Gain a foothold: a holding of level 0. A secret one is harder and costs double."
     wordings = (
         "Create [{secret}] {type} holding in|at {province}",
         "Create|Establish [a] [{secret}] {type} [holding] in|at {province}",
     )
     clauses = ("{secret}",)
-    example = "Create law holding in Birch"
-    group = "Holdings"
-    icon = "flag-plus"
-    called = ("Create",)
 
-    province: ProvinceRef
-    type: HoldingType
     secret: Annotated[bool, Flag("Secret", "secret|secretly|in secret")] = False
 
     def quote(self, game: Game, order: Order) -> Quote:
-        province, terms = land(game, self.province), game.terms(self)
-        if find_holding(game, order.regent, self.province, self.type):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} already has a {self.type} holding in {province.name}."
-            )
+        self.site(game, order.regent)
+        terms = game.terms(self)
         levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
         target = terms.whole("secret_target") if self.secret else terms.target
         cost = times(terms.cost, terms.figures["secret_cost_factor"] if self.secret else 1)
@@ -62,18 +48,9 @@ class CreateHolding(Realm, frozen=True):
         return not self.secret
 
 
-class RuleHolding(Realm, frozen=True):
-    id = "rule_holding"
-    name = "Rule Holding"
+class RuleHolding(Realm, domain_actions.RuleHolding, frozen=True):
     help = "Raise a holding by one level or, if it is contested, end the contest."
-    wordings = ("Rule [up] [my] {type} [holding] in|at {province}",)
     example = "Rule guild in Alder, bid 3 RP"
-    group = "Holdings"
-    icon = "arrow-up-bold"
-    called = ("Rule",)
-
-    province: ProvinceRef
-    type: OwnHoldingType
 
     def quote(self, game: Game, order: Order) -> Quote:
         holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
@@ -104,22 +81,9 @@ class RuleHolding(Realm, frozen=True):
         return not holding_of(game, order.regent, self.province, self.type).secret
 
 
-class ContestHolding(Realm, frozen=True):
-    id = "contest_holding"
-    name = "Contest Holding"
+class ContestHolding(Realm, domain_actions.ContestHolding, frozen=True):
     help = "Stop a rival's holding from earning. At level 0, or contested a second time, it is destroyed."
-    wordings = (
-        "Contest [the] {type} [holding] of {owner} in|at {province}",
-        "Contest {owner}'s {type} [holding] in|at {province}",
-    )
     example = "Contest guild of Bensien in Alder, bid 2 gold"
-    group = "Holdings"
-    icon = "sword-cross"
-    called = ("Contest",)
-
-    province: ProvinceRef
-    type: RivalType
-    owner: RivalOwner
 
     def quote(self, game: Game, order: Order) -> Quote:
         if self.owner == order.regent:

@@ -1,9 +1,10 @@
 """Ruling and agitating provinces."""
 
-from demesne.engine import Action, Attempt, Game, Modifier, Quote, amounts, total
+from demesne.engine import Attempt, Game, Modifier, Quote, amounts, total
 from demesne.model import Order, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.realm import Realm
+from demesne.rules.common import domain_actions
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import (
     change_province_level,
@@ -11,25 +12,15 @@ from demesne.rules.common.holdings import (
     land,
     ruled_by,
 )
-from demesne.rules.common.loyalty import AVERAGE, GOOD, LOYALTY, Direction
+from demesne.rules.common.loyalty import AVERAGE, GOOD, LOYALTY
 from demesne.rules.common.stances import holding_levers, interventions
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import ProvinceRef
 
 RULED = "Levels gained"
 
 
-class RuleProvince(Action, frozen=True):
-    id = "rule_province"
-    name = "Rule Province"
+class RuleProvince(domain_actions.RuleProvince, frozen=True):
     help = "Raise a loyal province by one level. Newcomers cost it a step of loyalty, and its magic wanes."
-    wordings = ("Rule [up] [the] province [of] {province}",)
-    example = "Rule province Alder"
-    group = "Province"
-    icon = "home-city"
-    called = ("Rule province",)
-
-    province: ProvinceRef
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = ruled_by(game, order.regent, self.province), game.terms(self)
@@ -67,22 +58,8 @@ class RuleProvince(Action, frozen=True):
         return True
 
 
-class Agitate(Realm, frozen=True):
-    id = "agitate"
-    name = "Agitate"
+class Agitate(Realm, domain_actions.Agitate, frozen=True):
     help = "Move a province's loyalty one step, or two on a wide margin. It is free for a priest once a turn."
-    wordings = (
-        "Agitate in|at {province} {direction} the ruler",
-        "Agitate in|at {province} {direction} [ruler|myself|me]",
-        "Agitate {direction} [the] [ruler|myself|me] in|at {province}",
-    )
-    example = "Agitate in Alder against the ruler"
-    group = "Province"
-    icon = "bullhorn"
-    called = ("Agitate",)
-
-    province: ProvinceRef
-    direction: Direction
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)

@@ -56,6 +56,13 @@ def concerned(game: Game, province: int) -> set[int]:
     return {holding.regent for holding in holdings_in(game, province)} | ({ruler} if ruler else set())
 
 
+def present_in(game: Game, regent: int, province: int) -> Province:
+    found = land(game, province)
+    if regent not in concerned(game, province):
+        raise Refusal(f"{game.regent_name(regent)} neither rules {found.name} nor has a holding there.")
+    return found
+
+
 def rival_types(game: Game, regent: int, args: Args) -> list[str]:
     return list(
         dict.fromkeys(h.type for h in holdings_in(game, args.get("province", 0)) if h.regent != regent)
@@ -69,6 +76,14 @@ def rival_owners(game: Game, regent: int, args: Args) -> list[int]:
 
 RivalType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, among=rival_types, spread=True)]
 RivalOwner = Annotated[int, Ref("Owner", "regents", among=rival_owners, spread=True)]
+
+
+def holding_wordings(verb: str) -> tuple[str, ...]:
+    """For an action against another regent's holding."""
+    return (
+        f"{verb} [the] {{type}} [holding] of {{owner}} in|at [province] {{province}}",
+        f"{verb} {{owner}}'s {{type}} [holding] in|at [province] {{province}}",
+    )
 
 
 def magic_of(game: Game, province: Province) -> int:

@@ -7,11 +7,18 @@ from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Quo
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal
 from demesne.rules.common.consent import Consent, Joint, Party, require_other
-from demesne.rules.common.holdings import RivalOwner, RivalType, concerned, holdings_in, is_occupied, land
+from demesne.rules.common.holdings import (
+    RivalOwner,
+    RivalType,
+    concerned,
+    holding_wordings,
+    holdings_in,
+    is_occupied,
+    land,
+)
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.local import Local
 from demesne.rules.common.regency import casts_as
-from demesne.rules.common.seizures import holding_wordings
 from demesne.rules.common.stances import interventions
 from demesne.rules.common.succession import has_domain, is_dead, wind_up
 from demesne.rules.common.territory import castellan, troops_in

@@ -1,7 +1,5 @@
 """Loyalty in five steps, and how it moves each season."""
 
-from typing import Annotated
-
 from demesne.engine import Choice, Game, Modifier
 from demesne.engine.records import fields_of
 from demesne.model import Province, Regent
@@ -16,7 +14,6 @@ LOYALTY = Choice.of(
     "Loyalty",
     {REBELLIOUS: "Rebellious", POOR: "Poor", AVERAGE: "Average", GOOD: "Good", VERY_GOOD: "Very good|High"},
 )
-Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
 
 
 def adjust_loyalty(game: Game, regent: Regent) -> None:

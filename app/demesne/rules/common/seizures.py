@@ -12,6 +12,7 @@ from demesne.rules.common.holdings import (
     RivalType,
     destroy_holding,
     find_holding,
+    holding_wordings,
     is_occupied,
     mark_contested,
     rival_owners,
@@ -20,13 +21,6 @@ from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.occupation import InOccupiedLand, is_open_to_troops, occupied_by
 from demesne.rules.common.territory import occupied_since
 from demesne.rules.common.war import WAR, Force, WarAction, army_in, require_war_move, spend_war_move
-
-
-def holding_wordings(verb: str) -> tuple[str, ...]:
-    return (
-        f"{verb} [the] {{type}} [holding] of {{owner}} in|at {{province}}",
-        f"{verb} {{owner}}'s {{type}} [holding] in|at {{province}}",
-    )
 
 
 class Seizure(InOccupiedLand, frozen=True, kw_only=True):

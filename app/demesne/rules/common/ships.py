@@ -10,7 +10,7 @@ from demesne.engine import Action, Attempt, Choice, Game, Quote, Ref, Spot, amou
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.routes import StepCost
-from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
 from demesne.rules.common.projects import Project
@@ -179,10 +179,7 @@ class BuildShip(Local, frozen=True):
         province, ship = land(game, self.province), game.figures[SHIPS][self.type]
         if not is_port(game, self.province):
             raise Refusal(f"{province.name} has no coast or river.")
-        if order.regent not in concerned(game, self.province):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} neither rules {province.name} nor has a holding there."
-            )
+        present_in(game, order.regent, self.province)
         note = f"Room for {ship.carries} in units and {ship.cargo} in cargo."
         return Quote(game.terms(self).cost, later=amounts(gold=ship.price), notes=(note,))
 

@@ -11,9 +11,9 @@ from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Ongoing
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent, Trait, Unit
 from demesne.model.names import counted, listed
-from demesne.rules.common.holdings import concerned, land, working_level
+from demesne.rules.common.holdings import land, present_in, working_level
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef
 
 MUSTERED = "Units mustered"
 
@@ -164,10 +164,7 @@ class Muster(Action, frozen=True, kw_only=True):
         province, troops = land(game, self.province), game.figures[UNITS][self.type]
         if "levy" in troops.tags:
             raise Refusal("Levies are called up, not mustered.")
-        if order.regent not in concerned(game, self.province):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} neither rules {province.name} nor has a holding there."
-            )
+        present_in(game, order.regent, self.province)
         if province.occupier not in (None, order.regent):
             raise Refusal(f"{province.name} is occupied.")
         if working_level(game, order.regent, self.province, "law") < troops.law:
@@ -185,10 +182,6 @@ class Muster(Action, frozen=True, kw_only=True):
         return f"Raised as {'units' if self.count > 1 else 'unit'} {listed(ids)}."
 
 
-def _own_units(game: Game, regent: int, args: Args) -> list[int]:
-    return [unit.id for unit in game.world.units.by("regent", regent)]
-
-
 class Disband(Action, frozen=True):
     id = "disband"
     name = "Disband"
@@ -200,7 +193,7 @@ class Disband(Action, frozen=True):
     icon = "account-multiple-remove"
     on = "units"
 
-    units: Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=_own_units)]
+    units: OwnUnits
     province: Annotated[int | None, Ref("Only if in", "provinces")] = None
 
     def quote(self, game: Game, order: Order) -> Quote:

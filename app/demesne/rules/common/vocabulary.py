@@ -28,6 +28,10 @@ def own_troops(game: Game, regent: int, args: Args) -> list[int]:
     return [unit.id for unit in game.world.units.by("regent", regent) if not unit.ship]
 
 
+def _own_units(game: Game, regent: int, args: Args) -> list[int]:
+    return [unit.id for unit in game.world.units.by("regent", regent)]
+
+
 def own_types_here(game: Game, regent: int, args: Args) -> list[str]:
     return [h.type for h in game.world.holdings.by("province", args.get("province")) if h.regent == regent]
 
@@ -40,8 +44,11 @@ PathRef = Annotated[tuple[int, ...], Ref("Path", "provinces", many=True, hidden=
 RegentRef = Annotated[int, Ref("Regent", "regents")]
 OtherRegent = Annotated[int, Ref("Regent", "regents", among=other_regents)]
 OwnTroops = Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=own_troops)]
+OwnUnits = Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=_own_units)]
+"""Troops or ships."""
 HoldingType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, spread=True)]
 OwnHoldingType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, spread=True, among=own_types_here)]
+Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
 
 Band = Annotated[str, Meta(pattern=r"^\d+(-\d+|\+)?$")]
 """A table's key for one number or a range: "3", "4-5" or "6+"."""

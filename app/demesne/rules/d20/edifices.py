@@ -7,7 +7,7 @@ from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Mark, Qu
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.model.names import fold
-from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
 from demesne.rules.common.transfers import Asset
@@ -82,10 +82,7 @@ class BuildEdifice(Local, frozen=True):
         province = land(game, self.province)
         if not self.title.strip():
             raise Refusal("Name the building.")
-        if order.regent not in concerned(game, self.province):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} neither rules {province.name} nor has a holding there."
-            )
+        present_in(game, order.regent, self.province)
         price = amounts(gold=self.worth * site_factor(game, province))
         return as_build(game, order, self, Quote(game.terms(self).cost, later=price))
 

@@ -4,14 +4,13 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, Ref, Text, amounts, total
-from demesne.engine.params import Args
+from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, Text, amounts, total
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common import court
 from demesne.rules.common.holdings import concerned, land
 from demesne.rules.common.local import Local
 from demesne.rules.common.troops import own_units
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import OtherRegent, OwnUnits, ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.loyalty import move_loyalty
 
@@ -41,10 +40,6 @@ class Grant(court.Grant, frozen=True):
         return take_back(game, attempt.regent, self.gift)
 
 
-def _own_units(game: Game, regent: int, args: Args) -> list[int]:
-    return [unit.id for unit in game.world.units.by("regent", regent)]
-
-
 class GrantUnits(Local, frozen=True):
     id = "grant_units"
     name = "Grant Units"
@@ -56,7 +51,7 @@ class GrantUnits(Local, frozen=True):
     icon = "gift"
     on = "units"
 
-    units: Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=_own_units)]
+    units: OwnUnits
     recipient: OtherRegent
 
     def quote(self, game: Game, order: Order) -> Quote:

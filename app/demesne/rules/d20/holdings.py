@@ -4,47 +4,29 @@ from typing import Annotated
 
 from demesne.engine import Action, Attempt, Flag, Game, Quote, Text, amounts, total
 from demesne.model import Holding, Order, Refusal
+from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
-    RivalOwner,
-    RivalType,
     contest,
     destroy_holding,
-    find_holding,
     holding_of,
     is_occupied,
-    land,
     require_free_level,
     working_holding,
 )
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, with_ruler
 from demesne.rules.common.tally import Tally, add_to_tally, tally
-from demesne.rules.common.vocabulary import HoldingType, OwnHoldingType, ProvinceRef
+from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
 from demesne.rules.d20.checks import dc, helping, hindering, influences
 from demesne.rules.d20.slots import RealmAction
 
 
-class CreateHolding(Action, frozen=True):
-    id = "create_holding"
-    name = "Create Holding"
+class CreateHolding(domain_actions.CreateHolding, frozen=True):
     help = "Gain a foothold: a holding of level 0. The ruler and holders of the same type may take sides."
-    wordings = (
-        "Create {type} holding in|at {province}",
-        "Create|Establish [a] {type} [holding] in|at {province}",
-    )
-    example = "Create law holding in Birch"
-    group = "Holdings"
-    icon = "flag-plus"
-    called = ("Create",)
-
-    province: ProvinceRef
-    type: HoldingType
 
     def quote(self, game: Game, order: Order) -> Quote:
-        province, terms = land(game, self.province), game.terms(self)
-        if find_holding(game, order.regent, self.province, self.type):
-            owner = game.regent_name(order.regent)
-            raise Refusal(f"{owner} already has a {self.type} holding in {province.name}.")
+        self.site(game, order.regent)
+        terms = game.terms(self)
         levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
         return Quote(terms.cost, dc(terms.target, influences(game, order, self, self.province, levers)))
 
@@ -56,19 +38,11 @@ class CreateHolding(Action, frozen=True):
         return True
 
 
-class RuleHolding(RealmAction, frozen=True):
-    id = "rule_holding"
-    name = "Rule Holding"
+class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
     help = "Raise a holding by a level, end a contest of it, or change its speciality: once a turn for each."
-    wordings = ("Rule [up] [my] {type} [holding] in|at {province}",)
     clauses = ("specialising|specializing in {speciality}", "{ordinary}")
     example = "Rule guild in Alder, bid 3 RP"
-    group = "Holdings"
-    icon = "arrow-up-bold"
-    called = ("Rule",)
 
-    province: ProvinceRef
-    type: OwnHoldingType
     speciality: Annotated[str, Text("Specialise in")] = ""
     ordinary: Annotated[bool, Flag("Drop its speciality", "back to ordinary")] = False
 
@@ -120,24 +94,11 @@ class RuleHolding(RealmAction, frozen=True):
         return tally(game, f"Times the {self.type} was ruled", regent=regent, province=self.province)
 
 
-class ContestHolding(RealmAction, frozen=True):
-    id = "contest_holding"
-    name = "Contest Holding"
+class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):
     help = (
         "Shut a rival's holding with yours of the same type. At level 0, or a second time, it is destroyed."
     )
-    wordings = (
-        "Contest [the] {type} [holding] of {owner} in|at {province}",
-        "Contest {owner}'s {type} [holding] in|at {province}",
-    )
     example = "Contest guild of Bensien in Alder, bid 2 RP"
-    group = "Holdings"
-    icon = "sword-cross"
-    called = ("Contest",)
-
-    province: ProvinceRef
-    type: RivalType
-    owner: RivalOwner
 
     def quote(self, game: Game, order: Order) -> Quote:
         defender = rival_holding(game, order.regent, self.owner, self.province, self.type)

@@ -7,11 +7,10 @@ from msgspec import Meta
 
 from demesne.engine import Attempt, Figure, Game, Modifier, Number, Quote, Section
 from demesne.model import Holding, Order, Province, Refusal
+from demesne.rules.common import domain_actions
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import concerned, land
-from demesne.rules.common.loyalty import Direction
 from demesne.rules.common.stances import holding_levers
-from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.checks import best_holding, dc, helping, influences
 from demesne.rules.d20.slots import RealmAction
 
@@ -31,22 +30,8 @@ class Loyalty(Figure, frozen=True):
 LOYALTY = Section("loyalty", "Loyalty", Loyalty)
 
 
-class Agitate(RealmAction, frozen=True):
-    id = "agitate"
-    name = "Agitate"
+class Agitate(RealmAction, domain_actions.Agitate, frozen=True):
     help = "Move a province's loyalty, the further the better you roll. A priest's court can do it."
-    wordings = (
-        "Agitate in|at {province} {direction} the ruler",
-        "Agitate in|at {province} {direction} [ruler|myself|me]",
-        "Agitate {direction} [the] [ruler|myself|me] in|at {province}",
-    )
-    example = "Agitate in Alder against the ruler"
-    group = "Province"
-    icon = "bullhorn"
-    called = ("Agitate",)
-
-    province: ProvinceRef
-    direction: Direction
 
     def base(self, game: Game, regent: int) -> Holding | None:
         return best_holding(game, regent, self.province, *game.figures[LOYALTY].agitators)

@@ -1,26 +1,22 @@
 """A starting position: the usual realms, with goods, courts and the first trade routes."""
 
 from contextlib import suppress
-from decimal import Decimal
 from itertools import combinations
 from random import Random
 
-from demesne.engine import Game, amounts
+from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Holding, Refusal, Regent, Route, Unit
-from demesne.rules.common.populate import populate_realms
+from demesne.rules.common.populate import balance_books, populate_realms, surplus
 from demesne.rules.common.regency import casts_as
 from demesne.rules.common.roads import joined_by_road
 from demesne.rules.common.ships import is_coastal
 from demesne.rules.common.spells import SPELLS
-from demesne.rules.common.vassalage import set_tribute
-from demesne.rules.d20.economy import forecast
 from demesne.rules.d20.trade import TRADE, Stop
 from demesne.rules.d20.trade_routes import quote_leg
 
 _GRANDEST_COURT = 6
 _GUILDS_TRIED = 8
-_STIPEND = 2
 
 
 def populate(game: Game, random: Random) -> None:
@@ -33,14 +29,10 @@ def populate(game: Game, random: Random) -> None:
         _give_talents(game, random, regent)
         _open_first_route(game, regent)
     for regent in game.world.regents:
-        _balance_books(game, regent)
+        balance_books(game, regent)
     for regent in game.world.regents:
         _launch_ship(game, regent)
-        game.world.update(regent, court=min(max(int(_surplus(game, regent) / 3), 0), _GRANDEST_COURT))
-
-
-def _surplus(game: Game, regent: Regent) -> Decimal:
-    return sum((line.amount for line in forecast(game, regent) if line.resource == "gold"), Decimal())
+        game.world.update(regent, court=min(max(int(surplus(game, regent) / 3), 0), _GRANDEST_COURT))
 
 
 def _give_talents(game: Game, random: Random, regent: Regent) -> None:
@@ -54,26 +46,9 @@ def _give_talents(game: Game, random: Random, regent: Regent) -> None:
     )
 
 
-def _balance_books(game: Game, regent: Regent) -> None:
-    """Sources earn no gold, so their wizard gets a patron. What a regent still cannot keep goes."""
-    world = game.world
-    seat = world.provinces.get(regent.capital)
-    patron = world.regents.get(seat.ruler) if seat and seat.ruler != regent.id else None
-    if patron and _surplus(game, regent) < 0 and _surplus(game, patron) >= 2 * _STIPEND:
-        set_tribute(game, patron.id, regent.id, amounts(gold=_STIPEND))
-    holdings = sorted(world.holdings.by("regent", regent.id), key=lambda holding: holding.level)
-    for burden in (*world.units.by("regent", regent.id), *holdings):
-        if _surplus(game, regent) >= 0:
-            return
-        if not isinstance(burden, Holding) or burden.type == "source":
-            world.remove(burden)
-    if seat and seat.ruler == regent.id and _surplus(game, regent) < 0:
-        world.update(seat, castle=0)
-
-
 def _launch_ship(game: Game, regent: Regent) -> None:
     ports = [guild.province for guild in _best_guilds(game, regent) if is_coastal(game, guild.province)]
-    if ports and _surplus(game, regent) >= 1:
+    if ports and surplus(game, regent) >= 1:
         game.world.put(Unit(regent=regent.id, province=ports[0], type="cog", ship=True))
 
 

@@ -3,12 +3,14 @@
 from demesne.engine import Attempt, Game, Mark, Modifier, Ongoing, Quote, amounts, total
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
+from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
     change_province_level,
     concerned,
     find_holding,
     holdings_in,
     land,
+    present_in,
     ruled_by,
 )
 from demesne.rules.common.local import Local
@@ -56,17 +58,8 @@ class CreateProvince(Local, frozen=True):
         return province.ruler is None and not province.sea
 
 
-class RuleProvince(Local, frozen=True):
-    id = "rule_province"
-    name = "Rule Province"
+class RuleProvince(Local, domain_actions.RuleProvince, frozen=True):
     help = "Raise a province by one level. It then waits as many turns as its new level before the next."
-    wordings = ("Rule [up] [the] province [of] {province}",)
-    example = "Rule province Alder"
-    group = "Province"
-    icon = "home-city"
-    called = ("Rule province",)
-
-    province: ProvinceRef
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = ruled_by(game, order.regent, self.province), game.terms(self)
@@ -185,11 +178,9 @@ class RelocateCapital(Local, frozen=True):
     province: ProvinceRef
 
     def quote(self, game: Game, order: Order) -> Quote:
-        regent, province = game.world.regents[order.regent], land(game, self.province)
+        regent, province = game.world.regents[order.regent], present_in(game, order.regent, self.province)
         if regent.capital == self.province:
             raise Refusal(f"{province.name} is the capital already.")
-        if regent.id not in concerned(game, self.province):
-            raise Refusal(f"{regent.name} neither rules {province.name} nor has a holding there.")
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:

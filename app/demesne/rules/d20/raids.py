@@ -6,7 +6,7 @@ from typing import Annotated
 from demesne.engine import Attempt, Game, Quote, Ref, amounts
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.battle import Battle
-from demesne.rules.common.holdings import RivalOwner, RivalType, contest, land
+from demesne.rules.common.holdings import RivalOwner, RivalType, contest, holding_wordings, land
 from demesne.rules.common.income import tax_dice
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.local import Local
@@ -120,10 +120,7 @@ class RaidHolding(Raid, frozen=True, kw_only=True):
     id = "raid_holding"
     name = "Raid Holding"
     help = "Send nearby troops to contest a holding that neither walls nor a castle shield."
-    wordings = (
-        "Raid [the] {type} [holding] of {owner} in|at {province}",
-        "Raid {owner}'s {type} [holding] in|at {province}",
-    )
+    wordings = holding_wordings("Raid")
     example = "Raid guild of Bensien in Birch"
 
     type: RivalType

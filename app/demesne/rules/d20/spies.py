@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from demesne.engine import Action, Attempt, Figure, Game, Mark, Quote, Ref, Section, total
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
-from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.transfers import Asset
 from demesne.rules.common.vocabulary import ProvinceRef
@@ -85,8 +85,8 @@ def victim_in(game: Game, regent: int, province: int, named: int | None) -> int 
     place = land(game, province)
     if named == regent:
         raise Refusal("A regent cannot spy on their own domain.")
-    if named is not None and named not in concerned(game, province):
-        raise Refusal(f"{game.regent_name(named)} neither rules {place.name} nor has a holding there.")
+    if named is not None:
+        present_in(game, named, province)
     return named or (None if place.ruler == regent else place.ruler)
 
 
@@ -171,9 +171,7 @@ class PostSpy(Local, frozen=True):
     province: ProvinceRef
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if order.regent not in concerned(game, self.province):
-            name, place = game.regent_name(order.regent), game.province_name(self.province)
-            raise Refusal(f"{name} neither rules {place} nor has a holding there.")
+        present_in(game, order.regent, self.province)
         if any(spy.guards for spy in Spy.all(game, regent=order.regent, province=self.province)):
             raise Refusal("A spy of yours guards it already.")
         idle_spy(game, order.regent)

@@ -6,21 +6,19 @@ from msgspec import Meta
 
 from demesne.engine import Action, Attempt, Figure, Game, Modifier, Quote, Section, amounts, total
 from demesne.model import Holding, Order, Province, Refusal
+from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
-    RivalOwner,
-    RivalType,
     concerned,
     find_holding,
     free_levels,
     holding_of,
     is_occupied,
-    land,
     mark_contested,
     working_level,
 )
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.territory import troops_in
-from demesne.rules.common.vocabulary import HoldingType, OwnHoldingType, ProvinceRef
+from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
 from demesne.rules.gold.checks import STEP, given_before, percent, sway
 from demesne.rules.gold.militia import Militia
 from demesne.rules.gold.surveys import knows_levels
@@ -67,27 +65,11 @@ def holding_name(game: Game, holding: Holding) -> str:
     return f"{game.regent_name(holding.regent)}'s {holding.type} in {game.province_name(holding.province)}"
 
 
-class CreateHolding(Action, frozen=True):
-    id = "create_holding"
-    name = "Create Holding"
+class CreateHolding(domain_actions.CreateHolding, frozen=True):
     help = "Found a holding of level 1. Others in the province may lend their levels or gold to either side."
-    wordings = (
-        "Create {type} holding in|at [province] {province}",
-        "Create|Establish [a] {type} [holding] in|at {province}",
-    )
-    example = "Create law holding in Birch"
-    group = "Holdings"
-    icon = "flag-plus"
-    called = ("Create",)
-
-    province: ProvinceRef
-    type: HoldingType
 
     def quote(self, game: Game, order: Order) -> Quote:
-        province = land(game, self.province)
-        if find_holding(game, order.regent, self.province, self.type):
-            owner = game.regent_name(order.regent)
-            raise Refusal(f"{owner} already has a {self.type} holding in {province.name}.")
+        province = self.site(game, order.regent)
         require_vacancy(game, province, self.type)
         return Quote(game.terms(self).cost, percent(game, self, sway(game, order, self, [self.province])))
 
@@ -99,20 +81,11 @@ class CreateHolding(Action, frozen=True):
         return True
 
 
-class RuleHolding(Action, frozen=True):
-    id = "rule_holding"
-    name = "Rule Holding"
+class RuleHolding(domain_actions.RuleHolding, frozen=True):
     help = (
         "Raise a holding by one level or, if it is contested, end the contest. Once a turn for each holding."
     )
-    wordings = ("Rule [up] [my] {type} [holding] in|at [province] {province}",)
     example = "Rule guild in Alder, bid 3 gold"
-    group = "Holdings"
-    icon = "arrow-up-bold"
-    called = ("Rule",)
-
-    province: ProvinceRef
-    type: OwnHoldingType
 
     def quote(self, game: Game, order: Order) -> Quote:
         holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
@@ -142,24 +115,11 @@ class RuleHolding(Action, frozen=True):
         return f"It rises to level {holding.level + 1}."
 
 
-class ContestHolding(Action, frozen=True):
-    id = "contest_holding"
-    name = "Contest Holding"
+class ContestHolding(domain_actions.ContestHolding, frozen=True):
     help = (
         "Stop a rival's holding from earning. Contested twice, or at level 1 without troops, it is destroyed."
     )
-    wordings = (
-        "Contest [the] {type} [holding] of {owner} in|at [province] {province}",
-        "Contest {owner}'s {type} [holding] in|at [province] {province}",
-    )
     example = "Contest guild of Bensien in Alder, bid 2 gold"
-    group = "Holdings"
-    icon = "sword-cross"
-    called = ("Contest",)
-
-    province: ProvinceRef
-    type: RivalType
-    owner: RivalOwner
 
     def quote(self, game: Game, order: Order) -> Quote:
         defender = rival_holding(game, order.regent, self.owner, self.province, self.type)

@@ -9,7 +9,7 @@ from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common import troops
 from demesne.rules.common.consent import require_other
-from demesne.rules.common.holdings import concerned, holdings_in, land, working_holding
+from demesne.rules.common.holdings import concerned, holdings_in, land, present_in, working_holding
 from demesne.rules.common.local import Local
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.territory import drop_unheld
@@ -72,10 +72,8 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, row, regent = land(game, self.province), game.figures[UNITS][self.type], order.regent
-        if province.ruler and regent not in concerned(game, self.province):
-            raise Refusal(
-                f"{game.regent_name(regent)} neither rules {province.name} nor has a holding there."
-            )
+        if province.ruler:
+            present_in(game, regent, self.province)
         if province.occupier not in (None, regent):
             raise Refusal(f"{province.name} is occupied.")
         if province.ruler and _bans(game, province.ruler, regent):

@@ -5,23 +5,17 @@ from typing import Annotated
 from demesne.engine import Attempt, Game, Mark, Modifier, Number, Ongoing, Quote, amounts, total
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
+from demesne.rules.common import domain_actions
 from demesne.rules.common.events import shift_loyalty
-from demesne.rules.common.holdings import concerned, holdings_in, land
+from demesne.rules.common.holdings import concerned, holdings_in, land, present_in
 from demesne.rules.common.local import Local
-from demesne.rules.common.loyalty import LOYALTY, Direction
+from demesne.rules.common.loyalty import LOYALTY
 from demesne.rules.common.territory import castellan, lift_occupation, troops_in
 from demesne.rules.common.transfers import transfer_province
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.gold.checks import STEP, given_before, percent, sway
 from demesne.rules.gold.events import settle_troubles
 from demesne.rules.gold.surveys import knows_levels
-
-
-def present_in(game: Game, regent: int, province: int) -> Province:
-    found = land(game, province)
-    if regent not in concerned(game, province):
-        raise Refusal(f"{game.regent_name(regent)} neither rules {found.name} nor has a holding there.")
-    return found
 
 
 class InOwnDomain(Local, frozen=True):
@@ -32,22 +26,8 @@ class InOwnDomain(Local, frozen=True):
         return regent in concerned(game, province.id)
 
 
-class Agitate(InOwnDomain, frozen=True):
-    id = "agitate"
-    name = "Agitate"
+class Agitate(InOwnDomain, domain_actions.Agitate, frozen=True):
     help = "Move a province's loyalty one step. For the ruler, it also calms your own unrest or strike there."
-    wordings = (
-        "Agitate in|at [province] {province} {direction} the ruler",
-        "Agitate in|at [province] {province} {direction} [ruler|myself|me]",
-        "Agitate {direction} [the] [ruler|myself|me] in|at [province] {province}",
-    )
-    example = "Agitate in Alder against the ruler"
-    group = "Province"
-    icon = "bullhorn"
-    called = ("Agitate",)
-
-    province: ProvinceRef
-    direction: Direction
 
     def quote(self, game: Game, order: Order) -> Quote:
         present_in(game, order.regent, self.province)

@@ -6,11 +6,10 @@ from typing import Annotated, Any
 from demesne.engine import Attempt, Choice, Game, Ref, Spot, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal, Unit
-from demesne.rules.common.holdings import RivalOwner, RivalType, land
+from demesne.rules.common.holdings import RivalOwner, RivalType, holding_wordings, land
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
-from demesne.rules.common.seizures import holding_wordings
 from demesne.rules.common.territory import troops_in
 from demesne.rules.common.troops import lose_unit
 from demesne.rules.common.vocabulary import ProvinceRef, ToRef

@@ -1,30 +1,19 @@
 """Ruling and agitating provinces."""
 
-from typing import Annotated
-
-from demesne.engine import Action, Attempt, Choice, Game, Quote
+from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Refusal
+from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import land, ruled_by
 from demesne.rules.common.stances import holding_levers
-from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.ruins.checks import domain_check
 from demesne.rules.ruins.welfare import SCALES, add_growth, growth_needed, growth_of, shift_prosperity
 
 MONTHS = 3
 
 
-class RuleProvince(Action, frozen=True):
-    id = "rule_province"
-    name = "Rule Province"
+class RuleProvince(domain_actions.RuleProvince, frozen=True):
     help = "Spend the whole season adding to a province's growth. Manors and guilds may take sides."
-    wordings = ("Rule [up] [the] province [of] {province}",)
-    example = "Rule province Alder"
     rounds = MONTHS
-    group = "Province"
-    icon = "home-city"
-    called = ("Rule province",)
-
-    province: ProvinceRef
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = ruled_by(game, order.regent, self.province)
@@ -47,25 +36,13 @@ class RuleProvince(Action, frozen=True):
         return True
 
 
-Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
-
-
-class Agitate(Action, frozen=True):
-    id = "agitate"
-    name = "Agitate"
+class Agitate(domain_actions.Agitate, frozen=True):
     help = "Raise or lower prosperity, by more on a wide margin. Manors and temples may take sides."
     wordings = (
         "Agitate in|at {province} {direction} the ruler",
         "Agitate in|at {province} {direction} [ruler|prosperity|myself|me]",
         "Agitate {direction} [the] [ruler|prosperity|myself|me] in|at {province}",
     )
-    example = "Agitate in Alder against the ruler"
-    group = "Province"
-    icon = "bullhorn"
-    called = ("Agitate",)
-
-    province: ProvinceRef
-    direction: Direction
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)
