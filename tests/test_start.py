@@ -39,7 +39,14 @@ def test_each_sample_has_a_history_and_breaks_no_rule(sample):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["regent,gold\nÆlfric,1\n", "Île-de-France;3\n", "1,2,3\n4,5,王\n", "Łódź,1\n", "x,Ò\n"]
+    "text",
+    [
+        "regent,gold\nÆlfric,1\n",
+        "Île-de-France;3\n",
+        "1,2,3\n4,5,王\n",
+        "Łódź,1\n",
+        "name,level,x\n€,47,0.651",
+    ],
 )
 def test_short_files_are_read_in_their_own_encoding(tmp_path, text, encoding):
     if encoding == "cp1252" and not all(

@@ -27,7 +27,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         except (LookupError, UnicodeError) as error:
             raise Refusal(f"{path.name} cannot be read as {encoding}: {error}.") from error
     # Left to choose among all encodings, the library misreads short Western European files.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    # Its own first choice can turn a lone "€" in UTF-8 into three letters.
+    best = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
     if best is None:
         raise Refusal(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding.")
     return str(best)

@@ -51,7 +51,7 @@ def paint_ground(canvas: Canvas, smooth: bool) -> Iterator[None]:
     if zoom > 34:
         yield from _paint_terrain(canvas)
     yield from canvas.stroke_borders(borders.at_sea, pen(mix(style.sea, style.sea_ink, 0.3)))
-    yield from canvas.stroke_borders(borders.inner, pen(style.ink, alpha=min(0.1 + zoom / 250, 0.33)))
+    yield from canvas.stroke_borders(borders.inner, pen(style.ink, alpha=min(0.12 + zoom / 160, 0.38)))
     yield from canvas.stroke_borders(borders.coast, pen(mix(style.sea_ink, style.ink, 0.4)))
     width = min(max(zoom / 24, 1), 2.2) if smooth else 1
     yield from canvas.stroke_borders(borders.realm, pen(mix(style.land, style.ink, 0.75), width))

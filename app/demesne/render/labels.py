@@ -1,12 +1,12 @@
 """Names and markers. Each claims its room in order of importance, and is left out if there is none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
 from demesne.engine import Spot
@@ -63,6 +63,8 @@ def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
             yield
     if canvas.zoom >= _NAMED_FROM:
         _paint_places(canvas)
+    else:
+        _paint_capitals(canvas, (province for province, _ in shown))
 
 
 def _realms(canvas: Canvas) -> list[_Realm]:
@@ -163,8 +165,6 @@ def _mark_captions(canvas: Canvas) -> dict[int, str]:
 def _paint_markers(canvas: Canvas, province: Province, size: float) -> Armies:
     in_full = max(size / 2, canvas.zoom) >= _NAMED_FROM
     markers, armies = _markers(canvas, province, in_full), []
-    if not in_full and not markers and canvas.game.world.regents.by("capital", province.id):
-        draw_icon(canvas.painter, "star", canvas.anchor(province.id), 11, QColor(canvas.style.ink))
     for row in range(0, len(markers), 4):
         widths = [
             _BADGE + (8 * len(marker.number) + 1 if marker.number else 0) for marker in markers[row : row + 4]
@@ -178,6 +178,17 @@ def _paint_markers(canvas: Canvas, province: Province, size: float) -> Armies:
                 draw_badge(canvas.painter, rect, marker.icon, marker.fill, LIGHT.ink, marker.number)
                 armies += [(rect, Spot(province.id, units=marker.units))] if marker.units else []
     return armies
+
+
+def _paint_capitals(canvas: Canvas, provinces: Iterable[Province]) -> None:
+    for province in provinces:
+        is_seat = any(
+            regent.id == province.ruler for regent in canvas.game.world.regents.by("capital", province.id)
+        )
+        if is_seat and canvas.room.claim(
+            QRectF(canvas.anchor(province.id), QSizeF(0, 0)).adjusted(-5, -5, 5, 5)
+        ):
+            draw_icon(canvas.painter, "star", canvas.anchor(province.id), 11, QColor(canvas.style.ink))
 
 
 def _paint_places(canvas: Canvas) -> None:

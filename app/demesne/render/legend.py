@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from demesne.render.lettering import draw_text, map_font, text_rect
 from demesne.render.modes import Colouring
-from demesne.render.paths import faded, pen
+from demesne.render.paths import pen
 from demesne.render.style import Style
 
 _ROW = 16
@@ -26,7 +26,7 @@ def paint_legend(painter: QPainter, colouring: Colouring, style: Style, bottom_l
     box = QRectF(QPointF(), legend_size(colouring))
     box.moveBottomLeft(bottom_left)
     painter.setPen(pen(style.ink, alpha=0.3))
-    painter.setBrush(faded(style.halo, 0.9))
+    painter.setBrush(QColor(style.halo))
     painter.drawRoundedRect(box, 4, 4)
     row = QRectF(box.left() + _PADDING, box.top() + _PADDING - 1, box.width(), _ROW)
     draw_text(painter, row.translated(-2, 0), colouring.title, map_font(11, bold=True), style.ink)

@@ -18,15 +18,20 @@ class Room:
     def __init__(self) -> None:
         self._cells: defaultdict[tuple[int, int], list[QRectF]] = defaultdict(list)
 
+    def is_free(self, rect: QRectF) -> bool:
+        return not any(rect.intersects(taken) for cell in self._under(rect) for taken in cell)
+
     def claim(self, rect: QRectF) -> bool:
-        columns = range(int(rect.left() // _CELL), int(rect.right() // _CELL) + 1)
-        rows = range(int(rect.top() // _CELL), int(rect.bottom() // _CELL) + 1)
-        cells = [self._cells[column, row] for column in columns for row in rows]
-        if any(rect.intersects(taken) for cell in cells for taken in cell):
+        if not self.is_free(rect):
             return False
-        for cell in cells:
+        for cell in self._under(rect):
             cell.append(rect)
         return True
+
+    def _under(self, rect: QRectF) -> list[list[QRectF]]:
+        columns = range(int(rect.left() // _CELL), int(rect.right() // _CELL) + 1)
+        rows = range(int(rect.top() // _CELL), int(rect.bottom() // _CELL) + 1)
+        return [self._cells[column, row] for column in columns for row in rows]
 
 
 @cache

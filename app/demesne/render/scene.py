@@ -29,12 +29,14 @@ class Scene:
 
     def paint(self, painter: QPainter, view: Viewport, smooth: bool = True) -> None:
         """`smooth` costs time on a large map."""
-        for _ in self.painting(painter, view, smooth, []):
+        for _ in self.painting(painter, view, smooth, Room(), []):
             pass
 
-    def painting(self, painter: QPainter, view: Viewport, smooth: bool, armies: Armies) -> Iterator[None]:
+    def painting(
+        self, painter: QPainter, view: Viewport, smooth: bool, room: Room, armies: Armies
+    ) -> Iterator[None]:
         """Paint it in short steps, so that a window can attend to its user between them."""
-        canvas = Canvas(painter, view, self.game, self.layout, self.colouring, self.style, self.cache, Room())
+        canvas = Canvas(painter, view, self.game, self.layout, self.colouring, self.style, self.cache, room)
         painter.fillRect(view.rect, QColor(self.style.sea))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)

@@ -13,6 +13,7 @@ class Dock(QDockWidget):
     def __init__(self, session: Session, title: str, stretch: int, sortable: bool = True) -> None:
         super().__init__(title)
         self.setObjectName(title)
+        self.setMinimumWidth(360)
         self.session = session
         self.view = RowsView(title, stretch, sortable)
         self.view.picked.connect(self.pick)

@@ -1,6 +1,5 @@
 """What is drawn over the map's picture at every frame: the selection, and queued orders."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,16 +7,21 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from demesne.engine.planning import quote_queue
-from demesne.model import Order, Refusal
-from demesne.render.lettering import draw_badge
+from demesne.model import Order, Point, Refusal
+from demesne.render.lettering import Room, draw_badge
 from demesne.render.paths import heading, pen, way_path
 from demesne.render.style import mix, regent_colours
+from demesne.ui.map.picture import Picture
 from demesne.ui.map.view import MapView
 from demesne.ui.theme import map_style
 
 ACCENT = "#1f5fd0"
 
-_OTHERS_FROM = 50
+_BADGE = QRectF(-9, -9, 18, 18)
+_AROUND = sorted(
+    (QPointF(x, y) for x in range(-30, 31, 10) for y in range(-30, 31, 10)), key=QPointF.manhattanLength
+)
+_OTHERS_FROM = 58
 """Other regents' orders show once a province is this many points wide."""
 
 
@@ -59,6 +63,7 @@ class OrderMarks:
     def __init__(self, view: MapView) -> None:
         self._view = view
         self._own: list[_Shown] | None = None
+        self._placed: tuple[Picture, list[tuple[_Shown, Point | None]]] | None = None
         self._others: dict[int, tuple[Order, _Shown | None]] = {}
         view.session.changed.connect(self._follow_world)
         view.session.regent_changed.connect(self._forget)
@@ -78,25 +83,40 @@ class OrderMarks:
                 yield shown
 
     def paint(self, painter: QPainter) -> None:
-        view, style = self._view, map_style()
-        viewport, colours = view.viewport, regent_colours(view.session.game.world)
-        is_close = view.map.typical_size * viewport.scale >= _OTHERS_FROM
-        visible = set(view.map.ids[view.map.areas.within(viewport.bounds())].tolist()) if is_close else set()
-        stacked: Counter[int] = Counter()
-        in_sight = (shown for shown in self.others() if not visible.isdisjoint(shown.provinces))
-        for regent, icon, provinces in (*self.own(), *(in_sight if is_close else ())):
-            is_own = regent == view.session.regent
-            colour = ACCENT if is_own else mix(colours[regent], "#000000", 0.45)
-            corner = viewport.to_screen(view.map.anchor(provinces[0]))
-            if len(provinces) > 1:
-                paint_arrow(
-                    view, painter, provinces, colour if is_own else mix(colours[regent], style.ink, 0.5)
+        """Laid out on the map's picture, so that badges keep clear of its names and markers."""
+        view, picture = self._view, self._view.picture.latest
+        if picture is None:
+            return
+        if self._placed is None or self._placed[0] is not picture:
+            self._placed = picture, list(self._place(picture))
+        colours, acting = regent_colours(view.session.game.world), view.session.regent
+        for shown, _ in reversed(self._placed[1]):
+            if len(shown.provinces) > 1:
+                colour = (
+                    ACCENT if shown.regent == acting else mix(colours[shown.regent], map_style().ink, 0.5)
                 )
-                corner = way_path(view.map, provinces, viewport).pointAtPercent(0.62) - QPointF(9, 9)
-            else:
-                corner += QPointF(-9 + 20 * stacked[provinces[0]], -40 if is_close else -9)
-                stacked[provinces[0]] += 1
-            draw_badge(painter, QRectF(corner.x(), corner.y(), 18, 18), icon, colour, "#ffffff")
+                paint_arrow(view, painter, shown.provinces, colour)
+        for shown, at in self._placed[1]:
+            if at:
+                colour = ACCENT if shown.regent == acting else mix(colours[shown.regent], "#000000", 0.45)
+                draw_badge(
+                    painter, _BADGE.translated(view.viewport.to_screen(at)), shown.icon, colour, "#ffffff"
+                )
+
+    def _place(self, picture: Picture) -> Iterator[tuple[_Shown, Point | None]]:
+        layout, viewport, taken = self._view.map, picture.viewport, Room()
+        others: list[_Shown] = []
+        if layout.typical_size * viewport.scale >= _OTHERS_FROM:
+            visible = set(layout.ids[layout.areas.within(viewport.bounds())].tolist())
+            others = [shown for shown in self.others() if not visible.isdisjoint(shown.provinces)]
+        for shown in (*self.own(), *others):
+            middle = viewport.to_screen(layout.anchor(shown.provinces[0]))
+            if len(shown.provinces) > 1:
+                middle = way_path(layout, shown.provinces, viewport).pointAtPercent(0.5)
+            rects = (_BADGE.translated(middle + offset) for offset in _AROUND)
+            rect = next((rect for rect in rects if picture.room.is_free(rect) and taken.claim(rect)), None)
+            at = rect.center() if rect else middle if shown in self.own() else None
+            yield shown, None if at is None else viewport.to_map(at)
 
     def _describe(self, order: Order, path: tuple[int, ...]) -> _Shown | None:
         game = self._view.session.game
@@ -115,5 +135,5 @@ class OrderMarks:
         self._forget()
 
     def _forget(self) -> None:
-        self._own = None
+        self._own = self._placed = None
         self._view.update()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from demesne.render.labels import Armies
+from demesne.render.lettering import Room
 from demesne.render.scene import Scene
 from demesne.render.viewport import Viewport
 
@@ -20,6 +21,7 @@ _SMOOTH_AT_ONCE = 1500
 class Picture(NamedTuple):
     pixmap: QPixmap
     viewport: Viewport
+    room: Room
     armies: Armies
 
 
@@ -67,11 +69,11 @@ class MapPicture(QObject):
 
     def _painting(self, smooth: bool) -> Generator[None, None, None]:
         ratio = self._widget.devicePixelRatioF()
-        picture = Picture(QPixmap(self._widget.size() * ratio), self._viewport(), [])
+        picture = Picture(QPixmap(self._widget.size() * ratio), self._viewport(), Room(), [])
         picture.pixmap.setDevicePixelRatio(ratio)
         painter = QPainter(picture.pixmap)
         try:
-            yield from self._scene().painting(painter, picture.viewport, smooth, picture.armies)
+            yield from self._scene().painting(painter, picture.viewport, smooth, picture.room, picture.armies)
         finally:
             painter.end()
         self.latest = picture

@@ -175,7 +175,7 @@ class MapView(QWidget):
             self.redraw(smooth=False)
             self.picture.repaint_after(_SETTLE_MS)
         assert self.picture.latest is not None
-        (picture, drawn, _), style = self.picture.latest, map_style()
+        (picture, drawn, *_), style = self.picture.latest, map_style()
         with QPainter(self) as painter:
             left, top, right, bottom = drawn.bounds()
             target = QRectF(self.viewport.to_screen((left, top)), self.viewport.to_screen((right, bottom)))
