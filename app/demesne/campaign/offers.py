@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from demesne.engine import Action, Game, Quote, Spot
+from demesne.engine import Action, Choice, Game, Quote, Spot
 from demesne.engine.planning import quote_drafts
 from demesne.engine.wording import write_action
 from demesne.model import Order
@@ -55,7 +55,9 @@ def offers_at(game: Game, regent: int, spot: Spot, actions: Iterable[type[Action
             continue
         hopeless = len(quotes) > 1 and len({quote.refusals for quote in quotes}) == 1 and not quotes[0].ok
         chosen = [
-            p.show(game, args[name]) for name, p in action.params().items() if p.spread and name in args
+            p.show(game, args[name])
+            for name, p in action.params().items()
+            if name in args and (p.spread or isinstance(p, Choice))
         ]
         label = f"{action.name}: {', '.join(chosen)}…" if chosen else f"{action.name}…"
         offers.append(Offer(action, draft, label, quotes[0] if hopeless else None))

@@ -7,12 +7,15 @@ from decimal import Decimal
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import (
     QCheckBox,
+    QColorDialog,
     QComboBox,
     QCompleter,
     QDoubleSpinBox,
     QFormLayout,
+    QLabel,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -25,11 +28,17 @@ from demesne.engine.money import total
 from demesne.engine.params import Param
 from demesne.model import Refusal
 from demesne.model.names import fold
-from demesne.ui.widgets import boxed, combo, fill_combo, menu_text, row
+from demesne.render.style import REALM_COLOURS
+from demesne.ui.theme import swatch
+from demesne.ui.widgets import boxed, button, combo, fill_combo, menu_text, row
 
 NONE = "—"
 _TYPED_FROM = 25
 """A list this long can be typed into."""
+
+
+class Colour(Text):
+    """As "#rrggbb", or empty to leave it to the map."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,8 @@ def make_editor(request: Request) -> Editor:
             box.setChecked(bool(request.value))
             box.toggled.connect(lambda: request.changed())
             return Editor(box, box.isChecked)
+        case Colour():
+            return _colour(request)
         case Text(long=True):
             area = QPlainTextEdit(request.value or "", tabChangesFocus=True)
             area.setFixedHeight(58)
@@ -121,8 +132,16 @@ class Form(QWidget):
         self.changed.emit()
 
 
+def align_labels(*forms: Form) -> None:
+    """Make forms that stand one above another read as one."""
+    labels = [label for form in forms for label in form.findChildren(QLabel) if label.buddy()]
+    widest = max((label.sizeHint().width() for label in labels), default=0)
+    for label in labels:
+        label.setMinimumWidth(widest)
+
+
 def _picker(request: Request) -> Editor:
-    game, param, box = request.game, request.param, combo(request.param.label)
+    game, param, box = request.game, request.param, combo(request.param.label, width=8)
     typed = getattr(param, "open", False)
 
     def fill(current: Any) -> None:
@@ -176,6 +195,23 @@ def _typed(request: Request) -> Editor:
             line, lambda: list(Ref.ids(param.parse(game, line.text()))) if line.text().strip() else []
         )
     return Editor(line, lambda: param.parse(game, line.text()))
+
+
+def _colour(request: Request) -> Editor:
+    def show(colour: str) -> None:
+        choose.setProperty("colour", colour)
+        choose.setText("Change…" if colour else "Choose…")
+        choose.setIcon(swatch(colour) if colour else QIcon())
+        automatic.setEnabled(bool(colour))
+
+    def ask() -> None:
+        dialog = QColorDialog(QColor(choose.property("colour") or REALM_COLOURS[0]), choose)
+        dialog.colorSelected.connect(lambda colour: show(colour.name()))
+        dialog.open()
+
+    choose, automatic = button("", ask), button("Automatic", lambda: show(""))
+    show(request.value or "")
+    return Editor(boxed(row(choose, automatic)), lambda: choose.property("colour"))
 
 
 class _Spinner(QDoubleSpinBox):

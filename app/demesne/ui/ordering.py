@@ -29,6 +29,10 @@ def popup_menu(view: MapView) -> QMenu:
     return menu
 
 
+def _is_open(offer: Offer) -> bool:
+    return offer.quote is None or offer.quote.ok or bool(offer.quote.suggestions)
+
+
 class Ordering:
     def __init__(self, view: MapView) -> None:
         self._view, self._session = view, view.session
@@ -85,7 +89,7 @@ class Ordering:
         self.begin(replace(order, slots=()))
 
     def fill_spot_menu(self, menu: QMenu, spot: Spot) -> None:
-        """What the acting regent can do there. The clicked army's or border's actions come first."""
+        """What the acting regent can do there. What the clicked army or border allows comes first."""
         game, regent = self._session.game, self._session.regent
         if regent is None or not self._session.is_live:
             return
@@ -94,7 +98,7 @@ class Ordering:
             is_direct = offer.action.on == "border" or (
                 offer.action.on == "units" and offer.action.group == "Armies"
             )
-            groups["" if is_direct else offer.action.group].append(offer)
+            groups["" if is_direct and _is_open(offer) else offer.action.group].append(offer)
         self._add_offers(menu, groups.pop("", []))
         menu.addSeparator()
         for title, offers in groups.items():
@@ -156,7 +160,7 @@ class Ordering:
             )
             text += f"  —  {menu_text(reason)}"
         entry = menu.addAction(icon(offer.action.icon), text, partial(self.begin, offer.draft))
-        entry.setEnabled(quote is None or quote.ok or bool(quote.suggestions))
+        entry.setEnabled(_is_open(offer))
         entry.setToolTip(
             tooltip(*((*quote.refusals, *quote_lines(game, quote)) if quote else ()), offer.action.help)
         )

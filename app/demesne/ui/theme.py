@@ -2,7 +2,7 @@
 
 import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from demesne.render.style import DARK, LIGHT, Style
@@ -68,6 +68,12 @@ def apply_theme() -> None:
 def icon(name: str) -> QIcon:
     found: QIcon = qtawesome.icon(f"mdi6.{name}", color=QApplication.palette().text().color())
     return found
+
+
+def swatch(colour: str) -> QIcon:
+    square = QPixmap(32, 32)
+    square.fill(QColor(colour))
+    return QIcon(square)
 
 
 def set_icon(holder: QAction | QAbstractButton, name: str) -> None:

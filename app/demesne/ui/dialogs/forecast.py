@@ -14,7 +14,7 @@ class ForecastDialog(WorkingDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, "Forecast")
         self.table = RowsView("Forecast by regent", stretch=0)
-        self.table.hint = "Playing the turn many times…"
+        self.table.hint = "Playing the turn many times. This can take half a minute…"
         self.note = label(role="quiet")
         self.setLayout(
             column(
@@ -28,7 +28,8 @@ class ForecastDialog(WorkingDialog):
     def present(self, result: tuple[dict[int, Outlook], int]) -> None:
         (outlooks, runs), resources = result, self.game.ruleset.resources
         rows = []
-        for regent, (treasury, risk) in sorted(outlooks.items(), key=lambda item: -item[1].unpaid_risk):
+        for regent in sorted(outlooks, key=lambda id: (-outlooks[id].unpaid_risk, self.game.regent_name(id))):
+            treasury, risk = outlooks[regent]
             cells = [self.game.regent_name(regent)]
             for resource in resources:
                 low, middle, high = (plain(round(amount, 1)) for amount in treasury[resource.id])

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from demesne.engine import Game, Ongoing, Ruleset
-from demesne.engine.params import Param
+from demesne.engine.params import Field, Param
 from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
 from demesne.model.names import counted
-from demesne.ui.editors import Form
+from demesne.ui.editors import Colour, Form
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row, scrolling
 
@@ -80,6 +80,7 @@ def new_entity(parent: QWidget, session: Session, kind: type[Entity], **values: 
     dialog = FormDialog(parent, session, f"New {noun(game.ruleset, kind)}", form, save)
     if kind is Regent:
         dialog.accepted.connect(lambda: session.act_for(created[-1].id))
+        dialog.accepted.connect(lambda: session.say("To give them land, press B and paint the ruler."))
     return dialog
 
 
@@ -91,7 +92,7 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
             parent, session, next(e for e in Ongoing.all(game, regent=first.regent) if e.id == first.id)
         )
     kind = type(first)
-    form = _entity_form(game, kind, {name: value_of(game, first, name) for name in fields_of(game, kind)})
+    form = _entity_form(game, kind, {name: value_of(game, first, name) for name in _fields(game, kind)})
     if len(entities) > 1 and "name" in form.editors:
         form.rows.removeRow(form.editors.pop("name").widget)
     shown = form.values()
@@ -145,8 +146,12 @@ def _effect_form(game: Game, kind: type[Ongoing], values: Mapping[str, Any]) -> 
     return Form(game, params, values, lambda name: kind.defaults().get(name, ...) is None)
 
 
+def _fields(game: Game, kind: type[Entity]) -> dict[str, Field]:
+    return fields_of(game, kind) | ({"colour": Field("colour", Colour("Colour"))} if kind is Regent else {})
+
+
 def _entity_form(game: Game, kind: type[Entity], values: Mapping[str, Any]) -> Form:
-    declared = fields_of(game, kind)
+    declared = _fields(game, kind)
     params: dict[str, Param] = {name: field.param for name, field in declared.items()}
     own = {field.name: field.default for field in fields(kind)}
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from demesne.campaign.forecasting import propose_saved
@@ -14,7 +15,7 @@ from demesne.model import Refusal
 from demesne.model.names import counted, fold
 from demesne.ui.dialogs.working import WorkingDialog
 from demesne.ui.session import Session
-from demesne.ui.widgets import button, column, combo, label, row
+from demesne.ui.widgets import button, column, combo, label, row, tooltip
 
 _TICKED = Qt.CheckState.Checked
 
@@ -30,14 +31,20 @@ class StewardsDialog(WorkingDialog):
             self.tree.setColumnWidth(index, width)
         regents = sorted(self.game.world.regents, key=lambda regent: fold(regent.name))
         self.regents = {regent.id: QTreeWidgetItem(self.tree, [regent.name]) for regent in regents}
+        bold = QFont(self.font())
+        bold.setBold(True)
+        for item in self.regents.values():
+            item.setFont(0, bold)
         self.temperament = combo("Temperament", {name: name.title() for name in TEMPERAMENTS})
         controls = row(
+            label("Steward", wrap=False),
             self.temperament,
             button(
-                "Takes the selected", lambda: self._appoint(self._selected(), self.temperament.currentData())
+                "Appoint to the selected",
+                lambda: self._appoint(self._selected(), self.temperament.currentData()),
             ),
             button(
-                "Takes all with no player",
+                "Appoint to all with no player",
                 lambda: self._appoint(self._unplayed(), self.temperament.currentData()),
             ),
             button("Dismiss from the selected", lambda: self._appoint(self._selected(), "")),
@@ -69,6 +76,7 @@ class StewardsDialog(WorkingDialog):
                     self.regents[regent], [text, self.game.money(price), f"{chance:.0%}", reason]
                 )
                 item.setCheckState(0, _TICKED)
+                item.setToolTip(0, tooltip(text, reason))
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         self.tree.expandAll()
         self.ok.setEnabled(any(result.values()))
@@ -97,9 +105,11 @@ class StewardsDialog(WorkingDialog):
             for id in regents:
                 game.world.update(game.world.regents[id], steward=temperament)
 
-        self.job.cancel()
-        self.session.edit("Appoint stewards", change)
-        self._ask()
+        self.problem.setText("" if regents else "No regent fits that. Select some in the list first.")
+        if regents:
+            self.job.cancel()
+            self.session.edit("Appoint stewards", change)
+            self._ask()
 
     def _ticked(self) -> Iterator[tuple[int, QTreeWidgetItem]]:
         for regent, parent in self.regents.items():

@@ -27,15 +27,17 @@ class LogDock(Dock):
     def refresh(self) -> None:
         game, turns = self.session.game, self.session.turns()
         latest = turns[0] if len(game.world.log) or len(turns) == 1 else turns[1]
-        fill_combo(
-            self.turn, {turn: f"Turn {turn}" for turn in turns}, latest if latest != self._latest else None
-        )
+        is_new = latest != self._latest
+        fill_combo(self.turn, {turn: f"Turn {turn}" for turn in turns}, latest if is_new else None)
         before, self._latest = len(self.view.source.rows), latest
         self.view.show_rows(
             ("Regent", "What happened"), list(self._rows(game, self.session.records(self.turn.currentData())))
         )
         if self.turn.currentData() == game.turn and len(self.view.source.rows) > before:
             self.view.show_end()
+        elif is_new and (acting := self.session.regent):
+            name = game.regent_name(acting)
+            self.view.show_first(lambda row: row.cells[0] == name and "\nRolled " in row.cells[-1])
 
     def _rows(self, game: Game, records: World) -> Iterator[Row]:
         for phase, entries in groupby(filter(self._is_wanted, records.log), key=lambda entry: entry.phase):

@@ -149,6 +149,11 @@ class RowsView(QTableView):
             self._fit_row(index)
         self.scrollToBottom()
 
+    def show_first(self, wanted: Callable[[Row], bool]) -> None:
+        self.select_first(wanted)
+        if self.current:
+            self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtTop)
+
     def select_first(self, wanted: Callable[[Row], bool]) -> None:
         """Unless the selected row is wanted already."""
         if not (self.current and wanted(self.current)):

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
@@ -14,7 +14,7 @@ from demesne.engine.planning import enqueue, quote_draft, quote_drafts
 from demesne.engine.turn import rounds_left
 from demesne.engine.wording import write_action, write_order
 from demesne.model import Order, Refusal
-from demesne.ui.editors import Form
+from demesne.ui.editors import Form, align_labels
 from demesne.ui.map.overlays import ACCENT, paint_arrow
 from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
@@ -36,6 +36,7 @@ class OrderPanel(Panel):
         values = {**defaults, **draft.args}
         self.form = Form(game, params, values, lambda name: defaults.get(name, ...) is None, draft.regent)
         self.extras = self._extras_form(game)
+        align_labels(self.form, self.extras)
         self.summary, self.details, self.problem = label(role="heading"), label(), label(role="problem")
         self.suggestions = QVBoxLayout()
         self.ok = button("Save order" if draft.id else "Queue order", self.queue, primary=True)
@@ -51,11 +52,14 @@ class OrderPanel(Panel):
                 None,
             )
         )
-        self._title = label(f"{game.regent_name(draft.regent)}: {self._action.name}", "heading")
+        scroller = scrolling(self._body)
+        filling = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        filling.setVerticalStretch(1)
+        scroller.setSizePolicy(filling)
         self.arrange(
             column(
-                self._title,
-                scrolling(self._body),
+                label(f"{game.regent_name(draft.regent)}: {self._action.name}", "heading"),
+                scroller,
                 self.summary,
                 row(None, button("Cancel", self.dismiss), self.ok),
             )
@@ -63,6 +67,7 @@ class OrderPanel(Panel):
 
         for form in (self.form, self.extras):
             form.changed.connect(self.requote)
+        self._body.installEventFilter(self)
         self.session.changed.connect(self._follow_world)
         view.overlays.append(self._paint)
         view.covered = WIDTH
@@ -73,14 +78,13 @@ class OrderPanel(Panel):
             view.bring_into_view(list(self.quote.path), zoom_in=False)
 
     def wanted_height(self, width: int) -> int:
-        body = self._body.layout()
-        assert body is not None
-        body.invalidate()
-        heights = (
-            body.totalHeightForWidth(width - 24),
-            *(part.heightForWidth(width - 24) for part in (self._title, self.summary)),
-        )
-        return sum(heights) + self.ok.sizeHint().height() + 50
+        return self.heightForWidth(width) + self._body.heightForWidth(width - 24) + 4
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The scrolling part does not pass on its wish for more room."""
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.place()
+        return False
 
     def requote(self) -> None:
         game = self.session.game
@@ -90,13 +94,15 @@ class OrderPanel(Panel):
         except Refusal as refusal:
             self.quote = Quote(refusals=(str(refusal),))
         quote = self.quote
-        self.summary.setText(f"Cost: {quote_summary(game, quote)}" if quote.ok or quote.price else "")
-        for shown, lines in ((self.details, quote_lines(game, quote)), (self.problem, list(quote.refusals))):
+        for shown, lines in (
+            (self.summary, [f"Cost: {quote_summary(game, quote)}"] if quote.ok or quote.price else []),
+            (self.details, quote_lines(game, quote)),
+            (self.problem, list(quote.refusals)),
+        ):
             shown.setText("\n".join(lines))
             shown.setVisible(bool(lines))
         self.ok.setEnabled(quote.ok)
         self._offer_suggestions(game)
-        self.place()
         self.view.update()
 
     def queue(self) -> None:

@@ -1,6 +1,6 @@
 """Panels that float over the map, so that the map stays in sight while the GM decides."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QLayout, QStyle, QWidget
 
@@ -27,8 +27,11 @@ class Panel(QFrame):
     def wanted_height(self, width: int) -> int:
         return self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height()
 
+    def area(self) -> QRect:
+        return self.view.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+
     def place(self) -> None:
-        area = self.view.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        area = self.area()
         width = min(self._width or self.sizeHint().width(), area.width())
         size = QSize(width, min(self.wanted_height(width), area.height()))
         self.setGeometry(QStyle.alignedRect(Qt.LayoutDirection.LeftToRight, self._corner, size, area))
@@ -37,6 +40,11 @@ class Panel(QFrame):
         self.show()
         self.place()
         self.raise_()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.place()
+        return super().event(event)
 
     # The map underneath must not get the events that the panel's own widgets pass over.
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -60,6 +68,15 @@ class Toast(Panel):
         self._hiding = QTimer(self, singleShot=True)
         self._hiding.timeout.connect(self.hide)
         view.session.said.connect(self._say)
+
+    def area(self) -> QRect:
+        """Clear of the panels that reach down into the right-hand corner."""
+        area = super().area()
+        corner = area.bottomRight() - QPoint(0, 30)
+        for panel in self.view.findChildren(Panel):
+            if panel is not self and panel.isVisible() and panel.geometry().contains(corner):
+                area.setRight(panel.x() - _MARGIN)
+        return area
 
     def _say(self, text: str, is_problem: bool) -> None:
         for shown, wanted in ((self.message, not is_problem), (self.problem, is_problem)):

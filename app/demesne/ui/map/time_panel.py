@@ -1,7 +1,7 @@
 """The slider that shows the map as any turn left it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QSlider
 
 from demesne.campaign.history import changed_provinces
@@ -15,19 +15,19 @@ from demesne.ui.widgets import button, column, icon_button, label, row
 
 class TimePanel(Panel):
     def __init__(self, view: MapView) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=520)
+        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
         self._session = view.session
         self.changed: list[int] = []
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Turn to show")
         self.slider.setPageStep(1)
         self.slider.setTickPosition(QSlider.TickPosition.TicksBelow)
-        self.caption = label()
+        self.caption = label(wrap=False)
         self.replay = button("Go back and replay it", self._rewind)
         self.arrange(
             column(
                 row(self.slider, icon_button("close", "Back to the present", self.leave)),
-                row(self.caption, self.replay),
+                row(self.caption, None, self.replay),
             )
         )
         self.slider.valueChanged.connect(self._travel)
@@ -42,7 +42,12 @@ class TimePanel(Panel):
 
     def leave(self) -> None:
         self.hide()
+        self.view.setFocus()
         self._travel(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.leave()
 
     def _travel(self, turn: int) -> None:
         self._session.look(
@@ -60,9 +65,9 @@ class TimePanel(Panel):
         self.slider.setRange(1, world.clock.turn)
         self.slider.setValue(turn or world.clock.turn)
         self.slider.blockSignals(False)
-        marked = f"{counted(len(self.changed), 'province')} changed, in blue."
+        marked = f": {counted(len(self.changed), 'province')} changed, in blue" * bool(self.changed)
         self.caption.setText(
-            f"The end of turn {turn}: {marked}" if turn else "The present. Slide left for earlier turns."
+            f"The end of turn {turn}{marked}." if turn else "The present. Slide left for earlier turns."
         )
         self.replay.setEnabled(turn is not None)
 

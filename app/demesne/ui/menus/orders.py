@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from demesne.engine import Spot
@@ -16,7 +15,7 @@ from demesne.ui.dialogs.records import edit_entities, new_entity
 from demesne.ui.dialogs.stewards import StewardsDialog
 from demesne.ui.map.view import MapView
 from demesne.ui.ordering import Ordering, popup_menu
-from demesne.ui.theme import icon, set_icon
+from demesne.ui.theme import icon, set_icon, swatch
 from demesne.ui.tools.base import Pointer
 from demesne.ui.widgets import combo, fill_combo, icon_button, label, menu_text
 
@@ -28,6 +27,7 @@ class OrdersMenu(QObject):
         self.spot_extras: list[Callable[[QMenu, Spot], None]] = []
         """Others' entries for the end of the right-click menu."""
         self.acting = combo("Acting for", width=18)
+        self.acting.setPlaceholderText("No regents yet")
         self.acting.currentIndexChanged.connect(lambda: self._session.act_for(self.acting.currentData()))
         self.add_regent = icon_button(
             "account-plus-outline", "New regent", partial(new_entity, view, view.session, Regent)
@@ -60,7 +60,7 @@ class OrdersMenu(QObject):
         self.acting.setCurrentIndex((self.acting.currentIndex() + step) % max(self.acting.count(), 1))
 
     def _follow_world(self, tables: set[str]) -> None:
-        if "regents" in tables:
+        if tables & {"regents", "provinces"}:
             self._list_regents()
 
     def _list_regents(self) -> None:
@@ -71,7 +71,7 @@ class OrdersMenu(QObject):
         )
         colours = regent_colours(game.world)
         for index, regent in enumerate(regents):
-            self.acting.setItemData(index, QColor(colours[regent.id]), Qt.ItemDataRole.DecorationRole)
+            self.acting.setItemIcon(index, swatch(colours[regent.id]))
 
     def _open_spot_menu(self, pointer: Pointer, at: QPoint) -> None:
         session, spot = self._session, self._view.spot_at(pointer)
@@ -87,6 +87,8 @@ class OrdersMenu(QObject):
             menu_text(f"{game.regent_name(session.regent)} in {place}" if session.regent else place)
         ).setEnabled(False)
         self._ordering.fill_spot_menu(menu, spot)
+        if session.regent is None:
+            menu.addAction(self.add_regent.icon(), "Add a regent, to give orders…", self.add_regent.click)
         menu.addSeparator()
         owner = world.units[spot.units[0]].regent if spot.units else world.provinces[spot.province].ruler
         if owner and owner != session.regent:

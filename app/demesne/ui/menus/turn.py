@@ -23,7 +23,8 @@ class TurnMenu(QObject):
     ) -> None:
         super().__init__(view)
         self._view, self._session, self._show_log = view, view.session, show_log
-        self._until: Stop = "turn"
+        self._until: Stop = "step"
+        """How far to go on after a ruling. One found waiting never leads further than was asked."""
         self.date = label(wrap=False)
         self.date.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.date.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -47,6 +48,10 @@ class TurnMenu(QObject):
             icon="book-open-variant",
         )
         self.resolve = button("Resolve turn", whole.trigger, primary=True)
+        # A stray Enter or Space must not play another turn.
+        self.resolve.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.resolve.setDefault(False)
+        self.resolve.setToolTip(whole.toolTip())
         toolbar.addActions([step, one_round])
         toolbar.addWidget(self.resolve)
         self.ruling = RulingPanel(view, lambda answer: self.play(self._until, answer))
@@ -68,7 +73,10 @@ class TurnMenu(QObject):
             self._follow()
         self._show_log()
         if session.game.turn > turn:
-            session.say(f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back.")
+            text = f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back."
+            if any(regent.steward for regent in session.game.world.regents):
+                text += " F5 asks the stewards for their next orders."
+            session.say(text)
 
     def _follow(self) -> None:
         game = self._session.game

@@ -13,6 +13,7 @@ from demesne.ui.map.table_window import TableWindow
 from demesne.ui.map.view import MapView
 from demesne.ui.preferences import preferences
 from demesne.ui.theme import apply_theme, is_dark
+from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import combo, fill_combo, label
 
 _Key = QKeySequence.StandardKey
@@ -25,6 +26,7 @@ class ViewMenu(QObject):
     ) -> None:
         super().__init__(view)
         self._view, session = view, view.session
+        self._lent: tuple[Tool, str] | None = None
         self.mode = combo("Map mode", width=14)
         self.mode.currentIndexChanged.connect(self._show_mode)
         toolbar.addWidget(label(" Map ", wrap=False))
@@ -58,7 +60,8 @@ class ViewMenu(QObject):
         commands.toggle("View", "Adjacency graph", self._show_adjacency, "Ctrl+G")
         commands.toggle("View", "Dark theme", self._darken).setChecked(is_dark())
         commands.menus["View"].addMenu("Docks").addActions([dock.toggleViewAction() for dock in docks])
-        view.mode_wanted.connect(self._choose_mode)
+        view.mode_wanted.connect(self._lend_mode)
+        view.tool_changed.connect(self._take_mode_back)
         session.changed.connect(self._list_modes)
         self._list_modes()
 
@@ -68,6 +71,16 @@ class ViewMenu(QObject):
     def _choose_mode(self, id: str) -> None:
         if (index := self.mode.findData(id)) >= 0:
             self.mode.setCurrentIndex(index)
+
+    def _lend_mode(self, id: str) -> None:
+        """A brush shows what it paints, for as long as it is in hand."""
+        self._lent = self._view.tool, self._lent[1] if self._lent else self._view.mode
+        self._choose_mode(id)
+
+    def _take_mode_back(self) -> None:
+        if self._lent and self._lent[0] is not self._view.tool:
+            self._choose_mode(self._lent[1])
+            self._lent = None
 
     def _show_mode(self) -> None:
         self._view.mode = self.mode.currentData()
