@@ -14,7 +14,7 @@ made = root / "build"
 
 UNUSED_MODULES = [
     *("tkinter", "unittest", "pydoc", "pytest", "hypothesis", "mypy", "setuptools", "pygments", "rich"),
-    *("ssl", "_ssl", "_hashlib", "readline", "sqlite3", "curses", "pydantic", "pydantic_core"),
+    *("ssl", "_ssl", "_hashlib", "readline", "sqlite3", "curses"),
     *("scipy", "pandas", "matplotlib", "PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL.ImageTk"),
     *(f"PySide6.Qt{name}" for name in ("Network", "OpenGL", "OpenGLWidgets", "DBus", "Test", "Qml", "Quick")),
 ]

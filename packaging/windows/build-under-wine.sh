@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the Windows installer on Linux, then installs and tests it. Needs wine64, nsis, micromamba and uv.
+# Builds the Windows installer on Linux, then installs and tests it.
+# Needs wine64, nsis, binutils-mingw-w64-x86-64, micromamba and uv.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=$PWD/build/wine
@@ -16,6 +17,13 @@ unset PYTHONPATH
 
 # Python under Wine starts only if its three streams are pipes.
 windows() { true | wine "$@" 2>&1 | cat; }
+
+# Two libraries that Windows 10 has and this Wine lacks in part: NumPy needs one, and the workbook reader the other.
+system=$WINEPREFIX/drive_c/windows/system32
+windows winecfg -v win10
+cp "$python/ucrtbase.dll" "$system"
+printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
+x86_64-w64-mingw32-ld --shared --entry 0 -o "$system/bcryptprimitives.dll" "$work/random.def"
 
 WINEPATH="Z:$python;Z:$python/Library/bin" windows "$python/python.exe" packaging/build.py --bundle-only
 makensis -V2 -DWINE -DVERSION="$version" packaging/windows/demesne.nsi
