@@ -53,6 +53,8 @@ def program(name, console):
         icon=str(made / "demesne.ico") if sys.platform == "win32" else None,
         version=str(made / "version.txt") if sys.platform == "win32" else None,
         codesign_identity=os.environ.get("MACOS_SIGNING_IDENTITY") or None,
+        # The hardened runtime otherwise forbids the callbacks that ctypes makes.
+        entitlements_file=str(root / "packaging/macos/entitlements.plist") if sys.platform == "darwin" else None,
     )
 
 
