@@ -206,6 +206,11 @@ def test_an_unclear_line_is_not_guessed_but_offers_readings(game, typed, first):
     assert readings_of(game, line)[0] == first
 
 
+def test_an_abbreviation_is_not_blamed_for_a_misspelt_name(game):
+    [line] = read_orders(game, "Regent: Wirt\nMuster 2 inf in Aldr")
+    assert line.problem == 'No province is called "Aldr". Did you mean Alder?'
+
+
 def test_a_stranger_cannot_be_commanded(game):
     [line] = read_orders(game, "Regent: Wirt\nI command Dann to rule guild in Alder")
     assert line.problem == '"Dann" is not Wirt, nor one of their lieutenants or units. Did you mean Dan?'

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import inf
 
 from demesne.engine import Game
 from demesne.engine.naming import UnknownName, find, name_of
@@ -39,7 +40,14 @@ def read_phrase(game: Game, regent: int, text: str) -> Order:
     for wording in _wordings(game, regent, text):
         if order := match_order(game, regent, wording):
             return order
-    return read_order(game, regent, plain_wording(game, regent, text))
+    plain, complaints = plain_wording(game, regent, text), []
+    for wording in dict.fromkeys([plain, expanded(plain)]):
+        try:
+            return read_order(game, regent, wording)
+        except Unreadable as complaint:
+            complaints.append(complaint)
+    # An abbreviation that would have been understood is not what is wrong.
+    raise min(complaints, key=lambda complaint: len(complaint.faults[0]) if complaint.faults else inf)
 
 
 def plain_wording(game: Game, regent: int, text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -12,6 +13,7 @@ _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "đ": "d", "þ": "th", "ł": "l"})
 
 
+@lru_cache(maxsize=50_000)
 def fold(text: str) -> str:
     """The text without the differences of case, accent, punctuation and spacing."""
     plain = unicodedata.normalize("NFKD", _APOSTROPHES.sub("", text).casefold())
