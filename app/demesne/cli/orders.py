@@ -90,6 +90,8 @@ def _tell(game: Game, lines: list[tuple[str, Reviewed]], as_json: bool, several:
             odds = odds or (f", {quote.chance:.0%}" if quote.chance < 1 else "")
             source = f"{name}, " if several else ""
             print(f"{source}line {written.line}: {written.text}: costs {game.money(quote.price)}{odds}")
+            for note in filter(None, quote.notes):
+                print(f"  {note}")
     if as_json:
         print_json(rows)
 

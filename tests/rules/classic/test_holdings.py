@@ -102,3 +102,13 @@ def test_naturals_are_automatic_and_critical_at_a_margin_of_10(table, bid, roll,
     table.play("round", check=roll)
     assert table.ledger("Wirt", "Critical", "regency") == change
     assert table.holding("Wirt", "guild", "Alder").level == level
+
+
+def test_standing_support_waits_for_a_stake_in_the_province(table):
+    table.hold("Duke", "guild", "Birch", 1)
+    assert "neither rules Birch" in table.refusal("Wirt", "Support Duke in Birch")
+    table.order("Wirt", "Support Duke in Birch, standing")
+    table.play()
+    assert table.quote("Duke", "Rule guild in Birch").check.target == 12
+    table.hold("Wirt", "guild", "Birch", 2)
+    assert table.quote("Duke", "Rule guild in Birch").check.target == 10

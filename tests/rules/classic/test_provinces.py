@@ -172,3 +172,14 @@ def test_the_event_table(table):
             table.play("round", event=roll)
             events = [entry.text.partition(" in ")[0] for entry in table.world.log.by("phase", "Events")]
         assert "".join(events) == name
+
+
+def test_a_regent_with_three_unanswered_events_gets_no_more(table):
+    for roll in (14, 15, 16, 17):
+        table.play(event=roll)
+    assert "Intrigue in Alder" in table.log()
+    assert "Unrest" not in table.log()
+    table.order("Duke", "Answer brigands in Alder")
+    table.play(check=10)
+    table.play(event=17)
+    assert "Unrest in Alder" in table.log()

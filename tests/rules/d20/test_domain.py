@@ -46,13 +46,15 @@ def test_a_contested_holding_neither_acts_sways_nor_earns_and_falls_to_a_second_
     assert table.holding("Bensien", "guild", "Alder") is None
 
 
-def test_a_holding_is_ruled_once_a_turn(table):
+@pytest.mark.parametrize(("roll", "next_target"), [(13, 14), (14, 15)])
+def test_a_holding_is_ruled_once_a_turn(table, roll, next_target):
     table.province("Alder", level=9)
     table.order("Wirt", "Rule guild in Alder")
-    table.play("round", check=14)
-    assert "already been ruled" in table.refusal("Wirt", "Rule guild in Alder")
+    assert "once a turn" in table.refusal("Wirt", "Rule guild in Alder, specialising in glass")
+    table.play("round", check=roll)
+    assert "once a turn" in table.refusal("Wirt", "Rule guild in Alder")
     table.play()
-    assert table.quote("Wirt", "Rule guild in Alder").check.target == 15
+    assert table.quote("Wirt", "Rule guild in Alder").check.target == next_target
 
 
 def test_ruling_changes_a_speciality_and_back_at_the_same_level(table, terms):

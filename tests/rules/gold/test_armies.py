@@ -100,7 +100,7 @@ class TestMuster:
         rivals.order(
             "Wirt", "Muster 2 infantry in Alder", "Muster archers in Birch", "Muster scouts in Alder"
         )
-        assert "only 0 more" in rivals.refusal("Wirt", "Muster infantry in Alder")
+        assert "no more units" in rivals.refusal("Wirt", "Muster infantry in Alder")
         assert "No action is left" in rivals.refusal("Wirt", "Rule guild in Alder")
         rivals.play()
         assert (len(rivals.world.units), rivals.ledger("Wirt", "Muster")) == (4, -8)
@@ -143,3 +143,12 @@ class TestMuster:
         rivals.play(battle=[6, 1], answers=[0])
         assert 1 not in rivals.world.units
         assert rivals.holding("Wirt", "guild", "Alder").level == level
+
+
+@pytest.mark.parametrize("ruler", ["Duke", None])
+def test_with_no_holding_a_province_raises_its_level_in_plain_troops(ruler):
+    table = Table("gold")
+    table.province("Ivy", level=3, ruler=ruler)
+    assert table.quote("Duke", "Muster 3 infantry in Ivy").cost == {"gold": 6}
+    assert "only 3 more units" in table.refusal("Duke", "Muster 4 infantry in Ivy")
+    assert "holding of level 3" in table.refusal("Duke", "Muster cavalry in Ivy")

@@ -3,8 +3,9 @@
 from typing import ClassVar
 
 from demesne.engine import Action, Game
-from demesne.model import Province, Refusal
+from demesne.model import Order, Province, Refusal
 from demesne.rules.common.holdings import RivalOwner, RivalType, find_holding, holding_wordings, land
+from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import Direction, HoldingType, OwnHoldingType, ProvinceRef
 
 
@@ -41,6 +42,12 @@ class RuleHolding(Action, frozen=True):
 
     province: ProvinceRef
     type: OwnHoldingType
+
+    def require_first(self, game: Game, order: Order) -> None:
+        """For rules that allow each holding one attempt a turn."""
+        earlier = [(other.args["province"], other.args["type"]) for other in given_before(game, order)]
+        if (self.province, self.type) in earlier:
+            raise Refusal("A holding can be ruled only once a turn.")
 
 
 class ContestHolding(Action, frozen=True):

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from msgspec import Meta
+
 from demesne.engine import (
     Action,
     Attempt,
@@ -41,6 +43,8 @@ class Event(Named, frozen=True, kw_only=True):
 
 class EventRoll(Figure, frozen=True):
     dice: Dice
+    most_unanswered: Annotated[int, Meta(ge=0)]
+    """A regent with so many unanswered events rolls for no more."""
 
 
 EVENTS = Section("events", "Events", dict[str, Event])
@@ -72,6 +76,8 @@ def shift_loyalty(game: Game, province: int, steps: int) -> None:
 
 
 def roll_event(game: Game, regent: Regent) -> None:
+    if len(Trouble.all(game, regent=regent.id)) >= game.figures[EVENT_ROLL].most_unanswered:
+        return
     world = game.world
     places = [province.id for province in world.provinces.by("ruler", regent.id)]
     places = places or sorted({holding.province for holding in world.holdings.by("regent", regent.id)})

@@ -20,7 +20,7 @@ from demesne.engine import (
     amounts,
 )
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.holdings import concerned, holdings_in
+from demesne.rules.common.holdings import concerned, holdings_in, present_in
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 
 
@@ -88,17 +88,21 @@ class TakeSide(Action, frozen=True, kw_only=True):
             raise Refusal('To back your own action, add "supported by my law" to that order.')
         if self.type and not self.deed:
             raise Refusal("Choose the action as well as the holding.")
-        if self.province is not None and order.regent not in concerned(game, self.province):
-            name, place = game.regent_name(order.regent), game.province_name(self.province)
-            raise Refusal(f"{name} neither rules {place} nor has a holding there.")
-        return Quote()
+        if self.province is None or order.regent in concerned(game, self.province):
+            return Quote()
+        if not self.standing:
+            present_in(game, order.regent, self.province)
+        name, place = game.regent_name(order.regent), game.province_name(self.province)
+        return Quote(notes=(f"It counts only once {name} rules {place} or has a holding there.",))
 
     def with_bid(self, game: Game, order: Order, quote: Quote) -> Quote:
         if self.deed and not order.bid.keys() <= set(game.terms(game.actions[self.deed]).bids):
             return quote.refused(f"{game.money(order.bid)} cannot be bid on {game.actions[self.deed].name}.")
         if any(amount % 1 for amount in order.bid.values()):
             return quote.refused("A bid must be a whole number.")
-        return replace(quote, pledged=order.bid, notes=("The bid is paid each time that it counts.",))
+        return replace(
+            quote, pledged=order.bid, notes=(*quote.notes, "The bid is paid each time that it counts.")
+        )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         scope: dict[str, Any] = {name: getattr(self, name) for name in ("target", "deed", "type", "province")}

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from demesne.engine import Game, Number, Ongoing, Ref, Text
+from demesne.model import Order
 
 LEVIED = "Levies called"
 VICTORIES = "Major victories"
@@ -31,3 +32,12 @@ def tally(game: Game, what: str, *, regent: int | None = None, province: int | N
 
 def add_to_tally(game: Game, counted: Tally, amount: int = 1) -> None:
     counted.save(game, count=counted.count + amount)
+
+
+def given_before(game: Game, order: Order) -> list[Order]:
+    """The regent's earlier orders of the same action this turn, carried out or waiting."""
+    return [
+        other
+        for other in game.world.orders.by("regent", order.regent)
+        if other.action == order.action and other.status != "void" and other.position < order.position
+    ]

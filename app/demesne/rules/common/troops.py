@@ -142,6 +142,10 @@ def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
             game.world.update(unit, unpaid=True)
 
 
+def units_left(count: int) -> str:
+    return f"only {counted(count, 'more unit')}" if count else "no more units"
+
+
 def _musterable(game: Game, regent: int, args: Args) -> list[str]:
     return [key for key, row in game.figures[UNITS].items() if "levy" not in row.tags]
 
@@ -171,7 +175,7 @@ class Muster(Action, frozen=True, kw_only=True):
             raise Refusal(f"Mustering {troops.name.lower()} needs a law holding of level {troops.law} there.")
         left = max(province.level - tally(game, MUSTERED, province=self.province).count, 0)
         if self.count > left:
-            raise Refusal(f"{province.name} can raise only {counted(left, 'more unit')} this turn.")
+            raise Refusal(f"{province.name} can raise {units_left(left)} this turn.")
         upkeep = game.money(amounts(gold=troops.upkeep * self.count))
         return Quote(amounts(gold=troops.muster * self.count), notes=(f"Upkeep is {upkeep} a turn.",))
 

@@ -15,7 +15,6 @@ from demesne.rules.common.holdings import (
 )
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, with_ruler
-from demesne.rules.common.tally import Tally, add_to_tally, tally
 from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
 from demesne.rules.d20.checks import dc, helping, hindering, influences
 from demesne.rules.d20.slots import RealmAction
@@ -64,8 +63,7 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
         holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
         if is_occupied(holding):
             raise Refusal("The holding is occupied: the troops must be driven out first.")
-        if self._ruled(game, order.regent).count:
-            raise Refusal("This holding has already been ruled this turn.")
+        self.require_first(game, order)
         level, note = self.change(game, holding)
         rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
         modifiers = influences(game, order, self, self.province, with_ruler(game, self.province, rivals))
@@ -74,7 +72,6 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         holding = holding_of(game, attempt.regent, self.province, self.type)
-        add_to_tally(game, self._ruled(game, attempt.regent))
         if holding.contested:
             game.world.update(holding, contested=False, contested_by=None)
             return "The contest is ended."
@@ -89,9 +86,6 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return not holding_of(game, order.regent, self.province, self.type).secret
-
-    def _ruled(self, game: Game, regent: int) -> Tally:
-        return tally(game, f"Times the {self.type} was ruled", regent=regent, province=self.province)
 
 
 class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):

@@ -70,12 +70,3 @@ def foreign_bids(game: Game, order: Order, action: Action) -> list[Modifier]:
 def refuse_backing(order: Order, action: Action) -> None:
     if order.backing:
         raise Refusal(f"Holdings have no influence on {action.name}.")
-
-
-def given_before(game: Game, order: Order) -> list[Order]:
-    """The regent's earlier orders of the same action this turn, carried out or waiting."""
-    return [
-        other
-        for other in game.world.orders.by("regent", order.regent)
-        if other.action == order.action and other.status != "void" and other.position < order.position
-    ]

@@ -9,8 +9,9 @@ from demesne.model import Order, Province, Refusal
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import ruled_by, working_level
 from demesne.rules.common.local import Local
+from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import ProvinceRef
-from demesne.rules.gold.checks import given_before, in_gold
+from demesne.rules.gold.checks import in_gold
 from demesne.rules.gold.events import settle_troubles
 from demesne.rules.gold.routes import (
     TRADE,

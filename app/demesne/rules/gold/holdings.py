@@ -19,7 +19,7 @@ from demesne.rules.common.holdings import (
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.territory import troops_in
 from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
-from demesne.rules.gold.checks import STEP, given_before, percent, sway
+from demesne.rules.gold.checks import STEP, percent, sway
 from demesne.rules.gold.militia import Militia
 from demesne.rules.gold.surveys import knows_levels
 
@@ -90,8 +90,7 @@ class RuleHolding(domain_actions.RuleHolding, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
         province = game.world.provinces[self.province]
-        if any(other.args == order.args for other in given_before(game, order)):
-            raise Refusal("A holding can be ruled only once a turn.")
+        self.require_first(game, order)
         if is_occupied(holding):
             raise Refusal("The holding is occupied: the troops must be driven out first.")
         if not holding.contested:

@@ -10,9 +10,10 @@ from demesne.model import Order, Refusal
 from demesne.rules.common import lieutenants
 from demesne.rules.common.consent import require_other
 from demesne.rules.common.lieutenants import OwnLieutenant, lieutenant_of, lose_lieutenant
+from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 from demesne.rules.gold.adventure import quest_of
-from demesne.rules.gold.checks import foreign_bids, given_before, percent
+from demesne.rules.gold.checks import foreign_bids, percent
 from demesne.rules.gold.covert import SPYING, Covert, seat_of
 
 HIRED_IN = "hired_in"

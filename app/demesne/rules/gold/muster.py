@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Ongoing, Quote, Ref, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal, Unit
-from demesne.model.names import counted, listed
+from demesne.model.names import listed
 from demesne.rules.common import troops
 from demesne.rules.common.consent import require_other
 from demesne.rules.common.holdings import concerned, holdings_in, land, present_in, working_holding
@@ -90,7 +90,7 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
                 f"The {home.type} falls to level {home.level - self.count} until they are disbanded."
             )
         if self.count > left:
-            raise Refusal(f"They can raise only {counted(left, 'more unit')} in {province.name} this turn.")
+            raise Refusal(f"They can raise {troops.units_left(left)} in {province.name} this turn.")
         return Quote(amounts(gold=row.muster * self.count), notes=tuple(notes))
 
     def room(self, game: Game, regent: int) -> int:
@@ -99,7 +99,10 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
             m for m in Militia.all(game, regent=regent, province=self.province) if m.since == game.turn
         ]
         levels = sum(holding.level for holding in _working(game, regent, self.province)) + len(called_up)
-        if game.world.provinces[self.province].ruler in (None, regent):
+        province = game.world.provinces[self.province]
+        if not any(holding.regent == regent for holding in holdings_in(game, self.province)):
+            levels = province.level
+        if province.ruler in (None, regent):
             levels = max(levels, game.terms(self).whole("without_holding"))
         return max(levels - tally(game, MUSTERED, regent=regent, province=self.province).count, 0)
 

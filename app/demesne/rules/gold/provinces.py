@@ -10,10 +10,11 @@ from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import concerned, holdings_in, land, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.loyalty import LOYALTY
+from demesne.rules.common.tally import given_before
 from demesne.rules.common.territory import castellan, lift_occupation, troops_in
 from demesne.rules.common.transfers import transfer_province
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.gold.checks import STEP, given_before, percent, sway
+from demesne.rules.gold.checks import STEP, percent, sway
 from demesne.rules.gold.events import settle_troubles
 from demesne.rules.gold.surveys import knows_levels
 

@@ -5,8 +5,9 @@ from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, amounts, total
 from demesne.model import Order, Refusal
+from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import RegentRef
-from demesne.rules.gold.checks import given_before, in_gold, percent, refuse_backing
+from demesne.rules.gold.checks import in_gold, percent, refuse_backing
 
 
 class BloodChallenge(Ongoing, frozen=True, kw_only=True):
