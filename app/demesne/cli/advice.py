@@ -53,5 +53,9 @@ def print_forecast(
         print_json({"runs": done, "regents": regents})
         return
     for regent, (treasury, risk) in outlooks.items():
-        ranges = (f"{plain(s.low)} to {game.money({id: s.high})}" for id, s in treasury.items() if s.high)
+        ranges = (
+            f"{plain(s.low)} to " * (s.low < s.high) + game.money({id: s.high})
+            for id, s in treasury.items()
+            if s.high
+        )
         print(f"{game.regent_name(regent)}: {', '.join(ranges) or 'nothing'}; unpaid troops {risk:.0%}")
