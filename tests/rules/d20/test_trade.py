@@ -234,6 +234,18 @@ def test_every_modifier_of_exploratory_trade(table, terms, fleet, culture, claus
     assert terms("Wirt", order)[2] == target
 
 
+@pytest.mark.parametrize(("ruling", "dead"), [(0, False), (1, True)])
+def test_the_gm_says_whether_a_regent_drowns_with_the_fleet(table, ruling, dead):
+    table.order("Wirt", voyage(table, "cog", clause=", in person"))
+    table.play("round", answers=[ruling], check=1)
+    assert ("is dead" in table.refusal("Wirt", "Train spy")) == dead
+
+
+def test_a_voyage_can_be_a_lieutenants_character_action(table):
+    dan = table.lieutenant("Wirt", "Dan")
+    assert table.order("Wirt", voyage(table, "cog", clause=", by Dan")).slots == (f"lieutenant-{dan.id}",)
+
+
 def test_only_an_owner_aboard_bids_and_a_natural_1_still_sinks_the_fleet(table):
     order = voyage(table, "cog", "cog", clause=", bid 30 RP")
     assert "sails with the fleet can bid" in table.refusal("Wirt", order)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -81,6 +81,7 @@ class ExploratoryTrade(ForShips, frozen=True):
     clauses = ("{in_person}",)
     example = "Exploratory trade to the far south with ships 1 and 2 carrying 10 GB"
     kind = "domain"
+    kinds: ClassVar[tuple[str, ...]] = ("domain", "character")
     group = "Trade"
     icon = "compass-outline"
 
@@ -139,6 +140,9 @@ class ExploratoryTrade(ForShips, frozen=True):
                 f"{game.regent_name(attempt.regent)}'s fleet sinks. Can magic save them?", options
             )
             fate = f"{options[answer.value]}. {answer.note}"
+            if answer.value:
+                regent = game.world.regents[attempt.regent]
+                game.world.update(regent, traits={**regent.traits, "dead": True})
         return f"The fleet is lost with its cargo. {fate}"
 
     def _modifiers(self, game: Game, regent: int, ships: list[Unit]) -> Iterator[Modifier]:
