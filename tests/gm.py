@@ -123,10 +123,11 @@ class GM:
             texts = [action.text() for action in menu.actions()]
             action = next((a for a in menu.actions() if a.text().startswith(text)), None)
             assert action, f"{text} is not among {texts}"
-            if action.menu():
+            # On PySide6 6.8, QAction.menu() hands the menu over to be deleted.
+            if submenu := next((m for m in menu.findChildren(QMenu) if m.menuAction() == action), None):
                 QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
-                self.qtbot.waitUntil(action.menu().isVisible)
-                menu = action.menu()
+                self.qtbot.waitUntil(submenu.isVisible)
+                menu = submenu
         return menu, action
 
     def choose(self, *path):

@@ -62,7 +62,7 @@ class Table:
             purse = {resource.id: Decimal(100) for resource in self.game.ruleset.resources}
             create(self.game, Regent, {"name": name, **purse})
 
-    def province(self, name, **values):
+    def province(self, name, /, **values):
         """The province, after setting any values given. Regents and provinces go by name."""
         return self._revised(self.world.provinces[find(self.world, "provinces", name)], values)
 

@@ -16,6 +16,7 @@ from random import Random
 import networkx as nx
 import shapely
 from continent import build_continent
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QColor, QPen, QPolygonF
 from PySide6.QtTest import QTest
@@ -27,7 +28,7 @@ from demesne.campaign.founding import to_atlas
 from demesne.engine import Spot
 from demesne.engine.planning import enqueue
 from demesne.formats.maps import write_geojson
-from demesne.model import Order
+from demesne.model import Blob, Order
 from demesne.routes import adjacency
 from demesne.ui.desk import Desk
 from demesne.ui.launch import prepare_application
@@ -171,6 +172,25 @@ def an_evening(window):
         yield megabytes()
 
 
+def opening_and_saving(path):
+    def once(index):
+        with Campaign.open(path) as campaign, campaign.edit("Edit") as game:
+            game.world.update(game.world.provinces[1], note=str(index))
+
+    return median(once, 5)
+
+
+def after_200_turns(path):
+    """Against after one. Only the closed turns pile up, so copies of the first stand in for the rest."""
+    early = opening_and_saving(path)
+    with Campaign.open(path) as campaign, campaign.edit("Age") as game:
+        first = game.world.annals[1]
+        for turn in range(2, 200):
+            moment = replace(first.close, tables=Blob.of(first.close.tables.read() + bytes([turn])))
+            game.world.put(replace(first, id=turn, opening=moment, close=moment))
+    return opening_and_saving(path), early
+
+
 def measure(count, folder):
     game = build_continent(count)
     (folder / "map.geojson").write_bytes(write_geojson(to_atlas(game)))
@@ -206,6 +226,7 @@ def measure(count, folder):
         None,
     )
     window.close()
+    yield "Loading and saving turn 200, against turn 2", *after_200_turns(folder / "campaign")
     print(f"\nMemory: {megabytes(pages[0]):.0f} MB when open; over 400 more edits, {last - first:+.0f} MB.")
 
 

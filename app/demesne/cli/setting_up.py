@@ -34,6 +34,8 @@ def open_window(
     campaign: Annotated[Path | None, typer.Argument(help="A campaign's folder or zip.")] = None,
 ) -> None:
     """Open the window."""
+    if campaign and not campaign.exists():
+        CampaignFolder(campaign).require_campaign()
     require_qt(window=True)
     from demesne.ui.launch import run_window
 
