@@ -91,3 +91,10 @@ def test_stepping_and_pausing_end_where_playing_at_once_does(table):
         steps += 1
     assert steps > 5
     assert state(table.world) == state(at_once.world)
+
+
+def test_an_order_that_the_gm_rules_against_is_logged_as_a_failure(table):
+    table.order("Wirt", "Other: a hunt")
+    table.play(answers=[Answer(1, "It rains.")])
+    [entry] = [entry for entry in table.records().log if "hunt" in entry.text]
+    assert (entry.text, entry.success) == ("Other: a hunt: It fails. It rains.", False)

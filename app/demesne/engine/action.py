@@ -11,7 +11,7 @@ from demesne.engine.declared import Declared
 from demesne.engine.money import total
 from demesne.engine.params import Ref
 from demesne.engine.quote import Quote
-from demesne.model import Order
+from demesne.model import Answer, Order
 from demesne.model.names import listed
 
 if TYPE_CHECKING:
@@ -36,6 +36,16 @@ class Attempt:
     @property
     def regent(self) -> int:
         return self.order.regent
+
+
+class RuledFailure(str):
+    """What `apply` says when the GM has ruled that the order fails after all."""
+
+
+def verdict(options: Sequence[str], answer: Answer, aside: str = "") -> str:
+    """A ruling in words, for `apply` to return. The last option must be the failure."""
+    text = " ".join(filter(None, [f"{options[answer.value]}.", aside, answer.note]))
+    return RuledFailure(text) if answer.value == len(options) - 1 else text
 
 
 class Action(Declared, frozen=True):

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from demesne.engine.action import Attempt
+from demesne.engine.action import Attempt, RuledFailure
 from demesne.engine.checks import Check, Outcome
 from demesne.engine.dice import Dice
 from demesne.engine.game import Game
@@ -79,9 +79,8 @@ def carry_out(game: Game, order: Order) -> None:
             game.pay(
                 modifier.payer, modifier.price, f"Bid on {game.regent_name(order.regent)}'s {action.name}"
             )
-    entry = game.world.put(
-        LogEntry(phase=game.phase_name, text=text)
-    )  # Keeps its place before what it causes.
+    # Written now, to keep its place before what it causes.
+    entry = game.world.put(LogEntry(phase=game.phase_name, text=text))
     setback = action.setback(game, order)
     outcome, roll = (Outcome(success=False), "") if setback else _decide(game, order, quote.check)
     game.world.update(order, status="succeeded" if outcome.success else "failed")
@@ -91,6 +90,9 @@ def carry_out(game: Game, order: Order) -> None:
         result = action.apply(game, attempt)
     else:
         result = f"Failed. {setback or action.fail(game, attempt)}"
+    if isinstance(result, RuledFailure):
+        outcome = amend(outcome, success=False)
+        game.world.update(order, status="failed")
     news = f"{deed}." if action.private_result else f"{deed}: {result.strip()}"
     aftermath = game.ruleset.aftermath(game, attempt)
     base = [quote.check.describe_base()] if quote.check else []

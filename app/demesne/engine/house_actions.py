@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import msgspec
 
-from demesne.engine.action import Action, Attempt
+from demesne.engine.action import Action, Attempt, RuledFailure
 from demesne.engine.checks import Check, D20Check, PercentCheck
 from demesne.engine.figures import HOLDING_TYPES, Section, Terms
 from demesne.engine.money import total
@@ -83,7 +83,7 @@ class HouseAction(Action, frozen=True):
             question = f"{game.regent_name(attempt.regent)} attempts: {terms.name}"
             answer = game.ask(question, ("It takes effect", "Nothing comes of it"), province=self.where(game))
             if answer.value:
-                return f"Nothing comes of it. {answer.note}"
+                return RuledFailure(f"Nothing comes of it. {answer.note}")
             results.append(answer.note)
         if total(terms.gain):
             game.receive(attempt.regent, terms.gain, terms.name)

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from demesne.engine import Action, Attempt, Choice, Dice, Game, Money, Number, Quote, Text, total
+from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.holdings import land, ruled_by
 from demesne.rules.common.income import TAX, expected_tax
@@ -122,4 +123,4 @@ class CatchAll(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         options = ("It succeeds", "It fails")
         answer = game.ask(f"{game.regent_name(attempt.regent)} attempts: {self.what}", options)
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)

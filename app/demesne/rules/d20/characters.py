@@ -16,6 +16,7 @@ from demesne.engine import (
     amounts,
     total,
 )
+from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common import lieutenants
 from demesne.rules.common.holdings import land
@@ -58,7 +59,7 @@ class Adventure(Action, frozen=True):
             game.world.update(hero, level=hero.level + 1)
         treasure = amounts(gold=max(game.ask(f"How many GB does {hero.name} bring home?").value, 0))
         game.receive(attempt.regent, treasure, f"{hero.name}'s adventure")
-        return f"{options[answer.value]}. {hero.name} brings home {game.money(treasure)}. {answer.note}"
+        return verdict(options, answer, f"{hero.name} brings home {game.money(treasure)}.")
 
 
 class Discovery(Asset, frozen=True, kw_only=True):
@@ -95,7 +96,7 @@ class Research(Action, frozen=True):
         answer = game.ask(f"{actor(game, attempt.order).name} researches: {self.what}", options)
         if answer.value == 0:
             Discovery(regent=attempt.regent, what=self.what).save(game)
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)
 
 
 class LearnSpell(Action, frozen=True):
