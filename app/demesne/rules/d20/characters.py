@@ -127,7 +127,7 @@ class LearnSpell(Action, frozen=True):
         answer = game.ask(f"{student.name} studies {name}.", options)
         if answer.value == 0:
             learn_spell(game, student, name)
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)
 
 
 class Progress(Action, frozen=True):
@@ -159,7 +159,7 @@ class Progress(Action, frozen=True):
         )
         if answer.value == 0:
             Discovery(regent=attempt.regent, what=self.what).save(game)
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)
 
 
 class HireLieutenant(lieutenants.HireLieutenant, frozen=True, kw_only=True):

@@ -17,6 +17,7 @@ from demesne.engine import (
     Text,
     total,
 )
+from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.events import EVENTS, Trouble
 from demesne.rules.common.holdings import holdings_in
@@ -125,7 +126,7 @@ class Espionage(Action, frozen=True):
             f"{game.regent_name(attempt.regent)}'s agents are in place in {place} to {mission}. {self.plan}"
         )
         answer = game.ask(question.strip(), options, province=self.province)
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)
 
     def fail(self, game: Game, attempt: Attempt) -> str:
         self._leave_trail(game, attempt.regent)

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Action, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
+from demesne.engine.action import verdict
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common.events import shift_loyalty
@@ -61,7 +62,7 @@ class Decree(Action, frozen=True):
             game.receive(attempt.regent, amounts(gold=raised), "Raised by decree")
         if answer.value < 2 and self.province:
             settle_troubles(game, attempt.regent, self.province, "decree")
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)
 
 
 class SeizeAssets(Local, frozen=True):
