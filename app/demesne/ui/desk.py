@@ -43,7 +43,7 @@ class Desk:
 
     def open_path(self, path: Path) -> None:
         """A campaign's folder, database or zip; any other file is taken for a map to start from."""
-        path = (path.parent if path.name == DATABASE else path).absolute()
+        path = (path.parent if path.name == DATABASE else path).resolve()
         if isinstance(self.window, CampaignWindow) and self.window.session.campaign.folder.path == path:
             return
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
 from demesne.campaign.offers import Offer, next_target, offers_at
@@ -33,8 +33,11 @@ def _is_open(offer: Offer) -> bool:
     return offer.quote is None or offer.quote.ok or bool(offer.quote.suggestions)
 
 
-class Ordering:
+class Ordering(QObject):
+    begun = Signal()
+
     def __init__(self, view: MapView) -> None:
+        super().__init__(view)
         self._view, self._session = view, view.session
 
     @property
@@ -75,6 +78,7 @@ class Ordering:
             return
         if self.panel:
             self.panel.dismiss()
+        self.begun.emit()
         action = self._session.game.actions[draft.action]
         needs_units = action.on == "units" and not draft.args
         if next_target(action, draft.args) and not needs_units:

@@ -30,6 +30,10 @@ QPushButton[primary=true]:disabled, QToolButton[primary=true]:disabled { backgro
 QLabel[heading=true] { font-size: 15px; font-weight: bold; }
 QLabel[quiet=true] { color: palette(placeholder-text); }
 QLabel[problem=true] { color: %s; }
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {
+    width: 12px; height: 12px; background: palette(base); border: 1px solid palette(placeholder-text);
+}
+QToolButton:checked { background: palette(mid); border: 1px solid palette(highlight); border-radius: 3px; }
 QToolBar { border: none; spacing: 2px; padding: 2px; }
 """
 

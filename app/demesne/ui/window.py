@@ -69,6 +69,7 @@ class CampaignWindow(QMainWindow):
         tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
         self.map_menu = MapMenu(view, commands, tools)
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
+        self.ordering.begun.connect(self.map_menu.check.hide)
         self.help_menu = HelpMenu(view, commands)
         is_blank = not len(campaign.world.provinces)
         view.use(
@@ -118,6 +119,7 @@ class CampaignWindow(QMainWindow):
         )
         self.holdings = HoldingsDock(session) if Holding in session.game.ruleset.fields else None
         self.queue, self.log = QueueDock(session, self.ordering.amend), LogDock(session)
+        self.ordering.begun.connect(self.queue.raise_)
         upper = [dock for dock in (self.province, self.holdings, self.treasury, self.regent) if dock]
         self.docks = [*upper, self.queue, self.log]
         self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)

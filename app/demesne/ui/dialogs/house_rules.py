@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QFileDialog,
@@ -32,6 +33,7 @@ from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 
 _VALUE = 1
+_STEP = "House rules"
 _FILES = "House rules (*.toml)"
 
 
@@ -74,6 +76,8 @@ class HouseRulesPage(QWidget):
             "quiet",
         )
         self.setLayout(column(row(self.search, self.only_changed), self.tree, advice, self.problem, buttons))
+        self.setFocusProxy(self.search)
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
         # The tree cannot be rebuilt from inside its own signal.
         self._rebuilding = QTimer(self, singleShot=True)
         self._rebuilding.timeout.connect(self._rebuild)
@@ -134,10 +138,16 @@ class HouseRulesPage(QWidget):
     def _change(self, change: Callable[[Game], object]) -> None:
         self.problem.clear()
         try:
-            self._session.commit("House rules", change)
+            self._session.commit(_STEP, change)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         self._rebuilding.start()
+
+    def _undo(self) -> None:
+        """Only what was done here: the rest of the campaign is out of sight."""
+        campaign = self._session.campaign
+        if self._session.is_live and campaign.done and campaign.done[-1].label == _STEP:
+            campaign.undo()
 
     def _reset(self) -> None:
         if path := self._current_path():

@@ -88,6 +88,7 @@ class MapSource(QWidget):
         self.source.setCurrentIndex(list(_SOURCES).index("file" if file else "generate"))
         self.count = QSpinBox(minimum=MIN_PROVINCES, maximum=MAX_PROVINCES, value=60, singleStep=10)
         self.seed = QSpinBox(minimum=0, maximum=999_999_999, value=random_seed())
+        self.seed.setAccessibleName("Seed")
         self.shipped = combo("Our maps", {str(path): name for name, path in shipped_maps().items()})
         self.columns = QSpinBox(minimum=1, maximum=999, value=16)
         self.hex_rows = QSpinBox(minimum=1, maximum=999, value=12)

@@ -1,6 +1,7 @@
 """The New Campaign wizard."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -39,7 +40,10 @@ class NewCampaignDialog(QDialog):
             self.map.rows.insertRow(index, text, widget)
         self.map.rows.insertRow(3, self.summary)
         self.ok = button("Create", self._create, primary=True)
-        self.setLayout(column(self.map, row(self.problem, None, button("Cancel", self.reject), self.ok)))
+        cancel = button("Cancel", self.reject)
+        self.setLayout(column(self.map, row(self.problem, None, cancel, self.ok)))
+        for pair in pairwise((self.map.notes, cancel, self.ok, self.name, self.home, browse, self.rules)):
+            self.setTabOrder(*pair)
         self.resize(1020, 620)
         self.rules.currentIndexChanged.connect(self._follow)
         self.map.changed.connect(self._follow)

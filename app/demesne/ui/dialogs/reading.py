@@ -19,6 +19,7 @@ class Reader(QWidget):
         self.page.setAccessibleName(name.capitalize())
         self.page.document().setDocumentMargin(14)
         self.setLayout(column(self.search, self.page))
+        self.setFocusProxy(self.search)
         self.search.textChanged.connect(self._find_first)
         self.search.returnPressed.connect(self._find_next)
 
@@ -45,6 +46,7 @@ class RulesDialog(QDialog):
         self.tabs.currentChanged.connect(self._write_reference)
         self.setLayout(column(self.tabs))
         self.resize(900, 640)
+        self.tabs.currentWidget().setFocus()
         self._write_reference()
         self.show()
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from demesne.model import Entity
 from demesne.model.names import fold
@@ -72,7 +72,8 @@ class RowsModel(QAbstractTableModel):
         if role == _Role.DecorationRole and row.colour and not column:
             return QColor(row.colour)
         if role == _Role.ForegroundRole and row.tone in ("quiet", "problem"):
-            return QColor(map_style().danger if row.tone == "problem" else "#857f73")
+            quiet = QApplication.palette().placeholderText().color()
+            return QColor(map_style().danger) if row.tone == "problem" else quiet
         if role == _Role.FontRole and row.tone == "heading":
             font = QFont()
             font.setBold(True)
@@ -151,8 +152,8 @@ class RowsView(QTableView):
 
     def show_first(self, wanted: Callable[[Row], bool]) -> None:
         self.select_first(wanted)
-        if self.current:
-            self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtTop)
+        first = self.currentIndex() if self.current else self.source.index(0, 0)
+        self.scrollTo(first, QTableView.ScrollHint.PositionAtTop)
 
     def select_first(self, wanted: Callable[[Row], bool]) -> None:
         """Unless the selected row is wanted already."""

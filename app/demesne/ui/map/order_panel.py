@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
 from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Number, Quote, Ref, amounts
@@ -67,6 +67,7 @@ class OrderPanel(Panel):
 
         for form in (self.form, self.extras):
             form.changed.connect(self.requote)
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self.dismiss)
         self._body.installEventFilter(self)
         self.session.changed.connect(self._follow_world)
         view.overlays.append(self._paint)
@@ -120,9 +121,7 @@ class OrderPanel(Panel):
             self.deleteLater()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.dismiss()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.queue()
 
     def _args(self) -> dict[str, Any]:
@@ -183,9 +182,10 @@ class OrderPanel(Panel):
             draft = Order(regent=self.draft.regent, action=action.id, args=action.to_args())
             quote = quote_draft(game, draft).quote
             offer = button("Queue it", partial(self._enqueue, draft))
+            offer.clicked.connect(self.setFocus)
             offer.setEnabled(quote.ok)
             offer.setToolTip(tooltip(*quote.refusals))
-            text = label(f"{write_action(game, action)} ({quote_summary(game, quote)})")
+            text = label(f"{write_action(game, action)}: {quote_summary(game, quote)}")
             line = boxed(row(text, offer))
             text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
             self.suggestions.addWidget(line)

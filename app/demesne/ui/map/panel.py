@@ -1,7 +1,7 @@
 """Panels that float over the map, so that the map stays in sight while the GM decides."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QLayout, QStyle, QWidget
 
 from demesne.ui.map.view import MapView
@@ -55,6 +55,18 @@ class Panel(QFrame):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.accept()
+
+
+class PassingPanel(Panel):
+    """One that Esc closes."""
+
+    def leave(self) -> None:
+        self.hide()
+        self.view.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.leave()
 
 
 class Toast(Panel):

@@ -64,4 +64,5 @@ class RulingPanel(Panel):
         self.number.setVisible(not ruling.options)
         self.note.clear()
         self.pop_up()
+        (self.options if ruling.options else self.number).setFocus()
         self.view.session.go_to(ruling.province)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from demesne.campaign.checking import map_findings
 from demesne.ui.docks.rows import Row, RowsView
-from demesne.ui.map.panel import Panel
+from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.widgets import button, column, icon_button, label, row
 
@@ -47,25 +47,27 @@ class NameEditor(QLineEdit):
         self.deleteLater()
 
 
-class SubdividePanel(Panel):
+class SubdividePanel(PassingPanel):
     def __init__(self, view: MapView, subdivide: Callable[[int], None]) -> None:
         super().__init__(view, _TOP_RIGHT)
         self.count = QSpinBox(minimum=2, maximum=200, value=4, suffix=" provinces")
         self.count.setAccessibleName("How many provinces")
         self.ok = button("Subdivide", lambda: subdivide(self.count.value()), primary=True)
-        self.ok.clicked.connect(self.hide)
+        self.ok.clicked.connect(self.leave)
         self.arrange(
-            row(label("Cut the selection into", wrap=False), self.count, self.ok, button("Cancel", self.hide))
+            row(
+                label("Cut the selection into", wrap=False), self.count, self.ok, button("Cancel", self.leave)
+            )
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.ok.click()
-        elif event.key() == Qt.Key.Key_Escape:
-            self.hide()
+        else:
+            super().keyPressEvent(event)
 
 
-class CheckPanel(Panel):
+class CheckPanel(PassingPanel):
     def __init__(self, view: MapView) -> None:
         super().__init__(view, _TOP_RIGHT, width=360)
         self.list = RowsView("Faults in the map", stretch=0, sortable=False)
@@ -73,7 +75,7 @@ class CheckPanel(Panel):
         self.list.picked.connect(lambda finding: view.session.go_to(finding.province))
         self.arrange(
             column(
-                row(label("Map check", "heading"), None, icon_button("close", "Close", self.hide)), self.list
+                row(label("Map check", "heading"), None, icon_button("close", "Close", self.leave)), self.list
             )
         )
         view.session.changed.connect(self._refresh)
@@ -81,6 +83,7 @@ class CheckPanel(Panel):
     def pop_up(self) -> None:
         super().pop_up()
         self._refresh()
+        self.list.setFocus()
 
     def _refresh(self) -> None:
         if self.isVisible():

@@ -1,7 +1,7 @@
 """A second window with the public map, for the table or a stream."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from demesne.engine.fog import known_game
@@ -19,11 +19,12 @@ class TableWindow(QWidget):
     def __init__(self, view: MapView) -> None:
         super().__init__(view, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Public map – Demesne")
+        self.setWindowTitle("Public map (F11 fills the screen) – Demesne")
         self._view, self._layout = view, Layout(view.session.game.world)
         self.scene: Scene | None = None
         view.session.changed.connect(self._forget)
         view.picture.ready.connect(self.update)
+        QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
         self.resize(960, 600)
         self.show()
 
@@ -38,6 +39,9 @@ class TableWindow(QWidget):
             self.scene.paint(
                 painter, Viewport.fitting(self._view.viewport.bounds(), self.width(), self.height(), margin=0)
             )
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _forget(self) -> None:
         self.scene = None

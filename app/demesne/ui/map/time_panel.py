@@ -1,19 +1,19 @@
 """The slider that shows the map as any turn left it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSlider
 
 from demesne.campaign.history import changed_provinces
 from demesne.model.names import counted
 from demesne.model.snapshot import opening_world, rewind
 from demesne.ui.map.overlays import ACCENT
-from demesne.ui.map.panel import Panel
+from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.widgets import button, column, icon_button, label, row
 
 
-class TimePanel(Panel):
+class TimePanel(PassingPanel):
     def __init__(self, view: MapView) -> None:
         super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
         self._session = view.session
@@ -41,13 +41,8 @@ class TimePanel(Panel):
         self.slider.setFocus()
 
     def leave(self) -> None:
-        self.hide()
-        self.view.setFocus()
+        super().leave()
         self._travel(0)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.leave()
 
     def _travel(self, turn: int) -> None:
         self._session.look(

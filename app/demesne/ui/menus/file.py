@@ -65,11 +65,19 @@ class FileMenu(QObject):
 
     def export(self) -> None:
         filters = {f"{name} (*.{suffix})": suffix for suffix, name in EXPORTS.items()}
-        start = str(self._session.campaign.folder.path.parent)
-        name, chosen = QFileDialog.getSaveFileName(self._view, "Export", start, ";;".join(filters))
-        if not name:
-            return
-        target = Path(name if Path(name).suffix[1:].lower() in EXPORTS else f"{name}.{filters[chosen]}")
+        folder = self._session.campaign.folder.path
+        dialog = QFileDialog(self._view, "Export", str(folder.parent), ";;".join(filters))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # The dialog adds the suffix, so that it is the real file that it asks about replacing.
+        dialog.setDefaultSuffix("png")
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        dialog.selectFile(f"{folder.name}.png")
+        dialog.fileSelected.connect(self._export_to, Qt.ConnectionType.QueuedConnection)
+        dialog.open()
+
+    def _export_to(self, name: str) -> None:
+        target = Path(name)
         width, agreed = 2400, True
         if target.suffix.lower() == ".png":
             width, agreed = QInputDialog.getInt(

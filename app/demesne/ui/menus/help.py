@@ -20,9 +20,10 @@ _FIRST_PAGES = (
     "importing-tables",
     "playing-by-post",
     "house-rules",
+    "stewards-and-history",
 )
 _GESTURES = {
-    "Orders for a province, border or army": "Right-click, or Menu",
+    "Orders for a province, border or army": "Right-click, Menu",
     "Add to the selection; add a waypoint": "Shift+click",
     "Pan": "Drag, or arrows",
     "Zoom at the pointer": "Wheel",
@@ -57,6 +58,8 @@ class HelpMenu(QObject):
         contents, reader = QListWidget(), Reader("manual")
         contents.setAccessibleName("Contents")
         contents.setFixedWidth(220)
+        contents.setWordWrap(True)
+        contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         contents.addItems(
             [page.read_text("utf-8").partition("\n")[0].lstrip("# ").replace("`", "") for page in pages]
         )

@@ -85,5 +85,7 @@ class TurnMenu(QObject):
             text = f"End of turn {game.turn}"
         elif game.world.clock.phase:
             text = f"Turn {game.turn} · next: {phases_left(game)[0].name}"
+        if self._session.fogged and (regent := self._session.regent):
+            text = f"As {game.regent_name(regent)} sees it · {text}"
         self.date.setText(text)
         self.resolve.setEnabled(self._session.is_live)

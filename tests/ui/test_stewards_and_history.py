@@ -1,0 +1,123 @@
+import zipfile
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit
+
+from demesne.campaign import Campaign
+from demesne.ui.map.table_window import TableWindow
+from gm import CTRL, SHIFT
+from table import Table
+
+Key = Qt.Key
+PATIENCE_MS = 60_000
+
+
+def realm():
+    table = Table()
+    table.province("Elm", ruler="Wirt")
+    table.hold("Wirt", "law", "Elm", 2)
+    return table
+
+
+def finished(gm):
+    dialog = gm.dialog
+    gm.qtbot.waitUntil(lambda: not dialog.job.is_running, timeout=PATIENCE_MS)
+    assert not dialog.problem.text()
+    return dialog
+
+
+def test_only_the_ticked_proposals_of_a_steward_are_queued(gm):
+    gm.open(realm())
+    gm.key(Key.Key_F5)
+    wirt = gm.dialog.regents[gm.id("Wirt", "regents")]
+    wirt.setSelected(True)
+    gm.press("Appoint to the selected", gm.dialog)
+    dialog = finished(gm)
+    proposed = [wirt.child(index).text(0) for index in range(wirt.childCount())]
+    wirt.child(0).setCheckState(0, Qt.CheckState.Unchecked)
+    gm.press(dialog.ok)
+    queue = "\n".join(gm.rows(gm.window.queue))
+    assert len(proposed) > 1
+    assert [text in queue for text in proposed] == [False] + [True] * (len(proposed) - 1)
+
+
+def test_the_forecast_puts_a_regent_who_cannot_pay_troops_first(gm):
+    table = Table()
+    table.regent("Duke", gold=0)
+    table.unit("Duke", "knights", "Elm")
+    gm.open(table)
+    gm.key(Key.Key_F6)
+    first, *others = finished(gm).table.source.rows
+    assert first.cells[0] == "Duke"
+    assert first.tone == "problem"
+    assert [row.cells[-1] for row in others] == ["0%", "0%"]
+
+
+def test_an_earlier_turn_can_be_seen_charted_and_played_again(gm):
+    gm.open(realm())
+    for _ in range(3):
+        gm.key(Key.Key_F9)
+    gm.menu("Turn", "Charts")
+    assert list(finished(gm).chart.lines["Wirt"]) == [1, 2, 3]
+    gm.key(Key.Key_Escape)
+
+    gm.key(Key.Key_H, CTRL | SHIFT)
+    gm.key(Key.Key_Left)
+    gm.key(Key.Key_Left)
+    assert gm.window.turn_menu.date.text() == "End of turn 2"
+    gm.key(Key.Key_F9)
+    assert "read-only" in gm.said()
+    gm.press("Go back and replay it")
+    assert gm.world.clock.turn == 2
+
+    gm.menu("File", "Restore a backup")
+    (abandoned,) = gm.dialog.list.findItems("abandoned at turn 4", Qt.MatchFlag.MatchContains)
+    gm.dialog.list.setCurrentItem(abandoned)
+    gm.press("Restore", gm.dialog)
+    assert gm.world.clock.turn == 4
+
+
+def test_a_secret_holding_is_kept_from_a_regents_view_and_the_public_window(gm):
+    table = realm()
+    table.hold("Duke", "guild", "Elm", 1, secret=True)
+    gm.open(table)
+    gm.click("Elm")
+    assert "Guild | Duke | 1 | secret" in gm.rows(gm.window.holdings)
+    gm.menu("View", "Public map")
+    public = gm.window.findChild(TableWindow)
+    public.grab()
+    assert [holding.type for holding in public.scene.game.world.holdings] == ["law"]
+    gm.key(Key.Key_F4)
+    assert not any("Duke" in row for row in gm.rows(gm.window.holdings))
+    assert gm.window.turn_menu.date.text().startswith("As Wirt sees it")
+
+
+def test_export_adds_the_suffix_of_the_chosen_kind(gm, tmp_path):
+    gm.open(realm())
+    gm.menu("File", "Export")
+    dialog = gm.window.findChild(QFileDialog)
+    gm.set(dialog.findChild(QComboBox, "fileTypeCombo"), "Whole campaign as a zip (*.zip)")
+    gm.set(dialog.findChild(QLineEdit, "fileNameEdit"), tmp_path / "kept")
+    gm.press("&Save", dialog)
+    assert zipfile.is_zipfile(tmp_path / "kept.zip")
+
+
+def test_enter_after_resolving_does_not_play_another_turn(gm):
+    gm.open(realm())
+    gm.press("Resolve turn")
+    gm.key(Key.Key_Return)
+    gm.key(Key.Key_Space)
+    assert gm.world.clock.turn == 2
+
+
+def test_a_ruling_found_waiting_does_not_run_the_turn_to_its_end(gm):
+    table = Table(house_actions={"house_feast": {"name": "Feast", "ruling": True}})
+    table.order("Wirt", "Feast")
+    gm.open(table)
+    while not gm.world.clock.ruling:
+        gm.key(Key.Key_F8)
+    gm.desk.show_start()
+    gm.desk.show_campaign(Campaign.open(gm.folder))
+    gm.look()
+    gm.press("Rule and go on")
+    assert (gm.world.clock.turn, gm.world.clock.ruling) == (1, None)
