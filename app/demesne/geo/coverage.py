@@ -36,19 +36,28 @@ def segments(outlines: Sequence[Outline]) -> Segments:
     parts, part_owner = shapely.get_parts(np.array(outlines, dtype=object), return_index=True)
     rings, ring_part = shapely.get_rings(parts, return_index=True)
     points, point_ring = shapely.get_coordinates(rings, return_index=True)
-    vertices = points[:, 0] + 1j * points[:, 1]
-    real = (point_ring[:-1] == point_ring[1:]) & (vertices[:-1] != vertices[1:])
+    vertex = _fingerprints(points)
+    real = (point_ring[:-1] == point_ring[1:]) & (vertex[:-1] != vertex[1:])
     owner = part_owner[ring_part[point_ring[:-1][real]]]
-
-    _, vertex = np.unique(vertices, return_inverse=True)
-    start, end = vertex[:-1][real], vertex[1:][real]
-    key = np.minimum(start, end) * len(vertices) + np.maximum(start, end)
-    order = np.argsort(key, kind="stable")
+    # A sum is the same in both directions, and sorting it is far quicker than sorting coordinates.
+    key = (vertex[:-1] + vertex[1:])[real]
+    order = np.argsort(key)
     twin = np.flatnonzero(key[order][:-1] == key[order][1:])
     across = np.full(len(key), -1, dtype=np.intp)
     across[order[twin]] = owner[order[twin + 1]]
     across[order[twin + 1]] = owner[order[twin]]
     return Segments(np.hstack([points[:-1][real], points[1:][real]]), owner, across)
+
+
+def _fingerprints(points: NDArray[np.float64]) -> NDArray[np.uint64]:
+    """64 well-mixed bits for each point. Adding 0 turns -0.0 into 0.0."""
+    mixed = np.zeros(len(points), np.uint64)
+    for coordinate in (points + 0.0).view(np.uint64).T:
+        mixed += coordinate
+        for _ in range(2):
+            mixed ^= mixed >> np.uint64(31)
+            mixed *= np.uint64(0x9E3779B97F4A7C15)
+    return mixed ^ (mixed >> np.uint64(31))
 
 
 def touching_pairs(outlines: Sequence[Outline]) -> set[tuple[int, int]]:

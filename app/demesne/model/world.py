@@ -89,7 +89,8 @@ class World:
         self.after_removal: Callable[[Entity], None] = lambda entity: None
         """For references that only a ruleset can see."""
         self._journal: list[_Write] = []
-        self._depth = 0
+        self._depth = self._trials = 0
+        self._border_index: tuple[int, dict[tuple[int, int], Border]] = (0, {})
         self._memos: dict[Hashable, object] = {}
 
     @classmethod
@@ -141,8 +142,9 @@ class World:
 
     def border(self, one: int, other: int) -> Border:
         low, high = (one, other) if one < other else (other, one)
-        stored = self.memo("borders", [self.borders], lambda: {(b.low, b.high): b for b in self.borders})
-        return stored.get((low, high)) or Border(low=low, high=high)
+        if self._border_index[0] != self.borders.revision:
+            self._border_index = self.borders.revision, {(b.low, b.high): b for b in self.borders}
+        return self._border_index[1].get((low, high)) or Border(low=low, high=high)
 
     def set_border(self, one: int, other: int, **values: object) -> None:
         low, high = sorted((one, other))
@@ -204,9 +206,13 @@ class World:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Take the block's changes back whatever happens."""
-        with self.atomic() as start:
-            yield
-            self._roll_back(start)
+        self._trials += 1
+        try:
+            with self.atomic() as start:
+                yield
+                self._roll_back(start)
+        finally:
+            self._trials -= 1
 
     def apply(self, changes: ChangeSet) -> None:
         for table, id, _, after in changes.changes:
@@ -223,7 +229,11 @@ class World:
             return
         if self._depth:
             self._journal.append(_Write(table, id, before, table.revision, table.last_id))
+        revision = table.revision
         table.write(id, entity)
+        if self._trials and table.kind in (Regent, Effect, Province, Border):
+            # The same trial gives the same revisions, so a search made in one preview serves the next.
+            table.revision = hash((revision, id, repr(entity)))
 
     def _roll_back(self, start: int) -> None:
         while len(self._journal) > start:

@@ -14,7 +14,7 @@ from demesne.engine import Game
 from demesne.render.layout import Indexes, Layout
 from demesne.render.lettering import Room
 from demesne.render.modes import Colouring
-from demesne.render.paths import layer_paths
+from demesne.render.paths import Batches
 from demesne.render.style import Style
 from demesne.render.viewport import Viewport
 
@@ -45,10 +45,6 @@ class Canvas:
     def visible(self) -> set[int]:
         return set(self.layout.ids[self.visible_areas].tolist())
 
-    @cached_property
-    def _visible_borders(self) -> NDArray[np.bool_]:
-        return self.layout.borders.within(self.view.bounds(margin=20))
-
     def once(self, key: str, compute: Callable[[], T]) -> T:
         """`compute()`, kept for every picture of this scene."""
         if key not in self.cache:
@@ -58,12 +54,14 @@ class Canvas:
     def anchor(self, province: int) -> QPointF:
         return self.view.to_screen(self.layout.anchor(province))
 
-    def stroke_borders(self, chosen: NDArray[np.bool_], *pens: QPen) -> Iterator[None]:
-        indexes = np.flatnonzero(chosen & self._visible_borders)
+    def stroke_borders(self, kind: str, chosen: NDArray[np.bool_], *pens: QPen) -> Iterator[None]:
+        """`kind` names the chosen borders, whose paths are kept with the scene."""
         # Qt draws a hairline directly, but fills a wider stroke as one shape.
-        batch = 2000 if all(pen.widthF() <= 1 for pen in pens) else 24
-        paths = list(layer_paths(self.layout.borders, indexes, self.view, batch))
+        size = 400 if all(pen.widthF() <= 1 for pen in pens) else 24
+        batches = self.once(
+            f"{kind} {size}", lambda: Batches(self.layout.borders, np.flatnonzero(chosen), size)
+        )
         for pen in pens:
-            for path in paths:
+            for path in batches.paths(self.view):
                 self.painter.strokePath(path, pen)
                 yield

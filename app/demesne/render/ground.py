@@ -13,9 +13,8 @@ from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
 
 from demesne.model import Background, Blob
 from demesne.render.canvas import Canvas
-from demesne.render.layout import Indexes
 from demesne.render.lettering import draw_icon
-from demesne.render.paths import faded, layer_paths, pen
+from demesne.render.paths import Batches, faded, pen
 from demesne.render.style import mix, regent_colours
 
 _TERRAIN_ICONS = {"mountain": "image-filter-hdr", "forest": "pine-tree", "swamp": "grass", "hills": "terrain"}
@@ -46,15 +45,17 @@ def paint_ground(canvas: Canvas, smooth: bool) -> Iterator[None]:
         bands = (
             pen(mix(style.sea, style.shallows, pale), min(zoom / 55, 1) * width) for width, pale in _SHALLOWS
         )
-        yield from canvas.stroke_borders(borders.coast, *bands)
+        yield from canvas.stroke_borders("coast", borders.coast, *bands)
     yield from _paint_fills(canvas, opacity=1 - 0.75 * background.opacity if background else 1)
     if zoom > 34:
         yield from _paint_terrain(canvas)
-    yield from canvas.stroke_borders(borders.at_sea, pen(mix(style.sea, style.sea_ink, 0.3)))
-    yield from canvas.stroke_borders(borders.inner, pen(style.ink, alpha=min(0.12 + zoom / 160, 0.38)))
-    yield from canvas.stroke_borders(borders.coast, pen(mix(style.sea_ink, style.ink, 0.4)))
+    yield from canvas.stroke_borders("at_sea", borders.at_sea, pen(mix(style.sea, style.sea_ink, 0.3)))
+    yield from canvas.stroke_borders(
+        "inner", borders.inner, pen(style.ink, alpha=min(0.12 + zoom / 160, 0.38))
+    )
+    yield from canvas.stroke_borders("coast", borders.coast, pen(mix(style.sea_ink, style.ink, 0.4)))
     width = min(max(zoom / 24, 1), 2.2) if smooth else 1
-    yield from canvas.stroke_borders(borders.realm, pen(mix(style.land, style.ink, 0.75), width))
+    yield from canvas.stroke_borders("realm", borders.realm, pen(mix(style.land, style.ink, 0.75), width))
 
 
 @lru_cache(maxsize=1)
@@ -93,7 +94,7 @@ def _classify_borders(canvas: Canvas) -> _Borders:
     )
 
 
-def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:
+def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Batches]]:
     provinces, style, fills = canvas.game.world.provinces, canvas.style, canvas.colouring.fills
     plain, hatched = defaultdict(list), defaultdict(list)
     for index, id in enumerate(canvas.layout.ids.tolist()):
@@ -106,20 +107,19 @@ def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:
     groups = [(QBrush(QColor(colours[fill])), indexes) for fill, indexes in plain.items()]
     for colour, indexes in hatched.items():
         groups.append((QBrush(QColor(mix(colour, style.ink, 0.45)), Qt.BrushStyle.DiagCrossPattern), indexes))
-    return [(brush, np.array(indexes)) for brush, indexes in groups]
+    return [(brush, Batches(canvas.layout.areas, np.array(indexes), 32)) for brush, indexes in groups]
 
 
 def _paint_fills(canvas: Canvas, opacity: float) -> Iterator[None]:
     """Without antialiasing, which would only show as seams under the borders."""
-    painter, areas = canvas.painter, canvas.layout.areas
-    visible = areas.within(canvas.view.bounds())
+    painter = canvas.painter
     hints = painter.renderHints()
     painter.setOpacity(opacity)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for brush, indexes in canvas.once("fills", lambda: _group_by_fill(canvas)):
-        for path in layer_paths(areas, indexes[visible[indexes]], canvas.view, batch=32):
+    for brush, batches in canvas.once("fills", lambda: _group_by_fill(canvas)):
+        for path in batches.paths(canvas.view):
             painter.fillPath(path, brush)
-        yield
+            yield
     painter.setOpacity(1)
     painter.setRenderHints(hints)
 

@@ -87,7 +87,7 @@ def _realms(canvas: Canvas) -> list[_Realm]:
 
 def _paint_realm_name(canvas: Canvas, realm: _Realm) -> None:
     width, middle = realm.size * canvas.view.scale, canvas.view.to_screen(realm.middle)
-    if width < 30 or not canvas.view.rect.adjusted(-100, -30, 100, 30).contains(middle):
+    if width < 36 or not canvas.view.rect.adjusted(-100, -30, 100, 30).contains(middle):
         return
     name = canvas.game.world.regents[realm.regent].name.upper()
     size = int(min(max(width / len(name) * 1.05, 9), 20))

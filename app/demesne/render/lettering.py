@@ -46,8 +46,13 @@ def map_font(size: int, bold: bool = False, italic: bool = False, spacing: int =
     return font
 
 
+@lru_cache(maxsize=20_000)
+def _width(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
 def text_rect(text: str, font: QFont, centre: QPointF) -> QRectF:
-    rect = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(text) + 4, font.pixelSize() + 2)
+    rect = QRectF(0, 0, _width(text, font) + 4, font.pixelSize() + 2)
     rect.moveCenter(centre)
     return rect
 

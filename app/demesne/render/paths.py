@@ -36,17 +36,41 @@ def faded(colour: str, alpha: float) -> QColor:
     return made
 
 
-def layer_paths(layer: Layer, indexes: Indexes, view: Viewport, batch: int) -> Iterator[QPainterPath]:
-    """Those geometries on the screen, simplified to under a pixel. Qt is slow on very large paths."""
-    detail = math.floor(math.log2(_DETAIL_PIXELS / view.scale))
-    packed = layer.prepared.setdefault(detail, np.full(len(layer.geometries), None))
-    if len(missing := indexes[np.equal(packed[indexes], np.array(None))]):
-        packed[missing] = _pack(
-            shapely.simplify(layer.geometries[missing], 2.0**detail, preserve_topology=False)
+class Batches:
+    """Some of a layer's geometries in clusters, each kept as one path. Qt is slow on very large paths."""
+
+    def __init__(self, layer: Layer, indexes: Indexes, size: int) -> None:
+        self._layer, self._paths = layer, dict[tuple[int, int], QPainterPath]()
+        bounds = layer.bounds[indexes]
+        per_row = size * max(round((len(indexes) / size) ** 0.5), 1)
+        row = np.argsort(np.argsort(bounds[:, 1])) // per_row
+        order, starts = np.lexsort((bounds[:, 0], row)), np.arange(0, len(indexes), size)
+        self._members = np.split(indexes[order], starts[1:])
+        self._low = np.minimum.reduceat(bounds[order, :2], starts) if len(indexes) else bounds[:, :2]
+        self._high = np.maximum.reduceat(bounds[order, 2:], starts) if len(indexes) else bounds[:, 2:]
+
+    def paths(self, view: Viewport) -> Iterator[QPainterPath]:
+        """Those in sight, on the screen, simplified to under a pixel."""
+        detail, transform, sight = (
+            math.floor(math.log2(_DETAIL_PIXELS / view.scale)),
+            view.transform,
+            view.bounds(20),
         )
-    transform = view.transform
-    for start in range(0, len(indexes), batch):
-        yield transform.map(_unpack(b"".join(packed[indexes[start : start + batch]])))
+        for batch in np.flatnonzero(((self._high >= sight[:2]) & (self._low <= sight[2:])).all(1)).tolist():
+            if (batch, detail) not in self._paths:
+                self._paths[batch, detail] = _unpack(b"".join(self._packed(self._members[batch], detail)))
+            yield transform.map(self._paths[batch, detail])
+
+    def _packed(self, indexes: Indexes, detail: int) -> NDArray[np.object_]:
+        layer = self._layer
+        if detail not in layer.prepared:
+            layer.prepared[detail] = np.full(len(layer.geometries), None)
+        packed = layer.prepared[detail]
+        if len(missing := indexes[np.equal(packed[indexes], np.array(None))]):
+            packed[missing] = _pack(
+                shapely.simplify(layer.geometries[missing], 2.0**detail, preserve_topology=False)
+            )
+        return packed[indexes]
 
 
 def geometry_path(geometry: BaseGeometry, view: Viewport) -> QPainterPath:

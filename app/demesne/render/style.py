@@ -1,7 +1,10 @@
 """The map's colours."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from demesne.model import World
 
@@ -72,16 +75,22 @@ def regent_colours(world: World) -> dict[int, str]:
     """Each regent's own colour, or else one that no neighbouring realm has."""
 
     def choose() -> dict[int, str]:
-        rulers = {province.id: province.ruler for province in world.provinces}
-        neighbours: defaultdict[int | None, set[int | None]] = defaultdict(set)
-        for shape in world.shapes:
-            neighbours[rulers[shape.id]].update(map(rulers.get, shape.touching))
+        rulers = np.zeros(world.provinces.last_id + 1, np.int64)
+        rulers[[p.id for p in world.provinces]] = [p.ruler or 0 for p in world.provinces]
+        one, other = rulers[world.memo("contacts", [world.shapes], lambda: _contacts(world))]
+        neighbours = defaultdict(list)
+        for pair in np.unique((one << 32 | other)[one != other]).tolist():
+            neighbours[pair >> 32].append(pair & 0xFFFFFFFF)
         colours = {regent.id: regent.colour for regent in world.regents if regent.colour}
         for regent in world.regents:
-            taken = Counter(colours.get(other or 0) for other in neighbours[regent.id])
+            taken = [colours.get(other) for other in neighbours[regent.id]]
             start = (regent.id - 1) % len(REALM_COLOURS)
-            palette = REALM_COLOURS[start:] + REALM_COLOURS[:start]
-            colours.setdefault(regent.id, min(palette, key=lambda colour: taken[colour]))
+            colours.setdefault(regent.id, min(REALM_COLOURS[start:] + REALM_COLOURS[:start], key=taken.count))
         return colours
 
     return world.memo("regent colours", [world.provinces, world.regents, world.shapes], choose)
+
+
+def _contacts(world: World) -> NDArray[np.intp]:
+    pairs = [(shape.id, other) for shape in world.shapes for other in shape.touching]
+    return np.array(pairs, np.intp).reshape(-1, 2).T

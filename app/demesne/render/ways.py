@@ -21,11 +21,13 @@ def paint_ways(canvas: Canvas) -> Iterator[None]:
     style, world = canvas.style, canvas.game.world
     weight = min(max(canvas.zoom / 70, 0.45), 1.3)
     lines = canvas.once("border lines", lambda: _border_lines(canvas))
-    yield from canvas.stroke_borders(lines["moderate"], pen(style.river, 2.8 * weight))
+    yield from canvas.stroke_borders("moderate", lines["moderate"], pen(style.river, 2.8 * weight))
     yield from canvas.stroke_borders(
-        lines["large"], pen(style.river, 5 * weight), pen(style.sea, 1.6 * weight)
+        "large", lines["large"], pen(style.river, 5 * weight), pen(style.sea, 1.6 * weight)
     )
-    yield from canvas.stroke_borders(lines["blocked"], pen(style.danger, 4 * weight, dashes=(0.2, 1.6)))
+    yield from canvas.stroke_borders(
+        "blocked", lines["blocked"], pen(style.danger, 4 * weight, dashes=(0.2, 1.6))
+    )
     if canvas.zoom < _FINE_ZOOM:
         return
     borders = [

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 
 from demesne.model import Refusal
 from demesne.store.codec import Snapshot
 from demesne.store.folder import CampaignFolder
+
+_LULL_SECONDS = 0.2
+"""Encoding holds the interpreter, so the window gets to show the change first."""
 
 
 class BackgroundWriter:
@@ -15,22 +19,27 @@ class BackgroundWriter:
         """`report` is called from that thread after each commit, with the failure or with nothing."""
         self._report = report
         self._thread = ThreadPoolExecutor(max_workers=1)
+        self._hurry = Event()
         self._latest: Future[None] | None = None
 
     def submit(self, folder: CampaignFolder, snapshot: Snapshot) -> None:
         if self._latest:
             self._latest.cancel()
+        self._hurry.clear()
         self._latest = self._thread.submit(self._commit, folder, snapshot)
 
     def wait(self) -> None:
         """Raise if the latest commit failed."""
+        self._hurry.set()
         if self._latest:
             self._latest.result()
 
     def stop(self) -> None:
+        self._hurry.set()
         self._thread.shutdown()
 
     def _commit(self, folder: CampaignFolder, snapshot: Snapshot) -> None:
+        self._hurry.wait(_LULL_SECONDS)
         try:
             folder.commit(snapshot)
         except Refusal as failure:

@@ -12,7 +12,7 @@ from demesne.engine import Game
 from demesne.engine.records import fields_of, revise
 from demesne.geo.patch import Coverage
 from demesne.model import Point, Province, Refusal
-from demesne.render.paths import faded, geometry_path, layer_paths, pen, way_path
+from demesne.render.paths import Batches, faded, geometry_path, pen, way_path
 from demesne.ui.editors import Form
 from demesne.ui.map.overlays import ACCENT
 from demesne.ui.map.view import MapView
@@ -209,8 +209,8 @@ class BorderTool(Tool):
 
     def paint(self, painter: QPainter) -> None:
         for sides in {*self._chosen(), *filter(None, [self._hovered])}:
-            for path in layer_paths(
-                self.view.map.borders, self.view.map.between(*sides), self.view.viewport, 8
+            for path in Batches(self.view.map.borders, self.view.map.between(*sides), 8).paths(
+                self.view.viewport
             ):
                 painter.strokePath(path, pen(ACCENT, 6, alpha=0.55))
 

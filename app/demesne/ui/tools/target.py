@@ -1,5 +1,6 @@
 """Picking an order's target on the map, with every legal one tinted and the hovered one quoted."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -20,8 +21,8 @@ from demesne.ui.theme import map_style
 from demesne.ui.tools.base import Pointer, Tool
 from demesne.ui.widgets import label
 
-_BATCH = 120
-"""Provinces quoted between two turns of the event loop."""
+_SLICE_SECONDS = 0.006
+"""How long to quote between two turns of the event loop."""
 _BANDS = (
     (1, "#4f93c9", "Certain"),
     (0.7, "#8fbfdf", "70% or better"),
@@ -40,6 +41,7 @@ class TargetTool(Tool):
         self._via: list[int] = []
         self.quotes: dict[int, Quote | None] = {}
         self._waiting: list[int] = []
+        self._batch = 16
         self._working = QTimer(view)
         self._working.timeout.connect(self._quote_some)
         self.card = label()
@@ -142,8 +144,11 @@ class TargetTool(Tool):
                 self.quotes[id] = quote
 
     def _quote_some(self) -> None:
-        batch, self._waiting = self._waiting[:_BATCH], self._waiting[_BATCH:]
+        start, batch = time.perf_counter(), self._waiting[: self._batch]
+        del self._waiting[: self._batch]
         self._quote(batch)
+        is_quick = time.perf_counter() - start < _SLICE_SECONDS / 2
+        self._batch = self._batch * 2 if is_quick else max(self._batch * 3 // 4, 8)
         if self._waiting:
             return
         self._working.stop()
