@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QComboBox, QScrollArea, QWidget
 
+from gm import CTRL
 from table import Table
 
 
@@ -35,6 +36,23 @@ def test_the_order_form_grows_to_show_its_refusals_and_esc_closes_it_from_the_ma
     gm.click("Gorse")
     gm.key(Qt.Key.Key_Escape)
     assert gm.panel is None
+
+
+def test_an_order_between_two_provinces_is_given_by_keys_alone(gm):
+    def find(name):
+        gm.key(Qt.Key.Key_K, CTRL)
+        gm.set(gm.dialog.query, name)
+        gm.key(Qt.Key.Key_Return)
+
+    table = Table()
+    table.province("Alder", ruler="Wirt")
+    gm.open(table)
+    find("Build Road")
+    for province in ("Alder", "Birch"):
+        find(province)
+        gm.key(Qt.Key.Key_Return)
+    gm.key(Qt.Key.Key_Return)
+    assert any("Build road from Alder to Birch" in row for row in gm.rows(gm.window.queue))
 
 
 @pytest.mark.parametrize(

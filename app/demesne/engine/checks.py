@@ -89,7 +89,7 @@ class D20Check(Check):
         return f"Base target {self.base}"
 
     def describe_need(self) -> str:
-        return f"{self.target}+ on d20"
+        return f"{max(self.target, 2 if self.naturals else 1)}+ on d20"
 
 
 @dataclass(frozen=True)

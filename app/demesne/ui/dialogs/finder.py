@@ -54,6 +54,8 @@ class Finder(QDialog):
         self.results.clear()
         self.results.addItems([f"{entry.name}  —  {entry.kind}" for entry in self._found])
         self.results.setCurrentRow(0)
+        if wanted and not self._found:
+            self.results.addItem("Nothing has that name.")
 
     def _run(self) -> None:
         if self._found:

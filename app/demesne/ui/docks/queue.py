@@ -47,10 +47,10 @@ class QueueDock(Dock):
             regents += sorted({order.regent for order in game.world.orders} - {acting})
         rows = [row for regent in regents for row in _rows(game, regent)]
         others = sum(order.regent != acting for order in game.world.orders.by("status", "queued"))
+        if rows and not any(row.entity for row in rows):
+            rows.append(Row([self.view.hint], tone="quiet"))
         if others and len(regents) == 1:
             rows.append(Row([f"Other regents have {counted(others, 'order')} waiting."], tone="quiet"))
-        elif rows and not any(row.entity for row in rows):
-            rows.append(Row([self.view.hint], tone="quiet"))
         self.view.show_rows(("Round", "Order", "Cost", "Odds"), rows)
 
     def open_row(self, row: Row) -> None:

@@ -24,7 +24,7 @@ class RulingPanel(Panel):
         self.note = QLineEdit(placeholderText="Words for the log, if any")
         self.ok = button("Rule and go on", lambda: answered(self._answer()), primary=True)
         self.note.returnPressed.connect(self.ok.click)
-        advice = label("You can edit anything before you go on.", "quiet")
+        advice = label("You can edit anything before you go on.", "quiet", wrap=False)
         self.arrange(
             column(
                 label("Your ruling", "heading"),
@@ -32,7 +32,7 @@ class RulingPanel(Panel):
                 self.options,
                 self.number,
                 self.note,
-                row(advice, self.ok),
+                row(advice, None, self.ok),
             )
         )
         view.session.changed.connect(self._follow)

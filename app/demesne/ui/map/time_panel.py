@@ -64,7 +64,7 @@ class TimePanel(PassingPanel):
         self.caption.setText(
             f"The end of turn {turn}{marked}." if turn else "The present. Slide left for earlier turns."
         )
-        self.replay.setEnabled(turn is not None)
+        self.replay.setEnabled(turn is not None and not session.fogged)
 
     def _rewind(self) -> None:
         session, turn = self._session, self._session.past_turn

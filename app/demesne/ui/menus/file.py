@@ -72,7 +72,7 @@ class FileMenu(QObject):
         # The dialog adds the suffix, so that it is the real file that it asks about replacing.
         dialog.setDefaultSuffix("png")
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-        dialog.selectFile(f"{folder.name}.png")
+        dialog.selectFile(f"{folder.name}, turn {self._session.game.turn}")
         dialog.fileSelected.connect(self._export_to, Qt.ConnectionType.QueuedConnection)
         dialog.open()
 

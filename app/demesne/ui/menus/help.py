@@ -25,6 +25,7 @@ _FIRST_PAGES = (
 _GESTURES = {
     "Orders for a province, border or army": "Right-click, Menu",
     "Add to the selection; add a waypoint": "Shift+click",
+    "Aim an order at the selected province": "Enter",
     "Pan": "Drag, or arrows",
     "Zoom at the pointer": "Wheel",
     "Cancel": "Esc",

@@ -95,6 +95,16 @@ class TargetTool(Tool):
         else:
             self.session.said.emit(f"{self._action.name} has nothing to act on there.", True)
 
+    def key(self, key: Qt.Key) -> bool:
+        """Enter takes the selected province, which Ctrl+K can find without a pointer."""
+        province = self.session.province
+        if province is None or key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            return False
+        at = self.view.map.anchor(province)
+        self.view.pointer = Pointer(self.view.viewport.to_screen(at), at, province, 0)
+        self.click(self.view.pointer)
+        return True
+
     def right_click(self, pointer: Pointer) -> bool:
         self.view.use(None)
         return self.view.army_at(pointer.screen) is None
