@@ -15,7 +15,7 @@ from demesne.reports.notes import set_note
 from demesne.reports.notices import notices
 from demesne.rules import RULESET_IDS
 from random_play import generated
-from table import ScriptedDice, Table
+from table import Table
 
 
 def queue_examples(game, regent):
@@ -53,7 +53,6 @@ def test_secrets_change_no_byte_of_a_players_files_before_or_after_a_turn(rulese
             keep_secrets(game, viewer, rival)
         first = publish(game, "txt", "eml", only=[viewer])
         queue_examples(game, viewer)
-        game.dice = ScriptedDice({})
         play(game)
         if with_secrets:
             queue_examples(game, rival)

@@ -51,13 +51,13 @@ class Roller:
 
     def __init__(self) -> None:
         self._step = ""
-        self._rolled: dict[tuple[str, int], int] = {}
+        self._rolled: dict[tuple[str, int | str], int] = {}
 
     def begin(self, step: str) -> None:
         self._step = step
         self._rolled.clear()
 
-    def roll(self, dice: Dice, purpose: str, subject: int) -> int:
+    def roll(self, dice: Dice, purpose: str, subject: int | str) -> int:
         total = dice.bonus
         for _ in range(dice.count):
             number = self._rolled[purpose, subject] = self._rolled.get((purpose, subject), 0) + 1
@@ -69,5 +69,5 @@ class Roller:
 class MiddlingRoller(Roller):
     """For previews, which must not give the real rolls away."""
 
-    def roll(self, dice: Dice, purpose: str, subject: int) -> int:
+    def roll(self, dice: Dice, purpose: str, subject: int | str) -> int:
         return dice.count * (dice.sides + 1) // 2 + dice.bonus

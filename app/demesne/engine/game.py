@@ -131,8 +131,11 @@ class Game:
         self.receive(regent, {resource: -amount for resource, amount in paid.items()}, reason)
         return paid
 
-    def roll(self, dice: Dice, purpose: str, subject: int = 0) -> int:
-        """A total, never below 0. `subject` is the id of what is rolled for, if a step rolls for many."""
+    def roll(self, dice: Dice, purpose: str, subject: int | str = 0) -> int:
+        """A total, never below 0. `subject` says what is rolled for, if a step rolls for many.
+
+        Name it by province, regent or unit: other ids shift with secrets, which would then change the roll.
+        """
         return max(self.dice.roll(dice, purpose, subject), 0)
 
     def ask(

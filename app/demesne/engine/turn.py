@@ -57,7 +57,7 @@ class ActionRound:
     def steps(self, game: Game) -> Iterator[Step]:
         for order in self.waiting(game):
             if (current := game.world.orders.get(order.id)) and current.status == "queued":
-                yield f"order/{order.id}", partial(carry_out, game, current)
+                yield f"order/{order.regent}/{order.position}", partial(carry_out, game, current)
 
     def waiting(self, game: Game) -> list[Order]:
         rank = {regent: place for place, regent in enumerate(game.world.clock.initiative)}

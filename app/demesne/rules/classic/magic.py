@@ -270,7 +270,7 @@ def _grow(game: Game, growth: Growth) -> str:
     game.pay(priest, spell.cost, Growth.name)
     bid = amounts(**{name: int(min(most, game.funds(priest, name))) for name, most in growth.bid.items()})
     game.pay(priest, bid, Growth.name)
-    roll, bonus = game.roll(Dice(1, 20), "growth", growth.id), temple + int(sum(bid.values()))
+    roll, bonus = game.roll(Dice(1, 20), "growth", growth.province), temple + int(sum(bid.values()))
     rolled, price = (
         f"{roll}{bonus:+} makes {roll + bonus}",
         amounts(gold=province.level + 1, regency=province.level + 1),
@@ -291,7 +291,7 @@ def _grow(game: Game, growth: Growth) -> str:
 def _grow_temple(game: Game, growth: Growth, type: str) -> str:
     temple = working_holding(game, growth.regent, growth.province, type)
     chance = temple.level * game.terms(PopulationGrowth).whole("percent_per_temple_level")
-    roll = game.roll(Dice(1, 100), "temple", growth.id)
+    roll = game.roll(Dice(1, 100), "temple", growth.province)
     grows = roll <= chance and free_levels(game, game.world.provinces[growth.province], type) > 0
     game.world.update(temple, level=temple.level + grows)
     return f"The {type} {'grows too' if grows else 'does not'}: {roll} against {chance}%."

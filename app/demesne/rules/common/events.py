@@ -101,7 +101,7 @@ def suffer_troubles(game: Game, regent: Regent) -> None:
         event = game.figures[EVENTS].get(trouble.event)
         if event is None or trouble.since >= game.turn:
             continue
-        gold, regency = (game.roll(dice, "harm", trouble.id) for dice in (event.gold, event.regency))
+        gold, regency = (game.roll(dice, "harm", trouble.province) for dice in (event.gold, event.regency))
         lost = game.pay(regent.id, amounts(gold=gold, regency=regency), trouble.describe(game))
         harms = [f"costs {game.money(lost)}"] if lost else []
         if event.loyalty and game.world.provinces[trouble.province].ruler == regent.id:

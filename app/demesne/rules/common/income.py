@@ -68,13 +68,16 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
     for province in game.world.provinces:
         laws = _claiming_laws(game, province)
         for taking in takings(game, province):
-            purpose, subject = ("collection", taking.holding) if taking.holding else ("tax", province.id)
+            purpose, subject = (
+                "collection" if taking.holding else "tax",
+                f"{province.id}/{taking.regent}/{taking.source}",
+            )
             left = collected = game.roll(taking.dice, purpose, subject)
             credit(
                 taking.regent, taking.source, collected, f"{taking.source} in {province.name} ({taking.dice})"
             )
             for law, dice in _claims(game, laws, taking, collected):
-                if claimed := min(game.roll(dice, "claim", law.id), left):
+                if claimed := min(game.roll(dice, "claim", f"{subject}/{law.regent}"), left):
                     left -= claimed
                     payer, claimer = game.regent_name(taking.regent), game.regent_name(law.regent)
                     credit(law.regent, CLAIMS_MADE, claimed, f"claimed from {payer} in {province.name}")

@@ -54,7 +54,7 @@ class Project(Ongoing, frozen=True, kw_only=True):
     def work(self, game: Game, instalment: int | None = None) -> str:
         if instalment is None:
             instalment = sum(
-                game.roll(game.figures[BUILDING].pace, "building", self.id) for _ in range(self.crews)
+                game.roll(game.figures[BUILDING].pace, "building", self.province) for _ in range(self.crews)
             )
         due = amounts(gold=min(Decimal(instalment), self.price - self.paid))
         paid = game.pay(self.regent, due, self.subject(game)).get("gold", Decimal())

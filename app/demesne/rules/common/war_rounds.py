@@ -34,7 +34,7 @@ class WarRound(ActionRound):
 
 def _step(game: Game, order: Order) -> Iterator[Step]:
     if (current := game.world.orders.get(order.id)) and current.status == "queued":
-        yield f"order/{order.id}", partial(carry_out, game, current)
+        yield f"order/{order.regent}/{order.position}", partial(carry_out, game, current)
 
 
 def _due(game: Game, order: Order) -> int:

@@ -247,5 +247,5 @@ def suffer_ruin(game: Game, regent: Regent) -> None:
     for trouble in Trouble.all(game, regent=regent.id):
         if trouble.event in figures.ruinous_events and trouble.since < game.turn:
             routes = [r for r in routes_ending_in(game, trouble.province) if regent.id in shares(r)]
-            if routes and game.roll(_PERCENTILE, "ruin", trouble.id) <= figures.ruin_percent:
+            if routes and game.roll(_PERCENTILE, "ruin", trouble.province) <= figures.ruin_percent:
                 destroy_route(game, routes[0], f"{trouble.describe(game)} went unanswered")

@@ -70,7 +70,7 @@ class Training(Ongoing, frozen=True, kw_only=True):
             game.log(f"{title} stops for want of {'funds' if pupils else 'troops'}.", regent=self.regent)
             return
         game.pay(self.regent, cost, title)
-        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(_D20, "training", self.id)
+        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(_D20, "training")
         if check.judge(roll).success:
             self.end(game)
             result = _improve(game, pupils, self.lesson)

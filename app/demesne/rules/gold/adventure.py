@@ -86,7 +86,7 @@ def end_quests(game: Game, regent: int) -> None:
     for quest in Quest.all(game, regent=regent):
         if quest.back > game.turn:
             continue
-        roll = game.roll(D100, "adventure", quest.id)
+        roll = game.roll(D100, "adventure")
         bonus = figures.clue_bonus * len(_clues(game, regent, quest.relic))
         result = banded(figures.for_relic if quest.relic else figures.for_gold, roll + bonus) or Result()
         hero, gold = quest.hero(game), amounts(gold=result.gold)

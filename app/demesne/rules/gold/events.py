@@ -172,12 +172,12 @@ def suffer_troubles(game: Game, regent: int) -> None:
             if harms := _harms(game, trouble.save(game, ignored=True), event):
                 text = f"{trouble.title(game)} is ignored and {listed(harms)}."
                 game.log(text, regent=regent, province=trouble.province)
-            if happens(game, event.spreads, "spread", trouble.id):
+            if happens(game, event.spreads, "spread", trouble.province):
                 _spread(game, trouble)
 
 
 def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
-    due = amounts(gold=game.roll(event.gold, "harm", trouble.id))
+    due = amounts(gold=game.roll(event.gold, "harm", trouble.province))
     lost = game.pay(trouble.regent, due, trouble.title(game))
     harms = [f"costs {game.money(lost)}"] if lost else []
     if event.loyalty and game.world.provinces[trouble.province].ruler == trouble.regent:
@@ -186,7 +186,7 @@ def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
     if event.stops_trade or trouble.halts:
         harms.append(f"stops {trouble.halts or 'trade'}")
     court = game.world.characters.by("regent", trouble.regent)
-    if court and happens(game, event.kills_lieutenant, "assassin", trouble.id):
+    if court and happens(game, event.kills_lieutenant, "assassin", trouble.province):
         victim = pick(game, court, "victim")
         lose_lieutenant(game, victim)
         trouble.end(game)

@@ -248,7 +248,9 @@ class Fortify(fortify.Fortify, InOwnDomain, frozen=True, kw_only=True):
             price=first + rest,
             crews=game.figures[fortify.SPEEDS][self.speed].dice,
         ).save(game)
-        pace = sum(game.roll(game.figures[BUILDING].pace, "building", works.id) for _ in range(works.crews))
+        pace = sum(
+            game.roll(game.figures[BUILDING].pace, "building", works.province) for _ in range(works.crews)
+        )
         return works.work(game, max(pace, ceil(first)))
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
