@@ -114,6 +114,7 @@ class Campaign:
         accept_proposals: bool = False,
         answer: Answer | None = None,
         stewards: bool = False,
+        progress: Callable[[str, float], None] = lambda phase, share: None,
     ) -> None:
         """Play on, after answering the ruling that the turn waits for, if an answer is given."""
         turn = self.game.turn
@@ -128,7 +129,7 @@ class Campaign:
                     rule(game, answer)
                 if stewards:
                     give_orders(game, idle_regents(game))
-                play(game, until)
+                play(game, until, progress=progress)
         finally:
             self.game.accepts_proposals = False
 

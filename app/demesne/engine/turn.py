@@ -80,7 +80,12 @@ def rounds_left(game: Game) -> list[ActionRound]:
     return [phase for phase in phases_left(game) if isinstance(phase, ActionRound)]
 
 
-def play(game: Game, until: Stop = "turn", keeps_annals: bool = True) -> None:
+def play(
+    game: Game,
+    until: Stop = "turn",
+    keeps_annals: bool = True,
+    progress: Callable[[str, float], None] = lambda phase, share: None,
+) -> None:
     """Play on until that point, or until the clock holds a ruling for the GM.
 
     A step is one order or one other phase. The last round runs on to the end of the turn.
@@ -92,6 +97,7 @@ def play(game: Game, until: Stop = "turn", keeps_annals: bool = True) -> None:
         for phase, following in zip(phases, (*phases[1:], None), strict=True):
             is_round = isinstance(phase, ActionRound)
             game.phase_name = phase.name
+            progress(phase.name, (phases.index(phase) + 1) / (len(phases) + 1))
             game.world.update(game.world.clock, phase=phase.id)
             logged = len(game.world.log)
             for step in phase.steps(game):

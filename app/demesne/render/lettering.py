@@ -61,7 +61,7 @@ def draw_text(painter: QPainter, rect: QRectF, text: str, font: QFont, ink: str,
     baseline = QPointF(rect.left() + 2, rect.center().y() + font.pixelSize() * 0.35)
     painter.setFont(font)
     if halo:
-        painter.setPen(pen(halo, alpha=0.55))
+        painter.setPen(pen(halo, alpha=0.75))
         for x, y in ((-1, 0), (1, 0), (0, -1), (0, 1)):
             painter.drawText(baseline + QPointF(x, y), text)
     painter.setPen(QColor(ink))

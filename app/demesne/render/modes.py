@@ -11,7 +11,7 @@ from demesne.model import Holding, Province, Refusal
 from demesne.model.names import fold, listed
 from demesne.render.style import mix, regent_colours
 
-_RISING = ("#f6efc9", "#c9dfb0", "#8cc5ac", "#55a3b5", "#5079b0")
+_RISING = ("#f6efc9", "#c9dfb0", "#8cc5ac", "#63afbd", "#6b93c4")
 _BAD_TO_GOOD = ("#cf6a45", "#f0b67f", "#f3ecd0", "#a5c8de", "#5c90c4")
 _LEGEND_ROWS = 12
 _SCALES = ("level", "loyalty", "prosperity")

@@ -50,7 +50,10 @@ def back_up(folder: CampaignFolder, label: str, now: datetime | None = None) -> 
     try:
         # Even a damaged database is worth keeping before it is replaced.
         with suppress(msgspec.MsgspecError, ValueError, IndexError):
-            paths.append(folder.side_path(read_header(open_database(folder.database)).map))
+            if _MEMBER.fullmatch(
+                name := f"{SIDE_FILES}/{read_header(open_database(folder.database)).map}.bin"
+            ):
+                paths.append(folder.path / name)
         (folder.path / BACKUPS).mkdir(exist_ok=True)
         write_atomically(folder.path / BACKUPS / f"{now:{_STAMP}} {label}.zip", _pack(folder, paths))
         for backup in _superseded(list_backups(folder), now):

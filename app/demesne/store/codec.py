@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 from tinydb import TinyDB
@@ -14,12 +14,10 @@ from demesne.model.snapshot import pack_shapes, unpack_shapes
 from demesne.store.database import FORMAT, HEADER_TABLE, Tables
 from demesne.store.errors import Damaged
 
-Digest = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]
-
 
 class Header(msgspec.Struct):
     format: int
-    map: Digest
+    map: str
     last_ids: dict[str, int]
 
 
@@ -110,9 +108,7 @@ def _encode_rows(rows: list[Entity]) -> tuple[msgspec.Raw, list[Blob]]:
 
 def _decode_rows(kind: Any, documents: Iterable[object], side_file: Callable[[str], Blob]) -> list[Entity]:
     try:
-        rows = msgspec.convert(
-            list(documents), list[kind], dec_hook=lambda _, digest: side_file(msgspec.convert(digest, Digest))
-        )
+        rows = msgspec.convert(list(documents), list[kind], dec_hook=lambda _, digest: side_file(digest))
     except msgspec.ValidationError as error:
         raise Damaged(f'in its "{kind.table}" table: {error}') from error
     if len({row.id for row in rows} - {0}) < len(rows):

@@ -1,5 +1,6 @@
 """The campaign's folder: its lock, loading, and commits that one rename completes."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ DATABASE = "campaign.json"
 SIDE_FILES = "files"
 BACKUPS = "backups"
 
+_DIGEST = re.compile("[0-9a-f]{32}")
 _LOCK = ".lock"
 _LOCK_WAIT_SECONDS = 2
 
@@ -86,9 +88,9 @@ class CampaignFolder:
         tables, map_file, others = self._codec.encode(snapshot)
         try:
             (self.path / SIDE_FILES).mkdir(exist_ok=True)
-            for blob in (map_file, *others):
-                if not (path := self.side_path(blob.digest)).exists():
-                    write_atomically(path, blob.read())
+            present = {path.stem for path in (self.path / SIDE_FILES).iterdir()}
+            for blob in {blob for blob in (map_file, *others) if blob.digest not in present}:
+                write_atomically(self.side_path(blob.digest), blob.read())
             storage = AtomicStorage(self.database)
             storage.write(tables)
             storage.commit()
@@ -100,6 +102,8 @@ class CampaignFolder:
         return self.path / SIDE_FILES / f"{digest}.bin"
 
     def _side_file(self, digest: str) -> Blob:
+        if not _DIGEST.fullmatch(digest):
+            raise Damaged(f'"{digest}" cannot be the name of its map or of another of its files')
         return Blob(digest, partial(self._read_side_file, digest))
 
     def _read_side_file(self, digest: str) -> bytes:

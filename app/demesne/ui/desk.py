@@ -1,9 +1,9 @@
 """Opening, creating and leaving campaigns. One window is in use at a time."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from demesne.campaign import Campaign
 from demesne.campaign.samples import Sample
@@ -11,6 +11,7 @@ from demesne.model import Refusal
 from demesne.store import CampaignFolder, Damaged
 from demesne.store.archives import Backup, restore, unpack_campaign
 from demesne.store.folder import DATABASE
+from demesne.ui.busy import busy
 from demesne.ui.dialogs.backups import BackupsDialog
 from demesne.ui.dialogs.new_campaign import NewCampaignDialog
 from demesne.ui.preferences import campaigns_home, remember_campaign, vacant_folder
@@ -53,20 +54,21 @@ class Desk:
             if path.is_file():
                 archive, path = path, vacant_folder(campaigns_home(), path.stem)
                 unpack_campaign(archive, CampaignFolder(path))
-            self.show_campaign(Campaign.open(path))
+            with busy(self.window, f"Opening {path.name}…") if self.window else nullcontext():
+                self.show_campaign(Campaign.open(path))
         except Damaged as fault:
             self.restore_backup(path, str(fault))
         except Refusal as refusal:
             self._complain(refusal)
 
     def open_sample(self, sample: Sample) -> None:
-        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            self.show_campaign(Campaign.create(vacant_folder(campaigns_home(), sample.name), sample.build()))
+            with busy(self._parent(), f"Setting out {sample.name}…"):
+                campaign = Campaign.create(vacant_folder(campaigns_home(), sample.name), sample.build())
         except Refusal as refusal:
             self._complain(refusal)
-        finally:
-            QApplication.restoreOverrideCursor()
+            return
+        self.show_campaign(campaign)
         if isinstance(self.window, CampaignWindow):
             self.window.help_menu.tour.offer()
 

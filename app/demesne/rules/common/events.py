@@ -107,7 +107,7 @@ def suffer_troubles(game: Game, regent: Regent) -> None:
         if event.loyalty and game.world.provinces[trouble.province].ruler == regent.id:
             shift_loyalty(game, trouble.province, -event.loyalty)
             harms.append("lowers loyalty")
-        text = f"{trouble.describe(game)} goes unanswered and {' and '.join(harms) or 'lingers'}."
+        text = f"{trouble.describe(game)}: left unanswered, it {' and '.join(harms) or 'lingers'}."
         game.log(text, regent=regent.id, province=trouble.province)
 
 

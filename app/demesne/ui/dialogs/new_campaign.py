@@ -11,6 +11,7 @@ from demesne.campaign import Campaign
 from demesne.campaign.founding import found
 from demesne.model import Refusal
 from demesne.rules import RULESET_IDS, load_ruleset
+from demesne.ui.busy import busy
 from demesne.ui.dialogs.map_source import MapSource
 from demesne.ui.preferences import campaigns_home, preferences, vacant_folder
 from demesne.ui.widgets import boxed, button, column, combo, icon_button, label, row
@@ -66,10 +67,15 @@ class NewCampaignDialog(QDialog):
             return
         name, home = self.name.text().strip() or "My campaign", Path(self.home.text()).expanduser()
         try:
-            game, _ = found(
-                name, self.rules.currentData(), self.map.seed.value(), self.map.atlas, self.map.wants_people
-            )
-            campaign = Campaign.create(vacant_folder(home, name), game)
+            with busy(self, "Creating the campaign…"):
+                game, _ = found(
+                    name,
+                    self.rules.currentData(),
+                    self.map.seed.value(),
+                    self.map.atlas,
+                    self.map.wants_people,
+                )
+                campaign = Campaign.create(vacant_folder(home, name), game)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
             return

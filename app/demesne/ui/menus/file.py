@@ -11,6 +11,7 @@ from demesne.campaign.exporting import EXPORTS, export_file
 from demesne.formats.tables import TABLE_SUFFIXES
 from demesne.model import Refusal
 from demesne.render.pictures import MAX_SIDE
+from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.import_tables import ImportTablesDialog
 from demesne.ui.map.panel import Panel
@@ -121,10 +122,11 @@ class FileMenu(QObject):
 
     def _write(self, target: Path, width: int) -> None:
         session = self._session
-        session.campaign.flush()
-        export_file(
-            session.game, session.campaign.folder.path, target, self._view.mode, width, session.regent
-        )
+        with busy(self._view, f"Writing {target.name}…"):
+            session.campaign.flush()
+            export_file(
+                session.game, session.campaign.folder.path, target, self._view.mode, width, session.regent
+            )
 
     def _report_save(self, failure: str) -> None:
         self._failure.setText(failure)

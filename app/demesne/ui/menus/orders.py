@@ -60,8 +60,10 @@ class OrdersMenu(QObject):
         self.acting.setCurrentIndex((self.acting.currentIndex() + step) % max(self.acting.count(), 1))
 
     def _follow_world(self, tables: set[str]) -> None:
-        if tables & {"regents", "provinces"}:
+        if "regents" in tables:
             self._list_regents()
+        elif "provinces" in tables:
+            self._colour_regents()
 
     def _list_regents(self) -> None:
         game = self._session.game
@@ -69,9 +71,15 @@ class OrdersMenu(QObject):
         fill_combo(
             self.acting, {regent.id: game.regent_name(regent.id) for regent in regents}, self._session.regent
         )
-        colours = regent_colours(game.world)
-        for index, regent in enumerate(regents):
-            self.acting.setItemIcon(index, swatch(colours[regent.id]))
+        self._rows = {regent.id: index for index, regent in enumerate(regents)}
+        self._swatches: dict[int, str] = {}
+        self._colour_regents()
+
+    def _colour_regents(self) -> None:
+        for regent, colour in regent_colours(self._session.game.world).items():
+            if self._swatches.get(regent) != colour:
+                self._swatches[regent] = colour
+                self.acting.setItemIcon(self._rows[regent], swatch(colour))
 
     def _open_spot_menu(self, pointer: Pointer, at: QPoint) -> None:
         session, spot = self._session, self._view.spot_at(pointer)

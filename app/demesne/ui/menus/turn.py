@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QApplication, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QSizePolicy, QToolBar
 
 from demesne.engine.turn import Stop, phases_left
 from demesne.model import Answer
+from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.forecast import ForecastDialog
 from demesne.ui.dialogs.history import HistoryDialog
@@ -62,15 +63,9 @@ class TurnMenu(QObject):
         session, turn = self._session, self._session.game.turn
         self._until = until
         self._view.use(None)
-        self.date.setText(f"Playing turn {turn}…")
-        self.date.repaint()
-        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            if session.attempt(session.require_live):
-                session.attempt(lambda: session.campaign.resolve(until, answer=answer))
-        finally:
-            QApplication.restoreOverrideCursor()
-            self._follow()
+        if session.attempt(session.require_live):
+            with busy(self._view, f"Playing turn {turn}…", after=0.05) as progress:
+                session.attempt(lambda: session.campaign.resolve(until, answer=answer, progress=progress))
         self._show_log()
         if session.game.turn > turn:
             text = f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back."

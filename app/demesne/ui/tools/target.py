@@ -23,6 +23,7 @@ from demesne.ui.widgets import label
 
 _SLICE_SECONDS = 0.006
 """How long to quote between two turns of the event loop."""
+_POINTER_FIRST_MS = 15
 _BANDS = (
     (1, "#4f93c9", "Certain"),
     (0.7, "#8fbfdf", "70% or better"),
@@ -69,6 +70,8 @@ class TargetTool(Tool):
         self.view.use(None)
 
     def hover(self, pointer: Pointer) -> None:
+        if self._waiting:
+            self._working.start(_POINTER_FIRST_MS)
         quote = self._quote_for(pointer.province)
         self.card.setVisible(quote is not None)
         if quote is not None and pointer.province is not None:
@@ -154,6 +157,7 @@ class TargetTool(Tool):
                 self.quotes[id] = quote
 
     def _quote_some(self) -> None:
+        self._working.setInterval(0)
         start, batch = time.perf_counter(), self._waiting[: self._batch]
         del self._waiting[: self._batch]
         self._quote(batch)
