@@ -36,6 +36,7 @@ from demesne.ui.launch import prepare_application
 # Run in a process of its own, so that its start is counted and its memory is the program's alone.
 OPENING = """
 import os, sys
+from demesne.cli import main
 from demesne.ui.map.view import MapView
 paint = MapView.paintEvent
 def report(view, event):
@@ -43,7 +44,6 @@ def report(view, event):
     print(open("/proc/self/statm").read().split()[1] if sys.platform == "linux" else 0, flush=True)
     os._exit(0)
 MapView.paintEvent = report
-from demesne.cli import main
 main(sys.argv[1:])
 """
 

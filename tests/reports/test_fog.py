@@ -160,3 +160,17 @@ def test_a_notice_tells_those_present_of_open_actions_alone(table):
     table.play("round", check=10)
     assert "Wirt opposes with 5 RP" in table.log()
     assert "Create law holding in Alder" in notices(table.game)[0].text
+
+
+def test_an_order_about_a_route_is_echoed_without_its_number(publish):
+    def suppress(table):
+        table.border("Alder", "Birch", road=True)
+        table.hold("Wirt", "guild", "Alder", 0)
+        table.route("Bensien", "Alder", "Birch")
+        table.order("Wirt", "Suppress route Alder to Birch")
+
+    def smuggle(table):
+        table.route("Duke", "Gorse", "Ivy", secret=True)
+        suppress(table)
+
+    assert played(publish, smuggle) == played(publish, suppress)

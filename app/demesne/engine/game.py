@@ -95,6 +95,14 @@ class Game:
     def regent_name(self, id: int) -> str:
         return name_of(self.world, "regents", id)
 
+    def route_ends(self, id: int) -> str:
+        route = self.world.routes[id]
+        return f"{self.province_name(route.start)} to {self.province_name(route.end)}"
+
+    def route_name(self, id: int) -> str:
+        """As an order names it, which for a secret one does not give its ends away."""
+        return name_of(self.world, "routes", id)
+
     def title(self, table: str, id: int) -> str:
         """Enough about any entity to pick it from a list."""
         row = self.world.tables[table].get(id)
@@ -103,7 +111,7 @@ class Game:
         if table == "effects":
             return next(e for e in Ongoing.all(self, regent=row.regent) if e.id == id).describe(self)
         if table == "routes":
-            return f"{id}: {self.province_name(row.start)} to {self.province_name(row.end)}"
+            return f"{id}: {self.route_ends(id)}"
         kind = next(f.param for f in self.ruleset.fields[type(row)] if f.name == "type").show(self, row.type)
         return f"{id}: {getattr(row, 'name', '') or kind} in {self.province_name(row.province)}"
 

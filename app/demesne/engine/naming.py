@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from demesne.model import Refusal, World
+from demesne.model import Refusal, Route, World
 from demesne.model.names import did_you_mean, fold, listed
 
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ class AmbiguousName(Refusal):
 def name_of(world: World, table: str, id: int) -> str:
     """A name that `find` reads back: a repeated one is followed by the id, as in "Fairfax (12)"."""
     row = world.tables[table].get(id)
+    if table == "routes" and row is not None and _goes_by_its_ends(world, row):
+        return f"{world.provinces[row.start].name} to {world.provinces[row.end].name}"
     if table not in NAMED_TABLES:
         return str(id)
     if row is None:
@@ -74,6 +76,15 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
             raise Refusal(f"There is no {noun} {match[1]}.")
         return int(match[1])
     raise UnknownName(lambda: f'No {noun} is called "{text}".{did_you_mean(text, _names(world, table))}')
+
+
+def _goes_by_its_ends(world: World, route: Route) -> bool:
+    """A secret one hides its ends, and others' secret routes cannot change how this one is written."""
+    ends = {route.start, route.end}
+    alike = (
+        other for end in ends for other in world.routes.by("start", end) if {other.start, other.end} == ends
+    )
+    return not route.secret and [o for o in alike if not o.secret or o.regent == route.regent] == [route]
 
 
 def _route_by_ends(world: World, text: str, owner: int | None) -> int:

@@ -34,7 +34,8 @@ def test_spies_always_find_holdings_routes_on_10_and_secrets_on_20(table, roll, 
     table.order("Duke", f"Spy on province Alder{bid}")
     table.play(check=roll)
     found = [
-        fact in reports(table, "Duke") for fact in ("temple 2", "trade route 1", "secret guild", "smuggling")
+        fact in reports(table, "Duke")
+        for fact in ("temple 2", "trade route Alder to", "secret guild", "smuggling")
     ]
     assert found == [True, depth >= 2, depth >= 3, depth >= 3]
     assert not reports(table, "Bensien")

@@ -93,7 +93,7 @@ def test_a_ruler_on_the_way_can_destroy_a_route(table):
     table.route("Wirt", "Alder", "Cedar")
     for place in ("Birch", "Elm"):
         table.province(place, ruler="Duke")
-    assert "No trade route 1 passes" in table.refusal("Duke", "Destroy trade route 1 in Elm")
+    assert "does not pass through Elm" in table.refusal("Duke", "Destroy trade route 1 in Elm")
     table.order("Duke", "Destroy trade route 1 in Birch")
     table.play()
     assert len(table.world.routes) == 0

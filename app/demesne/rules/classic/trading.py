@@ -155,7 +155,9 @@ class AssignShips(ForShips, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         if self.route not in _own_sea_routes(game, order.regent, {}):
-            raise Refusal(f"{game.regent_name(order.regent)} has no route {self.route} by water.")
+            raise Refusal(
+                f"{game.regent_name(order.regent)} has no route {game.route_name(self.route)} by water."
+            )
         for ship in own_ships(game, order.regent, self.ships):
             if ship not in trade.ships_at_ends(game, game.world.routes[self.route]):
                 raise Refusal(f"Ship {ship.id} must first sail to one end of the route.")
@@ -216,7 +218,7 @@ class SuppressRoute(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = game.world.routes[self.route]
-        text = f"{game.regent_name(attempt.regent)} closes trade route {game.title('routes', route.id)}."
+        text = f"{game.regent_name(attempt.regent)} closes trade route {game.route_name(route.id)}."
         game.log(text, regent=route.regent, province=route.start, public=not route.secret)
         game.world.remove(route)
         return "The route is destroyed."

@@ -198,8 +198,8 @@ class DestroyRoute(LocalDecree, frozen=True):
     def effect(self, game: Game, regent: int) -> str:
         route = game.world.routes[self.route]
         if not passes(game, route, self.province):
-            raise Refusal(f"No trade route {route.id} passes through {game.province_name(self.province)}.")
-        return f"{game.regent_name(route.regent)} loses route {game.title('routes', route.id)}."
+            raise Refusal(f"That route does not pass through {game.province_name(self.province)}.")
+        return f"{game.regent_name(route.regent)} loses route {game.route_name(route.id)}."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         destroy_route(

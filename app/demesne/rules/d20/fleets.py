@@ -122,7 +122,7 @@ class AssignShips(ForShips, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         if self.route not in _sea_routes(game, order.regent, {}):
-            raise Refusal(f"{game.regent_name(order.regent)} has no share in a sea trade route {self.route}.")
+            raise Refusal(f"{game.regent_name(order.regent)} has no share in such a sea trade route.")
         route, joining = game.world.routes[self.route], own_ships(game, order.regent, self.ships)
         stops = stops_of(game, route)
         for ship in joining:

@@ -78,7 +78,7 @@ class HookUp(Local, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         working_holding(game, order.regent, self.province, "source")
         if self.line not in _lines_near(game, order.regent, {"province": self.province}):
-            raise Refusal(f"No ley line {self.line} of yours passes close to that source.")
+            raise Refusal(f"No ley line {game.route_name(self.line)} of yours passes close to that source.")
         lines = ley_lines.ley_lines(game, order.regent)
         if any((line.start, line.traits.get("hookup")) == (self.province, self.line) for line in lines):
             raise Refusal("It is hooked up already.")
@@ -132,7 +132,7 @@ def end_orphaned_lines(game: Game, province: Province) -> None:
 
 
 def _collapse(game: Game, line: Route, cause: str) -> None:
-    game.log(f"Ley line {game.title('routes', line.id)} collapses: {cause}.", regent=line.regent)
+    game.log(f"Ley line {game.route_ends(line.id)} collapses: {cause}.", regent=line.regent)
     for other in ley_lines.ley_lines(game, line.regent):
         if line.id in (other.id, other.traits.get("hookup")):
             game.world.remove(other)

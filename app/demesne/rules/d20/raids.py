@@ -159,7 +159,7 @@ class RaidRoute(Raid, frozen=True, kw_only=True):
     def victims(self, game: Game, regent: int) -> set[int]:
         route = game.world.routes[self.route]
         if regent in shares(route) or not passes(game, route, self.province):
-            raise Refusal(f"No rival's trade route {route.id} crosses {game.province_name(self.province)}.")
+            raise Refusal(f"No rival's trade route of that name crosses {game.province_name(self.province)}.")
         return set(shares(route))
 
     def prize(self, game: Game) -> str:

@@ -211,7 +211,9 @@ class TradeChain(Local, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         route, terms = game.world.routes[self.route], game.terms(self)
         if route.kind == LEY or order.regent not in shares(route):
-            raise Refusal(f"{game.regent_name(order.regent)} has no share in a trade route {route.id}.")
+            raise Refusal(
+                f"{game.regent_name(order.regent)} has no share in a trade route {game.route_name(route.id)}."
+            )
         stops = stops_of(game, route)
         if self.province in [stop.province for stop in stops]:
             raise Refusal(f"The route reaches {game.province_name(self.province)} already.")

@@ -123,7 +123,7 @@ class RouteDecree(Action, frozen=True):
         charter = charter_of(game, route)
         require_law(game, order.regent, self.province)
         if self.province not in charter.path:
-            raise Refusal(f"Route {self.route} does not pass through {game.province_name(self.province)}.")
+            raise Refusal(f"That route does not pass through {game.province_name(self.province)}.")
         if parties(route, charter) == [order.regent]:
             raise Refusal("The route is all their own.")
         return Quote(game.terms(self).cost, path=charter.path)

@@ -48,7 +48,7 @@ class Charter(Ongoing, frozen=True, kw_only=True):
     """The turn in which it was first found stopped; 0 while it runs."""
 
     def describe(self, game: Game) -> str:
-        return f"Route {game.title('routes', self.route)}, to {game.regent_name(self.partner)}'s guild"
+        return f"Route {game.route_ends(self.route)}, to {game.regent_name(self.partner)}'s guild"
 
 
 class Edict(Ongoing, frozen=True, kw_only=True):
@@ -69,7 +69,7 @@ class Tariff(Edict, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         taxer, place = game.regent_name(self.regent), game.province_name(self.province)
-        return f"{taxer} taxes route {self.route} {in_gold(game, self.gold)} in {place}"
+        return f"{taxer} taxes route {game.route_name(self.route)} {in_gold(game, self.gold)} in {place}"
 
 
 class Suppression(Edict, frozen=True, kw_only=True):
@@ -78,7 +78,7 @@ class Suppression(Edict, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         ruler, place = game.regent_name(self.regent), game.province_name(self.province)
-        return f"{ruler} suppresses route {self.route} in {place}"
+        return f"{ruler} suppresses route {game.route_name(self.route)} in {place}"
 
 
 class Payment(NamedTuple):
@@ -218,7 +218,7 @@ def review(game: Game, route: Route) -> tuple[Charter, str]:
 def collect_trade(game: Game) -> None:
     for route in game.world.routes:
         charter, problem = review(game, route)
-        name = f"route {game.title('routes', route.id)}"
+        name = f"route {game.route_ends(route.id)}"
         paid = [] if problem else payments(game, route, charter)
         for regent, source, gold in paid:
             game.receive(regent, amounts(gold=gold), f"{source}, {name}")

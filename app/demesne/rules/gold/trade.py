@@ -55,7 +55,7 @@ def own_route(game: Game, regent: int, id: int) -> tuple[Route, Charter]:
     route = game.world.routes[id]
     charter = charter_of(game, route)
     if regent not in parties(route, charter):
-        raise Refusal(f"{game.regent_name(regent)} has no part in route {id}.")
+        raise Refusal(f"{game.regent_name(regent)} has no part in route {game.route_name(id)}.")
     return route, charter
 
 
@@ -138,7 +138,7 @@ class OpenTradeRoute(Joint, Local, frozen=True):
             game.pay(charter.partner, game.terms(self).cost, reason)
         route = game.world.put(route)
         charter.save(game, route=route.id)
-        return f"Opened as route {route.id}."
+        return "Opened."
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
