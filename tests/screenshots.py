@@ -50,6 +50,7 @@ def giving_an_order(window, game):
     window.ordering.panel.dismiss()
     window.turn_menu.play("turn")
     window.toast.hide()
+    window.session.select([])
     window.treasury.raise_()
     window.view.fit()
     save(window, "continent.png")

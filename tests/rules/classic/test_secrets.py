@@ -35,7 +35,7 @@ def test_spies_always_find_holdings_routes_on_10_and_secrets_on_20(table, roll, 
     table.play(check=roll)
     found = [
         fact in reports(table, "Duke")
-        for fact in ("temple 2", "trade route Alder to", "secret guild", "smuggling")
+        for fact in ("temple 2", "trade route Cedar to Alder", "secret guild", "smuggling")
     ]
     assert found == [True, depth >= 2, depth >= 3, depth >= 3]
     assert not reports(table, "Bensien")
