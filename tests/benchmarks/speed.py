@@ -139,7 +139,10 @@ def edits(window):
                     )
                 )
             )
-            pauses += [seconds(QApplication.processEvents) for _ in range(60)]
+            until = time.perf_counter() + 0.7
+            while time.perf_counter() < until:
+                pauses.append(seconds(QApplication.processEvents))
+                time.sleep(0.001)
         yield name, statistics.median(times)
     yield "Longest pause while the map then redraws", max(pauses)
 

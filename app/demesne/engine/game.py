@@ -31,6 +31,7 @@ from demesne.model import (
     Order,
     Province,
     Refusal,
+    Route,
     Ruling,
     World,
 )
@@ -95,8 +96,7 @@ class Game:
     def regent_name(self, id: int) -> str:
         return name_of(self.world, "regents", id)
 
-    def route_ends(self, id: int) -> str:
-        route = self.world.routes[id]
+    def route_ends(self, route: Route) -> str:
         return f"{self.province_name(route.start)} to {self.province_name(route.end)}"
 
     def route_name(self, id: int) -> str:
@@ -111,7 +111,7 @@ class Game:
         if table == "effects":
             return next(e for e in Ongoing.all(self, regent=row.regent) if e.id == id).describe(self)
         if table == "routes":
-            return f"{id}: {self.route_ends(id)}"
+            return f"{id}: {self.route_ends(row)}"
         kind = next(f.param for f in self.ruleset.fields[type(row)] if f.name == "type").show(self, row.type)
         return f"{id}: {getattr(row, 'name', '') or kind} in {self.province_name(row.province)}"
 

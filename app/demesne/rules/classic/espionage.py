@@ -67,7 +67,7 @@ class SpyOnProvince(Local, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         findings = [*self._holdings(game)]
         routes = [route for route in routes_at(game, self.province) if not route.secret]
-        findings += [f"{game.regent_name(r.regent)} has trade route {game.route_ends(r.id)}." for r in routes]
+        findings += [f"{game.regent_name(r.regent)} has trade route {game.route_ends(r)}." for r in routes]
         findings += [] if routes else ["It has no open trade route."]
         if attempt.outcome.margin >= game.terms(self).whole("margin_for_secrets"):
             findings += [*self._secrets(game, attempt.regent)] or ["It hides nothing."]

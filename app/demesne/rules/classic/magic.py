@@ -69,7 +69,7 @@ class DetectLeyLines(Casting, frozen=True, kw_only=True):
         ]
         for line in lines:
             learn_route(game, attempt.regent, line, self.province)
-        found = (f"{game.regent_name(line.regent)}'s line {game.route_ends(line.id)}." for line in lines)
+        found = (f"{game.regent_name(line.regent)}'s line {game.route_ends(line)}." for line in lines)
         return " ".join((f"It finds {counted(len(lines), 'ley line')} of others.", *found))
 
 

@@ -55,7 +55,7 @@ def maintain_ley_lines(game: Game, regent: Regent) -> None:
             game.pay(regent.id, due, "Ley lines")
         else:
             game.world.remove(line)
-            game.log(f"Ley line {game.route_ends(line.id)} goes unfed and fades.", regent=regent.id)
+            game.log(f"Ley line {game.route_ends(line)} goes unfed and fades.", regent=regent.id)
 
 
 class ForgeLeyLine(Local, frozen=True):

@@ -16,7 +16,7 @@ def of_province(game: Game, province: int) -> Iterator[str]:
     for end in ("start", "end"):
         for route in game.world.routes.by(end, province):
             kind = "ley line" if route.kind == "ley" else "trade route"
-            yield f"{game.regent_name(route.regent)}'s {kind} {game.route_ends(route.id)}"
+            yield f"{game.regent_name(route.regent)}'s {kind} {game.route_ends(route)}"
     yield from (trouble.describe(game) for trouble in Trouble.all(game, province=province))
 
 

@@ -132,7 +132,7 @@ def end_orphaned_lines(game: Game, province: Province) -> None:
 
 
 def _collapse(game: Game, line: Route, cause: str) -> None:
-    game.log(f"Ley line {game.route_ends(line.id)} collapses: {cause}.", regent=line.regent)
+    game.log(f"Ley line {game.route_ends(line)} collapses: {cause}.", regent=line.regent)
     for other in ley_lines.ley_lines(game, line.regent):
         if line.id in (other.id, other.traits.get("hookup")):
             game.world.remove(other)

@@ -49,7 +49,7 @@ class ChainLink(Asset, frozen=True, kw_only=True):
     route: Annotated[int, Ref("Route", "routes")]
 
     def describe(self, game: Game) -> str:
-        return f"Trade route {game.route_ends(self.route)} goes on to {game.province_name(self.province)}"
+        return f"Trade route {game.route_name(self.route)} goes on to {game.province_name(self.province)}"
 
 
 class Stop(NamedTuple):

@@ -43,4 +43,4 @@ def breaches(game: Game) -> Iterator[str]:
         for owner, province in trade.stops_of(game, route)[:2]:
             if not find_holding(game, owner, province, type):
                 lack = f"{game.regent_name(owner)} has no {type} in {game.province_name(province)}"
-                yield f"{name} {game.route_ends(route.id)} will be lost this turn: {lack}."
+                yield f"{name} {game.route_ends(route)} will be lost this turn: {lack}."

@@ -48,7 +48,7 @@ class Charter(Ongoing, frozen=True, kw_only=True):
     """The turn in which it was first found stopped; 0 while it runs."""
 
     def describe(self, game: Game) -> str:
-        return f"Route {game.route_ends(self.route)}, to {game.regent_name(self.partner)}'s guild"
+        return f"Route {game.route_name(self.route)}, to {game.regent_name(self.partner)}'s guild"
 
 
 class Edict(Ongoing, frozen=True, kw_only=True):
@@ -218,7 +218,7 @@ def review(game: Game, route: Route) -> tuple[Charter, str]:
 def collect_trade(game: Game) -> None:
     for route in game.world.routes:
         charter, problem = review(game, route)
-        name = f"route {game.route_ends(route.id)}"
+        name = f"route {game.route_ends(route)}"
         paid = [] if problem else payments(game, route, charter)
         for regent, source, gold in paid:
             game.receive(regent, amounts(gold=gold), f"{source}, {name}")

@@ -14,7 +14,7 @@ from demesne.rules.gold.surveys import Survey
 def _route_row(game: Game, route: Route, regent: int) -> tuple[str, str]:
     charter = charter_of(game, route)
     gold = sum(payment.gold for payment in payments(game, route, charter) if payment.regent == regent)
-    return f"Route {game.route_ends(route.id)}", problem_of(
+    return f"Route {game.route_ends(route)}", problem_of(
         game, route, charter
     ) or f"{in_gold(game, gold)} a turn"
 

@@ -89,7 +89,9 @@ class OrderMarks:
             return
         if self._placed is None or self._placed[0] is not picture:
             self._placed = picture, list(self._place(picture))
-        colours, acting = regent_colours(view.session.game.world), view.session.regent
+        acting = view.session.regent
+        has_others = any(shown.regent != acting for shown, _ in self._placed[1])
+        colours = regent_colours(view.session.game.world) if has_others else {}
         for shown, _ in reversed(self._placed[1]):
             if len(shown.provinces) > 1:
                 colour = (

@@ -34,6 +34,7 @@ from demesne.ui.widgets import tooltip
 
 _Button = Qt.MouseButton
 _SETTLE_MS = 70
+_DOCKS_FIRST_MS = 15
 _CLOSEST = 4000
 """Points to a typical province."""
 _NOT_DRAWN = {"orders", "ledger", "log", "clock", "annals"}
@@ -92,7 +93,7 @@ class MapView(QWidget):
 
     def recolour(self) -> None:
         self._scene = None
-        self.picture.repaint_after(0)
+        self.picture.repaint_after(_DOCKS_FIRST_MS)
 
     def colour_by(self, colouring: Colouring | None) -> None:
         """Colours of a tool's own, in place of the map mode's."""

@@ -46,6 +46,7 @@ class OrdersMenu(QObject):
         commands.add("Orders", "Next regent", partial(self._cycle, 1), "Ctrl+]")
         commands.add("Orders", "Previous regent", partial(self._cycle, -1), "Ctrl+[")
         view.menu_wanted.connect(self._open_spot_menu)
+        view.picture.ready.connect(self._colour_regents)
         view.session.changed.connect(self._follow_world)
         view.session.regent_changed.connect(self._list_regents)
         self._list_regents()
@@ -62,8 +63,6 @@ class OrdersMenu(QObject):
     def _follow_world(self, tables: set[str]) -> None:
         if "regents" in tables:
             self._list_regents()
-        elif "provinces" in tables:
-            self._colour_regents()
 
     def _list_regents(self) -> None:
         game = self._session.game
