@@ -108,3 +108,9 @@ def test_every_figure_reads_back_as_it_is_shown(ruleset):
     assert any(leaf.is_ours for leaf in leaves)
     assert not any(leaf.differs for leaf in leaves)
     assert "†" in reference_html(table.game).partition("<h2>")[2]
+
+
+def test_an_empty_file_does_not_wipe_the_house_rules(tmp_path):
+    (tmp_path / "failed.toml").touch()
+    with pytest.raises(Refusal, match="it is empty"):
+        import_house_rules(Table(house_actions={"house_feast": FEAST}).game, tmp_path / "failed.toml")

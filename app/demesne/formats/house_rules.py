@@ -10,6 +10,7 @@ from demesne.engine import Game
 from demesne.engine.house_rules import adopt
 from demesne.formats.text import read_text
 from demesne.model import Refusal
+from demesne.model.names import fold
 
 MAX_CHARACTERS = 1_000_000
 
@@ -25,8 +26,9 @@ def import_house_rules(game: Game, path: Path) -> None:
     if len(text := read_text(path)) > MAX_CHARACTERS:
         raise Refusal(f"{path.name} is longer than the limit of {MAX_CHARACTERS:,} characters.")
     try:
-        rules = tomllib.loads(text)
-        if (ruleset := rules.pop("ruleset", game.ruleset.id)) != game.ruleset.id:
+        if not (rules := tomllib.loads(text)):
+            raise Refusal("it is empty.")
+        if fold(ruleset := str(rules.pop("ruleset", game.ruleset.id))) != game.ruleset.id:
             raise Refusal(f'it is for the "{ruleset}" rules, and this campaign plays "{game.ruleset.id}".')
         adopt(game, rules)
     except (ValueError, OverflowError, RecursionError, Refusal) as fault:
