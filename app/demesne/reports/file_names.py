@@ -16,7 +16,7 @@ def file_stems(regents: Iterable[Regent]) -> dict[int, str]:
     """The name itself where it can be; a later namesake's is followed by their id."""
     stems, taken = {}, set()
     for regent in regents:
-        stem = _safe(regent.name) or "Regent"
+        stem = safe_stem(regent.name) or "Regent"
         while (key := unicodedata.normalize("NFKC", stem.upper().casefold())) in taken:
             stem += f" ({regent.id})"
         taken.add(key)
@@ -24,7 +24,8 @@ def file_stems(regents: Iterable[Regent]) -> dict[int, str]:
     return stems
 
 
-def _safe(name: str) -> str:
+def safe_stem(name: str) -> str:
+    """The name as every system allows it in a path; empty if nothing of it is left."""
     visible = "".join(
         letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", name)
     )

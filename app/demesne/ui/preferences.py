@@ -1,13 +1,13 @@
 """What is remembered from one run to the next, apart from any campaign."""
 
-import re
 from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QSettings
 
+from demesne.reports.file_names import safe_stem
+
 _RECENT_KEPT = 8
-_UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 
 def preferences() -> QSettings:
@@ -32,7 +32,7 @@ def campaigns_home() -> Path:
 
 def vacant_folder(parent: Path, name: str) -> Path:
     """A folder named after a campaign, numbered if that name is taken."""
-    stem = _UNSAFE_IN_FILE_NAMES.sub("", name).strip(" .")[:60] or "Campaign"
+    stem = safe_stem(name) or "Campaign"
     folder, number = parent / stem, 1
     while folder.exists():
         number += 1
