@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from demesne.campaign.founding import add_provinces, furnish
 from demesne.campaign.rehoming import (
     absorb,
-    borders_of,
     drop_lost_borders,
     inherit_borders,
     mend_paths,
@@ -50,7 +49,7 @@ def apply_patch(game: Game, patch: Patch, sea: bool = False) -> tuple[list[int],
     for source, cut in pieces.items():
         _keep_label(world, source, cut, outlines)
     set_outlines(world, outlines)
-    for border in {border.id: border for source in pieces for border in borders_of(world, source)}.values():
+    for border in {border.id: border for source in pieces for border in world.borders_of(source)}.values():
         _share_border(world, border, pieces)
     notes = [
         f"{game.province_name(source)} gives up {listed(map(game.province_name, cut))}, "

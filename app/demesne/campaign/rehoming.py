@@ -7,7 +7,7 @@ from typing import Any
 from demesne.engine import Game, Ongoing, Ref
 from demesne.engine.declared import Declared
 from demesne.engine.execution import quote_order, settled
-from demesne.model import Border, Holding, Province, Route, World
+from demesne.model import Holding, Province, Route, World
 from demesne.model.names import counted, listed
 from demesne.routes import StepCost, cheapest_path
 
@@ -58,7 +58,7 @@ def absorb(game: Game, source: Province, target: Province) -> str:
 
 def inherit_borders(world: World, source: int, target: int) -> None:
     """`target` takes on the rivers, roads and straits that `source` had with others."""
-    for border in borders_of(world, source):
+    for border in world.borders_of(source):
         other = border.low + border.high - source
         if other != target:
             own = world.border(target, other)
@@ -83,14 +83,10 @@ def within(provinces: Collection[int]) -> StepCost:
     return lambda start, end: 1 if start in provinces and end in provinces else None
 
 
-def borders_of(world: World, province: int) -> list[Border]:
-    return [*world.borders.by("low", province), *world.borders.by("high", province)]
-
-
 def drop_lost_borders(game: Game, provinces: Collection[int]) -> list[str]:
     """Remove what lay on borders that no longer exist, and straits between provinces that now touch."""
     world, notes = game.world, []
-    for border in {border.id: border for id in provinces for border in borders_of(world, id)}.values():
+    for border in {border.id: border for id in provinces for border in world.borders_of(id)}.values():
         if border.high in world.shapes[border.low].touching:
             world.set_border(border.low, border.high, link=False)
         elif not border.link:

@@ -71,7 +71,7 @@ def carry_out(game: Game, order: Order) -> None:
 
     action = game.action_of(order)
     place, is_public = action.where(game), action.is_public(game, order)
-    deed = write_action(game, action)
+    deed = write_action(game, action) if is_public else ""
     game.pay(order.regent, quote.cost, text)
     modifiers = quote.check.modifiers if quote.check else ()
     for modifier in modifiers:

@@ -155,11 +155,15 @@ class World:
         elif border.id:
             self.remove(border)
 
+    def borders_of(self, province: int) -> list[Border]:
+        """Those that have something on them."""
+        return [*self.borders.by("low", province), *self.borders.by("high", province)]
+
     def neighbours(self, province: int) -> list[int]:
         """The provinces across an edge or a link, less those behind an impassable border."""
         shape = self.shapes.get(province)
         found = set(shape.touching if shape else ())
-        for border in (*self.borders.by("low", province), *self.borders.by("high", province)):
+        for border in self.borders_of(province):
             other = border.low + border.high - province
             if border.blocked:
                 found.discard(other)

@@ -124,7 +124,7 @@ def expected_trade(game: Game, regent: Regent) -> list[Estimate]:
 
 def collect_trade(game: Game, regent: Regent) -> None:
     for route in trade_routes(game, "regent", regent.id):
-        name = f"{TRADE_INCOME} from {game.province_name(route.start)} to {game.province_name(route.end)}"
+        name = f"{TRADE_INCOME} from {game.route_ends(route)}"
         if problem := route_problem(game, route):
             game.log(f"{name} earns nothing. {problem}", regent=regent.id, province=route.start)
             continue

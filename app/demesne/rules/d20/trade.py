@@ -202,7 +202,7 @@ def show_partners_and_ships(game: Game, viewer: int | None, view: World) -> None
 
 
 def route_name(game: Game, route: Route) -> str:
-    return f"Trade route from {game.province_name(route.start)} to {game.province_name(route.end)}"
+    return f"Trade route from {game.route_ends(route)}"
 
 
 def collect_trade(game: Game, regent: Regent) -> None:
