@@ -8,7 +8,7 @@ import pytest
 from tinydb import TinyDB
 
 from demesne.campaign import Campaign, read_game
-from demesne.campaign.checking import read_side_files
+from demesne.campaign.side_files import read_side_files
 from demesne.model import Refusal
 from demesne.model.snapshot import past_world
 from demesne.rules import RULESET_IDS

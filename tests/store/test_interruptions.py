@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from demesne.campaign import Campaign, read_game
-from demesne.campaign.checking import read_side_files
 from demesne.campaign.map_editing import merge
+from demesne.campaign.side_files import read_side_files
 from demesne.formats.tables import import_files
 from demesne.model import Refusal
 from demesne.store import SaveFailed, atomic

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 
-from demesne.campaign.checking import drop_unreadable
+from demesne.campaign.side_files import drop_unreadable
 from demesne.engine import Game, Ongoing
 from demesne.engine.stewards import give_orders, idle_regents
 from demesne.engine.turn import Stop, play, rule
@@ -19,6 +19,8 @@ from demesne.store import CampaignFolder, SaveFailed
 from demesne.store.archives import back_up
 from demesne.store.codec import Snapshot, validate
 from demesne.store.writer import BackgroundWriter
+
+T = TypeVar("T")
 
 _UNDO_STEPS = 200
 _UNDO_CHANGES = 300_000
@@ -33,6 +35,11 @@ class Step(NamedTuple):
 def read_game(path: Path) -> Game:
     """The campaign as last saved, to read. It works beside an open window."""
     return _load(CampaignFolder(path))
+
+
+def on_saved(path: Path, work: Callable[..., T], *arguments: object) -> T:
+    """For another process, which is handed the folder because a game does not pickle."""
+    return work(read_game(path), *arguments)
 
 
 class Campaign:

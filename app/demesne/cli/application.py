@@ -12,9 +12,6 @@ from demesne import __version__
 from demesne.engine.money import plain
 from demesne.model import Amounts
 
-REFUSED = 1
-WAITING_FOR_RULING = 3
-
 CampaignPath = Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The campaign's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 Encoding = Annotated[str | None, typer.Option(help="Needed only if it is not UTF-8, UTF-16 or Windows-1252.")]

@@ -9,7 +9,6 @@ import typer
 from demesne.campaign import Campaign, read_game
 from demesne.campaign.ordering import Reviewed, players, queue_read, without_orders
 from demesne.cli.application import (
-    REFUSED,
     AsJson,
     CampaignPath,
     Encoding,
@@ -18,6 +17,7 @@ from demesne.cli.application import (
     print_json,
     warn,
 )
+from demesne.cli.statuses import REFUSED
 from demesne.engine import Game
 from demesne.formats.messages import HEADER, QUOTED
 from demesne.formats.orders import read_orders, read_orders_file, readings_of

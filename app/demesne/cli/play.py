@@ -7,12 +7,12 @@ import typer
 
 from demesne.campaign import Campaign, read_game
 from demesne.cli.application import (
-    WAITING_FOR_RULING,
     AsJson,
     CampaignPath,
     app,
     print_json,
 )
+from demesne.cli.statuses import WAITING_FOR_RULING
 from demesne.engine import Game
 from demesne.engine.naming import find
 from demesne.model import Answer, LogEntry, Ruling

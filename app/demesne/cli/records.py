@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from demesne.campaign import read_game
-from demesne.campaign.checking import map_findings, read_side_files, rule_warnings
+from demesne.campaign.checking import map_findings, rule_warnings
+from demesne.campaign.side_files import read_side_files
 from demesne.cli.application import AsJson, CampaignPath, amounts_json, app, print_json, warn
 from demesne.engine import Game, Ongoing
 from demesne.engine.fog import known_game

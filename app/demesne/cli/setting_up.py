@@ -1,8 +1,6 @@
 """Commands that start a campaign and move things in and out of it."""
 
-import os
 import re
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +10,12 @@ from demesne.campaign import Campaign
 from demesne.campaign.founding import found, random_seed
 from demesne.campaign.map_editing import replace_map
 from demesne.cli.application import CampaignPath, Encoding, app, warn
+from demesne.cli.starting import check_installation, open_window
 from demesne.formats.maps import MapOptions, read_map
 from demesne.formats.tables import import_files
 from demesne.geo.generate import generate_world
 from demesne.geo.hexes import hex_grid
 from demesne.model.names import counted
-from demesne.qt_libraries import require_qt
 from demesne.rules import RULESET_IDS, load_ruleset
 from demesne.store import CampaignFolder
 from demesne.store.archives import list_backups, restore, unpack_campaign
@@ -30,28 +28,17 @@ Tolerance = Annotated[
 
 
 @app.command("open")
-def open_window(
+def open_campaign(
     campaign: Annotated[Path | None, typer.Argument(help="A campaign's folder or zip.")] = None,
 ) -> None:
     """Open the window."""
-    if campaign and not campaign.exists():
-        CampaignFolder(campaign).require_campaign()
-    require_qt(window=True)
-    from demesne.ui.launch import run_window
-
-    raise typer.Exit(run_window(campaign))
+    open_window(campaign)
 
 
 @app.command("selftest")
 def selftest() -> None:
     """Check that this installation can read, play, draw and write everything."""
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    require_qt(window=True)
-    from demesne.ui.selftest import run_selftest
-
-    run_selftest(print)
-    print("Demesne works.")
+    check_installation()
 
 
 @app.command("new")
@@ -76,7 +63,7 @@ def new(
     CampaignFolder(campaign).require_vacant()
     seed = random_seed() if seed is None else seed
     if map_file is not None:
-        atlas, _ = read_map(map_file, map_options(name_field, names, tolerance))
+        atlas, _ = read_map(map_file, _map_options(name_field, names, tolerance))
     elif generate is not None:
         atlas = generate_world(generate, seed)
     elif size := re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", hexes or "", re.IGNORECASE):
@@ -89,7 +76,7 @@ def new(
     print(f"Started {campaign} with {counted(len(game.world.provinces), 'province')}.")
 
 
-def map_options(name_field: str | None, names: Path | None, tolerance: float | None) -> MapOptions:
+def _map_options(name_field: str | None, names: Path | None, tolerance: float | None) -> MapOptions:
     return MapOptions({"name": name_field} if name_field else {}, names=names, tolerance=tolerance)
 
 
@@ -121,7 +108,7 @@ def remap(
     tolerance: Tolerance = None,
 ) -> None:
     """Take new outlines from a map, keeping everything in the provinces whose names match."""
-    atlas, _ = read_map(map_file, map_options(name_field, names, tolerance))
+    atlas, _ = read_map(map_file, _map_options(name_field, names, tolerance))
     with Campaign.open(campaign) as opened:
         opened.back_up("before a new map")
         with opened.edit("Import a map") as game:

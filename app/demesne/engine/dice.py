@@ -24,6 +24,10 @@ class Dice:
         return cls(int(count or 1) if sides else 0, int(sides or 1), int(bonus or 0))
 
     def __str__(self) -> str:
+        return self._written
+
+    @cached_property
+    def _written(self) -> str:
         if not self.count:
             return str(self.bonus)
         return f"{self.count if self.count > 1 else ''}d{self.sides}{f'{self.bonus:+}' if self.bonus else ''}"
@@ -51,18 +55,20 @@ class Roller:
 
     def __init__(self) -> None:
         self._step = ""
-        self._rolled: dict[tuple[str, int | str], int] = {}
+        self._rolled: dict[str, int] = {}
 
     def begin(self, step: str) -> None:
         self._step = step
         self._rolled.clear()
 
     def roll(self, dice: Dice, purpose: str, subject: int | str) -> int:
-        total = dice.bonus
-        for _ in range(dice.count):
-            number = self._rolled[purpose, subject] = self._rolled.get((purpose, subject), 0) + 1
-            digest = blake2b(f"{self._step}/{purpose}/{subject}/{number}".encode(), digest_size=8).digest()
-            total += int.from_bytes(digest) % dice.sides + 1
+        total, key = dice.bonus, f"{self._step}/{purpose}/{subject}"
+        before = self._rolled.get(key, 0)
+        self._rolled[key] = before + dice.count
+        for number in range(before + 1, before + dice.count + 1):
+            total += (
+                int.from_bytes(blake2b(f"{key}/{number}".encode(), digest_size=8).digest()) % dice.sides + 1
+            )
         return total
 
 

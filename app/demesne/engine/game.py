@@ -57,6 +57,7 @@ class Game:
         self.phase_name = ""
         self._answers: Iterator[Answer] = iter(())
         self._house_rules: Tree | None = None
+        self._settings, self._followed = world.tables["settings"], -1
         world.after_removal = self._drop_from_effects
 
     @property
@@ -65,13 +66,15 @@ class Game:
 
     @property
     def figures(self) -> Figures:
-        self._follow_house_rules()
+        if self._settings.revision != self._followed:
+            self._follow_house_rules()
         return self._figures
 
     @property
     def actions(self) -> dict[str, type[Action]]:
         """The actions that are switched on."""
-        self._follow_house_rules()
+        if self._settings.revision != self._followed:
+            self._follow_house_rules()
         return self._actions
 
     def figures_under(self, house_rules: Tree) -> Figures:
@@ -211,6 +214,7 @@ class Game:
         house_rules = self.world.settings.house_rules
         if house_rules is not self._house_rules:
             self._figures = self.figures_under(house_rules)
-            self._house_rules = house_rules
+            self._house_rules, self._followed = house_rules, self._settings.revision
             own = (declare(id, terms) for id, terms in self._figures[HOUSE_ACTIONS].items())
             self._actions = {a.id: a for a in (*self.ruleset.actions, *own) if self.terms(a).enabled}
+        self._followed = self._settings.revision

@@ -67,10 +67,15 @@ def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
     return proposals
 
 
+def propose_for(game: Game, regents: list[int]) -> dict[int, list[Proposal]]:
+    return {regent: propose(game, regent) for regent in regents}
+
+
 def give_orders(game: Game, regents: list[int]) -> None:
     """Each is proposed before any is queued, as players write without seeing each other's."""
-    for proposal in [proposal for regent in regents for proposal in propose(game, regent)]:
-        enqueue(game, proposal.order)
+    for proposals in propose_for(game, regents).values():
+        for proposal in proposals:
+            enqueue(game, proposal.order)
 
 
 def _spare(game: Game, regent: int) -> Amounts:

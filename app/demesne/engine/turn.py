@@ -133,8 +133,8 @@ def _take(game: Game, step: Step) -> None:
     game.begin_step(key)
     with game.world.atomic():
         work()
-    if game.world.clock.answers or game.world.clock.ruling:
-        game.world.update(game.world.clock, ruling=None, answers=())
+    if (clock := game.world.clock).answers or clock.ruling:
+        game.world.update(clock, ruling=None, answers=())
 
 
 def _close(game: Game, keeps_annals: bool) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
 
 from demesne.engine.action import Action
 from demesne.engine.game import Game
@@ -52,24 +51,12 @@ def template(wording: str) -> Template:
 def write_action(game: Game, action: Action) -> str:
     params, defaults = action.params(), action.defaults()
     values = {name: getattr(action, name) for name, param in params.items() if not param.hidden}
-    given = {name for name, value in values.items() if name not in defaults or value != defaults[name]}
+    given = frozenset(
+        name for name, value in values.items() if name not in defaults or value != defaults[name]
+    )
     words = {name: params[name].write(game, v) for name, v in values.items() if name in given or v}
-    clauses = [template(clause) for clause in action.clauses]
-    in_clauses = {name for clause in clauses for name in _slots(clause)}
-
-    def fits(parts: Template) -> bool:
-        required = {part.name for part in parts if isinstance(part, Slot)}
-        return required <= words.keys() and given <= {*_slots(parts), *in_clauses}
-
-    wordings = [template(wording) for wording in action.wordings]
-    main = next(filter(fits, wordings), wordings[0])
-    left = given - set(_slots(main))
-    pieces = [_fill(main, words, given)]
-    for clause in clauses:
-        if left & set(_slots(clause)):
-            pieces.append(_fill(clause, words, given))
-            left -= set(_slots(clause))
-    text = ", ".join(pieces)
+    phrases = _phrases(action.wordings, action.clauses, given, frozenset(words))
+    text = ", ".join(_fill(phrase, words) for phrase in phrases)
     return text[:1].upper() + text[1:]
 
 
@@ -98,13 +85,32 @@ def _slots(parts: Template) -> Iterator[str]:
             yield from _slots(part.parts)
 
 
-def _fill(parts: Template, words: dict[str, Any], given: set[str]) -> str:
-    pieces = []
+@cache
+def _phrases(
+    wordings: tuple[str, ...], clauses: tuple[str, ...], given: frozenset[str], sayable: frozenset[str]
+) -> list[list[Word | Slot]]:
+    """The first wording that fits the given parameters, then a clause for each that it leaves out."""
+    in_clauses = {name for clause in clauses for name in _slots(template(clause))}
+
+    def fits(parts: Template) -> bool:
+        required = {part.name for part in parts if isinstance(part, Slot)}
+        return required <= sayable and given <= {*_slots(parts), *in_clauses}
+
+    chosen = [next(filter(fits, map(template, wordings)), template(wordings[0]))]
+    for clause in map(template, clauses):
+        if given.difference(*map(_slots, chosen)) & set(_slots(clause)):
+            chosen.append(clause)
+    return [list(_spoken(parts, given)) for parts in chosen]
+
+
+def _spoken(parts: Template, given: frozenset[str]) -> Iterator[Word | Slot]:
     for part in parts:
-        if isinstance(part, Word):
-            pieces.append(part.spellings[0])
-        elif isinstance(part, Slot):
-            pieces.append(words.get(part.name, ""))
+        if not isinstance(part, Optional):
+            yield part
         elif given & set(_slots(part.parts)):
-            pieces.append(_fill(part.parts, words, given))
+            yield from part.parts
+
+
+def _fill(parts: list[Word | Slot], words: dict[str, str]) -> str:
+    pieces = (part.spellings[0] if isinstance(part, Word) else words.get(part.name, "") for part in parts)
     return "".join(piece if piece[:1] in ",:'" else f" {piece}" for piece in pieces if piece).strip()

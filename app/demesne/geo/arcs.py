@@ -18,17 +18,14 @@ class Arcs(NamedTuple):
 
 
 def arcs(outlines: Sequence[Outline]) -> Arcs:
-    """A stretch that runs through the point where its ring starts comes in two pieces."""
-    ends, owner, across = segments(outlines)
-    kept = (across > owner) | (across < 0)
-    ends, owner, across = ends[kept], owner[kept], across[kept]
-    if not len(ends):
+    """A stretch that runs through a repeated point, or the start of its ring, comes in two pieces."""
+    points, starts, owner, across = segments(outlines)
+    kept = np.flatnonzero((across > owner) | (across < 0))
+    starts, owner, across = starts[kept], owner[kept], across[kept]
+    if not len(kept):
         return Arcs(np.empty(0, dtype=object), owner, across)
-    continues = (
-        (owner[1:] == owner[:-1]) & (across[1:] == across[:-1]) & (ends[1:, :2] == ends[:-1, 2:]).all(1)
-    )
-    starts = np.flatnonzero(np.r_[True, ~continues])
-    arc = np.cumsum(np.r_[True, ~continues]) - 1
-    points = np.insert(ends[:, 2:], starts, ends[starts, :2], axis=0)
-    lines = shapely.linestrings(points, indices=np.insert(arc, starts, arc[starts]))
-    return Arcs(np.asarray(lines), owner[starts], across[starts])
+    is_first = np.r_[True, (np.diff(starts) != 1) | (np.diff(across) != 0)]
+    firsts, arc = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+    vertices = points.take(np.insert(starts + 1, firsts, starts[firsts]), axis=0)
+    lines = shapely.linestrings(vertices, indices=np.insert(arc, firsts, arc[firsts]))
+    return Arcs(np.asarray(lines), owner[firsts], across[firsts])

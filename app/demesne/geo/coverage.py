@@ -15,14 +15,30 @@ from demesne.model import Shape, World
 Outline = Polygon | MultiPolygon
 
 
+class Rings(NamedTuple):
+    """The points of every ring or line, one after another."""
+
+    points: NDArray[np.float64]
+    owner: NDArray[np.intp]
+    """For each point, the index of its geometry."""
+    continues: NDArray[np.bool_]
+    """For each point, whether it is joined to the one before."""
+
+
 class Segments(NamedTuple):
     """Every straight piece of every ring, in ring order."""
 
-    ends: NDArray[np.float64]
-    """One row of x1, y1, x2, y2 for each."""
+    points: NDArray[np.float64]
+    starts: NDArray[np.intp]
+    """Each runs from this one of the points to the next."""
     owner: NDArray[np.intp]
     across: NDArray[np.intp]
     """The index of the outline on the other side, or -1."""
+
+    @property
+    def ends(self) -> NDArray[np.float64]:
+        """One row of x1, y1, x2, y2 for each."""
+        return np.hstack([self.points[self.starts], self.points[self.starts + 1]])
 
 
 def polygonal(geometry: BaseGeometry) -> Outline:
@@ -32,21 +48,32 @@ def polygonal(geometry: BaseGeometry) -> Outline:
     return polygons[0] if len(polygons) == 1 else MultiPolygon(polygons)
 
 
+def rings(geometries: NDArray[np.object_]) -> Rings:
+    points, owner = shapely.get_coordinates(geometries, return_index=True)
+    continues = np.r_[False, owner[1:] == owner[:-1]][: len(owner)]
+    # Taking a geometry apart copies it, and most are one ring.
+    several = shapely.get_type_id(geometries) >= shapely.GeometryType.MULTIPOINT
+    for index in np.flatnonzero(several | (shapely.get_num_interior_rings(geometries) > 0)):
+        parts = shapely.get_parts(geometries[index])
+        lines = shapely.get_rings(parts) if shapely.get_dimensions(geometries[index]) == 2 else parts
+        sizes = shapely.get_num_coordinates(lines)
+        continues[np.searchsorted(owner, index) + (np.cumsum(sizes) - sizes)[sizes > 0]] = False
+    return Rings(points, owner, continues)
+
+
 def segments(outlines: Sequence[Outline]) -> Segments:
-    parts, part_owner = shapely.get_parts(np.array(outlines, dtype=object), return_index=True)
-    rings, ring_part = shapely.get_rings(parts, return_index=True)
-    points, point_ring = shapely.get_coordinates(rings, return_index=True)
+    points, point_owner, continues = rings(np.fromiter(outlines, dtype=object, count=len(outlines)))
     vertex = _fingerprints(points)
-    real = (point_ring[:-1] == point_ring[1:]) & (vertex[:-1] != vertex[1:])
-    owner = part_owner[ring_part[point_ring[:-1][real]]]
+    starts = np.flatnonzero(continues[1:] & (vertex[:-1] != vertex[1:]))
+    owner = point_owner[starts]
     # A sum is the same in both directions, and sorting it is far quicker than sorting coordinates.
-    key = (vertex[:-1] + vertex[1:])[real]
+    key = (vertex[:-1] + vertex[1:])[starts]
     order = np.argsort(key)
-    twin = np.flatnonzero(key[order][:-1] == key[order][1:])
+    twin = np.flatnonzero(np.diff(key[order]) == 0)
+    one, other = order[twin], order[twin + 1]
     across = np.full(len(key), -1, dtype=np.intp)
-    across[order[twin]] = owner[order[twin + 1]]
-    across[order[twin + 1]] = owner[order[twin]]
-    return Segments(np.hstack([points[:-1][real], points[1:][real]]), owner, across)
+    across[one], across[other] = owner[other], owner[one]
+    return Segments(points, starts, owner, across)
 
 
 def _fingerprints(points: NDArray[np.float64]) -> NDArray[np.uint64]:
@@ -62,7 +89,7 @@ def _fingerprints(points: NDArray[np.float64]) -> NDArray[np.uint64]:
 
 def touching_pairs(outlines: Sequence[Outline]) -> set[tuple[int, int]]:
     """The indexes, lower first, of the outlines that share an edge. A corner is not one."""
-    _, owner, across = segments(outlines)
+    _, _, owner, across = segments(outlines)
     shared = across > owner
     return set(zip(owner[shared].tolist(), across[shared].tolist(), strict=True))
 

@@ -63,7 +63,8 @@ def typical_width(outlines: NDArray[np.object_]) -> float:
 
 
 def _suitable_tolerance(shapes: NDArray[np.object_]) -> float:
-    ends, _, across = segments(shapes.tolist())
+    found = segments(shapes.tolist())
+    ends, across = found.ends, found.across
     lengths = np.hypot(ends[:, 2] - ends[:, 0], ends[:, 3] - ends[:, 1])
     return FINE_TOLERANCE if lengths[across >= 0].sum() > 0.15 * lengths.sum() else ROUGH_TOLERANCE
 
@@ -137,8 +138,12 @@ def _cleaned(shapes: NDArray[np.object_], gap: float, snap: float) -> NDArray[np
 
 def _facing_across_cracks(shapes: NDArray[np.object_], gap: float) -> NDArray[np.intp]:
     """The shapes that run alongside one they do not touch. Cleaning fills only gaps that are enclosed."""
-    ends, owner, across = segments(shapes.tolist())
-    shores, owner = np.asarray(shapely.linestrings(ends[across < 0].reshape(-1, 2, 2))), owner[across < 0]
+    found = segments(shapes.tolist())
+    is_shore = found.across < 0
+    shores, owner = (
+        np.asarray(shapely.linestrings(found.ends[is_shore].reshape(-1, 2, 2))),
+        found.owner[is_shore],
+    )
     middles, lengths = shapely.centroid(shores), shapely.length(shores)
     shore, other = shapely.STRtree(shores).query(middles, predicate="dwithin", distance=gap)
     alongside: dict[tuple[int, int], float] = defaultdict(float)
@@ -165,10 +170,10 @@ def _with_corners_pinched(
     shapes: NDArray[np.object_], gap: float, spared: set[tuple[int, int]]
 ) -> NDArray[np.object_]:
     """Shrink to a point each scrap of border that welding made between shapes that meet at a corner."""
-    ends, owner, across = segments(shapes.tolist())
-    shared = across > owner
-    pieces = ends[shared].copy().view(np.complex128)
-    keys = owner[shared] * len(shapes) + across[shared]
+    found = segments(shapes.tolist())
+    shared = found.across > found.owner
+    pieces = found.ends[shared].view(np.complex128)
+    keys = found.owner[shared] * len(shapes) + found.across[shared]
     pairs, pair_of_piece = np.unique(keys, return_inverse=True)
     lengths = np.bincount(pair_of_piece, weights=np.abs(pieces[:, 0] - pieces[:, 1]))
     perimeters = shapely.length(shapes)

@@ -1,23 +1,24 @@
 """Finding references that lead nowhere."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
+from typing import Any
 
 from demesne.model.entities import Entity, Province, Shape
 from demesne.model.world import World
 
 
 def faults(world: World, entities: Iterable[Entity]) -> Iterator[str]:
+    shapes = world.shapes.ids
     for _, run in groupby(entities, type):
-        rows = list(run)
+        rows: list[Any] = list(run)
         kind = type(rows[0])
         for name, table in kind.references.items():
-            for id in set(map(attrgetter(name), rows)) - {None}:
-                if id not in world.tables[table]:
-                    yield f"one of the {kind.table} has {name} {id}, which is not among the {table}"
-        for row in rows if kind in (Province, Shape) else ():
-            if isinstance(row, Province) and row.id not in world.shapes:
-                yield f"the province {row.name} has no shape"
-            if isinstance(row, Shape) and not all(map(world.shapes.__contains__, row.touching)):
-                yield f"shape {row.id} touches one that is missing"
+            for id in set(map(attrgetter(name), rows)) - world.tables[table].ids - {None}:
+                yield f"one of the {kind.table} has {name} {id}, which is not among the {table}"
+        if kind is Province:
+            yield from (f"the province {row.name} has no shape" for row in rows if row.id not in shapes)
+        if kind is Shape:
+            for id in set(chain.from_iterable(map(attrgetter("touching"), rows))) - shapes:
+                yield f"a shape touches shape {id}, which is missing"

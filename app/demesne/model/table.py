@@ -1,8 +1,10 @@
 """The entities of one kind, by id and by any field."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, KeysView
 from itertools import count
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from demesne.model.entities import Entity
@@ -10,6 +12,7 @@ from demesne.model.entities import Entity
 E = TypeVar("E", bound=Entity)
 
 _revisions = count(1)
+_ID = attrgetter("id")
 
 
 class Table(Generic[E]):
@@ -22,8 +25,7 @@ class Table(Generic[E]):
         """Equal revisions mean equal rows, so it serves as a cache key."""
         self._rows: dict[int, E] = {}
         self._in_order = True
-        self._indexes: dict[str, defaultdict[Hashable, set[int]]] = {}
-        self._found: dict[tuple[str, Hashable], list[E]] = {}
+        self._indexes: dict[str, defaultdict[Hashable, list[E]]] = {}
 
     def __getitem__(self, id: int) -> E:
         return self._rows[id]
@@ -40,43 +42,44 @@ class Table(Generic[E]):
             self._in_order = True
         return iter(list(self._rows.values()))
 
+    @property
+    def ids(self) -> KeysView[int]:
+        return self._rows.keys()
+
     def get(self, id: int | None) -> E | None:
         return None if id is None else self._rows.get(id)
 
     def by(self, field: str, value: Hashable) -> list[E]:
         """The rows whose `field` has this value."""
-        if (found := self._found.get((field, value))) is None:
-            if field not in self._indexes:
-                index = self._indexes[field] = defaultdict(set)
-                for row in self._rows.values():
-                    index[getattr(row, field)].add(row.id)
-            found = self._found[field, value] = [
-                self._rows[id] for id in sorted(self._indexes[field].get(value, ()))
-            ]
-        return found.copy()
+        if field not in self._indexes:
+            index = self._indexes[field] = defaultdict(list)
+            for row in self:
+                index[getattr(row, field)].append(row)
+        return [*self._indexes[field].get(value, ())]
 
     def load(self, rows: Iterable[E]) -> None:
-        """Fill an empty table at once."""
-        self._rows = {row.id: row for row in rows}
-        self._in_order = False
+        """Fill an empty table at once. Of two rows with one id, the later counts."""
+        ordered = sorted(rows, key=_ID)
+        self._rows, self._in_order = dict(zip(map(_ID, ordered), ordered, strict=True)), True
         self._indexes.clear()
-        self._found.clear()
-        self.last_id = max(self._rows, default=0)
+        self.last_id = ordered[-1].id if ordered else 0
         self.revision = next(_revisions)
 
     def write(self, id: int, row: E | None) -> None:
         old = self._rows.get(id)
         for field, index in self._indexes.items():
             if old is not None:
-                index[value := getattr(old, field)].discard(id)
-                self._found.pop((field, value), None)
+                rows = index[getattr(old, field)]
+                del rows[bisect_left(rows, id, key=_ID)]
             if row is not None:
-                index[value := getattr(row, field)].add(id)
-                self._found.pop((field, value), None)
+                rows = index[getattr(row, field)]
+                rows.insert(bisect_left(rows, id, key=_ID), row)
         if row is None:
             self._rows.pop(id, None)
         else:
-            self._in_order &= old is not None or id > self.last_id
             self._rows[id] = row
-            self.last_id = max(self.last_id, id)
+            if id > self.last_id:
+                self.last_id = id
+            elif old is None:
+                self._in_order = False
         self.revision = next(_revisions)

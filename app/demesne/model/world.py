@@ -51,9 +51,6 @@ class ChangeSet:
     def tables(self) -> set[str]:
         return {change.table for change in self.changes}
 
-    def ids(self, table: str) -> set[int]:
-        return {change.id for change in self.changes if change.table == table}
-
 
 class _Write(NamedTuple):
     table: Table[Any]
@@ -119,8 +116,9 @@ class World:
 
     def update(self, entity: E, **values: object) -> E:
         """Change some fields. The others keep their stored values, even if `entity` is an older copy."""
-        current: E = self.tables[entity.table][entity.id]
-        return self.put(replace(current, **values))
+        table: Table[E] = self.tables[entity.table]
+        self._write(table, entity.id, changed := replace(table[entity.id], **values))
+        return changed
 
     def remove(self, entity: Entity) -> None:
         """Remove the entity and what cannot exist without it; optional references to it are cleared."""

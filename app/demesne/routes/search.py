@@ -1,11 +1,15 @@
-"""Searches over the adjacency graph."""
+"""Searches over the adjacency graph.
+
+networkx is imported where it is used: it takes a tenth of the time in which a large campaign opens.
+"""
 
 from collections.abc import Callable
-from typing import TypeAlias
-
-import networkx as nx
+from typing import TYPE_CHECKING, TypeAlias
 
 from demesne.model import Border, World
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Graph: TypeAlias = "nx.Graph[int]"
 
@@ -17,10 +21,11 @@ def adjacency(world: World) -> Graph:
     """Provinces joined where one can pass between them. Shared, so do not change it."""
 
     def build() -> Graph:
+        import networkx as nx
+
         graph: Graph = nx.Graph()
-        for shape in world.shapes:
-            graph.add_node(shape.id)
-            graph.add_edges_from((shape.id, other) for other in shape.touching if other < shape.id)
+        graph.add_nodes_from(shape.id for shape in world.shapes)
+        graph.add_edges_from((s.id, other) for s in world.shapes for other in s.touching if other < s.id)
         graph.add_edges_from(sorted(links))
         graph.remove_edges_from(blocks)
         return graph
@@ -33,8 +38,17 @@ def adjacency(world: World) -> Graph:
     return world.memo(("adjacency", links, blocks), [world.shapes], build)
 
 
+def islands(world: World) -> list[set[int]]:
+    """The groups of provinces, land or sea, that can reach each other."""
+    import networkx as nx
+
+    return list(nx.connected_components(adjacency(world)))
+
+
 def components(world: World, counts: Callable[[Border], bool]) -> dict[int, int]:
     """A number for each province that such borders join to another; joined provinces share theirs."""
+    import networkx as nx
+
     graph = adjacency(world)
     joined: Graph = nx.Graph(pair for pair in _pairs(world, counts) if graph.has_edge(*pair))
     return {province: min(group) for group in nx.connected_components(joined) for province in group}
@@ -42,6 +56,8 @@ def components(world: World, counts: Callable[[Border], bool]) -> dict[int, int]
 
 def cheapest_path(world: World, start: int, end: int, step: StepCost) -> tuple[int, ...]:
     """One way, both ends included; empty if there is none. It explores no further than it must."""
+    import networkx as nx
+
     try:
         _, path = nx.bidirectional_dijkstra(adjacency(world), start, end, lambda a, b, _: step(a, b))
     except (nx.NetworkXNoPath, nx.NodeNotFound):
@@ -53,6 +69,8 @@ class Search:
     """Every cheapest way out of one province, found once so that each hover is a look-up."""
 
     def __init__(self, world: World, start: int, step: StepCost) -> None:
+        import networkx as nx
+
         self._start = start
         self._previous, self.costs = nx.dijkstra_predecessor_and_distance(
             adjacency(world), start, weight=lambda a, b, _: step(a, b)

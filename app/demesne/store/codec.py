@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from tinydb import TinyDB
 
-from demesne.model import Blob, Entity, Shape, World
+from demesne.model import Blob, Entity, Shape, Table, World
 from demesne.model.integrity import faults
 from demesne.model.snapshot import pack_shapes, unpack_shapes
 from demesne.store.database import FORMAT, HEADER_TABLE, Tables
@@ -48,7 +48,7 @@ class Codec:
         """The tables, the map's side file, and the other side files."""
         if self._map is None or self._map[0] != snapshot.revisions["shapes"]:
             self._map = snapshot.revisions["shapes"], Blob.of(pack_shapes(snapshot.rows["shapes"]))
-        tables: Tables = {HEADER_TABLE: {"1": Header(FORMAT, self._map[1].digest, snapshot.last_ids)}}
+        tables = Tables({HEADER_TABLE: {"1": Header(FORMAT, self._map[1].digest, snapshot.last_ids)}})
         blobs = []
         for name, rows in snapshot.rows.items():
             if name != "shapes":
@@ -66,7 +66,7 @@ class Codec:
             raise Damaged(f'its "{min(absent)}" table is missing')
         for name, documents in (database.storage.read() or {}).items():
             if name != HEADER_TABLE:
-                world.tables[name].load(_decode_rows(world.tables[name].kind, documents.values(), side_file))
+                _load_rows(world.tables[name], msgspec.json.encode(documents), side_file)
         stored_map = side_file(header.map)
         world.shapes.load(unpack_shapes(stored_map.read()))
         self._map = world.shapes.revision, stored_map
@@ -93,7 +93,7 @@ def validate(entities: Iterable[Entity]) -> None:
     for kind, rows in by_kind.items():
         if kind is not Shape:
             encoded = msgspec.json.encode(rows, enc_hook=lambda blob: blob.digest)
-            msgspec.json.decode(encoded, type=list[kind], dec_hook=lambda _, digest: Blob(digest, bytes))
+            msgspec.json.decode(encoded, type=list[kind], dec_hook=_unread_blob)
 
 
 def _encode_rows(rows: list[Entity]) -> tuple[msgspec.Raw, list[Blob]]:
@@ -106,11 +106,26 @@ def _encode_rows(rows: list[Entity]) -> tuple[msgspec.Raw, list[Blob]]:
     return msgspec.Raw(msgspec.json.encode({row.id: row for row in rows}, enc_hook=name_side_file)), blobs
 
 
-def _decode_rows(kind: Any, documents: Iterable[object], side_file: Callable[[str], Blob]) -> list[Entity]:
+def _load_rows(table: Table[Any], documents: bytes, side_file: Callable[[str], Blob]) -> None:
+    kind: Any = table.kind
     try:
-        rows = msgspec.convert(list(documents), list[kind], dec_hook=lambda _, digest: side_file(digest))
+        rows = msgspec.json.decode(documents, type=dict[str, kind], dec_hook=lambda _, name: side_file(name))
     except msgspec.ValidationError as error:
-        raise Damaged(f'in its "{kind.table}" table: {error}') from error
-    if len({row.id for row in rows} - {0}) < len(rows):
+        raise Damaged(f'in its "{kind.table}" table{_first_bad_row(kind, documents)}: {error}') from error
+    table.load(rows.values())
+    if 0 in table or len(table) < len(rows):
         raise Damaged(f'ids are missing or repeated in its "{kind.table}" table')
-    return rows
+
+
+def _first_bad_row(kind: type[Entity], documents: bytes) -> str:
+    """The library's own message leaves the key out."""
+    for key, row in msgspec.json.decode(documents, type=dict[str, msgspec.Raw]).items():
+        try:
+            msgspec.json.decode(row, type=kind, dec_hook=_unread_blob)
+        except msgspec.ValidationError:
+            return f", row {key}"
+    return ""
+
+
+def _unread_blob(_: type, digest: str) -> Blob:
+    return Blob(digest, bytes)

@@ -18,7 +18,14 @@ HEADER_TABLE = "demesne"
 MIGRATIONS: dict[int, Callable[[TinyDB], None]] = {}
 """For each older format, what turns it into the next. They work on the buffer, never on the file."""
 
-Tables = dict[str, Any]
+
+class Tables(dict[str, Any]):
+    """A table stays as JSON until TinyDB asks for it, since entities decode far quicker from that."""
+
+    def __getitem__(self, name: str) -> Any:
+        if isinstance(table := super().__getitem__(name), msgspec.Raw):
+            table = self[name] = msgspec.json.decode(table, type=dict[str, dict[str, Any]])
+        return table
 
 
 class AtomicStorage(Storage):
@@ -30,13 +37,12 @@ class AtomicStorage(Storage):
 
     def read(self) -> Tables:
         if self._tables is None:
-            shape = dict[str, dict[str, dict[str, Any]]]
             text = self._path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-            self._tables = msgspec.json.decode(text, type=shape)
+            self._tables = Tables(msgspec.json.decode(text, type=dict[str, msgspec.Raw]))
         return self._tables
 
-    def write(self, data: Tables) -> None:
-        self._tables = data
+    def write(self, data: dict[str, Any]) -> None:
+        self._tables = Tables(data)
 
     def commit(self) -> None:
         write_atomically(self._path, msgspec.json.encode(self._tables))

@@ -53,10 +53,10 @@ def _river_borders(
     regions: Sequence[Region], rivers: Sequence[tuple[LineString, River]], land: set[Pair], width: float
 ) -> dict[Pair, River]:
     """Lead each river along the chain of borders that strays least from it, so that it stays unbroken."""
-    ends, owner, across = segments([region.outline for region in regions])
-    pairs: list[Pair] = list(zip(owner.tolist(), across.tolist(), strict=True))
+    found = segments([region.outline for region in regions])
+    pairs: list[Pair] = list(zip(found.owner.tolist(), found.across.tolist(), strict=True))
     inland = [index for index, pair in enumerate(pairs) if pair in land]
-    pieces = np.asarray(shapely.linestrings(ends[inland].reshape(-1, 2, 2)))
+    pieces = np.asarray(shapely.linestrings(found.ends[inland].reshape(-1, 2, 2)))
     tree, lengths = shapely.STRtree(pieces), shapely.length(pieces)
     whole: dict[Pair, float] = defaultdict(float)
     for index, length in zip(inland, lengths, strict=True):
