@@ -29,6 +29,7 @@ analysis = Analysis(
     [str(root / "packaging" / "entry.py")],
     datas=[
         *collect_data_files("demesne", excludes=["shipped"]),
+        *collect_data_files("fonticon_mdi6"),
         *((str(root / name), f"demesne/shipped/{name}") for name in ("assets", "campaigns", "docs", "maps")),
         (str(made / "NOTICES.txt"), "."),
     ],

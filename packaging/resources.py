@@ -23,8 +23,7 @@ under the GNU LGPL version 2.1. They are unmodified, and lie as separate shared 
 program's folder, where you may replace them. Their sources are at download.qt.io, libgeos.org and
 github.com/seung-lab/connected-components-3d.
 
-The icon fonts inside QtAwesome are under the SIL Open Font License 1.1 (Font Awesome, Elusive),
-Apache 2.0 (Material Design Icons, Remix), MIT (Phosphor) and CC BY 4.0 (Codicons).
+The icons are Material Design Icons, under the Apache licence 2.0.
 """
 
 

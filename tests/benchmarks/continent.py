@@ -9,6 +9,7 @@ from demesne.campaign.founding import found
 from demesne.engine.planning import enqueue
 from demesne.geo.atlas import Atlas, Region
 from demesne.geo.warp import warp
+from demesne.geo.weld import weld
 from demesne.model import Holding, Order, Unit
 
 PROVINCES_PER_REGENT = 10
@@ -23,6 +24,7 @@ def build_continent(count):
     cells = shapely.transform(
         shapely.segmentize(cells, 8), lambda points: bend(np.round(points + 1e-4 * np.pi, 3))
     )
+    cells = weld(cells, tolerance=0).outlines
     seats = shapely.STRtree(sites[: count // PROVINCES_PER_REGENT]).nearest(sites)
     terrains = random.choice(["plains", "hills", "forest", "swamp"], count)
     regions = [

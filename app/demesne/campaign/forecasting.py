@@ -4,12 +4,9 @@ import secrets
 import time
 from collections import Counter, defaultdict
 from decimal import Decimal
-from pathlib import Path
 from typing import NamedTuple
 
-from demesne.campaign.campaign import read_game
 from demesne.engine import Game
-from demesne.engine.stewards import Proposal, propose
 from demesne.engine.turn import play
 
 RUNS = 300
@@ -57,15 +54,6 @@ def forecast(game: Game, runs: int = RUNS) -> tuple[dict[int, Outlook], int]:
         for regent in world.regents
     }
     return outlooks, done
-
-
-def forecast_saved(path: Path) -> tuple[dict[int, Outlook], int]:
-    return forecast(read_game(path))
-
-
-def propose_saved(path: Path, regents: list[int]) -> dict[int, list[Proposal]]:
-    game = read_game(path)
-    return {regent: propose(game, regent) for regent in regents}
 
 
 def _spread(values: list[Decimal]) -> Spread:

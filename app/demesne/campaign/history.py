@@ -2,10 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-from demesne.campaign.campaign import read_game
 from demesne.engine import Game
 from demesne.model import LogEntry, World
 from demesne.model.snapshot import past_world
@@ -52,10 +50,6 @@ def history(game: Game) -> History:
             if entry.province:
                 found.chronicles[entry.province].append((annal.id, entry))
     return found
-
-
-def history_saved(path: Path) -> History:
-    return history(read_game(path))
 
 
 def changed_provinces(before: World, after: World) -> Iterator[int]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from demesne.campaign.campaign import read_game
+from demesne.engine import Game
 from demesne.formats.tables.grids import Grid, read_grids
 from demesne.formats.tables.importer import import_layouts
 from demesne.formats.tables.kinds import kinds_of
@@ -34,10 +34,9 @@ def read_files(paths: Sequence[Path], encoding: str | None) -> tuple[list[Grid],
 
 
 def rehearse_import(
-    campaign: Path, readings: Sequence[Reading], meanings: Mapping[str, int]
+    game: Game, readings: Sequence[Reading], meanings: Mapping[str, int]
 ) -> tuple[ImportReport, list[tuple[str, ...]]]:
-    """What importing would do to the campaign as last saved, and its changes in words."""
-    game = read_game(campaign)
+    """What importing would do to the game, and its changes in words."""
     kinds = {kind.title: kind for kind in kinds_of(game)}
     layouts = [Layout(grid, header, kinds[kind], columns) for grid, header, kind, columns in readings]
     report = import_layouts(game, layouts, meanings)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from demesne.campaign.campaign import read_game
 from demesne.engine import Game
 from demesne.model import Refusal
 from demesne.model.addresses import addresses
@@ -45,13 +44,6 @@ def write_reports(
     for place, stem, report in reports():
         _save(place, _files(report, stem, tracing, extras))
     return Written(len(regents), _unaddressed(game, regents) if "eml" in extras else [])
-
-
-def write_saved_reports(
-    campaign: Path, folder: Path, extras: Collection[Extra], only: Collection[int] | None
-) -> Written:
-    """For a background process."""
-    return write_reports(read_game(campaign), folder, extras, only)
 
 
 def write_notices(game: Game, folder: Path) -> Written:

@@ -15,7 +15,7 @@ from demesne.model import Background, Blob
 from demesne.render.canvas import Canvas
 from demesne.render.lettering import draw_icon
 from demesne.render.paths import Batches, faded, pen
-from demesne.render.style import mix, regent_colours
+from demesne.render.style import mix, regent_colours, rulers
 
 _TERRAIN_ICONS = {"mountain": "image-filter-hdr", "forest": "pine-tree", "swamp": "grass", "hills": "terrain"}
 _SCATTER = np.array(
@@ -83,10 +83,8 @@ def _paint_background(canvas: Canvas, background: Background) -> None:
 
 def _classify_borders(canvas: Canvas) -> _Borders:
     provinces, layout = canvas.game.world.provinces, canvas.layout
-    is_land, ruler = np.zeros(provinces.last_id + 1, bool), np.zeros(provinces.last_id + 1, int)
-    land = [province for province in provinces if not province.sea]
-    is_land[[province.id for province in land]] = True
-    ruler[[province.id for province in land]] = [province.ruler or 0 for province in land]
+    is_land, ruler = np.ones(provinces.last_id + 1, bool), rulers(canvas.game.world)
+    is_land[[0, *(province.id for province in provinces.by("sea", True))]] = False
     one, other = is_land[layout.one], is_land[layout.other]
     same_ruler = ruler[layout.one] == ruler[layout.other]
     return _Borders(

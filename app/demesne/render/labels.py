@@ -14,7 +14,7 @@ from demesne.engine.records import fields_of
 from demesne.model import Point, Province
 from demesne.render.canvas import Canvas
 from demesne.render.lettering import draw_badge, draw_icon, draw_text, map_font, text_rect
-from demesne.render.style import LIGHT, mix, regent_colours
+from demesne.render.style import LIGHT, mix, regent_colours, rulers
 from demesne.render.ways import marks
 
 Armies = list[tuple[QRectF, Spot]]
@@ -69,19 +69,22 @@ def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
 
 def _realms(canvas: Canvas) -> list[_Realm]:
     """Largest first. A realm's name lies on its province that is nearest to its centre of area."""
-    layout, members = canvas.layout, defaultdict(list)
-    for index, id in enumerate(layout.ids.tolist()):
-        members[canvas.game.world.provinces[id].ruler].append(index)
-    members.pop(None, None)
-    middles = (layout.areas.bounds[:, :2] + layout.areas.bounds[:, 2:]) / 2
-    realms = []
-    for regent, indexes in members.items():
-        areas, points = layout.sizes[indexes] ** 2, middles[indexes]
-        middle = areas @ points / areas.sum()
-        nearest = indexes[((points - middle) ** 2).sum(1).argmin()]
-        if not shapely.contains_xy(layout.areas.geometries[nearest], *middle):
-            middle = np.array(layout.anchor(int(layout.ids[nearest]))) * 0.7 + middle * 0.3
-        realms.append(_Realm(regent or 0, tuple(middle.tolist()), areas.sum() ** 0.5, areas.mean() ** 0.5))
+    layout = canvas.layout
+    ruler, areas = rulers(canvas.game.world)[layout.ids], layout.sizes**2
+    points = (layout.areas.bounds[:, :2] + layout.areas.bounds[:, 2:]) / 2
+    counts, extents = np.bincount(ruler), np.bincount(ruler, areas)
+    moments = np.column_stack([np.bincount(ruler, areas * along) for along in points.T])
+    middles = moments[ruler] / extents[ruler, None]
+    order = np.lexsort((((points - middles) ** 2).sum(1), ruler))
+    nearest = order[np.diff(ruler[order], prepend=0) > 0]
+    is_inside = shapely.contains_xy(layout.areas.geometries[nearest], middles[nearest])
+    astray = nearest[~is_inside]
+    inland = shapely.get_coordinates(shapely.point_on_surface(layout.areas.geometries[astray]))
+    middles[astray] = inland * 0.7 + middles[astray] * 0.3
+    realms = (
+        _Realm(regent, (x, y), extents[regent] ** 0.5, (extents[regent] / counts[regent]) ** 0.5)
+        for regent, (x, y) in zip(ruler[nearest].tolist(), middles[nearest].tolist(), strict=True)
+    )
     return sorted(realms, key=lambda realm: -realm.size)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -74,7 +75,7 @@ class Layout:
         self._crossings.clear()
         for id in stale:
             self._middles.pop(id, None)
-        for name in ("tree", "typical_size"):
+        for name in ("tree", "typical_size", "_pairs"):
             vars(self).pop(name, None)
 
     @cached_property
@@ -83,7 +84,14 @@ class Layout:
 
     @cached_property
     def typical_size(self) -> float:
-        return float(np.median(self.sizes)) if len(self.ids) else 100.0
+        return float(np.sort(self.sizes)[len(self.ids) // 2]) if len(self.ids) else 100.0
+
+    @cached_property
+    def _pairs(self) -> tuple[Indexes, Indexes]:
+        """A key for the two sides of each border, sorted, and where each is in `borders`."""
+        keys = np.minimum(self.one, self.other) << 32 | np.maximum(self.one, self.other)
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
 
     def extent(self, provinces: Sequence[int] | None = None) -> Bounds:
         bounds = self.areas.bounds if provinces is None else self.areas.bounds[np.isin(self.ids, provinces)]
@@ -107,40 +115,62 @@ class Layout:
 
     def between(self, one: int, other: int) -> Indexes:
         """Where in `borders` the stretches between two provinces are."""
-        return np.flatnonzero(
-            ((self.one == one) & (self.other == other)) | ((self.one == other) & (self.other == one))
-        )
+        keys, order = self._pairs
+        key = min(one, other) << 32 | max(one, other)
+        return order[keys.searchsorted(key) : keys.searchsorted(key, "right")]
 
     def anchor(self, province: int) -> Point:
         """Where the province's name, markers and roads meet."""
-        if label := self.world.provinces[province].label:
-            return label
         if province not in self._middles:
-            outline = self.world.shapes[province].outline
-            middle, size = outline.centroid, outline.area**0.5
-            if not outline.contains(middle) or outline.boundary.distance(middle) < size * 0.28:
-                middle = shapely.Point(shapely.maximum_inscribed_circle(outline, size / 25).coords[0])
-            self._middles[province] = middle.x, middle.y
-        return self._middles[province]
+            self._find_middles([province])
+        return self.world.provinces[province].label or self._middles[province]
 
     def crossing(self, one: int, other: int) -> Point | None:
         """The middle of the border between two provinces, if they touch."""
-        key = min(one, other), max(one, other)
-        if key not in self._crossings:
-            self._crossings[key] = None
-            if len(lines := self.borders.geometries[self.between(one, other)]):
-                parts = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(list(lines))))
-                middle = parts[shapely.length(parts).argmax()].interpolate(0.5, normalized=True)
-                self._crossings[key] = middle.x, middle.y
-        return self._crossings[key]
+        if (one, other) not in self._crossings:
+            self._find_crossings([(one, other)])
+        return self._crossings[one, other]
+
+    def waypoints(self, provinces: Sequence[int]) -> tuple[list[Point], list[Point | None]]:
+        """The anchors along a way, and the crossings between them. New ones are found all at once."""
+        steps = list(pairwise(provinces))
+        if unknown := [id for id in provinces if id not in self._middles]:
+            self._find_middles(unknown)
+        if uncrossed := [step for step in steps if step not in self._crossings]:
+            self._find_crossings(uncrossed)
+        return [self.anchor(id) for id in provinces], [self._crossings[step] for step in steps]
+
+    def _find_middles(self, provinces: list[int]) -> None:
+        """The centre of area, unless that is near the edge or outside."""
+        outlines = np.array([self.world.shapes[id].outline for id in provinces], dtype=object)
+        centres, sizes = shapely.centroid(outlines), np.sqrt(shapely.area(outlines))
+        middles = shapely.get_coordinates(centres)
+        is_clear = shapely.distance(shapely.boundary(outlines), centres) >= sizes * 0.28
+        if (cramped := ~(is_clear & shapely.contains(outlines, centres))).any():
+            radii = shapely.maximum_inscribed_circle(outlines[cramped], sizes[cramped] / 25)
+            middles[cramped] = shapely.get_coordinates(radii)[::2]
+        self._middles |= zip(provinces, map(tuple, middles.tolist()), strict=True)
+
+    def _find_crossings(self, steps: list[tuple[int, int]]) -> None:
+        self._crossings |= dict.fromkeys(steps)
+        lines = {step: self._longest(at) for step in steps if len(at := self.between(*step))}
+        middles = shapely.line_interpolate_point(np.array([*lines.values()], object), 0.5, normalized=True)
+        self._crossings |= zip(lines, map(tuple, shapely.get_coordinates(middles).tolist()), strict=True)
+
+    def _longest(self, stretches: Indexes) -> object:
+        lines = self.borders.geometries[stretches]
+        if len(lines) > 1:
+            lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
+        return lines[shapely.length(lines).argmax() if len(lines) > 1 else 0]
 
     def _redraw_borders(self, provinces: set[int]) -> None:
         shapes = self.world.shapes
         present = {id for id in provinces if id in shapes}
         ids = sorted(present.union(*(shapes[id].touching for id in present)))
         lines, one, other = arcs([shapes[id].outline for id in ids])
-        one, other = np.array([*ids, 0])[one], np.array([*ids, 0])[other]
-        added = np.isin(one, list(provinces)) | np.isin(other, list(provinces))
-        kept = ~(np.isin(self.one, list(provinces)) | np.isin(self.other, list(provinces)))
+        one, other = np.array([*ids, 0])[[one, other]]
+        touched = np.fromiter(provinces, np.intp)
+        added = np.isin(one, touched) | np.isin(other, touched)
+        kept = ~(np.isin(self.one, touched) | np.isin(self.other, touched))
         self.borders = self.borders.revised(kept, lines[added])
         self.one, self.other = np.r_[self.one[kept], one[added]], np.r_[self.other[kept], other[added]]

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from functools import cache, lru_cache
 
-import qtawesome
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
+from demesne.render.icons import icon_path
 from demesne.render.paths import pen
 
 _CELL = 64
@@ -69,7 +69,7 @@ def draw_text(painter: QPainter, rect: QRectF, text: str, font: QFont, ink: str,
 
 
 def draw_icon(painter: QPainter, icon: str, centre: QPointF, size: int, colour: QColor) -> None:
-    painter.fillPath(_glyph(icon, size).translated(centre), colour)
+    painter.fillPath(icon_path(icon, size).translated(centre), colour)
 
 
 def draw_badge(painter: QPainter, rect: QRectF, icon: str, fill: str, ink: str, count: str = "") -> None:
@@ -82,12 +82,3 @@ def draw_badge(painter: QPainter, rect: QRectF, icon: str, fill: str, ink: str, 
     draw_icon(painter, icon, QPointF(rect.left() + side / 2, rect.center().y()), int(side) - 3, QColor(ink))
     if count:
         draw_text(painter, rect.adjusted(side - 3, 0, 0, 0), count, map_font(11, bold=True), ink)
-
-
-@lru_cache(maxsize=512)
-def _glyph(icon: str, size: int) -> QPainterPath:
-    path = QPainterPath()
-    path.setFillRule(Qt.FillRule.WindingFill)
-    path.addText(0, 0, qtawesome.font("mdi6", 96), qtawesome.charmap(f"mdi6.{icon}"))
-    path.translate(-path.boundingRect().center())
-    return QTransform.fromScale(size / 96, size / 96).map(path)

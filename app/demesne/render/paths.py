@@ -16,11 +16,14 @@ from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 from shapely.geometry.base import BaseGeometry
 
+from demesne.geo.coverage import rings
 from demesne.render.layout import Indexes, Layer, Layout
 from demesne.render.viewport import Viewport
 
 _ELEMENT = np.dtype([("is_line", ">i4"), ("x", ">f8"), ("y", ">f8")])
 _DETAIL_PIXELS = 0.7
+_PREPARED_AT_ONCE = 320
+"""Geometries: enough to spread the cost of a call to NumPy, and few enough not to stall the window."""
 
 
 def pen(colour: str, width: float = 1, alpha: float = 1, dashes: Sequence[float] = ()) -> QPen:
@@ -41,6 +44,7 @@ class Batches:
 
     def __init__(self, layer: Layer, indexes: Indexes, size: int) -> None:
         self._layer, self._paths = layer, dict[tuple[int, int], QPainterPath]()
+        self._together = max(_PREPARED_AT_ONCE // size, 1)
         bounds = layer.bounds[indexes]
         per_row = size * max(round((len(indexes) / size) ** 0.5), 1)
         row = np.argsort(np.argsort(bounds[:, 1])) // per_row
@@ -56,13 +60,14 @@ class Batches:
             view.transform,
             view.bounds(20),
         )
-        for batch in np.flatnonzero(((self._high >= sight[:2]) & (self._low <= sight[2:])).all(1)).tolist():
+        batches = np.flatnonzero(((self._high >= sight[:2]) & (self._low <= sight[2:])).all(1)).tolist()
+        for at, batch in enumerate(batches):
             if (batch, detail) not in self._paths:
-                self._paths[batch, detail] = _unpack(b"".join(self._packed(self._members[batch], detail)))
+                self._prepare(batches[at : at + self._together], detail)
             yield transform.map(self._paths[batch, detail])
 
-    def _packed(self, indexes: Indexes, detail: int) -> NDArray[np.object_]:
-        layer = self._layer
+    def _prepare(self, batches: list[int], detail: int) -> None:
+        layer, indexes = self._layer, np.concatenate([self._members[batch] for batch in batches])
         if detail not in layer.prepared:
             layer.prepared[detail] = np.full(len(layer.geometries), None)
         packed = layer.prepared[detail]
@@ -70,7 +75,8 @@ class Batches:
             packed[missing] = _pack(
                 shapely.simplify(layer.geometries[missing], 2.0**detail, preserve_topology=False)
             )
-        return packed[indexes]
+        for batch in batches:
+            self._paths[batch, detail] = _unpack(b"".join(packed[self._members[batch]]))
 
 
 def geometry_path(geometry: BaseGeometry, view: Viewport) -> QPainterPath:
@@ -79,16 +85,16 @@ def geometry_path(geometry: BaseGeometry, view: Viewport) -> QPainterPath:
 
 def way_path(layout: Layout, provinces: Sequence[int], view: Viewport) -> QPainterPath:
     """From anchor to anchor, bending through the middle of each border."""
-    path = QPainterPath(view.to_screen(layout.anchor(provinces[0])))
-    for one, other in pairwise(provinces):
-        start, end = path.currentPosition(), view.to_screen(layout.anchor(other))
-        if crossing := layout.crossing(one, other):
-            middle, lead = view.to_screen(crossing), (end - start) / 5
-            path.quadTo(middle - lead, middle)
-            path.quadTo(middle + lead, end)
+    anchors, crossings = layout.waypoints(provinces)
+    path = QPainterPath(QPointF(*anchors[0]))
+    for (start, end), crossing in zip(pairwise(anchors), crossings, strict=True):
+        if crossing:
+            (x, y), across, down = crossing, (end[0] - start[0]) / 5, (end[1] - start[1]) / 5
+            path.quadTo(x - across, y - down, x, y)
+            path.quadTo(x + across, y + down, *end)
         else:
-            path.lineTo(end)
-    return path
+            path.lineTo(*end)
+    return view.transform.map(path)
 
 
 def heading(path: QPainterPath, percent: float) -> QPointF:
@@ -97,17 +103,11 @@ def heading(path: QPainterPath, percent: float) -> QPointF:
 
 
 def _pack(geometries: NDArray[np.object_]) -> NDArray[np.object_]:
-    is_area = shapely.get_dimensions(geometries) == 2
-    lines, owner = geometries.copy(), np.arange(len(geometries))
-    if is_area.any():
-        lines[is_area] = shapely.boundary(geometries[is_area])
-    if (shapely.get_type_id(lines) != shapely.GeometryType.LINESTRING).any():
-        lines, owner = shapely.get_parts(lines, return_index=True)
-    points, line = shapely.get_coordinates(lines, return_index=True)
+    points, owner, continues = rings(geometries)
     elements = np.empty(len(points), _ELEMENT)
-    elements["is_line"], elements["x"], elements["y"] = np.diff(line, prepend=-1) == 0, *points.T
+    elements["is_line"], elements["x"], elements["y"] = continues, *points.T
     content = elements.tobytes()
-    cuts = (np.searchsorted(owner[line], np.arange(len(geometries) + 1)) * _ELEMENT.itemsize).tolist()
+    cuts = (np.searchsorted(owner, np.arange(len(geometries) + 1)) * _ELEMENT.itemsize).tolist()
     return np.array([content[start:end] for start, end in pairwise(cuts)], dtype=object)
 
 

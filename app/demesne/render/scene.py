@@ -43,6 +43,6 @@ class Scene:
         yield from ground.paint_ground(canvas, smooth)
         yield from ways.paint_ways(canvas)
         if self.show_adjacency:
-            ways.paint_adjacency(canvas)
+            yield from ways.paint_adjacency(canvas)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         yield from labels.paint_labels(canvas, armies)

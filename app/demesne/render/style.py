@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,15 +72,24 @@ def mix(one: str, other: str, share: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
+def rulers(world: World) -> NDArray[np.int64]:
+    """By the id of the province; 0 for none."""
+
+    def gather() -> NDArray[np.int64]:
+        found = np.zeros(world.provinces.last_id + 1, np.int64)
+        found[[p.id for p in world.provinces]] = [p.ruler or 0 for p in world.provinces]
+        return found
+
+    return world.memo("rulers", [world.provinces], gather)
+
+
 def regent_colours(world: World) -> dict[int, str]:
     """Each regent's own colour, or else one that no neighbouring realm has."""
 
     def choose() -> dict[int, str]:
-        rulers = np.zeros(world.provinces.last_id + 1, np.int64)
-        rulers[[p.id for p in world.provinces]] = [p.ruler or 0 for p in world.provinces]
-        one, other = rulers[world.memo("contacts", [world.shapes], lambda: _contacts(world))]
+        one, other = rulers(world)[world.memo("contacts", [world.shapes], lambda: _contacts(world))]
         neighbours = defaultdict(list)
-        for pair in np.unique((one << 32 | other)[one != other]).tolist():
+        for pair in set((one << 32 | other)[one != other].tolist()):
             neighbours[pair >> 32].append(pair & 0xFFFFFFFF)
         colours = {regent.id: regent.colour for regent in world.regents if regent.colour}
         for regent in world.regents:
@@ -92,5 +102,6 @@ def regent_colours(world: World) -> dict[int, str]:
 
 
 def _contacts(world: World) -> NDArray[np.intp]:
-    pairs = [(shape.id, other) for shape in world.shapes for other in shape.touching]
-    return np.array(pairs, np.intp).reshape(-1, 2).T
+    touching = [shape.touching for shape in world.shapes]
+    ids = np.repeat(np.array([shape.id for shape in world.shapes], np.intp), list(map(len, touching)))
+    return np.stack([ids, np.fromiter(chain.from_iterable(touching), np.intp)])

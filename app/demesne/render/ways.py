@@ -11,7 +11,6 @@ from demesne.engine import Mark, Ongoing, RouteState
 from demesne.model import Border, Route
 from demesne.render.canvas import Canvas
 from demesne.render.paths import pen, way_path
-from demesne.routes import adjacency
 
 _FINE_ZOOM = 16
 """Below this many points to a province, roads would only be clutter."""
@@ -56,10 +55,12 @@ def marks(canvas: Canvas) -> list[Mark]:
     return [mark for mark in found if mark and all(id in canvas.game.world.shapes for id in mark.provinces)]
 
 
-def paint_adjacency(canvas: Canvas) -> None:
-    edges = adjacency(canvas.game.world).edges(canvas.visible)
+def paint_adjacency(canvas: Canvas) -> Iterator[None]:
     canvas.painter.setPen(pen(canvas.style.ley, alpha=0.8))
-    canvas.painter.drawLines([QLineF(canvas.anchor(one), canvas.anchor(other)) for one, other in edges])
+    for one in canvas.visible:
+        others = (id for id in canvas.game.world.neighbours(one) if id > one or id not in canvas.visible)
+        canvas.painter.drawLines([QLineF(canvas.anchor(one), canvas.anchor(other)) for other in others])
+        yield
 
 
 def _trace_routes(canvas: Canvas) -> list[tuple[Route, RouteState]]:

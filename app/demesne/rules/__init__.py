@@ -6,13 +6,7 @@ from demesne.engine import Ruleset
 from demesne.model import Refusal
 from demesne.model.names import listed
 
-RULESET_IDS = (
-    "classic",
-    "d20",
-    "gold",
-    "ruins",
-    "kingdom",
-)  # fmt: skip
+RULESET_IDS = ("classic", "d20", "gold", "ruins", "kingdom")
 
 
 def load_ruleset(id: str) -> Ruleset:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from demesne.ui.busy import Pauses
 from demesne.ui.theme import set_icon
 
 Shortcut = str | QKeySequence.StandardKey
@@ -13,8 +14,8 @@ _MENUS = ("&File", "&Edit", "&View", "&Map", "&Orders", "&Turn", "&Rules", "&Hel
 
 
 class Commands:
-    def __init__(self, window: QMainWindow) -> None:
-        self._window = window
+    def __init__(self, window: QMainWindow, working: Pauses) -> None:
+        self._window, self._working = window, working
         self.menus: dict[str, QMenu] = {
             title.replace("&", ""): window.menuBar().addMenu(title) for title in _MENUS
         }
@@ -33,7 +34,7 @@ class Commands:
             action.setToolTip(f"{action.objectName()} ({keys})")
         if icon:
             set_icon(action, icon)
-        action.triggered.connect(lambda: run())
+        action.triggered.connect(lambda: self._run(action, run))
         self.menus[menu].addAction(action)
         self.all.append(action)
         return action
@@ -47,3 +48,7 @@ class Commands:
 
     def separate(self, menu: str) -> None:
         self.menus[menu].addSeparator()
+
+    def _run(self, action: QAction, run: Callable[[], object]) -> None:
+        with self._working(action.objectName(), action.text(), action.isChecked()):
+            run()

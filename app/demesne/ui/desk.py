@@ -13,7 +13,6 @@ from demesne.store.archives import Backup, restore, unpack_campaign
 from demesne.store.folder import DATABASE
 from demesne.ui.busy import busy
 from demesne.ui.dialogs.backups import BackupsDialog
-from demesne.ui.dialogs.new_campaign import NewCampaignDialog
 from demesne.ui.preferences import campaigns_home, remember_campaign, vacant_folder
 from demesne.ui.start import StartWindow
 from demesne.ui.window import CampaignWindow
@@ -33,7 +32,10 @@ class Desk:
         self._switch(CampaignWindow(campaign, self))
 
     def new_campaign(self, map_file: Path | None = None) -> None:
-        NewCampaignDialog(self._parent(), self.show_campaign, map_file)
+        with busy(self._parent(), "Gathering the rules and maps…"):
+            from demesne.ui.dialogs.new_campaign import NewCampaignDialog
+
+            NewCampaignDialog(self._parent(), self.show_campaign, map_file)
 
     def choose_campaign(self) -> None:
         patterns = f"Campaigns ({DATABASE} *.zip *.demesne)"

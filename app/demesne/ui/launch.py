@@ -2,12 +2,14 @@
 
 import logging
 import sys
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from threading import Thread
 from types import TracebackType
 
 import platformdirs
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -15,6 +17,8 @@ from demesne.content import shipped
 from demesne.model import Refusal
 from demesne.ui.desk import Desk
 from demesne.ui.theme import apply_theme
+
+_SETTLED_MS = 1500
 
 
 class _FileOpener(QObject):
@@ -49,6 +53,8 @@ def run_window(campaign: Path | None) -> int:
         desk.open_path(campaign)
     else:
         desk.show_start()
+    # Only searches need it, so it loads while the GM takes in the map.
+    QTimer.singleShot(_SETTLED_MS, Thread(target=import_module, args=["networkx"], daemon=True).start)
     return application.exec()
 
 

@@ -63,7 +63,8 @@ class Ordering(QObject):
         marches = [
             game.actions[march.id] for march in (game.ruleset.march,) if march and march.id in game.actions
         ]
-        offers = offers_at(game, unit.regent, army, game.actions.values() if unit.ship else marches)
+        with self._session.working("Finding the ways", unit.ship):
+            offers = offers_at(game, unit.regent, army, game.actions.values() if unit.ship else marches)
         moves = [
             offer
             for offer in offers
@@ -86,7 +87,8 @@ class Ordering(QObject):
             self._view.setFocus()
         else:
             self._view.use(None)
-            OrderPanel(self._view, draft)
+            with self._session.working(action.name):
+                OrderPanel(self._view, draft)
 
     def amend(self, order: Order) -> None:
         self._session.act_for(order.regent)

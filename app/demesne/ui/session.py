@@ -9,6 +9,7 @@ from demesne.engine import Game
 from demesne.engine.fog import known_game
 from demesne.model import ChangeSet, Refusal, World
 from demesne.model.snapshot import past_world
+from demesne.ui.busy import Pauses
 
 
 class Session(QObject):
@@ -23,9 +24,9 @@ class Session(QObject):
     saved = Signal(str)
     """After each save: why it failed, or nothing."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, working: Pauses) -> None:
         super().__init__()
-        self.campaign = campaign
+        self.campaign, self.working = campaign, working
         self.game: Game = campaign.game
         """The game as it is shown: the real one, a past turn, or what one regent knows."""
         self.regent: int | None = next((regent.id for regent in self.game.world.regents), None)
@@ -73,7 +74,7 @@ class Session(QObject):
     def commit(self, label: str, change: Callable[[Game], object]) -> None:
         """As `edit`, for a caller that shows the Refusal itself."""
         self.require_live()
-        with self.campaign.edit(label) as game:
+        with self.working(label), self.campaign.edit(label) as game:
             change(game)
 
     def attempt(self, work: Callable[[], object]) -> bool:
@@ -111,7 +112,8 @@ class Session(QObject):
     def look(self, fogged: bool, past_turn: int | None) -> None:
         """Show only what the acting regent knows, or a past turn, or both."""
         self.fogged, self.past_turn = fogged, past_turn
-        self._show(set(self.campaign.world.tables))
+        with self.working("Setting out the map", fogged, past_turn is None):
+            self._show(set(self.campaign.world.tables))
 
     def _follow(self, changes: ChangeSet) -> None:
         self._show(changes.tables())

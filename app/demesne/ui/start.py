@@ -1,36 +1,24 @@
 """The first screen."""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QWidget
 
-from demesne.campaign.samples import Sample, samples
+from demesne.campaign.samples import samples
 from demesne.rules import load_ruleset
+from demesne.ui.dialogs.reading import Manual
 from demesne.ui.preferences import recent_campaigns
 from demesne.ui.theme import set_icon
-from demesne.ui.widgets import button, column, combo, label, row, tooltip
+from demesne.ui.widgets import button, column, combo, dropped_files, label, row, tooltip
 
-
-class Desk(Protocol):
-    """What opens and closes campaigns for a window."""
-
-    def new_campaign(self, map_file: Path | None = None) -> None: ...
-    def choose_campaign(self) -> None: ...
-    def open_path(self, path: Path) -> None: ...
-    def open_sample(self, sample: Sample) -> None: ...
-    def restore_backup(self, path: Path, fault: str = "") -> None: ...
-    def show_start(self) -> None: ...
-
-
-def dropped_files(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+if TYPE_CHECKING:
+    from demesne.ui.desk import Desk
 
 
 class StartWindow(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: "Desk") -> None:
         super().__init__(acceptDrops=True)
         self.setWindowTitle("Demesne")
         self._desk = desk
@@ -48,6 +36,7 @@ class StartWindow(QWidget):
         )
         self.new = _large("New campaign…", "plus", desk.new_campaign)
         self.open = _large("Open a campaign…", "folder-open-outline", desk.choose_campaign)
+        self.manual = _large("Read the manual", "book-open-variant", lambda: Manual(self))
         self.recent = QListWidget()
         self.recent.setAccessibleName("Recent campaigns")
         for index, path in enumerate(recent):
@@ -58,7 +47,7 @@ class StartWindow(QWidget):
         self.problem = label(role="problem")
 
         hint = label("Or drop a map, a campaign's folder or its zip here.", "quiet")
-        choices = column(self.new, self.open, self.try_sample, self.sample, hint, None)
+        choices = column(self.try_sample, self.sample, self.new, self.open, self.manual, hint, None)
         shelf = column(
             label("Recent campaigns" if recent else "Campaigns that you open are listed here", wrap=False),
             self.recent,

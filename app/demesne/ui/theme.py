@@ -1,10 +1,12 @@
 """Light and dark, for the widgets and their icons."""
 
-import qtawesome
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette, QPixmap
+from functools import cache
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from demesne.render.lettering import draw_icon
 from demesne.render.style import DARK, LIGHT, Style
 from demesne.ui.preferences import preferences
 
@@ -20,6 +22,7 @@ _COLOURS = {
     (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
     (_Role.Mid,): ("#c4bdae", "#4a4a4f"),
 }
+_DISABLED = "#85817a"
 _STYLE_SHEET = """
 QFrame[floating=true] { background: palette(window); border: 1px solid palette(mid); border-radius: 6px; }
 QPushButton[primary=true], QToolButton[primary=true] {
@@ -57,7 +60,7 @@ def apply_theme() -> None:
         for role in roles:
             palette.setColor(role, QColor(colours[dark]))
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#85817a"))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED))
     application.setStyle("Fusion")
     application.setPalette(palette)
     application.setStyleSheet(_STYLE_SHEET % map_style().danger)
@@ -70,10 +73,25 @@ def apply_theme() -> None:
 
 
 def icon(name: str) -> QIcon:
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=QApplication.palette().text().color())
-    return found
+    return _icon(name, QApplication.palette().text().color().name())
 
 
+@cache
+def _icon(name: str, ink: str) -> QIcon:
+    """Drawn at the sizes of menus and toolbars, plain and doubled, so that none is blurred by scaling."""
+    made = QIcon()
+    for size in (16, 20, 32, 40):
+        for mode, colour in ((QIcon.Mode.Normal, ink), (QIcon.Mode.Disabled, _DISABLED)):
+            pixmap = QPixmap(size, size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                draw_icon(painter, name, QPointF(size / 2, size / 2), size, QColor(colour))
+            made.addPixmap(pixmap, mode)
+    return made
+
+
+@cache
 def swatch(colour: str) -> QIcon:
     square = QPixmap(32, 32)
     square.fill(QColor(colour))

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -78,6 +81,14 @@ def fill_combo(box: QComboBox, items: Mapping[Any, str], current: object = None)
     box.blockSignals(False)
 
 
+def working_bar() -> QProgressBar:
+    """A thin bar that shows that something is being worked out."""
+    made = QProgressBar(maximum=0, textVisible=False)
+    made.setFixedHeight(6)
+    made.setAccessibleName("Working")
+    return made
+
+
 def row(*parts: Part) -> QHBoxLayout:
     layout = QHBoxLayout()
     _add(layout, parts)
@@ -104,6 +115,10 @@ def scrolling(widget: QWidget) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(widget)
     return area
+
+
+def dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def _add(layout: QBoxLayout, parts: tuple[Part, ...]) -> None:

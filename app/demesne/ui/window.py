@@ -1,6 +1,7 @@
 """The campaign's window. It only assembles the map, the docks and the groups of commands."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -8,8 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QSizePolicy, QTabWidget, QToolBar
 
 from demesne.campaign import Campaign
 from demesne.model import Holding
+from demesne.ui.busy import Pauses, busy
 from demesne.ui.commands import Commands
-from demesne.ui.dialogs.reading import RulesDialog
 from demesne.ui.docks.details import ProvinceDock, RegentDock
 from demesne.ui.docks.holdings import HoldingsDock
 from demesne.ui.docks.log import LogDock
@@ -29,20 +30,22 @@ from demesne.ui.menus.view import ViewMenu
 from demesne.ui.ordering import Ordering
 from demesne.ui.preferences import preferences
 from demesne.ui.session import Session
-from demesne.ui.start import Desk, dropped_files
 from demesne.ui.tools.select import SelectTool
 from demesne.ui.tools.strokes import DrawTool
-from demesne.ui.widgets import label
+from demesne.ui.widgets import dropped_files, label
+
+if TYPE_CHECKING:
+    from demesne.ui.desk import Desk
 
 _DOCK_WIDTH = 400
 
 
 class CampaignWindow(QMainWindow):
-    def __init__(self, campaign: Campaign, desk: Desk) -> None:
+    def __init__(self, campaign: Campaign, desk: "Desk") -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowTitle(f"{campaign.world.settings.name} – Demesne")
-        self.session = session = Session(campaign)
+        self.session = session = Session(campaign, Pauses(self.statusBar(), campaign.world.provinces))
         self.view = view = MapView(session)
         self.setCentralWidget(view)
         self.ordering = Ordering(view)
@@ -56,7 +59,7 @@ class CampaignWindow(QMainWindow):
         view.tool_changed.connect(lambda: self._hint.setText(view.tool.hint))
         self._add_docks()
 
-        self.commands = commands = Commands(self)
+        self.commands = commands = Commands(self, session.working)
         toolbar = self._add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
         self.file_menu = FileMenu(view, commands, desk)
         self.edit_menu = EditMenu(view, commands, toolbar, self.ordering)
@@ -64,7 +67,7 @@ class CampaignWindow(QMainWindow):
         self.view_menu = ViewMenu(view, commands, toolbar, self.docks)
         self.turn_menu = TurnMenu(view, commands, toolbar, self.log.raise_)
         for page, text in enumerate(("Rule reference", "House rules…")):
-            commands.add("Rules", text, partial(RulesDialog, self, session, page))
+            commands.add("Rules", text, partial(self._show_rules, page))
         self.post_menu = PostMenu(view, commands)
         tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
         self.map_menu = MapMenu(view, commands, tools)
@@ -100,6 +103,12 @@ class CampaignWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if others := self.post_menu.take_messages(dropped_files(event)):
             self.file_menu.take_files(others)
+
+    def _show_rules(self, page: int) -> None:
+        with busy(self, "Gathering the rules…"):
+            from demesne.ui.dialogs.rules import RulesDialog
+
+            RulesDialog(self, self.session, page)
 
     def _add_toolbar(self, name: str, area: Qt.ToolBarArea) -> QToolBar:
         toolbar = QToolBar(name, movable=False, iconSize=QSize(20, 20))

@@ -12,10 +12,11 @@ from demesne.formats.maps.options import MapChoices, MapOptions
 from demesne.geo.atlas import Atlas
 from demesne.model import Refusal
 
+PICTURE_SUFFIXES = (".png", ".bmp", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".tga")
 _SUFFIXES = {
     "json_files": (".geojson", ".json", ".tmj"),
     "svg": (".svg", ".svgz"),
-    "picture": (".png", ".bmp", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".tga"),
+    "picture": PICTURE_SUFFIXES,
     "triplea": (".txt",),
     "tiled": (".tmx",),
     "worldographer": (".wxx",),

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 
-import networkx as nx
-
 from demesne.engine import Attempt, Check, D20Check, Estimate, Game, Quote, RouteState, total
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Regent, Route
@@ -34,6 +32,8 @@ def trace_ley_line(game: Game, line: Route) -> RouteState:
 
 def source_power(game: Game, regent: int, province: int, without: Collection[int] = ()) -> int:
     """The level of the regent's best working source there, or anywhere that their lines lead from there."""
+    import networkx as nx  # Slow to import, and a map opens without it.
+
     web = nx.Graph([(line.start, line.end) for line in ley_lines(game, regent)])
     if province in without:
         return 0

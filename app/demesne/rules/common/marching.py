@@ -66,10 +66,10 @@ def open_to(game: Game, regent: int | None, step: StepCost) -> StepCost:
 
 
 def by_terrain(game: Game, regent: int | None) -> StepCost:
-    figures = game.figures[MARCHING]
+    figures, world = game.figures[MARCHING], game.world
 
     def step(start: int, end: int) -> float | None:
-        province, border = game.world.provinces[end], game.world.border(start, end)
+        province, border = world.provinces[end], world.border(start, end)
         if province.sea:
             return None
         move = game.terrain(province).move

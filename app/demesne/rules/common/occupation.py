@@ -102,7 +102,7 @@ class ClearOccupation(InOccupiedLand, frozen=True, kw_only=True):
     help = "Give a province that you occupy back to its ruler, and its holdings to their owners."
     wordings = ("Clear|End|Lift [the] occupation of|in {province}",)
     example = "Clear occupation of Birch"
-    icon = "flag-variant-off"
+    icon = "flag-off"
 
     def quote(self, game: Game, order: Order) -> Quote:
         occupied_by(game, order.regent, self.province)

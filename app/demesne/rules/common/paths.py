@@ -1,5 +1,6 @@
 """Ways from one province to another through waypoints."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -47,12 +48,12 @@ def through(stops: Sequence[int], find: Finder) -> tuple[int, ...]:
 
 def path_cost(game: Game, path: Sequence[int], step: StepCost) -> Decimal:
     """The sum of the steps, each of which must still be open."""
-    graph, cost = adjacency(game.world), Decimal()
+    graph, steps = adjacency(game.world), Counter[float]()
     for start, end in pairwise(path):
         if not graph.has_edge(start, end) or (points := step(start, end)) is None:
             raise Refusal(f"The way from {game.province_name(start)} to {game.province_name(end)} is closed.")
-        cost += Decimal(str(points))
-    return cost
+        steps[points] += 1
+    return sum((Decimal(str(points)) * count for points, count in steps.items()), Decimal())
 
 
 def describe_path(game: Game, path: Sequence[int]) -> str:

@@ -90,7 +90,7 @@ class March(MoveTroops, Manoeuvre, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote, provinces = super().quote(game, order), game.world.provinces
-        for province in (provinces[id] for id in quote.path[1:-1]):
+        for province in (provinces[id] for id in quote.path[1:-1]) if enemies(game, order.regent) else ():
             if defenders(game, order.regent, province):
                 raise Refusal(f"Enemy troops hold the way at {province.name}.")
         if marches := self._marches(game, order, quote.path):
@@ -106,7 +106,8 @@ class March(MoveTroops, Manoeuvre, frozen=True):
         return result
 
     def _marches(self, game: Game, order: Order, path: Sequence[int]) -> int:
-        invades = {holder(game.world.provinces[id]) for id in path[1:]} & enemies(game, order.regent)
+        hostile = enemies(game, order.regent)
+        invades = hostile and any(holder(game.world.provinces[id]) in hostile for id in path[1:])
         return (
             count_marches(game, self.army(game, order.regent), path) if invades or WAR in order.slots else 0
         )

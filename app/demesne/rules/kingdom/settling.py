@@ -144,7 +144,7 @@ class AddBuilding(SettlementEdict, frozen=True):
     help = "Raise a building on a settlement's free lots."
     wordings = ("Build|Add [a|an] {type} in|at|to [hex] {province}",)
     example = "Build granary in Alder"
-    icon = "office-building-plus"
+    icon = "domain-plus"
 
     type: Annotated[str, WorkChoice.rows("Building", BUILDINGS, among=_cheapest_first)]
 

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from demesne.store import CampaignFolder
 from demesne.store.archives import Backup, list_backups
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.widgets import button, column, label, row
 
 
-class BackupsDialog(QDialog):
+class BackupsDialog(Dialog):
     def __init__(
         self, parent: QWidget, folder: CampaignFolder, restore: Callable[[Backup], None], fault: str = ""
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Restore a backup")
+        super().__init__(parent, "Restore a backup")
         self._backups, self._restore = list_backups(folder), restore
         self.list = QListWidget()
         self.list.setAccessibleName("Backups")

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from rapidfuzz import fuzz, process
 
 from demesne.model.names import fold
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.widgets import column
 
 _SHOWN = 30
@@ -20,11 +21,9 @@ class Findable(NamedTuple):
     run: Callable[[], object]
 
 
-class Finder(QDialog):
+class Finder(Dialog):
     def __init__(self, parent: QWidget, entries: Sequence[Findable]) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Find")
+        super().__init__(parent, "Find")
         self._entries, self._keys = entries, [fold(entry.name) for entry in entries]
         self._found: list[Findable] = []
         self.query = QLineEdit(placeholderText="A province, a regent, an action or a command")

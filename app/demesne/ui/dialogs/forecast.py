@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from demesne.campaign.forecasting import Outlook, forecast_saved
+from demesne.campaign.forecasting import Outlook, forecast
 from demesne.engine.money import plain
 from demesne.ui.dialogs.working import WorkingDialog
-from demesne.ui.docks.rows import Row, RowsView
+from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 
@@ -23,7 +23,7 @@ class ForecastDialog(WorkingDialog):
         )
         self.resize(760, 560)
         self.open()
-        self.work(forecast_saved)
+        self.work(forecast)
 
     def present(self, result: tuple[dict[int, Outlook], int]) -> None:
         (outlooks, runs), resources = result, self.game.ruleset.resources

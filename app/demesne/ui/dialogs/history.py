@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QWidget
 
-from demesne.campaign.history import History, history_saved
+from demesne.campaign.history import History, history
 from demesne.model.names import fold
 from demesne.render.paths import pen
 from demesne.render.style import REALM_COLOURS, mix
 from demesne.ui.dialogs.working import WorkingDialog
-from demesne.ui.docks.rows import Row, RowsView
+from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
 from demesne.ui.theme import map_style
 from demesne.ui.widgets import boxed, column, combo, row
@@ -117,7 +117,7 @@ class HistoryDialog(WorkingDialog):
         ):
             signal.connect(self._refresh)
         self.open()
-        self.work(history_saved)
+        self.work(history)
 
     def present(self, result: History) -> None:
         self._history = result

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QTabWidget, QWidget
 
+from demesne.campaign.campaign import on_saved
 from demesne.campaign.importing import Reading, read_files, rehearse_import
 from demesne.formats.tables import TABLE_SUFFIXES, ImportReport
 from demesne.formats.tables.grids import Grid, split_text
 from demesne.formats.tables.layout import Layout, guess_layout
 from demesne.model import Refusal
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.table_mapping import ColumnMapper, NameChooser
-from demesne.ui.docks.rows import Row, RowsView
 from demesne.ui.jobs import Job
+from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
-from demesne.ui.start import dropped_files
-from demesne.ui.widgets import button, column, combo, label, row
+from demesne.ui.widgets import button, column, combo, dropped_files, label, row, working_bar
 
 _ENCODINGS = {
     "": "Automatic",
@@ -35,11 +36,9 @@ _ENCODINGS = {
 _CHOOSING_PAUSE_MS = 250
 
 
-class ImportTablesDialog(QDialog):
+class ImportTablesDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, paths: Sequence[Path] = ()) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Import tables")
+        super().__init__(parent, "Import tables")
         self.setAcceptDrops(True)
         self._session, self._game = session, session.campaign.game
         self._paths: list[Path] = []
@@ -55,7 +54,7 @@ class ImportTablesDialog(QDialog):
         self.tables.hint = "Add or drop CSV, Excel or OpenDocument files, or paste rows with their headers."
         self.mapper, self.names = ColumnMapper(self._game), NameChooser(self._game)
         self.changes, self.warnings = RowsView("Changes", stretch=2), RowsView("Warnings", 0, sortable=False)
-        self.tabs, self.progress = QTabWidget(), QProgressBar(maximum=0, textVisible=False)
+        self.tabs, self.progress = QTabWidget(), working_bar()
         self.summary, self.problem = label(), label(role="problem")
         self.ok = button("Import", self._import, primary=True)
         self._arrange()
@@ -103,7 +102,6 @@ class ImportTablesDialog(QDialog):
         self.add_files(dropped_files(event))
 
     def _arrange(self) -> None:
-        self.progress.setFixedHeight(6)
         for page in (self.changes, self.warnings, self.names):
             self.tabs.addTab(page, "")
         sources = row(button("Add files…", self._choose_files), button("Paste rows", self.paste), None)
@@ -186,7 +184,7 @@ class ImportTablesDialog(QDialog):
             self._show_outcome(str(refusal))
         else:
             folder = self._session.campaign.folder.path
-            self._rehearsing.start(rehearse_import, folder, readings, self.names.meanings)
+            self._rehearsing.start(on_saved, folder, rehearse_import, readings, self.names.meanings)
 
     def _show_rehearsal(self, result: tuple[ImportReport, list[tuple[str, ...]]]) -> None:
         self._report, changes = result

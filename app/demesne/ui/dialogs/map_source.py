@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QDoubleSpinBox,
@@ -12,14 +11,13 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
-    QProgressBar,
     QSpinBox,
     QWidget,
 )
 
 from demesne.campaign.founding import found, random_seed
 from demesne.campaign.samples import shipped_maps
-from demesne.formats.maps import MAP_PATTERNS, MapChoices, MapOptions, read_map
+from demesne.formats.maps import MAP_PATTERNS, PICTURE_SUFFIXES, MapChoices, MapOptions, read_map
 from demesne.geo.atlas import Atlas
 from demesne.geo.generate import MAX_PROVINCES, MIN_PROVINCES, generate_world
 from demesne.geo.hexes import hex_grid
@@ -27,11 +25,12 @@ from demesne.model.names import counted
 from demesne.render.layout import Layout
 from demesne.render.modes import find_mode
 from demesne.render.scene import Scene
-from demesne.render.viewport import Viewport
 from demesne.rules import RULESET_IDS
+from demesne.ui.busy import busy
 from demesne.ui.jobs import Job
+from demesne.ui.map.picture import SceneView
 from demesne.ui.theme import map_style
-from demesne.ui.widgets import boxed, button, column, combo, fill_combo, icon_button, label, row
+from demesne.ui.widgets import boxed, button, column, combo, fill_combo, icon_button, label, row, working_bar
 
 _SOURCES: dict[object, str] = {
     "generate": "Generate a world",
@@ -44,27 +43,19 @@ _FIELDS = ("name", "ruler", "terrain", "level")
 _TYPING_PAUSE_MS = 300
 
 
-class Preview(QWidget):
+class Preview(SceneView):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(lambda scene: scene.layout.extent())
         self.setMinimumSize(460, 330)
         self.setAccessibleName("Preview of the map")
-        self._scene: Scene | None = None
 
     def show_atlas(self, atlas: Atlas | None) -> None:
-        self._scene = None
+        self.show_scene(None)
         if atlas:
-            game, _ = found("Preview", RULESET_IDS[0], 0, atlas)
-            mode = find_mode(game, "political" if len(game.world.regents) else "terrain")
-            self._scene = Scene(game, Layout(game.world), mode.colour(game, None), map_style())
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(map_style().sea))
-            if scene := self._scene:
-                view = Viewport.fitting(scene.layout.extent(), self.width(), self.height(), margin=0.02)
-                scene.paint(painter, view, smooth=len(scene.layout.ids) < 3000)
+            with busy(self, "Drawing the preview…"):
+                game, _ = found("Preview", RULESET_IDS[0], 0, atlas)
+                mode = find_mode(game, "political" if len(game.world.regents) else "terrain")
+                self.show_scene(Scene(game, Layout(game.world), mode.colour(game, None), map_style()))
 
 
 class MapSource(QWidget):
@@ -104,7 +95,7 @@ class MapSource(QWidget):
         self._file_name = label(wrap=False)
         self._file_name.setMaximumWidth(150)
         self._table_button = button("Choose…", self._choose_colour_table)
-        self.preview, self.progress = Preview(), QProgressBar(maximum=0, textVisible=False)
+        self.preview, self.progress = Preview(), working_bar()
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setFixedHeight(86)
         self.notes.setAccessibleName("What was found, repaired or left out")
@@ -160,7 +151,6 @@ class MapSource(QWidget):
             self.rows.addRow(text, widget)
         controls = boxed(self.rows)
         controls.setFixedWidth(340)
-        self.progress.setFixedHeight(6)
         shown = column(self.preview, self.progress, self.notes)
         shown.setStretch(0, 1)
         self.setLayout(row(controls, shown))
@@ -173,13 +163,7 @@ class MapSource(QWidget):
 
     def _show_rows(self) -> None:
         source, choices = self.source.currentData(), self._choices or MapChoices()
-        is_picture = self.file is not None and self.file.suffix.lower() in (
-            ".png",
-            ".bmp",
-            ".gif",
-            ".tif",
-            ".tiff",
-        )
+        is_picture = self.file is not None and self.file.suffix.lower() in PICTURE_SUFFIXES
         offered = {"properties": choices.properties, "groups": choices.groups, "picture": is_picture}
         wanted = {source, *(name for name, present in offered.items() if present and source == "file")}
         for _, widget, uses in self._shown_for:

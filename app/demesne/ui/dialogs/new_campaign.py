@@ -4,26 +4,24 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from demesne.campaign import Campaign
 from demesne.campaign.founding import found
 from demesne.model import Refusal
 from demesne.rules import RULESET_IDS, load_ruleset
 from demesne.ui.busy import busy
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.map_source import MapSource
 from demesne.ui.preferences import campaigns_home, preferences, vacant_folder
 from demesne.ui.widgets import boxed, button, column, combo, icon_button, label, row
 
 
-class NewCampaignDialog(QDialog):
+class NewCampaignDialog(Dialog):
     def __init__(
         self, parent: QWidget, created: Callable[[Campaign], None], map_file: Path | None = None
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("New campaign")
+        super().__init__(parent, "New campaign")
         self._created = created
         self.name = QLineEdit(
             map_file.stem.replace("_", " ").title() if map_file else "My campaign", maxLength=100

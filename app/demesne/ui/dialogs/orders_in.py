@@ -13,11 +13,10 @@ from demesne.engine.wording import write_order
 from demesne.formats.orders import WrittenOrder, read_orders, read_orders_file, readings_of
 from demesne.model import Refusal
 from demesne.model.names import counted, listed
-from demesne.ui.docks.rows import Row, RowsView
 from demesne.ui.quotes import quote_lines, quote_summary
+from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
-from demesne.ui.start import dropped_files
-from demesne.ui.widgets import boxed, button, column, combo, fill_combo, label, row, tooltip
+from demesne.ui.widgets import boxed, button, column, combo, dropped_files, fill_combo, label, row, tooltip
 
 _PAUSE_MS = 350
 _MOST_NAMED = 12
@@ -78,7 +77,7 @@ class OrdersInDialog(QDialog):
         self._pause.stop()
         self._complain("")
         game = self._session.campaign.game
-        with game.world.trial():
+        with self._session.working("Reading the orders", self.text.blockCount() // 20), game.world.trial():
             try:
                 self._lines = self._take(game)
             except Refusal as refusal:

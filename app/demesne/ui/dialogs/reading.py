@@ -1,13 +1,22 @@
-"""Pages to read and search: the rule reference beside the house rules, and the manual."""
+"""Pages to read and search, such as the manual."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QDialog, QLineEdit, QTabWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
-from demesne.reports.reference import reference_html
-from demesne.ui.dialogs.house_rules import HouseRulesPage
-from demesne.ui.session import Session
-from demesne.ui.widgets import column
+from demesne.content import shipped
+from demesne.ui.dialogs.base import Dialog
+from demesne.ui.widgets import column, row
+
+_FIRST_PAGES = (
+    "first-turn",
+    "drawing",
+    "importing-maps",
+    "importing-tables",
+    "playing-by-post",
+    "house-rules",
+    "stewards-and-history",
+)
 
 
 class Reader(QWidget):
@@ -32,24 +41,24 @@ class Reader(QWidget):
         self.page.find(self.search.text())
 
 
-class RulesDialog(QDialog):
-    def __init__(self, parent: QWidget, session: Session, page: int) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Rules")
-        self._session = session
-        self.reference, self.house_rules = Reader("rule reference"), HouseRulesPage(session)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.reference, "Reference")
-        self.tabs.addTab(self.house_rules, "House rules")
-        self.tabs.setCurrentIndex(page)
-        self.tabs.currentChanged.connect(self._write_reference)
-        self.setLayout(column(self.tabs))
-        self.resize(900, 640)
-        self.tabs.currentWidget().setFocus()
-        self._write_reference()
+class Manual(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Manual")
+        order = {stem: index for index, stem in enumerate(_FIRST_PAGES)}
+        pages = sorted(
+            shipped("docs").rglob("*.md"),
+            key=lambda p: (order.get(p.stem, len(order)), p.parent.name != "rules", p.stem),
+        )
+        contents, reader = QListWidget(), Reader("manual")
+        contents.setAccessibleName("Contents")
+        contents.setFixedWidth(220)
+        contents.setWordWrap(True)
+        contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        contents.addItems(
+            [page.read_text("utf-8").partition("\n")[0].lstrip("# ").replace("`", "") for page in pages]
+        )
+        contents.currentRowChanged.connect(lambda at: reader.page.setSource(QUrl.fromLocalFile(pages[at])))
+        contents.setCurrentRow(0)
+        self.setLayout(row(contents, reader))
+        self.resize(1040, 640)
         self.show()
-
-    def _write_reference(self) -> None:
-        if self.tabs.currentWidget() is self.reference:
-            self.reference.page.setHtml(reference_html(self._session.game))

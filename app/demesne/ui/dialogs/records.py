@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import fields
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from demesne.engine import Game, Ongoing, Ruleset
 from demesne.engine.params import Field, Param
 from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
 from demesne.model.names import counted
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.editors import Colour, Form
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row, scrolling
@@ -19,7 +19,7 @@ from demesne.ui.widgets import button, column, label, row, scrolling
 Save = Callable[[Game, dict[str, Any]], object]
 
 
-class FormDialog(QDialog):
+class FormDialog(Dialog):
     """Stays open, with the reason, if saving is refused."""
 
     def __init__(
@@ -31,9 +31,7 @@ class FormDialog(QDialog):
         save: Save,
         delete: Callable[[Game], object] | None = None,
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self.form, self._session = form, session
         self.problem = label(role="problem")
         self.problem.hide()
@@ -70,7 +68,7 @@ def new_entity(parent: QWidget, session: Session, kind: type[Entity], **values: 
     defaults = {field.name: field.default for field in fields(kind) if isinstance(field.default, int)}
     defaults |= {name: field.default for name, field in declared.items() if field.default is not None}
     given = {"regent": session.regent, "province": session.province, "start": session.province, **values}
-    form = _entity_form(game, kind, {**defaults, **given})
+    form = _entity_form(session, kind, {**defaults, **given})
 
     def save(game: Game, entered: dict[str, Any]) -> None:
         _require_filled(game, kind, entered)
@@ -92,7 +90,7 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
             parent, session, next(e for e in Ongoing.all(game, regent=first.regent) if e.id == first.id)
         )
     kind = type(first)
-    form = _entity_form(game, kind, {name: value_of(game, first, name) for name in _fields(game, kind)})
+    form = _entity_form(session, kind, {name: value_of(game, first, name) for name in _fields(game, kind)})
     if len(entities) > 1 and "name" in form.editors:
         form.rows.removeRow(form.editors.pop("name").widget)
     shown = form.values()
@@ -113,14 +111,14 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
 
 def new_effect(parent: QWidget, session: Session, kind: type[Ongoing]) -> FormDialog:
     values = {**kind.defaults(), "regent": session.regent, "province": session.province}
-    form = _effect_form(session.game, kind, values)
+    form = _effect_form(session, kind, values)
     return FormDialog(
         parent, session, f"New: {kind.name}", form, lambda game, entered: _save_effect(game, kind, entered)
     )
 
 
 def edit_effect(parent: QWidget, session: Session, effect: Ongoing) -> FormDialog:
-    form = _effect_form(session.game, type(effect), {name: getattr(effect, name) for name in effect.params()})
+    form = _effect_form(session, type(effect), {name: getattr(effect, name) for name in effect.params()})
 
     def save(game: Game, entered: dict[str, Any]) -> None:
         _save_effect(game, type(effect), {**effect.to_args(), **entered})
@@ -137,28 +135,30 @@ def _save_effect(game: Game, kind: type[Ongoing], values: Mapping[str, Any]) -> 
     effect.save(game)
 
 
-def _effect_form(game: Game, kind: type[Ongoing], values: Mapping[str, Any]) -> Form:
+def _effect_form(session: Session, kind: type[Ongoing], values: Mapping[str, Any]) -> Form:
     params = {
         name: param
         for name, param in kind.params().items()
         if not param.hidden or name not in kind.defaults()
     }
-    return Form(game, params, values, lambda name: kind.defaults().get(name, ...) is None)
+    with session.working("Setting out the form", kind):
+        return Form(session.game, params, values, lambda name: kind.defaults().get(name, ...) is None)
 
 
 def _fields(game: Game, kind: type[Entity]) -> dict[str, Field]:
     return fields_of(game, kind) | ({"colour": Field("colour", Colour("Colour"))} if kind is Regent else {})
 
 
-def _entity_form(game: Game, kind: type[Entity], values: Mapping[str, Any]) -> Form:
-    declared = _fields(game, kind)
+def _entity_form(session: Session, kind: type[Entity], values: Mapping[str, Any]) -> Form:
+    declared = _fields(session.game, kind)
     params: dict[str, Param] = {name: field.param for name, field in declared.items()}
     own = {field.name: field.default for field in fields(kind)}
 
     def optional(name: str) -> bool:
         return own.get(name, declared[name].default) is None
 
-    return Form(game, params, values, optional)
+    with session.working("Setting out the form", kind):
+        return Form(session.game, params, values, optional)
 
 
 def _require_filled(game: Game, kind: type[Entity], entered: Mapping[str, Any]) -> None:

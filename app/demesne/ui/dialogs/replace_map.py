@@ -2,21 +2,19 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from demesne.campaign.map_editing import replace_map
 from demesne.model import Refusal
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.map_source import MapSource
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 
 
-class ReplaceMapDialog(QDialog):
+class ReplaceMapDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, file: Path | None = None) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Import a changed map")
+        super().__init__(parent, "Import a changed map")
         self._session = session
         self.map = MapSource(file)
         self.map.source.setCurrentIndex(self.map.source.findData("file"))

@@ -2,27 +2,27 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QFileDialog,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
-    QProgressBar,
     QWidget,
 )
 
+from demesne.campaign.campaign import on_saved
 from demesne.campaign.ordering import players
-from demesne.campaign.reporting import Extra, Written, write_saved_reports
+from demesne.campaign.reporting import Extra, Written, write_reports
 from demesne.model import Refusal
 from demesne.model.names import counted
 from demesne.reports.notes import note_to, set_note
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.jobs import Job
 from demesne.ui.session import Session
-from demesne.ui.widgets import button, column, label, row
+from demesne.ui.widgets import button, column, label, row, working_bar
 
 _EXTRAS: dict[Extra, str] = {"eml": "Mail drafts", "txt": "Short texts for chat", "pdf": "PDFs"}
 
@@ -33,11 +33,9 @@ def reports_folder(session: Session) -> Path:
     return home.with_name(f"{home.name} reports") / f"turn {session.campaign.game.turn}"
 
 
-class ReportsOutDialog(QDialog):
+class ReportsOutDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Write reports")
+        super().__init__(parent, "Write reports")
         self._session, self._game = session, session.campaign.game
         self._players = [regent.id for regent in players(self._game)]
         regents = sorted(
@@ -61,7 +59,7 @@ class ReportsOutDialog(QDialog):
         self.players_only.setEnabled(bool(self._players))
         self.folder = QLineEdit(str(reports_folder(session)))
         self.folder.setAccessibleName("Folder")
-        self.progress, self.outcome = QProgressBar(maximum=0), label()
+        self.progress, self.outcome = working_bar(), label()
         self.show_folder = button("Open the folder", self._open_folder)
         self.ok = button("Write reports", self.write, primary=True)
         self.job = Job(self)
@@ -97,7 +95,7 @@ class ReportsOutDialog(QDialog):
         self._settle("Writing… Closing this stops it.")
         self.ok.setEnabled(False)
         self.progress.show()
-        self.job.start(write_saved_reports, campaign.folder.path, self._target(), extras, only)
+        self.job.start(on_saved, campaign.folder.path, write_reports, self._target(), extras, only)
 
     def done(self, result: int) -> None:
         self.job.cancel()

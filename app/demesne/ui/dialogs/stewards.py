@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
-from demesne.campaign.forecasting import propose_saved
 from demesne.engine import Game
 from demesne.engine.planning import enqueue
-from demesne.engine.stewards import TEMPERAMENTS, Proposal, idle_regents
+from demesne.engine.stewards import TEMPERAMENTS, Proposal, idle_regents, propose_for
 from demesne.formats.order_line import read_order
 from demesne.model import Refusal
 from demesne.model.names import counted, fold
@@ -92,7 +91,7 @@ class StewardsDialog(WorkingDialog):
             item.setText(3, ", ".join(filter(None, state)))
         self.ok.setEnabled(False)
         if stewarded := [id for id in self.regents if id in idle and regents[id].steward]:
-            self.work(propose_saved, stewarded)
+            self.work(propose_for, stewarded)
 
     def _selected(self) -> list[int]:
         return [id for id, item in self.regents.items() if item.isSelected()]

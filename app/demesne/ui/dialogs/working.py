@@ -3,26 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
+from demesne.campaign.campaign import on_saved
 from demesne.model import Refusal
+from demesne.ui.dialogs.base import Dialog
 from demesne.ui.jobs import Job
 from demesne.ui.session import Session
-from demesne.ui.widgets import label
+from demesne.ui.widgets import label, working_bar
 
 
-class WorkingDialog(QDialog):
+class WorkingDialog(Dialog):
     """Closing it cancels the work."""
 
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self.session, self.game = session, session.campaign.game
         self.problem = label(role="problem")
-        self.progress = QProgressBar(maximum=0, textVisible=False)
-        self.progress.setFixedHeight(6)
+        self.progress = working_bar()
         self.progress.hide()
         self.job = Job(self)
         self.job.finished.connect(self._finish)
@@ -30,14 +28,14 @@ class WorkingDialog(QDialog):
         self.finished.connect(self.job.cancel)
 
     def work(self, function: Callable[..., object], *arguments: object) -> None:
-        """The function is given the campaign's folder first."""
+        """The function is given the game first."""
         try:
             self.session.campaign.flush()
         except Refusal as failure:
             self._fail(str(failure))
             return
         self.progress.show()
-        self.job.start(function, self.session.campaign.folder.path, *arguments)
+        self.job.start(on_saved, self.session.campaign.folder.path, function, *arguments)
 
     def present(self, result: Any) -> None:
         raise NotImplementedError

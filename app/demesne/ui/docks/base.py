@@ -1,10 +1,10 @@
 """What every dock does: refresh when it can be seen, go to places, and open forms."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QWidget
+from PySide6.QtWidgets import QComboBox, QDockWidget, QLineEdit, QMainWindow, QWidget
 
 from demesne.ui.dialogs.records import edit_entities
-from demesne.ui.docks.rows import Row, RowsView
+from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
 from demesne.ui.widgets import Part, boxed, column, row
 
@@ -75,4 +75,6 @@ class Dock(QDockWidget):
     def _refresh_if_needed(self) -> None:
         if self._stale and self._in_sight:
             self._stale = False
-            self.refresh()
+            choices = [box.currentText() for box in self.findChildren(QComboBox)]
+            with self.session.working(self.windowTitle(), self.session.game.turn, *choices):
+                self.refresh()

@@ -11,7 +11,7 @@ from demesne.model import Character, Entity, Province, Regent, Route, Unit
 from demesne.model.names import counted
 from demesne.ui.dialogs.records import addable, edit_entities, new_effect, new_entity, noun
 from demesne.ui.docks.base import Dock
-from demesne.ui.docks.rows import Row
+from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.widgets import icon_button, label, menu_text
 

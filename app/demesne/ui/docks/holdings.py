@@ -7,7 +7,7 @@ from demesne.model import Holding
 from demesne.render.style import regent_colours
 from demesne.ui.dialogs.records import new_entity
 from demesne.ui.docks.base import Dock
-from demesne.ui.docks.rows import Row
+from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.widgets import combo, icon_button
 

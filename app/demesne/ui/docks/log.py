@@ -6,7 +6,7 @@ from itertools import groupby
 from demesne.engine import Game
 from demesne.model import LogEntry, World
 from demesne.ui.docks.base import Dock
-from demesne.ui.docks.rows import Row
+from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.widgets import combo, fill_combo
 

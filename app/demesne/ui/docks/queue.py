@@ -9,8 +9,8 @@ from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
 from demesne.ui.docks.base import Dock
-from demesne.ui.docks.rows import Row
 from demesne.ui.quotes import chance_text, quote_lines
+from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.widgets import combo, icon_button
 

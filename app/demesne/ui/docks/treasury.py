@@ -9,7 +9,7 @@ from demesne.engine.money import plain, times
 from demesne.engine.planning import committed
 from demesne.model import Amounts, Regent
 from demesne.ui.docks.base import Dock
-from demesne.ui.docks.rows import Row
+from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.widgets import combo, fill_combo
 

@@ -5,13 +5,15 @@ from collections.abc import Callable, Generator
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from demesne.render.labels import Armies
+from demesne.render.layout import Bounds
 from demesne.render.lettering import Room
 from demesne.render.scene import Scene
 from demesne.render.viewport import Viewport
+from demesne.ui.theme import map_style
 
 _SLICE_SECONDS = 0.008
 _SMOOTH_AT_ONCE = 1500
@@ -78,3 +80,45 @@ class MapPicture(QObject):
             painter.end()
         self.latest = picture
         self.ready.emit()
+
+
+class SceneView(QWidget):
+    """A map to look at and not to touch."""
+
+    def __init__(self, sight: Callable[[Scene], Bounds], parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.scene: Scene | None = None
+        self._sight = sight
+        self._picture = MapPicture(self, self._shown, self._viewport)
+        self._picture.ready.connect(self.update)
+
+    def show_scene(self, scene: Scene | None) -> None:
+        self.scene = scene
+        if scene:
+            self._picture.repaint_after(0)
+        else:
+            self._picture.stop()
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(map_style().sea))
+            if self.scene and self._picture.latest:
+                painter.drawPixmap(0, 0, self._picture.latest.pixmap)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_scene(self.scene)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A painter must not outlive its picture."""
+        self._picture.stop()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.show_scene(self.scene)
+
+    def _shown(self) -> Scene:
+        assert self.scene
+        return self.scene
+
+    def _viewport(self) -> Viewport:
+        return Viewport.fitting(self._sight(self._shown()), self.width(), self.height(), margin=0.02)

@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from demesne.campaign.checking import map_findings
-from demesne.ui.docks.rows import Row, RowsView
 from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
+from demesne.ui.rows import Row, RowsView
 from demesne.ui.widgets import button, column, icon_button, label, row
 
 _TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight

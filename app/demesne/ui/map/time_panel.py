@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSlider
 
 from demesne.campaign.history import changed_provinces
+from demesne.engine import Game
 from demesne.model.names import counted
 from demesne.model.snapshot import opening_world, rewind
 from demesne.ui.map.overlays import ACCENT
@@ -67,15 +68,15 @@ class TimePanel(PassingPanel):
         self.replay.setEnabled(turn is not None and not session.fogged)
 
     def _rewind(self) -> None:
-        session, turn = self._session, self._session.past_turn
+        session, turn = self._session, self._session.past_turn or 0
         self.leave()
-        if turn and session.attempt(
-            lambda: session.campaign.back_up(f"abandoned at turn {session.game.turn}")
-        ):
-            session.edit(f"Go back to turn {turn}", lambda game: rewind(game.world, turn))
-            session.say(
-                f"Back at the start of turn {session.game.turn}. The later turns are kept as a backup."
-            )
+
+        def go_back(game: Game) -> None:
+            session.campaign.back_up(f"abandoned at turn {game.turn}")
+            rewind(game.world, turn)
+
+        if turn and session.edit(f"Go back to turn {turn}", go_back):
+            session.say(f"Back at the start of turn {turn}. The later turns are kept as a backup.")
 
     def _paint(self, painter: QPainter) -> None:
         for province in self.changed[:400]:

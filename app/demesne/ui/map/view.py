@@ -75,7 +75,7 @@ class MapView(QWidget):
         self._follows_size = True
         self._pressed: QPointF | None = None
         self._gesture = ""
-        self.picture = MapPicture(self, lambda: self.scene, lambda: self.viewport)
+        self.picture = MapPicture(self, self._scene_for_picture, lambda: self.viewport)
         self.picture.ready.connect(self.update)
         session.changed.connect(self._follow_world)
         session.regent_changed.connect(self._follow_regent)
@@ -264,6 +264,13 @@ class MapView(QWidget):
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
             self.recolour()
         return super().event(event)
+
+    def _scene_for_picture(self) -> Scene:
+        """The first is made while painting, when nothing else may be painted."""
+        if self._scene or self.picture.latest is None:
+            return self.scene
+        with self.session.working("Colouring the map", self.mode):
+            return self.scene
 
     def _point(self, event: QMouseEvent) -> Pointer:
         at, keys = self.viewport.to_map(event.position()), event.modifiers()

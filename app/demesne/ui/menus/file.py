@@ -2,29 +2,30 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from demesne.campaign.exporting import EXPORTS, export_file
-from demesne.formats.tables import TABLE_SUFFIXES
 from demesne.model import Refusal
 from demesne.render.pictures import MAX_SIDE
 from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
-from demesne.ui.dialogs.import_tables import ImportTablesDialog
 from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
 from demesne.ui.preferences import remember_campaign, vacant_folder
-from demesne.ui.start import Desk
 from demesne.ui.widgets import button, column, label, row
+
+if TYPE_CHECKING:
+    from demesne.ui.desk import Desk
 
 _Key = QKeySequence.StandardKey
 
 
 class FileMenu(QObject):
-    def __init__(self, view: MapView, commands: Commands, desk: Desk) -> None:
+    def __init__(self, view: MapView, commands: Commands, desk: "Desk") -> None:
         super().__init__(view)
         self._view, self._session, self._desk = view, view.session, desk
         campaign = view.session.campaign
@@ -55,12 +56,16 @@ class FileMenu(QObject):
 
     def take_files(self, paths: list[Path]) -> None:
         """Files dropped on the window."""
+        from demesne.formats.tables import TABLE_SUFFIXES
+
         if tables := [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES]:
             self.import_tables(tables)
         else:
             self._desk.open_path(paths[0])
 
     def import_tables(self, paths: Sequence[Path] = ()) -> None:
+        from demesne.ui.dialogs.import_tables import ImportTablesDialog
+
         if self._session.attempt(self._session.require_live):
             ImportTablesDialog(self._view, self._session, paths)
 

@@ -13,7 +13,6 @@ from demesne.geo.drawing import subdivide
 from demesne.geo.patch import Coverage
 from demesne.model import Refusal
 from demesne.ui.commands import Commands
-from demesne.ui.dialogs.replace_map import ReplaceMapDialog
 from demesne.ui.map.small_panels import CheckPanel, NameEditor, SubdividePanel
 from demesne.ui.map.view import MapView
 from demesne.ui.theme import icon
@@ -69,7 +68,7 @@ class MapMenu(QObject):
         view.addAction(delete)
         self._on_selection = [rename, merge, cut, delete]
         commands.separate("Map")
-        commands.add("Map", "Import a changed map…", partial(ReplaceMapDialog, view, view.session))
+        commands.add("Map", "Import a changed map…", self._import_map)
         toolbar.addActions(
             [merge, cut, commands.add("Map", "Check the map", self.check.pop_up, icon="map-check-outline")]
         )
@@ -90,6 +89,11 @@ class MapMenu(QObject):
 
             text = menu_text(f"Make it {regent.name}'s capital")
             submenu.addAction(icon("crown"), text, partial(session.edit, "Move the capital", move_capital))
+
+    def _import_map(self) -> None:
+        from demesne.ui.dialogs.replace_map import ReplaceMapDialog
+
+        ReplaceMapDialog(self._view, self._session)
 
     def _follow_tool(self) -> None:
         for tool, action in self.tools.items():

@@ -93,7 +93,8 @@ class OrdersMenu(QObject):
         menu.addAction(
             menu_text(f"{game.regent_name(session.regent)} in {place}" if session.regent else place)
         ).setEnabled(False)
-        self._ordering.fill_spot_menu(menu, spot)
+        with session.working("Working out what can be done here"):
+            self._ordering.fill_spot_menu(menu, spot)
         if session.regent is None:
             menu.addAction(self.add_regent.icon(), "Add a regent, to give orders…", self.add_regent.click)
         menu.addSeparator()

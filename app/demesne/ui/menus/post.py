@@ -1,17 +1,19 @@
 """Playing by post: orders in, notices before a round, and reports out."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from demesne.campaign.reporting import write_notices
 from demesne.engine.turn import rounds_left
 from demesne.model import Refusal
 from demesne.model.names import counted
+from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
-from demesne.ui.dialogs.orders_in import OrdersInDialog
-from demesne.ui.dialogs.reports_out import ReportsOutDialog, reports_folder
 from demesne.ui.map.view import MapView
+
+if TYPE_CHECKING:
+    from demesne.ui.dialogs.orders_in import OrdersInDialog
 
 
 class PostMenu(QObject):
@@ -22,15 +24,15 @@ class PostMenu(QObject):
         """It is kept, so that closing it loses no pasted text."""
         commands.separate("Orders")
         commands.add(
-            "Orders", "Take in players' orders…", self.take_orders, "Ctrl+Shift+V", "email-arrow-left-outline"
+            "Orders", "Take in players' orders…", self.take_orders, "Ctrl+Shift+V", "email-receive-outline"
         )
-        commands.add("Orders", "Write notices of the next round", lambda: self._session.attempt(self._notify))
+        commands.add("Orders", "Write notices of the next round", self.write_notices)
         commands.separate("Turn")
-        commands.add(
-            "Turn", "Write reports…", self.write_reports, "Ctrl+Shift+R", "email-arrow-right-outline"
-        )
+        commands.add("Turn", "Write reports…", self.write_reports, "Ctrl+Shift+R", "email-send-outline")
 
     def take_orders(self, paths: list[Path] | None = None) -> None:
+        from demesne.ui.dialogs.orders_in import OrdersInDialog
+
         if self._session.attempt(self._session.require_live):
             self.orders_in = self.orders_in or OrdersInDialog(self._view, self._session)
             self.orders_in.add_files(paths or [])
@@ -46,9 +48,19 @@ class PostMenu(QObject):
 
     def write_reports(self) -> None:
         if self._session.attempt(self._session.require_live):
-            ReportsOutDialog(self._view, self._session)
+            with busy(self._view, "Listing the regents…"):
+                from demesne.ui.dialogs.reports_out import ReportsOutDialog
+
+                ReportsOutDialog(self._view, self._session)
+
+    def write_notices(self) -> None:
+        with busy(self._view, "Writing the notices…"):
+            self._session.attempt(self._notify)
 
     def _notify(self) -> None:
+        from demesne.campaign.reporting import write_notices
+        from demesne.ui.dialogs.reports_out import reports_folder
+
         game = self._session.campaign.game
         if not (rounds := rounds_left(game)):
             raise Refusal("This turn's action rounds are over.")

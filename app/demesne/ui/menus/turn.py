@@ -64,7 +64,10 @@ class TurnMenu(QObject):
         self._until = until
         self._view.use(None)
         if session.attempt(session.require_live):
-            with busy(self._view, f"Playing turn {turn}…", after=0.05) as progress:
+            with (
+                busy(self._view, f"Playing turn {turn}…", after=0.05) as progress,
+                session.working("Playing", until),
+            ):
                 session.attempt(lambda: session.campaign.resolve(until, answer=answer, progress=progress))
         self._show_log()
         if session.game.turn > turn:

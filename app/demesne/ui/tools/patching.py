@@ -15,7 +15,6 @@ from demesne.model import Refusal
 from demesne.render.paths import faded, geometry_path, pen
 from demesne.ui.map.overlays import ACCENT
 from demesne.ui.map.view import MapView
-from demesne.ui.session import Session
 from demesne.ui.tools.base import REACH, Pointer, Tool
 
 
@@ -42,8 +41,17 @@ class PatchTool(Tool):
             self.preview = make()
 
     def apply(self, make: Callable[[], Patch]) -> None:
-        self.preview = None
-        apply_and_tell(self.session, self.name, make, self.makes_sea)
+        def change(game: Game) -> None:
+            added[:], notes[:] = apply_patch(game, make(), self.makes_sea)
+
+        self.preview, session, added, notes = None, self.session, list[int](), list[str]()
+        if session.edit(self.name, change):
+            if added:
+                session.select(added[-1:])
+            if notes or added:
+                session.say(
+                    " ".join(notes[:4]) or f"{session.game.province_name(added[0])} is drawn. F2 renames it."
+                )
 
     def world_changed(self) -> None:
         self.preview = None
@@ -65,21 +73,6 @@ class PatchTool(Tool):
         return box
 
 
-def apply_and_tell(session: Session, label: str, make: Callable[[], Patch], sea: bool = False) -> None:
-    def change(game: Game) -> None:
-        added[:], notes[:] = apply_patch(game, make(), sea)
-
-    added: list[int] = []
-    notes: list[str] = []
-    if session.edit(label, change):
-        if added:
-            session.select(added[-1:])
-        if notes or added:
-            session.say(
-                " ".join(notes[:4]) or f"{session.game.province_name(added[0])} is drawn. F2 renames it."
-            )
-
-
 class FillTool(PatchTool):
     name = "Fill a gap"
     icon = "format-color-fill"
@@ -88,6 +81,14 @@ class FillTool(PatchTool):
 
     def options(self) -> QWidget:
         return self.sea_option()
+
+    def start(self) -> None:
+        with self.session.working("Finding the gaps", self.session.game.world.shapes.revision):
+            drawing.enclosed_gaps(self.coverage)
+
+    def world_changed(self) -> None:
+        super().world_changed()
+        self.start()
 
     def hover(self, pointer: Pointer) -> None:
         self.try_out(lambda: drawing.fill_gap(self.coverage, pointer.at))

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QPainter
 
@@ -24,6 +25,9 @@ from demesne.ui.widgets import label
 _SLICE_SECONDS = 0.006
 """How long to quote between two turns of the event loop."""
 _POINTER_FIRST_MS = 15
+_FIRST_BATCH = 16
+_FIRST_TINT = 200
+"""The tint spreads from the middle of the view: after this many quotes, and again whenever they double."""
 _BANDS = (
     (1, "#4f93c9", "Certain"),
     (0.7, "#8fbfdf", "70% or better"),
@@ -42,7 +46,7 @@ class TargetTool(Tool):
         self._via: list[int] = []
         self.quotes: dict[int, Quote | None] = {}
         self._waiting: list[int] = []
-        self._batch = 16
+        self._batch = self._tint_at = 0
         self._working = QTimer(view)
         self._working.timeout.connect(self._quote_some)
         self.card = label()
@@ -56,8 +60,14 @@ class TargetTool(Tool):
 
     def start(self) -> None:
         self.quotes.clear()
-        self._waiting = [province.id for province in self.session.game.world.provinces]
+        layout, sight = self.view.map, self.view.viewport
+        distances = np.hypot(*(layout.areas.bounds[:, :2] - (sight.x, sight.y)).T)
+        self._waiting = layout.ids[np.argsort(distances)].tolist()
+        self._batch, self._tint_at = _FIRST_BATCH, _FIRST_TINT
         self._working.start()
+        # The first quotes search the whole map, and the rest look their ways up.
+        with self.session.working("Finding the targets", self._action.id):
+            self._quote_some()
 
     def stop(self) -> None:
         self._working.stop()
@@ -162,10 +172,14 @@ class TargetTool(Tool):
         del self._waiting[: self._batch]
         self._quote(batch)
         is_quick = time.perf_counter() - start < _SLICE_SECONDS / 2
-        self._batch = self._batch * 2 if is_quick else max(self._batch * 3 // 4, 8)
-        if self._waiting:
-            return
-        self._working.stop()
+        self._batch = self._batch * 2 if is_quick else max(self._batch * 3 // 4, 2)
+        if not self._waiting:
+            self._working.stop()
+        if not self._waiting or len(self.quotes) >= self._tint_at:
+            self._tint_at *= 2
+            self._tint()
+
+    def _tint(self) -> None:
         game, legal = (
             self.session.game,
             {id: quote for id, quote in self.quotes.items() if quote and quote.ok},
