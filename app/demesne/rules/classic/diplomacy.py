@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, D20Check, Dice, Game, Ongoing, Quote, Ref, Section, Text, total
+from demesne.engine import Action, Attempt, D20Check, Game, Ongoing, Quote, Ref, Section, Text, total
 from demesne.engine.figures import Figure
 from demesne.model import Order, Refusal
 from demesne.rules.common import vassalage, war
 from demesne.rules.common.consent import Joint, Party, require_other
+from demesne.rules.common.dice import D20
 from demesne.rules.common.marching import Passage
 from demesne.rules.common.vocabulary import Band, OtherRegent, RegentRef, banded
 
@@ -43,7 +44,7 @@ class Negotiation(Joint, frozen=True):
 
     def weigh(self, game: Game, order: Order, party: Party) -> Party:
         court = _court_modifier(game, order.regent)
-        roll, target = order.die or game.roll(Dice(1, 20), "reaction"), game.terms(self).target
+        roll, target = order.die or game.roll(D20, "reaction"), game.terms(self).target
         mood = f"Their reaction is {roll}, {court:+} for the court; {target} would persuade them."
         return party._replace(willing=roll + court >= target, mood=mood)
 

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Dice, Flag, Game, Ongoing, Quote, Ref, amounts
+from demesne.engine import Action, Attempt, Flag, Game, Ongoing, Quote, Ref, amounts
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent
 from demesne.rules.classic.diplomacy import Negotiation
+from demesne.rules.common.dice import D20
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.lieutenants import AnyLieutenant, lieutenant_of, lose_lieutenant
 from demesne.rules.common.territory import troops_in
@@ -144,7 +145,7 @@ class ExpelEmbassy(Action, frozen=True):
         envoy, fate = game.world.characters.get(embassy.envoy), "killed" if self.kill else "expelled"
         _send_home(game, embassy)
         if self.kill and envoy:
-            if game.roll(Dice(1, 20), "escape") + envoy.level >= game.terms(self).whole("escape_target"):
+            if game.roll(D20, "escape") + envoy.level >= game.terms(self).whole("escape_target"):
                 fate = "attacked, and escapes"
             else:
                 lose_lieutenant(game, envoy)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import Attempt, Dice, Estimate, Game, Money, Number, Quote, Ref, amounts, total
+from demesne.engine import Attempt, Estimate, Game, Money, Number, Quote, Ref, amounts, total
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal, Regent, Unit
@@ -13,6 +13,7 @@ from demesne.rules.classic.checks import Naturals
 from demesne.rules.classic.provinces import RULED
 from demesne.rules.classic.trade import TRADE_INCOME
 from demesne.rules.common import ley_lines
+from demesne.rules.common.dice import D20, D100
 from demesne.rules.common.holdings import change_province_level, free_levels, working_holding, working_level
 from demesne.rules.common.income import CLAIMS_MADE
 from demesne.rules.common.knowledge import learn_route
@@ -270,7 +271,7 @@ def _grow(game: Game, growth: Growth) -> str:
     game.pay(priest, spell.cost, Growth.name)
     bid = amounts(**{name: int(min(most, game.funds(priest, name))) for name, most in growth.bid.items()})
     game.pay(priest, bid, Growth.name)
-    roll, bonus = game.roll(Dice(1, 20), "growth", growth.province), temple + int(sum(bid.values()))
+    roll, bonus = game.roll(D20, "growth", growth.province), temple + int(sum(bid.values()))
     rolled, price = (
         f"{roll}{bonus:+} makes {roll + bonus}",
         amounts(gold=province.level + 1, regency=province.level + 1),
@@ -291,7 +292,7 @@ def _grow(game: Game, growth: Growth) -> str:
 def _grow_temple(game: Game, growth: Growth, type: str) -> str:
     temple = working_holding(game, growth.regent, growth.province, type)
     chance = temple.level * game.terms(PopulationGrowth).whole("percent_per_temple_level")
-    roll = game.roll(Dice(1, 100), "temple", growth.province)
+    roll = game.roll(D100, "temple", growth.province)
     grows = roll <= chance and free_levels(game, game.world.provinces[growth.province], type) > 0
     game.world.update(temple, level=temple.level + grows)
     return f"The {type} {'grows too' if grows else 'does not'}: {roll} against {chance}%."

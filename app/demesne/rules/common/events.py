@@ -23,9 +23,8 @@ from demesne.engine import (
 from demesne.engine.figures import Figure
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent
+from demesne.rules.common.dice import NO_DICE, pick
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-
-_NO_DICE = Dice(0, 1)
 
 
 class Event(Named, frozen=True, kw_only=True):
@@ -33,9 +32,9 @@ class Event(Named, frozen=True, kw_only=True):
     text: str
     target: int = 10
     """What an answer must roll."""
-    gold: Dice = _NO_DICE
+    gold: Dice = NO_DICE
     """Lost in each later turn until it is answered, as are `regency` and `loyalty`."""
-    regency: Dice = _NO_DICE
+    regency: Dice = NO_DICE
     loyalty: int = 0
     reward_loyalty: int = 0
     """Gained by answering it."""
@@ -84,7 +83,7 @@ def roll_event(game: Game, regent: Regent) -> None:
     roll = game.roll(game.figures[EVENT_ROLL].dice, "event")
     key = next((key for key, event in game.figures[EVENTS].items() if roll in event.rolls), None)
     if key and places:
-        province = places[game.roll(Dice(1, len(places)), "event place") - 1]
+        province = pick(game, places, "event place")
         if not any(known.event == key for known in Trouble.all(game, regent=regent.id, province=province)):
             trouble = Trouble(regent=regent.id, province=province, event=key, since=game.turn).save(game)
             details = [

@@ -23,6 +23,7 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Amounts, Character, Order, Refusal, Regent, Unit
 from demesne.model.names import counted, fold
+from demesne.rules.common.dice import NO_DICE, Percent
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import land, working_level
 from demesne.rules.common.ley_lines import source_power
@@ -52,8 +53,8 @@ class Spell(Named, frozen=True, kw_only=True):
     """Whether an action of its own casts it."""
     bars_entry: bool = False
     loyalty: int = 0
-    gold: Dice = Dice(0, 1)
-    damage: Annotated[int, Meta(ge=0, le=100)] = 0
+    gold: Dice = NO_DICE
+    damage: Percent = 0
     """The strength that each enemy unit in the province loses."""
     summons: tuple[str, ...] = ()
     """The types of unit that appear."""

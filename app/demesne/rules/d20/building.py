@@ -24,14 +24,13 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.rules.common import fortify, roads
+from demesne.rules.common.dice import D20
 from demesne.rules.common.holdings import holdings_in, ruled_by
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
 from demesne.rules.common.vocabulary import Band, ProvinceRef, banded
 from demesne.rules.d20.checks import dc, influences, skill
-
-_D20 = Dice(1, 20)
 
 Factor = Annotated[float, Meta(gt=0, le=1000)]
 
@@ -76,7 +75,7 @@ def advance(game: Game, attempt: Attempt, project: Project, supervised: bool) ->
     """One action's work on a project, new or old."""
     figures, project = game.figures[WORKS], project.save(game)
     if supervised:
-        check, roll = _engineering(game, attempt.order, project.price), game.roll(_D20, "engineering")
+        check, roll = _engineering(game, attempt.order, project.price), game.roll(D20, "engineering")
         if check.judge(roll).success:
             return f"Well supervised (rolled {roll}): {project.work(game, figures.supervised_pace)}"
     return project.work(game, game.roll(figures.pace, "building"))

@@ -1,20 +1,14 @@
 """Checks against a difficulty class, and what others can do to sway them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
-from demesne.engine import Action, Check, D20Check, Game, Modifier, Number, Ongoing, Ref
+from demesne.engine import Action, Check, Game, Modifier, Number, Ongoing, Ref
 from demesne.model import Character, Holding, Order, Regent
+from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.common.holdings import holdings_in
 from demesne.rules.common.stances import Lever, interventions
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-
-
-@dataclass(frozen=True)
-class DifficultyCheck(D20Check):
-    def describe_base(self) -> str:
-        return f"DC {self.base}"
 
 
 def dc(difficulty: int, modifiers: Iterable[Modifier] = ()) -> Check:

@@ -13,7 +13,6 @@ from msgspec import Meta
 from demesne.engine import (
     Attempt,
     Check,
-    Dice,
     Figure,
     Flag,
     Game,
@@ -27,13 +26,12 @@ from demesne.engine import (
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common import ships
+from demesne.rules.common.dice import D20
 from demesne.rules.common.lieutenants import MoveCharacter, lieutenant_of, own_lieutenants, whereabouts
 from demesne.rules.common.troops import SHIPS, lose_unit, move_unit
 from demesne.rules.common.vocabulary import Band, banded
 from demesne.rules.d20.armies import season_of
 from demesne.rules.d20.checks import dc, skill
-
-_D20 = Dice(1, 20)
 
 Rate = Annotated[float, Meta(ge=0, le=1000)]
 
@@ -192,14 +190,14 @@ class MoveShips(ships.MoveShips, frozen=True):
 
     def setback(self, game: Game, order: Order) -> str:
         voyage = self.voyage(game, order, self.path or self.settle(game, order).path)
-        weather = _weather(game, game.roll(_D20, "weather"))
-        navigated = bool(voyage.navigation and voyage.navigation.judge(game.roll(_D20, "navigation")).success)
+        weather = _weather(game, game.roll(D20, "weather"))
+        navigated = bool(voyage.navigation and voyage.navigation.judge(game.roll(D20, "navigation")).success)
         sailed = voyage.sailed(weather, navigated)
         wrecks = [
             ship
             for ship in voyage.fleet
             if not all(
-                check.judge(game.roll(_D20, "seaworthiness", ship.id)).success
+                check.judge(game.roll(D20, "seaworthiness", ship.id)).success
                 for check in voyage.checks(ship, weather, sailed)
             )
         ]

@@ -6,11 +6,10 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Annotated, NamedTuple
 
-from msgspec import Meta
-
-from demesne.engine import Dice, Figure, Game, Ref, RouteState, Section, amounts
+from demesne.engine import Figure, Game, Ref, RouteState, Section, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal, Regent, Route, Unit, World
+from demesne.rules.common.dice import Percent, happens
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import find_holding, working_holding
 from demesne.rules.common.ley_lines import LEY
@@ -19,8 +18,6 @@ from demesne.rules.common.ships import water_between
 from demesne.rules.common.transfers import Asset
 from demesne.rules.common.troops import SHIPS, set_traits
 from demesne.rules.common.vocabulary import Band, ProvinceRef
-
-_PERCENTILE = Dice(1, 100)
 
 
 class Trade(Figure, frozen=True):
@@ -31,7 +28,7 @@ class Trade(Figure, frozen=True):
     port_level: int
     most_sea_areas: int
     ruinous_events: tuple[str, ...]
-    ruin_percent: Annotated[int, Meta(ge=0, le=100)]
+    ruin_percent: Percent
     """The chance, each turn that such an event goes unanswered, that it destroys a route ending there."""
     goods: dict[str, tuple[str, ...]]
     """What a new world's provinces may produce, by terrain."""
@@ -245,5 +242,5 @@ def suffer_ruin(game: Game, regent: Regent) -> None:
     for trouble in Trouble.all(game, regent=regent.id):
         if trouble.event in figures.ruinous_events and trouble.since < game.turn:
             routes = [r for r in routes_ending_in(game, trouble.province) if regent.id in shares(r)]
-            if routes and game.roll(_PERCENTILE, "ruin", trouble.province) <= figures.ruin_percent:
+            if routes and happens(game, figures.ruin_percent, "ruin", trouble.province):
                 destroy_route(game, routes[0], f"{trouble.describe(game)} went unanswered")

@@ -7,7 +7,6 @@ from demesne.engine import (
     Attempt,
     Check,
     Choice,
-    Dice,
     Game,
     Mark,
     Modifier,
@@ -19,6 +18,7 @@ from demesne.engine import (
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import listed
+from demesne.rules.common.dice import D20
 from demesne.rules.common.local import Local
 from demesne.rules.common.territory import troops_in
 from demesne.rules.common.troops import abilities, own_units, unit_type
@@ -26,7 +26,6 @@ from demesne.rules.common.vocabulary import OwnTroops, RegentRef
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.slots import RealmAction
 
-_D20 = Dice(1, 20)
 _STATS = {"rating": ("Rating", "Combat"), "move": ("Move", "Movement", "Speed")}
 _ABILITIES = {
     "archers": ("Archery", "Bows"),
@@ -70,7 +69,7 @@ class Training(Ongoing, frozen=True, kw_only=True):
             game.log(f"{title} stops for want of {'funds' if pupils else 'troops'}.", regent=self.regent)
             return
         game.pay(self.regent, cost, title)
-        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(_D20, "training")
+        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(D20, "training")
         if check.judge(roll).success:
             self.end(game)
             result = _improve(game, pupils, self.lesson)

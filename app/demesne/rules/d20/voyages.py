@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from msgspec import Meta
-
 from demesne.engine import (
     Amount,
     Attempt,
@@ -25,14 +23,13 @@ from demesne.engine import (
 )
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, fold
+from demesne.rules.common.dice import DifficultyCheck, Percent, happens
 from demesne.rules.common.holdings import land, working_holding
 from demesne.rules.common.ships import ForShips, OwnShips, is_coastal, own_ships
 from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import Band, banded
-from demesne.rules.d20.checks import DifficultyCheck
 from demesne.rules.d20.waiting import require_no_wait, start_wait
 
-_PERCENTILE = Dice(1, 100)
 _PIRATE_RULINGS = {
     "The pirates are beaten off": Decimal(1),
     "They take half the cargo": Decimal("0.5"),
@@ -41,7 +38,7 @@ _PIRATE_RULINGS = {
 
 
 class Region(Named, frozen=True, kw_only=True):
-    pirates: Annotated[int, Meta(ge=0, le=100)]
+    pirates: Percent
     """The chance of an attack, in percent."""
     profit: Dice
     """In tenths of the cargo."""
@@ -171,7 +168,7 @@ class ExploratoryTrade(ForShips, frozen=True):
             self.cargo,
             "",
         )
-        if game.roll(_PERCENTILE, "pirates") <= region.pirates:
+        if happens(game, region.pirates, "pirates"):
             ships = len(self.fleet(game, regent))
             fight = game.roll(figures.pirate_fight, "pirate fight") + ships
             proposed = (fight < figures.beaten_off_from) + (fight < figures.half_lost_from)

@@ -5,21 +5,16 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from demesne.engine import Action, Check, Dice, Game, Modifier, PercentCheck, amounts
+from demesne.engine import Action, Check, Game, Modifier, PercentCheck, amounts
 from demesne.model import Order, Refusal
 from demesne.rules.common.stances import Stance, holding_levers, interventions
 from demesne.rules.gold.surveys import knows_levels
 
 STEP = PercentCheck.per_bid
-D100 = Dice(1, 100)
 
 
 def percent(game: Game, action: Action, modifiers: Iterable[Modifier] = ()) -> Check:
     return PercentCheck(game.terms(action).target).plus(*modifiers)
-
-
-def happens(game: Game, chance: int, purpose: str, subject: int = 0) -> bool:
-    return chance > 0 and game.roll(D100, purpose, subject) <= chance
 
 
 def in_gold(game: Game, amount: Decimal | int) -> str:

@@ -1,7 +1,6 @@
 """The d100 events, which do their harm at the end of each month in which they are ignored."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -22,20 +21,18 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import listed
+from demesne.rules.common.dice import D100, NO_DICE, Percent, happens, pick
 from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import concerned, working_level
 from demesne.rules.common.lieutenants import lose_lieutenant
 from demesne.rules.common.projects import Project
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.gold.checks import D100, happens, percent, sway
+from demesne.rules.gold.checks import percent, sway
 from demesne.rules.gold.senate import challenge
 from demesne.rules.gold.structures import break_crossing, stone_bridges
 
-T = TypeVar("T")
-Percent = Annotated[int, Meta(ge=0, le=100)]
 Means = Literal["decree", "grant", "agitate", "diplomacy", "force", "build"]
 
-_NO_DICE = Dice(0, 1)
 _MEANS = {
     "decree": "Decree",
     "grant": "Grant|Gift",
@@ -52,7 +49,7 @@ class Event(Named, frozen=True, kw_only=True):
     nature: Literal["trouble", "strike", "challenge", "windfall"] = "trouble"
     answers: tuple[Means, ...] = ()
     """What settles it without a ruling."""
-    gold: Dice = _NO_DICE
+    gold: Dice = NO_DICE
     """Gained from a windfall; otherwise lost, like `loyalty`, in each month that it is ignored."""
     loyalty: int = 0
     reward_loyalty: int = 0
@@ -92,10 +89,6 @@ class Trouble(Ongoing, frozen=True, kw_only=True):
 
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return bool(self.halts) or viewer == self.regent
-
-
-def pick(game: Game, options: Sequence[T], purpose: str) -> T:
-    return options[game.roll(Dice(1, len(options)), purpose) - 1]
 
 
 def halted(game: Game, province: int, what: Literal["building", "trade"]) -> bool:

@@ -9,14 +9,14 @@ from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
 from demesne.rules.common import spells
+from demesne.rules.common.dice import Percent, happens
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.territory import drop_unheld, troops_in
 from demesne.rules.common.troops import lose_unit
 from demesne.rules.common.war import enemies
-from demesne.rules.gold.checks import happens, percent, refuse_backing
-from demesne.rules.gold.events import Percent
+from demesne.rules.gold.checks import percent, refuse_backing
 from demesne.rules.gold.militia import settle_militia
 
 

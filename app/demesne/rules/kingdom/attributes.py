@@ -1,15 +1,12 @@
 """Economy, Loyalty and Stability: what makes each up, and rolling it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
 
 from demesne.engine import (
     Check,
-    D20Check,
-    Dice,
     Figure,
     Game,
     Modifier,
@@ -21,14 +18,13 @@ from demesne.engine import (
 )
 from demesne.engine.records import value_of
 from demesne.model import LogEntry
+from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.common.vocabulary import banded
 from demesne.rules.kingdom.census import census, control_dc
 from demesne.rules.kingdom.leaders import leadership
 from demesne.rules.kingdom.unrest import unrest_penalty
 from demesne.rules.kingdom.vocabulary import KingdomRef, Whole, attribute_changes
 from demesne.rules.kingdom.works import ROADS
-
-D20 = Dice(1, 20)
 
 
 class Holidays(Figure, frozen=True):
@@ -54,12 +50,6 @@ class Circumstance(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"{self.title}: {', '.join(attribute_changes(self)) or 'no effect'}"
-
-
-@dataclass(frozen=True)
-class KingdomCheck(D20Check):
-    def describe_base(self) -> str:
-        return f"DC {self.base}"
 
 
 def holidays_of(game: Game, kingdom: int) -> Holidays:
@@ -95,7 +85,7 @@ def breakdown(game: Game, kingdom: int, attribute: str) -> list[Modifier]:
 def kingdom_check(game: Game, kingdom: int, attribute: str, dc: int | None = None) -> Check:
     """Against the Control DC, unless another is given."""
     base = control_dc(game, kingdom) if dc is None else dc
-    return KingdomCheck(base).plus(*breakdown(game, kingdom, attribute))
+    return DifficultyCheck(base).plus(*breakdown(game, kingdom, attribute))
 
 
 def log_check(

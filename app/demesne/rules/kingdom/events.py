@@ -1,16 +1,16 @@
 """The event phase. Only the GM sees how an event came about, so a story's look like the dice's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from demesne.engine import Choice, Dice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
 from demesne.engine.records import revise, value_of
 from demesne.model import LogEntry, Regent
-from demesne.rules.kingdom.attributes import D20, Circumstance, kingdom_check, log_check
+from demesne.rules.common.dice import D20, D100, Percent, pick
+from demesne.rules.kingdom.attributes import Circumstance, kingdom_check, log_check
 from demesne.rules.kingdom.census import census, control_dc
 from demesne.rules.kingdom.settling import standing_works
 from demesne.rules.kingdom.unrest import add_unrest, watch_for_anarchy
@@ -25,11 +25,6 @@ from demesne.rules.kingdom.vocabulary import (
 )
 from demesne.rules.kingdom.works import Building, HexRef, place_name
 
-T = TypeVar("T")
-
-Percent = Annotated[int, Meta(ge=0, le=100)]
-
-_PERCENTILE = Dice(1, 100)
 _SETTLEMENT = "settlement"
 
 
@@ -128,7 +123,7 @@ def play_events(game: Game, regent: Regent) -> None:
         story.end(game)
         event, hexes = story.as_event(game), census(game, regent.id).hexes
         places = _places(game, regent.id).get(event.needs) or hexes
-        hex = story.province or (_pick(game, places, "event place") if places else None)
+        hex = story.province or (pick(game, places, "event place") if places else None)
         _befall(game, regent.id, story.event, event, hex, "A story event")
     if stories or census(game, regent.id).hexes:
         is_quiet = not stories and not _roll_event(game, regent)
@@ -137,7 +132,7 @@ def play_events(game: Game, regent: Regent) -> None:
 
 
 def _roll_event(game: Game, regent: Regent) -> bool:
-    roll, chance = game.roll(_PERCENTILE, "event chance"), event_chance(game, regent)
+    roll, chance = game.roll(D100, "event chance"), event_chance(game, regent)
     origin = f"Rolled {roll} against a {chance}% chance"
     places, current = (
         _places(game, regent.id),
@@ -156,7 +151,7 @@ def _roll_event(game: Game, regent: Regent) -> bool:
     bounds = list(accumulate(event.weight for _, event in events))
     drawn = game.roll(Dice(1, bounds[-1]), "event")
     key, event = events[sum(bound < drawn for bound in bounds)]
-    _befall(game, regent.id, key, event, _pick(game, places[event.needs], "event place"), origin)
+    _befall(game, regent.id, key, event, pick(game, places[event.needs], "event place"), origin)
     return True
 
 
@@ -170,10 +165,6 @@ def _places(game: Game, kingdom: int) -> dict[str, list[int]]:
         for work in standing_works(game, hex):
             places.setdefault(work.type, []).append(hex)
     return places
-
-
-def _pick(game: Game, options: Sequence[T], purpose: str) -> T:
-    return options[game.roll(Dice(1, len(options)), purpose) - 1]
 
 
 def _befall(game: Game, kingdom: int, key: str | None, event: Event, hex: int | None, origin: str) -> None:
@@ -234,6 +225,6 @@ def _take_effect(game: Game, kingdom: int, event: Event, hex: int | None) -> Ite
             if event.needs in ("", work.type) or (event.needs == _SETTLEMENT and isinstance(work, Building))
         ]
         if exposed:
-            ruined = _pick(game, exposed, "event ruin")
+            ruined = pick(game, exposed, "event ruin")
             ruined.end(game)
             yield f"Destroyed: {ruined.describe(game)}."

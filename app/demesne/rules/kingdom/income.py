@@ -7,7 +7,8 @@ from typing import Annotated
 
 from demesne.engine import Attempt, Estimate, Game, Number, Ongoing, Quote, Text
 from demesne.model import LogEntry, Order, Province, Refusal, Regent
-from demesne.rules.kingdom.attributes import D20, breakdown
+from demesne.rules.common.dice import D20
+from demesne.rules.kingdom.attributes import breakdown
 from demesne.rules.kingdom.census import census
 from demesne.rules.kingdom.edicts import Edict
 from demesne.rules.kingdom.unrest import in_anarchy

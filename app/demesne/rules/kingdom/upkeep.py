@@ -2,7 +2,8 @@
 
 from demesne.engine import Game
 from demesne.model import Regent
-from demesne.rules.kingdom.attributes import D20, holidays_of, kingdom_check, log_check
+from demesne.rules.common.dice import D20
+from demesne.rules.kingdom.attributes import holidays_of, kingdom_check, log_check
 from demesne.rules.kingdom.census import census, overhead
 from demesne.rules.kingdom.land import incorporate_claims, release_hex
 from demesne.rules.kingdom.settling import standing_works

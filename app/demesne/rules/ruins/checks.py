@@ -1,10 +1,10 @@
 """The d20 check of a domain action, and whose holdings may bear on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from demesne.engine import Action, Check, D20Check, Figure, Game, Modifier, Section
+from demesne.engine import Action, Check, Figure, Game, Modifier, Section
 from demesne.model import Order, Province
+from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.common.stances import Lever, holding_levers, interventions
 from demesne.rules.ruins.spells import spells_at_work
 
@@ -18,12 +18,6 @@ class Influence(Figure, frozen=True):
 
 
 INFLUENCE = Section("influence", "Modifiers", Influence)
-
-
-@dataclass(frozen=True)
-class DomainCheck(D20Check):
-    def describe_base(self) -> str:
-        return f"DC {self.base}"
 
 
 def levers_on_holding(game: Game, province: Province, type: str) -> list[Lever]:
@@ -58,7 +52,7 @@ def domain_check(
         Modifier(spell.name, spell.aid if caster == regent.id else -spell.hindrance)
         for caster, spell in spells_at_work(game, province.id)
     ]
-    return DomainCheck(game.terms(action).target + province.level + harder_by).plus(
+    return DifficultyCheck(game.terms(action).target + province.level + harder_by).plus(
         Modifier("prosperity", prosperity),
         Modifier("stability", regent.stability),
         Modifier("court", regent.court - game.figures[INFLUENCE].neutral_court),
