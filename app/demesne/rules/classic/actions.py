@@ -19,6 +19,7 @@ from demesne.rules.classic import (
 from demesne.rules.common import (
     consent,
     court,
+    domain_actions,
     embarking,
     events,
     fighting,
@@ -29,7 +30,6 @@ from demesne.rules.common import (
     lieutenants,
     marching,
     occupation,
-    relent,
     roads,
     seizures,
     ships,
@@ -45,7 +45,7 @@ from demesne.rules.common import (
 )
 
 ACTIONS: tuple[type[Action], ...] = (
-    *(holdings.CreateHolding, holdings.RuleHolding, holdings.ContestHolding, relent.Relent),
+    *(holdings.CreateHolding, holdings.RuleHolding, holdings.ContestHolding, domain_actions.Relent),
     *(stances.TakeSide, stances.WithdrawStance),
     *(provinces.RuleProvince, provinces.Agitate, court.SetTax, checks.AnswerEvent),
     *(trading.OpenTradeRoute, trading.SuppressRoute),

@@ -27,6 +27,7 @@ from demesne.rules.common.local import Local
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.spells import SPELLS, known_spells, knows_spell, learn_spell, require_caster
 from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import Band, ProvinceRef, banded
 
 LEARNING = Section("learning", "Chance to learn a realm spell, by Intelligence", dict[Band, int])
@@ -103,7 +104,7 @@ class Train(Action, frozen=True):
             lambda found: found[0].removesuffix(found[2]) + str(score + 1) if found[1] == skill else found[0],
             str(regent.traits["skills"]),
         )
-        game.world.update(regent, traits={**regent.traits, "skills": written})
+        set_traits(game, regent, skills=written)
         return f"{skill} rises to {score + 1}."
 
 

@@ -13,7 +13,8 @@ from demesne.rules.common.holdings import holdings_in, land
 from demesne.rules.common.knowledge import learn_holding, learn_route
 from demesne.rules.common.local import Local
 from demesne.rules.common.stances import AnyProvince
-from demesne.rules.common.troops import own_units, set_traits
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import own_units
 from demesne.rules.common.vocabulary import OtherRegent, OwnUnits, ProvinceRef, RegentRef
 
 

@@ -9,11 +9,7 @@ from demesne.rules.classic.checks import d20
 from demesne.rules.classic.realm import Realm
 from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
-    contest,
-    holding_of,
-    is_occupied,
     land,
-    require_free_level,
     working_holding,
 )
 from demesne.rules.common.knowledge import rival_holding
@@ -53,32 +49,16 @@ class RuleHolding(Realm, domain_actions.RuleHolding, frozen=True):
     example = "Rule guild in Alder, bid 3 RP"
 
     def quote(self, game: Game, order: Order) -> Quote:
-        holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
-        province = game.world.provinces[self.province]
-        if is_occupied(holding):
-            raise Refusal("The holding is occupied: the troops must be driven out first.")
-        if not holding.contested:
-            require_free_level(game, province, self.type)
-        level = holding.level if holding.contested else holding.level + 1
+        holding, terms = self.holding(game, order.regent), game.terms(self)
+        level, note = self.change(game, holding)
         cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
         rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
         modifiers = interventions(game, order, self, self.province, with_ruler(game, self.province, rivals))
         return Quote(
             times(cost, terms.figures["secret_cost_factor"] if holding.secret else 1),
             d20(level + (terms.whole("secret_target") if holding.secret else terms.target), modifiers),
-            notes=("Ends the contest." if holding.contested else f"Raises it to level {level}.",),
+            notes=(note,),
         )
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        holding = holding_of(game, attempt.regent, self.province, self.type)
-        if holding.contested:
-            game.world.update(holding, contested=False, contested_by=None)
-            return "The contest is ended."
-        game.world.update(holding, level=holding.level + 1)
-        return f"It rises to level {holding.level + 1}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return not holding_of(game, order.regent, self.province, self.type).secret
 
 
 class ContestHolding(Realm, domain_actions.ContestHolding, frozen=True):
@@ -102,9 +82,3 @@ class ContestHolding(Realm, domain_actions.ContestHolding, frozen=True):
         modifiers = [attack, Modifier(f"the defending {self.type}", -defender.level, secret=defender.secret)]
         modifiers += interventions(game, order, self, self.province, levers)
         return Quote(game.terms(self).cost, d20(game.terms(self).target, modifiers))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return contest(game, holding_of(game, self.owner, self.province, self.type), attempt.regent)
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return not holding_of(game, self.owner, self.province, self.type).secret

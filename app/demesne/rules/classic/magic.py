@@ -22,6 +22,7 @@ from demesne.rules.common.marching import hosts
 from demesne.rules.common.spells import SPELLS, ActiveSpell, Spell, castable, require_casting
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.territory import troops_in
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef
 
 LAST_ROUND = 3
@@ -106,7 +107,7 @@ class GoldRush(Casting, frozen=True, kw_only=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         caster = game.world.regents[attempt.regent]
-        game.world.update(caster, traits={**caster.traits, "gold_rush_in": game.turn})
+        set_traits(game, caster, gold_rush_in=game.turn)
         rush = Rush(
             regent=caster.id,
             province=self.province,

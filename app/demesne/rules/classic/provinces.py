@@ -1,6 +1,6 @@
 """Ruling and agitating provinces."""
 
-from demesne.engine import Attempt, Game, Modifier, Quote, amounts, total
+from demesne.engine import Attempt, Game, Modifier, Quote
 from demesne.model import Order, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.realm import Realm
@@ -24,13 +24,11 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = ruled_by(game, order.regent, self.province), game.terms(self)
-        level, terrain = province.level + 1, game.terrain(province)
         if province.occupier:
             raise Refusal(f"{province.name} is occupied.")
         if province.loyalty < AVERAGE:
             raise Refusal(f"{province.name}'s loyalty is below average.")
-        if level > terrain.max_level:
-            raise Refusal(f"{terrain.name} cannot rise above level {terrain.max_level}.")
+        level = self.next_level(game, province)
         if tally(game, RULED, province=self.province).count:
             raise Refusal(f"{province.name} has already grown this turn.")
         penalty = {AVERAGE: terms.whole("average_loyalty"), GOOD: terms.whole("good_loyalty")}
@@ -41,9 +39,8 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
         modifiers += [
             bid for bid in interventions(game, order, self, self.province, (), wizards) if bid.value < 0
         ]
-        cost = amounts(**{name: level * terms.figures[f"{name}_per_level"] for name in ("gold", "regency")})
         return Quote(
-            total(terms.cost, cost),
+            self.price(game, level),
             d20(terms.target + level, modifiers),
             notes=(f"Raises it to level {level}.",),
         )
@@ -53,9 +50,6 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
         shift_loyalty(game, self.province, -1)
         add_to_tally(game, tally(game, RULED, province=self.province))
         return f"It rises to level {game.world.provinces[self.province].level}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class Agitate(Realm, domain_actions.Agitate, frozen=True):

@@ -20,7 +20,7 @@ from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
 from demesne.rules.common.ships import ForShips, OwnShips, is_port, own_ships, water_between
 from demesne.rules.common.stances import AnyProvince, holding_levers, interventions
-from demesne.rules.common.troops import set_traits
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import FromRef, ToRef
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Water"}

@@ -18,7 +18,8 @@ from demesne.model.names import counted, listed
 from demesne.rules.common.lieutenants import has_commander
 from demesne.rules.common.tally import VICTORIES, add_to_tally, tally
 from demesne.rules.common.territory import castellan
-from demesne.rules.common.troops import lose_unit, set_traits, unit_type
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import lose_unit, unit_type
 
 
 class BattleFigures(Figure, frozen=True):

@@ -1,10 +1,23 @@
-"""The actions that every game of holdings words alike, and prices and resolves in its own way."""
+"""The actions that every game of holdings words alike, and prices and rolls in its own way."""
 
-from typing import ClassVar
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
-from demesne.engine import Action, Game
-from demesne.model import Order, Province, Refusal
-from demesne.rules.common.holdings import RivalOwner, RivalType, find_holding, holding_wordings, land
+from demesne.engine import Action, Attempt, Game, Quote, Spot, total
+from demesne.engine.money import times
+from demesne.model import Amounts, Holding, Order, Province, Refusal
+from demesne.rules.common.holdings import (
+    RivalOwner,
+    RivalType,
+    contest,
+    end_contest,
+    find_holding,
+    holding_of,
+    holding_wordings,
+    is_occupied,
+    land,
+    require_free_level,
+)
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import Direction, HoldingType, OwnHoldingType, ProvinceRef
 
@@ -31,6 +44,13 @@ class CreateHolding(Action, frozen=True):
             raise Refusal(f"{game.regent_name(regent)} already has a {self.type} holding in {province.name}.")
         return province
 
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        game.world.put(Holding(province=self.province, regent=attempt.regent, type=self.type))
+        return "Founded at level 0."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
 
 class RuleHolding(Action, frozen=True):
     id = "rule_holding"
@@ -43,11 +63,38 @@ class RuleHolding(Action, frozen=True):
     province: ProvinceRef
     type: OwnHoldingType
 
+    def holding(self, game: Game, regent: int) -> Holding:
+        holding = holding_of(game, regent, self.province, self.type)
+        if is_occupied(holding):
+            raise Refusal("The holding is occupied: the troops must be driven out first.")
+        return holding
+
+    def change(self, game: Game, holding: Holding) -> tuple[int, str]:
+        """The level that the holding will have, and what the order does."""
+        if holding.contested:
+            return holding.level, "Ends the contest."
+        self.require_room(game, game.world.provinces[self.province])
+        return holding.level + 1, f"Raises it to level {holding.level + 1}."
+
+    def require_room(self, game: Game, province: Province) -> None:
+        require_free_level(game, province, self.type)
+
     def require_first(self, game: Game, order: Order) -> None:
         """For rules that allow each holding one attempt a turn."""
         earlier = [(other.args["province"], other.args["type"]) for other in given_before(game, order)]
         if (self.province, self.type) in earlier:
             raise Refusal("A holding can be ruled only once a turn.")
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        holding = self.holding(game, attempt.regent)
+        if holding.contested:
+            end_contest(game, holding)
+            return "The contest is ended."
+        game.world.update(holding, level=holding.level + 1)
+        return f"It rises to level {holding.level + 1}."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return not self.holding(game, order.regent).secret
 
 
 class ContestHolding(Action, frozen=True):
@@ -62,6 +109,49 @@ class ContestHolding(Action, frozen=True):
     type: RivalType
     owner: RivalOwner
 
+    def defender(self, game: Game) -> Holding:
+        return holding_of(game, self.owner, self.province, self.type)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return contest(game, self.defender(game), attempt.regent)
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return not self.defender(game).secret
+
+
+class Relent(Action, frozen=True):
+    id = "relent"
+    name = "Relent"
+    help = "Let a holding that you contested work again."
+    wordings = (
+        "Relent on [the] {type} [holding] of {owner} in|at {province}",
+        "Stop contesting [the] {type} [holding] of {owner} in|at {province}",
+    )
+    example = "Relent on guild of Bensien in Alder"
+    kind = "free"
+    group = "Holdings"
+    icon = "handshake-outline"
+
+    province: ProvinceRef
+    type: RivalType
+    owner: RivalOwner
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if holding_of(game, self.owner, self.province, self.type).contested_by != order.regent:
+            raise Refusal(f"{game.regent_name(order.regent)} is not contesting that holding.")
+        return Quote()
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        end_contest(game, holding_of(game, self.owner, self.province, self.type))
+        return "The contest is ended."
+
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        for args in super().offers(game, regent, spot):
+            holding = find_holding(game, args.get("owner"), args.get("province", 0), args.get("type", ""))
+            if holding is None or holding.contested_by == regent:
+                yield args
+
 
 class RuleProvince(Action, frozen=True):
     id = "rule_province"
@@ -73,6 +163,21 @@ class RuleProvince(Action, frozen=True):
     called = ("Rule province",)
 
     province: ProvinceRef
+
+    def next_level(self, game: Game, province: Province) -> int:
+        terrain = game.terrain(province)
+        if province.level >= terrain.max_level:
+            raise Refusal(f"{terrain.name} cannot rise above level {terrain.max_level}.")
+        return province.level + 1
+
+    def price(self, game: Game, level: int) -> Amounts:
+        """For rules that charge gold and regency by the new level."""
+        terms = game.terms(self)
+        per_level = {name: terms.figures[f"{name}_per_level"] for name in ("gold", "regency")}
+        return total(terms.cost, times(per_level, level))
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
 
 
 class Agitate(Action, frozen=True):

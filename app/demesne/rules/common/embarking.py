@@ -9,7 +9,8 @@ from demesne.rules.common.holdings import land
 from demesne.rules.common.local import Local
 from demesne.rules.common.ships import OwnShips, is_port, own_ships
 from demesne.rules.common.territory import drop_unheld, holder
-from demesne.rules.common.troops import SHIPS, own_units, set_traits
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import SHIPS, own_units
 from demesne.rules.common.vocabulary import OwnTroops
 from demesne.rules.common.war import (
     Manoeuvre,

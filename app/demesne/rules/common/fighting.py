@@ -16,7 +16,8 @@ from demesne.rules.common.territory import (
     holder,
     troops_in,
 )
-from demesne.rules.common.troops import lose_unit, move_unit, own_units, set_traits
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import lose_unit, move_unit, own_units
 from demesne.rules.common.vocabulary import OwnTroops, ProvinceRef
 from demesne.rules.common.war import AfterWarMoves, WarAction, defenders, enemies, foes
 from demesne.rules.common.war_marches import may_enter

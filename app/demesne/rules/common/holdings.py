@@ -124,9 +124,9 @@ def change_province_level(game: Game, province: Province, by: int) -> None:
             game.log(text, regent=largest.regent, province=province.id)
 
 
-def contest(game: Game, holding: Holding, attacker: int, frail_level: int = 0) -> str:
-    """Mark the holding contested, or destroy it if it is frail or was contested already."""
-    if holding.contested or holding.level <= frail_level:
+def contest(game: Game, holding: Holding, attacker: int) -> str:
+    """Mark the holding contested, or destroy it if it has no level or was contested already."""
+    if holding.contested or not holding.level:
         destroy_holding(game, holding)
         return "The holding is destroyed."
     mark_contested(game, holding, attacker)
@@ -136,6 +136,10 @@ def contest(game: Game, holding: Holding, attacker: int, frail_level: int = 0) -
 def mark_contested(game: Game, holding: Holding, attacker: int, by_troops: bool = False) -> None:
     traits = {**holding.traits, "contested_in": game.turn, "occupied": by_troops}
     game.world.update(holding, contested=True, contested_by=attacker, traits=traits)
+
+
+def end_contest(game: Game, holding: Holding) -> None:
+    game.world.update(holding, contested=False, contested_by=None)
 
 
 def is_occupied(holding: Holding) -> bool:
@@ -153,7 +157,7 @@ def lift_abandoned_contests(game: Game, province: int) -> None:
     present = {*concerned(game, province), game.world.provinces[province].occupier, None}
     for holding in holdings_in(game, province):
         if holding.contested_by not in present:
-            game.world.update(holding, contested=False, contested_by=None)
+            end_contest(game, holding)
 
 
 def cap_breaches(game: Game) -> Iterator[str]:

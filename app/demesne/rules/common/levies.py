@@ -6,7 +6,8 @@ from demesne.model.names import counted
 from demesne.rules.common.holdings import change_province_level, ruled_by, working_level
 from demesne.rules.common.local import Local
 from demesne.rules.common.tally import LEVIED, add_to_tally, tally
-from demesne.rules.common.troops import MUSTERED, UNITS, Levy, set_traits
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import MUSTERED, UNITS, Levy
 from demesne.rules.common.vocabulary import ProvinceRef
 
 LEVY = "levy"

@@ -11,6 +11,7 @@ from demesne.rules.common.holdings import (
     RivalOwner,
     RivalType,
     destroy_holding,
+    end_contest,
     find_holding,
     holding_wordings,
     is_occupied,
@@ -121,7 +122,7 @@ class ReleaseHolding(Seizure, frozen=True, kw_only=True):
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.update(self.holding(game, attempt.regent), contested=False, contested_by=None)
+        end_contest(game, self.holding(game, attempt.regent))
         return "The holding works again."
 
     @classmethod

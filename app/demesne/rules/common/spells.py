@@ -32,6 +32,7 @@ from demesne.rules.common.marching import hosts
 from demesne.rules.common.regency import casts_as
 from demesne.rules.common.stances import AnyProvince
 from demesne.rules.common.territory import troops_in
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import UNITS, lose_unit
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.common.war import enemies
@@ -114,7 +115,7 @@ def knows_spell(game: Game, who: Regent | Character, key: str) -> bool:
 
 
 def learn_spell(game: Game, who: Regent | Character, name: str) -> None:
-    game.world.update(who, traits={**who.traits, "spells": ", ".join([*known_spells(who), name])})
+    set_traits(game, who, spells=", ".join([*known_spells(who), name]))
 
 
 def power_in(game: Game, regent: int, province: int, spell: Spell) -> int:

@@ -2,7 +2,7 @@
 
 from demesne.engine import Game, Mark, Ongoing
 from demesne.model import Province, Unit
-from demesne.rules.common.holdings import holdings_in, is_occupied, lift_abandoned_contests
+from demesne.rules.common.holdings import end_contest, holdings_in, is_occupied, lift_abandoned_contests
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
@@ -74,7 +74,7 @@ def lift_occupation(game: Game, province: Province) -> None:
     for record in Occupation.all(game, province=province.id):
         record.end(game)
     for holding in filter(is_occupied, holdings_in(game, province.id)):
-        game.world.update(holding, contested=False, contested_by=None)
+        end_contest(game, holding)
     lift_abandoned_contests(game, province.id)
 
 

@@ -6,7 +6,8 @@ from demesne.rules.common.holdings import find_holding, holdings_in, is_occupied
 from demesne.rules.common.lieutenants import relieve
 from demesne.rules.common.projects import Project
 from demesne.rules.common.territory import CapturedCastle, Occupation, garrison, lift_occupation
-from demesne.rules.common.troops import Levy, set_traits
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import Levy
 from demesne.rules.common.vocabulary import RegentRef
 
 

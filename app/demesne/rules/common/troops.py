@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Ongoing, Quote, Ref, Section, amounts
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent, Trait, Unit
+from demesne.model import Order, Refusal, Regent, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.holdings import land, present_in, working_level
 from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef
 
 MUSTERED = "Units mustered"
@@ -108,12 +109,6 @@ def lose_unit(game: Game, unit: Unit) -> None:
         if levy.id == unit.traits["levy"] and levy.province != unit.province:
             levy.save(game, lost_abroad=True)
     game.world.remove(unit)
-
-
-def set_traits(game: Game, unit: Unit, **traits: Trait | None) -> None:
-    """Change some of a unit's traits; None removes one."""
-    merged = {**game.world.units[unit.id].traits, **traits}
-    game.world.update(unit, traits={name: value for name, value in merged.items() if value is not None})
 
 
 def move_unit(game: Game, unit: Unit, province: int) -> None:

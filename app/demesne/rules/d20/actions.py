@@ -24,7 +24,7 @@ from demesne.rules.common import (
     vassalage,
     war,
 )
-from demesne.rules.common.relent import Relent
+from demesne.rules.common.domain_actions import Relent
 from demesne.rules.common.tally import Tally
 from demesne.rules.d20 import (
     ambassadors,

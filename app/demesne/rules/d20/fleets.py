@@ -14,7 +14,8 @@ from demesne.rules.common.holdings import land
 from demesne.rules.common.projects import Project
 from demesne.rules.common.ships import BuildShip as CommonBuildShip
 from demesne.rules.common.ships import ForShips, OwnShips, own_ships
-from demesne.rules.common.troops import SHIPS, set_traits
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import SHIPS
 from demesne.rules.d20.armies import MOVEMENT
 from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
 from demesne.rules.d20.trade import cargo_of, fleet_of, routes_of, stops_of, worth

@@ -6,15 +6,13 @@ from demesne.engine import Action, Attempt, Flag, Game, Quote, Text, amounts, to
 from demesne.model import Holding, Order, Refusal
 from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
-    contest,
     destroy_holding,
     holding_of,
-    is_occupied,
-    require_free_level,
     working_holding,
 )
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, with_ruler
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
 from demesne.rules.d20.checks import dc, helping, hindering, influences
 from demesne.rules.d20.slots import RealmAction
@@ -29,13 +27,6 @@ class CreateHolding(domain_actions.CreateHolding, frozen=True):
         levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
         return Quote(terms.cost, dc(terms.target, influences(game, order, self, self.province, levers)))
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.put(Holding(province=self.province, regent=attempt.regent, type=self.type))
-        return "Founded at level 0."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
 
 class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
     help = "Raise a holding by a level, end a contest of it, or change its speciality: once a turn for each."
@@ -46,12 +37,8 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
     ordinary: Annotated[bool, Flag("Drop its speciality", "back to ordinary")] = False
 
     def change(self, game: Game, holding: Holding) -> tuple[int, str]:
-        """The level that the holding will have, and what the order does."""
         if not (self.speciality or self.ordinary):
-            if holding.contested:
-                return holding.level, "Ends the contest."
-            require_free_level(game, game.world.provinces[self.province], self.type)
-            return holding.level + 1, f"Raises it to level {holding.level + 1}."
+            return super().change(game, holding)
         working_holding(game, holding.regent, self.province, self.type)
         if self.speciality and self.ordinary:
             raise Refusal("Either give it a speciality or make it ordinary.")
@@ -60,9 +47,7 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
         return holding.level, f"It specialises in {self.speciality or 'nothing'}, at the same level."
 
     def quote(self, game: Game, order: Order) -> Quote:
-        holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
-        if is_occupied(holding):
-            raise Refusal("The holding is occupied: the troops must be driven out first.")
+        holding, terms = self.holding(game, order.regent), game.terms(self)
         self.require_first(game, order)
         level, note = self.change(game, holding)
         rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
@@ -71,21 +56,12 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
         return Quote(cost, dc(terms.target + level, modifiers), notes=(note,))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        holding = holding_of(game, attempt.regent, self.province, self.type)
-        if holding.contested:
-            game.world.update(holding, contested=False, contested_by=None)
-            return "The contest is ended."
-        if self.speciality:
-            game.world.update(holding, traits={**holding.traits, "speciality": self.speciality})
-            return f"It now specialises in {self.speciality}."
+        if not (self.speciality or self.ordinary):
+            return super().apply(game, attempt)
+        set_traits(game, self.holding(game, attempt.regent), speciality=self.speciality or None)
         if self.ordinary:
-            game.world.update(holding, traits={k: v for k, v in holding.traits.items() if k != "speciality"})
             return "It is an ordinary holding again."
-        game.world.update(holding, level=holding.level + 1)
-        return f"It rises to level {holding.level + 1}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return not holding_of(game, order.regent, self.province, self.type).secret
+        return f"It now specialises in {self.speciality}."
 
 
 class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):
@@ -102,12 +78,6 @@ class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):
         modifiers = [helping(attacker), hindering(game, defender)]
         modifiers += influences(game, order, self, self.province, others)
         return Quote(game.terms(self).cost, dc(game.terms(self).target, modifiers))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return contest(game, holding_of(game, self.owner, self.province, self.type), attempt.regent)
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return not holding_of(game, self.owner, self.province, self.type).secret
 
 
 class DisbandHolding(Action, frozen=True):

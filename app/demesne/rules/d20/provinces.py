@@ -1,6 +1,6 @@
 """Creating, ruling and contesting provinces, and moving the capital."""
 
-from demesne.engine import Attempt, Game, Mark, Modifier, Ongoing, Quote, amounts, total
+from demesne.engine import Attempt, Game, Mark, Modifier, Ongoing, Quote
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common import domain_actions
@@ -63,24 +63,18 @@ class RuleProvince(Local, domain_actions.RuleProvince, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = ruled_by(game, order.regent, self.province), game.terms(self)
-        level, terrain = province.level + 1, game.terrain(province)
         if province.occupier not in (None, order.regent):
             raise Refusal(f"{province.name} is occupied.")
-        if level > terrain.max_level:
-            raise Refusal(f"{terrain.name} cannot rise above level {terrain.max_level}.")
+        level = self.next_level(game, province)
         require_no_wait(game, "growth", self.province, order.regent)
-        cost = amounts(**{name: level * terms.figures[f"{name}_per_level"] for name in ("gold", "regency")})
         check = dc(terms.target + level, influences(game, order, self, self.province))
-        return Quote(total(terms.cost, cost), check, notes=(f"Raises it to level {level}.",))
+        return Quote(self.price(game, level), check, notes=(f"Raises it to level {level}.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         change_province_level(game, game.world.provinces[self.province], 1)
         level = game.world.provinces[self.province].level
         start_wait(game, "growth", self.province, int(level * game.terms(self).figures["wait_per_level"]))
         return f"It rises to level {level}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

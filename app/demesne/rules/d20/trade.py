@@ -15,8 +15,9 @@ from demesne.rules.common.holdings import find_holding, working_holding
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.roads import joined_by_road, road_between
 from demesne.rules.common.ships import water_between
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.transfers import Asset
-from demesne.rules.common.troops import SHIPS, set_traits
+from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import Band, ProvinceRef
 
 

@@ -26,6 +26,7 @@ from demesne.model.names import counted, fold
 from demesne.rules.common.dice import DifficultyCheck, Percent, happens
 from demesne.rules.common.holdings import land, working_holding
 from demesne.rules.common.ships import ForShips, OwnShips, is_coastal, own_ships
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import Band, banded
 from demesne.rules.d20.waiting import require_no_wait, start_wait
@@ -138,8 +139,7 @@ class ExploratoryTrade(ForShips, frozen=True):
             )
             fate = f"{options[answer.value]}. {answer.note}"
             if answer.value:
-                regent = game.world.regents[attempt.regent]
-                game.world.update(regent, traits={**regent.traits, "dead": True})
+                set_traits(game, game.world.regents[attempt.regent], dead=True)
         return f"The fleet is lost with its cargo. {fate}"
 
     def _modifiers(self, game: Game, regent: int, ships: list[Unit]) -> Iterator[Modifier]:
@@ -157,7 +157,7 @@ class ExploratoryTrade(ForShips, frozen=True):
 
     def _set_sail(self, game: Game, regent: int) -> None:
         owner, port = game.world.regents[regent], self.fleet(game, regent)[0].province
-        game.world.update(owner, traits={**owner.traits, "has_explored": True})
+        set_traits(game, owner, has_explored=True)
         start_wait(game, "voyage", port, game.figures[VOYAGES].turns_between, regent)
 
     def _run_the_pirates(self, game: Game, regent: int) -> tuple[Decimal, str]:

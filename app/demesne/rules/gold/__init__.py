@@ -27,8 +27,8 @@ from demesne.rules.common import (
     upkeep,
     vassalage,
 )
+from demesne.rules.common.domain_actions import Relent
 from demesne.rules.common.holdings import cap_breaches
-from demesne.rules.common.relent import Relent
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.war import MakePeace
 from demesne.rules.gold import (
@@ -247,7 +247,7 @@ RULESET = Ruleset(
             fields.GOLD_FIELD,
             fields.LAW_CLAIMS_FIELD,
             Field("spells", Text("Spells known"), ""),
-            Field(loans.DEFAULTED, Flag("Has defaulted"), False),
+            Field("defaulted", Flag("Has defaulted"), False),
             succession.DEAD_FIELD,
             *fields.REGENT_TIES,
         ),

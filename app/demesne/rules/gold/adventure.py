@@ -9,6 +9,7 @@ from demesne.model.names import counted, fold
 from demesne.rules.common.dice import D100
 from demesne.rules.common.lieutenants import AnyLieutenant, actor, lose_lieutenant
 from demesne.rules.common.succession import Heir
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import Band, RegentRef, banded
 
 RelicName = Annotated[str, Text("Relic")]
@@ -123,7 +124,7 @@ def _die(game: Game, quest: Quest) -> None:
     question = f"{regent.name} has died and named no heir. What becomes of the domain?"
     options = ("A kinsman carries on in the same name", "It has no ruler")
     if Heir.all(game, regent=regent.id) or game.ask(question, options).value:
-        game.world.update(regent, traits={**regent.traits, "dead": True})
+        set_traits(game, regent, dead=True)
     else:
         game.world.update(regent, level=1, traits={**regent.traits, "spells": ""})
         game.log(f"A kinsman succeeds {regent.name}.", regent=regent.id, public=True)

@@ -9,6 +9,7 @@ from demesne.model import Holding, Order, Province, Refusal
 from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
     concerned,
+    end_contest,
     find_holding,
     free_levels,
     holding_of,
@@ -50,7 +51,7 @@ def remove_holding(game: Game, holding: Holding) -> None:
     if not game.world.holdings.by("regent", holding.regent):
         for freed in game.world.holdings.by("contested_by", holding.regent):
             if not is_occupied(freed):
-                game.world.update(freed, contested=False, contested_by=None)
+                end_contest(game, freed)
 
 
 def lower_holding(game: Game, holding: Holding) -> str:
@@ -77,9 +78,6 @@ class CreateHolding(domain_actions.CreateHolding, frozen=True):
         game.world.put(Holding(province=self.province, regent=attempt.regent, type=self.type, level=1))
         return "Founded."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
 
 class RuleHolding(domain_actions.RuleHolding, frozen=True):
     help = (
@@ -87,31 +85,30 @@ class RuleHolding(domain_actions.RuleHolding, frozen=True):
     )
     example = "Rule guild in Alder, bid 3 gold"
 
+    def require_room(self, game: Game, province: Province) -> None:
+        require_vacancy(game, province, self.type)
+
     def quote(self, game: Game, order: Order) -> Quote:
-        holding, terms = holding_of(game, order.regent, self.province, self.type), game.terms(self)
-        province = game.world.provinces[self.province]
+        holding, terms = self.holding(game, order.regent), game.terms(self)
         self.require_first(game, order)
-        if is_occupied(holding):
-            raise Refusal("The holding is occupied: the troops must be driven out first.")
-        if not holding.contested:
-            require_vacancy(game, province, self.type)
-        level = holding.level if holding.contested else holding.level + 1
+        level, note = self.change(game, holding)
         return Quote(
             total(terms.cost, amounts(gold=level * terms.figures["gold_per_level"])),
             percent(game, self, sway(game, order, self, [self.province], counted=[holding.id])),
-            notes=("Ends the contest." if holding.contested else f"Raises it to level {level}.",),
+            notes=(note,),
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        holding = holding_of(game, attempt.regent, self.province, self.type)
-        if holding.contested:
-            game.world.update(holding, contested=False, contested_by=None)
-            return "The contest is ended."
-        game.world.update(holding, level=holding.level + 1)
-        if not holding.secret and (others := concerned(game, self.province) - {attempt.regent}):
+        holding = self.holding(game, attempt.regent)
+        others = concerned(game, self.province) - {attempt.regent}
+        if others and not (holding.contested or holding.secret):
             text = f"{holding_name(game, holding)} is now level {holding.level + 1}."
             game.log(text, province=self.province, seen_by=others)
-        return f"It rises to level {holding.level + 1}."
+        return super().apply(game, attempt)
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        """Only those who are concerned in the province know a holding's level."""
+        return False
 
 
 class ContestHolding(domain_actions.ContestHolding, frozen=True):
@@ -138,7 +135,7 @@ class ContestHolding(domain_actions.ContestHolding, frozen=True):
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        holding = holding_of(game, self.owner, self.province, self.type)
+        holding = self.defender(game)
         frail = holding.level <= game.terms(self).whole("frail_level")
         guarded = any(unit.regent == self.owner for unit in troops_in(game, self.province))
         if holding.contested or (frail and not guarded):
@@ -146,9 +143,6 @@ class ContestHolding(domain_actions.ContestHolding, frozen=True):
             return "The holding is destroyed."
         mark_contested(game, holding, attempt.regent)
         return "The holding is contested and earns nothing."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return not holding_of(game, self.owner, self.province, self.type).secret
 
 
 class DisbandHolding(Action, frozen=True):

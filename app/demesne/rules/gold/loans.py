@@ -21,11 +21,11 @@ from demesne.engine.money import plain
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.consent import Joint, Party, require_other
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef, other_regents
 from demesne.rules.gold.checks import in_gold
 
 MONTHS_A_YEAR = 12
-DEFAULTED = "defaulted"
 
 Lender = Annotated[int | None, Ref("Lender", "regents", among=other_regents)]
 
@@ -77,7 +77,7 @@ def settle_loans(game: Game, regent: int) -> None:
 def _default(game: Game, loan: Loan) -> None:
     loan.save(game, overdue=True)
     debtor = game.world.regents[loan.regent]
-    game.world.update(debtor, traits={**debtor.traits, DEFAULTED: True})
+    set_traits(game, debtor, defaulted=True)
     text = f"{debtor.name} defaults on a loan from {_lender_name(game, loan.lender)}."
     game.log(text, regent=loan.regent, public=True)
 
@@ -111,7 +111,7 @@ class Finance(Joint, frozen=True, kw_only=True):
         return f"{in_gold(game, self.gold)}, repaid as {plain(loan.owed)} after {term}"
 
     def warning(self, game: Game, debtor: int) -> tuple[str, ...]:
-        defaulted = game.world.regents[debtor].traits.get(DEFAULTED)
+        defaulted = game.world.regents[debtor].traits.get("defaulted")
         return (f"{game.regent_name(debtor)} has defaulted before.",) if defaulted else ()
 
 

@@ -11,12 +11,11 @@ from demesne.rules.common import lieutenants
 from demesne.rules.common.consent import require_other
 from demesne.rules.common.lieutenants import OwnLieutenant, lieutenant_of, lose_lieutenant
 from demesne.rules.common.tally import given_before
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 from demesne.rules.gold.adventure import quest_of
 from demesne.rules.gold.checks import foreign_bids, percent
 from demesne.rules.gold.covert import SPYING, Covert, seat_of
-
-HIRED_IN = "hired_in"
 
 
 class Disguise(Ongoing, frozen=True, kw_only=True):
@@ -65,7 +64,7 @@ def work_moles(game: Game) -> None:
         if disguise.applies_to is None:
             continue
         court = game.world.characters.by("regent", disguise.applies_to)
-        posts = [one.id for one in court if one.traits.get(HIRED_IN) == game.turn and one.id not in taken]
+        posts = [one.id for one in court if one.traits.get("hired_in") == game.turn and one.id not in taken]
         if posts and not absence(game, disguise.regent, disguise.spy):
             disguise.end(game)
             taken.add(posts[0])
@@ -125,7 +124,7 @@ class HireLieutenant(lieutenants.HireLieutenant, frozen=True, kw_only=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         recruit = self.enlist(game, attempt.regent)
-        game.world.update(recruit, traits={**recruit.traits, HIRED_IN: game.turn})
+        set_traits(game, recruit, hired_in=game.turn)
         return f"{recruit.name} enters service."
 
 

@@ -16,7 +16,8 @@ from demesne.rules.common.consent import Consent, require_other
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
 from demesne.rules.common.spells import warded_against
 from demesne.rules.common.territory import drop_unheld, holder, troops_in
-from demesne.rules.common.troops import set_traits, unit_type
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import unit_type
 from demesne.rules.gold.militia import note_whereabouts
 
 ARMY = "army"

@@ -1,22 +1,15 @@
 """Creating, ruling and contesting holdings."""
 
-from demesne.engine import Action, Attempt, Game, Quote, amounts, total
-from demesne.model import Holding, Order, Refusal
+from demesne.engine import Attempt, Game, Quote, amounts, total
+from demesne.model import Order, Refusal
 from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
-    holding_of,
     land,
-    require_free_level,
 )
 from demesne.rules.ruins.checks import domain_check, levers_on_holding
 
 
-class HoldingAction(Action, frozen=True):
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
-
-class CreateHolding(HoldingAction, domain_actions.CreateHolding, frozen=True):
+class CreateHolding(domain_actions.CreateHolding, frozen=True):
     help = "Gain a foothold of level 0. Law and holdings of the same type may take sides."
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -25,19 +18,14 @@ class CreateHolding(HoldingAction, domain_actions.CreateHolding, frozen=True):
         check = domain_check(game, order, self, province, levers, prosperity=province.prosperity)
         return Quote(game.terms(self).cost, check)
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.put(Holding(province=self.province, regent=attempt.regent, type=self.type))
-        return "Founded at level 0."
 
-
-class RuleHolding(HoldingAction, domain_actions.RuleHolding, frozen=True):
+class RuleHolding(domain_actions.RuleHolding, frozen=True):
     help = "Raise a holding by one level. Law and holdings of the same type may take sides."
     example = "Rule guild in Alder, supported by my law"
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = land(game, self.province), game.terms(self)
-        level = holding_of(game, order.regent, self.province, self.type).level + 1
-        require_free_level(game, province, self.type)
+        level, note = self.change(game, self.holding(game, order.regent))
         levers = [
             lever
             for lever in levers_on_holding(game, province, self.type)
@@ -48,26 +36,18 @@ class RuleHolding(HoldingAction, domain_actions.RuleHolding, frozen=True):
             domain_check(
                 game, order, self, province, levers, prosperity=province.prosperity, harder_by=level
             ),
-            notes=(f"Raises it to level {level}.",),
+            notes=(note,),
         )
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        holding = holding_of(game, attempt.regent, self.province, self.type)
-        game.world.update(holding, level=holding.level + 1)
-        return f"It rises to level {holding.level + 1}."
 
-
-class ContestHolding(HoldingAction, domain_actions.ContestHolding, frozen=True):
+class ContestHolding(domain_actions.ContestHolding, frozen=True):
     help = "Take a level from a rival's holding, or destroy one of level 0."
     example = "Contest guild of Bensien in Alder"
 
     def quote(self, game: Game, order: Order) -> Quote:
         if self.owner == order.regent:
             raise Refusal("A regent cannot contest their own holding.")
-        province, level = (
-            land(game, self.province),
-            holding_of(game, self.owner, self.province, self.type).level,
-        )
+        province, level = land(game, self.province), self.defender(game).level
         levers = levers_on_holding(game, province, self.type)
         return Quote(
             game.terms(self).cost,
@@ -76,7 +56,7 @@ class ContestHolding(HoldingAction, domain_actions.ContestHolding, frozen=True):
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        holding = holding_of(game, self.owner, self.province, self.type)
+        holding = self.defender(game)
         if not holding.level:
             game.world.remove(holding)
             return "The holding is destroyed."

@@ -17,9 +17,7 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = ruled_by(game, order.regent, self.province)
-        terrain, level = game.terrain(province), province.level + 1
-        if level > terrain.max_level:
-            raise Refusal(f"{terrain.name} cannot rise above level {terrain.max_level}.")
+        level = self.next_level(game, province)
         levers = holding_levers(game, self.province, "manor", "guild")
         return Quote(
             game.terms(self).cost,
@@ -31,9 +29,6 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         return add_growth(game, self.province, game.terms(self).whole("growth"))
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class Agitate(domain_actions.Agitate, frozen=True):
