@@ -8,7 +8,7 @@ from demesne.model import Order, Province, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.trade import routes_at
 from demesne.rules.common.consent import require_other
-from demesne.rules.common.events import EVENTS, Trouble
+from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import holdings_in, land
 from demesne.rules.common.knowledge import learn_holding, learn_route
 from demesne.rules.common.local import Local
@@ -142,9 +142,7 @@ class Espionage(Action, frozen=True):
             return f"The plot succeeds. {game.ask(question, ('It takes effect',)).note}"
         if self.aim == "spying":
             return Report(regent=attempt.regent, about=self.target, text=self._affairs(game)).file(game)
-        trouble = self._trouble(game).save(game)
-        text = f"{trouble.describe(game)}. {game.figures[EVENTS][self.aim].text}"
-        game.log(text, regent=self.target, province=trouble.province)
+        self._trouble(game).save(game).announce(game)
         return f"{target} must now answer it."
 
     def _trouble(self, game: Game) -> Trouble:

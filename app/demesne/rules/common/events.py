@@ -1,30 +1,26 @@
-"""Random events, which linger and do harm each turn until the regent answers them."""
+"""Seasonal events, which do harm each turn until the regent answers them on a d20."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
 
 from demesne.engine import (
-    Action,
     Attempt,
     Check,
-    Choice,
     D20Check,
     Dice,
     Game,
-    Mark,
     Named,
-    Number,
-    Ongoing,
     Quote,
     Section,
     amounts,
 )
 from demesne.engine.figures import Figure
-from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent
+from demesne.model import Order, Regent
+from demesne.rules.common import troubles
 from demesne.rules.common.dice import NO_DICE, pick
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.troubles import event_places, find_trouble
 
 
 class Event(Named, frozen=True, kw_only=True):
@@ -50,48 +46,30 @@ EVENTS = Section("events", "Events", dict[str, Event])
 EVENT_ROLL = Section("event_roll", "Event roll", EventRoll)
 
 
-class Trouble(Ongoing, frozen=True, kw_only=True):
-    kind = "trouble"
-    name = "Unanswered event"
-
-    regent: RegentRef
-    province: ProvinceRef
-    event: Annotated[str, Choice.rows("Event", EVENTS, open=True)]
+class Trouble(troubles.Trouble, frozen=True, kw_only=True):
     since: int = 0
 
-    def describe(self, game: Game) -> str:
-        return f"{self.params()['event'].show(game, self.event)} in {game.province_name(self.province)}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("alert", (self.province,))
+    def announce(self, game: Game, details: Iterable[str] = ()) -> None:
+        text = f"{self.title(game)}. {game.figures[EVENTS][self.event].text}"
+        game.log(text, regent=self.regent, province=self.province, details=details)
 
 
-def shift_loyalty(game: Game, province: int, steps: int) -> None:
-    """Move loyalty within the scale of the ruleset's own field."""
-    place = game.world.provinces[province]
-    scale = next(f.param for f in game.ruleset.fields[type(place)] if f.name == "loyalty")
-    bounds = [scale.low, scale.high] if isinstance(scale, Number) else list(scale.values(game))
-    game.world.update(place, loyalty=min(max(place.loyalty + steps, min(bounds)), max(bounds)))
+def start_trouble(game: Game, regent: int, province: int, event: str, details: Iterable[str] = ()) -> None:
+    """Unless the regent has that trouble there already."""
+    if event in game.figures[EVENTS] and not find_trouble(game, regent, province, event):
+        trouble = Trouble(regent=regent, province=province, event=event, since=game.turn)
+        trouble.save(game).announce(game, details)
 
 
 def roll_event(game: Game, regent: Regent) -> None:
-    if len(Trouble.all(game, regent=regent.id)) >= game.figures[EVENT_ROLL].most_unanswered:
+    figures, places = game.figures[EVENT_ROLL], event_places(game, regent.id)
+    if len(Trouble.all(game, regent=regent.id)) >= figures.most_unanswered:
         return
-    world = game.world
-    places = [province.id for province in world.provinces.by("ruler", regent.id)]
-    places = places or sorted({holding.province for holding in world.holdings.by("regent", regent.id)})
-    roll = game.roll(game.figures[EVENT_ROLL].dice, "event")
+    roll = game.roll(figures.dice, "event")
     key = next((key for key, event in game.figures[EVENTS].items() if roll in event.rolls), None)
     if key and places:
-        province = pick(game, places, "event place")
-        if not any(known.event == key for known in Trouble.all(game, regent=regent.id, province=province)):
-            trouble = Trouble(regent=regent.id, province=province, event=key, since=game.turn).save(game)
-            details = [
-                f"Rolled {roll} on {game.figures[EVENT_ROLL].dice}",
-                "It does harm from next turn unless answered",
-            ]
-            text = f"{trouble.describe(game)}. {game.figures[EVENTS][key].text}"
-            game.log(text, regent=regent.id, province=province, details=details)
+        details = [f"Rolled {roll} on {figures.dice}", "It does harm from next turn unless answered"]
+        start_trouble(game, regent.id, pick(game, places, "event place"), key, details)
 
 
 def suffer_troubles(game: Game, regent: Regent) -> None:
@@ -101,38 +79,15 @@ def suffer_troubles(game: Game, regent: Regent) -> None:
         if event is None or trouble.since >= game.turn:
             continue
         gold, regency = (game.roll(dice, "harm", trouble.province) for dice in (event.gold, event.regency))
-        lost = game.pay(regent.id, amounts(gold=gold, regency=regency), trouble.describe(game))
-        harms = [f"costs {game.money(lost)}"] if lost else []
-        if event.loyalty and game.world.provinces[trouble.province].ruler == regent.id:
-            shift_loyalty(game, trouble.province, -event.loyalty)
-            harms.append("lowers loyalty")
+        harms = trouble.harm(game, amounts(gold=gold, regency=regency), event.loyalty)
         text = f"{trouble.describe(game)}: left unanswered, it {' and '.join(harms) or 'lingers'}."
         game.log(text, regent=regent.id, province=trouble.province)
 
 
-def _events_here(game: Game, regent: int, args: Args) -> list[str]:
-    return [trouble.event for trouble in Trouble.all(game, regent=regent, province=args.get("province"))]
-
-
-class AnswerEvent(Action, frozen=True):
-    id = "answer_event"
-    name = "Answer Event"
+class AnswerEvent(troubles.AnswerEvent, frozen=True):
     help = "Deal with an event that is troubling your domain."
     wordings = ("Answer [the] {event} in {province}", "Respond to [the] {event} in {province}")
     example = "Answer brigands in Alder"
-    group = "Province"
-    icon = "alert-outline"
-
-    province: ProvinceRef
-    event: Annotated[str, Choice.rows("Event", EVENTS, among=_events_here, spread=True)]
-
-    def trouble(self, game: Game, regent: int) -> Trouble:
-        for trouble in Trouble.all(game, regent=regent, province=self.province):
-            if trouble.event == self.event:
-                return trouble
-        raise Refusal(
-            f"No such event troubles {game.regent_name(regent)} in {game.province_name(self.province)}."
-        )
 
     def quote(self, game: Game, order: Order) -> Quote:
         self.trouble(game, order.regent)
@@ -142,7 +97,5 @@ class AnswerEvent(Action, frozen=True):
         return D20Check(target)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        self.trouble(game, attempt.regent).end(game)
-        if game.world.provinces[self.province].ruler == attempt.regent:
-            shift_loyalty(game, self.province, game.figures[EVENTS][self.event].reward_loyalty)
+        self.trouble(game, attempt.regent).settle(game, game.figures[EVENTS][self.event].reward_loyalty)
         return "The matter is settled."

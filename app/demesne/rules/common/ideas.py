@@ -9,6 +9,8 @@ from demesne.engine.ruleset import Idea
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.holdings import find_holding, free_levels, holdings_in
 from demesne.rules.common.roads import joined_by_road
+from demesne.rules.common.troubles import Trouble
+from demesne.rules.common.war import enemies
 
 _TRADING = ("guild", "trade")
 
@@ -22,12 +24,11 @@ def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
         yield from _for_province(game, province)
     yield from _footholds(game, regent, holdings, ruled)
     yield from _for_armies(game, regent, ruled)
-    for effect in world.effects.by("regent", regent.id):
-        if effect.kind == "trouble" and effect.province:
-            args = {"province": effect.province, "event": effect.params["event"]}
-            yield Idea(
-                "answer_event", args, "order", 0.95, "It does harm each turn until it is answered.", most=2
-            )
+    for trouble in Trouble.all(game, regent=regent.id):
+        args = {"province": trouble.province, "event": trouble.event}
+        yield Idea(
+            "answer_event", args, "order", 0.95, "It does harm each turn until it is answered.", most=2
+        )
 
 
 def _for_holding(game: Game, holding: Holding) -> Iterator[Idea]:
@@ -104,8 +105,7 @@ def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[I
             urgent=True,
         )
         return
-    wars = [{war.regent, war.params.get("enemy")} for war in world.effects.by("kind", "war")]
-    foes = {side for sides in wars if regent.id in sides for side in sides} - {regent.id}
+    foes = enemies(game, regent.id)
     for province in ruled:
         here = {"province": province.id}
         if any(unit.regent in foes for unit in world.units.by("province", province.id)):

@@ -1,9 +1,8 @@
-"""Loyalty in five steps, and how it moves each season."""
+"""Loyalty: the usual five steps, moving it on any scale, and how it moves each season."""
 
-from demesne.engine import Choice, Game, Modifier
+from demesne.engine import Choice, Game, Modifier, Number
 from demesne.engine.records import fields_of
 from demesne.model import Province, Regent
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import find_holding, working_level
 from demesne.rules.common.income import TAX
 from demesne.rules.common.tally import LEVIED, VICTORIES, tally
@@ -14,6 +13,14 @@ LOYALTY = Choice.of(
     "Loyalty",
     {REBELLIOUS: "Rebellious", POOR: "Poor", AVERAGE: "Average", GOOD: "Good", VERY_GOOD: "Very good|High"},
 )
+
+
+def shift_loyalty(game: Game, province: int, steps: int) -> None:
+    """Move loyalty within the scale of the ruleset's own field."""
+    place = game.world.provinces[province]
+    scale = fields_of(game, Province)["loyalty"].param
+    bounds = [scale.low, scale.high] if isinstance(scale, Number) else list(scale.values(game))
+    game.world.update(place, loyalty=min(max(place.loyalty + steps, min(bounds)), max(bounds)))
 
 
 def adjust_loyalty(game: Game, regent: Regent) -> None:

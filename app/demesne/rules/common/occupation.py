@@ -5,10 +5,9 @@ from typing import Annotated, ClassVar
 from demesne.engine import Attempt, Flag, Game, Quote, amounts
 from demesne.model import Holding, Order, Province, Refusal
 from demesne.model.names import counted
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.fighting import require_clear_field
 from demesne.rules.common.holdings import change_province_level, holdings_in, land, mark_contested
-from demesne.rules.common.loyalty import POOR
+from demesne.rules.common.loyalty import POOR, shift_loyalty
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.territory import Occupation, castellan, garrison, holder, lift_occupation
 from demesne.rules.common.vocabulary import ProvinceRef

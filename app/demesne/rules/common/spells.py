@@ -24,10 +24,10 @@ from demesne.engine.params import Args
 from demesne.model import Amounts, Character, Order, Refusal, Regent, Unit
 from demesne.model.names import counted, fold
 from demesne.rules.common.dice import NO_DICE, Percent
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import land, working_level
 from demesne.rules.common.ley_lines import source_power
 from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.marching import hosts
 from demesne.rules.common.regency import casts_as
 from demesne.rules.common.stances import AnyProvince

@@ -8,9 +8,9 @@ from demesne.engine import Action, Attempt, Field, Flag, Game, Ongoing, Quote, R
 from demesne.engine.figures import Figure
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.rules.common.consent import require_other
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import destroy_holding
 from demesne.rules.common.lieutenants import AnyLieutenant, Whereabouts, lieutenant_of, lose_lieutenant
+from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.territory import drop_unheld
 from demesne.rules.common.transfers import transfer_domain, transfer_province
 from demesne.rules.common.vocabulary import RegentRef, other_regents

@@ -12,12 +12,12 @@ from demesne.engine.money import plain
 from demesne.model import Order, Unit
 from demesne.routes import StepCost
 from demesne.rules.common import levies, troops
+from demesne.rules.common.events import start_trouble
 from demesne.rules.common.paths import path_cost
 from demesne.rules.common.vocabulary import SEASONS
 from demesne.rules.common.war_marches import March, in_wartime
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.decrees import require_leave_to_muster
-from demesne.rules.d20.espionage import start_trouble
 
 
 class Movement(Figure, frozen=True):

@@ -21,7 +21,7 @@ from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.model.names import listed
 from demesne.rules.common import court
-from demesne.rules.common.events import EVENTS
+from demesne.rules.common.events import EVENTS, start_trouble
 from demesne.rules.common.holdings import ruled_by
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
@@ -29,7 +29,6 @@ from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, banded
 from demesne.rules.d20.building import works_in
 from demesne.rules.d20.checks import Arrests
-from demesne.rules.d20.espionage import start_trouble
 from demesne.rules.d20.loyalty import move_loyalty
 from demesne.rules.d20.slots import COURT_FIGURES
 from demesne.rules.d20.trade import destroy_route, passes, routes_through

@@ -19,7 +19,7 @@ from demesne.engine import (
 )
 from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.events import EVENTS, Trouble
+from demesne.rules.common.events import EVENTS, start_trouble
 from demesne.rules.common.holdings import holdings_in
 from demesne.rules.common.knowledge import learn_holding
 from demesne.rules.common.lieutenants import actor
@@ -223,12 +223,3 @@ class InstigateRumor(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.log(f"Rumour has it: {self.story}", public=True)
         return "It is in the news."
-
-
-def start_trouble(game: Game, regent: int, province: int, event: str) -> None:
-    """An event of somebody's making, which looks to its victim like any other."""
-    known = [trouble.event for trouble in Trouble.all(game, regent=regent, province=province)]
-    if event in game.figures[EVENTS] and event not in known:
-        trouble = Trouble(regent=regent, province=province, event=event, since=game.turn).save(game)
-        text = f"{trouble.describe(game)}. {game.figures[EVENTS][event].text}"
-        game.log(text, regent=regent, province=province)

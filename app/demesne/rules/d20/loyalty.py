@@ -8,8 +8,8 @@ from msgspec import Meta
 from demesne.engine import Attempt, Figure, Game, Modifier, Number, Quote, Section
 from demesne.model import Holding, Order, Province, Refusal
 from demesne.rules.common import domain_actions
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.stances import holding_levers
 from demesne.rules.d20.checks import best_holding, dc, helping, influences
 from demesne.rules.d20.slots import RealmAction

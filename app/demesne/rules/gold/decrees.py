@@ -7,9 +7,9 @@ from demesne.engine import Action, Amount, Attempt, Dice, Game, Quote, Ref, Text
 from demesne.engine.action import verdict
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import ruled_by, working_level
 from demesne.rules.common.local import Local
+from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.gold.checks import in_gold

@@ -5,28 +5,24 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from demesne.engine import (
-    Action,
     Attempt,
     Choice,
     Dice,
     Flag,
     Game,
-    Mark,
     Named,
-    Ongoing,
     Quote,
     Section,
     amounts,
 )
-from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import listed
+from demesne.rules.common import troubles
 from demesne.rules.common.dice import D100, NO_DICE, Percent, happens, pick
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import concerned, working_level
 from demesne.rules.common.lieutenants import lose_lieutenant
 from demesne.rules.common.projects import Project
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.troubles import event_places, find_trouble
 from demesne.rules.gold.checks import percent, sway
 from demesne.rules.gold.senate import challenge
 from demesne.rules.gold.structures import break_crossing, stone_bridges
@@ -66,26 +62,14 @@ class Event(Named, frozen=True, kw_only=True):
 EVENTS = Section("events", "Events", dict[str, Event])
 
 
-class Trouble(Ongoing, frozen=True, kw_only=True):
-    kind = "trouble"
-    name = "Unanswered event"
-
-    regent: RegentRef
-    province: ProvinceRef
-    event: Annotated[str, Choice.rows("Event", EVENTS, open=True)]
+class Trouble(troubles.Trouble, frozen=True, kw_only=True):
     halts: Annotated[str, Choice.of("Halts", {"": "Nothing", "building": "Building", "trade": "Trade"})] = ""
     ignored: Annotated[bool, Flag("Ignored")] = False
     heeded: int = 0
     """The last turn in which it arose or was worked on, and so was not ignored."""
 
-    def title(self, game: Game) -> str:
-        return f"{self.params()['event'].show(game, self.event)} in {game.province_name(self.province)}"
-
     def describe(self, game: Game) -> str:
         return f"{self.title(game)}, halting {self.halts}" if self.halts else self.title(game)
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("alert", (self.province,))
 
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return bool(self.halts) or viewer == self.regent
@@ -96,10 +80,7 @@ def halted(game: Game, province: int, what: Literal["building", "trade"]) -> boo
 
 
 def roll_event(game: Game, regent: Regent) -> None:
-    world = game.world
-    places = [province.id for province in world.provinces.by("ruler", regent.id)]
-    places = places or sorted({holding.province for holding in world.holdings.by("regent", regent.id)})
-    roll = game.roll(D100, "event")
+    places, roll = event_places(game, regent.id), game.roll(D100, "event")
     events = game.figures[EVENTS].items()
     key = next((key for key, event in events if event.first_roll <= roll <= event.last_roll), None)
     if key and places:
@@ -116,7 +97,7 @@ def start_event(game: Game, regent: int, province: int, key: str, cause: str = "
         game.receive(regent, gain, event.name)
         text = f"{event.name} in {game.province_name(province)}. {event.text} It brings {game.money(gain)}."
         game.log(text, regent=regent, province=province, details=causes)
-    elif not any(known.event == key for known in Trouble.all(game, regent=regent, province=province)):
+    elif not find_trouble(game, regent, province, key):
         trouble = Trouble(
             regent=regent,
             province=province,
@@ -171,11 +152,7 @@ def suffer_troubles(game: Game, regent: int) -> None:
 
 def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
     due = amounts(gold=game.roll(event.gold, "harm", trouble.province))
-    lost = game.pay(trouble.regent, due, trouble.title(game))
-    harms = [f"costs {game.money(lost)}"] if lost else []
-    if event.loyalty and game.world.provinces[trouble.province].ruler == trouble.regent:
-        shift_loyalty(game, trouble.province, -event.loyalty)
-        harms.append("lowers loyalty")
+    harms = trouble.harm(game, due, event.loyalty)
     if event.stops_trade or trouble.halts:
         harms.append(f"stops {trouble.halts or 'trade'}")
     court = game.world.characters.by("regent", trouble.regent)
@@ -204,23 +181,11 @@ def settle_troubles(game: Game, regent: int, province: int, means: Means) -> Non
     for trouble in Trouble.all(game, regent=regent, province=province):
         event = game.figures[EVENTS].get(trouble.event)
         if event and means in event.answers:
-            _settle(game, trouble, event)
+            trouble.settle(game, event.reward_loyalty)
             game.log(f"{trouble.title(game)} is settled.", regent=regent, province=province)
 
 
-def _settle(game: Game, trouble: Trouble, event: Event) -> None:
-    trouble.end(game)
-    if game.world.provinces[trouble.province].ruler == trouble.regent:
-        shift_loyalty(game, trouble.province, event.reward_loyalty)
-
-
-def _events_here(game: Game, regent: int, args: Args) -> list[str]:
-    return [trouble.event for trouble in Trouble.all(game, regent=regent, province=args.get("province"))]
-
-
-class AnswerEvent(Action, frozen=True):
-    id = "answer_event"
-    name = "Answer Event"
+class AnswerEvent(troubles.AnswerEvent, frozen=True):
     help = "Deal with an event in your domain. Means that the event does not list need the GM's approval."
     wordings = (
         "Answer [the] {event} in|at [province] {province}",
@@ -228,19 +193,8 @@ class AnswerEvent(Action, frozen=True):
     )
     clauses = ("with|by [a] {means}",)
     example = "Answer labour dispute in Alder, with a grant"
-    group = "Province"
-    icon = "alert-outline"
 
-    province: ProvinceRef
-    event: Annotated[str, Choice.rows("Event", EVENTS, among=_events_here, spread=True)]
     means: Annotated[str | None, Choice.of("Means", _MEANS)] = None
-
-    def trouble(self, game: Game, regent: int) -> Trouble:
-        for trouble in Trouble.all(game, regent=regent, province=self.province):
-            if trouble.event == self.event:
-                return trouble
-        name, place = game.regent_name(regent), game.province_name(self.province)
-        raise Refusal(f"No such event troubles {name} in {place}.")
 
     def lack(self, game: Game, regent: int, means: str | None) -> str:
         if means == "decree" and not working_level(game, regent, self.province, "law"):
@@ -275,8 +229,7 @@ class AnswerEvent(Action, frozen=True):
         return "That is no answer to it." if refused else ""
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        trouble = self.trouble(game, attempt.regent)
-        _settle(game, trouble, game.figures[EVENTS][self.event])
+        self.trouble(game, attempt.regent).settle(game, game.figures[EVENTS][self.event].reward_loyalty)
         return "The matter is settled."
 
     def fail(self, game: Game, attempt: Attempt) -> str:

@@ -6,10 +6,9 @@ from demesne.engine import Attempt, Game, Mark, Modifier, Number, Ongoing, Quote
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common import domain_actions
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import concerned, holdings_in, land, present_in
 from demesne.rules.common.local import Local
-from demesne.rules.common.loyalty import LOYALTY
+from demesne.rules.common.loyalty import LOYALTY, shift_loyalty
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.territory import castellan, lift_occupation, troops_in
 from demesne.rules.common.transfers import transfer_province
