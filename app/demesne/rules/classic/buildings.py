@@ -4,12 +4,13 @@ from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Amount, Attempt, Estimate, Game, Mark, Number, Quote, Text, amounts
-from demesne.model import Order, Province, Refusal, Regent
+from demesne.model import Order, Province, Regent
 from demesne.rules.common.holdings import concerned, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.transfers import Asset
-from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.vocabulary import ProvinceRef, in_gold
 
 Title = Annotated[str, Text("Building")]
 Price = Annotated[int, Number("Price in GB", 1)]
@@ -39,7 +40,7 @@ class Palace(Asset, frozen=True, kw_only=True):
     worth: Annotated[Decimal, Amount("Gold spent on it")]
 
     def describe(self, game: Game) -> str:
-        return f"Palace worth {game.money({'gold': self.worth})} in {game.province_name(self.province)}"
+        return f"Palace worth {in_gold(game, self.worth)} in {game.province_name(self.province)}"
 
     def mark(self, game: Game) -> Mark:
         return Mark("bank", (self.province,))
@@ -93,7 +94,7 @@ class BuildPalace(Construction, frozen=True, kw_only=True):
     price: Price = 18
 
     def quote(self, game: Game, order: Order) -> Quote:
-        saving = game.money(amounts(gold=_saving(game, Decimal(self.price))))
+        saving = in_gold(game, _saving(game, Decimal(self.price)))
         return self.priced(game, order, f"Saves up to {saving} of the court's cost each turn.")
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -116,8 +117,7 @@ class BuildBuilding(Construction, frozen=True, kw_only=True):
     title: Title
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.title.strip():
-            raise Refusal("Say what is to be built.")
+        require_text(self.title, "Say what is to be built.")
         return self.priced(game, order, "The GM must agree to the building and its price.")
 
     def setback(self, game: Game, order: Order) -> str:

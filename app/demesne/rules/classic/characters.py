@@ -21,14 +21,16 @@ from demesne.model import Character, Order, Province, Refusal, Regent
 from demesne.model.names import fold
 from demesne.rules.classic.checks import d20
 from demesne.rules.common import court, lieutenants
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.holdings import concerned, land
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.local import Local
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.spells import SPELLS, known_spells, knows_spell, learn_spell, require_caster
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import Band, ProvinceRef, banded
+from demesne.rules.common.vocabulary import ProvinceRef
 
 LEARNING = Section("learning", "Chance to learn a realm spell, by Intelligence", dict[Band, int])
 INTELLIGENCE = 12
@@ -171,8 +173,7 @@ class ResearchBattleSpell(Action, frozen=True):
         who, terms = actor(game, order), game.terms(self)
         if not classes_of(game, who) & {"wizard", "priest"}:
             raise Refusal(f"{who.name} is neither a wizard nor a priest.")
-        if not self.spell.strip():
-            raise Refusal("Name the spell.")
+        require_text(self.spell, "Name the spell.")
         if fold(self.entry) in map(fold, known_spells(who)):
             raise Refusal(f"{who.name} knows it already.")
         skill = Modifier(f"level {who.level}", who.level // max(terms.whole("levels_per_point"), 1))

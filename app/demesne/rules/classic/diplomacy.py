@@ -6,10 +6,12 @@ from demesne.engine import Action, Attempt, D20Check, Game, Ongoing, Quote, Ref,
 from demesne.engine.figures import Figure
 from demesne.model import Order, Refusal
 from demesne.rules.common import vassalage, war
-from demesne.rules.common.consent import Joint, Party, require_other
+from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.consent import Joint, Party
 from demesne.rules.common.dice import D20
 from demesne.rules.common.marching import Passage
-from demesne.rules.common.vocabulary import Band, OtherRegent, RegentRef, banded
+from demesne.rules.common.refusals import require_other, require_text
+from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 
 DIPLOMACY = "diplomacy"
 """The kind of action that needs a court, and that an embassy makes free."""
@@ -65,8 +67,7 @@ class Diplomacy(Negotiation, frozen=True):
     what: Annotated[str, Text("Proposal")]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.what.strip():
-            raise Refusal("Say what is proposed.")
+        require_text(self.what, "Say what is proposed.")
         return self.bargain(game, order)
 
     def apply(self, game: Game, attempt: Attempt) -> str:

@@ -5,8 +5,8 @@ from typing import Annotated
 from demesne.engine import Action, Attempt, Choice, Game, Quote
 from demesne.model import Order, Refusal
 from demesne.rules.classic.holdings import CreateHolding, RuleHolding
-from demesne.rules.common.consent import require_other
 from demesne.rules.common.holdings import find_holding
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.stances import Side, Stance
 from demesne.rules.common.vocabulary import OtherRegent
 

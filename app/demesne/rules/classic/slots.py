@@ -8,7 +8,7 @@ from demesne.rules.classic.provinces import Agitate
 from demesne.rules.classic.realm import Realm
 from demesne.rules.common.lieutenants import lieutenant_of
 from demesne.rules.common.regency import classes_of
-from demesne.rules.common.succession import is_dead
+from demesne.rules.common.succession import require_alive
 from demesne.rules.common.war import require_declaration, war_draws, war_pools
 
 _REGENTS_OWN = {"hire_lieutenant", "train", "coronation", "raise_bloodline", "name_heir", "swear_fealty"}
@@ -59,9 +59,7 @@ def admit(game: Game, order: Order, action: Action) -> None:
 
 def admit_kind(game: Game, order: Order, action: Action) -> None:
     """The bars that no earlier order can lift."""
-    regent = game.world.regents[order.regent]
-    if is_dead(regent):
-        raise Refusal(f"{regent.name} is dead.")
+    require_alive(game.world.regents[order.regent])
     if order.realm and not isinstance(action, Realm):
         raise Refusal(f"{action.name} cannot be a realm action.")
     if order.agent is None:

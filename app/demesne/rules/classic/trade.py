@@ -6,12 +6,12 @@ from decimal import Decimal
 from demesne.engine import Estimate, Game, RouteState, Section, amounts
 from demesne.engine.figures import Figure
 from demesne.model import Province, Refusal, Regent, Route, Unit
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.holdings import working_holding
 from demesne.rules.common.ley_lines import LEY, trace_ley_line
 from demesne.rules.common.roads import joined_by_road, road_between
 from demesne.rules.common.ships import water_between
 from demesne.rules.common.troops import SHIPS
-from demesne.rules.common.vocabulary import Band, banded
 
 LAND, SEA = "land", "sea"
 TRADE_INCOME = "Trade route"

@@ -19,9 +19,9 @@ from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
 from demesne.rules.common.ships import ForShips, OwnShips, is_port, own_ships, water_between
-from demesne.rules.common.stances import AnyProvince, holding_levers, interventions
+from demesne.rules.common.stances import holding_levers, interventions
 from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import FromRef, ToRef
+from demesne.rules.common.vocabulary import AnyProvince, FromRef, ToRef, in_gold
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Water"}
 
@@ -71,7 +71,7 @@ class OpenTradeRoute(Realm, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = self._open(game, attempt.regent)
-        worth = game.money(amounts(gold=trade.route_value(game, route)))
+        worth = in_gold(game, trade.route_value(game, route))
         return f"Opened, worth {worth} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
@@ -123,10 +123,10 @@ class OpenTradeRoute(Realm, frozen=True):
 
 def _prospects(game: Game, route: Route, path: tuple[int, ...]) -> tuple[str, ...]:
     value, full = trade.route_value(game, route), trade.full_value(game, route)
-    more = f", or {game.money(amounts(gold=full))} with more ships" if value < full else ""
-    notes = [describe_path(game, path), f"Earns {game.money(amounts(gold=value))} a turn{more}."]
+    more = f", or {in_gold(game, full)} with more ships" if value < full else ""
+    notes = [describe_path(game, path), f"Earns {in_gold(game, value)} a turn{more}."]
     notes += [
-        f"{game.regent_name(ruler)} takes a toll of {game.money(amounts(gold=gold))}."
+        f"{game.regent_name(ruler)} takes a toll of {in_gold(game, gold)}."
         for ruler, gold in trade.tolls(game, route)
     ]
     laws = [

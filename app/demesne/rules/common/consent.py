@@ -5,9 +5,9 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from demesne.engine import Action, Attempt, Choice, Game, Money, Ongoing, Quote, Ref
 from demesne.engine.wording import write_action
-from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.stances import AnyProvince
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef
+from demesne.model import Amounts, Order
+from demesne.rules.common.refusals import require_other
+from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, RegentRef
 
 
 class Party(NamedTuple):
@@ -135,8 +135,3 @@ class Agree(Action, frozen=True):
             until=game.turn,
         ).save(game)
         return "Agreed."
-
-
-def require_other(order: Order, regent: int) -> None:
-    if regent == order.regent:
-        raise Refusal("Choose another regent.")

@@ -9,6 +9,7 @@ from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.holdings import land, ruled_by
 from demesne.rules.common.income import TAX, expected_tax
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef
 
 _INITIATIVE_DIE = Dice(1, 10)
@@ -116,8 +117,7 @@ class CatchAll(Action, frozen=True):
     cost: Annotated[Amounts, Money("Cost")] = {}
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.what.strip():
-            raise Refusal("Say what the regent attempts.")
+        require_text(self.what, "Say what the regent attempts.")
         return Quote(total(game.terms(self).cost, self.cost), notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:

@@ -22,7 +22,7 @@ from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.rules.common.holdings import find_holding, holding_of, ruled_by
 from demesne.rules.common.projects import Project
-from demesne.rules.common.vocabulary import ProvinceRef, own_types_here
+from demesne.rules.common.vocabulary import ProvinceRef, own_types_here, spellings
 
 CASTLE = "castle"
 
@@ -38,8 +38,7 @@ SPEEDS = Section("speeds", "Fortifying: price per level", dict[str, Speed])
 
 
 def _strongholds(game: Game) -> dict[str, Sequence[str]]:
-    holdings = {key: (row.name, *row.aliases) for key, row in game.figures[HOLDING_TYPES].items()}
-    return {CASTLE: ("Castle",), **holdings}
+    return {CASTLE: ("Castle",), **spellings(game.figures[HOLDING_TYPES])}
 
 
 def _own_strongholds(game: Game, regent: int, args: Args) -> list[str]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
 from demesne.model import Holding, Province, Regent
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.holdings import holdings_in
-from demesne.rules.common.vocabulary import Band, banded
+from demesne.rules.common.vocabulary import in_gold
 
 CLAIMS_MADE = "Law claims"
 CLAIMS_SUFFERED = "Claimed by others' law"
@@ -87,9 +88,7 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
     for regent, sources in sorted(income.items()):
         for source, gold in sources.items():
             game.receive(regent, amounts(gold=gold), source)
-        game.log(
-            f"Collects {game.money(amounts(gold=sources.total()))}.", regent=regent, details=details[regent]
-        )
+        game.log(f"Collects {in_gold(game, sources.total())}.", regent=regent, details=details[regent])
 
 
 def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> list[Estimate]:

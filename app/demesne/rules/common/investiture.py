@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Quote, Ref, Spot, amounts, total
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal
-from demesne.rules.common.consent import Consent, Joint, Party, require_other
+from demesne.rules.common.consent import Consent, Joint, Party
 from demesne.rules.common.holdings import (
     RivalOwner,
     RivalType,
@@ -18,6 +18,7 @@ from demesne.rules.common.holdings import (
 )
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.local import Local
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.regency import casts_as
 from demesne.rules.common.stances import interventions
 from demesne.rules.common.succession import has_domain, is_dead, wind_up

@@ -10,7 +10,7 @@ from demesne.rules.common.holdings import change_province_level, holdings_in, la
 from demesne.rules.common.loyalty import POOR, shift_loyalty
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.territory import Occupation, castellan, garrison, holder, lift_occupation
-from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.vocabulary import ProvinceRef, in_gold
 from demesne.rules.common.war import AfterWarMoves, WarAction, enemies, foes
 
 PILLAGED = "Pillaged"
@@ -126,7 +126,7 @@ class Pillage(InOccupiedLand, frozen=True, kw_only=True):
             raise Refusal(f"{province.name} has nothing left to take.")
         if tally(game, PILLAGED, province=self.province).count:
             raise Refusal(f"{province.name} has been pillaged this turn already.")
-        loot = game.money(amounts(gold=province.level * game.terms(self).figures["gold_per_level"]))
+        loot = in_gold(game, province.level * game.terms(self).figures["gold_per_level"])
         return Quote(game.terms(self).cost, notes=(f"Yields {loot}.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:

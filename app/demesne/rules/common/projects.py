@@ -7,7 +7,7 @@ from demesne.engine import Amount, Dice, Estimate, Game, Mark, Number, Ongoing, 
 from demesne.engine.figures import Figure
 from demesne.engine.money import plain
 from demesne.model import Regent
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 
 
 class Building(Figure, frozen=True):
@@ -42,7 +42,7 @@ class Project(Ongoing, frozen=True, kw_only=True):
         return f"{self.subject(game)}: {self.progress(game)}"
 
     def progress(self, game: Game) -> str:
-        return f"{plain(self.paid)} of {game.money({'gold': self.price})} paid"
+        return f"{plain(self.paid)} of {in_gold(game, self.price)} paid"
 
     def mark(self, game: Game) -> Mark:
         return Mark(self.icon, (self.province,))

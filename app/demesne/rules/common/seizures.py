@@ -48,6 +48,13 @@ class Seizure(InOccupiedLand, frozen=True, kw_only=True):
                 yield args
 
 
+def _require_open(holding: Holding) -> None:
+    if not is_open_to_troops(holding):
+        raise Refusal(
+            "It is fortified, and must be conquered." if holding.fortified else "A source can only be razed."
+        )
+
+
 class OccupyHolding(Seizure, frozen=True, kw_only=True):
     id = "occupy_holding"
     name = "Occupy Holding"
@@ -62,12 +69,7 @@ class OccupyHolding(Seizure, frozen=True, kw_only=True):
         holding = self.holding(game, order.regent)
         if is_occupied(holding):
             raise Refusal("It is occupied already.")
-        if not is_open_to_troops(holding):
-            raise Refusal(
-                "It is fortified, and must be conquered."
-                if holding.fortified
-                else "A source can only be razed."
-            )
+        _require_open(holding)
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -140,12 +142,8 @@ class DestroyHolding(Seizure, frozen=True, kw_only=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         holding = self.holding(game, order.regent)
-        if not (is_open_to_troops(holding) or is_occupied(holding)):
-            raise Refusal(
-                "It is fortified, and must be conquered."
-                if holding.fortified
-                else "A source can only be razed."
-            )
+        if not is_occupied(holding):
+            _require_open(holding)
         if not holding.contested or int(holding.traits.get("contested_in", 0)) >= game.turn:
             raise Refusal("It must have been contested or occupied since last turn.")
         return Quote(game.terms(self).cost)

@@ -30,11 +30,10 @@ from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.marching import hosts
 from demesne.rules.common.regency import casts_as
-from demesne.rules.common.stances import AnyProvince
 from demesne.rules.common.territory import troops_in
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import UNITS, lose_unit
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, RegentRef, spellings
 from demesne.rules.common.war import enemies
 
 Level = Annotated[int, Meta(ge=0, le=99)]
@@ -157,7 +156,7 @@ def castable(game: Game, regent: int, province: int | None) -> list[str]:
 
 
 def _plain_spells(game: Game) -> dict[str, Sequence[str]]:
-    return {key: (row.name, *row.aliases) for key, row in game.figures[SPELLS].items() if not row.own_action}
+    return spellings({key: row for key, row in game.figures[SPELLS].items() if not row.own_action})
 
 
 def _plain_castable(game: Game, regent: int, args: Args) -> list[str]:

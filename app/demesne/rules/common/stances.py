@@ -21,7 +21,7 @@ from demesne.engine import (
 )
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.holdings import concerned, holdings_in, present_in
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef
+from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, RegentRef
 
 
 def _deeds(game: Game) -> dict[str, tuple[str, ...]]:
@@ -31,7 +31,6 @@ def _deeds(game: Game) -> dict[str, tuple[str, ...]]:
 Side = Annotated[str, Choice.of("Side", {"support": "Support|Help|Aid", "oppose": "Oppose|Hinder"})]
 Deed = Annotated[str | None, Choice("Action", _deeds)]
 AnyType = Annotated[str | None, Choice.rows("Holding", HOLDING_TYPES)]
-AnyProvince = Annotated[int | None, Ref("Province", "provinces")]
 
 
 class Stance(Ongoing, frozen=True, kw_only=True):

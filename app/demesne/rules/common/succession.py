@@ -7,10 +7,10 @@ from msgspec import Meta
 from demesne.engine import Action, Attempt, Field, Flag, Game, Ongoing, Quote, Ref, Section
 from demesne.engine.figures import Figure
 from demesne.model import Character, Order, Refusal, Regent
-from demesne.rules.common.consent import require_other
 from demesne.rules.common.holdings import destroy_holding
 from demesne.rules.common.lieutenants import AnyLieutenant, Whereabouts, lieutenant_of, lose_lieutenant
 from demesne.rules.common.loyalty import shift_loyalty
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.territory import drop_unheld
 from demesne.rules.common.transfers import transfer_domain, transfer_province
 from demesne.rules.common.vocabulary import RegentRef, other_regents
@@ -57,6 +57,11 @@ class Interregnum(Ongoing, frozen=True, kw_only=True):
 
 def is_dead(regent: Regent) -> bool:
     return bool(regent.traits.get("dead"))
+
+
+def require_alive(regent: Regent) -> None:
+    if is_dead(regent):
+        raise Refusal(f"{regent.name} is dead.")
 
 
 def has_domain(game: Game, regent: int) -> bool:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from demesne.engine import Game, Number, Ongoing, Ref, Text
 from demesne.model import Order
+from demesne.rules.common.vocabulary import AnyProvince
 
 LEVIED = "Levies called"
 VICTORIES = "Major victories"
@@ -16,7 +17,7 @@ class Tally(Ongoing, frozen=True, kw_only=True):
     what: Annotated[str, Text("What")]
     count: Annotated[int, Number("Count")] = 0
     regent: Annotated[int | None, Ref("Regent", "regents")] = None
-    province: Annotated[int | None, Ref("Province", "provinces")] = None
+    province: AnyProvince = None
 
     def describe(self, game: Game) -> str:
         return f"{self.what} this turn: {self.count}"

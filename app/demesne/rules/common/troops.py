@@ -14,7 +14,7 @@ from demesne.model.names import counted, listed
 from demesne.rules.common.holdings import land, present_in, working_level
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef, in_gold, spellings
 
 MUSTERED = "Units mustered"
 
@@ -67,8 +67,7 @@ def is_ship(game: Game, type: str) -> bool:
 
 
 def unit_spellings(game: Game) -> dict[str, Sequence[str]]:
-    rows: dict[str, Named] = {**game.figures[UNITS], **game.figures[SHIPS]}
-    return {key: (row.name, *row.aliases) for key, row in rows.items()}
+    return spellings(game.figures[UNITS]) | spellings(game.figures[SHIPS])
 
 
 def unit_upkeep(game: Game, unit: Unit) -> Decimal:
@@ -171,7 +170,7 @@ class Muster(Action, frozen=True, kw_only=True):
         left = max(province.level - tally(game, MUSTERED, province=self.province).count, 0)
         if self.count > left:
             raise Refusal(f"{province.name} can raise {units_left(left)} this turn.")
-        upkeep = game.money(amounts(gold=troops.upkeep * self.count))
+        upkeep = in_gold(game, troops.upkeep * self.count)
         return Quote(amounts(gold=troops.muster * self.count), notes=(f"Upkeep is {upkeep} a turn.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:

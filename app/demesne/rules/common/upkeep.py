@@ -10,8 +10,8 @@ from demesne.engine import Estimate, Game, Section, total
 from demesne.engine.figures import Figure
 from demesne.engine.money import plain, times
 from demesne.model import Regent, Unit
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.troops import pay_units, unit_upkeep
-from demesne.rules.common.vocabulary import Band, banded
 
 
 class Upkeep(Figure, frozen=True):

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from demesne.engine import Action, Attempt, Estimate, Game, Money, Ongoing, Quote, Ref, total
 from demesne.model import Amounts, Order, Refusal, Regent
-from demesne.rules.common.consent import Joint, Party, require_other
+from demesne.rules.common.consent import Joint, Party
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 from demesne.rules.common.war import enemies
 

@@ -1,15 +1,11 @@
-"""Resources, calendars and the parameters that most actions take."""
+"""Resources, the seasons, and the parameters that most actions take."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import Annotated, TypeVar
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Annotated
 
-from msgspec import Meta
-
-from demesne.engine import HOLDING_TYPES, Choice, Game, Ref, Resource
+from demesne.engine import HOLDING_TYPES, Choice, Game, Named, Ref, Resource, amounts
 from demesne.engine.params import Args
-
-T = TypeVar("T")
 
 GOLD = Resource("gold", "Gold", "GB", ("gold bar", "gold bars"))
 REGENCY = Resource("regency", "Regency", "RP", ("regency point", "regency points"))
@@ -18,6 +14,14 @@ SEASONS = ("Spring", "Summer", "Autumn", "Winter")
 
 def season(turn: int) -> str:
     return f"{SEASONS[(turn - 1) % 4]}, year {(turn - 1) // 4 + 1}"
+
+
+def in_gold(game: Game, amount: Decimal | int) -> str:
+    return game.money(amounts(gold=amount))
+
+
+def spellings(rows: Mapping[str, Named]) -> dict[str, Sequence[str]]:
+    return {key: (row.name, *row.aliases) for key, row in rows.items()}
 
 
 def other_regents(game: Game, regent: int, args: Args) -> list[int]:
@@ -37,6 +41,8 @@ def own_types_here(game: Game, regent: int, args: Args) -> list[str]:
 
 
 ProvinceRef = Annotated[int, Ref("Province", "provinces")]
+
+AnyProvince = Annotated[int | None, Ref("Province", "provinces")]
 FromRef = Annotated[int, Ref("From", "provinces")]
 ToRef = Annotated[int, Ref("To", "provinces")]
 Waypoints = Annotated[tuple[int, ...], Ref("By way of", "provinces", many=True)]
@@ -49,18 +55,3 @@ OwnUnits = Annotated[tuple[int, ...], Ref("Units", "units", many=True, among=_ow
 HoldingType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, spread=True)]
 OwnHoldingType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, spread=True, among=own_types_here)]
 Direction = Annotated[int, Choice.of("Side", {1: "For|In favour of|In favor of", -1: "Against"}, spread=True)]
-
-Band = Annotated[str, Meta(pattern=r"^\d+(-\d+|\+)?$")]
-"""A table's key for one number or a range: "3", "4-5" or "6+"."""
-
-
-def banded(table: Mapping[str, T], value: int) -> T | None:
-    """The row of the last band that starts at or below the value."""
-    band = _band_for(tuple(table), value)
-    return None if band is None else table[band]
-
-
-@lru_cache(maxsize=4096)
-def _band_for(bands: tuple[str, ...], value: int) -> str | None:
-    starts = {band: int(band.rstrip("+").partition("-")[0]) for band in bands}
-    return max((band for band in bands if starts[band] <= value), key=starts.__getitem__, default=None)

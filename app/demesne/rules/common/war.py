@@ -6,9 +6,10 @@ from typing import Annotated, Any, ClassVar
 from demesne.engine import Action, Attempt, Game, Number, Ongoing, Pool, Quote, Ref, Spot
 from demesne.model import Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
-from demesne.rules.common.consent import Joint, Party, require_other
+from demesne.rules.common.consent import Joint, Party
 from demesne.rules.common.local import Local
 from demesne.rules.common.marching import Passage
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.territory import holder, in_the_field, troops_in
 from demesne.rules.common.troops import own_units
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, own_troops

@@ -24,12 +24,13 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.rules.common import fortify, roads
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import D20
 from demesne.rules.common.holdings import holdings_in, ruled_by
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
-from demesne.rules.common.vocabulary import Band, ProvinceRef, banded
+from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.checks import dc, influences, skill
 
 Factor = Annotated[float, Meta(gt=0, le=1000)]

@@ -21,17 +21,13 @@ from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common import lieutenants
 from demesne.rules.common.holdings import land
 from demesne.rules.common.lieutenants import actor, whereabouts
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.spells import SPELLS, knows_spell, learn_spell, require_caster
 from demesne.rules.common.transfers import Asset
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.checks import dc
 
 Cost = Annotated[Amounts, Money("Cost agreed with the GM")]
-
-
-def _require_words(text: str, what: str) -> None:
-    if not text.strip():
-        raise Refusal(f"Say what {what}.")
 
 
 class Adventure(Action, frozen=True):
@@ -48,7 +44,7 @@ class Adventure(Action, frozen=True):
     aim: Annotated[str, Text("Aim")]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        _require_words(self.aim, "the adventure is for")
+        require_text(self.aim, "Say what the adventure is for.")
         return Quote(game.terms(self).cost, notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -88,7 +84,7 @@ class Research(Action, frozen=True):
     cost: Cost = {}
 
     def quote(self, game: Game, order: Order) -> Quote:
-        _require_words(self.what, "is researched")
+        require_text(self.what, "Say what is researched.")
         return Quote(total(game.terms(self).cost, self.cost), notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -147,7 +143,7 @@ class Progress(Action, frozen=True):
     cost: Cost = {}
 
     def quote(self, game: Game, order: Order) -> Quote:
-        _require_words(self.what, "is to change")
+        require_text(self.what, "Say what is to change.")
         note = "The GM rules on the effect of a success."
         return Quote(total(game.terms(self).cost, self.cost), dc(self.difficulty), notes=(note,))
 

@@ -21,12 +21,14 @@ from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.model.names import listed
 from demesne.rules.common import court
+from demesne.rules.common.bands import banded
 from demesne.rules.common.events import EVENTS, start_trouble
 from demesne.rules.common.holdings import ruled_by
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, banded
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
 from demesne.rules.d20.building import works_in
 from demesne.rules.d20.checks import Arrests
 from demesne.rules.d20.loyalty import move_loyalty
@@ -82,8 +84,7 @@ class Decree(Action, frozen=True):
     province: Annotated[int | None, Ref("In", "provinces")] = None
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.text.strip():
-            raise Refusal("Say what is decreed.")
+        require_text(self.text, "Say what is decreed.")
         if len({value is None for value in (self.event, self.target, self.province)}) > 1:
             raise Refusal("To cause an event, name the event, the regent and the province.")
         return Quote(decree_cost(game, order, self), notes=("The GM rules on the outcome.",))

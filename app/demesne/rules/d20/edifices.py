@@ -10,6 +10,7 @@ from demesne.model.names import fold
 from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.transfers import Asset
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
@@ -80,8 +81,7 @@ class BuildEdifice(Local, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)
-        if not self.title.strip():
-            raise Refusal("Name the building.")
+        require_text(self.title, "Name the building.")
         present_in(game, order.regent, self.province)
         price = amounts(gold=self.worth * site_factor(game, province))
         return as_build(game, order, self, Quote(game.terms(self).cost, later=price))

@@ -23,6 +23,7 @@ from demesne.rules.common.events import EVENTS, start_trouble
 from demesne.rules.common.holdings import holdings_in
 from demesne.rules.common.knowledge import learn_holding
 from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20 import dossiers
 from demesne.rules.d20.checks import (
@@ -216,8 +217,7 @@ class InstigateRumor(Action, frozen=True):
     story: Annotated[str, Text("Rumour")]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.story.strip():
-            raise Refusal("Say what the rumour is.")
+        require_text(self.story, "Say what the rumour is.")
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:

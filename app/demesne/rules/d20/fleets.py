@@ -16,6 +16,7 @@ from demesne.rules.common.ships import BuildShip as CommonBuildShip
 from demesne.rules.common.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS
+from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.d20.armies import MOVEMENT
 from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
 from demesne.rules.d20.trade import cargo_of, fleet_of, routes_of, stops_of, worth
@@ -132,7 +133,7 @@ class AssignShips(ForShips, frozen=True):
             ):
                 raise Refusal(f"Ship {ship.id} must lie empty in one of the route's ports.")
         fleet = [*joining, *(ship for ship in fleet_of(game, route) if ship not in joining)]
-        value = game.money(amounts(gold=worth(game, stops)))
+        value = in_gold(game, worth(game, stops))
         return Quote(
             game.terms(self).cost, notes=(f"Its ships will carry {cargo_of(game, fleet)} of {value}.",)
         )

@@ -9,6 +9,7 @@ from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common import court
 from demesne.rules.common.holdings import concerned, land
 from demesne.rules.common.local import Local
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.troops import own_units
 from demesne.rules.common.vocabulary import OtherRegent, OwnUnits, ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc
@@ -98,8 +99,7 @@ class GrantTitle(Action, frozen=True):
     title: Annotated[str, Text("Title")]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.title.strip():
-            raise Refusal("Name the title.")
+        require_text(self.title, "Name the title.")
         return _grant_quote(game, order, self)
 
     def apply(self, game: Game, attempt: Attempt) -> str:

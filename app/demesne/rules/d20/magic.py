@@ -9,9 +9,9 @@ from demesne.engine.turn import rounds_left
 from demesne.model import Order, Refusal
 from demesne.model.names import listed
 from demesne.rules.common import spells
-from demesne.rules.common.consent import require_other
 from demesne.rules.common.holdings import working_holding
 from demesne.rules.common.ley_lines import source_power
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.spells import Spell
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef

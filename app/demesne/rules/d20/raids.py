@@ -13,7 +13,7 @@ from demesne.rules.common.local import Local
 from demesne.rules.common.spells import warded_against
 from demesne.rules.common.territory import drop_unheld, holder, in_the_field, troops_in
 from demesne.rules.common.troops import own_units
-from demesne.rules.common.vocabulary import OwnTroops, ProvinceRef
+from demesne.rules.common.vocabulary import OwnTroops, ProvinceRef, in_gold
 from demesne.rules.d20.economy import as_taxed
 from demesne.rules.d20.trade import passes, route_income, routes_through, shares
 from demesne.rules.d20.wars import require_no_castle
@@ -80,7 +80,7 @@ class Raid(Local, frozen=True, kw_only=True):
             due = amounts(gold=gold * game.terms(self).figures["share"])
             loot += game.pay(victim, due, f"Lost to a raid on {place}").get("gold", Decimal())
         game.receive(raider, amounts(gold=loot), f"Loot from {place}")
-        return f"{game.regent_name(raider)}'s raiders carry off {game.money(amounts(gold=loot))}."
+        return f"{game.regent_name(raider)}'s raiders carry off {in_gold(game, loot)}."
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
@@ -164,7 +164,7 @@ class RaidRoute(Raid, frozen=True, kw_only=True):
 
     def prize(self, game: Game) -> str:
         gold = route_income(game, game.world.routes[self.route])[0] * game.terms(self).figures["share"]
-        return f"Takes {game.money(amounts(gold=gold))}."
+        return f"Takes {in_gold(game, gold)}."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = game.world.routes[self.route]

@@ -7,8 +7,9 @@ from typing import Annotated, Self
 from demesne.engine import Amount, Attempt, Check, Game, Quote, amounts, total
 from demesne.model import Order
 from demesne.rules.common import investiture, succession, vassalage
-from demesne.rules.common.consent import Party, require_other
+from demesne.rules.common.consent import Party
 from demesne.rules.common.lieutenants import AnyLieutenant
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.grants import take_back

@@ -26,10 +26,10 @@ from demesne.engine import (
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common import ships
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import D20
 from demesne.rules.common.lieutenants import MoveCharacter, lieutenant_of, own_lieutenants, whereabouts
 from demesne.rules.common.troops import SHIPS, lose_unit, move_unit
-from demesne.rules.common.vocabulary import Band, banded
 from demesne.rules.d20.armies import season_of
 from demesne.rules.d20.checks import dc, skill
 

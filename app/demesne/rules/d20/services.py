@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, NamedTuple
 
-from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Number, Ongoing, Quote, Ref, amounts
+from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Number, Ongoing, Quote, Ref
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.model.names import counted
 from demesne.rules.common.consent import Joint, Party
 from demesne.rules.common.holdings import concerned, find_holding, ruled_by, working_holding
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, own_types_here
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold, own_types_here, spellings
 from demesne.rules.d20.checks import dc, influences
 from demesne.rules.d20.provinces import contesters
 from demesne.rules.d20.slots import RealmAction
@@ -20,8 +20,7 @@ PROVINCE = "province"
 
 
 def _assets(game: Game) -> dict[str, Sequence[str]]:
-    holdings = {key: (row.name, *row.aliases) for key, row in game.figures[HOLDING_TYPES].items()}
-    return {PROVINCE: ("Province",), **holdings}
+    return {PROVINCE: ("Province",), **spellings(game.figures[HOLDING_TYPES])}
 
 
 def _own_assets(game: Game, regent: int, args: Args) -> list[str]:
@@ -126,7 +125,7 @@ class TradeService(Joint, RealmAction, frozen=True):
         )
         if self.partner == order.regent:
             raise Refusal("A trade service needs two different owners.")
-        note = f"Earns {game.money(amounts(gold=service.worth(game)))} a turn, to be shared."
+        note = f"Earns {in_gold(game, service.worth(game))} a turn, to be shared."
         for side in service.sides:
             most = place.level if side.asset == PROVINCE else terms.whole("per_holding")
             if sum(side in other.sides for other in Service.all(game, province=self.province)) >= most:
@@ -140,7 +139,7 @@ class TradeService(Joint, RealmAction, frozen=True):
         service = self.service(attempt.regent)
         service.save(game)
         game.log(f"{service.describe(game)} begins.", regent=self.partner, province=self.province)
-        return f"Agreed, worth {game.money(amounts(gold=service.worth(game)))} a turn."
+        return f"Agreed, worth {in_gold(game, service.worth(game))} a turn."
 
 
 class EndService(Action, frozen=True):

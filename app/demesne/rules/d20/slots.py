@@ -11,11 +11,11 @@ from msgspec import Meta
 
 from demesne.engine import Action, Figure, Game, Pool, Section
 from demesne.model import Order, Refusal, Regent
+from demesne.rules.common.bands import Band
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.local import Local
 from demesne.rules.common.regency import classes_of
-from demesne.rules.common.succession import is_dead
-from demesne.rules.common.vocabulary import Band
+from demesne.rules.common.succession import require_alive
 from demesne.rules.common.war import require_declaration, war_draws, war_pools
 from demesne.rules.common.war_marches import March
 
@@ -76,8 +76,7 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
 
 
 def admit(game: Game, order: Order, action: Action) -> None:
-    if is_dead(regent := game.world.regents[order.regent]):
-        raise Refusal(f"{regent.name} is dead.")
+    require_alive(game.world.regents[order.regent])
     actor(game, order)
     require_declaration(game, order, action)
 

@@ -8,7 +8,7 @@ from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.transfers import Asset
-from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef
 from demesne.rules.d20 import dossiers
 from demesne.rules.d20.checks import best_holding, dc, helping, hindering, influences
 
@@ -49,7 +49,7 @@ class Spy(Agent, frozen=True, kw_only=True):
     name = "Spy"
     payroll = "Spies"
 
-    province: Annotated[int | None, Ref("Province", "provinces")] = None
+    province: AnyProvince = None
 
     @property
     def guards(self) -> bool:

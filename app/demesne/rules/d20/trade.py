@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 from demesne.engine import Figure, Game, Ref, RouteState, Section, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal, Regent, Route, Unit, World
+from demesne.rules.common.bands import Band
 from demesne.rules.common.dice import Percent, happens
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import find_holding, working_holding
@@ -18,7 +19,7 @@ from demesne.rules.common.ships import water_between
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.transfers import Asset
 from demesne.rules.common.troops import SHIPS
-from demesne.rules.common.vocabulary import Band, ProvinceRef
+from demesne.rules.common.vocabulary import ProvinceRef
 
 
 class Trade(Figure, frozen=True):

@@ -5,11 +5,12 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongoing, Quote, Ref, amounts
+from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongoing, Quote, Ref
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Route, Trait
 from demesne.model.names import counted, fold, listed
+from demesne.rules.common.bands import banded
 from demesne.rules.common.holdings import holdings_in, land, working_holding
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.local import Local
@@ -17,7 +18,7 @@ from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
 from demesne.rules.common.ships import is_port, water_between
 from demesne.rules.common.stances import holding_levers
-from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, banded
+from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, in_gold
 from demesne.rules.d20.checks import best_holding, dc, influences, working
 from demesne.rules.d20.slots import RealmAction
 from demesne.rules.d20.trade import (
@@ -111,7 +112,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
             return way
         rolling = stops[:1] if self.partner else stops
         check = dc(terms.target, guild_modifiers(game, order, self, rolling, stops))
-        notes = [*way.notes, f"Earns {game.money(amounts(gold=worth(game, stops)))} a turn."]
+        notes = [*way.notes, f"Earns {in_gold(game, worth(game, stops))} a turn."]
         notes += ["Only what its ships can carry is earned."] * (self.by == "sea")
         if self.partner and not self.offer(game, order.regent):
             notes.append(f"It opens once {game.regent_name(self.partner)} has made the other half.")
@@ -128,7 +129,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
         game.world.put(
             Route(regent=attempt.regent, start=self.start, end=self.end, kind=self.by, traits=traits)
         )
-        value = game.money(amounts(gold=worth(game, self.stops(attempt.regent))))
+        value = in_gold(game, worth(game, self.stops(attempt.regent)))
         return f"Opened, worth {value} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
@@ -222,13 +223,13 @@ class TradeChain(Local, frozen=True):
         if not way.ok:
             return way
         check = dc(terms.target, guild_modifiers(game, order, self, stops, stops[-2:]))
-        note = f"The whole chain earns {game.money(amounts(gold=worth(game, stops)))} a turn."
+        note = f"The whole chain earns {in_gold(game, worth(game, stops))} a turn."
         return replace(way, cost=terms.cost, check=check, notes=(*way.notes, note))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         ChainLink(regent=attempt.regent, province=self.province, route=self.route).save(game)
         value = worth(game, stops_of(game, game.world.routes[self.route]))
-        return f"The chain is worth {game.money(amounts(gold=value))} a turn."
+        return f"The chain is worth {in_gold(game, value)} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True

@@ -23,12 +23,13 @@ from demesne.engine import (
 )
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, fold
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import DifficultyCheck, Percent, happens
 from demesne.rules.common.holdings import land, working_holding
 from demesne.rules.common.ships import ForShips, OwnShips, is_coastal, own_ships
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS
-from demesne.rules.common.vocabulary import Band, banded
+from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.d20.waiting import require_no_wait, start_wait
 
 _PIRATE_RULINGS = {
@@ -110,7 +111,7 @@ class ExploratoryTrade(ForShips, frozen=True):
             raise Refusal("A regent who sails with the fleet takes the action, not a lieutenant.")
         if order.bid and not self.in_person:
             raise Refusal('Only a regent who sails with the fleet can bid: add "in person".')
-        profit = game.money(amounts(gold=round(self.cargo * region.profit.mean / 10, 1)))
+        profit = in_gold(game, round(self.cargo * region.profit.mean / 10, 1))
         notes = (
             f"The cargo comes back with about {profit} of profit, or with none on a failure.",
             f"Pirates attack {region.pirates}% of the fleets that go there.",

@@ -12,7 +12,6 @@ from demesne.engine import (
     Figure,
     Game,
     Quote,
-    Ref,
     Section,
     Text,
 )
@@ -21,6 +20,7 @@ from demesne.model import Order, Refusal
 from demesne.model.names import fold
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.transfers import Asset
+from demesne.rules.common.vocabulary import AnyProvince
 from demesne.rules.d20.loyalty import move_loyalty
 
 CASH = "cash"
@@ -112,7 +112,7 @@ class PlyTrade(Action, frozen=True):
     on = "regent"
 
     job: Annotated[str, Text("Work")] = ""
-    province: Annotated[int | None, Ref("Province", "provinces")] = None
+    province: AnyProvince = None
 
     def quote(self, game: Game, order: Order) -> Quote:
         return Quote(game.terms(self).cost, notes=("The GM rules on the pay.",))

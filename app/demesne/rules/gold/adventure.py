@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 from demesne.engine import Action, Attempt, Dice, Figure, Flag, Game, Ongoing, Quote, Section, Text, amounts
 from demesne.model import Order, Refusal
 from demesne.model.names import counted, fold
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import D100
 from demesne.rules.common.lieutenants import AnyLieutenant, actor, lose_lieutenant
 from demesne.rules.common.succession import Heir
 from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import Band, RegentRef, banded
+from demesne.rules.common.vocabulary import RegentRef
 
 RelicName = Annotated[str, Text("Relic")]
 

@@ -1,13 +1,13 @@
 """The percentile check, on which a gold or a holding's level is worth 5%."""
 
 from collections.abc import Collection, Iterable, Sequence
-from decimal import Decimal
 
 from msgspec.structs import replace
 
 from demesne.engine import Action, Check, Game, Modifier, PercentCheck, amounts
 from demesne.model import Order, Refusal
 from demesne.rules.common.stances import Stance, holding_levers, interventions
+from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.gold.surveys import knows_levels
 
 STEP = PercentCheck.per_bid
@@ -15,10 +15,6 @@ STEP = PercentCheck.per_bid
 
 def percent(game: Game, action: Action, modifiers: Iterable[Modifier] = ()) -> Check:
     return PercentCheck(game.terms(action).target).plus(*modifiers)
-
-
-def in_gold(game: Game, amount: Decimal | int) -> str:
-    return game.money(amounts(gold=amount))
 
 
 def sway(

@@ -10,9 +10,9 @@ from demesne.model import Order, Province, Refusal
 from demesne.rules.common.holdings import ruled_by, working_level
 from demesne.rules.common.local import Local
 from demesne.rules.common.loyalty import shift_loyalty
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import given_before
-from demesne.rules.common.vocabulary import ProvinceRef
-from demesne.rules.gold.checks import in_gold
+from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, in_gold
 from demesne.rules.gold.events import settle_troubles
 from demesne.rules.gold.routes import (
     TRADE,
@@ -45,12 +45,11 @@ class Decree(Action, frozen=True):
     on = "regent"
 
     what: Annotated[str, Text("What")]
-    province: Annotated[int | None, Ref("Province", "provinces")] = None
+    province: AnyProvince = None
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_law(game, order.regent, self.province)
-        if not self.what.strip():
-            raise Refusal("Say what is decreed.")
+        require_text(self.what, "Say what is decreed.")
         return Quote(game.terms(self).cost, notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:

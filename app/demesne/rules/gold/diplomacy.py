@@ -7,15 +7,15 @@ from typing import Annotated
 from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Ongoing, Quote, Text, amounts
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common import consent
-from demesne.rules.common.consent import Consent, Joint, Party, require_other
+from demesne.rules.common.consent import Consent, Joint, Party
 from demesne.rules.common.holdings import land
 from demesne.rules.common.local import Local
 from demesne.rules.common.marching import Passage
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.transfers import transfer_province
 from demesne.rules.common.vassalage import Tribute, set_tribute
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, in_gold
 from demesne.rules.common.war import enemies
-from demesne.rules.gold.checks import in_gold
 from demesne.rules.gold.trade import OpenTradeRoute
 
 

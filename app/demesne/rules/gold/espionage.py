@@ -7,12 +7,13 @@ from demesne.engine import HOLDING_TYPES, Attempt, Choice, Game, Ongoing, Quote,
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
-from demesne.rules.common.consent import Consent, require_other
+from demesne.rules.common.consent import Consent
 from demesne.rules.common.holdings import concerned, holdings_in
 from demesne.rules.common.knowledge import learn_holding
 from demesne.rules.common.marching import Passage
+from demesne.rules.common.refusals import require_other, require_text
 from demesne.rules.common.vassalage import Tribute
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, other_regents
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, other_regents, spellings
 from demesne.rules.gold.covert import SPYING, Covert, Trail, Watch, report, seat_of
 from demesne.rules.gold.events import EVENTS, start_event
 from demesne.rules.gold.loans import Loan
@@ -140,7 +141,7 @@ class RevealDealings(Covert, frozen=True):
 
 
 def _plots(game: Game) -> dict[str, Sequence[str]]:
-    return {key: (row.name, *row.aliases) for key, row in game.figures[EVENTS].items() if row.can_be_incited}
+    return spellings({key: row for key, row in game.figures[EVENTS].items() if row.can_be_incited})
 
 
 def _victims(game: Game, regent: int, args: Args) -> list[int]:
@@ -192,8 +193,7 @@ class Mission(Covert, frozen=True):
     what: Annotated[str, Text("What")]
 
     def places(self, game: Game, regent: int) -> Sequence[int]:
-        if not self.what.strip():
-            raise Refusal("Say what the agents attempt.")
+        require_text(self.what, "Say what the agents attempt.")
         return [self.province]
 
     def apply(self, game: Game, attempt: Attempt) -> str:

@@ -19,10 +19,10 @@ from demesne.engine import (
 )
 from demesne.engine.wording import write_action
 from demesne.model import Order
-from demesne.rules.common.consent import require_other
 from demesne.rules.common.holdings import present_in
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
-from demesne.rules.gold.checks import STEP, in_gold, percent, refuse_backing
+from demesne.rules.common.refusals import require_other
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, in_gold
+from demesne.rules.gold.checks import STEP, percent, refuse_backing
 from demesne.rules.gold.events import EVENTS, settle_troubles, start_event
 from demesne.rules.gold.provinces import InOwnDomain
 

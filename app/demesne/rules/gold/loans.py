@@ -20,10 +20,10 @@ from demesne.engine import (
 from demesne.engine.money import plain
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
-from demesne.rules.common.consent import Joint, Party, require_other
+from demesne.rules.common.consent import Joint, Party
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef, other_regents
-from demesne.rules.gold.checks import in_gold
+from demesne.rules.common.vocabulary import OtherRegent, RegentRef, in_gold, other_regents
 
 MONTHS_A_YEAR = 12
 

@@ -8,8 +8,8 @@ from demesne.engine import Attempt, Game, Number, Ongoing, Quote, Ref, amounts
 from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
 from demesne.rules.common import lieutenants
-from demesne.rules.common.consent import require_other
 from demesne.rules.common.lieutenants import OwnLieutenant, lieutenant_of, lose_lieutenant
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef

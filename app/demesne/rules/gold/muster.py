@@ -8,13 +8,13 @@ from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import listed
 from demesne.rules.common import troops
-from demesne.rules.common.consent import require_other
 from demesne.rules.common.holdings import concerned, holdings_in, land, present_in, working_holding
 from demesne.rules.common.local import Local
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.territory import drop_unheld
 from demesne.rules.common.troops import MUSTERED, UNITS
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef, own_types_here
+from demesne.rules.common.vocabulary import OtherRegent, RegentRef, in_gold, own_types_here
 from demesne.rules.gold.militia import Militia, settle_militia
 
 
@@ -82,7 +82,7 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
             )
         if _best_level(game, regent, self.province) < row.law:
             raise Refusal(f"Mustering {row.name.lower()} needs a holding of level {row.law} there.")
-        notes = [f"Upkeep is {game.money(amounts(gold=row.upkeep * self.count))} a turn."]
+        notes = [f"Upkeep is {in_gold(game, row.upkeep * self.count)} a turn."]
         left = self.room(game, regent)
         if home := self.home(game, regent):
             left = min(left, home.level)

@@ -12,8 +12,7 @@ from demesne.model import Regent, Route
 from demesne.routes import adjacency
 from demesne.rules.common.holdings import find_holding, holdings_in, working_level
 from demesne.rules.common.roads import road_between
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.gold.checks import in_gold
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 from demesne.rules.gold.events import EVENTS, Trouble
 from demesne.rules.gold.holdings import holding_name
 from demesne.rules.gold.structures import Palace, between

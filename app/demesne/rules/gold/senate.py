@@ -6,8 +6,8 @@ from typing import Annotated, ClassVar
 from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, amounts, total
 from demesne.model import Order, Refusal
 from demesne.rules.common.tally import given_before
-from demesne.rules.common.vocabulary import RegentRef
-from demesne.rules.gold.checks import in_gold, percent, refuse_backing
+from demesne.rules.common.vocabulary import RegentRef, in_gold
+from demesne.rules.gold.checks import percent, refuse_backing
 
 
 class BloodChallenge(Ongoing, frozen=True, kw_only=True):

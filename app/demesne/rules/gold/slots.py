@@ -3,7 +3,7 @@
 from demesne.engine import Action, Game, Pool
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.rules.common.lieutenants import lieutenant_of
-from demesne.rules.common.succession import is_dead
+from demesne.rules.common.succession import require_alive
 from demesne.rules.common.war import AfterWarMoves
 from demesne.rules.gold.adventure import quest_of
 from demesne.rules.gold.moles import absence
@@ -48,8 +48,7 @@ def admit(game: Game, order: Order, action: Action) -> None:
     regent = game.world.regents[order.regent]
     if order.realm:
         raise Refusal("These rules have no realm actions.")
-    if is_dead(regent):
-        raise Refusal(f"{regent.name} is dead.")
+    require_alive(regent)
     if quest := quest_of(game, regent.id, None):
         raise Refusal(f"The domain is idle while {quest.describe(game)}.")
     if order.agent is not None:

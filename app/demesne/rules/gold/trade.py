@@ -17,9 +17,8 @@ from demesne.rules.common.holdings import find_holding, holdings_in, land, worki
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path, path_cost, through
 from demesne.rules.common.roads import missing_road, road_between
-from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints
+from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints, in_gold
 from demesne.rules.common.war import enemies
-from demesne.rules.gold.checks import in_gold
 from demesne.rules.gold.holdings import holding_name
 from demesne.rules.gold.routes import (
     TRADE,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from demesne.engine import Game, Sheet
 from demesne.model import Regent, Route, World
 from demesne.rules.common.knowledge import show_discoveries
+from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.gold.adventure import Relic
-from demesne.rules.gold.checks import in_gold
 from demesne.rules.gold.routes import charter_of, payments, problem_of, routes_of
 from demesne.rules.gold.surveys import Survey
 

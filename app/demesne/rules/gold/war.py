@@ -12,8 +12,9 @@ from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.routes import StepCost
 from demesne.rules.common import fighting, marching, occupation, war
-from demesne.rules.common.consent import Consent, require_other
+from demesne.rules.common.consent import Consent
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.spells import warded_against
 from demesne.rules.common.territory import drop_unheld, holder, troops_in
 from demesne.rules.common.traits import set_traits

@@ -18,8 +18,8 @@ from demesne.engine import (
 )
 from demesne.engine.records import value_of
 from demesne.model import LogEntry
+from demesne.rules.common.bands import banded
 from demesne.rules.common.dice import DifficultyCheck
-from demesne.rules.common.vocabulary import banded
 from demesne.rules.kingdom.census import census, control_dc
 from demesne.rules.kingdom.leaders import leadership
 from demesne.rules.kingdom.unrest import unrest_penalty

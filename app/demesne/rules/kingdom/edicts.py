@@ -7,7 +7,7 @@ from demesne.engine import Action, Attempt, Choice, Game, Number, Quote, Spot, T
 from demesne.engine.records import revise
 from demesne.model import Order, Refusal
 from demesne.rules.common import court
-from demesne.rules.common.vocabulary import banded
+from demesne.rules.common.bands import banded
 from demesne.rules.kingdom.attributes import HOLIDAYS, kingdom_check
 from demesne.rules.kingdom.land import is_or_will_be_own
 from demesne.rules.kingdom.unrest import in_anarchy

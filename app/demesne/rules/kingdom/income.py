@@ -8,6 +8,7 @@ from typing import Annotated
 from demesne.engine import Attempt, Estimate, Game, Number, Ongoing, Quote, Text
 from demesne.model import LogEntry, Order, Province, Refusal, Regent
 from demesne.rules.common.dice import D20
+from demesne.rules.common.refusals import require_text
 from demesne.rules.kingdom.attributes import breakdown
 from demesne.rules.kingdom.census import census
 from demesne.rules.kingdom.edicts import Edict
@@ -61,8 +62,7 @@ class SellItem(Edict, frozen=True):
     value: Value
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.item.strip():
-            raise Refusal("Name the item.")
+        require_text(self.item, "Name the item.")
         if not game.world.provinces.by("ruler", order.regent):
             raise Refusal(f"{game.regent_name(order.regent)} has no land, and so no markets.")
         if not (points := _proceeds(game, self.value)):

@@ -10,6 +10,7 @@ from demesne.engine import Action, Attempt, Choice, Field, Game, Modifier, Named
 from demesne.engine.params import Args
 from demesne.engine.records import revise, value_of
 from demesne.model import Character, Order, Refusal
+from demesne.rules.common.vocabulary import spellings
 from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, Attribute, Divisor, Whole
 
 Ability = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
@@ -29,7 +30,7 @@ ROLES = Section("roles", "Leadership roles", dict[str, Role])
 
 
 def _roles_or_none(game: Game) -> dict[str, Sequence[str]]:
-    return {"": ("None",), **Choice.rows("Role", ROLES).spellings(game)}
+    return {"": ("None",), **spellings(game.figures[ROLES])}
 
 
 LEADER_FIELDS = (

@@ -2,7 +2,7 @@
 
 from demesne.engine import Figure, Game, Ongoing, Section
 from demesne.engine.records import revise, value_of
-from demesne.rules.common.vocabulary import Band, banded
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.kingdom.leaders import depose
 from demesne.rules.kingdom.vocabulary import Divisor, KingdomRef, Whole
 

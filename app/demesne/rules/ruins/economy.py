@@ -22,9 +22,10 @@ from demesne.engine import (
 from demesne.engine.money import plain
 from demesne.model import Amounts, Order, Province, Regent
 from demesne.rules.common import court
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.projects import continue_projects, expected_instalments
 from demesne.rules.common.upkeep import army_charge, pay_upkeep
-from demesne.rules.common.vocabulary import Band, banded
+from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.ruins.checks import INFLUENCE
 from demesne.rules.ruins.classes import callings
 from demesne.rules.ruins.regency import regency_cap, to_hundredths
@@ -172,7 +173,7 @@ class SetCourt(court.SetCourt, frozen=True):
     level: Annotated[int, COURT_LEVEL]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        upkeep = game.money(amounts(gold=court_upkeep(game, self.level)))
+        upkeep = in_gold(game, court_upkeep(game, self.level))
         modifier = self.level - game.figures[INFLUENCE].neutral_court
         return Quote(
             game.terms(self).cost, notes=(f"Costs {upkeep} a season, and gives {modifier:+} on checks.",)

@@ -10,7 +10,7 @@ from demesne.engine.planning import queued
 from demesne.model import Amounts, Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.holdings import find_holding, holding_of, land
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 from demesne.rules.ruins.classes import callings
 from demesne.rules.ruins.provinces import MONTHS
 from demesne.rules.ruins.regency import change_magic_funds, magic_funds
@@ -84,7 +84,7 @@ class MagicalAction(Action, frozen=True):
     def priced(self, game: Game, regent: int, *notes: str) -> Quote:
         covered = self._covered(game, regent)
         if covered:
-            notes += (f"{game.money(amounts(gold=covered))} comes from the gold for magic.",)
+            notes += (f"{in_gold(game, covered)} comes from the gold for magic.",)
         return Quote(total(self.price(game), amounts(gold=-covered)), notes=tuple(filter(None, notes)))
 
     def draw_on_funds(self, game: Game, regent: int) -> None:

@@ -20,7 +20,7 @@ from demesne.engine import (
     total,
 )
 from demesne.model import Amounts, Order, Refusal, Regent
-from demesne.rules.common.vocabulary import RegentRef
+from demesne.rules.common.vocabulary import RegentRef, in_gold
 
 HIGHEST_SCORE = 999
 
@@ -52,7 +52,7 @@ class MagicFund(Ongoing, frozen=True, kw_only=True):
     gold: Annotated[Decimal, Amount("Gold")] = Decimal()
 
     def describe(self, game: Game) -> str:
-        return f"{game.money(amounts(gold=self.gold))} set aside for realm spells"
+        return f"{in_gold(game, self.gold)} set aside for realm spells"
 
 
 def magic_funds(game: Game, regent: int) -> Decimal:
