@@ -4,9 +4,9 @@ from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Amount, Attempt, Estimate, Game, Mark, Number, Quote, Text, amounts
-from demesne.model import Order, Province, Regent
-from demesne.rules.common.holdings import concerned, present_in
-from demesne.rules.common.local import Local
+from demesne.model import Order, Regent
+from demesne.rules.common.holdings import present_in
+from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.projects import Project
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.transfers import Asset
@@ -67,7 +67,7 @@ class PalaceWorks(Project, frozen=True, kw_only=True):
         Palace(regent=self.regent, province=self.province, worth=self.price).save(game)
 
 
-class Construction(Local, frozen=True, kw_only=True):
+class Construction(InOwnDomain, frozen=True, kw_only=True):
     kind = "free"
     group = "Works"
 
@@ -77,10 +77,6 @@ class Construction(Local, frozen=True, kw_only=True):
     def priced(self, game: Game, order: Order, note: str) -> Quote:
         present_in(game, order.regent, self.province)
         return Quote(game.terms(self).cost, later=amounts(gold=self.price), notes=(note,))
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return regent in concerned(game, province.id)
 
 
 class BuildPalace(Construction, frozen=True, kw_only=True):

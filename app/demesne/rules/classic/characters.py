@@ -23,7 +23,7 @@ from demesne.rules.classic.checks import d20
 from demesne.rules.common import court, lieutenants
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.holdings import concerned, land
-from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.lieutenants import actor, household
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.regency import classes_of
@@ -111,10 +111,7 @@ class Train(Action, frozen=True):
 
 
 def _learnable(game: Game, regent: int, args: Args) -> list[str]:
-    people: list[Regent | Character] = [
-        game.world.regents[regent],
-        *game.world.characters.by("regent", regent),
-    ]
+    people = household(game, regent)
     return [
         key
         for key, spell in game.figures[SPELLS].items()

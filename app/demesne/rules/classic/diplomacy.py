@@ -11,6 +11,7 @@ from demesne.rules.common.consent import Joint, Party
 from demesne.rules.common.dice import D20
 from demesne.rules.common.marching import Passage
 from demesne.rules.common.refusals import require_other, require_text
+from demesne.rules.common.ties import ties_between
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 
 DIPLOMACY = "diplomacy"
@@ -98,8 +99,7 @@ class TradePact(Treaty, frozen=True, kw_only=True):
 
 
 def has_trade_pact(game: Game, one: int, other: int) -> bool:
-    pacts = (*TradePact.all(game, regent=one), *TradePact.all(game, regent=other))
-    return other not in war.enemies(game, one) and any({p.regent, p.partner} == {one, other} for p in pacts)
+    return other not in war.enemies(game, one) and bool(ties_between(game, TradePact, one, other))
 
 
 class TradeAgreement(Negotiation, frozen=True):
@@ -174,11 +174,6 @@ class Overture(Treaty, frozen=True, kw_only=True):
     name = "Offer of alliance"
 
 
-def alliances(game: Game, one: int, other: int) -> list[Alliance]:
-    either = (*Alliance.all(game, regent=one), *Alliance.all(game, regent=other))
-    return [alliance for alliance in either if {alliance.regent, alliance.guest} == {one, other}]
-
-
 class Ally(Action, frozen=True):
     id = "ally"
     name = "Make Alliance"
@@ -195,7 +190,7 @@ class Ally(Action, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.partner)
         name = game.regent_name(self.partner)
-        if alliances(game, order.regent, self.partner):
+        if ties_between(game, Alliance, order.regent, self.partner):
             raise Refusal(f"{name} is an ally already.")
         if self.partner in war.enemies(game, order.regent):
             raise Refusal("Make peace first.")
@@ -234,12 +229,12 @@ class BreakAlliance(Action, frozen=True):
     partner: Annotated[int, Ref("Ally", "regents", among=_allies)]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not alliances(game, order.regent, self.partner):
+        if not ties_between(game, Alliance, order.regent, self.partner):
             raise Refusal(f"{game.regent_name(self.partner)} is not an ally.")
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        for alliance in alliances(game, attempt.regent, self.partner):
+        for alliance in ties_between(game, Alliance, attempt.regent, self.partner):
             alliance.end(game)
         return f"{game.regent_name(attempt.regent)} is an ally no longer."
 

@@ -1,7 +1,7 @@
 """Finding, capping and contesting holdings and provinces."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
@@ -50,6 +50,21 @@ def working_level(game: Game, regent: int | None, province: int, type: str) -> i
     return holding.level if holding and not holding.contested else 0
 
 
+def working_holdings(game: Game, province: int, *types: str) -> list[Holding]:
+    """A contested holding neither acts nor modifies a roll."""
+    return [holding for holding in holdings_in(game, province, *types) if not holding.contested]
+
+
+def strongest(holdings: Iterable[Holding]) -> Holding | None:
+    return max(holdings, key=lambda holding: holding.level, default=None)
+
+
+def best_holding(game: Game, regent: int | None, province: int, *types: str) -> Holding | None:
+    return strongest(
+        holding for holding in working_holdings(game, province, *types) if holding.regent == regent
+    )
+
+
 def concerned(game: Game, province: int) -> set[int]:
     """The ruler, and everyone with a holding there."""
     ruler = game.world.provinces[province].ruler
@@ -72,6 +87,11 @@ def rival_types(game: Game, regent: int, args: Args) -> list[str]:
 def rival_owners(game: Game, regent: int, args: Args) -> list[int]:
     here = holdings_in(game, args.get("province", 0), args.get("type", ""))
     return [holding.regent for holding in here if holding.regent != regent]
+
+
+def others_concerned(game: Game, regent: int, args: Args) -> list[int]:
+    province = args.get("province", 0)
+    return sorted(concerned(game, province) - {regent}) if province in game.world.provinces else []
 
 
 RivalType = Annotated[str, Choice.rows("Holding", HOLDING_TYPES, among=rival_types, spread=True)]

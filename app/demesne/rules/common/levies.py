@@ -4,7 +4,7 @@ from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.holdings import change_province_level, ruled_by, working_level
-from demesne.rules.common.local import Local
+from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.tally import LEVIED, add_to_tally, tally
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import MUSTERED, UNITS, Levy
@@ -13,7 +13,7 @@ from demesne.rules.common.vocabulary import ProvinceRef
 LEVY = "levy"
 
 
-class RaiseLevy(Local, frozen=True):
+class RaiseLevy(InRuledLand, frozen=True):
     id = "levy"
     name = "Raise Levy"
     help = "Arm a province's people: a unit for each level. It costs the province a level, and loyalty."
@@ -52,10 +52,6 @@ class RaiseLevy(Local, frozen=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return province.ruler == regent
 
 
 class Unlevy(Local, frozen=True):

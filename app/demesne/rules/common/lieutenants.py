@@ -9,6 +9,7 @@ from demesne.model import Character, Order, Refusal, Regent
 from demesne.model.names import fold
 from demesne.rules.common.holdings import land
 from demesne.rules.common.regency import CLASSES
+from demesne.rules.common.ties import named_by
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
@@ -49,6 +50,11 @@ def actor(game: Game, order: Order) -> Regent | Character:
     )
 
 
+def household(game: Game, regent: int) -> list[Regent | Character]:
+    """The regent and their lieutenants."""
+    return [game.world.regents[regent], *game.world.characters.by("regent", regent)]
+
+
 def whereabouts(game: Game, who: Regent | Character) -> int | None:
     if isinstance(who, Character):
         return who.province or game.world.regents[who.regent].capital
@@ -56,8 +62,7 @@ def whereabouts(game: Game, who: Regent | Character) -> int | None:
 
 
 def has_commander(game: Game, regent: int, province: int) -> bool:
-    ruler = game.world.regents[regent]
-    leaders: list[Regent | Character] = [ruler, *game.world.characters.by("regent", regent)]
+    leaders = household(game, regent)
     return any(whereabouts(game, who) == province and not who.traits.get("dead") for who in leaders)
 
 
@@ -69,8 +74,7 @@ def lose_lieutenant(game: Game, lieutenant: Character) -> None:
 def relieve(game: Game, lieutenant: Character) -> None:
     """Their posts end, and their waiting orders lapse."""
     for effect in Ongoing.all(game, regent=lieutenant.regent):
-        names = [n for n, p in effect.params().items() if isinstance(p, Ref) and p.table == "characters"]
-        if any(lieutenant.id in Ref.ids(getattr(effect, name)) for name in names):
+        if lieutenant.id in named_by(effect, "characters"):
             effect.end(game)
     for order in game.world.orders.by("agent", lieutenant.id):
         if order.status == "queued":

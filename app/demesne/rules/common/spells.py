@@ -26,7 +26,7 @@ from demesne.model.names import counted, fold
 from demesne.rules.common.dice import NO_DICE, Percent
 from demesne.rules.common.holdings import land, working_level
 from demesne.rules.common.ley_lines import source_power
-from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.lieutenants import actor, household
 from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.marching import hosts
 from demesne.rules.common.regency import casts_as
@@ -143,10 +143,7 @@ def require_casting(game: Game, order: Order, key: str, province: int, power: in
 
 def castable(game: Game, regent: int, province: int | None) -> list[str]:
     """The spells that the regent or a lieutenant knows, and has the holding for."""
-    casters: list[Regent | Character] = [
-        game.world.regents[regent],
-        *game.world.characters.by("regent", regent),
-    ]
+    casters = household(game, regent)
     return [
         key
         for key, spell in game.figures[SPELLS].items()

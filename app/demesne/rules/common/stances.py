@@ -20,7 +20,7 @@ from demesne.engine import (
     amounts,
 )
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.holdings import concerned, holdings_in, present_in
+from demesne.rules.common.holdings import concerned, holdings_in, present_in, working_holdings
 from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, RegentRef
 
 
@@ -165,8 +165,7 @@ class Lever(NamedTuple):
 
 
 def holding_levers(game: Game, province: int, *types: str) -> list[Lever]:
-    holdings = holdings_in(game, province, *types)
-    return [Lever(h.regent, h.type, h.level, h.secret) for h in holdings if not h.contested]
+    return [Lever(h.regent, h.type, h.level, h.secret) for h in working_holdings(game, province, *types)]
 
 
 def with_ruler(game: Game, province: int, levers: list[Lever]) -> list[Lever]:

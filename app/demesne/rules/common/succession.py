@@ -12,6 +12,7 @@ from demesne.rules.common.lieutenants import AnyLieutenant, Whereabouts, lieuten
 from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.territory import drop_unheld
+from demesne.rules.common.ties import named_by
 from demesne.rules.common.transfers import transfer_domain, transfer_province
 from demesne.rules.common.vocabulary import RegentRef, other_regents
 
@@ -96,8 +97,7 @@ def settle_succession(game: Game, regent: Regent) -> None:
 def wind_up(game: Game, regent: Regent) -> None:
     """End the wars, oaths and spells of a regent who is gone."""
     for effect in Ongoing.all(game):
-        names = [n for n, p in effect.params().items() if isinstance(p, Ref) and p.table == "regents"]
-        if any(regent.id in Ref.ids(getattr(effect, name)) for name in names):
+        if regent.id in named_by(effect, "regents"):
             effect.end(game)
     for vassal in (regent, *game.world.regents.by("liege", regent.id)):
         game.world.update(vassal, liege=None)

@@ -11,6 +11,7 @@ from demesne.rules.common.local import Local
 from demesne.rules.common.marching import Passage
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.territory import holder, in_the_field, troops_in
+from demesne.rules.common.ties import ties_between
 from demesne.rules.common.troops import own_units
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, own_troops
 
@@ -129,12 +130,6 @@ def defenders(game: Game, regent: int, province: Province) -> list[Unit]:
     return [unit for unit in in_the_field(game, province) if unit.regent in hostile]
 
 
-def end_war(game: Game, one: int, other: int) -> None:
-    for war in (*War.all(game, regent=one), *War.all(game, regent=other)):
-        if {war.regent, war.enemy} == {one, other}:
-            war.end(game)
-
-
 class DeclareWar(Action, frozen=True):
     id = "declare_war"
     name = "Declare War"
@@ -147,18 +142,29 @@ class DeclareWar(Action, frozen=True):
 
     enemy: OtherRegent
 
+    def warnings(self, game: Game, regent: int) -> list[str]:
+        return [
+            f"Ends this: {tie.describe(game)}." for tie in ties_between(game, Passage, regent, self.enemy)
+        ]
+
+    def break_ties(self, game: Game, regent: int) -> None:
+        """Rights of passage, alliances and fealty between the two sides end."""
+        for tie in ties_between(game, Passage, regent, self.enemy):
+            tie.end(game)
+        for one, other in ((regent, self.enemy), (self.enemy, regent)):
+            if game.world.regents[one].liege == other:
+                game.world.update(game.world.regents[one], liege=None)
+
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.enemy)
         notes = [f"Gives {counted(game.terms(self).whole('war_moves'), 'war move')}."]
-        notes += [f"Ends this: {tie.describe(game)}." for tie in self._ties(game, order.regent)]
+        notes += self.warnings(game, order.regent)
         return Quote(game.terms(self).cost, notes=tuple(notes))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        for ended in (*self._ties(game, attempt.regent), *WarMoves.all(game, regent=attempt.regent)):
-            ended.end(game)
-        for one, other in ((attempt.regent, self.enemy), (self.enemy, attempt.regent)):
-            if game.world.regents[one].liege == other:
-                game.world.update(game.world.regents[one], liege=None)
+        self.break_ties(game, attempt.regent)
+        for earlier in WarMoves.all(game, regent=attempt.regent):
+            earlier.end(game)
         WarMoves(regent=attempt.regent, moves=game.terms(self).whole("war_moves"), until=game.turn).save(game)
         if self.enemy in enemies(game, attempt.regent):
             return "The war goes on."
@@ -180,10 +186,6 @@ class DeclareWar(Action, frozen=True):
                 for id in dict.fromkeys((province.ruler, province.occupier))
                 if id not in (None, regent)
             )
-
-    def _ties(self, game: Game, regent: int) -> list[Passage]:
-        either = (*Passage.all(game, regent=regent), *Passage.all(game, regent=self.enemy))
-        return [tie for tie in either if {tie.regent, tie.guest} == {regent, self.enemy}]
 
 
 Enemy = Annotated[
@@ -213,7 +215,8 @@ class MakePeace(Joint, frozen=True):
         return self.pending(game, order, Quote(game.terms(self).cost))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        end_war(game, attempt.regent, self.partner)
+        for war in ties_between(game, War, attempt.regent, self.partner):
+            war.end(game)
         return f"{game.regent_name(attempt.regent)} and {game.regent_name(self.partner)} are at peace."
 
     def is_public(self, game: Game, order: Order) -> bool:

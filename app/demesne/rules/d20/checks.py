@@ -6,7 +6,6 @@ from typing import Annotated
 from demesne.engine import Action, Check, Game, Modifier, Number, Ongoing, Ref
 from demesne.model import Character, Holding, Order, Regent
 from demesne.rules.common.dice import DifficultyCheck
-from demesne.rules.common.holdings import holdings_in
 from demesne.rules.common.stances import Lever, interventions
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
@@ -43,19 +42,6 @@ def influences(
         *interventions(game, order, action, province, levers, bidders),
         *(Modifier(f"arrests by {game.regent_name(one.regent)}", -one.penalty) for one in arrests),
     ]
-
-
-def working(game: Game, province: int, *types: str) -> list[Holding]:
-    """A contested holding neither acts nor modifies a roll."""
-    return [holding for holding in holdings_in(game, province, *types) if not holding.contested]
-
-
-def strongest(holdings: Iterable[Holding]) -> Holding | None:
-    return max(holdings, key=lambda holding: holding.level, default=None)
-
-
-def best_holding(game: Game, regent: int, province: int, *types: str) -> Holding | None:
-    return strongest(holding for holding in working(game, province, *types) if holding.regent == regent)
 
 
 def helping(holding: Holding | None) -> Modifier:

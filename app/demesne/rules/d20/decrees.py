@@ -24,7 +24,7 @@ from demesne.rules.common import court
 from demesne.rules.common.bands import banded
 from demesne.rules.common.events import EVENTS, start_trouble
 from demesne.rules.common.holdings import ruled_by
-from demesne.rules.common.local import Local
+from demesne.rules.common.local import InRuledLand
 from demesne.rules.common.projects import Project
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
@@ -102,17 +102,13 @@ class Decree(Action, frozen=True):
         return f"{options[answer.value]}. {answer.note}"
 
 
-class LocalDecree(Local, frozen=True):
+class LocalDecree(InRuledLand, frozen=True):
     """A decree that only the ruler of its province can make."""
 
     kind = "court"
     group = "Decrees"
 
     province: ProvinceRef
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return province.ruler == regent
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = ruled_by(game, order.regent, self.province)

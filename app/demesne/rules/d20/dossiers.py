@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from demesne.engine import Game, Ongoing, Ref
+from demesne.engine import Game, Ongoing
 from demesne.engine.wording import write_order
 from demesne.model import Holding
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import holdings_in
 from demesne.rules.common.projects import Project
+from demesne.rules.common.ties import named_by
 from demesne.rules.common.troops import abilities
 
 
@@ -27,12 +28,7 @@ def of_treaties(game: Game, regent: int) -> Iterator[str]:
         yield f"{name} is a vassal of {game.regent_name(liege)}"
     yield from (f"{vassal.name} is a vassal of {name}" for vassal in world.regents.by("liege", regent))
     for effect in Ongoing.all(game, regent=regent):
-        others = [
-            other
-            for field, param in effect.params().items()
-            if isinstance(param, Ref) and param.table == "regents" and field != "regent"
-            for other in Ref.ids(getattr(effect, field))
-        ]
+        others = named_by(effect, "regents") - {regent}
         if getattr(effect, "side", "") == "support" or any(effect.known_to(game, id) for id in others):
             yield effect.describe(game)
 

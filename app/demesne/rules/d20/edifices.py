@@ -5,10 +5,10 @@ from typing import Annotated
 
 from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Mark, Quote, Text, amounts
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal, Regent
+from demesne.model import Order, Refusal, Regent
 from demesne.model.names import fold
-from demesne.rules.common.holdings import concerned, land, present_in
-from demesne.rules.common.local import Local
+from demesne.rules.common.holdings import land, present_in
+from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.projects import Project
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.transfers import Asset
@@ -58,7 +58,7 @@ class EdificeWorks(Project, frozen=True, kw_only=True):
         ).save(game)
 
 
-class BuildEdifice(Local, frozen=True):
+class BuildEdifice(InOwnDomain, frozen=True):
     id = "build_building"
     name = "Raise Building"
     help = "Start a building at a price agreed with the GM. A prestige holding adds to domain power."
@@ -96,10 +96,6 @@ class BuildEdifice(Local, frozen=True):
             prestige=self.prestige,
         )
         return advance(game, attempt, works, self.supervised)
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return regent in concerned(game, province.id)
 
 
 def _own_titles(game: Game, regent: int, args: Args) -> list[str]:

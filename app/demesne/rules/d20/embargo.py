@@ -5,11 +5,11 @@ from typing import Annotated
 from demesne.engine import Attempt, Flag, Game, Mark, Ongoing, Quote
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import listed
-from demesne.rules.common.holdings import holdings_in, working_holding
+from demesne.rules.common.holdings import holdings_in, strongest, working_holding, working_holdings
 from demesne.rules.common.income import TAX
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.d20.checks import dc, hindering, influences, strongest, working
+from demesne.rules.d20.checks import dc, hindering, influences
 from demesne.rules.d20.slots import RealmAction
 
 
@@ -67,7 +67,9 @@ class DeclareEmbargo(RealmAction, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         _require_part(game, order.regent, self.province)
         guilders, terms = _guilders(game, self.province), game.terms(self)
-        law = strongest(law for law in working(game, self.province, "law") if law.regent not in guilders)
+        law = strongest(
+            law for law in working_holdings(game, self.province, "law") if law.regent not in guilders
+        )
         bidders = {holding.regent for holding in holdings_in(game, self.province, "guild", "law")}
         modifiers = [hindering(game, law), *influences(game, order, self, self.province, (), bidders)]
         missing = _missing(game, self.province, order.regent)
@@ -134,7 +136,7 @@ class LiftEmbargo(Local, frozen=True):
 
 
 def _guilders(game: Game, province: int) -> set[int]:
-    return {guild.regent for guild in working(game, province, "guild")}
+    return {guild.regent for guild in working_holdings(game, province, "guild")}
 
 
 def _require_part(game: Game, regent: int, province: int) -> None:
@@ -145,7 +147,7 @@ def _require_part(game: Game, regent: int, province: int) -> None:
 
 def _missing(game: Game, province: int, regent: int) -> str:
     ready = {regent, *(part.regent for part in Embargo.all(game, province=province))}
-    open_guilds = {guild.regent for guild in working(game, province, "guild") if not guild.secret}
+    open_guilds = {guild.regent for guild in working_holdings(game, province, "guild") if not guild.secret}
     return listed(game.regent_name(id) for id in sorted(open_guilds - ready))
 
 

@@ -20,22 +20,13 @@ from demesne.engine import (
 from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.events import EVENTS, start_trouble
-from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common.holdings import best_holding, holdings_in, strongest, working_holdings
 from demesne.rules.common.knowledge import learn_holding
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20 import dossiers
-from demesne.rules.d20.checks import (
-    best_holding,
-    dc,
-    helping,
-    hindering,
-    influences,
-    skill,
-    strongest,
-    working,
-)
+from demesne.rules.d20.checks import dc, helping, hindering, influences, skill
 from demesne.rules.d20.spies import Spy, Victim, victim_in
 
 _MISSIONS = {
@@ -145,7 +136,8 @@ class Espionage(Action, frozen=True):
         yield Modifier("the province's level", province.level)
         yield helping(best_holding(game, order.regent, self.province))
         yield hindering(
-            game, strongest(h for h in working(game, self.province, "law") if h.regent != order.regent)
+            game,
+            strongest(h for h in working_holdings(game, self.province, "law") if h.regent != order.regent),
         )
         spies = [spy for spy in Spy.all(game, regent=order.regent) if spy.target is not None]
         if any(spy.province == self.province or spy.target == victim for spy in spies):

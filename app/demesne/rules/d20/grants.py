@@ -7,8 +7,8 @@ from typing import Annotated
 from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, Text, amounts, total
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common import court
-from demesne.rules.common.holdings import concerned, land
-from demesne.rules.common.local import Local
+from demesne.rules.common.holdings import land
+from demesne.rules.common.local import InOwnDomain, Local
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.troops import own_units
 from demesne.rules.common.vocabulary import OtherRegent, OwnUnits, ProvinceRef, RegentRef
@@ -110,7 +110,7 @@ class GrantTitle(Action, frozen=True):
         return True
 
 
-class Donate(Local, frozen=True):
+class Donate(InOwnDomain, frozen=True):
     id = "donate"
     name = "Donate"
     help = "Give gold to the people of a province, which raises its loyalty."
@@ -140,7 +140,3 @@ class Donate(Local, frozen=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return regent in concerned(game, province.id)

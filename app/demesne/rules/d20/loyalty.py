@@ -6,12 +6,13 @@ from typing import Annotated, Self
 from msgspec import Meta
 
 from demesne.engine import Attempt, Figure, Game, Modifier, Number, Quote, Section
-from demesne.model import Holding, Order, Province, Refusal
+from demesne.model import Holding, Order, Refusal
 from demesne.rules.common import domain_actions
-from demesne.rules.common.holdings import concerned, land
+from demesne.rules.common.holdings import best_holding, land
+from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.stances import holding_levers
-from demesne.rules.d20.checks import best_holding, dc, helping, influences
+from demesne.rules.d20.checks import dc, helping, influences
 from demesne.rules.d20.slots import RealmAction
 
 SCALE = Number("Loyalty", 0, 20)
@@ -30,7 +31,7 @@ class Loyalty(Figure, frozen=True):
 LOYALTY = Section("loyalty", "Loyalty", Loyalty)
 
 
-class Agitate(RealmAction, domain_actions.Agitate, frozen=True):
+class Agitate(InOwnDomain, RealmAction, domain_actions.Agitate, frozen=True):
     help = "Move a province's loyalty, the further the better you roll. A priest's court can do it."
 
     def base(self, game: Game, regent: int) -> Holding | None:
@@ -64,10 +65,6 @@ class Agitate(RealmAction, domain_actions.Agitate, frozen=True):
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         places = [game.world.provinces.get(action.province) for action in (self, *others)]
         return order.realm and len({place.ruler for place in places if place}) == 1
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return regent in concerned(game, province.id)
 
 
 def move_loyalty(game: Game, province: int, points: int) -> str:

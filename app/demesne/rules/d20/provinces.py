@@ -5,6 +5,7 @@ from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
+    best_holding,
     change_province_level,
     concerned,
     find_holding,
@@ -13,9 +14,9 @@ from demesne.rules.common.holdings import (
     present_in,
     ruled_by,
 )
-from demesne.rules.common.local import Local
+from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.d20.checks import best_holding, dc, helping, influences
+from demesne.rules.d20.checks import dc, helping, influences
 from demesne.rules.d20.waiting import require_no_wait, start_wait
 
 
@@ -58,7 +59,7 @@ class CreateProvince(Local, frozen=True):
         return province.ruler is None and not province.sea
 
 
-class RuleProvince(Local, domain_actions.RuleProvince, frozen=True):
+class RuleProvince(InRuledLand, domain_actions.RuleProvince, frozen=True):
     help = "Raise a province by one level. It then waits as many turns as its new level before the next."
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -75,10 +76,6 @@ class RuleProvince(Local, domain_actions.RuleProvince, frozen=True):
         level = game.world.provinces[self.province].level
         start_wait(game, "growth", self.province, int(level * game.terms(self).figures["wait_per_level"]))
         return f"It rises to level {level}."
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return province.ruler == regent
 
 
 class ProvinceContest(Ongoing, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.model.names import counted
 from demesne.rules.common.consent import Joint, Party
-from demesne.rules.common.holdings import concerned, find_holding, ruled_by, working_holding
+from demesne.rules.common.holdings import find_holding, others_concerned, ruled_by, working_holding
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold, own_types_here, spellings
 from demesne.rules.d20.checks import dc, influences
 from demesne.rules.d20.provinces import contesters
@@ -30,16 +30,11 @@ def _own_assets(game: Game, regent: int, args: Args) -> list[str]:
     )
 
 
-def _partners(game: Game, regent: int, args: Args) -> list[int]:
-    province = args.get("province", 0)
-    return sorted(concerned(game, province) - {regent}) if province in game.world.provinces else []
-
-
 def _partners_assets(game: Game, regent: int, args: Args) -> list[str]:
     return _own_assets(game, args["partner"], args) if args.get("partner") else list(_assets(game))
 
 
-Partner = Annotated[int, Ref("Partner", "regents", among=_partners)]
+Partner = Annotated[int, Ref("Partner", "regents", among=others_concerned)]
 OwnAsset = Annotated[str, Choice("Yours", _assets, among=_own_assets, spread=True)]
 PartnersAsset = Annotated[str, Choice("Theirs", _assets, among=_partners_assets)]
 Share = Annotated[int, Number("Your share (%)", 0, 100)]

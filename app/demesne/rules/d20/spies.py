@@ -3,14 +3,13 @@
 from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Attempt, Figure, Game, Mark, Quote, Ref, Section, total
-from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
-from demesne.rules.common.holdings import concerned, land, present_in
+from demesne.rules.common.holdings import best_holding, concerned, land, others_concerned, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.transfers import Asset
 from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef
 from demesne.rules.d20 import dossiers
-from demesne.rules.d20.checks import best_holding, dc, helping, hindering, influences
+from demesne.rules.d20.checks import dc, helping, hindering, influences
 
 
 class Agents(Figure, frozen=True):
@@ -72,12 +71,7 @@ class Spy(Agent, frozen=True, kw_only=True):
         return list(dossiers.of_domain(game, target))
 
 
-def _marks(game: Game, regent: int, args: Args) -> list[int]:
-    province = args.get("province", 0)
-    return sorted(concerned(game, province) - {regent}) if province in game.world.provinces else []
-
-
-Victim = Annotated[int | None, Ref("Against", "regents", among=_marks)]
+Victim = Annotated[int | None, Ref("Against", "regents", among=others_concerned)]
 
 
 def victim_in(game: Game, regent: int, province: int, named: int | None) -> int | None:

@@ -11,7 +11,7 @@ from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Route, Trait
 from demesne.model.names import counted, fold, listed
 from demesne.rules.common.bands import banded
-from demesne.rules.common.holdings import holdings_in, land, working_holding
+from demesne.rules.common.holdings import best_holding, holdings_in, land, working_holding, working_holdings
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path
@@ -19,7 +19,7 @@ from demesne.rules.common.roads import missing_road, road_between
 from demesne.rules.common.ships import is_port, water_between
 from demesne.rules.common.stances import holding_levers
 from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, in_gold
-from demesne.rules.d20.checks import best_holding, dc, influences, working
+from demesne.rules.d20.checks import dc, influences
 from demesne.rules.d20.slots import RealmAction
 from demesne.rules.d20.trade import (
     TRADE,
@@ -62,7 +62,11 @@ class RouteOffer(Ongoing, frozen=True, kw_only=True):
 
 
 def _guilders_at_end(game: Game, regent: int, args: Args) -> list[int]:
-    return [guild.regent for guild in working(game, args.get("end", 0), "guild") if guild.regent != regent]
+    return [
+        guild.regent
+        for guild in working_holdings(game, args.get("end", 0), "guild")
+        if guild.regent != regent
+    ]
 
 
 class OpenTradeRoute(RealmAction, frozen=True):
@@ -140,7 +144,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
             raise Refusal("The partner must be another guilder.")
         if self.share is not None and not self.partner:
             raise Refusal("Only a joint route is shared: name the partner.")
-        guilders = [guild.regent for guild in working(game, self.end, "guild") if not guild.secret]
+        guilders = [guild.regent for guild in working_holdings(game, self.end, "guild") if not guild.secret]
         if guilders and not self.partner and not Stop(regent, self.end).guild(game):
             names = listed(map(game.regent_name, guilders), "or")
             raise Refusal(f"With no guild in {game.province_name(self.end)}, you need a partner: {names}.")

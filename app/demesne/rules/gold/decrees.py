@@ -6,9 +6,9 @@ from typing import Annotated
 from demesne.engine import Action, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
 from demesne.engine.action import verdict
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal
+from demesne.model import Order, Refusal
 from demesne.rules.common.holdings import ruled_by, working_level
-from demesne.rules.common.local import Local
+from demesne.rules.common.local import InRuledLand
 from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import given_before
@@ -64,7 +64,7 @@ class Decree(Action, frozen=True):
         return verdict(options, answer)
 
 
-class SeizeAssets(Local, frozen=True):
+class SeizeAssets(InRuledLand, frozen=True):
     id = "seize_assets"
     name = "Seize Assets"
     help = "Decree a confiscation in a province that you rule. It raises gold and costs a step of loyalty."
@@ -95,10 +95,6 @@ class SeizeAssets(Local, frozen=True):
         game.receive(attempt.regent, amounts(gold=gold), f"Seized in {game.province_name(self.province)}")
         shift_loyalty(game, self.province, -1)
         return f"It raises {in_gold(game, gold)}, and loyalty falls."
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return province.ruler == regent
 
 
 def _passing_routes(game: Game, regent: int, args: Args) -> list[int]:

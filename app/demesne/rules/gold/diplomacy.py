@@ -12,6 +12,7 @@ from demesne.rules.common.holdings import land
 from demesne.rules.common.local import Local
 from demesne.rules.common.marching import Passage
 from demesne.rules.common.refusals import require_other
+from demesne.rules.common.ties import ties_between
 from demesne.rules.common.transfers import transfer_province
 from demesne.rules.common.vassalage import Tribute, set_tribute
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, in_gold
@@ -29,15 +30,9 @@ class Alliance(Passage, frozen=True, kw_only=True):
         return f"{game.regent_name(self.regent)} is allied with {game.regent_name(self.guest)}"
 
 
-def _alliances(game: Game, one: int, other: int) -> list[Alliance]:
-    either = (*Alliance.all(game, regent=one), *Alliance.all(game, regent=other))
-    return [alliance for alliance in either if {alliance.regent, alliance.guest} == {one, other}]
-
-
 def _trade_agreements(game: Game, one: int, other: int) -> list[Consent]:
     """Consent to each other's trade routes that does not lapse."""
-    either = (*Consent.all(game, regent=one), *Consent.all(game, regent=other))
-    return [c for c in either if {c.regent, c.partner} == {one, other} and c.until is None]
+    return [consent for consent in ties_between(game, Consent, one, other) if consent.until is None]
 
 
 class Agree(consent.Agree, frozen=True):
@@ -77,7 +72,7 @@ class Ally(Treaty, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         self.require_peace(game, order.regent)
-        if _alliances(game, order.regent, self.partner):
+        if ties_between(game, Alliance, order.regent, self.partner):
             raise Refusal("They are allies already.")
         return super().quote(game, order)
 
@@ -192,13 +187,10 @@ class BreakTreaty(Action, frozen=True):
 
     def ties(self, game: Game, regent: int) -> Sequence[Ongoing]:
         if self.treaty == "alliance":
-            return _alliances(game, regent, self.partner)
+            return ties_between(game, Alliance, regent, self.partner)
         if self.treaty == "trade":
             return _trade_agreements(game, regent, self.partner)
-        either = (*Tribute.all(game, regent=regent), *Tribute.all(game, regent=self.partner))
-        return [
-            tribute for tribute in either if {tribute.regent, tribute.recipient} == {regent, self.partner}
-        ]
+        return ties_between(game, Tribute, regent, self.partner)
 
     def quote(self, game: Game, order: Order) -> Quote:
         if not self.ties(game, order.regent):

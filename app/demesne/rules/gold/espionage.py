@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar
 
 from demesne.engine import HOLDING_TYPES, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
-from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.consent import Consent
-from demesne.rules.common.holdings import concerned, holdings_in
+from demesne.rules.common.holdings import concerned, holdings_in, others_concerned
 from demesne.rules.common.knowledge import learn_holding
 from demesne.rules.common.marching import Passage
 from demesne.rules.common.refusals import require_other, require_text
+from demesne.rules.common.ties import named_by
 from demesne.rules.common.vassalage import Tribute
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, other_regents, spellings
 from demesne.rules.gold.covert import SPYING, Covert, Trail, Watch, report, seat_of
@@ -134,7 +134,7 @@ class RevealDealings(Covert, frozen=True):
             deal.describe(game)
             for kind in kinds
             for deal in kind.all(game)
-            if wanted <= {getattr(deal, name) for name in deal.references("regents")}
+            if wanted <= named_by(deal, "regents")
         ]
         report(game, attempt, f"The dealings of {game.regent_name(self.target)}.", findings, None)
         return "The papers are copied."
@@ -142,10 +142,6 @@ class RevealDealings(Covert, frozen=True):
 
 def _plots(game: Game) -> dict[str, Sequence[str]]:
     return spellings({key: row for key, row in game.figures[EVENTS].items() if row.can_be_incited})
-
-
-def _victims(game: Game, regent: int, args: Args) -> list[int]:
-    return sorted(concerned(game, args["province"]) - {regent}) if args.get("province") else []
 
 
 class Incite(Covert, frozen=True):
@@ -158,7 +154,7 @@ class Incite(Covert, frozen=True):
 
     province: ProvinceRef
     event: Annotated[str, Choice("Event", _plots)]
-    victim: Annotated[int | None, Ref("Against", "regents", among=_victims)] = None
+    victim: Annotated[int | None, Ref("Against", "regents", among=others_concerned)] = None
 
     def target(self, game: Game) -> int:
         victim = self.victim or game.world.provinces[self.province].ruler

@@ -20,11 +20,11 @@ from demesne.engine import (
 from demesne.engine.wording import write_action
 from demesne.model import Order
 from demesne.rules.common.holdings import present_in
+from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, in_gold
 from demesne.rules.gold.checks import STEP, percent, refuse_backing
 from demesne.rules.gold.events import EVENTS, settle_troubles, start_event
-from demesne.rules.gold.provinces import InOwnDomain
 
 _RESENTMENTS = ("corruption", "intrigue", "unrest")
 

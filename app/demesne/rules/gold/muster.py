@@ -8,7 +8,15 @@ from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import listed
 from demesne.rules.common import troops
-from demesne.rules.common.holdings import concerned, holdings_in, land, present_in, working_holding
+from demesne.rules.common.holdings import (
+    best_holding,
+    concerned,
+    holdings_in,
+    land,
+    present_in,
+    working_holding,
+    working_holdings,
+)
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.tally import add_to_tally, tally
@@ -39,7 +47,7 @@ def _bans(game: Game, ruler: int, barred: int) -> list[MusterBan]:
 
 
 def _working(game: Game, regent: int, province: int) -> list[Holding]:
-    return [h for h in holdings_in(game, province) if h.regent == regent and not h.contested]
+    return [holding for holding in working_holdings(game, province) if holding.regent == regent]
 
 
 def _best_level(game: Game, regent: int, province: int) -> int:
@@ -66,8 +74,8 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
             return None
         if self.source:
             return working_holding(game, regent, self.province, self.source)
-        if holdings := _working(game, regent, self.province):
-            return max(holdings, key=lambda holding: holding.level)
+        if best := best_holding(game, regent, self.province):
+            return best
         raise Refusal("Militia are drawn from a working holding in the province.")
 
     def quote(self, game: Game, order: Order) -> Quote:

@@ -6,8 +6,8 @@ from demesne.engine import Attempt, Game, Mark, Modifier, Number, Ongoing, Quote
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common import domain_actions
-from demesne.rules.common.holdings import concerned, holdings_in, land, present_in
-from demesne.rules.common.local import Local
+from demesne.rules.common.holdings import best_holding, concerned, holdings_in, land, present_in
+from demesne.rules.common.local import InOwnDomain, Local
 from demesne.rules.common.loyalty import LOYALTY, shift_loyalty
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.territory import castellan, lift_occupation, troops_in
@@ -16,14 +16,6 @@ from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.gold.checks import STEP, percent, sway
 from demesne.rules.gold.events import settle_troubles
 from demesne.rules.gold.surveys import knows_levels
-
-
-class InOwnDomain(Local, frozen=True):
-    """Offered where the regent rules or has a holding."""
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return regent in concerned(game, province.id)
 
 
 class Agitate(InOwnDomain, domain_actions.Agitate, frozen=True):
@@ -96,11 +88,10 @@ class ContestProvince(Local, frozen=True):
             raise Refusal(f"The castle of {province.name} still holds out.")
         if any(other.args == order.args for other in given_before(game, order)):
             raise Refusal("A province can be contested only once a turn.")
-        working = [holding for holding in holdings_in(game, self.province) if not holding.contested]
         known = knows_levels(game, order.regent, self.province)
         modifiers, counted_already = [], []
         for regent, label, step in ((order.regent, "own", STEP), (province.ruler, "the ruler's", -STEP)):
-            if best := max((h for h in working if h.regent == regent), key=lambda h: h.level, default=None):
+            if best := best_holding(game, regent, self.province):
                 modifiers.append(
                     Modifier(f"{label} {best.type}", step * best.level, secret=best.secret or not known)
                 )

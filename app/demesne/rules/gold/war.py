@@ -17,6 +17,7 @@ from demesne.rules.common.paths import describe_path, finder, path_cost, through
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.spells import warded_against
 from demesne.rules.common.territory import drop_unheld, holder, troops_in
+from demesne.rules.common.ties import ties_between
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import unit_type
 from demesne.rules.gold.militia import note_whereabouts
@@ -103,19 +104,14 @@ class DeclareWar(war.DeclareWar, frozen=True):
             raise Refusal(f"War has been declared on {game.regent_name(self.enemy)} already.")
         at_once = self.invades_from(game, order.regent) <= game.turn
         notes = [f"Troops may invade {'at once' if at_once else 'from next turn'}."]
-        notes += [f"Ends this: {tie.describe(game)}." for tie in self._ties(game, order.regent)]
+        notes += self.warnings(game, order.regent)
         return Quote(game.terms(self).cost, notes=tuple(notes))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        sides = {attempt.regent, self.enemy}
-        pacts = [
-            c for one in sides for c in Consent.all(game, regent=one) if c.partner in sides and not c.until
-        ]
-        for tie in (*self._ties(game, attempt.regent), *pacts):
-            tie.end(game)
-        for side in (game.world.regents[id] for id in sides):
-            if side.liege in sides:
-                game.world.update(side, liege=None)
+        self.break_ties(game, attempt.regent)
+        for consent in ties_between(game, Consent, attempt.regent, self.enemy):
+            if not consent.until:
+                consent.end(game)
         start = self.invades_from(game, attempt.regent)
         declared = Declaration(regent=attempt.regent, enemy=self.enemy, invades_from=start, since=game.turn)
         return f"{declared.save(game).describe(game)}."

@@ -27,11 +27,11 @@ from demesne.model import Order, Province, Refusal
 from demesne.model.names import fold
 from demesne.rules.common import fortify, roads
 from demesne.rules.common.holdings import present_in
+from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.projects import BUILDING, Project
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold
 from demesne.rules.gold.checks import percent, sway
 from demesne.rules.gold.events import halted, settle_troubles
-from demesne.rules.gold.provinces import InOwnDomain
 from demesne.rules.gold.structures import Building, Palace, StoneBridge
 
 _OTHER_ACTIONS = {"castle", "fort", "fortress", "fortification", "road", "bridge"}

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from demesne.engine import Action, Attempt, Choice, Field, Game, Modifier, Named, Number, Quote, Ref, Section
-from demesne.engine.params import Args
 from demesne.engine.records import revise, value_of
 from demesne.model import Character, Order, Refusal
+from demesne.rules.common.lieutenants import lieutenant_of, own_lieutenants
 from demesne.rules.common.vocabulary import spellings
 from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, Attribute, Divisor, Whole
 
@@ -76,18 +76,7 @@ def shared_roles(game: Game) -> Iterator[str]:
             yield f"{name} has {count} leaders as {role.name.lower()}; only the first counts."
 
 
-def _own_characters(game: Game, kingdom: int, args: Args) -> list[int]:
-    return [leader.id for leader in game.world.characters.by("regent", kingdom)]
-
-
-LeaderRef = Annotated[int, Ref("Leader", "characters", among=_own_characters)]
-
-
-def _own_leader(game: Game, kingdom: int, id: int) -> Character:
-    leader = game.world.characters[id]
-    if leader.regent != kingdom:
-        raise Refusal(f"{leader.name} does not serve {game.regent_name(kingdom)}.")
-    return leader
+LeaderRef = Annotated[int, Ref("Leader", "characters", among=own_lieutenants)]
 
 
 class Appoint(Action, frozen=True):
@@ -108,7 +97,7 @@ class Appoint(Action, frozen=True):
     serves: Annotated[str | None, ATTRIBUTE] = None
 
     def quote(self, game: Game, order: Order) -> Quote:
-        leader, role = _own_leader(game, order.regent, self.leader), game.figures[ROLES][self.role]
+        leader, role = lieutenant_of(game, order.regent, self.leader), game.figures[ROLES][self.role]
         if self.serves not in (None, *role.attributes):
             raise Refusal(f"A {role.name.lower()} cannot serve {ATTRIBUTE.show(game, self.serves)}.")
         attribute, holder = served(role, self.serves), council(game, order.regent).get(self.role)
@@ -141,7 +130,7 @@ class Dismiss(Action, frozen=True):
     leader: LeaderRef
 
     def quote(self, game: Game, order: Order) -> Quote:
-        leader = _own_leader(game, order.regent, self.leader)
+        leader = lieutenant_of(game, order.regent, self.leader)
         if not leader.traits.get("role"):
             raise Refusal(f"{leader.name} has no role.")
         return Quote(game.terms(self).cost)
