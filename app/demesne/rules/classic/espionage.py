@@ -6,12 +6,12 @@ from typing import Annotated
 from demesne.engine import Action, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
 from demesne.model import Order, Province, Refusal
 from demesne.rules.classic.checks import d20
-from demesne.rules.classic.trade import routes_at
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import holdings_in, land
 from demesne.rules.common.knowledge import learn_holding, learn_route
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
+from demesne.rules.common.trade import routes_at
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import own_units
 from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, OwnUnits, ProvinceRef, RegentRef

@@ -7,8 +7,8 @@ from demesne.engine.records import revise
 from demesne.model import Regent, Unit
 from demesne.rules.common.populate import balance_books, populate_realms, surplus
 from demesne.rules.common.regency import classes_of
-from demesne.rules.common.ships import is_port
 from demesne.rules.common.spells import SPELLS
+from demesne.rules.common.waterways import is_port
 
 _SKILLS = ("Administration", "Diplomacy", "Law", "Strategy", "Intrigue")
 _GRANDEST_COURT = 6

@@ -7,9 +7,10 @@ from demesne.engine.money import plain
 from demesne.model import Province, Regent
 from demesne.model.names import counted, listed
 from demesne.rules.classic.economy import power_of
-from demesne.rules.classic.trade import route_slots, routes_at
+from demesne.rules.classic.trade import route_slots
 from demesne.rules.classic.view import UNSEEN_ROUTES
 from demesne.rules.common.territory import castellan, garrison
+from demesne.rules.common.trade import routes_at
 from demesne.rules.common.war import enemies
 
 

@@ -1,6 +1,5 @@
 """What trade routes earn, by land and by water, and who takes a share."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 
 from demesne.engine import Estimate, Game, RouteState, Section, amounts
@@ -10,10 +9,9 @@ from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.holdings import working_holding
 from demesne.rules.common.ley_lines import LEY, trace_ley_line
 from demesne.rules.common.roads import joined_by_road, road_between
-from demesne.rules.common.ships import water_between
-from demesne.rules.common.troops import SHIPS
+from demesne.rules.common.trade import SEA, cargo_of, routes_at, trade_routes
+from demesne.rules.common.waterways import water_between
 
-LAND, SEA = "land", "sea"
 TRADE_INCOME = "Trade route"
 
 
@@ -24,14 +22,6 @@ class Trade(Figure, frozen=True):
 
 
 TRADE = Section("trade", "Trade routes", Trade)
-
-
-def trade_routes(game: Game, field: str, value: int) -> list[Route]:
-    return [route for route in game.world.routes.by(field, value) if route.kind != LEY]
-
-
-def routes_at(game: Game, province: int) -> list[Route]:
-    return trade_routes(game, "start", province) + trade_routes(game, "end", province)
 
 
 def route_slots(game: Game, province: Province) -> int:
@@ -47,10 +37,6 @@ def idle_ships(game: Game, route: Route) -> list[Unit]:
     return [ship for ship in ships_at_ends(game, route) if ship.traits.get("route") not in game.world.routes]
 
 
-def cargo_of(game: Game, ships: Iterable[Unit]) -> Decimal:
-    return Decimal(sum(kind.cargo for ship in ships if (kind := game.figures[SHIPS].get(ship.type))))
-
-
 def full_value(game: Game, route: Route) -> Decimal:
     return Decimal(game.world.provinces[route.start].level + game.world.provinces[route.end].level) / 2
 
@@ -60,7 +46,7 @@ def route_value(game: Game, route: Route) -> Decimal:
     if route.kind != SEA:
         return full_value(game, route)
     assigned = [ship for ship in ships_at_ends(game, route) if ship.traits.get("route") == route.id]
-    return min(full_value(game, route), cargo_of(game, assigned))
+    return min(full_value(game, route), Decimal(cargo_of(game, assigned)))
 
 
 def route_problem(game: Game, route: Route) -> str:
@@ -104,9 +90,7 @@ def trade_income(game: Game, regent: Regent) -> Decimal:
 
 def expected_trade(game: Game, regent: Regent) -> list[Estimate]:
     ruled = [province.id for province in game.world.provinces.by("ruler", regent.id)]
-    routes = {
-        route.id: route for end in ("start", "end") for id in ruled for route in trade_routes(game, end, id)
-    }
+    routes = {route.id: route for id in ruled for route in routes_at(game, id)}
     routes |= {route.id: route for route in trade_routes(game, "regent", regent.id)}
     due = [
         (r.regent, *toll) for r in routes.values() if not route_problem(game, r) for toll in tolls(game, r)

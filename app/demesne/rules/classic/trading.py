@@ -12,16 +12,17 @@ from demesne.rules.classic import trade
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.diplomacy import has_trade_pact
 from demesne.rules.classic.realm import Realm, in_one_realm
-from demesne.rules.classic.trade import LAND, SEA
 from demesne.rules.common.holdings import find_holding, holdings_in, land, working_holding, working_level
 from demesne.rules.common.knowledge import knows_route
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
-from demesne.rules.common.ships import ForShips, OwnShips, is_port, own_ships, water_between
+from demesne.rules.common.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.stances import holding_levers, interventions
+from demesne.rules.common.trade import LAND, SEA, routes_at
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import AnyProvince, FromRef, ToRef, in_gold
+from demesne.rules.common.waterways import is_port, water_between
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Water"}
 
@@ -103,7 +104,7 @@ class OpenTradeRoute(Realm, frozen=True):
         if start.terrain == end.terrain and fold(start.race) == fold(end.race):
             raise Refusal(f"{start.name} and {end.name} have the same terrain and race, so nothing to trade.")
         for province in (start, end):
-            if len(trade.routes_at(game, province.id)) >= (slots := trade.route_slots(game, province)):
+            if len(routes_at(game, province.id)) >= (slots := trade.route_slots(game, province)):
                 raise Refusal(
                     f"{province.name} has no free slot: its level allows {counted(slots, 'trade route')}."
                 )
@@ -182,7 +183,7 @@ def _routes_here(game: Game, regent: int, args: Args) -> list[int]:
             route.id for route in game.world.routes if route.kind != LEY and knows_route(game, regent, route)
         ]
     has_say = province.occupier == regent or working_level(game, regent, province.id, "law")
-    routes = trade.routes_at(game, province.id)
+    routes = routes_at(game, province.id)
     return [
         route.id
         for route in routes

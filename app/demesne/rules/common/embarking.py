@@ -7,7 +7,7 @@ from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.holdings import land
 from demesne.rules.common.local import Local
-from demesne.rules.common.ships import OwnShips, is_port, own_ships
+from demesne.rules.common.ships import OwnShips, own_ships
 from demesne.rules.common.territory import drop_unheld, holder
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS, own_units
@@ -20,6 +20,7 @@ from demesne.rules.common.war import (
     spend_war_move,
 )
 from demesne.rules.common.war_marches import may_enter
+from demesne.rules.common.waterways import is_port
 
 
 def room_aboard(game: Game, ship: Unit) -> Decimal:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from demesne.engine import Action, Attempt, Game, Mark, Quote, Ref, amounts
 from demesne.model import Order, Province, Refusal
-from demesne.routes import adjacency, components
+from demesne.routes import StepCost, adjacency, components
 from demesne.rules.common.holdings import land
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
 from demesne.rules.common.projects import Project
@@ -74,14 +74,14 @@ class BuildBridge(Action, frozen=True):
         return game.terms(self).figures[f"{game.world.border(self.start, self.end).river}_river"]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        between = f"between {land(game, self.start).name} and {land(game, self.end).name}"
+        banks = between(game, land(game, self.start).id, land(game, self.end).id)
         border = game.world.border(self.start, self.end)
         if not border.river:
-            raise Refusal(f"There is no river {between}.")
+            raise Refusal(f"There is no river {banks}.")
         if border.bridge:
-            raise Refusal(f"There is already a bridge {between}.")
+            raise Refusal(f"There is already a bridge {banks}.")
         if bridge_under_way(game, self.start, self.end):
-            raise Refusal(f"A bridge is already being built {between}.")
+            raise Refusal(f"A bridge is already being built {banks}.")
         return Quote(game.terms(self).cost, later=amounts(gold=self.price(game)), path=(self.start, self.end))
 
     def project(self, game: Game, attempt: Attempt) -> Project:
@@ -139,7 +139,7 @@ class BuildRoad(Action, frozen=True):
         path_cost(game, path, lambda start, end: self.step(game, start, end))
         unbuilt = unbuilt_road(game, path)
         rivers = [pair for pair in pairwise(path) if game.world.border(*pair).needs_bridge]
-        notes = (describe_path(game, path), *(f"Needs a bridge {_between(game, *pair)}." for pair in rivers))
+        notes = (describe_path(game, path), *(f"Needs a bridge {between(game, *pair)}." for pair in rivers))
         provinces = {id for pair in unbuilt for id in pair}
         price = sum((self.province_price(game, game.world.provinces[id]) for id in provinces), Decimal())
         quote = Quote(
@@ -191,9 +191,11 @@ def road_between(game: Game, stops: Sequence[int]) -> tuple[int, ...]:
     """The shortest way by road and bridge; empty if there is none."""
     if not all(joined_by_road(game, *leg) for leg in pairwise(stops)):
         return ()
-    return through(
-        stops, finder(game, "by road", lambda a, b: 1 if game.world.border(a, b).has_open_road else None)
-    )
+    return through(stops, finder(game, "by road", by_road(game)))
+
+
+def by_road(game: Game) -> StepCost:
+    return lambda start, end: 1 if game.world.border(start, end).has_open_road else None
 
 
 def missing_road(game: Game, start: int, end: int) -> Quote:
@@ -202,9 +204,9 @@ def missing_road(game: Game, start: int, end: int) -> Quote:
     assert issubclass(road, BuildRoad)
     path = road.plan(game, (start, end))
     gaps = [pair for pair in pairwise(path) if not game.world.border(*pair).road]
-    reasons = [f"No road runs {_between(game, gaps[0][0], gaps[-1][1])}."] if gaps else []
+    reasons = [f"No road runs {between(game, gaps[0][0], gaps[-1][1])}."] if gaps else []
     reasons += [
-        f"No bridge crosses the river {_between(game, *pair)}."
+        f"No bridge crosses the river {between(game, *pair)}."
         for pair in pairwise(path)
         if game.world.border(*pair).needs_bridge
     ]
@@ -218,5 +220,5 @@ def _missing_bridges(game: Game, path: Sequence[int]) -> Iterator[Action]:
             yield game.actions.get(BuildBridge.id, BuildBridge).from_args({"start": start, "end": end})
 
 
-def _between(game: Game, start: int, end: int) -> str:
+def between(game: Game, start: int, end: int) -> str:
     return f"between {game.province_name(start)} and {game.province_name(end)}"

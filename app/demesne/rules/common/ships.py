@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from demesne.engine import Action, Attempt, Choice, Game, Quote, Ref, Spot, amounts
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Unit
-from demesne.routes import StepCost
 from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
-from demesne.rules.common.paths import describe_path, finder, path_cost, through
+from demesne.rules.common.paths import describe_path, path_cost
 from demesne.rules.common.projects import Project
 from demesne.rules.common.troops import SHIPS, Disband, move_unit, own_units
 from demesne.rules.common.vocabulary import PathRef, ProvinceRef, ToRef, Waypoints
+from demesne.rules.common.waterways import by_water, is_port, water_between
 
 
 def _own_ships(game: Game, regent: int, args: Args) -> list[int]:
@@ -31,41 +31,6 @@ def own_ships(game: Game, regent: int, ids: Sequence[int]) -> list[Unit]:
         if not unit.ship:
             raise Refusal(f"Unit {unit.id} is not a ship.")
     return ships
-
-
-def on_river(game: Game, province: int) -> bool:
-    borders = game.world.borders
-    return any(border.river for side in ("low", "high") for border in borders.by(side, province))
-
-
-def is_coastal(game: Game, province: int) -> bool:
-    return any(game.world.provinces[id].sea for id in game.world.neighbours(province))
-
-
-def is_port(game: Game, province: int) -> bool:
-    return not game.world.provinces[province].sea and (is_coastal(game, province) or on_river(game, province))
-
-
-def by_water(game: Game, origin: int) -> StepCost:
-    """One point a step: over sea, into a port, or along a river from bank to bank.
-
-    A ship leaves only the port that it starts from or one on a river, so it never crosses an isthmus.
-    """
-    provinces = game.world.provinces
-
-    def step(start: int, end: int) -> float | None:
-        if provinces[start].sea:
-            return 1
-        if provinces[end].sea:
-            return 1 if start == origin or on_river(game, start) else None
-        return 1 if game.world.border(start, end).river else None
-
-    return step
-
-
-def water_between(game: Game, stops: Sequence[int]) -> tuple[int, ...]:
-    """The shortest way by sea and river; empty if there is none."""
-    return through(stops, finder(game, ("by water", stops[0]), by_water(game, stops[0])))
 
 
 class ForShips(Action, frozen=True):

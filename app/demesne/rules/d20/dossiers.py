@@ -7,6 +7,7 @@ from demesne.engine.wording import write_order
 from demesne.model import Holding
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.projects import Project
 from demesne.rules.common.ties import named_by
 from demesne.rules.common.troops import abilities
@@ -16,7 +17,7 @@ def of_province(game: Game, province: int) -> Iterator[str]:
     yield from (_holding(game, holding) for holding in holdings_in(game, province))
     for end in ("start", "end"):
         for route in game.world.routes.by(end, province):
-            kind = "ley line" if route.kind == "ley" else "trade route"
+            kind = "ley line" if route.kind == LEY else "trade route"
             yield f"{game.regent_name(route.regent)}'s {kind} {game.route_ends(route)}"
     yield from (trouble.describe(game) for trouble in Trouble.all(game, province=province))
 

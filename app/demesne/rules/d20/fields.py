@@ -3,8 +3,11 @@
 from demesne.engine import Choice, Field, Flag, Number, Ref, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.rules.common import fields
+from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.succession import DEAD_FIELD
+from demesne.rules.common.trade import LAND
 from demesne.rules.d20.loyalty import SCALE
+from demesne.rules.d20.trade_routes import WAYS
 
 _CULTURES = {name.lower(): name for name in ("Anuirean", "Brecht", "Khinasi", "Rjurik", "Vos")}
 _SKILLS = (
@@ -13,7 +16,6 @@ _SKILLS = (
     Field("sailing", Number("Sailing", -9, 99), 0),
     Field("gather_information", Number("Gather Information", -9, 99), 0),
 )
-_ROUTE_KINDS = {"land": "Land|Road|Overland|Trade", "sea": "Sea|River|Ship", "ley": "Ley line|Ley"}
 
 FIELDS: dict[type[Entity], tuple[Field, ...]] = {
     Province: (
@@ -53,7 +55,7 @@ FIELDS: dict[type[Entity], tuple[Field, ...]] = {
     Character: (*fields.CHARACTER_FIELDS, *_SKILLS),
     Route: (
         *fields.ROUTE_ENDS,
-        Field("kind", Choice.of("Kind", _ROUTE_KINDS), "land"),
+        Field("kind", Choice.of("Kind", {**WAYS, LEY: "Ley line|Ley"}), LAND),
         Field("partner", Ref("Partner at the far end", "regents")),
         Field("share", Number("Owner's share (%)", 0, 100), 50),
     ),

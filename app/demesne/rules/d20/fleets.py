@@ -14,12 +14,13 @@ from demesne.rules.common.holdings import land
 from demesne.rules.common.projects import Project
 from demesne.rules.common.ships import BuildShip as CommonBuildShip
 from demesne.rules.common.ships import ForShips, OwnShips, own_ships
+from demesne.rules.common.trade import SEA, cargo_of
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.d20.armies import MOVEMENT
 from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
-from demesne.rules.d20.trade import cargo_of, fleet_of, routes_of, stops_of, worth
+from demesne.rules.d20.trade import fleet_of, routes_of, stops_of, worth
 
 
 class BuildShip(CommonBuildShip, frozen=True):
@@ -108,7 +109,7 @@ class Embark(embarking.Embark, frozen=True):
 
 
 def _sea_routes(game: Game, regent: int, args: Args) -> list[int]:
-    return [route.id for route in routes_of(game, regent) if route.kind == "sea"]
+    return [route.id for route in routes_of(game, regent) if route.kind == SEA]
 
 
 class AssignShips(ForShips, frozen=True):

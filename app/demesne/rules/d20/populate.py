@@ -10,8 +10,9 @@ from demesne.model import Holding, Refusal, Regent, Route, Unit
 from demesne.rules.common.populate import balance_books, populate_realms, surplus
 from demesne.rules.common.regency import casts_as
 from demesne.rules.common.roads import joined_by_road
-from demesne.rules.common.ships import is_coastal
 from demesne.rules.common.spells import SPELLS
+from demesne.rules.common.trade import LAND
+from demesne.rules.common.waterways import is_coastal
 from demesne.rules.d20.trade import TRADE, Stop
 from demesne.rules.d20.trade_routes import quote_leg
 
@@ -62,6 +63,6 @@ def _open_first_route(game: Game, regent: Regent) -> None:
         if joined_by_road(game, one.province, other.province):
             stops = [Stop(regent.id, one.province), Stop(regent.id, other.province)]
             with suppress(Refusal):
-                quote_leg(game, "land", stops, stops)
+                quote_leg(game, LAND, stops, stops)
                 game.world.put(Route(regent=regent.id, start=one.province, end=other.province))
                 return

@@ -30,6 +30,7 @@ from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import D20
 from demesne.rules.common.lieutenants import MoveCharacter, lieutenant_of, own_lieutenants, whereabouts
 from demesne.rules.common.troops import SHIPS, lose_unit, move_unit
+from demesne.rules.common.waterways import is_coastal
 from demesne.rules.d20.armies import season_of
 from demesne.rules.d20.checks import dc, skill
 
@@ -79,7 +80,7 @@ def _steps_from_sea(game: Game) -> dict[int, int]:
 
     def measure() -> dict[int, int]:
         banks = nx.Graph([(border.low, border.high) for border in world.borders if border.river])
-        mouths = [id for id in banks if ships.is_coastal(game, id)]
+        mouths = [id for id in banks if is_coastal(game, id)]
         return {id: steps for steps, layer in enumerate(nx.bfs_layers(banks, mouths)) for id in layer}
 
     return world.memo("steps from sea", [world.borders, world.shapes], measure)

@@ -15,11 +15,11 @@ from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import find_holding, working_holding
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.roads import joined_by_road, road_between
-from demesne.rules.common.ships import water_between
+from demesne.rules.common.trade import SEA, cargo_of, routes_at, trade_routes
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.transfers import Asset
-from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.waterways import water_between
 
 
 class Trade(Figure, frozen=True):
@@ -61,13 +61,9 @@ class Stop(NamedTuple):
         return find_holding(game, self.regent, self.province, "guild")
 
 
-def trade_routes(game: Game, field: str, value: int) -> list[Route]:
-    return [route for route in game.world.routes.by(field, value) if route.kind != LEY]
-
-
 def routes_ending_in(game: Game, province: int) -> list[Route]:
-    ending = {route.id: route for end in ("start", "end") for route in trade_routes(game, end, province)}
-    return [ending[id] for id in sorted(ending)]
+    """Oldest first."""
+    return [game.world.routes[id] for id in sorted({route.id for route in routes_at(game, province)})]
 
 
 def partner_of(route: Route) -> int:
@@ -129,10 +125,6 @@ def fleet_of(game: Game, route: Route) -> list[Unit]:
     return [unit for unit in units if unit.ship and unit.traits.get("route") == route.id]
 
 
-def cargo_of(game: Game, ships: Sequence[Unit]) -> int:
-    return sum(game.figures[SHIPS][ship.type].cargo for ship in ships if ship.type in game.figures[SHIPS])
-
-
 def problem_with(game: Game, kind: str, stops: Sequence[Stop]) -> str:
     """Why trade cannot flow between these guilds for now, if it cannot."""
     try:
@@ -141,7 +133,7 @@ def problem_with(game: Game, kind: str, stops: Sequence[Stop]) -> str:
     except Refusal as refusal:
         return str(refusal)
     legs = list(pairwise(stop.province for stop in stops))
-    if kind == "sea":
+    if kind == SEA:
         return "" if all(water_between(game, leg) for leg in legs) else "No waterway joins its ports."
     return (
         "" if all(joined_by_road(game, *leg) for leg in legs) else "Its road or one of its bridges is gone."
@@ -156,7 +148,7 @@ def route_income(game: Game, route: Route) -> tuple[Decimal, str]:
     if len(stops) > 2 and (problem := problem_with(game, route.kind, stops[1:])):
         stops = stops[:2]
     value = worth(game, stops)
-    if route.kind == "sea" and (cargo := cargo_of(game, fleet_of(game, route))) < value:
+    if route.kind == SEA and (cargo := cargo_of(game, fleet_of(game, route))) < value:
         return Decimal(cargo), "Its ships cannot carry all the profit." if cargo else "It has no ships."
     return value, problem
 
@@ -164,7 +156,7 @@ def route_income(game: Game, route: Route) -> tuple[Decimal, str]:
 def trace_trade(game: Game, route: Route) -> RouteState:
     path = [route.start]
     for leg in pairwise(stop.province for stop in stops_of(game, route)):
-        path += ((water_between(game, leg) if route.kind == "sea" else road_between(game, leg)) or leg)[1:]
+        path += ((water_between(game, leg) if route.kind == SEA else road_between(game, leg)) or leg)[1:]
     income, problem = route_income(game, route)
     return RouteState(tuple(path), "" if income else problem)
 
@@ -196,7 +188,7 @@ def show_partners_and_ships(game: Game, viewer: int | None, view: World) -> None
             view.update(
                 seen, traits=route.traits if viewer in shares(route) else {"partner": partner_of(route)}
             )
-        for ship in fleet_of(game, route) if route.kind == "sea" else ():
+        for ship in fleet_of(game, route) if route.kind == SEA else ():
             view.update(ship, traits={**view.units[ship.id].traits, "route": route.id})
 
 

@@ -16,9 +16,10 @@ from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
-from demesne.rules.common.ships import is_port, water_between
 from demesne.rules.common.stances import holding_levers
+from demesne.rules.common.trade import LAND, SEA
 from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, in_gold
+from demesne.rules.common.waterways import is_port, water_between
 from demesne.rules.d20.checks import dc, influences
 from demesne.rules.d20.slots import RealmAction
 from demesne.rules.d20.trade import (
@@ -34,7 +35,7 @@ from demesne.rules.d20.trade import (
     worth,
 )
 
-ROUTE_KIND = Choice.of("Kind", {"land": "Land|Road|Overland|Trade", "sea": "Sea|River|Ship"})
+WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Ship"}
 
 
 class RouteOffer(Ongoing, frozen=True, kw_only=True):
@@ -47,7 +48,7 @@ class RouteOffer(Ongoing, frozen=True, kw_only=True):
     province: ProvinceRef
     partner: Annotated[int, Ref("Partner", "regents")]
     far_end: ToRef
-    by: Annotated[str, ROUTE_KIND] = "land"
+    by: Annotated[str, Choice.of("Kind", WAYS)] = LAND
     share: Annotated[int, Number("Keeps (%)", 0, 100)] = 50
 
     def describe(self, game: Game) -> str:
@@ -81,7 +82,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
     group = "Trade"
     icon = "swap-horizontal-bold"
     called = ("Trade route",)
-    by: ClassVar[str] = "land"
+    by: ClassVar[str] = LAND
     private_result = True
 
     start: FromRef
@@ -117,7 +118,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
         rolling = stops[:1] if self.partner else stops
         check = dc(terms.target, guild_modifiers(game, order, self, rolling, stops))
         notes = [*way.notes, f"Earns {in_gold(game, worth(game, stops))} a turn."]
-        notes += ["Only what its ships can carry is earned."] * (self.by == "sea")
+        notes += ["Only what its ships can carry is earned."] * (self.by == SEA)
         if self.partner and not self.offer(game, order.regent):
             notes.append(f"It opens once {game.regent_name(self.partner)} has made the other half.")
         cost = times(terms.cost, Decimal("0.5") if self.partner else 1)
@@ -180,7 +181,7 @@ class OpenSeaRoute(OpenTradeRoute, frozen=True):
     example = "Sea trade route from Gorse to Ivy"
     icon = "sail-boat"
     called = ("Sea trade route",)
-    by = "sea"
+    by = SEA
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
@@ -252,7 +253,7 @@ def quote_leg(game: Game, kind: str, ends: Sequence[Stop], newcomers: Sequence[S
             raise Refusal(f"The guild in {place} can support only {counted(most, 'trade route')}.")
     if fold(goods := goods_of(game, ends[0])) == fold(goods_of(game, ends[1])):
         raise Refusal(f"{start.name} and {end.name} both produce {goods}, so they have nothing to trade.")
-    path = _by_water(game, start.id, end.id) if kind == "sea" else road_between(game, (start.id, end.id))
+    path = _by_water(game, start.id, end.id) if kind == SEA else road_between(game, (start.id, end.id))
     return (
         Quote(path=path, notes=(describe_path(game, path),)) if path else missing_road(game, start.id, end.id)
     )

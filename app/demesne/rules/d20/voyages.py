@@ -26,10 +26,11 @@ from demesne.model.names import counted, fold
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import DifficultyCheck, Percent, happens
 from demesne.rules.common.holdings import land, working_holding
-from demesne.rules.common.ships import ForShips, OwnShips, is_coastal, own_ships
+from demesne.rules.common.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import in_gold
+from demesne.rules.common.waterways import is_coastal
 from demesne.rules.d20.waiting import require_no_wait, start_wait
 
 _PIRATE_RULINGS = {

@@ -11,11 +11,11 @@ from demesne.engine import Amount, Estimate, Figure, Game, Ongoing, Ref, RouteSt
 from demesne.model import Regent, Route
 from demesne.routes import adjacency
 from demesne.rules.common.holdings import find_holding, holdings_in, working_level
-from demesne.rules.common.roads import road_between
+from demesne.rules.common.roads import between, road_between
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 from demesne.rules.gold.events import EVENTS, Trouble
 from demesne.rules.gold.holdings import holding_name
-from demesne.rules.gold.structures import Palace, between
+from demesne.rules.gold.structures import Palace
 from demesne.rules.gold.war import besieged
 from demesne.rules.gold.works import PRICES
 

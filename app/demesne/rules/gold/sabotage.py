@@ -10,12 +10,13 @@ from demesne.rules.common.holdings import RivalOwner, RivalType, holding_wording
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.local import Local
 from demesne.rules.common.projects import Project
+from demesne.rules.common.roads import between
 from demesne.rules.common.territory import troops_in
 from demesne.rules.common.troops import lose_unit
 from demesne.rules.common.vocabulary import ProvinceRef, ToRef
 from demesne.rules.gold.covert import SPYING, Covert
 from demesne.rules.gold.holdings import holding_name, lower_holding
-from demesne.rules.gold.structures import Building, between, break_crossing
+from demesne.rules.gold.structures import Building, break_crossing
 from demesne.rules.gold.war import are_scouts
 
 

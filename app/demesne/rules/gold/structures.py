@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from demesne.engine import Game, Mark, Ongoing, Text
+from demesne.rules.common.roads import between
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, ToRef
 
 
@@ -41,10 +42,6 @@ class StoneBridge(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"Stone bridge {between(game, self.province, self.across)}"
-
-
-def between(game: Game, one: int, other: int) -> str:
-    return f"between {game.province_name(one)} and {game.province_name(other)}"
 
 
 def stone_bridges(game: Game, one: int, other: int) -> list[StoneBridge]:

@@ -16,7 +16,7 @@ from demesne.rules.common.consent import Joint, Party
 from demesne.rules.common.holdings import find_holding, holdings_in, land, working_holding
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path, path_cost, through
-from demesne.rules.common.roads import missing_road, road_between
+from demesne.rules.common.roads import by_road, missing_road, road_between
 from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints, in_gold
 from demesne.rules.common.war import enemies
 from demesne.rules.gold.holdings import holding_name
@@ -181,35 +181,35 @@ class Reroute(Action, frozen=True):
         in_time = game.turn <= (charter.stopped or game.turn) + game.figures[TRADE].free_turns
         return in_time and bool(problem_of(game, route, charter))
 
-    def way(self, game: Game, route: Route, charter: Charter, by_road: bool) -> tuple[int, ...]:
+    def way(self, game: Game, route: Route, charter: Charter, on_roads: bool) -> tuple[int, ...]:
         def step(start: int, end: int) -> float | None:
-            if by_road and not game.world.border(start, end).has_open_road:
+            if on_roads and not game.world.border(start, end).has_open_road:
                 return None
             if end in self.avoid or (end != route.end and blockage(game, route, charter, end)):
                 return None
-            cost = 1 if by_road else BuildRoad.step(game, start, end)
+            cost = 1 if on_roads else BuildRoad.step(game, start, end)
             return cost and cost + _TAXED_STEP * bool(tariffs_in(game, end, route.id))
 
         stops = (route.start, *self.via, route.end)
         return through(stops, lambda start, end: cheapest_path(game.world, start, end, step))
 
     def settle(self, game: Game, order: Order) -> Self:
-        return replace(self, path=self.way(game, *own_route(game, order.regent, self.route), by_road=True))
+        return replace(self, path=self.way(game, *own_route(game, order.regent, self.route), on_roads=True))
 
     def quote(self, game: Game, order: Order) -> Quote:
         route, charter = own_route(game, order.regent, self.route)
         if {route.start, route.end} & set(self.avoid):
             raise Refusal("A route cannot avoid one of its own ends.")
-        path = self.path or self.way(game, route, charter, by_road=True)
+        path = self.path or self.way(game, route, charter, on_roads=True)
         if not path:
-            detour = self.way(game, route, charter, by_road=False)
+            detour = self.way(game, route, charter, on_roads=False)
             roads = (BuildRoad(route.start, route.end, detour[1:-1]),) if detour else ()
             return Quote(refusals=("No road leads round.",), path=detour, suggestions=roads)
         if path == charter.path:
             raise Refusal("It takes the best way by road already.")
         if order.id and not order.slots and not self.is_free(game):
             raise Refusal("The route is running again.")
-        path_cost(game, path, lambda a, b: 1 if game.world.border(a, b).has_open_road else None)
+        path_cost(game, path, by_road(game))
         notes = _prospects(game, order.regent, route, replace(charter, path=path))
         if self.is_free(game):
             return Quote(notes=(*notes, "Free, because the route has just been stopped."), path=path)

@@ -12,6 +12,7 @@ from demesne.model import Order, Province, Refusal
 from demesne.routes import StepCost
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
 from demesne.rules.common.vocabulary import PathRef, Waypoints
+from demesne.rules.common.waterways import is_port
 from demesne.rules.kingdom.edicts import Edict
 from demesne.rules.kingdom.land import own_hex
 from demesne.rules.kingdom.unrest import add_unrest
@@ -27,7 +28,6 @@ from demesne.rules.kingdom.works import (
     has_road,
     hex_ref,
     improvements_in,
-    is_waterside,
 )
 
 _BUILT_STEP = 2**-10
@@ -73,7 +73,7 @@ def improvement_obstacle(game: Game, hex: Province, type: str) -> str:
     row, standing = game.figures[IMPROVEMENTS][type], improvements_in(game, hex.id)
     if price_on(row.price, hex) is None:
         return f"No {row.name.lower()} can be built in {game.terrain(hex).name.lower()}."
-    if row.waterside and not is_waterside(game, hex.id):
+    if row.waterside and not is_port(game, hex.id):
         return f"{hex.name} has no river or coast."
     if rival := next((one for one in standing if one == row or (one.site and row.site)), None):
         return f"{hex.name} has its {rival.name.lower()} already."

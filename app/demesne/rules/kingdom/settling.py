@@ -6,6 +6,7 @@ from demesne.engine import Attempt, Choice, Game, Quote, Text
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
+from demesne.rules.common.waterways import is_port
 from demesne.rules.kingdom.census import census
 from demesne.rules.kingdom.edicts import Edict
 from demesne.rules.kingdom.improving import ClearHex, clearing_price, finish_work
@@ -24,7 +25,6 @@ from demesne.rules.kingdom.works import (
     Settlement,
     WorkChoice,
     all_works,
-    is_waterside,
     lots_used,
     settlement_in,
 )
@@ -124,7 +124,7 @@ def building_obstacle(game: Game, settlement: Settlement, type: str) -> str:
     standing = [building.type for building in Building.all(game, province=hex)]
     if row.needs and row.needs not in standing:
         return f"{settlement.title} needs its {BUILDING.write(game, row.needs)} first."
-    if row.waterside and not is_waterside(game, hex):
+    if row.waterside and not is_port(game, hex):
         return f"{settlement.title} has no river or coast."
     if standing.count(type) >= row.limit * settlement.districts:
         return f"{row.name}: {settlement.title} can have only {row.limit} for each district."

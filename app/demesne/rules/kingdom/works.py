@@ -188,10 +188,4 @@ def lots_used(game: Game, hex: int) -> int:
 
 
 def has_road(game: Game, hex: int) -> bool:
-    return any(border.road for side in ("low", "high") for border in game.world.borders.by(side, hex))
-
-
-def is_waterside(game: Game, hex: int) -> bool:
-    world = game.world
-    has_river = any(border.river for side in ("low", "high") for border in world.borders.by(side, hex))
-    return has_river or any(world.provinces[other].sea for other in world.neighbours(hex))
+    return any(border.road for border in game.world.borders_of(hex))
