@@ -21,7 +21,7 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.rules.common.holdings import find_holding, holding_of, ruled_by
-from demesne.rules.common.projects import Project
+from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.vocabulary import ProvinceRef, own_types_here, spellings
 
 CASTLE = "castle"
@@ -116,15 +116,18 @@ class Fortify(Action, frozen=True, kw_only=True):
             )
         return Quote(game.terms(self).cost, later=amounts(gold=price), notes=(f"Builds level {levels[-1]}.",))
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
+    def project(self, game: Game, attempt: Attempt) -> Fortification:
         return Fortification(
             regent=attempt.regent,
             province=self.province,
             type=self.type,
             level=self.levels(game, attempt.regent)[-1],
-            price=attempt.quote.later.get("gold", Decimal()),
+            price=later_gold(attempt.quote),
             crews=game.figures[SPEEDS][self.speed].dice,
-        ).begin(game)
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.project(game, attempt).begin(game)
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return order.agent is None

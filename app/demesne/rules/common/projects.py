@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import Amount, Dice, Estimate, Game, Mark, Number, Ongoing, Section, amounts
+from demesne.engine import Amount, Dice, Estimate, Game, Mark, Number, Ongoing, Quote, Section, amounts
 from demesne.engine.figures import Figure
 from demesne.engine.money import plain
 from demesne.model import Regent
@@ -51,11 +51,14 @@ class Project(Ongoing, frozen=True, kw_only=True):
         """Start the work and pay its first instalment."""
         return self.save(game).work(game)
 
+    def roll_pace(self, game: Game) -> int:
+        return sum(
+            game.roll(game.figures[BUILDING].pace, "building", self.province) for _ in range(self.crews)
+        )
+
     def work(self, game: Game, instalment: int | None = None) -> str:
         if instalment is None:
-            instalment = sum(
-                game.roll(game.figures[BUILDING].pace, "building", self.province) for _ in range(self.crews)
-            )
+            instalment = self.roll_pace(game)
         due = amounts(gold=min(Decimal(instalment), self.price - self.paid))
         paid = game.pay(self.regent, due, self.subject(game)).get("gold", Decimal())
         project = self.save(game, paid=self.paid + paid, worked_on=game.turn)
@@ -68,18 +71,23 @@ class Project(Ongoing, frozen=True, kw_only=True):
         return f"{project.progress(game)}."
 
 
-def continue_projects(game: Game, regent: Regent) -> None:
-    for project in Project.all(game, regent=regent.id):
+def later_gold(quote: Quote) -> Decimal:
+    """What the quote leaves to be paid by instalments."""
+    return quote.later.get("gold", Decimal())
+
+
+def continue_projects(game: Game, regent: Regent, kind: type[Project] = Project) -> None:
+    for project in kind.all(game, regent=regent.id):
         if project.worked_on < game.turn:
             game.log(
                 f"{project.subject(game)}: {project.work(game)}", regent=regent.id, province=project.province
             )
 
 
-def expected_instalments(game: Game, regent: Regent) -> Estimate:
+def expected_instalments(game: Game, regent: Regent, kind: type[Project] = Project) -> Estimate:
     pace = game.figures[BUILDING].pace.mean
     due = (
         min(pace * project.crews, project.price - project.paid)
-        for project in Project.all(game, regent=regent.id)
+        for project in kind.all(game, regent=regent.id)
     )
     return Estimate("Works in progress", "gold", -sum(due, Decimal()))

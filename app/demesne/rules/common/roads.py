@@ -12,7 +12,7 @@ from demesne.model import Order, Province, Refusal
 from demesne.routes import StepCost, adjacency, components
 from demesne.rules.common.holdings import land
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
-from demesne.rules.common.projects import Project
+from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints
 
 # Small enough never to outweigh a price, so that they only break ties.
@@ -85,7 +85,7 @@ class BuildBridge(Action, frozen=True):
         return Quote(game.terms(self).cost, later=amounts(gold=self.price(game)), path=(self.start, self.end))
 
     def project(self, game: Game, attempt: Attempt) -> Project:
-        price = attempt.quote.later.get("gold", Decimal())
+        price = later_gold(attempt.quote)
         return BridgeWorks(regent=attempt.regent, province=self.start, across=self.end, price=price)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -152,7 +152,7 @@ class BuildRoad(Action, frozen=True):
         return quote if unbuilt else quote.refused("A road already runs that way, or is being built.")
 
     def project(self, game: Game, attempt: Attempt) -> Project:
-        price, path = attempt.quote.later.get("gold", Decimal()), attempt.quote.path
+        price, path = later_gold(attempt.quote), attempt.quote.path
         steps = set(map(frozenset, unbuilt_road(game, path)))
         new = [index for index, pair in enumerate(pairwise(path)) if frozenset(pair) in steps]
         stretch = path[new[0] : new[-1] + 2]

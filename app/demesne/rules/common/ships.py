@@ -1,7 +1,6 @@
 """Building, sailing and scuttling ships."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import Annotated, Any, ClassVar, Self
 
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path, path_cost
-from demesne.rules.common.projects import Project
+from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.troops import SHIPS, Disband, move_unit, own_units
 from demesne.rules.common.vocabulary import PathRef, ProvinceRef, ToRef, Waypoints
 from demesne.rules.common.waterways import by_water, is_port, water_between
@@ -149,7 +148,7 @@ class BuildShip(Local, frozen=True):
         return Quote(game.terms(self).cost, later=amounts(gold=ship.price), notes=(note,))
 
     def project(self, game: Game, attempt: Attempt) -> Project:
-        price = attempt.quote.later.get("gold", Decimal())
+        price = later_gold(attempt.quote)
         return Shipbuilding(regent=attempt.regent, province=self.province, type=self.type, price=price)
 
     def apply(self, game: Game, attempt: Attempt) -> str:

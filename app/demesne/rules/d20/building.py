@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import ceil
-from typing import Annotated, Self
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -22,16 +22,17 @@ from demesne.engine import (
     Section,
 )
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal, Regent
+from demesne.model import Order, Province, Refusal
 from demesne.rules.common import fortify, roads
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import D20
 from demesne.rules.common.holdings import holdings_in, ruled_by
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.local import Local
-from demesne.rules.common.projects import Project
+from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.checks import dc, influences, skill
+from demesne.rules.d20.slots import RealmAction
 
 Factor = Annotated[float, Meta(gt=0, le=1000)]
 
@@ -57,45 +58,49 @@ def site_factor(game: Game, province: Province) -> Decimal:
     return Decimal(f"{(banded(figures.factor_by_level, province.level) or 1) * harsh:g}")
 
 
-def build_kinds(supervised: bool) -> tuple[str, ...]:
-    return ("character",) if supervised else ("court",)
-
-
-def as_build(game: Game, order: Order, action: Action, quote: Quote, price: Decimal | None = None) -> Quote:
-    """The quote with the Build action's check, and a word on how fast the work will go."""
-    figures, site = game.figures[WORKS], action.where(game)
-    note = f"Each Build action does {figures.pace} GB of the work."
-    if getattr(action, "supervised", False):
-        check = _engineering(game, order, quote.later.get("gold", Decimal()) if price is None else price)
-        note += f" Supervision makes it {figures.supervised_pace} GB on {check.describe_need()}."
-    modifiers = influences(game, order, action, site, bidders=()) if site else []
-    return replace(quote, check=dc(figures.target, modifiers), notes=(*quote.notes, note))
-
-
-def advance(game: Game, attempt: Attempt, project: Project, supervised: bool) -> str:
-    """One action's work on a project, new or old."""
-    figures, project = game.figures[WORKS], project.save(game)
-    if supervised:
-        check, roll = _engineering(game, attempt.order, project.price), game.roll(D20, "engineering")
-        if check.judge(roll).success:
-            return f"Well supervised (rolled {roll}): {project.work(game, figures.supervised_pace)}"
-    return project.work(game, game.roll(figures.pace, "building"))
-
-
 def _engineering(game: Game, order: Order, price: Decimal) -> Check:
     return dc(ceil(price), [Modifier("Engineering", skill(actor(game, order), "engineering"))])
 
 
-class BuildRoad(roads.BuildRoad, frozen=True):
-    help = "Start a road along the cheapest way. Thinly settled and harsh provinces cost more."
-    clauses = (*roads.BuildRoad.clauses, "{supervised}")
-    kind = "court"
+class Build(Action, frozen=True):
+    """The Build action. Each subclass declares `supervised`, as only one base of a struct may have fields."""
 
-    supervised: Supervised = False
+    kind = "court"
+    clauses: ClassVar[tuple[str, ...]] = ("{supervised}",)
+
+    @property
+    def is_supervised(self) -> bool:
+        return bool(getattr(self, "supervised", False))
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        return build_kinds(self.supervised)
+        return ("character",) if self.is_supervised else ("court",)
+
+    def with_check(self, game: Game, order: Order, quote: Quote, price: Decimal | None = None) -> Quote:
+        """The quote with the action's check, and a word on how fast the work will go."""
+        figures, site = game.figures[WORKS], self.where(game)
+        note = f"Each Build action does {figures.pace} GB of the work."
+        if self.is_supervised:
+            check = _engineering(game, order, later_gold(quote) if price is None else price)
+            note += f" Supervision makes it {figures.supervised_pace} GB on {check.describe_need()}."
+        modifiers = influences(game, order, self, site, bidders=()) if site else []
+        return replace(quote, check=dc(figures.target, modifiers), notes=(*quote.notes, note))
+
+    def advance(self, game: Game, attempt: Attempt, project: Project) -> str:
+        """One action's work on a project, new or old."""
+        figures, project = game.figures[WORKS], project.save(game)
+        if self.is_supervised:
+            check, roll = _engineering(game, attempt.order, project.price), game.roll(D20, "engineering")
+            if check.judge(roll).success:
+                return f"Well supervised (rolled {roll}): {project.work(game, figures.supervised_pace)}"
+        return project.work(game, game.roll(figures.pace, "building"))
+
+
+class BuildRoad(Build, roads.BuildRoad, frozen=True):
+    help = "Start a road along the cheapest way. Thinly settled and harsh provinces cost more."
+    clauses = (*roads.BuildRoad.clauses, "{supervised}")
+
+    supervised: Supervised = False
 
     @classmethod
     def province_price(cls, game: Game, province: Province) -> Decimal:
@@ -108,31 +113,25 @@ class BuildRoad(roads.BuildRoad, frozen=True):
         ]
         if begun and not quote.ok:
             return replace(quote, suggestions=(ContinueBuilding(begun[0].province, begun[0].kind),))
-        return as_build(game, order, self, quote)
+        return self.with_check(game, order, quote)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        return advance(game, attempt, self.project(game, attempt), self.supervised)
+        return self.advance(game, attempt, self.project(game, attempt))
 
 
-class BuildBridge(roads.BuildBridge, frozen=True):
+class BuildBridge(Build, roads.BuildBridge, frozen=True):
     help = "Start a bridge, so that a road can cross a river. The first bank named sets the price."
-    clauses = ("{supervised}",)
-    kind = "court"
 
     supervised: Supervised = False
-
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        return build_kinds(self.supervised)
 
     def price(self, game: Game) -> Decimal:
         return super().price(game) * site_factor(game, game.world.provinces[self.start])
 
     def quote(self, game: Game, order: Order) -> Quote:
-        return as_build(game, order, self, super().quote(game, order))
+        return self.with_check(game, order, super().quote(game, order))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        return advance(game, attempt, self.project(game, attempt), self.supervised)
+        return self.advance(game, attempt, self.project(game, attempt))
 
 
 def works_in(game: Game, province: int, regent: int | None = None) -> list[Project]:
@@ -152,26 +151,20 @@ def _own_works(game: Game, regent: int, args: Args) -> list[str]:
     return [kind for kind in _kinds_of_work(game) if kind in kinds]
 
 
-class ContinueBuilding(Action, frozen=True):
+class ContinueBuilding(Build, frozen=True):
     id = "continue_building"
     name = "Continue Building"
     help = (
         "Do another action's work on something that you have begun. Of several alike, the oldest goes first."
     )
     wordings = ("Continue [building|work] [on] [the] {work} in|at {province}",)
-    clauses = ("{supervised}",)
     example = "Continue road in Alder, supervised"
-    kind = "court"
     group = "Works"
     icon = "hammer"
 
     province: ProvinceRef
     work: Annotated[str, Choice("Work", _kinds_of_work, among=_own_works, spread=True)]
     supervised: Supervised = False
-
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        return build_kinds(self.supervised)
 
     def project(self, game: Game, regent: int) -> Project:
         for project in works_in(game, self.province, regent):
@@ -185,30 +178,20 @@ class ContinueBuilding(Action, frozen=True):
             raise Refusal("There is no gold to pay the workers.")
         left = {"gold": project.price - project.paid}
         quote = Quote(game.terms(self).cost, later=left, notes=(f"{project.describe(game)}.",))
-        return as_build(game, order, self, quote, project.price)
+        return self.with_check(game, order, quote, project.price)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        return advance(game, attempt, self.project(game, attempt.regent), self.supervised)
+        return self.advance(game, attempt, self.project(game, attempt.regent))
 
 
-class Fortify(fortify.Fortify, frozen=True, kw_only=True):
+class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
     help = "Start a castle or wall a holding. The work then goes on by itself, paid for each season."
-    kind = "realm"
     called = ("Fortify",)
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote, holders = super().quote(game, order), {h.regent for h in holdings_in(game, self.province)}
         modifiers = influences(game, order, self, self.province, (), holders)
         return replace(quote, check=dc(game.terms(self).target, modifiers))
-
-    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
-        return order.realm
-
-
-def continue_fortifying(game: Game, regent: Regent) -> None:
-    for work in fortify.Fortification.all(game, regent=regent.id):
-        if work.worked_on < game.turn:
-            game.log(f"{work.subject(game)}: {work.work(game)}", regent=regent.id, province=work.province)
 
 
 class RazeCastle(Local, frozen=True):

@@ -14,6 +14,13 @@ def dc(difficulty: int, modifiers: Iterable[Modifier] = ()) -> Check:
     return DifficultyCheck(difficulty).plus(*modifiers)
 
 
+class AgainstDC(Action, frozen=True):
+    """Words a shared action's target as a DC."""
+
+    def roll_against(self, target: int) -> Check:
+        return dc(target)
+
+
 class Arrests(Ongoing, frozen=True, kw_only=True):
     kind = "arrests"
     name = "Arrests"

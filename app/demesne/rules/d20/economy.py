@@ -11,12 +11,11 @@ from demesne.model import Amounts, Province, Regent
 from demesne.rules.common import income
 from demesne.rules.common.events import suffer_troubles
 from demesne.rules.common.fortify import Fortification
-from demesne.rules.common.projects import BUILDING
+from demesne.rules.common.projects import continue_projects, expected_instalments
 from demesne.rules.common.regency import collect_regency, domain_power, regency_due
 from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
 from demesne.rules.common.vassalage import expected_tribute
 from demesne.rules.d20 import ley, trade
-from demesne.rules.d20.building import continue_fortifying
 from demesne.rules.d20.edifices import prestige
 from demesne.rules.d20.embargo import embargoers, lowered_tax
 from demesne.rules.d20.provinces import contesters
@@ -70,7 +69,7 @@ def maintain_domain(game: Game, regent: Regent) -> None:
     pay_upkeep(game, regent, domain_charges(game, regent), game.world.units.by("regent", regent.id))
     ley.maintain_ley_lines(game, regent)
     _keep_agents(game, regent)
-    continue_fortifying(game, regent)
+    continue_projects(game, regent, Fortification)
     suffer_troubles(game, regent)
     trade.suffer_ruin(game, regent)
 
@@ -84,8 +83,6 @@ def forecast(game: Game, regent: Regent) -> list[Estimate]:
     payrolls: defaultdict[str, Amounts] = defaultdict(dict)
     for agent in Agent.all(game, regent=regent.id):
         payrolls[agent.payroll] = total(payrolls[agent.payroll], agent.upkeep(game))
-    pace = game.figures[BUILDING].pace.mean
-    walls = [min(pace * w.crews, w.price - w.paid) for w in Fortification.all(game, regent=regent.id)]
     return [
         Estimate("Regency", "regency", regency_due(regent, power_of(game, regent))),
         *income.expected_income(game, regent, takings),
@@ -96,7 +93,7 @@ def forecast(game: Game, regent: Regent) -> list[Estimate]:
         ley.ley_charge(game, regent),
         army_charge(game, game.world.units.by("regent", regent.id)),
         *(Estimate(name, r, -amount) for name, due in payrolls.items() for r, amount in due.items()),
-        Estimate("Fortifications in progress", "gold", -sum(walls, Decimal())),
+        expected_instalments(game, regent, Fortification)._replace(source="Fortifications in progress"),
     ]
 
 

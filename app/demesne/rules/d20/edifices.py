@@ -9,11 +9,11 @@ from demesne.model import Order, Refusal, Regent
 from demesne.model.names import fold
 from demesne.rules.common.holdings import land, present_in
 from demesne.rules.common.local import InOwnDomain
-from demesne.rules.common.projects import Project
+from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.transfers import Asset
 from demesne.rules.common.vocabulary import ProvinceRef
-from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
+from demesne.rules.d20.building import Build, Supervised, site_factor
 
 Title = Annotated[str, Text("Name")]
 Worth = Annotated[Decimal, Amount("Base price (GB)", 1)]
@@ -58,14 +58,13 @@ class EdificeWorks(Project, frozen=True, kw_only=True):
         ).save(game)
 
 
-class BuildEdifice(InOwnDomain, frozen=True):
+class BuildEdifice(Build, InOwnDomain, frozen=True):
     id = "build_building"
     name = "Raise Building"
     help = "Start a building at a price agreed with the GM. A prestige holding adds to domain power."
     wordings = ("Build in|at {province} for {worth} GB|gold : {title}",)
     clauses = ("as [a] {prestige}", "{supervised}")
     example = "Build in Alder for 10 GB: Great Library, as a prestige holding"
-    kind = "court"
     group = "Works"
     icon = "bank"
 
@@ -75,27 +74,23 @@ class BuildEdifice(InOwnDomain, frozen=True):
     prestige: Prestige = False
     supervised: Supervised = False
 
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        return build_kinds(self.supervised)
-
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)
         require_text(self.title, "Name the building.")
         present_in(game, order.regent, self.province)
         price = amounts(gold=self.worth * site_factor(game, province))
-        return as_build(game, order, self, Quote(game.terms(self).cost, later=price))
+        return self.with_check(game, order, Quote(game.terms(self).cost, later=price))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         works = EdificeWorks(
             regent=attempt.regent,
             province=self.province,
-            price=attempt.quote.later.get("gold", Decimal()),
+            price=later_gold(attempt.quote),
             title=self.title,
             worth=self.worth,
             prestige=self.prestige,
         )
-        return advance(game, attempt, works, self.supervised)
+        return self.advance(game, attempt, works)
 
 
 def _own_titles(game: Game, regent: int, args: Args) -> list[str]:

@@ -1,7 +1,6 @@
 """Building and repairing ships, loading them with troops, and giving them to trade routes."""
 
 from dataclasses import replace
-from decimal import Decimal
 from math import ceil
 from typing import Annotated
 
@@ -9,36 +8,28 @@ from demesne.engine import Attempt, Game, Quote, Ref, amounts, total
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Unit
-from demesne.rules.common import embarking
+from demesne.rules.common import embarking, ships
 from demesne.rules.common.holdings import land
-from demesne.rules.common.projects import Project
-from demesne.rules.common.ships import BuildShip as CommonBuildShip
+from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.trade import SEA, cargo_of
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.d20.armies import MOVEMENT
-from demesne.rules.d20.building import Supervised, advance, as_build, build_kinds, site_factor
+from demesne.rules.d20.building import Build, Supervised, site_factor
 from demesne.rules.d20.trade import fleet_of, routes_of, stops_of, worth
 
 
-class BuildShip(CommonBuildShip, frozen=True):
-    clauses = ("{supervised}",)
-    kind = "court"
-
+class BuildShip(Build, ships.BuildShip, frozen=True):
     supervised: Supervised = False
-
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        return build_kinds(self.supervised)
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote, factor = super().quote(game, order), site_factor(game, game.world.provinces[self.province])
-        return as_build(game, order, self, replace(quote, later=times(quote.later, factor)))
+        return self.with_check(game, order, replace(quote, later=times(quote.later, factor)))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        return advance(game, attempt, self.project(game, attempt), self.supervised)
+        return self.advance(game, attempt, self.project(game, attempt))
 
 
 class Refit(Project, frozen=True, kw_only=True):
@@ -54,24 +45,18 @@ class Refit(Project, frozen=True, kw_only=True):
                 game.world.update(ship, strength=100)
 
 
-class RepairShips(ForShips, frozen=True):
+class RepairShips(Build, ForShips, frozen=True):
     id = "repair_ships"
     name = "Repair Ships"
     help = (
         "Start mending ships in port, for the share of their price that they have lost. They must stay there."
     )
     wordings = ("Repair ship|ships {ships}",)
-    clauses = ("{supervised}",)
     example = "Repair ship 4"
-    kind = "court"
     icon = "wrench"
 
     ships: OwnShips
     supervised: Supervised = False
-
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        return build_kinds(self.supervised)
 
     def damaged(self, game: Game, regent: int) -> list[Unit]:
         begun = {id for refit in Refit.all(game, regent=regent) for id in refit.ships}
@@ -85,7 +70,7 @@ class RepairShips(ForShips, frozen=True):
         damaged = self.damaged(game, order.regent)
         price = sum(game.figures[SHIPS][ship.type].price * (100 - ship.strength) for ship in damaged)
         later = amounts(gold=price * site_factor(game, land(game, damaged[0].province)) / 100)
-        return as_build(game, order, self, Quote(game.terms(self).cost, later=later))
+        return self.with_check(game, order, Quote(game.terms(self).cost, later=later))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         damaged = self.damaged(game, attempt.regent)
@@ -93,9 +78,9 @@ class RepairShips(ForShips, frozen=True):
             regent=attempt.regent,
             province=damaged[0].province,
             ships=tuple(ship.id for ship in damaged),
-            price=attempt.quote.later.get("gold", Decimal()),
+            price=later_gold(attempt.quote),
         )
-        return advance(game, attempt, refit, self.supervised)
+        return self.advance(game, attempt, refit)
 
 
 class Embark(embarking.Embark, frozen=True):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Attempt, Check, Estimate, Game, Modifier, Ongoing, Quote, Ref
+from demesne.engine import Attempt, Estimate, Game, Modifier, Ongoing, Quote, Ref
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent, Route
 from demesne.rules.common import ley_lines
@@ -11,7 +11,7 @@ from demesne.rules.common.holdings import find_holding, holdings_in, working_hol
 from demesne.rules.common.ley_lines import LEY, ley_path, source_power
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, ToRef
-from demesne.rules.d20.checks import dc, influences
+from demesne.rules.d20.checks import AgainstDC, dc, influences
 
 
 class FadedLine(Ongoing, frozen=True, kw_only=True):
@@ -27,11 +27,8 @@ class FadedLine(Ongoing, frozen=True, kw_only=True):
         return f"The faded ley line from {ends[0]} to {ends[1]} is easier to reforge"
 
 
-class ForgeLeyLine(ley_lines.ForgeLeyLine, frozen=True):
+class ForgeLeyLine(AgainstDC, ley_lines.ForgeLeyLine, frozen=True):
     help = "Link two of your sources, so that the weaker casts at the level of the stronger."
-
-    def roll_against(self, target: int) -> Check:
-        return dc(target)
 
     def faded(self, game: Game, regent: int) -> list[FadedLine]:
         lines = FadedLine.all(game, regent=regent)

@@ -1,27 +1,23 @@
 """Investiture. A cleric or a paladin must officiate, even for an oath, an heir or a gift of regency."""
 
-from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated
 
-from demesne.engine import Amount, Attempt, Check, Game, Quote, amounts, total
+from demesne.engine import Amount, Attempt, Game, Quote, amounts, total
 from demesne.model import Order
 from demesne.rules.common import investiture, succession, vassalage
 from demesne.rules.common.consent import Party
 from demesne.rules.common.lieutenants import AnyLieutenant
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent
-from demesne.rules.d20.checks import dc
+from demesne.rules.d20.checks import AgainstDC
 from demesne.rules.d20.grants import take_back
 from demesne.rules.d20.provinces import contesters
+from demesne.rules.d20.slots import RealmAction
 
 
-class InvestProvince(investiture.InvestProvince, frozen=True, kw_only=True):
+class InvestProvince(AgainstDC, RealmAction, investiture.InvestProvince, frozen=True, kw_only=True):
     help = "Become the ruler of a province that you contest, have conquered, or are given."
-    kind = "realm"
-
-    def roll_against(self, target: int) -> Check:
-        return dc(target)
 
     def givers(self, game: Game, order: Order) -> list[int]:
         contests = order.regent in contesters(game, game.world.provinces[self.province])
@@ -30,32 +26,21 @@ class InvestProvince(investiture.InvestProvince, frozen=True, kw_only=True):
     def is_conquered(self, game: Game, order: Order) -> bool:
         return not self.givers(game, order) or super().is_conquered(game, order)
 
-    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
-        return order.realm
+
+class InvestHolding(AgainstDC, RealmAction, investiture.InvestHolding, frozen=True, kw_only=True):
+    pass
 
 
-class InvestHolding(investiture.InvestHolding, frozen=True, kw_only=True):
-    kind = "realm"
-
-    def roll_against(self, target: int) -> Check:
-        return dc(target)
-
-    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
-        return order.realm
+class Coronation(AgainstDC, investiture.Coronation, frozen=True, kw_only=True):
+    pass
 
 
-class Coronation(investiture.Coronation, frozen=True, kw_only=True):
-    def roll_against(self, target: int) -> Check:
-        return dc(target)
-
-
-class InvestRegency(investiture.Rite, frozen=True, kw_only=True):
+class InvestRegency(RealmAction, investiture.Rite, frozen=True, kw_only=True):
     id = "invest_regency"
     name = "Transfer Regency"
     help = "Pass regency to another regent."
     wordings = ("Transfer {regency} RP|regency to {recipient}",)
     example = "Transfer 5 RP to Duke, with Bensien officiating"
-    kind = "realm"
     on = "regent"
 
     regency: Annotated[Decimal, Amount("Regency", 1)]
@@ -77,9 +62,6 @@ class InvestRegency(investiture.Rite, frozen=True, kw_only=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return False
-
-    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
-        return order.realm
 
 
 class SwearFealty(investiture.Rite, frozen=True, kw_only=True):

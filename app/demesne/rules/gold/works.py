@@ -28,7 +28,7 @@ from demesne.model.names import fold
 from demesne.rules.common import fortify, roads
 from demesne.rules.common.holdings import present_in
 from demesne.rules.common.local import InOwnDomain
-from demesne.rules.common.projects import BUILDING, Project
+from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold
 from demesne.rules.gold.checks import percent, sway
 from demesne.rules.gold.events import halted, settle_troubles
@@ -239,19 +239,9 @@ class Fortify(fortify.Fortify, InOwnDomain, frozen=True, kw_only=True):
         return _with_check(game, order, self, quote, [self.province])
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        first, rest = (part.get("gold", Decimal()) for part in (attempt.quote.pledged, attempt.quote.later))
-        works = fortify.Fortification(
-            regent=attempt.regent,
-            province=self.province,
-            type=self.type,
-            level=self.levels(game, attempt.regent)[-1],
-            price=first + rest,
-            crews=game.figures[fortify.SPEEDS][self.speed].dice,
-        ).save(game)
-        pace = sum(
-            game.roll(game.figures[BUILDING].pace, "building", works.province) for _ in range(works.crews)
-        )
-        return works.work(game, max(pace, ceil(first)))
+        first = attempt.quote.pledged.get("gold", Decimal())
+        works = self.project(game, attempt).save(game, price=first + later_gold(attempt.quote))
+        return works.work(game, max(works.roll_pace(game), ceil(first)))
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return False
