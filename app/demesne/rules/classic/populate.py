@@ -5,13 +5,13 @@ from random import Random
 from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Regent, Unit
-from demesne.rules.common.populate import balance_books, populate_realms, surplus
+from demesne.rules.common.populate import balance_books, endow_court, populate_realms
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.spells import SPELLS
+from demesne.rules.common.upkeep import surplus
 from demesne.rules.common.waterways import is_port
 
 _SKILLS = ("Administration", "Diplomacy", "Law", "Strategy", "Intrigue")
-_GRANDEST_COURT = 6
 
 
 def populate(game: Game, random: Random) -> None:
@@ -33,9 +33,9 @@ def populate(game: Game, random: Random) -> None:
 
 
 def _spend_surplus(game: Game, regent: Regent) -> None:
-    """A third goes on a court. A guild with gold to spare has a ship in its best port."""
+    """Besides a court, a guild with gold to spare has a ship in its best port."""
     spare = surplus(game, regent)
-    game.world.update(regent, court=min(max(int(spare / 3), 0), _GRANDEST_COURT))
+    endow_court(game, regent)
     guilds = [
         h
         for h in game.world.holdings.by("regent", regent.id)

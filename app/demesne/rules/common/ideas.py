@@ -1,7 +1,6 @@
 """What a steward might do in a game of holdings. An idea that the rules refuse is simply passed over."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import fields_of
@@ -10,6 +9,7 @@ from demesne.model import Holding, Province, Regent
 from demesne.rules.common.holdings import find_holding, free_levels, holdings_in
 from demesne.rules.common.roads import joined_by_road
 from demesne.rules.common.troubles import Trouble
+from demesne.rules.common.upkeep import surplus
 from demesne.rules.common.war import enemies
 
 _TRADING = ("guild", "trade")
@@ -93,7 +93,7 @@ def _footholds(game: Game, regent: Regent, holdings: list[Holding], ruled: list[
 def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[Idea]:
     world = game.world
     own = [unit for unit in world.units.by("regent", regent.id) if not unit.ship]
-    net = sum((e.amount for e in game.ruleset.forecast(game, regent) if e.resource == "gold"), Decimal())
+    net = surplus(game, regent)
     if own and net < 0 and game.funds(regent.id, "gold") < -net * 3:
         count = min(int(-net) + 1, len(own))
         yield Idea(

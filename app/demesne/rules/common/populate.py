@@ -1,6 +1,5 @@
 """A legal starting position for a generated world of holdings."""
 
-from decimal import Decimal
 from itertools import pairwise
 from random import Random
 
@@ -11,6 +10,7 @@ from demesne.engine.records import create
 from demesne.model import Holding, Province, Regent, Unit
 from demesne.routes import cheapest_path
 from demesne.rules.common.holdings import free_levels
+from demesne.rules.common.upkeep import surplus
 from demesne.rules.common.vassalage import set_tribute
 
 _POWERS = (
@@ -21,6 +21,7 @@ _POWERS = (
 _REALMS_PER_POWER = 3
 _RIVAL_CHANCE = 0.3
 _STIPEND = 2
+GRANDEST_COURT = 6
 
 
 def populate_realms(game: Game, random: Random) -> None:
@@ -66,13 +67,6 @@ def lay_road(game: Game, start: int, end: int) -> None:
         game.world.set_border(*pair, road=not border.link, bridge=bool(border.river))
 
 
-def surplus(game: Game, regent: Regent) -> Decimal:
-    """The gold that the regent expects to gain each turn."""
-    return sum(
-        (line.amount for line in game.ruleset.forecast(game, regent) if line.resource == "gold"), Decimal()
-    )
-
-
 def balance_books(game: Game, regent: Regent) -> None:
     """For rules with tribute. Sources earn no gold, so a wizard gets a patron. What cannot be kept goes."""
     world = game.world
@@ -87,6 +81,11 @@ def balance_books(game: Game, regent: Regent) -> None:
         world.remove(burden)
     if seat and seat.ruler == regent.id and surplus(game, regent) < 0:
         world.update(seat, castle=0)
+
+
+def endow_court(game: Game, regent: Regent) -> None:
+    """With a third of the surplus."""
+    game.world.update(regent, court=min(max(int(surplus(game, regent) / 3), 0), GRANDEST_COURT))
 
 
 def _furnish_capital(game: Game, random: Random, ruler: Regent, provinces: list[Province]) -> None:

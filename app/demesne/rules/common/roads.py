@@ -16,7 +16,7 @@ from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints
 
 # Small enough never to outweigh a price, so that they only break ties.
-_BUILT_STEP = 2**-10
+BUILT_STEP = 2**-10
 _RIVER_STEP = 2**-4
 
 
@@ -117,9 +117,9 @@ class BuildRoad(Action, frozen=True):
         province, border = game.world.provinces[end], game.world.border(start, end)
         if province.sea:
             return None
-        price = _BUILT_STEP if border.road else float(cls.province_price(game, province))
+        price = BUILT_STEP if border.road else float(cls.province_price(game, province))
         # A house rule may make roads free, and a search cannot take steps of no cost.
-        return max(price, _BUILT_STEP) + _RIVER_STEP * border.needs_bridge
+        return max(price, BUILT_STEP) + _RIVER_STEP * border.needs_bridge
 
     @classmethod
     def plan(cls, game: Game, stops: Sequence[int]) -> tuple[int, ...]:

@@ -140,6 +140,10 @@ def units_left(count: int) -> str:
     return f"only {counted(count, 'more unit')}" if count else "no more units"
 
 
+def name_units(ids: Sequence[int]) -> str:
+    return f"{'units' if len(ids) > 1 else 'unit'} {listed(map(str, ids))}"
+
+
 def _musterable(game: Game, regent: int, args: Args) -> list[str]:
     return [key for key, row in game.figures[UNITS].items() if "levy" not in row.tags]
 
@@ -175,9 +179,9 @@ class Muster(Action, frozen=True, kw_only=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         recruit = Unit(regent=attempt.regent, province=self.province, type=self.type)
-        ids = [str(game.world.put(recruit).id) for _ in range(self.count)]
+        ids = [game.world.put(recruit).id for _ in range(self.count)]
         add_to_tally(game, tally(game, MUSTERED, province=self.province), self.count)
-        return f"Raised as {'units' if self.count > 1 else 'unit'} {listed(ids)}."
+        return f"Raised as {name_units(ids)}."
 
 
 class Disband(Action, frozen=True):

@@ -61,3 +61,10 @@ def pay_upkeep(game: Game, regent: Regent, charges: Sequence[Estimate], units: S
         details.append(f"{plain(game.funds(regent.id, 'gold') - funds)} Troops and ships")
     if spent := total(regent.treasury, times(game.world.regents[regent.id].treasury, -1)):
         game.log(f"Pays {game.money(spent)} in upkeep.", regent=regent.id, details=details)
+
+
+def surplus(game: Game, regent: Regent) -> Decimal:
+    """The gold that the regent expects to gain each turn."""
+    return sum(
+        (line.amount for line in game.ruleset.forecast(game, regent) if line.resource == "gold"), Decimal()
+    )

@@ -95,12 +95,16 @@ def war_moves(game: Game, regent: int) -> WarMoves:
     raise Refusal("This takes a war move: declare war first, in the same round.")
 
 
-def require_war_move(game: Game, regent: int, units: Sequence[Unit], marches: int = 0) -> str:
-    """Refuse unless the units have the time, and say which war move they will reach."""
-    moves = war_moves(game, regent)
+def require_paid(units: Sequence[Unit]) -> None:
     for unit in units:
         if unit.unpaid:
             raise Refusal(f"Unit {unit.id} is unpaid and will not go to war.")
+
+
+def require_war_move(game: Game, regent: int, units: Sequence[Unit], marches: int = 0) -> str:
+    """Refuse unless the units have the time, and say which war move they will reach."""
+    moves = war_moves(game, regent)
+    require_paid(units)
     reached = -(-moves.after(units, marches) // 2)
     if reached > moves.moves:
         raise Refusal(f"That would take until war move {reached}, and a declaration gives {moves.moves}.")

@@ -7,16 +7,16 @@ from random import Random
 from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Holding, Refusal, Regent, Route, Unit
-from demesne.rules.common.populate import balance_books, populate_realms, surplus
+from demesne.rules.common.populate import balance_books, endow_court, populate_realms
 from demesne.rules.common.regency import casts_as
 from demesne.rules.common.roads import joined_by_road
 from demesne.rules.common.spells import SPELLS
 from demesne.rules.common.trade import LAND
+from demesne.rules.common.upkeep import surplus
 from demesne.rules.common.waterways import is_coastal
 from demesne.rules.d20.trade import TRADE, Stop
 from demesne.rules.d20.trade_routes import quote_leg
 
-_GRANDEST_COURT = 6
 _GUILDS_TRIED = 8
 
 
@@ -33,7 +33,7 @@ def populate(game: Game, random: Random) -> None:
         balance_books(game, regent)
     for regent in game.world.regents:
         _launch_ship(game, regent)
-        game.world.update(regent, court=min(max(int(surplus(game, regent) / 3), 0), _GRANDEST_COURT))
+        endow_court(game, regent)
 
 
 def _give_talents(game: Game, random: Random, regent: Regent) -> None:

@@ -17,11 +17,10 @@ from demesne.engine import (
 )
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Unit
-from demesne.model.names import listed
 from demesne.rules.common.dice import D20
 from demesne.rules.common.local import Local
 from demesne.rules.common.territory import troops_in
-from demesne.rules.common.troops import abilities, own_units, unit_type
+from demesne.rules.common.troops import abilities, name_units, own_units, unit_type
 from demesne.rules.common.vocabulary import OwnTroops, RegentRef
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.slots import RealmAction
@@ -48,9 +47,7 @@ class Training(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         lesson = self.params()["lesson"].write(game, self.lesson)
-        return (
-            f"Training in {lesson} for {'units' if self.units[1:] else 'unit'} {listed(map(str, self.units))}"
-        )
+        return f"Training in {lesson} for {name_units(self.units)}"
 
     def mark(self, game: Game) -> Mark | None:
         pupils = self.pupils(game)

@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar, Self
 from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Ongoing, Quote, Ref, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal, Unit
-from demesne.model.names import listed
 from demesne.rules.common import troops
 from demesne.rules.common.holdings import (
     best_holding,
@@ -127,7 +126,7 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
                 Militia(regent=regent, province=self.province, type=home.type, unit=id, since=game.turn).save(
                     game
                 )
-        return f"Raised as {'units' if self.count > 1 else 'unit'} {listed(map(str, ids))}."
+        return f"Raised as {troops.name_units(ids)}."
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return True

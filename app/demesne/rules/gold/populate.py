@@ -11,23 +11,11 @@ from demesne.rules.common.populate import grant_holding, populate_realms
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.roads import joined_by_road
 from demesne.rules.common.spells import learn_spell
+from demesne.rules.common.upkeep import surplus
 from demesne.rules.gold.magic import SPELLS
-from demesne.rules.gold.month import forecast
 from demesne.rules.gold.routes import review
 
-_GIVEN_NAMES = (
-    "Ansel",
-    "Bryn",
-    "Corwen",
-    "Della",
-    "Edda",
-    "Falk",
-    "Gerrit",
-    "Hesper",
-    "Isaut",
-    "Joren",
-    "Maud",
-)
+_GIVEN_NAMES = "Ansel Bryn Corwen Della Edda Falk Gerrit Hesper Isaut Joren Maud".split()
 _PURSE = 20
 _LEAST_SURPLUS = 3
 _SMALL_GUILD = 3
@@ -56,7 +44,7 @@ def _make_ends_meet(game: Game, regent: Regent) -> None:
     places |= {province.id for province in world.provinces.by("ruler", regent.id)}
     untried = [world.provinces[id] for id in sorted(places) if not find_holding(game, regent.id, id, "guild")]
     untried.sort(key=lambda province: province.level)
-    while untried and (lacking := _LEAST_SURPLUS - sum(line.amount for line in forecast(game, regent))) > 0:
+    while untried and (lacking := _LEAST_SURPLUS - surplus(game, regent)) > 0:
         for _ in range(min(ceil(lacking), len(untried))):
             grant_holding(game, regent.id, untried.pop(), "guild", _SMALL_GUILD)
 

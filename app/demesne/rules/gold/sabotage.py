@@ -17,7 +17,7 @@ from demesne.rules.common.vocabulary import ProvinceRef, ToRef
 from demesne.rules.gold.covert import SPYING, Covert
 from demesne.rules.gold.holdings import holding_name, lower_holding
 from demesne.rules.gold.structures import Building, break_crossing
-from demesne.rules.gold.war import are_scouts
+from demesne.rules.gold.war import are_scouts, is_busy
 
 
 def _scouts(game: Game, regent: int, province: int) -> list[Unit]:
@@ -34,9 +34,7 @@ class ByScouts(Covert, Local, frozen=True):
         scouts = _scouts(game, regent, self.province)
         if not scouts:
             raise Refusal(f"This needs scouts in {game.province_name(self.province)}.")
-        if all(
-            game.turn in (unit.traits.get("mustered_in"), unit.traits.get("marched_in")) for unit in scouts
-        ):
+        if all(is_busy(game, unit, "mustered_in", "marched_in") for unit in scouts):
             raise Refusal("Scouts can do nothing more in the turn that they march or are mustered.")
         return [self.province]
 

@@ -43,8 +43,10 @@ class Declaration(war.War, frozen=True, kw_only=True):
         return f"{text}, and may invade next turn" if self.invades_from > game.turn else text
 
 
-def invadable(game: Game, regent: int) -> set[int]:
-    return {one.enemy for one in Declaration.all(game, regent=regent) if one.invades_from <= game.turn}
+def _open_lands(game: Game, regent: int) -> set[int | None]:
+    """Those who let the regent's troops in, and those whom they may invade by now."""
+    due = {one.enemy for one in Declaration.all(game, regent=regent) if one.invades_from <= game.turn}
+    return marching.hosts(game, regent) | due
 
 
 def are_scouts(game: Game, units: Sequence[Unit]) -> bool:
@@ -58,10 +60,14 @@ def besieged(game: Game, holding: Holding) -> bool:
     )
 
 
+def is_busy(game: Game, unit: Unit, *doings: str) -> bool:
+    return any(unit.traits.get(trait) == game.turn for trait in doings)
+
+
 def require_fresh(game: Game, units: Sequence[Unit], *doings: str) -> None:
     for unit in units:
         for trait in doings or _BUSY:
-            if unit.traits.get(trait) == game.turn:
+            if is_busy(game, unit, trait):
                 raise Refusal(f"Unit {unit.id} {_BUSY[trait]}.")
 
 
@@ -70,7 +76,7 @@ def by_provinces(game: Game, regent: int | None, scouts: bool = False) -> StepCo
     provinces = game.world.provinces
     if regent is None:
         return lambda start, end: None if provinces[end].sea else 1
-    welcome, warded = marching.hosts(game, regent) | invadable(game, regent), warded_against(game, regent)
+    welcome, warded = _open_lands(game, regent), warded_against(game, regent)
 
     def step(start: int, end: int) -> float | None:
         province = provinces[end]
@@ -177,17 +183,14 @@ class _Engagement(war.WarAction, frozen=True, kw_only=True):
     def army(self, game: Game, regent: int) -> list[Unit]:
         """With no units named, those who are busy are left out."""
         army = super().army(game, regent)
-        ready = [unit for unit in army if all(unit.traits.get(t) != game.turn for t in self.barred_by)]
+        ready = [unit for unit in army if not is_busy(game, unit, *self.barred_by)]
         return army if self.units or not ready else ready
 
     def allow(self, game: Game, regent: int) -> str:
         army, province = self.army(game, regent), game.world.provinces[self.province]
         require_fresh(game, army, *self.barred_by)
-        if unpaid := [unit.id for unit in army if unit.unpaid]:
-            raise Refusal(f"Unit {unpaid[0]} is unpaid and will not go to war.")
-        if province.ruler != regent and holder(province) not in marching.hosts(game, regent) | invadable(
-            game, regent
-        ):
+        war.require_paid(army)
+        if province.ruler != regent and holder(province) not in _open_lands(game, regent):
             raise Refusal(_why_closed(game, regent, province))
         return f"With {counted(len(army), 'unit')}."
 

@@ -1,33 +1,27 @@
 """What all edicts share, the holiday edict, and checks and deeds that the GM calls for."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Number, Quote, Spot, Text, total
+from demesne.engine import Action, Attempt, Choice, Game, Number, Quote, Text, total
 from demesne.engine.records import revise
-from demesne.model import Order, Refusal
+from demesne.model import Order, Province, Refusal
 from demesne.rules.common import court
 from demesne.rules.common.bands import banded
+from demesne.rules.common.local import Local
 from demesne.rules.kingdom.attributes import HOLIDAYS, kingdom_check
 from demesne.rules.kingdom.land import is_or_will_be_own
 from demesne.rules.kingdom.unrest import in_anarchy
 from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, bp
 
 
-class Edict(Action, frozen=True):
+class Edict(Local, frozen=True):
     """A kingdom issues as many as it can pay for, and none in anarchy."""
 
     kind = "edict"
 
     @classmethod
-    def suits(cls, game: Game, kingdom: int, hex: int) -> bool:
-        """Whether the hex's menu should list it."""
-        return is_or_will_be_own(game, kingdom, hex)
-
-    @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None or cls.suits(game, regent, spot.province):
-            yield from super().offers(game, regent, spot)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return is_or_will_be_own(game, regent, province.id)
 
     def priced(self, game: Game, points: int, *notes: str, path: tuple[int, ...] = ()) -> Quote:
         return Quote(total(game.terms(self).cost, bp(points)), notes=notes, path=path)

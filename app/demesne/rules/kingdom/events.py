@@ -12,7 +12,6 @@ from demesne.model import LogEntry, Regent
 from demesne.rules.common.dice import D20, D100, Percent, pick
 from demesne.rules.kingdom.attributes import Circumstance, kingdom_check, log_check
 from demesne.rules.kingdom.census import census, control_dc
-from demesne.rules.kingdom.settling import standing_works
 from demesne.rules.kingdom.unrest import add_unrest, watch_for_anarchy
 from demesne.rules.kingdom.vocabulary import (
     Attribute,
@@ -23,7 +22,7 @@ from demesne.rules.kingdom.vocabulary import (
     attribute_changes,
     bp,
 )
-from demesne.rules.kingdom.works import Building, HexRef, place_name
+from demesne.rules.kingdom.works import Building, HexRef, place_name, standing_works
 
 _SETTLEMENT = "settlement"
 

@@ -11,6 +11,7 @@ from demesne.engine.records import revise
 from demesne.model import Order, Province, Refusal
 from demesne.routes import StepCost
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
+from demesne.rules.common.roads import BUILT_STEP
 from demesne.rules.common.vocabulary import PathRef, Waypoints
 from demesne.rules.common.waterways import is_port
 from demesne.rules.kingdom.edicts import Edict
@@ -29,9 +30,6 @@ from demesne.rules.kingdom.works import (
     hex_ref,
     improvements_in,
 )
-
-_BUILT_STEP = 2**-10
-"""Small enough never to outweigh a price, so that it only breaks ties."""
 
 
 def clearing_price(game: Game, hex: Province) -> int:
@@ -54,8 +52,8 @@ class ClearHex(Edict, frozen=True):
     province: HexRef
 
     @classmethod
-    def suits(cls, game: Game, kingdom: int, hex: int) -> bool:
-        return super().suits(game, kingdom, hex) and not game.world.provinces[hex].traits.get("cleared")
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return super().suits(game, regent, province) and not province.traits.get("cleared")
 
     def quote(self, game: Game, order: Order) -> Quote:
         hex = own_hex(game, order.regent, self.province)
@@ -173,6 +171,6 @@ def _road_step(game: Game, kingdom: int) -> StepCost:
         if hex.sea or hex.ruler != kingdom:
             return None
         is_built = game.world.border(start, end).has_open_road
-        return _BUILT_STEP + (0 if is_built else _stretch_price(game, start, end, [end]))
+        return BUILT_STEP + (0 if is_built else _stretch_price(game, start, end, [end]))
 
     return step

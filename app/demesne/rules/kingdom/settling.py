@@ -4,7 +4,7 @@ from typing import Annotated
 
 from demesne.engine import Attempt, Choice, Game, Quote, Text
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal
+from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.waterways import is_port
 from demesne.rules.kingdom.census import census
@@ -27,6 +27,7 @@ from demesne.rules.kingdom.works import (
     all_works,
     lots_used,
     settlement_in,
+    standing_works,
 )
 
 _LONGEST_NAME = 60
@@ -51,8 +52,8 @@ class FoundSettlement(Edict, frozen=True):
     title: Annotated[str, Text("Name")] = ""
 
     @classmethod
-    def suits(cls, game: Game, kingdom: int, hex: int) -> bool:
-        return super().suits(game, kingdom, hex) and not settlement_in(game, hex)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return super().suits(game, regent, province) and not settlement_in(game, province.id)
 
     def quote(self, game: Game, order: Order) -> Quote:
         hex = own_hex(game, order.regent, self.province)
@@ -86,9 +87,11 @@ class SettlementEdict(Edict, frozen=True):
     province: HexRef
 
     @classmethod
-    def suits(cls, game: Game, kingdom: int, hex: int) -> bool:
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
         planned = (o.args.get("province") for o in game.world.orders.by("action", FoundSettlement.id))
-        return super().suits(game, kingdom, hex) and (bool(settlement_in(game, hex)) or hex in planned)
+        return super().suits(game, regent, province) and (
+            bool(settlement_in(game, province.id)) or province.id in planned
+        )
 
     def settlement(self, game: Game, kingdom: int) -> Settlement:
         hex = own_hex(game, kingdom, self.province)
@@ -128,7 +131,7 @@ def building_obstacle(game: Game, settlement: Settlement, type: str) -> str:
         return f"{settlement.title} has no river or coast."
     if standing.count(type) >= row.limit * settlement.districts:
         return f"{row.name}: {settlement.title} can have only {row.limit} for each district."
-    free = settlement.districts * game.figures[GOVERNMENT].district_lots - lots_used(game, hex)
+    free = settlement.lots(game) - lots_used(game, hex)
     if row.lots > max(free, 0):
         return f"It takes {counted(row.lots, 'lot')}, and {settlement.title} has {max(free, 0)} free."
     return ""
@@ -159,10 +162,6 @@ class AddBuilding(SettlementEdict, frozen=True):
         return finish_work(game, attempt.regent, game.figures[BUILDINGS][self.type])
 
 
-def standing_works(game: Game, hex: int) -> list[Improvement | Building]:
-    return [*Improvement.all(game, province=hex), *Building.all(game, province=hex)]
-
-
 def _works_here(game: Game, kingdom: int, args: Args) -> list[str]:
     return list(dict.fromkeys(work.type for work in standing_works(game, args.get("province") or 0)))
 
@@ -180,8 +179,8 @@ class Demolish(Edict, frozen=True):
     type: Annotated[str, Choice("What", all_works, among=_works_here)]
 
     @classmethod
-    def suits(cls, game: Game, kingdom: int, hex: int) -> bool:
-        return super().suits(game, kingdom, hex) and bool(standing_works(game, hex))
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return super().suits(game, regent, province) and bool(standing_works(game, province.id))
 
     def doomed(self, game: Game) -> Improvement | Building:
         for work in standing_works(game, self.province):

@@ -10,7 +10,7 @@ from demesne.rules.kingdom.census import census, control_dc
 from demesne.rules.kingdom.events import event_chance
 from demesne.rules.kingdom.leaders import ROLES, council, shared_roles
 from demesne.rules.kingdom.unrest import in_anarchy, unrest_of, unrest_penalty
-from demesne.rules.kingdom.vocabulary import ATTRIBUTES, GOVERNMENT
+from demesne.rules.kingdom.vocabulary import ATTRIBUTES
 from demesne.rules.kingdom.works import (
     Building,
     Settlement,
@@ -74,10 +74,7 @@ def breaches(game: Game) -> Iterator[str]:
         if count > 1:
             yield f"{game.province_name(hex)} has {count} settlements; orders reach only the first."
     for settlement in settlements:
-        if (
-            lots_used(game, settlement.province)
-            > settlement.districts * game.figures[GOVERNMENT].district_lots
-        ):
+        if lots_used(game, settlement.province) > settlement.lots(game):
             yield f"{settlement.title} has more buildings than its districts have room for."
     for building in Building.all(game):
         if building.province not in settled:
@@ -92,5 +89,4 @@ def _describe_unrest(game: Game, kingdom: int) -> str:
 
 
 def _describe_lots(game: Game, settlement: Settlement) -> str:
-    lots = settlement.districts * game.figures[GOVERNMENT].district_lots
-    return f"{lots_used(game, settlement.province)} of {lots} lots"
+    return f"{lots_used(game, settlement.province)} of {settlement.lots(game)} lots"

@@ -1,7 +1,7 @@
 """Exploring, claiming and abandoning hexes."""
 
 from demesne.engine import Attempt, Game, Quote
-from demesne.model import Order, Refusal
+from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.holdings import land
 from demesne.rules.common.tally import add_to_tally, tally
@@ -26,8 +26,8 @@ class Explore(Edict, frozen=True):
     province: HexRef
 
     @classmethod
-    def suits(cls, game: Game, kingdom: int, hex: int) -> bool:
-        return not is_explored(game, kingdom, hex)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return not is_explored(game, regent, province.id)
 
     def quote(self, game: Game, order: Order) -> Quote:
         world, name = game.world, game.province_name(self.province)
@@ -61,9 +61,10 @@ class ClaimHex(Edict, frozen=True):
     province: HexRef
 
     @classmethod
-    def suits(cls, game: Game, kingdom: int, hex: int) -> bool:
-        place = game.world.provinces[hex]
-        return place.ruler is None and not place.sea and not is_or_will_be_own(game, kingdom, hex)
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return (
+            province.ruler is None and not province.sea and not is_or_will_be_own(game, regent, province.id)
+        )
 
     def quote(self, game: Game, order: Order) -> Quote:
         world, kingdom = game.world, order.regent

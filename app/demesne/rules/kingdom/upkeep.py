@@ -6,10 +6,9 @@ from demesne.rules.common.dice import D20
 from demesne.rules.kingdom.attributes import holidays_of, kingdom_check, log_check
 from demesne.rules.kingdom.census import census, overhead
 from demesne.rules.kingdom.land import incorporate_claims, release_hex
-from demesne.rules.kingdom.settling import standing_works
 from demesne.rules.kingdom.unrest import UNREST, add_unrest, unrest_of, watch_for_anarchy
 from demesne.rules.kingdom.vocabulary import BUILD_POINTS, bp
-from demesne.rules.kingdom.works import settlement_in
+from demesne.rules.kingdom.works import settlement_in, standing_works
 
 UPKEEP_PHASE = "upkeep"
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from demesne.engine import Choice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
 from demesne.engine.naming import AmbiguousName, UnknownName
 from demesne.model.names import counted, fold
-from demesne.rules.kingdom.vocabulary import Divisor, Influence, Prices, Whole, attribute_changes
+from demesne.rules.kingdom.vocabulary import GOVERNMENT, Divisor, Influence, Prices, Whole, attribute_changes
 
 MOST_DISTRICTS = 99
 FOUND_SETTLEMENT = "found_settlement"
@@ -144,6 +144,9 @@ class Settlement(Ongoing, frozen=True, kw_only=True):
     title: Annotated[str, Text("Name")]
     districts: Annotated[int, Number("Districts", 1, MOST_DISTRICTS)] = 1
 
+    def lots(self, game: Game) -> int:
+        return self.districts * game.figures[GOVERNMENT].district_lots
+
     def describe(self, game: Game) -> str:
         return f"{self.title}, a settlement of {counted(self.districts, 'district')}"
 
@@ -181,6 +184,10 @@ def improvements_in(game: Game, hex: int) -> list[ImprovementType]:
 def buildings_in(game: Game, hex: int) -> list[BuildingType]:
     rows = game.figures[BUILDINGS]
     return [rows[one.type] for one in Building.all(game, province=hex) if one.type in rows]
+
+
+def standing_works(game: Game, hex: int) -> list[Improvement | Building]:
+    return [*Improvement.all(game, province=hex), *Building.all(game, province=hex)]
 
 
 def lots_used(game: Game, hex: int) -> int:

@@ -7,11 +7,11 @@ from random import Random
 from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Regent
-from demesne.rules.common.populate import grant_holding, populate_realms
-from demesne.rules.ruins.economy import court_upkeep, forecast, yields
+from demesne.rules.common.populate import GRANDEST_COURT, grant_holding, populate_realms
+from demesne.rules.common.upkeep import surplus
+from demesne.rules.ruins.economy import court_upkeep, yields
 from demesne.rules.ruins.regency import REGENCY_RULES
 
-_GRANDEST_COURT = 6
 _COURT_SHARE = Decimal("0.6")
 """The most of its surplus that a domain starts out spending on its court."""
 
@@ -39,13 +39,9 @@ def _settle_means(game: Game, random: Random, regent: Regent) -> None:
     score = max(ceil(regency / max(game.figures[REGENCY_RULES].cap_per_score, 1)), 1)
     regent = revise(game, regent, {"bloodline": score, "court": 0, "stability": random.choice((0, 0, 1))})
     units = game.world.units.by("regent", regent.id)
-    while units and _surplus(game, regent) < 1:
+    while units and surplus(game, regent) < 1:
         game.world.remove(units.pop())
-    budget = _surplus(game, regent) * _COURT_SHARE
-    levels = range(_GRANDEST_COURT + 1)
+    budget = surplus(game, regent) * _COURT_SHARE
+    levels = range(GRANDEST_COURT + 1)
     court = max((level for level in levels if court_upkeep(game, level) <= budget), default=0)
     revise(game, regent, {"court": court, "regency": regency // 2}, "Starting treasury")
-
-
-def _surplus(game: Game, regent: Regent) -> Decimal:
-    return sum((one.amount for one in forecast(game, regent) if one.resource == "gold"), Decimal())
