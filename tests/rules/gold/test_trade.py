@@ -5,7 +5,7 @@ import pytest
 
 from demesne.engine import Spot
 from demesne.rules.gold.structures import Palace
-from demesne.rules.gold.trade import Reroute
+from demesne.rules.gold.trade_routes import Reroute
 
 NORTH = ("Alder", "Birch", "Cedar")
 ROUND = ("Alder", "Damson", "Elm", "Fir", "Cedar")

@@ -10,19 +10,18 @@ from demesne.rules.classic import (
     economy,
     embassies,
     magic,
-    sheets,
     slots,
     trade,
-    view,
+    views,
 )
 from demesne.rules.classic.fields import FIELDS
 from demesne.rules.classic.populate import populate
 from demesne.rules.common import (
     battle,
-    court,
     events,
     fortify,
     income,
+    initiative,
     loyalty,
     marching,
     projects,
@@ -74,7 +73,7 @@ RULESET = Ruleset(
     phases=(
         EachRegent("succession", "Succession", succession.settle_succession),
         EachRegent("events", "Events", events.roll_event),
-        Once("initiative", "Initiative", court.roll_initiative),
+        Once("initiative", "Initiative", initiative.roll_initiative),
         *(WarRound(number, f"Round {number}") for number in (1, 2, 3)),
         Once("occupations", "Occupations", territory.review_occupations),
         EachRegent("spells", "Spells", magic.work_growth),
@@ -102,9 +101,9 @@ RULESET = Ruleset(
     is_ship=troops.is_ship,
     holding_cap=level_cap,
     trace_route=trade.trace_route,
-    regent_sheets=sheets.regent_sheets,
-    province_sheets=sheets.province_sheets,
+    regent_sheets=views.regent_sheets,
+    province_sheets=views.province_sheets,
     breaches=cap_breaches,
     aftermath=checks.settle_criticals,
-    adjust_view=view.adjust_view,
+    adjust_view=views.adjust_view,
 )

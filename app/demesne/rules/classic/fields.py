@@ -3,7 +3,7 @@
 from demesne.engine import Choice, Field, Flag, Number, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.rules.classic.characters import INTELLIGENCE
-from demesne.rules.classic.trading import WAYS
+from demesne.rules.classic.trade_routes import WAYS
 from demesne.rules.common import fields, loyalty
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.succession import DEAD_FIELD

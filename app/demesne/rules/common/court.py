@@ -1,27 +1,12 @@
-"""Gifts, the court, tax rates, initiative, and the action that stands for everything else."""
+"""What a regent does at court: gifts, its level, and whatever the rules do not cover."""
 
 from typing import Annotated
 
-from msgspec.structs import replace
-
-from demesne.engine import Action, Attempt, Choice, Dice, Game, Money, Number, Quote, Text, total
+from demesne.engine import Action, Attempt, Game, Money, Number, Quote, Text, total
 from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.holdings import land, ruled_by
-from demesne.rules.common.income import TAX, expected_tax
 from demesne.rules.common.refusals import require_text
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef
-
-_INITIATIVE_DIE = Dice(1, 10)
-
-
-def roll_initiative(game: Game) -> None:
-    scores = {r.id: game.roll(_INITIATIVE_DIE, "initiative", r.id) + r.level for r in game.world.regents}
-    order = sorted(scores, key=lambda regent: -scores[regent])
-    game.world.update(game.world.clock, initiative=tuple(order))
-    if order:
-        details = [f"{scores[regent]} {game.regent_name(regent)}" for regent in order]
-        game.log(f"{game.regent_name(order[0])} has the initiative.", details=details, public=True)
+from demesne.rules.common.vocabulary import OtherRegent
 
 
 class Grant(Action, frozen=True):
@@ -69,38 +54,6 @@ class SetCourt(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.update(game.world.regents[attempt.regent], court=self.level)
         return f"The court is at level {self.level}."
-
-
-class SetTax(Action, frozen=True):
-    id = "set_tax"
-    name = "Set Tax Rate"
-    help = "Change how hard you tax a province that you rule or occupy."
-    wordings = (
-        "Set|Change tax|taxes [rate] to {rate} in {province}",
-        "Set|Change tax|taxes [rate] in|for|of {province} to {rate}",
-        "Set {rate} tax|taxes in {province}",
-    )
-    example = "Set tax to severe in Alder"
-    kind = "free"
-    group = "Province"
-    icon = "cash"
-
-    province: ProvinceRef
-    rate: Annotated[str, Choice.rows("Rate", TAX, spread=True)]
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        province = land(game, self.province)
-        if province.occupier is None:
-            ruled_by(game, order.regent, self.province)
-        elif province.occupier != order.regent:
-            raise Refusal(f"{province.name} is occupied by {game.regent_name(province.occupier)}.")
-        gold = expected_tax(game, replace(province, tax=self.rate))
-        note = f"Yields about {gold:.1f} {game.ruleset.resource('gold').unit} a turn."
-        return Quote(game.terms(self).cost, notes=(note,))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.update(game.world.provinces[self.province], tax=self.rate)
-        return "Decreed."
 
 
 class CatchAll(Action, frozen=True):

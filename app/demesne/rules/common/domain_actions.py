@@ -1,9 +1,11 @@
-"""The actions that every game of holdings words alike, and prices and rolls in its own way."""
+"""The actions on holdings and provinces that rulesets word alike, and price and roll in their own way."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from demesne.engine import Action, Attempt, Game, Quote, Spot, total
+from msgspec.structs import replace
+
+from demesne.engine import Action, Attempt, Choice, Game, Quote, Spot, total
 from demesne.engine.money import times
 from demesne.model import Amounts, Holding, Order, Province, Refusal
 from demesne.rules.common.holdings import (
@@ -17,7 +19,9 @@ from demesne.rules.common.holdings import (
     is_occupied,
     land,
     require_free_level,
+    ruled_by,
 )
+from demesne.rules.common.income import TAX, expected_tax
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import Direction, HoldingType, OwnHoldingType, ProvinceRef
 
@@ -195,3 +199,35 @@ class Agitate(Action, frozen=True):
 
     province: ProvinceRef
     direction: Direction
+
+
+class SetTax(Action, frozen=True):
+    id = "set_tax"
+    name = "Set Tax Rate"
+    help = "Change how hard you tax a province that you rule or occupy."
+    wordings = (
+        "Set|Change tax|taxes [rate] to {rate} in {province}",
+        "Set|Change tax|taxes [rate] in|for|of {province} to {rate}",
+        "Set {rate} tax|taxes in {province}",
+    )
+    example = "Set tax to severe in Alder"
+    kind = "free"
+    group = "Province"
+    icon = "cash"
+
+    province: ProvinceRef
+    rate: Annotated[str, Choice.rows("Rate", TAX, spread=True)]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province = land(game, self.province)
+        if province.occupier is None:
+            ruled_by(game, order.regent, self.province)
+        elif province.occupier != order.regent:
+            raise Refusal(f"{province.name} is occupied by {game.regent_name(province.occupier)}.")
+        gold = expected_tax(game, replace(province, tax=self.rate))
+        note = f"Yields about {gold:.1f} {game.ruleset.resource('gold').unit} a turn."
+        return Quote(game.terms(self).cost, notes=(note,))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        game.world.update(game.world.provinces[self.province], tax=self.rate)
+        return "Decreed."

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from demesne.engine import Attempt, Game, Quote, Ref, Spot
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Refusal
-from demesne.rules.common.fighting import require_artillery
+from demesne.rules.common.castles import require_artillery
 from demesne.rules.common.holdings import (
     RivalOwner,
     RivalType,

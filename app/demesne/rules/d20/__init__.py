@@ -3,10 +3,10 @@
 from demesne.engine import EachRegent, Game, Once, Ruleset
 from demesne.rules.common import (
     battle,
-    court,
     events,
     fortify,
     income,
+    initiative,
     marching,
     projects,
     regency,
@@ -104,7 +104,7 @@ RULESET = Ruleset(
     phases=(
         EachRegent("succession", "Succession", succession.settle_succession),
         EachRegent("events", "Events", events.roll_event),
-        Once("initiative", "Initiative", court.roll_initiative),
+        Once("initiative", "Initiative", initiative.roll_initiative),
         *_MONTHS,
         Once("lapses", "Lapses", lapses.drop_lapsed),
         EachRegent("regency", "Regency", economy.gain_regency),

@@ -2,8 +2,10 @@
 
 from demesne.engine import Action, Ongoing
 from demesne.rules.common import (
+    castles,
     consent,
     court,
+    domain_actions,
     embarking,
     events,
     fighting,
@@ -19,13 +21,12 @@ from demesne.rules.common import (
     spells,
     stances,
     succession,
+    tally,
     territory,
     troops,
     vassalage,
     war,
 )
-from demesne.rules.common.domain_actions import Relent
-from demesne.rules.common.tally import Tally
 from demesne.rules.d20 import (
     ambassadors,
     armies,
@@ -61,7 +62,7 @@ ACTIONS: tuple[type[Action], ...] = (
     holdings.CreateHolding,
     holdings.RuleHolding,
     holdings.ContestHolding,
-    Relent,
+    domain_actions.Relent,
     holdings.DisbandHolding,
     stances.TakeSide,
     stances.WithdrawStance,
@@ -101,7 +102,7 @@ ACTIONS: tuple[type[Action], ...] = (
     armies.RaiseLevy,
     armies.Unlevy,
     armies.MoveTroops,
-    fighting.Garrison,
+    castles.Garrison,
     training.ImproveUnit,
     training.StopTraining,
     grants.GrantUnits,
@@ -117,8 +118,8 @@ ACTIONS: tuple[type[Action], ...] = (
     wars.DeclareWars,
     war.MakePeace,
     fighting.Attack,
-    fighting.CaptureCastle,
-    fighting.ReleaseCastle,
+    castles.CaptureCastle,
+    castles.ReleaseCastle,
     wars.Occupy,
     wars.OccupyOwn,
     occupation.ClearOccupation,
@@ -173,7 +174,7 @@ ACTIONS: tuple[type[Action], ...] = (
 )
 
 EFFECTS: tuple[type[Ongoing], ...] = (
-    Tally,
+    tally.Tally,
     waiting.Wait,
     stances.Stance,
     checks.Arrests,

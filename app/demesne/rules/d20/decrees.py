@@ -20,7 +20,7 @@ from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.model.names import listed
-from demesne.rules.common import court
+from demesne.rules.common import court, domain_actions
 from demesne.rules.common.bands import banded
 from demesne.rules.common.events import EVENTS, start_trouble
 from demesne.rules.common.holdings import ruled_by
@@ -50,7 +50,7 @@ def decree_cost(game: Game, order: Order, action: Action) -> Amounts:
     return total(game.terms(action).cost, amounts(gold=gold or 0))
 
 
-class SetTax(court.SetTax, frozen=True):
+class SetTax(domain_actions.SetTax, frozen=True):
     kind = "court"
 
     def quote(self, game: Game, order: Order) -> Quote:

@@ -17,7 +17,7 @@ from demesne.rules.common.transfers import transfer_province
 from demesne.rules.common.vassalage import Tribute, set_tribute
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, in_gold
 from demesne.rules.common.war import enemies
-from demesne.rules.gold.trade import OpenTradeRoute
+from demesne.rules.gold.trade_routes import OpenTradeRoute
 
 
 class Alliance(Passage, frozen=True, kw_only=True):
@@ -37,7 +37,6 @@ def _trade_agreements(game: Game, one: int, other: int) -> list[Consent]:
 
 class Agree(consent.Agree, frozen=True):
     example = "Agree to Duke's trade route"
-    group = "Diplomacy"
 
 
 class Treaty(Joint, frozen=True):

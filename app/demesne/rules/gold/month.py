@@ -24,9 +24,9 @@ from demesne.rules.gold.loans import expected_repayments, settle_loans
 from demesne.rules.gold.militia import note_whereabouts, settle_militia
 from demesne.rules.gold.moles import work_moles
 from demesne.rules.gold.provinces import Claim, judge_claims
-from demesne.rules.gold.routes import collect_trade, expected_trade, review_routes
 from demesne.rules.gold.senate import Senate
 from demesne.rules.gold.structures import Palace
+from demesne.rules.gold.trade import collect_trade, expected_trade, review_routes
 from demesne.rules.gold.works import PRICES, continue_works
 
 _MONTHS = (

@@ -13,7 +13,7 @@ from demesne.rules.common.roads import joined_by_road
 from demesne.rules.common.spells import learn_spell
 from demesne.rules.common.upkeep import surplus
 from demesne.rules.gold.magic import SPELLS
-from demesne.rules.gold.routes import review
+from demesne.rules.gold.trade import review
 
 _GIVEN_NAMES = "Ansel Bryn Corwen Della Edda Falk Gerrit Hesper Isaut Joren Maud".split()
 _PURSE = 20

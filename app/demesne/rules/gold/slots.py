@@ -8,7 +8,7 @@ from demesne.rules.common.war import AfterWarMoves
 from demesne.rules.gold.adventure import quest_of
 from demesne.rules.gold.moles import absence
 from demesne.rules.gold.senate import AnswerChallenge, BloodChallenge
-from demesne.rules.gold.trade import Reroute
+from demesne.rules.gold.trade_routes import Reroute
 from demesne.rules.gold.war import ARMY
 
 _ORDERS_FOR_A_UNIT = 4

@@ -1,260 +1,253 @@
-"""Opening, re-routing and closing trade routes."""
+"""Trade routes between two guilds: their way, what stops them, and who gets the gold."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import pairwise
-from typing import Annotated, Any, Self
+from typing import Annotated, NamedTuple
 
-from msgspec.structs import replace
+from msgspec import Meta
 
-from demesne.engine import Action, Attempt, Game, Quote, Ref, Spot
-from demesne.engine.money import times
-from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal, Route
-from demesne.model.names import counted, listed
-from demesne.routes import cheapest_path
-from demesne.rules.common.consent import Joint, Party
-from demesne.rules.common.holdings import find_holding, holdings_in, land, working_holding
-from demesne.rules.common.local import Local
-from demesne.rules.common.paths import describe_path, path_cost, through
-from demesne.rules.common.roads import by_road, missing_road, road_between
-from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints, in_gold
-from demesne.rules.common.war import enemies
+from demesne.engine import Amount, Estimate, Figure, Game, Ongoing, Ref, RouteState, Section, amounts
+from demesne.model import Regent, Route
+from demesne.routes import adjacency
+from demesne.rules.common.holdings import find_holding, holdings_in, working_level
+from demesne.rules.common.roads import between, road_between
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
+from demesne.rules.gold.events import EVENTS, Trouble
 from demesne.rules.gold.holdings import holding_name
-from demesne.rules.gold.routes import (
-    TRADE,
-    Charter,
-    blockage,
-    charter_of,
-    guild_routes,
-    likely_partner,
-    parties,
-    payments,
-    problem_of,
-    routes_of,
-    tariffs_in,
-)
-from demesne.rules.gold.works import BuildRoad
+from demesne.rules.gold.structures import Palace
+from demesne.rules.gold.war import besieged
+from demesne.rules.gold.works import PRICES
 
-# More than any detour, so that a taxed province is crossed only if there is no other way.
-_TAXED_STEP = 100_000
+RouteRef = Annotated[int, Ref("Route", "routes")]
 
 
-def _guilds_at_end(game: Game, regent: int, args: Args) -> list[int]:
-    return [guild.regent for guild in holdings_in(game, args.get("end", 0), "guild")]
+class Trade(Figure, frozen=True):
+    highest_tax: Decimal
+    """The most that one decree can take for each domain in the route."""
+    free_turns: Annotated[int, Meta(ge=0)]
+    """How long after a route is stopped it can be sent another way for nothing."""
 
 
-def _own_routes(game: Game, regent: int, args: Args) -> list[int]:
-    return [route.id for route in routes_of(game, regent)]
+TRADE = Section("trade", "Trade routes", Trade)
 
 
-OwnRoute = Annotated[int, Ref("Route", "routes", among=_own_routes)]
+class Charter(Ongoing, frozen=True, kw_only=True):
+    """The terms of a route, filed under the province where it starts."""
+
+    kind = "charter"
+    name = "Trade route's way"
+    public = True
+
+    province: ProvinceRef
+    route: RouteRef
+    partner: Annotated[int, Ref("Guild at the far end", "regents")]
+    path: Annotated[tuple[int, ...], Ref("Way", "provinces", many=True)]
+    stopped: int = 0
+    """The turn in which it was first found stopped; 0 while it runs."""
+
+    def describe(self, game: Game) -> str:
+        return f"Route {game.route_name(self.route)}, to {game.regent_name(self.partner)}'s guild"
 
 
-def own_route(game: Game, regent: int, id: int) -> tuple[Route, Charter]:
-    route = game.world.routes[id]
-    charter = charter_of(game, route)
-    if regent not in parties(route, charter):
-        raise Refusal(f"{game.regent_name(regent)} has no part in route {game.route_name(id)}.")
-    return route, charter
+class Edict(Ongoing, frozen=True, kw_only=True):
+    """A decree on a route that passes through a province."""
+
+    public = True
+
+    regent: RegentRef
+    province: ProvinceRef
+    route: RouteRef
 
 
-def _prospects(game: Game, regent: int, route: Route, charter: Charter) -> tuple[str, ...]:
-    gold = sum(payment.gold for payment in payments(game, route, charter) if payment.regent == regent)
-    notes = [
-        describe_path(game, charter.path),
-        f"Earns {game.regent_name(regent)} {in_gold(game, gold)} a turn.",
-    ]
-    laws = [
-        f"{game.regent_name(law.regent)} in {game.province_name(province)}"
-        for province in charter.path
-        for law in holdings_in(game, province, "law")
-        if law.regent not in parties(route, charter) and law.level and not (law.secret or law.contested)
-    ]
-    return (*notes, f"It can be taxed by {listed(laws)}.") if laws else tuple(notes)
+class Tariff(Edict, frozen=True, kw_only=True):
+    kind = "tariff"
+    name = "Tax on a trade route"
+
+    gold: Annotated[Decimal, Amount("Gold a turn")]
+
+    def describe(self, game: Game) -> str:
+        taxer, place = game.regent_name(self.regent), game.province_name(self.province)
+        return f"{taxer} taxes route {game.route_name(self.route)} {in_gold(game, self.gold)} in {place}"
 
 
-class OpenTradeRoute(Joint, Local, frozen=True):
-    id = "trade_route"
-    name = "Trade Route"
-    help = (
-        "Link your guild by road to another, yours or a willing partner's. A guild carries a route a level."
+class Suppression(Edict, frozen=True, kw_only=True):
+    kind = "suppression"
+    name = "Suppressed trade route"
+
+    def describe(self, game: Game) -> str:
+        ruler, place = game.regent_name(self.regent), game.province_name(self.province)
+        return f"{ruler} suppresses route {game.route_name(self.route)} in {place}"
+
+
+class Payment(NamedTuple):
+    regent: int
+    source: str
+    gold: Decimal
+
+
+def likely_partner(game: Game, regent: int, end: int) -> int:
+    """The regent themselves if they have a guild at the far end, or else whoever has the largest."""
+    guilds = holdings_in(game, end, "guild")
+    return max(guilds, key=lambda guild: (guild.regent == regent, guild.level)).regent if guilds else regent
+
+
+def charter_of(game: Game, route: Route) -> Charter:
+    """A route that was imported or drawn by the GM takes the likely partner and the shortest road."""
+    filed = next((c for c in Charter.all(game, province=route.start) if c.route == route.id), None)
+    if filed and filed.path[:1] + filed.path[-1:] == (route.start, route.end):
+        return filed
+    return Charter(
+        id=filed.id if filed else 0,
+        province=route.start,
+        route=route.id,
+        partner=likely_partner(game, route.regent, route.end),
+        path=road_between(game, (route.start, route.end)),
     )
-    wordings = ("[Create|Open] [a] trade route from {start} to {end}",)
-    clauses = ("with {partner}", "via|through {via}")
-    example = "Trade route from Alder to Cedar"
-    group = "Trade"
-    icon = "swap-horizontal-bold"
-    asks = ("Trade",)
 
-    start: FromRef
-    end: ToRef
-    partner: Annotated[int | None, Ref("With the guild of", "regents", among=_guilds_at_end)] = None
-    via: Waypoints = ()
 
-    def plan(self, game: Game, regent: int) -> tuple[Route, Charter]:
-        partner = self.partner or likely_partner(game, regent, self.end)
-        path = road_between(game, (self.start, *self.via, self.end))
-        route = Route(regent=regent, start=self.start, end=self.end)
-        return route, Charter(province=self.start, route=0, partner=partner, path=path)
+def parties(route: Route, charter: Charter) -> list[int]:
+    return list(dict.fromkeys((route.regent, charter.partner)))
 
-    def parties(self, game: Game, order: Order) -> list[Party]:
-        partner = self.partner or likely_partner(game, order.regent, self.end)
-        return [Party(partner, self.id, partner not in enemies(game, order.regent), game.terms(self).cost)]
 
-    def has_agreed(self, game: Game, order: Order, party: Party) -> bool:
-        """Ordering the same route from the other end is consent too."""
-        return super().has_agreed(game, order, party) or any(
-            (other.action, other.args.get("start"), other.args.get("end")) == (self.id, self.end, self.start)
-            and other.args.get("partner", order.regent) == order.regent
-            for other in game.world.orders.by("regent", party.regent)
+def guild_routes(game: Game, regent: int, province: int) -> list[int]:
+    """The routes that the regent's guild there carries, oldest first."""
+    routes = game.world.routes
+    found = [route.id for route in routes.by("start", province) if route.regent == regent]
+    found += [route.id for route in routes.by("end", province) if charter_of(game, route).partner == regent]
+    return sorted(found)
+
+
+def routes_of(game: Game, regent: int) -> list[Route]:
+    """Those that the regent opened or is the partner in."""
+    ids = {route.id for route in game.world.routes.by("regent", regent)}
+    for holding in game.world.holdings.by("regent", regent):
+        if holding.type == "guild":
+            ids.update(guild_routes(game, regent, holding.province))
+    return [game.world.routes[id] for id in sorted(ids)]
+
+
+def cannot_suppress(game: Game, regent: int, province: int, route: Route) -> str:
+    if game.world.provinces[province].ruler != regent:
+        return f"Only the ruler of {game.province_name(province)} can suppress a route there."
+    guild = find_holding(game, route.regent, route.start, "guild")
+    if working_level(game, regent, province, "law") < max(guild.level if guild else 0, 1):
+        return "The ruler's law there must be at least the level of the guild that opened the route."
+    return ""
+
+
+def tariffs_in(game: Game, province: int, route: int) -> list[Tariff]:
+    levied = [tariff for tariff in Tariff.all(game, province=province) if tariff.route == route]
+    return [tariff for tariff in levied if working_level(game, tariff.regent, province, "law")]
+
+
+def blockage(game: Game, route: Route, charter: Charter, province: int) -> str:
+    """What keeps the route from passing through the province, if anything does."""
+    place = game.world.provinces[province]
+    if place.occupier not in (None, *parties(route, charter)):
+        return f"{place.name} is occupied."
+    for trouble in Trouble.all(game, province=province):
+        event = game.figures[EVENTS].get(trouble.event)
+        ignored = (
+            trouble.ignored and event and event.stops_trade and trouble.regent in parties(route, charter)
         )
-
-    def setback(self, game: Game, order: Order) -> str:
-        partner = self.parties(game, order)[0]
-        if partner.regent != order.regent and not game.can_pay(partner.regent, partner.price):
-            return f"{game.regent_name(partner.regent)} cannot pay their share."
-        return super().setback(game, order)
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        if land(game, self.start) == land(game, self.end):
-            raise Refusal("Choose two different provinces.")
-        route, charter = self.plan(game, order.regent)
-        if not holdings_in(game, self.end, "guild"):
-            raise Refusal(f"There is no guild in {game.province_name(self.end)} to trade with.")
-        _require_room(game, (order.regent, self.start), (charter.partner, self.end))
-        if not charter.path:
-            legs = pairwise((self.start, *self.via, self.end))
-            return missing_road(game, *next(leg for leg in legs if not road_between(game, leg)))
-        cost, notes = game.terms(self).cost, _prospects(game, order.regent, route, charter)
-        if charter.partner != order.regent:
-            notes += (f"{game.regent_name(charter.partner)} pays {game.money(cost)} too.",)
-        return self.pending(game, order, Quote(cost, notes=notes, path=charter.path))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        route, charter = self.plan(game, attempt.regent)
-        if charter.partner != attempt.regent:
-            reason = f"Trade route with {game.regent_name(attempt.regent)}"
-            game.pay(charter.partner, game.terms(self).cost, reason)
-        route = game.world.put(route)
-        charter.save(game, route=route.id)
-        return "Opened."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return find_holding(game, regent, province.id, "guild") is not None
+        if ignored or trouble.halts == "trade":
+            return f"{trouble.title(game)} stops it."
+    for ban in Suppression.all(game, province=province):
+        if ban.route == route.id and not cannot_suppress(game, ban.regent, province, route):
+            return f"{game.regent_name(ban.regent)} suppresses it in {place.name}."
+    return ""
 
 
-def _require_room(game: Game, *ends: tuple[int, int]) -> None:
-    guilds = [working_holding(game, *end, "guild") for end in ends]
-    carried = [guild_routes(game, *end) for end in ends]
-    if shared := set(carried[0]) & set(carried[1]):
-        raise Refusal(f"Route {min(shared)} links these two guilds already.")
-    for guild, routes in zip(guilds, carried, strict=True):
-        if len(routes) >= guild.level:
-            raise Refusal(
-                f"{holding_name(game, guild)} can carry only {counted(guild.level, 'trade route')}."
+def _problems(game: Game, route: Route, charter: Charter) -> Iterator[str]:
+    for regent, province in ((route.regent, route.start), (charter.partner, route.end)):
+        guild = find_holding(game, regent, province, "guild")
+        if guild is None:
+            yield f"{game.regent_name(regent)} has no guild in {game.province_name(province)}."
+        elif guild.contested or besieged(game, guild):
+            yield f"{holding_name(game, guild)} is {'contested' if guild.contested else 'besieged'}."
+        elif (
+            guild.known_level is not None and route.id in guild_routes(game, regent, province)[guild.level :]
+        ):
+            yield f"{holding_name(game, guild)} has more routes than levels."
+    if not charter.path:
+        yield f"No road runs {between(game, route.start, route.end)}."
+    for pair in pairwise(charter.path):
+        if not (game.world.border(*pair).has_open_road and adjacency(game.world).has_edge(*pair)):
+            yield f"The road or bridge {between(game, *pair)} is gone."
+    yield from filter(None, (blockage(game, route, charter, province) for province in charter.path))
+
+
+def problem_of(game: Game, route: Route, charter: Charter) -> str:
+    return next(_problems(game, route, charter), "")
+
+
+def trace_route(game: Game, route: Route) -> RouteState:
+    charter = charter_of(game, route)
+    return RouteState(charter.path or (route.start, route.end), problem_of(game, route, charter))
+
+
+def payments(game: Game, route: Route, charter: Charter) -> list[Payment]:
+    """What a running route pays in a turn. The partners share its gold and its taxes evenly."""
+    ends, owners = ((route.regent, route.start), (charter.partner, route.end)), parties(route, charter)
+    left = Decimal(sum(working_level(game, *end, "guild") for end in ends)) / 2
+    paid = [Payment(owner, "Trade routes", left / len(owners)) for owner in owners]
+    for tariff in (
+        t for province in dict.fromkeys(charter.path) for t in tariffs_in(game, province, route.id)
+    ):
+        tax = max(min(tariff.gold, game.figures[TRADE].highest_tax * len(owners), left), Decimal())
+        left -= tax
+        paid += [Payment(owner, "Taxes paid on trade", -tax / len(owners)) for owner in owners]
+        paid.append(Payment(tariff.regent, "Taxes on others' trade", tax))
+    for regent, province in ends:
+        if Palace.all(game, regent=regent, province=province):
+            paid.append(Payment(regent, "Palace trade", game.figures[PRICES].palace_trade))
+    return [payment for payment in paid if payment.gold]
+
+
+def review(game: Game, route: Route) -> tuple[Charter, str]:
+    """File the charter, noting since when the route has been stopped; and say what stops it."""
+    charter = charter_of(game, route)
+    problem = problem_of(game, route, charter)
+    if charter.path:
+        charter = charter.save(game, stopped=(charter.stopped or game.turn) if problem else 0)
+    return charter, problem
+
+
+def collect_trade(game: Game) -> None:
+    for route in game.world.routes:
+        charter, problem = review(game, route)
+        name = f"route {game.route_ends(route)}"
+        paid = [] if problem else payments(game, route, charter)
+        for regent, source, gold in paid:
+            game.receive(regent, amounts(gold=gold), f"{source}, {name}")
+        for regent in dict.fromkeys((*parties(route, charter), *(payment.regent for payment in paid))):
+            own = [payment for payment in paid if payment.regent == regent]
+            game.log(
+                f"Trade {name} brings {in_gold(game, sum(p.gold for p in own))}. {problem}".strip(),
+                regent=regent,
+                province=route.start,
+                details=[f"{in_gold(game, p.gold)}: {p.source}" for p in own] if len(own) > 1 else (),
             )
 
 
-class Reroute(Action, frozen=True):
-    id = "reroute"
-    name = "Re-route"
-    help = "Send a route round a tax or a stoppage. For a turn after a stoppage it is free, and no action."
-    wordings = ("Reroute|Divert [trade] route {route}", "Re route [trade] route {route}")
-    clauses = ("around|round|avoiding {avoid}", "via|through {via}")
-    example = "Reroute route 1, around Birch"
-    group = "Trade"
-    icon = "directions-fork"
+def review_routes(game: Game) -> None:
+    """A decree lapses when its route no longer comes that way."""
+    charters = {route.id: review(game, route)[0] for route in game.world.routes}
+    for filed in Charter.all(game):
+        if filed.route not in charters or charters[filed.route].id != filed.id:
+            filed.end(game)
+    for edict in Edict.all(game):
+        if edict.route not in charters or edict.province not in charters[edict.route].path:
+            edict.end(game)
 
-    route: OwnRoute
-    avoid: Annotated[tuple[int, ...], Ref("Avoiding", "provinces", many=True)] = ()
-    via: Waypoints = ()
-    path: PathRef = ()
 
-    def is_free(self, game: Game) -> bool:
-        if (route := game.world.routes.get(self.route)) is None:
-            return False
+def expected_trade(game: Game, regent: Regent) -> list[Estimate]:
+    taxed = (game.world.routes.get(tariff.route) for tariff in Tariff.all(game, regent=regent.id))
+    sums: dict[str, Decimal] = {}
+    for route in {route.id: route for route in (*routes_of(game, regent.id), *filter(None, taxed))}.values():
         charter = charter_of(game, route)
-        in_time = game.turn <= (charter.stopped or game.turn) + game.figures[TRADE].free_turns
-        return in_time and bool(problem_of(game, route, charter))
-
-    def way(self, game: Game, route: Route, charter: Charter, on_roads: bool) -> tuple[int, ...]:
-        def step(start: int, end: int) -> float | None:
-            if on_roads and not game.world.border(start, end).has_open_road:
-                return None
-            if end in self.avoid or (end != route.end and blockage(game, route, charter, end)):
-                return None
-            cost = 1 if on_roads else BuildRoad.step(game, start, end)
-            return cost and cost + _TAXED_STEP * bool(tariffs_in(game, end, route.id))
-
-        stops = (route.start, *self.via, route.end)
-        return through(stops, lambda start, end: cheapest_path(game.world, start, end, step))
-
-    def settle(self, game: Game, order: Order) -> Self:
-        return replace(self, path=self.way(game, *own_route(game, order.regent, self.route), on_roads=True))
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        route, charter = own_route(game, order.regent, self.route)
-        if {route.start, route.end} & set(self.avoid):
-            raise Refusal("A route cannot avoid one of its own ends.")
-        path = self.path or self.way(game, route, charter, on_roads=True)
-        if not path:
-            detour = self.way(game, route, charter, on_roads=False)
-            roads = (BuildRoad(route.start, route.end, detour[1:-1]),) if detour else ()
-            return Quote(refusals=("No road leads round.",), path=detour, suggestions=roads)
-        if path == charter.path:
-            raise Refusal("It takes the best way by road already.")
-        if order.id and not order.slots and not self.is_free(game):
-            raise Refusal("The route is running again.")
-        path_cost(game, path, by_road(game))
-        notes = _prospects(game, order.regent, route, replace(charter, path=path))
-        if self.is_free(game):
-            return Quote(notes=(*notes, "Free, because the route has just been stopped."), path=path)
-        return Quote(times(game.terms(self).cost, len(parties(route, charter))), notes=notes, path=path)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        _, charter = own_route(game, attempt.regent, self.route)
-        charter.save(game, path=attempt.quote.path, stopped=0)
-        return f"It now runs {describe_path(game, attempt.quote.path)}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
-    @classmethod
-    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
-        if spot is None:
-            yield {}
-        elif spot.across is None:
-            for route in routes_of(game, regent):
-                charter = charter_of(game, route)
-                if spot.province in charter.path[1:-1]:
-                    yield {"route": route.id, "avoid": [spot.province]}
-                elif spot.province in (route.start, route.end) and problem_of(game, route, charter):
-                    yield {"route": route.id}
-
-
-class CloseRoute(Action, frozen=True):
-    id = "close_route"
-    name = "Close Trade Route"
-    help = "Discontinue a trade route in which you have a part, freeing a level of each guild."
-    wordings = ("Close|Discontinue [trade] route {route}",)
-    example = "Close route 1"
-    kind = "free"
-    group = "Trade"
-    icon = "close-octagon-outline"
-    on = "regent"
-
-    route: OwnRoute
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        return Quote(game.terms(self).cost, path=own_route(game, order.regent, self.route)[1].path)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.remove(game.world.routes[self.route])
-        return "Closed."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
+        for payee, source, gold in () if problem_of(game, route, charter) else payments(game, route, charter):
+            if payee == regent.id:
+                sums[source] = sums.get(source, Decimal()) + gold
+    return [Estimate(source, "gold", gold) for source, gold in sums.items()]

@@ -7,8 +7,8 @@ from demesne.model import Regent, Route, World
 from demesne.rules.common.knowledge import show_discoveries
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.gold.adventure import Relic
-from demesne.rules.gold.routes import charter_of, payments, problem_of, routes_of
 from demesne.rules.gold.surveys import Survey
+from demesne.rules.gold.trade import charter_of, payments, problem_of, routes_of
 
 
 def _route_row(game: Game, route: Route, regent: int) -> tuple[str, str]:

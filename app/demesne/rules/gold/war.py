@@ -11,7 +11,7 @@ from demesne.engine import Attempt, Game, Number, Quote, amounts, total
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.routes import StepCost
-from demesne.rules.common import fighting, marching, occupation, war
+from demesne.rules.common import castles, fighting, marching, occupation, war
 from demesne.rules.common.consent import Consent
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
 from demesne.rules.common.refusals import require_other
@@ -204,7 +204,7 @@ class Attack(_Engagement, fighting.Attack, frozen=True, kw_only=True):
     pass
 
 
-class CaptureCastle(_Engagement, fighting.CaptureCastle, frozen=True, kw_only=True):
+class CaptureCastle(_Engagement, castles.CaptureCastle, frozen=True, kw_only=True):
     pass
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game, Number, Once, Pool, Ruleset
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
-from demesne.rules.common import court, fields, marching, projects, roads, stances, troops
+from demesne.rules.common import court, fields, initiative, marching, projects, roads, stances, troops
 from demesne.rules.common.holdings import cap_breaches, level_cap
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.tally import Tally
@@ -50,7 +50,7 @@ RULESET = Ruleset(
     resources=(GOLD, REGENCY),
     calendar=season,
     phases=(
-        Once("initiative", "Initiative", court.roll_initiative),
+        Once("initiative", "Initiative", initiative.roll_initiative),
         *(ActionRound(month, f"Month {month}") for month in range(1, provinces.MONTHS + 1)),
         EachRegent("income", "Income", economy.collect_income),
         EachRegent("upkeep", "Upkeep", economy.maintain_domain),

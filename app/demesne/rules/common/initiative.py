@@ -1,0 +1,14 @@
+"""Who acts first."""
+
+from demesne.engine import Dice, Game
+
+_INITIATIVE_DIE = Dice(1, 10)
+
+
+def roll_initiative(game: Game) -> None:
+    scores = {r.id: game.roll(_INITIATIVE_DIE, "initiative", r.id) + r.level for r in game.world.regents}
+    order = sorted(scores, key=lambda regent: -scores[regent])
+    game.world.update(game.world.clock, initiative=tuple(order))
+    if order:
+        details = [f"{scores[regent]} {game.regent_name(regent)}" for regent in order]
+        game.log(f"{game.regent_name(order[0])} has the initiative.", details=details, public=True)

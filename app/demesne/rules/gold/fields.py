@@ -1,0 +1,38 @@
+"""What a GM can set on each thing under these rules."""
+
+from demesne.engine import Choice, Field, Flag, Text
+from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
+from demesne.rules.common import (
+    fields,
+    loyalty,
+    succession,
+)
+
+FIELDS: dict[type[Entity], tuple[Field, ...]] = {
+    Province: (
+        *fields.PROVINCE_BASICS,
+        fields.PROVINCE_LEVEL,
+        Field("loyalty", loyalty.LOYALTY, loyalty.AVERAGE),
+        fields.PROVINCE_TAX,
+        *fields.PROVINCE_DEFENCE,
+        *fields.PROVINCE_NOTES,
+    ),
+    Regent: (
+        fields.NAME,
+        fields.CHARACTER_CLASS,
+        fields.CHARACTER_LEVEL,
+        fields.GOLD_FIELD,
+        fields.LAW_CLAIMS_FIELD,
+        Field("spells", Text("Spells known"), ""),
+        Field("defaulted", Flag("Has defaulted"), False),
+        succession.DEAD_FIELD,
+        *fields.REGENT_TIES,
+    ),
+    Holding: fields.HOLDING_FIELDS,
+    Unit: fields.UNIT_FIELDS,
+    Character: fields.CHARACTER_FIELDS,
+    Route: (
+        *fields.ROUTE_ENDS,
+        Field("kind", Choice.of("Kind", {"land": "Land|Road|Overland|Trade"}), "land"),
+    ),
+}
