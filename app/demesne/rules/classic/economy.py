@@ -11,7 +11,7 @@ from demesne.rules.classic.magic import rush_bonus, units_to_pay
 from demesne.rules.classic.trade import expected_trade, trade_income
 from demesne.rules.common.events import suffer_troubles
 from demesne.rules.common.income import expected_income
-from demesne.rules.common.ley_lines import ley_charge, maintain_ley_lines
+from demesne.rules.common.ley_lines import feed_ley_line, ley_charge, ley_lines
 from demesne.rules.common.projects import continue_projects, expected_instalments
 from demesne.rules.common.regency import collect_regency, domain_power, regency_due
 from demesne.rules.common.succession import is_dead
@@ -26,7 +26,10 @@ def gain_regency(game: Game, regent: Regent) -> None:
 def maintain_domain(game: Game, regent: Regent) -> None:
     settle_arrears(game, regent)
     pay_upkeep(game, game.world.regents[regent.id], _charges(game, regent), units_to_pay(game, regent.id))
-    maintain_ley_lines(game, regent)
+    for line in ley_lines(game, regent.id):
+        if not feed_ley_line(game, line):
+            game.world.remove(line)
+            game.log(f"Ley line {game.route_ends(line)} goes unfed and fades.", regent=regent.id)
     continue_projects(game, regent)
     suffer_troubles(game, regent)
 
@@ -42,7 +45,7 @@ def forecast(game: Game, regent: Regent) -> list[Estimate]:
         *_charges(game, regent),
         army_charge(game, unpaid)._replace(source="Arrears"),
         army_charge(game, units_to_pay(game, regent.id)),
-        *ley_charge(game, regent),
+        ley_charge(game, ley_lines(game, regent.id)),
         expected_instalments(game, regent),
     ]
     return [estimate for estimate in estimates if estimate.amount]

@@ -104,12 +104,6 @@ class Disembark(Local, Manoeuvre, frozen=True):
         """Whether to wait for a declaration: the ship may yet sail to the enemy's shore."""
         return any(earlier.position < order.position for earlier in declarations(game, order.regent))
 
-    def invade(self, game: Game, regent: int, troops: Sequence[Unit]) -> str:
-        """Pay for a landing on an enemy's shore. Rules without war moves override it."""
-        note = require_war_move(game, regent, troops, marches=1)
-        spend_war_move(game, regent, troops, marches=1)
-        return note
-
     def quote(self, game: Game, order: Order) -> Quote:
         troops = _troops_together(game, order.regent, self.units)
         shore = land(game, troops[0].province)
@@ -129,8 +123,11 @@ class Disembark(Local, Manoeuvre, frozen=True):
         troops = _troops_together(game, regent, self.units)
         for unit in troops:
             game.world.update(unit, aboard=None)
-        is_hostile = holder(game.world.provinces[troops[0].province]) in enemies(game, regent)
-        return (self.invade(game, regent, troops),) if is_hostile else ()
+        if holder(game.world.provinces[troops[0].province]) not in enemies(game, regent):
+            return ()
+        note = require_war_move(game, regent, troops, marches=1)
+        spend_war_move(game, regent, troops, marches=1)
+        return (note,)
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

@@ -32,7 +32,6 @@ PROVINCE_NOTES = (
 )
 
 GOLD_FIELD = Field("gold", Amount("Gold"), Decimal(10))
-REGENCY_FIELD = Field("regency", Amount("Regency"), Decimal(10))
 REGENT_TIES = (
     Field("liege", Ref("Liege", "regents")),
     Field("capital", Ref("Capital", "provinces")),
@@ -40,6 +39,17 @@ REGENT_TIES = (
     Field("email", Text("Email")),
 )
 LAW_CLAIMS_FIELD = Field("claims", Flag("Makes law claims"), True)
+BLOODED_REGENT = (
+    NAME,
+    CHARACTER_CLASS,
+    CHARACTER_LEVEL,
+    Field("bloodline", Number("Bloodline"), 20),
+    GOLD_FIELD,
+    Field("regency", Amount("Regency"), Decimal(10)),
+    Field("court", Number("Court", 0, 99)),
+    LAW_CLAIMS_FIELD,
+    *REGENT_TIES,
+)
 
 HOLDING_FIELDS = (
     PROVINCE,

@@ -33,8 +33,13 @@ from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef
 from demesne.rules.common.war import enemies
 
 
+def _is_priest(game: Game, id: int) -> bool:
+    regent = game.world.regents[id]
+    return "priest" in casts_as(game, regent) and not is_dead(regent)
+
+
 def _priests(game: Game, regent: int, args: Args) -> list[int]:
-    return [one.id for one in game.world.regents if "priest" in casts_as(game, one) and not is_dead(one)]
+    return [one.id for one in game.world.regents if _is_priest(game, one.id)]
 
 
 class Officiate(Action, frozen=True):
@@ -70,7 +75,6 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
     group = "Investiture"
     icon = "crown"
     clauses: ClassVar[tuple[str, ...]] = ("with {priest} officiating", "with|before [priest] {priest}")
-    officiants: ClassVar[frozenset[str]] = frozenset({"priest"})
 
     priest: Annotated[int | None, Ref("Priest", "regents", among=_priests)] = None
     """Left out, it is the regent, or else a priest who has agreed."""
@@ -84,7 +88,7 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
 
     def officiant(self, game: Game, order: Order) -> int:
         for id in [self.priest] if self.priest else [order.regent, *_officiating_for(game, order.regent)]:
-            if self._can_officiate(game, id):
+            if _is_priest(game, id):
                 return id
         raise Refusal(
             f"{game.regent_name(self.priest)} is not a living priest."
@@ -128,12 +132,7 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
             *(one.id for one in game.world.regents),
         )
         hostile = enemies(game, regent)
-        return next((id for id in candidates if id not in hostile and cls._can_officiate(game, id)), None)
-
-    @classmethod
-    def _can_officiate(cls, game: Game, id: int) -> bool:
-        regent = game.world.regents[id]
-        return bool(cls.officiants & casts_as(game, regent)) and not is_dead(regent)
+        return next((id for id in candidates if id not in hostile and _is_priest(game, id)), None)
 
 
 class InvestProvince(Rite, frozen=True, kw_only=True):

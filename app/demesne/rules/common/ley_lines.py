@@ -1,12 +1,12 @@
 """Ley lines, which lend the power of a wizard's best source to every province that they join."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import networkx as nx
 
 from demesne.engine import Attempt, Check, D20Check, Estimate, Game, Quote, RouteState, total
 from demesne.engine.money import times
-from demesne.model import Order, Province, Refusal, Regent, Route
+from demesne.model import Order, Province, Refusal, Route
 from demesne.rules.common.holdings import find_holding, holdings_in, land, working_holding, working_level
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path, finder
@@ -42,20 +42,16 @@ def source_power(game: Game, regent: int, province: int, without: Collection[int
     return max(working_level(game, regent, id, "source") for id in joined)
 
 
-def ley_charge(game: Game, regent: Regent) -> list[Estimate]:
-    lines = len(ley_lines(game, regent.id))
-    due = lines and lines * game.terms(ForgeLeyLine).figures["regency_upkeep"]
-    return [Estimate("Ley lines", "regency", -due)] if due else []
+def ley_charge(game: Game, lines: Sequence[Route]) -> Estimate:
+    return Estimate("Ley lines", "regency", -game.terms(ForgeLeyLine).figures["regency_upkeep"] * len(lines))
 
 
-def maintain_ley_lines(game: Game, regent: Regent) -> None:
-    for line in ley_lines(game, regent.id):
-        due = {"regency": game.terms(ForgeLeyLine).figures["regency_upkeep"]}
-        if game.can_pay(regent.id, due):
-            game.pay(regent.id, due, "Ley lines")
-        else:
-            game.world.remove(line)
-            game.log(f"Ley line {game.route_ends(line)} goes unfed and fades.", regent=regent.id)
+def feed_ley_line(game: Game, line: Route) -> bool:
+    """Pay its upkeep, and say whether its owner could."""
+    due = {"regency": game.terms(ForgeLeyLine).figures["regency_upkeep"]}
+    if is_fed := game.can_pay(line.regent, due):
+        game.pay(line.regent, due, "Ley lines")
+    return is_fed
 
 
 class ForgeLeyLine(Local, frozen=True):

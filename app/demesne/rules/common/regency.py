@@ -52,7 +52,7 @@ def regency_due(regent: Regent, power: dict[str, Decimal]) -> Decimal:
 def collect_regency(game: Game, regent: Regent, power: dict[str, Decimal]) -> None:
     gained = amounts(regency=regency_due(regent, power))
     game.receive(regent.id, gained, "Regency collected")
-    details = [*(f"{plain(amount)} from {source}" for source, amount in power.items())]
+    details = [f"{plain(amount)} from {source}" for source, amount in power.items()]
     if power:
         details.append(f"At most {regent.bloodline}, the bloodline")
         game.log(f"Collects {game.money(gained)}.", regent=regent.id, details=details)

@@ -11,6 +11,7 @@ from demesne.model import Amounts, Province, Regent
 from demesne.rules.common import income
 from demesne.rules.common.events import suffer_troubles
 from demesne.rules.common.fortify import Fortification
+from demesne.rules.common.ley_lines import ley_charge
 from demesne.rules.common.projects import continue_projects, expected_instalments
 from demesne.rules.common.regency import collect_regency, domain_power, regency_due
 from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
@@ -90,7 +91,7 @@ def forecast(game: Game, regent: Regent) -> list[Estimate]:
         Estimate("Trade services", "gold", service_income(game, regent)),
         *expected_tribute(game, regent),
         *domain_charges(game, regent),
-        ley.ley_charge(game, regent),
+        ley_charge(game, ley.main_lines(game, regent.id)),
         army_charge(game, game.world.units.by("regent", regent.id)),
         *(Estimate(name, r, -amount) for name, due in payrolls.items() for r, amount in due.items()),
         expected_instalments(game, regent, Fortification)._replace(source="Fortifications in progress"),

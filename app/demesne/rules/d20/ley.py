@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Attempt, Estimate, Game, Modifier, Ongoing, Quote, Ref
+from demesne.engine import Attempt, Game, Modifier, Ongoing, Quote, Ref
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent, Route
 from demesne.rules.common import ley_lines
 from demesne.rules.common.holdings import find_holding, holdings_in, working_holding
 from demesne.rules.common.ley_lines import LEY, ley_path, source_power
 from demesne.rules.common.local import Local
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, ToRef
 from demesne.rules.d20.checks import AgainstDC, dc, influences
 
@@ -48,14 +49,14 @@ class ForgeLeyLine(AgainstDC, ley_lines.ForgeLeyLine, frozen=True):
         return super().apply(game, attempt)
 
 
-def _main_lines(game: Game, regent: int) -> list[Route]:
+def main_lines(game: Game, regent: int) -> list[Route]:
     return [line for line in ley_lines.ley_lines(game, regent) if "hookup" not in line.traits]
 
 
 def _lines_near(game: Game, regent: int, args: Args) -> list[int]:
     province = args.get("province", 0)
     near = {province, *game.world.neighbours(province)}
-    lines = [line for line in _main_lines(game, regent) if province not in (line.start, line.end)]
+    lines = [line for line in main_lines(game, regent) if province not in (line.start, line.end)]
     return [line.id for line in lines if near & set(ley_path(game, line.start, line.end))]
 
 
@@ -87,12 +88,9 @@ class HookUp(Local, frozen=True):
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        end, traits = game.world.routes[self.line].start, {"hookup": self.line}
-        game.world.put(
-            Route(
-                regent=attempt.regent, start=self.province, end=end, kind=LEY, secret=True, traits={**traits}
-            )
-        )
+        end = game.world.routes[self.line].start
+        hookup = Route(regent=attempt.regent, start=self.province, end=end, kind=LEY, secret=True)
+        set_traits(game, game.world.put(hookup), hookup=self.line)
         return f"It carries a source of level {source_power(game, attempt.regent, self.province)}."
 
     @classmethod
@@ -101,19 +99,11 @@ class HookUp(Local, frozen=True):
         return bool(has_source and _lines_near(game, regent, {"province": province.id}))
 
 
-def ley_charge(game: Game, regent: Regent) -> Estimate:
-    each = game.terms(ForgeLeyLine).figures["regency_upkeep"]
-    return Estimate("Ley lines", "regency", -each * len(_main_lines(game, regent.id)))
-
-
 def maintain_ley_lines(game: Game, regent: Regent) -> None:
-    terms = game.terms(ForgeLeyLine)
-    for line in _main_lines(game, regent.id):
-        if game.can_pay(regent.id, due := {"regency": terms.figures["regency_upkeep"]}):
-            game.pay(regent.id, due, "Ley lines")
-        else:
+    for line in main_lines(game, regent.id):
+        if not ley_lines.feed_ley_line(game, line):
             _collapse(game, line, "it has gone unfed")
-            until = game.turn + terms.whole("reforging_turns")
+            until = game.turn + game.terms(ForgeLeyLine).whole("reforging_turns")
             FadedLine(regent=regent.id, province=line.start, far_end=line.end, until=until).save(game)
 
 

@@ -205,6 +205,10 @@ def payments(game: Game, route: Route, charter: Charter) -> list[Payment]:
     return [payment for payment in paid if payment.gold]
 
 
+def earnings(game: Game, route: Route, charter: Charter, regent: int) -> Decimal:
+    return sum((paid.gold for paid in payments(game, route, charter) if paid.regent == regent), Decimal())
+
+
 def review(game: Game, route: Route) -> tuple[Charter, str]:
     """File the charter, noting since when the route has been stopped; and say what stops it."""
     charter = charter_of(game, route)

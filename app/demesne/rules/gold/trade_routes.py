@@ -25,10 +25,10 @@ from demesne.rules.gold.trade import (
     Charter,
     blockage,
     charter_of,
+    earnings,
     guild_routes,
     likely_partner,
     parties,
-    payments,
     problem_of,
     routes_of,
     tariffs_in,
@@ -59,7 +59,7 @@ def own_route(game: Game, regent: int, id: int) -> tuple[Route, Charter]:
 
 
 def _prospects(game: Game, regent: int, route: Route, charter: Charter) -> tuple[str, ...]:
-    gold = sum(payment.gold for payment in payments(game, route, charter) if payment.regent == regent)
+    gold = earnings(game, route, charter, regent)
     notes = [
         describe_path(game, charter.path),
         f"Earns {game.regent_name(regent)} {in_gold(game, gold)} a turn.",

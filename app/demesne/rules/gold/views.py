@@ -8,15 +8,14 @@ from demesne.rules.common.knowledge import show_discoveries
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.gold.adventure import Relic
 from demesne.rules.gold.surveys import Survey
-from demesne.rules.gold.trade import charter_of, payments, problem_of, routes_of
+from demesne.rules.gold.trade import charter_of, earnings, problem_of, routes_of
 
 
 def _route_row(game: Game, route: Route, regent: int) -> tuple[str, str]:
     charter = charter_of(game, route)
-    gold = sum(payment.gold for payment in payments(game, route, charter) if payment.regent == regent)
-    return f"Route {game.route_ends(route)}", problem_of(
-        game, route, charter
-    ) or f"{in_gold(game, gold)} a turn"
+    gold = earnings(game, route, charter, regent)
+    state = problem_of(game, route, charter) or f"{in_gold(game, gold)} a turn"
+    return f"Route {game.route_ends(route)}", state
 
 
 def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
