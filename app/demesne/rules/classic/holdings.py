@@ -8,10 +8,7 @@ from demesne.model import Holding, Order, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.realm import Realm
 from demesne.rules.common import domain_actions
-from demesne.rules.common.holdings import (
-    land,
-    working_holding,
-)
+from demesne.rules.common.holdings import land, working_holding
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, interventions, with_ruler
 

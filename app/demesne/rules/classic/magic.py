@@ -273,10 +273,8 @@ def _grow(game: Game, growth: Growth) -> str:
     bid = amounts(**{name: int(min(most, game.funds(priest, name))) for name, most in growth.bid.items()})
     game.pay(priest, bid, Growth.name)
     roll, bonus = game.roll(D20, "growth", growth.province), temple + int(sum(bid.values()))
-    rolled, price = (
-        f"{roll}{bonus:+} makes {roll + bonus}",
-        amounts(gold=province.level + 1, regency=province.level + 1),
-    )
+    rolled = f"{roll}{bonus:+} makes {roll + bonus}"
+    price = amounts(gold=province.level + 1, regency=province.level + 1)
     if roll + bonus < (needed := terms.whole("total_needed")):
         return f"{rolled}, short of {needed}."
     if not game.can_pay(priest, price):

@@ -5,12 +5,7 @@ from demesne.model import Order, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.realm import Realm
 from demesne.rules.common import domain_actions
-from demesne.rules.common.holdings import (
-    change_province_level,
-    holdings_in,
-    land,
-    ruled_by,
-)
+from demesne.rules.common.holdings import change_province_level, holdings_in, land, ruled_by
 from demesne.rules.common.loyalty import AVERAGE, GOOD, LOYALTY, shift_loyalty
 from demesne.rules.common.stances import holding_levers, interventions
 from demesne.rules.common.tally import add_to_tally, tally

@@ -12,13 +12,7 @@ from demesne.rules.common.territory import drop_unheld, holder
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS, own_units
 from demesne.rules.common.vocabulary import OwnTroops
-from demesne.rules.common.war import (
-    Manoeuvre,
-    declarations,
-    enemies,
-    require_war_move,
-    spend_war_move,
-)
+from demesne.rules.common.war import Manoeuvre, declarations, enemies, require_war_move, spend_war_move
 from demesne.rules.common.war_marches import may_enter
 from demesne.rules.common.waterways import is_port
 

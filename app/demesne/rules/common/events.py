@@ -5,17 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import (
-    Attempt,
-    Check,
-    D20Check,
-    Dice,
-    Game,
-    Named,
-    Quote,
-    Section,
-    amounts,
-)
+from demesne.engine import Attempt, Check, D20Check, Dice, Game, Named, Quote, Section, amounts
 from demesne.engine.figures import Figure
 from demesne.model import Order, Regent
 from demesne.rules.common import troubles

@@ -7,13 +7,7 @@ from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.battle import Battle
 from demesne.rules.common.marching import hosts
-from demesne.rules.common.territory import (
-    castellan,
-    drop_unheld,
-    garrison,
-    holder,
-    troops_in,
-)
+from demesne.rules.common.territory import castellan, drop_unheld, garrison, holder, troops_in
 from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import lose_unit, move_unit
 from demesne.rules.common.war import WarAction, defenders, foes

@@ -32,10 +32,8 @@ def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
 
 
 def _for_holding(game: Game, holding: Holding) -> Iterator[Idea]:
-    province, args = (
-        game.world.provinces[holding.province],
-        {"province": holding.province, "type": holding.type},
-    )
+    province = game.world.provinces[holding.province]
+    args = {"province": holding.province, "type": holding.type}
     aim = "trade" if holding.type in _TRADING else "growth"
     if holding.contested:
         yield Idea(

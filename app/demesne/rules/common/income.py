@@ -69,10 +69,8 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
     for province in game.world.provinces:
         laws = _claiming_laws(game, province)
         for taking in takings(game, province):
-            purpose, subject = (
-                "collection" if taking.holding else "tax",
-                f"{province.id}/{taking.regent}/{taking.source}",
-            )
+            purpose = "collection" if taking.holding else "tax"
+            subject = f"{province.id}/{taking.regent}/{taking.source}"
             left = collected = game.roll(taking.dice, purpose, subject)
             credit(
                 taking.regent, taking.source, collected, f"{taking.source} in {province.name} ({taking.dice})"

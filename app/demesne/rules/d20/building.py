@@ -8,19 +8,7 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from demesne.engine import (
-    Action,
-    Attempt,
-    Check,
-    Choice,
-    Dice,
-    Figure,
-    Flag,
-    Game,
-    Modifier,
-    Quote,
-    Section,
-)
+from demesne.engine import Action, Attempt, Check, Choice, Dice, Figure, Flag, Game, Modifier, Quote, Section
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common import fortify, roads

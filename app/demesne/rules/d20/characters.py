@@ -3,19 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import (
-    Action,
-    Attempt,
-    Choice,
-    Flag,
-    Game,
-    Money,
-    Number,
-    Quote,
-    Text,
-    amounts,
-    total,
-)
+from demesne.engine import Action, Attempt, Choice, Flag, Game, Money, Number, Quote, Text, amounts, total
 from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common import lieutenants

@@ -3,19 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import (
-    Action,
-    Attempt,
-    Choice,
-    Dice,
-    Figure,
-    Game,
-    Ongoing,
-    Quote,
-    Ref,
-    Section,
-    Text,
-)
+from demesne.engine import Action, Attempt, Choice, Dice, Figure, Game, Ongoing, Quote, Ref, Section, Text
 from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal

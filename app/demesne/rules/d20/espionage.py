@@ -4,19 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import (
-    Action,
-    Attempt,
-    Choice,
-    Game,
-    Modifier,
-    Money,
-    Number,
-    Ongoing,
-    Quote,
-    Text,
-    total,
-)
+from demesne.engine import Action, Attempt, Choice, Game, Modifier, Money, Number, Ongoing, Quote, Text, total
 from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.events import EVENTS, start_trouble

@@ -5,11 +5,7 @@ from typing import Annotated
 from demesne.engine import Action, Attempt, Flag, Game, Quote, Text, amounts, total
 from demesne.model import Holding, Order, Refusal
 from demesne.rules.common import domain_actions
-from demesne.rules.common.holdings import (
-    destroy_holding,
-    holding_of,
-    working_holding,
-)
+from demesne.rules.common.holdings import destroy_holding, holding_of, working_holding
 from demesne.rules.common.knowledge import rival_holding
 from demesne.rules.common.stances import holding_levers, with_ruler
 from demesne.rules.common.traits import set_traits

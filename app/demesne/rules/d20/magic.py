@@ -67,10 +67,8 @@ def _lent(game: Game, regent: int, month: int) -> set[int]:
 def power_in(game: Game, regent: int, province: int, spell: Spell, round: int = 0) -> int:
     if spell.holding != "source":
         return spells.power_in(game, regent, province, spell)
-    month, loans = (
-        month_of(game, round),
-        game.world.memo("ley links", [game.world.effects], lambda: Loan.all(game)),
-    )
+    month = month_of(game, round)
+    loans = game.world.memo("ley links", [game.world.effects], lambda: Loan.all(game))
     borrowed = [
         source_power(game, loan.regent, province)
         for loan in loans

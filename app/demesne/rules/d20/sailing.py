@@ -10,19 +10,7 @@ from typing import Annotated
 import networkx as nx
 from msgspec import Meta
 
-from demesne.engine import (
-    Attempt,
-    Check,
-    Figure,
-    Flag,
-    Game,
-    Modifier,
-    Named,
-    Outcome,
-    Quote,
-    Ref,
-    Section,
-)
+from demesne.engine import Attempt, Check, Figure, Flag, Game, Modifier, Named, Outcome, Quote, Ref, Section
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common import ships
@@ -95,11 +83,9 @@ class Voyage:
 
     def distances(self) -> list[float]:
         """How far along each later province of the path lies, in sea areas."""
-        figures, provinces, inland = (
-            self.game.figures[SAILING],
-            self.game.world.provinces,
-            _steps_from_sea(self.game),
-        )
+        figures = self.game.figures[SAILING]
+        provinces = self.game.world.provinces
+        inland = _steps_from_sea(self.game)
 
         def step(start: int, end: int) -> float:
             rise = (

@@ -113,11 +113,9 @@ class TradeService(Joint, RealmAction, frozen=True):
         return [Party(self.partner, self.id, willing=self.share <= 50)]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        service, terms, place = (
-            self.service(order.regent),
-            game.terms(self),
-            game.world.provinces[self.province],
-        )
+        service = self.service(order.regent)
+        terms = game.terms(self)
+        place = game.world.provinces[self.province]
         if self.partner == order.regent:
             raise Refusal("A trade service needs two different owners.")
         note = f"Earns {in_gold(game, service.worth(game))} a turn, to be shared."

@@ -3,18 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from demesne.engine import (
-    Attempt,
-    Check,
-    Choice,
-    Game,
-    Mark,
-    Modifier,
-    Number,
-    Ongoing,
-    Quote,
-    Ref,
-)
+from demesne.engine import Attempt, Check, Choice, Game, Mark, Modifier, Number, Ongoing, Quote, Ref
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.dice import D20

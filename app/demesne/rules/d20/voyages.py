@@ -164,12 +164,10 @@ class ExploratoryTrade(ForShips, frozen=True):
 
     def _run_the_pirates(self, game: Game, regent: int) -> tuple[Decimal, str]:
         """Return the cargo that gets through to the treasury, and say what the pirates did."""
-        figures, region, cargo, told = (
-            game.figures[VOYAGES],
-            game.figures[REGIONS][self.region],
-            self.cargo,
-            "",
-        )
+        figures = game.figures[VOYAGES]
+        region = game.figures[REGIONS][self.region]
+        cargo = self.cargo
+        told = ""
         if happens(game, region.pirates, "pirates"):
             ships = len(self.fleet(game, regent))
             fight = game.roll(figures.pirate_fight, "pirate fight") + ships

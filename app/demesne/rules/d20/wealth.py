@@ -3,18 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import (
-    Action,
-    Amount,
-    Attempt,
-    Choice,
-    Dice,
-    Figure,
-    Game,
-    Quote,
-    Section,
-    Text,
-)
+from demesne.engine import Action, Amount, Attempt, Choice, Dice, Figure, Game, Quote, Section, Text
 from demesne.engine.money import amounts, plain, total
 from demesne.model import Order, Refusal
 from demesne.model.names import fold

@@ -13,18 +13,7 @@ from demesne.rules.common import (
     upkeep,
 )
 from demesne.rules.common.holdings import cap_breaches
-from demesne.rules.gold import (
-    adventure,
-    covert,
-    events,
-    holdings,
-    magic,
-    month,
-    slots,
-    trade,
-    war,
-    works,
-)
+from demesne.rules.gold import adventure, covert, events, holdings, magic, month, slots, trade, war, works
 from demesne.rules.gold.actions import ACTIONS, EFFECTS
 from demesne.rules.gold.fields import FIELDS
 from demesne.rules.gold.ideas import ideas

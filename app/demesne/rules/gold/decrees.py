@@ -14,15 +14,7 @@ from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, in_gold
 from demesne.rules.gold.events import settle_troubles
-from demesne.rules.gold.trade import (
-    TRADE,
-    Edict,
-    Suppression,
-    Tariff,
-    cannot_suppress,
-    charter_of,
-    parties,
-)
+from demesne.rules.gold.trade import TRADE, Edict, Suppression, Tariff, cannot_suppress, charter_of, parties
 
 
 def require_law(game: Game, regent: int, province: int | None) -> None:

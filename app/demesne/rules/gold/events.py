@@ -4,17 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from demesne.engine import (
-    Attempt,
-    Choice,
-    Dice,
-    Flag,
-    Game,
-    Named,
-    Quote,
-    Section,
-    amounts,
-)
+from demesne.engine import Attempt, Choice, Dice, Flag, Game, Named, Quote, Section, amounts
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import listed
 from demesne.rules.common import troubles

@@ -2,11 +2,7 @@
 
 from demesne.engine import Choice, Field, Flag, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
-from demesne.rules.common import (
-    fields,
-    loyalty,
-    succession,
-)
+from demesne.rules.common import fields, loyalty, succession
 
 FIELDS: dict[type[Entity], tuple[Field, ...]] = {
     Province: (

@@ -4,19 +4,7 @@ from decimal import Decimal
 from math import ceil
 from typing import Annotated
 
-from demesne.engine import (
-    Action,
-    Amount,
-    Attempt,
-    Dice,
-    Game,
-    Modifier,
-    Ongoing,
-    Quote,
-    Text,
-    amounts,
-    total,
-)
+from demesne.engine import Action, Amount, Attempt, Dice, Game, Modifier, Ongoing, Quote, Text, amounts, total
 from demesne.engine.wording import write_action
 from demesne.model import Order
 from demesne.rules.common.holdings import present_in

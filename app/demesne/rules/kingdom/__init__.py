@@ -2,18 +2,7 @@
 
 from decimal import Decimal
 
-from demesne.engine import (
-    Action,
-    ActionRound,
-    Amount,
-    EachRegent,
-    Field,
-    Flag,
-    Game,
-    Number,
-    Ref,
-    Ruleset,
-)
+from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
 from demesne.model import Character, Order, Province, Refusal, Regent
 from demesne.rules.common import fields, marching
 from demesne.rules.common.tally import Tally

@@ -5,17 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import (
-    Check,
-    Figure,
-    Game,
-    Modifier,
-    Number,
-    Ongoing,
-    Outcome,
-    Section,
-    Text,
-)
+from demesne.engine import Check, Figure, Game, Modifier, Number, Ongoing, Outcome, Section, Text
 from demesne.engine.records import value_of
 from demesne.model import LogEntry
 from demesne.rules.common.bands import banded

@@ -133,10 +133,8 @@ def play_events(game: Game, regent: Regent) -> None:
 def _roll_event(game: Game, regent: Regent) -> bool:
     roll, chance = game.roll(D100, "event chance"), event_chance(game, regent)
     origin = f"Rolled {roll} against a {chance}% chance"
-    places, current = (
-        _places(game, regent.id),
-        {crisis.event for crisis in Crisis.all(game, regent=regent.id)},
-    )
+    places = _places(game, regent.id)
+    current = {crisis.event for crisis in Crisis.all(game, regent=regent.id)}
     events = [
         (key, event)
         for key, event in game.figures[EVENTS].items()

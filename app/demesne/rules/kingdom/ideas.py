@@ -39,8 +39,6 @@ def _works(action: str, type: str, work: Work, sites: list[int], weights: dict[s
     if gains := {name: getattr(work, name) for name in ATTRIBUTES if getattr(work, name) > 0}:
         price = work.price if isinstance(work, BuildingType) else _TYPICAL_PRICE
         worth = (sum(weights[name] * gain for name, gain in gains.items()) + work.income) * 8 / (8 + price)
-        aim, reason = (
-            "trade" if "economy" in gains else "growth",
-            f"It adds to {listed(map(str.title, gains))}.",
-        )
+        aim = "trade" if "economy" in gains else "growth"
+        reason = f"It adds to {listed(map(str.title, gains))}."
         yield from (Idea(action, {"province": id, "type": type}, aim, worth, reason, most=2) for id in sites)

@@ -112,10 +112,8 @@ def collect_income(game: Game, regent: Regent) -> None:
 
 
 def domain_levels(game: Game, regent: Regent) -> int:
-    provinces, holdings = (
-        game.world.provinces.by("ruler", regent.id),
-        game.world.holdings.by("regent", regent.id),
-    )
+    provinces = game.world.provinces.by("ruler", regent.id)
+    holdings = game.world.holdings.by("regent", regent.id)
     return sum(province.level for province in provinces) + sum(holding.level for holding in holdings)
 
 

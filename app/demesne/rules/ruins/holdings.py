@@ -3,9 +3,7 @@
 from demesne.engine import Attempt, Game, Quote, amounts, total
 from demesne.model import Order, Refusal
 from demesne.rules.common import domain_actions
-from demesne.rules.common.holdings import (
-    land,
-)
+from demesne.rules.common.holdings import land
 from demesne.rules.ruins.checks import domain_check, levers_on_holding
 
 
