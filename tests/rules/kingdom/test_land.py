@@ -213,3 +213,17 @@ def test_a_menu_lists_only_what_makes_sense_in_the_hex(table):
 def test_a_misspelt_work_is_matched_among_buildings_and_improvements(table, typed, meant):
     with pytest.raises(Refusal, match=f"Did you mean {meant}"):
         table.quote("Wirt", f"Build {typed} in Alder")
+
+
+def test_a_preview_does_not_tell_that_an_unexplored_hex_is_sea(table):
+    table.order("Duke", "Explore The Sound", "Claim The Sound")
+    table.play()
+    assert "The Sound is sea" in table.log()
+    assert (table.funds("Duke", "build_points"), table.world.effects.by("kind", "claim")) == (100, [])
+
+
+def test_nor_does_it_tell_that_a_hex_to_be_explored_is_a_shore(table):
+    table.order("Duke", "Explore Ivy")
+    for hex in ("Fir", "The Sound"):
+        assert table.refusal("Duke", f"Claim {hex}") == f"{hex} is not explored."
+        assert table.quote("Duke", f"Explore {hex}").ok

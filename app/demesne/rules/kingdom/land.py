@@ -4,10 +4,12 @@ import shapely
 
 from demesne.engine import Game, Mark, Ongoing
 from demesne.engine.records import revise
-from demesne.model import Province, Refusal, World
+from demesne.model import Order, Province, Refusal, World
 from demesne.rules.kingdom.census import census
 from demesne.rules.kingdom.vocabulary import KingdomRef
 from demesne.rules.kingdom.works import HexRef
+
+EXPLORE = "explore"
 
 
 class Explored(Ongoing, frozen=True, kw_only=True):
@@ -38,6 +40,12 @@ class Claim(Explored, frozen=True, kw_only=True):
         return Mark("flag-outline", (self.province,))
 
 
+def waiting_to_explore(game: Game, kingdom: int | None, hex: int) -> list[Order]:
+    """A preview rehearses these orders, and must not tell what they will find."""
+    orders = game.world.orders.by("action", EXPLORE)
+    return [o for o in orders if (o.regent, o.status, o.args["province"]) == (kingdom, "queued", hex)]
+
+
 def is_explored(game: Game, kingdom: int | None, hex: int) -> bool:
     """None stands for the public. A sea is also known from any known shore."""
     provinces = game.world.provinces
@@ -50,7 +58,7 @@ def is_explored(game: Game, kingdom: int | None, hex: int) -> bool:
     if visited(provinces[hex]):
         return True
     shores = (provinces[other] for other in game.world.neighbours(hex)) if provinces[hex].sea else ()
-    return any(not shore.sea and visited(shore) for shore in shores)
+    return any(not s.sea and visited(s) and not waiting_to_explore(game, kingdom, s.id) for s in shores)
 
 
 def is_or_will_be_own(game: Game, kingdom: int, hex: int) -> bool:

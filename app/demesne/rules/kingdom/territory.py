@@ -6,7 +6,16 @@ from demesne.model.names import counted
 from demesne.rules.common.holdings import land
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.kingdom.edicts import Edict
-from demesne.rules.kingdom.land import Claim, Explored, is_explored, is_or_will_be_own, own_hex, release_hex
+from demesne.rules.kingdom.land import (
+    EXPLORE,
+    Claim,
+    Explored,
+    is_explored,
+    is_or_will_be_own,
+    own_hex,
+    release_hex,
+    waiting_to_explore,
+)
 from demesne.rules.kingdom.unrest import add_unrest
 from demesne.rules.kingdom.works import HexRef, settlement_in
 
@@ -14,7 +23,7 @@ _EXPLORED = "Hexes explored"
 
 
 class Explore(Edict, frozen=True):
-    id = "explore"
+    id = EXPLORE
     name = "Explore Hex"
     help = "Learn what lies in a hex next to one that you know. A kingdom with no land may start anywhere."
     wordings = ("Explore|Scout [hex] {province}",)
@@ -71,10 +80,13 @@ class ClaimHex(Edict, frozen=True):
         if not is_explored(game, kingdom, self.province):
             reason = f"{game.province_name(self.province)} is not explored."
             return Quote(refusals=(reason,), suggestions=(Explore(self.province),))
-        hex = land(game, self.province)
+        hex = world.provinces[self.province]
+        is_unseen = any(o.position < order.position for o in waiting_to_explore(game, kingdom, hex.id))
+        if not is_unseen:
+            land(game, hex.id)
         if hex.ruler is not None:
             raise Refusal(f"{hex.name} is part of {game.regent_name(hex.ruler)}.")
-        if claims := Claim.all(game, province=hex.id):
+        if claims := Claim.all(game, regent=kingdom if is_unseen else None, province=hex.id):
             raise Refusal(f"{game.regent_name(claims[0].regent)} is already incorporating {hex.name}.")
         has_begun = world.provinces.by("ruler", kingdom) or Claim.all(game, regent=kingdom)
         adjoins = any(is_or_will_be_own(game, kingdom, other) for other in world.neighbours(hex.id))
