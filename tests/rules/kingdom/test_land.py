@@ -227,3 +227,9 @@ def test_nor_does_it_tell_that_a_hex_to_be_explored_is_a_shore(table):
     for hex in ("Fir", "The Sound"):
         assert table.refusal("Duke", f"Claim {hex}") == f"{hex} is not explored."
         assert table.quote("Duke", f"Explore {hex}").ok
+
+
+@pytest.mark.parametrize("order", ["Build bridge from Alder to Birch", "Build a stone bridge in Alder"])
+def test_an_order_for_a_bridge_is_pointed_to_the_road(table, order):
+    with pytest.raises(Refusal, match=r"^A bridge comes with the road"):
+        table.quote("Wirt", order)

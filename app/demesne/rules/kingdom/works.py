@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from demesne.engine import Choice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
 from demesne.engine.naming import AmbiguousName, UnknownName
+from demesne.model import Refusal
 from demesne.model.names import counted, fold
 from demesne.rules.kingdom.vocabulary import GOVERNMENT, Divisor, Influence, Prices, Whole, attribute_changes
 
@@ -108,7 +109,14 @@ class WorkChoice(Choice):
     """Improvements and buildings are ordered in the same words, so a misspelling could be of either."""
 
     def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
-        Choice("Building or improvement", all_works).parse(game, text)
+        try:
+            Choice("Building or improvement", all_works).parse(game, text)
+        except UnknownName:
+            if "bridge" in fold(text).split():
+                raise Refusal(
+                    'A bridge comes with the road that crosses the river: write "Build road from A to B".'
+                ) from None
+            raise
         return super().parse(game, text)
 
 
