@@ -92,3 +92,10 @@ def test_an_observant_ruler_can_tell_that_a_slot_is_taken(table):
     known = view(table, "Duke")
     (sheet,) = known.ruleset.province_sheets(known, known.world.provinces[1])
     assert (len(known.world.routes), sheet.rows) == (1, [("Free route slots", "0 of 2")])
+
+
+def test_relenting_cannot_be_used_to_find_a_secret_holding(table):
+    hidden, absent = (
+        table.refusal("Duke", f"Relent on {type} of Wirt in Alder") for type in ("guild", "law")
+    )
+    assert hidden == absent == "Duke is not contesting that holding."

@@ -141,7 +141,8 @@ class Relent(Action, frozen=True):
     owner: RivalOwner
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if holding_of(game, self.owner, self.province, self.type).contested_by != order.regent:
+        holding = find_holding(game, self.owner, self.province, self.type)
+        if holding is None or holding.contested_by != order.regent:
             raise Refusal(f"{game.regent_name(order.regent)} is not contesting that holding.")
         return Quote()
 
