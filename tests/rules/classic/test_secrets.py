@@ -99,3 +99,18 @@ def test_relenting_cannot_be_used_to_find_a_secret_holding(table):
         table.refusal("Duke", f"Relent on {type} of Wirt in Alder") for type in ("guild", "law")
     )
     assert hidden == absent == "Duke is not contesting that holding."
+
+
+def test_spies_learn_only_that_there_is_smuggling_which_is_enough_to_suppress_it(table):
+    table.hold("Duke", "law", "Alder", 4)
+    table.order("Duke", "Spy on province Alder")
+    assert "knows of no smuggling" in table.refusal("Bensien", "Suppress smuggling in Alder")
+    table.play(check=20)
+    assert "smuggling route" in reports(table, "Duke")
+    assert "route 2" not in reports(table, "Duke")
+    table.order("Duke", "Suppress smuggling in Alder")
+    table.play("round")
+    assert [route.secret for route in table.world.routes] == [False]
+    heard = {who: " ".join(entry.text for entry in view(table, who).world.log) for who in ("Duke", "Wirt")}
+    assert "Ivy" not in heard["Duke"]
+    assert "closes trade route Alder to Ivy" in heard["Wirt"]

@@ -93,7 +93,7 @@ class SpyOnProvince(Local, frozen=True):
         for route in routes_at(game, self.province):
             if route.secret and route.regent != spy:
                 learn_route(game, spy, route, self.province)
-                yield f"Someone runs smuggling route {route.id}."
+                yield "Someone runs a smuggling route."
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

@@ -13,7 +13,7 @@ from demesne.rules.classic.checks import d20
 from demesne.rules.classic.diplomacy import has_trade_pact
 from demesne.rules.classic.realm import Realm, in_one_realm
 from demesne.rules.common.holdings import find_holding, holdings_in, land, working_holding, working_level
-from demesne.rules.common.knowledge import knows_route
+from demesne.rules.common.knowledge import KnownRoute, knows_route
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
@@ -195,19 +195,35 @@ class SuppressRoute(Action, frozen=True):
     id = "suppress_route"
     name = "Suppress Trade Route"
     help = "Close your own route, or one at whose end your law outranks its guild or your troops occupy."
-    wordings = ("Suppress|Destroy|Close [trade|smuggling] route {route} [in {province}] [by decree]",)
+    wordings = (
+        "Suppress|Destroy|Close [trade|smuggling] route {route} [in {province}] [by decree]",
+        "Suppress|Destroy|Close [the] smuggling [route] in|at {province} [by decree]",
+    )
     example = "Suppress trade route 1 by decree"
     kind = "free"
     group = "Trade"
     icon = "cancel"
 
-    route: Annotated[int, Ref("Route", "routes", among=_routes_here, spread=True)]
+    route: Annotated[int | None, Ref("Route", "routes", among=_routes_here, spread=True)] = None
+    """Left out, it is a smuggler's that spies have found in the province. They do not learn its ends."""
     province: AnyProvince = None
 
+    def target(self, game: Game, regent: int) -> Route:
+        if self.route is not None:
+            route = game.world.routes[self.route]
+            if route.kind == LEY or not knows_route(game, regent, route):
+                raise Refusal(f"There is no route {self.route}.")
+            return route
+        if self.province is None:
+            raise Refusal("Choose a route, or the province where spies have found smuggling.")
+        place = game.world.provinces[self.province]
+        found = {known.route for known in KnownRoute.all(game, regent=regent, province=place.id)}
+        if routes := [route for route in routes_at(game, place.id) if route.id in found]:
+            return max(routes, key=lambda route: _can_suppress(game, regent, route, place))
+        raise Refusal(f"{game.regent_name(regent)} knows of no smuggling in {place.name}.")
+
     def quote(self, game: Game, order: Order) -> Quote:
-        route = game.world.routes[self.route]
-        if route.kind == LEY or not knows_route(game, order.regent, route):
-            raise Refusal(f"There is no route {self.route}.")
+        route = self.target(game, order.regent)
         ends = [game.world.provinces[id] for id in (route.start, route.end) if self.province in (None, id)]
         if not any(_can_suppress(game, order.regent, route, end) for end in ends):
             raise Refusal(
@@ -218,8 +234,8 @@ class SuppressRoute(Action, frozen=True):
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        route = game.world.routes[self.route]
-        text = f"{game.regent_name(attempt.regent)} closes trade route {game.route_name(route.id)}."
+        route = self.target(game, attempt.regent)
+        text = f"{game.regent_name(attempt.regent)} closes trade route {game.route_ends(route)}."
         game.log(text, regent=route.regent, province=route.start, public=not route.secret)
         game.world.remove(route)
         return "The route is destroyed."

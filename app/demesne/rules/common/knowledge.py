@@ -36,7 +36,7 @@ class KnownRoute(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         what = "ley line" if self.ley else "smuggling route"
-        return f"Knows of {what} {self.route} in {game.province_name(self.province)}"
+        return f"Knows of a {what} in {game.province_name(self.province)}"
 
 
 def knows_holding(game: Game, regent: int, holding: Holding) -> bool:
