@@ -237,3 +237,10 @@ def test_brigands_stop_a_route_only_once_they_have_been_ignored(running):
         running.play(event=event)
         earned.append(running.ledger("Bensien", "route Alder to Cedar"))
     assert earned == [2, 2, 0]
+
+
+def test_a_second_route_between_two_guilds_is_refused_without_the_firsts_number(running):
+    assert (
+        running.refusal("Wirt", "Trade route from Alder to Cedar")
+        == "A route links these two guilds already."
+    )

@@ -150,8 +150,8 @@ class OpenTradeRoute(Joint, Local, frozen=True):
 def _require_room(game: Game, *ends: tuple[int, int]) -> None:
     guilds = [working_holding(game, *end, "guild") for end in ends]
     carried = [guild_routes(game, *end) for end in ends]
-    if shared := set(carried[0]) & set(carried[1]):
-        raise Refusal(f"Route {min(shared)} links these two guilds already.")
+    if set(carried[0]) & set(carried[1]):
+        raise Refusal("A route links these two guilds already.")
     for guild, routes in zip(guilds, carried, strict=True):
         if len(routes) >= guild.level:
             raise Refusal(
