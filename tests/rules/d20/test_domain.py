@@ -187,3 +187,15 @@ def test_a_ruler_can_stop_musters_and_works(table):
     table.play()
     assert table.world.effects.by("kind", "fortification") == []
     assert table.quote("Wirt", "Muster mercenary infantry in Alder").ok
+
+
+def test_a_decree_that_the_gm_has_ignored_counts_as_failed(table):
+    table.order("Duke", "Decree: be merry")
+    table.play(answers=[1])
+    assert [order.status for order in table.records().orders] == ["failed"]
+
+
+def test_an_event_is_answered_against_a_dc(table):
+    table.order("Duke", "Decree: new tolls, causing trade matter for Wirt in Alder")
+    table.play(answers=[0])
+    assert table.quote("Wirt", "Answer trade matter in Alder").check.describe_base() == "DC 8"

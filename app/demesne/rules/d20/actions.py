@@ -73,7 +73,7 @@ ACTIONS: tuple[type[Action], ...] = (
     provinces.RelocateCapital,
     loyalty.Agitate,
     grants.Donate,
-    events.AnswerEvent,
+    checks.AnswerEvent,
     decrees.SetTax,
     decrees.SeizeAssets,
     decrees.Arrest,

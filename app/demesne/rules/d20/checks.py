@@ -5,6 +5,7 @@ from typing import Annotated
 
 from demesne.engine import Action, Check, Game, Modifier, Number, Ongoing, Ref
 from demesne.model import Character, Holding, Order, Regent
+from demesne.rules.common import events
 from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.common.stances import Lever, interventions
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
@@ -64,3 +65,7 @@ def hindering(game: Game, holding: Holding | None) -> Modifier:
 
 def skill(who: Regent | Character, name: str) -> int:
     return int(who.traits.get(name, 0))
+
+
+class AnswerEvent(AgainstDC, events.AnswerEvent, frozen=True):
+    pass

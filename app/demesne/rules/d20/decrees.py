@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from demesne.engine import Action, Attempt, Choice, Dice, Figure, Game, Ongoing, Quote, Ref, Section, Text
+from demesne.engine.action import verdict
 from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
@@ -87,7 +88,7 @@ class Decree(Action, frozen=True):
         game.log(f"{name} decrees: {self.text}", public=True)
         if answer.value == 0 and self.event and self.target and self.province:
             start_trouble(game, self.target, self.province, self.event)
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)
 
 
 class LocalDecree(InRuledLand, frozen=True):
