@@ -1,4 +1,4 @@
-"""Resources, the seasons, and the parameters that most actions take."""
+"""Resources, the seasons, and the parameters and wording that most actions share."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -41,7 +41,6 @@ def own_types_here(game: Game, regent: int, args: Args) -> list[str]:
 
 
 ProvinceRef = Annotated[int, Ref("Province", "provinces")]
-
 AnyProvince = Annotated[int | None, Ref("Province", "provinces")]
 FromRef = Annotated[int, Ref("From", "provinces")]
 ToRef = Annotated[int, Ref("To", "provinces")]
