@@ -92,3 +92,25 @@ def test_an_observant_ruler_can_tell_that_a_slot_is_taken(table):
     known = view(table, "Duke")
     (sheet,) = known.ruleset.province_sheets(known, known.world.provinces[1])
     assert (len(known.world.routes), sheet.rows) == (1, [("Free route slots", "0 of 2")])
+
+
+def test_relenting_cannot_be_used_to_find_a_secret_holding(table):
+    hidden, absent = (
+        table.refusal("Duke", f"Relent on {type} of Wirt in Alder") for type in ("guild", "law")
+    )
+    assert hidden == absent == "Duke is not contesting that holding."
+
+
+def test_spies_learn_only_that_there_is_smuggling_which_is_enough_to_suppress_it(table):
+    table.hold("Duke", "law", "Alder", 4)
+    table.order("Duke", "Spy on province Alder")
+    assert "knows of no smuggling" in table.refusal("Bensien", "Suppress smuggling in Alder")
+    table.play(check=20)
+    assert "smuggling route" in reports(table, "Duke")
+    assert "route 2" not in reports(table, "Duke")
+    table.order("Duke", "Suppress smuggling in Alder")
+    table.play("round")
+    assert [route.secret for route in table.world.routes] == [False]
+    heard = {who: " ".join(entry.text for entry in view(table, who).world.log) for who in ("Duke", "Wirt")}
+    assert "Ivy" not in heard["Duke"]
+    assert "closes trade route Alder to Ivy" in heard["Wirt"]

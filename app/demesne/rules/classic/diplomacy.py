@@ -2,13 +2,17 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, D20Check, Dice, Game, Ongoing, Quote, Ref, Section, Text, total
+from demesne.engine import Action, Attempt, D20Check, Game, Ongoing, Quote, Ref, Section, Text, total
 from demesne.engine.figures import Figure
 from demesne.model import Order, Refusal
 from demesne.rules.common import vassalage, war
-from demesne.rules.common.consent import Joint, Party, require_other
+from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.consent import Joint, Party
+from demesne.rules.common.dice import D20
 from demesne.rules.common.marching import Passage
-from demesne.rules.common.vocabulary import Band, OtherRegent, RegentRef, banded
+from demesne.rules.common.refusals import require_other, require_text
+from demesne.rules.common.ties import ties_between
+from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 
 DIPLOMACY = "diplomacy"
 """The kind of action that needs a court, and that an embassy makes free."""
@@ -43,7 +47,7 @@ class Negotiation(Joint, frozen=True):
 
     def weigh(self, game: Game, order: Order, party: Party) -> Party:
         court = _court_modifier(game, order.regent)
-        roll, target = order.die or game.roll(Dice(1, 20), "reaction"), game.terms(self).target
+        roll, target = order.die or game.roll(D20, "reaction"), game.terms(self).target
         mood = f"Their reaction is {roll}, {court:+} for the court; {target} would persuade them."
         return party._replace(willing=roll + court >= target, mood=mood)
 
@@ -64,8 +68,7 @@ class Diplomacy(Negotiation, frozen=True):
     what: Annotated[str, Text("Proposal")]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.what.strip():
-            raise Refusal("Say what is proposed.")
+        require_text(self.what, "Say what is proposed.")
         return self.bargain(game, order)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -96,8 +99,7 @@ class TradePact(Treaty, frozen=True, kw_only=True):
 
 
 def has_trade_pact(game: Game, one: int, other: int) -> bool:
-    pacts = (*TradePact.all(game, regent=one), *TradePact.all(game, regent=other))
-    return other not in war.enemies(game, one) and any({p.regent, p.partner} == {one, other} for p in pacts)
+    return other not in war.enemies(game, one) and bool(ties_between(game, TradePact, one, other))
 
 
 class TradeAgreement(Negotiation, frozen=True):
@@ -172,11 +174,6 @@ class Overture(Treaty, frozen=True, kw_only=True):
     name = "Offer of alliance"
 
 
-def alliances(game: Game, one: int, other: int) -> list[Alliance]:
-    either = (*Alliance.all(game, regent=one), *Alliance.all(game, regent=other))
-    return [alliance for alliance in either if {alliance.regent, alliance.guest} == {one, other}]
-
-
 class Ally(Action, frozen=True):
     id = "ally"
     name = "Make Alliance"
@@ -193,7 +190,7 @@ class Ally(Action, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.partner)
         name = game.regent_name(self.partner)
-        if alliances(game, order.regent, self.partner):
+        if ties_between(game, Alliance, order.regent, self.partner):
             raise Refusal(f"{name} is an ally already.")
         if self.partner in war.enemies(game, order.regent):
             raise Refusal("Make peace first.")
@@ -232,12 +229,12 @@ class BreakAlliance(Action, frozen=True):
     partner: Annotated[int, Ref("Ally", "regents", among=_allies)]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not alliances(game, order.regent, self.partner):
+        if not ties_between(game, Alliance, order.regent, self.partner):
             raise Refusal(f"{game.regent_name(self.partner)} is not an ally.")
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        for alliance in alliances(game, attempt.regent, self.partner):
+        for alliance in ties_between(game, Alliance, attempt.regent, self.partner):
             alliance.end(game)
         return f"{game.regent_name(attempt.regent)} is an ally no longer."
 

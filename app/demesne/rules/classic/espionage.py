@@ -6,15 +6,15 @@ from typing import Annotated
 from demesne.engine import Action, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
 from demesne.model import Order, Province, Refusal
 from demesne.rules.classic.checks import d20
-from demesne.rules.classic.trade import routes_at
-from demesne.rules.common.consent import require_other
-from demesne.rules.common.events import EVENTS, Trouble
+from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import holdings_in, land
 from demesne.rules.common.knowledge import learn_holding, learn_route
 from demesne.rules.common.local import Local
-from demesne.rules.common.stances import AnyProvince
-from demesne.rules.common.troops import own_units, set_traits
-from demesne.rules.common.vocabulary import OtherRegent, OwnUnits, ProvinceRef, RegentRef
+from demesne.rules.common.refusals import require_other
+from demesne.rules.common.trade import routes_at
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import own_units
+from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, OwnUnits, ProvinceRef, RegentRef
 
 
 class Report(Ongoing, frozen=True, kw_only=True):
@@ -93,7 +93,7 @@ class SpyOnProvince(Local, frozen=True):
         for route in routes_at(game, self.province):
             if route.secret and route.regent != spy:
                 learn_route(game, spy, route, self.province)
-                yield f"Someone runs smuggling route {route.id}."
+                yield "Someone runs a smuggling route."
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
@@ -141,9 +141,7 @@ class Espionage(Action, frozen=True):
             return f"The plot succeeds. {game.ask(question, ('It takes effect',)).note}"
         if self.aim == "spying":
             return Report(regent=attempt.regent, about=self.target, text=self._affairs(game)).file(game)
-        trouble = self._trouble(game).save(game)
-        text = f"{trouble.describe(game)}. {game.figures[EVENTS][self.aim].text}"
-        game.log(text, regent=self.target, province=trouble.province)
+        self._trouble(game).save(game).announce(game)
         return f"{target} must now answer it."
 
     def _trouble(self, game: Game) -> Trouble:

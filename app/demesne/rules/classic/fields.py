@@ -3,7 +3,7 @@
 from demesne.engine import Choice, Field, Flag, Number, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.rules.classic.characters import INTELLIGENCE
-from demesne.rules.classic.trading import WAYS
+from demesne.rules.classic.trade_routes import WAYS
 from demesne.rules.common import fields, loyalty
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.succession import DEAD_FIELD
@@ -25,15 +25,7 @@ FIELDS: dict[type[Entity], tuple[Field, ...]] = {
         *fields.PROVINCE_NOTES,
     ),
     Regent: (
-        fields.NAME,
-        fields.CHARACTER_CLASS,
-        fields.CHARACTER_LEVEL,
-        Field("bloodline", Number("Bloodline"), 20),
-        fields.GOLD_FIELD,
-        fields.REGENCY_FIELD,
-        Field("court", Number("Court", 0, 99)),
-        fields.LAW_CLAIMS_FIELD,
-        *fields.REGENT_TIES,
+        *fields.BLOODED_REGENT,
         Field("skills", Text("Skills, with scores"), ""),
         *_LEARNING,
         DEAD_FIELD,

@@ -21,8 +21,8 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.rules.common.holdings import find_holding, holding_of, ruled_by
-from demesne.rules.common.projects import Project
-from demesne.rules.common.vocabulary import ProvinceRef, own_types_here
+from demesne.rules.common.projects import Project, later_gold
+from demesne.rules.common.vocabulary import ProvinceRef, own_types_here, spellings
 
 CASTLE = "castle"
 
@@ -38,8 +38,7 @@ SPEEDS = Section("speeds", "Fortifying: price per level", dict[str, Speed])
 
 
 def _strongholds(game: Game) -> dict[str, Sequence[str]]:
-    holdings = {key: (row.name, *row.aliases) for key, row in game.figures[HOLDING_TYPES].items()}
-    return {CASTLE: ("Castle",), **holdings}
+    return {CASTLE: ("Castle",), **spellings(game.figures[HOLDING_TYPES])}
 
 
 def _own_strongholds(game: Game, regent: int, args: Args) -> list[str]:
@@ -117,15 +116,18 @@ class Fortify(Action, frozen=True, kw_only=True):
             )
         return Quote(game.terms(self).cost, later=amounts(gold=price), notes=(f"Builds level {levels[-1]}.",))
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
+    def project(self, game: Game, attempt: Attempt) -> Fortification:
         return Fortification(
             regent=attempt.regent,
             province=self.province,
             type=self.type,
             level=self.levels(game, attempt.regent)[-1],
-            price=attempt.quote.later.get("gold", Decimal()),
+            price=later_gold(attempt.quote),
             crews=game.figures[SPEEDS][self.speed].dice,
-        ).begin(game)
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.project(game, attempt).begin(game)
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return order.agent is None

@@ -1,7 +1,6 @@
 """What a steward might do in a game of holdings. An idea that the rules refuse is simply passed over."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import fields_of
@@ -9,6 +8,9 @@ from demesne.engine.ruleset import Idea
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.holdings import find_holding, free_levels, holdings_in
 from demesne.rules.common.roads import joined_by_road
+from demesne.rules.common.troubles import Trouble
+from demesne.rules.common.upkeep import surplus
+from demesne.rules.common.war import enemies
 
 _TRADING = ("guild", "trade")
 
@@ -22,19 +24,16 @@ def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
         yield from _for_province(game, province)
     yield from _footholds(game, regent, holdings, ruled)
     yield from _for_armies(game, regent, ruled)
-    for effect in world.effects.by("regent", regent.id):
-        if effect.kind == "trouble" and effect.province:
-            args = {"province": effect.province, "event": effect.params["event"]}
-            yield Idea(
-                "answer_event", args, "order", 0.95, "It does harm each turn until it is answered.", most=2
-            )
+    for trouble in Trouble.all(game, regent=regent.id):
+        args = {"province": trouble.province, "event": trouble.event}
+        yield Idea(
+            "answer_event", args, "order", 0.95, "It does harm each turn until it is answered.", most=2
+        )
 
 
 def _for_holding(game: Game, holding: Holding) -> Iterator[Idea]:
-    province, args = (
-        game.world.provinces[holding.province],
-        {"province": holding.province, "type": holding.type},
-    )
+    province = game.world.provinces[holding.province]
+    args = {"province": holding.province, "type": holding.type}
     aim = "trade" if holding.type in _TRADING else "growth"
     if holding.contested:
         yield Idea(
@@ -92,7 +91,7 @@ def _footholds(game: Game, regent: Regent, holdings: list[Holding], ruled: list[
 def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[Idea]:
     world = game.world
     own = [unit for unit in world.units.by("regent", regent.id) if not unit.ship]
-    net = sum((e.amount for e in game.ruleset.forecast(game, regent) if e.resource == "gold"), Decimal())
+    net = surplus(game, regent)
     if own and net < 0 and game.funds(regent.id, "gold") < -net * 3:
         count = min(int(-net) + 1, len(own))
         yield Idea(
@@ -104,8 +103,7 @@ def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[I
             urgent=True,
         )
         return
-    wars = [{war.regent, war.params.get("enemy")} for war in world.effects.by("kind", "war")]
-    foes = {side for sides in wars if regent.id in sides for side in sides} - {regent.id}
+    foes = enemies(game, regent.id)
     for province in ruled:
         here = {"province": province.id}
         if any(unit.regent in foes for unit in world.units.by("province", province.id)):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
 from demesne.model import Holding, Province, Regent
+from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.holdings import holdings_in
-from demesne.rules.common.vocabulary import Band, banded
+from demesne.rules.common.vocabulary import in_gold
 
 CLAIMS_MADE = "Law claims"
 CLAIMS_SUFFERED = "Claimed by others' law"
@@ -68,10 +69,8 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
     for province in game.world.provinces:
         laws = _claiming_laws(game, province)
         for taking in takings(game, province):
-            purpose, subject = (
-                "collection" if taking.holding else "tax",
-                f"{province.id}/{taking.regent}/{taking.source}",
-            )
+            purpose = "collection" if taking.holding else "tax"
+            subject = f"{province.id}/{taking.regent}/{taking.source}"
             left = collected = game.roll(taking.dice, purpose, subject)
             credit(
                 taking.regent, taking.source, collected, f"{taking.source} in {province.name} ({taking.dice})"
@@ -87,9 +86,7 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
     for regent, sources in sorted(income.items()):
         for source, gold in sources.items():
             game.receive(regent, amounts(gold=gold), source)
-        game.log(
-            f"Collects {game.money(amounts(gold=sources.total()))}.", regent=regent, details=details[regent]
-        )
+        game.log(f"Collects {in_gold(game, sources.total())}.", regent=regent, details=details[regent])
 
 
 def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> list[Estimate]:

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 from demesne.engine import Attempt, Game, Quote, Ref, Spot
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Refusal
-from demesne.rules.common.fighting import require_artillery
+from demesne.rules.common.castles import require_artillery
 from demesne.rules.common.holdings import (
     RivalOwner,
     RivalType,
     destroy_holding,
+    end_contest,
     find_holding,
     holding_wordings,
     is_occupied,
@@ -47,6 +48,13 @@ class Seizure(InOccupiedLand, frozen=True, kw_only=True):
                 yield args
 
 
+def _require_open(holding: Holding) -> None:
+    if not is_open_to_troops(holding):
+        raise Refusal(
+            "It is fortified, and must be conquered." if holding.fortified else "A source can only be razed."
+        )
+
+
 class OccupyHolding(Seizure, frozen=True, kw_only=True):
     id = "occupy_holding"
     name = "Occupy Holding"
@@ -61,12 +69,7 @@ class OccupyHolding(Seizure, frozen=True, kw_only=True):
         holding = self.holding(game, order.regent)
         if is_occupied(holding):
             raise Refusal("It is occupied already.")
-        if not is_open_to_troops(holding):
-            raise Refusal(
-                "It is fortified, and must be conquered."
-                if holding.fortified
-                else "A source can only be razed."
-            )
+        _require_open(holding)
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -121,7 +124,7 @@ class ReleaseHolding(Seizure, frozen=True, kw_only=True):
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.update(self.holding(game, attempt.regent), contested=False, contested_by=None)
+        end_contest(game, self.holding(game, attempt.regent))
         return "The holding works again."
 
     @classmethod
@@ -139,12 +142,8 @@ class DestroyHolding(Seizure, frozen=True, kw_only=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         holding = self.holding(game, order.regent)
-        if not (is_open_to_troops(holding) or is_occupied(holding)):
-            raise Refusal(
-                "It is fortified, and must be conquered."
-                if holding.fortified
-                else "A source can only be razed."
-            )
+        if not is_occupied(holding):
+            _require_open(holding)
         if not holding.contested or int(holding.traits.get("contested_in", 0)) >= game.turn:
             raise Refusal("It must have been contested or occupied since last turn.")
         return Quote(game.terms(self).cost)

@@ -23,16 +23,17 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Amounts, Character, Order, Refusal, Regent, Unit
 from demesne.model.names import counted, fold
-from demesne.rules.common.events import shift_loyalty
+from demesne.rules.common.dice import NO_DICE, Percent
 from demesne.rules.common.holdings import land, working_level
 from demesne.rules.common.ley_lines import source_power
-from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.lieutenants import actor, household
+from demesne.rules.common.loyalty import shift_loyalty
 from demesne.rules.common.marching import hosts
 from demesne.rules.common.regency import casts_as
-from demesne.rules.common.stances import AnyProvince
 from demesne.rules.common.territory import troops_in
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import UNITS, lose_unit
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, RegentRef, spellings
 from demesne.rules.common.war import enemies
 
 Level = Annotated[int, Meta(ge=0, le=99)]
@@ -52,8 +53,8 @@ class Spell(Named, frozen=True, kw_only=True):
     """Whether an action of its own casts it."""
     bars_entry: bool = False
     loyalty: int = 0
-    gold: Dice = Dice(0, 1)
-    damage: Annotated[int, Meta(ge=0, le=100)] = 0
+    gold: Dice = NO_DICE
+    damage: Percent = 0
     """The strength that each enemy unit in the province loses."""
     summons: tuple[str, ...] = ()
     """The types of unit that appear."""
@@ -113,7 +114,7 @@ def knows_spell(game: Game, who: Regent | Character, key: str) -> bool:
 
 
 def learn_spell(game: Game, who: Regent | Character, name: str) -> None:
-    game.world.update(who, traits={**who.traits, "spells": ", ".join([*known_spells(who), name])})
+    set_traits(game, who, spells=", ".join([*known_spells(who), name]))
 
 
 def power_in(game: Game, regent: int, province: int, spell: Spell) -> int:
@@ -142,10 +143,7 @@ def require_casting(game: Game, order: Order, key: str, province: int, power: in
 
 def castable(game: Game, regent: int, province: int | None) -> list[str]:
     """The spells that the regent or a lieutenant knows, and has the holding for."""
-    casters: list[Regent | Character] = [
-        game.world.regents[regent],
-        *game.world.characters.by("regent", regent),
-    ]
+    casters = household(game, regent)
     return [
         key
         for key, spell in game.figures[SPELLS].items()
@@ -155,7 +153,7 @@ def castable(game: Game, regent: int, province: int | None) -> list[str]:
 
 
 def _plain_spells(game: Game) -> dict[str, Sequence[str]]:
-    return {key: (row.name, *row.aliases) for key, row in game.figures[SPELLS].items() if not row.own_action}
+    return spellings({key: row for key, row in game.figures[SPELLS].items() if not row.own_action})
 
 
 def _plain_castable(game: Game, regent: int, args: Args) -> list[str]:

@@ -20,8 +20,8 @@ from demesne.engine import (
     amounts,
 )
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.holdings import concerned, holdings_in, present_in
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef
+from demesne.rules.common.holdings import concerned, holdings_in, present_in, working_holdings
+from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, RegentRef
 
 
 def _deeds(game: Game) -> dict[str, tuple[str, ...]]:
@@ -31,7 +31,6 @@ def _deeds(game: Game) -> dict[str, tuple[str, ...]]:
 Side = Annotated[str, Choice.of("Side", {"support": "Support|Help|Aid", "oppose": "Oppose|Hinder"})]
 Deed = Annotated[str | None, Choice("Action", _deeds)]
 AnyType = Annotated[str | None, Choice.rows("Holding", HOLDING_TYPES)]
-AnyProvince = Annotated[int | None, Ref("Province", "provinces")]
 
 
 class Stance(Ongoing, frozen=True, kw_only=True):
@@ -166,8 +165,7 @@ class Lever(NamedTuple):
 
 
 def holding_levers(game: Game, province: int, *types: str) -> list[Lever]:
-    holdings = holdings_in(game, province, *types)
-    return [Lever(h.regent, h.type, h.level, h.secret) for h in holdings if not h.contested]
+    return [Lever(h.regent, h.type, h.level, h.secret) for h in working_holdings(game, province, *types)]
 
 
 def with_ruler(game: Game, province: int, levers: list[Lever]) -> list[Lever]:

@@ -7,11 +7,12 @@ from msgspec import Meta
 from demesne.engine import Action, Attempt, Field, Flag, Game, Ongoing, Quote, Ref, Section
 from demesne.engine.figures import Figure
 from demesne.model import Character, Order, Refusal, Regent
-from demesne.rules.common.consent import require_other
-from demesne.rules.common.events import shift_loyalty
 from demesne.rules.common.holdings import destroy_holding
 from demesne.rules.common.lieutenants import AnyLieutenant, Whereabouts, lieutenant_of, lose_lieutenant
+from demesne.rules.common.loyalty import shift_loyalty
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.territory import drop_unheld
+from demesne.rules.common.ties import named_by
 from demesne.rules.common.transfers import transfer_domain, transfer_province
 from demesne.rules.common.vocabulary import RegentRef, other_regents
 
@@ -59,6 +60,11 @@ def is_dead(regent: Regent) -> bool:
     return bool(regent.traits.get("dead"))
 
 
+def require_alive(regent: Regent) -> None:
+    if is_dead(regent):
+        raise Refusal(f"{regent.name} is dead.")
+
+
 def has_domain(game: Game, regent: int) -> bool:
     world = game.world
     return bool(
@@ -91,8 +97,7 @@ def settle_succession(game: Game, regent: Regent) -> None:
 def wind_up(game: Game, regent: Regent) -> None:
     """End the wars, oaths and spells of a regent who is gone."""
     for effect in Ongoing.all(game):
-        names = [n for n, p in effect.params().items() if isinstance(p, Ref) and p.table == "regents"]
-        if any(regent.id in Ref.ids(getattr(effect, name)) for name in names):
+        if regent.id in named_by(effect, "regents"):
             effect.end(game)
     for vassal in (regent, *game.world.regents.by("liege", regent.id)):
         game.world.update(vassal, liege=None)

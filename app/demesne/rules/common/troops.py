@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Ongoing, Quote, Ref, Section, amounts
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent, Trait, Unit
+from demesne.model import Order, Refusal, Regent, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.holdings import land, present_in, working_level
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef, in_gold, spellings
 
 MUSTERED = "Units mustered"
 
@@ -66,8 +67,7 @@ def is_ship(game: Game, type: str) -> bool:
 
 
 def unit_spellings(game: Game) -> dict[str, Sequence[str]]:
-    rows: dict[str, Named] = {**game.figures[UNITS], **game.figures[SHIPS]}
-    return {key: (row.name, *row.aliases) for key, row in rows.items()}
+    return spellings(game.figures[UNITS]) | spellings(game.figures[SHIPS])
 
 
 def unit_upkeep(game: Game, unit: Unit) -> Decimal:
@@ -110,12 +110,6 @@ def lose_unit(game: Game, unit: Unit) -> None:
     game.world.remove(unit)
 
 
-def set_traits(game: Game, unit: Unit, **traits: Trait | None) -> None:
-    """Change some of a unit's traits; None removes one."""
-    merged = {**game.world.units[unit.id].traits, **traits}
-    game.world.update(unit, traits={name: value for name, value in merged.items() if value is not None})
-
-
 def move_unit(game: Game, unit: Unit, province: int) -> None:
     """It leaves any castle or trade route behind, and takes along whoever is aboard."""
     set_traits(game, unit, garrison=None, route=None)
@@ -144,6 +138,10 @@ def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
 
 def units_left(count: int) -> str:
     return f"only {counted(count, 'more unit')}" if count else "no more units"
+
+
+def name_units(ids: Sequence[int]) -> str:
+    return f"{'units' if len(ids) > 1 else 'unit'} {listed(map(str, ids))}"
 
 
 def _musterable(game: Game, regent: int, args: Args) -> list[str]:
@@ -176,14 +174,14 @@ class Muster(Action, frozen=True, kw_only=True):
         left = max(province.level - tally(game, MUSTERED, province=self.province).count, 0)
         if self.count > left:
             raise Refusal(f"{province.name} can raise {units_left(left)} this turn.")
-        upkeep = game.money(amounts(gold=troops.upkeep * self.count))
+        upkeep = in_gold(game, troops.upkeep * self.count)
         return Quote(amounts(gold=troops.muster * self.count), notes=(f"Upkeep is {upkeep} a turn.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         recruit = Unit(regent=attempt.regent, province=self.province, type=self.type)
-        ids = [str(game.world.put(recruit).id) for _ in range(self.count)]
+        ids = [game.world.put(recruit).id for _ in range(self.count)]
         add_to_tally(game, tally(game, MUSTERED, province=self.province), self.count)
-        return f"Raised as {'units' if self.count > 1 else 'unit'} {listed(ids)}."
+        return f"Raised as {name_units(ids)}."
 
 
 class Disband(Action, frozen=True):

@@ -1,24 +1,25 @@
 """Checks against a difficulty class, and what others can do to sway them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
-from demesne.engine import Action, Check, D20Check, Game, Modifier, Number, Ongoing, Ref
+from demesne.engine import Action, Check, Game, Modifier, Number, Ongoing, Ref
 from demesne.model import Character, Holding, Order, Regent
-from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common import events
+from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.common.stances import Lever, interventions
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
-@dataclass(frozen=True)
-class DifficultyCheck(D20Check):
-    def describe_base(self) -> str:
-        return f"DC {self.base}"
-
-
 def dc(difficulty: int, modifiers: Iterable[Modifier] = ()) -> Check:
     return DifficultyCheck(difficulty).plus(*modifiers)
+
+
+class AgainstDC(Action, frozen=True):
+    """Words a shared action's target as a DC."""
+
+    def roll_against(self, target: int) -> Check:
+        return dc(target)
 
 
 class Arrests(Ongoing, frozen=True, kw_only=True):
@@ -51,19 +52,6 @@ def influences(
     ]
 
 
-def working(game: Game, province: int, *types: str) -> list[Holding]:
-    """A contested holding neither acts nor modifies a roll."""
-    return [holding for holding in holdings_in(game, province, *types) if not holding.contested]
-
-
-def strongest(holdings: Iterable[Holding]) -> Holding | None:
-    return max(holdings, key=lambda holding: holding.level, default=None)
-
-
-def best_holding(game: Game, regent: int, province: int, *types: str) -> Holding | None:
-    return strongest(holding for holding in working(game, province, *types) if holding.regent == regent)
-
-
 def helping(holding: Holding | None) -> Modifier:
     return Modifier(f"own {holding.type}", holding.level) if holding else Modifier("no holding", 0)
 
@@ -77,3 +65,7 @@ def hindering(game: Game, holding: Holding | None) -> Modifier:
 
 def skill(who: Regent | Character, name: str) -> int:
     return int(who.traits.get(name, 0))
+
+
+class AnswerEvent(AgainstDC, events.AnswerEvent, frozen=True):
+    pass

@@ -3,33 +3,23 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import (
-    Action,
-    Attempt,
-    Choice,
-    Dice,
-    Figure,
-    Game,
-    Ongoing,
-    Quote,
-    Ref,
-    Section,
-    Text,
-)
+from demesne.engine import Action, Attempt, Choice, Dice, Figure, Game, Ongoing, Quote, Ref, Section, Text
+from demesne.engine.action import verdict
 from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.model.names import listed
-from demesne.rules.common import court
-from demesne.rules.common.events import EVENTS
+from demesne.rules.common import court, domain_actions
+from demesne.rules.common.bands import banded
+from demesne.rules.common.events import EVENTS, start_trouble
 from demesne.rules.common.holdings import ruled_by
-from demesne.rules.common.local import Local
+from demesne.rules.common.local import InRuledLand
 from demesne.rules.common.projects import Project
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, banded
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
 from demesne.rules.d20.building import works_in
 from demesne.rules.d20.checks import Arrests
-from demesne.rules.d20.espionage import start_trouble
 from demesne.rules.d20.loyalty import move_loyalty
 from demesne.rules.d20.slots import COURT_FIGURES
 from demesne.rules.d20.trade import destroy_route, passes, routes_through
@@ -49,7 +39,7 @@ def decree_cost(game: Game, order: Order, action: Action) -> Amounts:
     return total(game.terms(action).cost, amounts(gold=gold or 0))
 
 
-class SetTax(court.SetTax, frozen=True):
+class SetTax(domain_actions.SetTax, frozen=True):
     kind = "court"
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -83,8 +73,7 @@ class Decree(Action, frozen=True):
     province: Annotated[int | None, Ref("In", "provinces")] = None
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.text.strip():
-            raise Refusal("Say what is decreed.")
+        require_text(self.text, "Say what is decreed.")
         if len({value is None for value in (self.event, self.target, self.province)}) > 1:
             raise Refusal("To cause an event, name the event, the regent and the province.")
         return Quote(decree_cost(game, order, self), notes=("The GM rules on the outcome.",))
@@ -99,20 +88,16 @@ class Decree(Action, frozen=True):
         game.log(f"{name} decrees: {self.text}", public=True)
         if answer.value == 0 and self.event and self.target and self.province:
             start_trouble(game, self.target, self.province, self.event)
-        return f"{options[answer.value]}. {answer.note}"
+        return verdict(options, answer)
 
 
-class LocalDecree(Local, frozen=True):
+class LocalDecree(InRuledLand, frozen=True):
     """A decree that only the ruler of its province can make."""
 
     kind = "court"
     group = "Decrees"
 
     province: ProvinceRef
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return province.ruler == regent
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = ruled_by(game, order.regent, self.province)

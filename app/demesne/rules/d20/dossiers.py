@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from demesne.engine import Game, Ongoing, Ref
+from demesne.engine import Game, Ongoing
 from demesne.engine.wording import write_order
 from demesne.model import Holding
 from demesne.rules.common.events import Trouble
 from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.projects import Project
+from demesne.rules.common.ties import named_by
 from demesne.rules.common.troops import abilities
 
 
@@ -15,7 +17,7 @@ def of_province(game: Game, province: int) -> Iterator[str]:
     yield from (_holding(game, holding) for holding in holdings_in(game, province))
     for end in ("start", "end"):
         for route in game.world.routes.by(end, province):
-            kind = "ley line" if route.kind == "ley" else "trade route"
+            kind = "ley line" if route.kind == LEY else "trade route"
             yield f"{game.regent_name(route.regent)}'s {kind} {game.route_ends(route)}"
     yield from (trouble.describe(game) for trouble in Trouble.all(game, province=province))
 
@@ -27,12 +29,7 @@ def of_treaties(game: Game, regent: int) -> Iterator[str]:
         yield f"{name} is a vassal of {game.regent_name(liege)}"
     yield from (f"{vassal.name} is a vassal of {name}" for vassal in world.regents.by("liege", regent))
     for effect in Ongoing.all(game, regent=regent):
-        others = [
-            other
-            for field, param in effect.params().items()
-            if isinstance(param, Ref) and param.table == "regents" and field != "regent"
-            for other in Ref.ids(getattr(effect, field))
-        ]
+        others = named_by(effect, "regents") - {regent}
         if getattr(effect, "side", "") == "support" or any(effect.known_to(game, id) for id in others):
             yield effect.describe(game)
 

@@ -4,37 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import (
-    Action,
-    Attempt,
-    Choice,
-    Game,
-    Modifier,
-    Money,
-    Number,
-    Ongoing,
-    Quote,
-    Text,
-    total,
-)
+from demesne.engine import Action, Attempt, Choice, Game, Modifier, Money, Number, Ongoing, Quote, Text, total
 from demesne.engine.action import verdict
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.events import EVENTS, Trouble
-from demesne.rules.common.holdings import holdings_in
+from demesne.rules.common.events import EVENTS, start_trouble
+from demesne.rules.common.holdings import best_holding, holdings_in, strongest, working_holdings
 from demesne.rules.common.knowledge import learn_holding
 from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20 import dossiers
-from demesne.rules.d20.checks import (
-    best_holding,
-    dc,
-    helping,
-    hindering,
-    influences,
-    skill,
-    strongest,
-    working,
-)
+from demesne.rules.d20.checks import dc, helping, hindering, influences, skill
 from demesne.rules.d20.spies import Spy, Victim, victim_in
 
 _MISSIONS = {
@@ -144,7 +124,8 @@ class Espionage(Action, frozen=True):
         yield Modifier("the province's level", province.level)
         yield helping(best_holding(game, order.regent, self.province))
         yield hindering(
-            game, strongest(h for h in working(game, self.province, "law") if h.regent != order.regent)
+            game,
+            strongest(h for h in working_holdings(game, self.province, "law") if h.regent != order.regent),
         )
         spies = [spy for spy in Spy.all(game, regent=order.regent) if spy.target is not None]
         if any(spy.province == self.province or spy.target == victim for spy in spies):
@@ -216,19 +197,9 @@ class InstigateRumor(Action, frozen=True):
     story: Annotated[str, Text("Rumour")]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not self.story.strip():
-            raise Refusal("Say what the rumour is.")
+        require_text(self.story, "Say what the rumour is.")
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.log(f"Rumour has it: {self.story}", public=True)
         return "It is in the news."
-
-
-def start_trouble(game: Game, regent: int, province: int, event: str) -> None:
-    """An event of somebody's making, which looks to its victim like any other."""
-    known = [trouble.event for trouble in Trouble.all(game, regent=regent, province=province)]
-    if event in game.figures[EVENTS] and event not in known:
-        trouble = Trouble(regent=regent, province=province, event=event, since=game.turn).save(game)
-        text = f"{trouble.describe(game)}. {game.figures[EVENTS][event].text}"
-        game.log(text, regent=regent, province=province)

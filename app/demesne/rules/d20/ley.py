@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Attempt, Check, Estimate, Game, Modifier, Ongoing, Quote, Ref
+from demesne.engine import Attempt, Game, Modifier, Ongoing, Quote, Ref
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Regent, Route
 from demesne.rules.common import ley_lines
 from demesne.rules.common.holdings import find_holding, holdings_in, working_holding
 from demesne.rules.common.ley_lines import LEY, ley_path, source_power
 from demesne.rules.common.local import Local
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, ToRef
-from demesne.rules.d20.checks import dc, influences
+from demesne.rules.d20.checks import AgainstDC, dc, influences
 
 
 class FadedLine(Ongoing, frozen=True, kw_only=True):
@@ -27,11 +28,8 @@ class FadedLine(Ongoing, frozen=True, kw_only=True):
         return f"The faded ley line from {ends[0]} to {ends[1]} is easier to reforge"
 
 
-class ForgeLeyLine(ley_lines.ForgeLeyLine, frozen=True):
+class ForgeLeyLine(AgainstDC, ley_lines.ForgeLeyLine, frozen=True):
     help = "Link two of your sources, so that the weaker casts at the level of the stronger."
-
-    def roll_against(self, target: int) -> Check:
-        return dc(target)
 
     def faded(self, game: Game, regent: int) -> list[FadedLine]:
         lines = FadedLine.all(game, regent=regent)
@@ -51,14 +49,14 @@ class ForgeLeyLine(ley_lines.ForgeLeyLine, frozen=True):
         return super().apply(game, attempt)
 
 
-def _main_lines(game: Game, regent: int) -> list[Route]:
+def main_lines(game: Game, regent: int) -> list[Route]:
     return [line for line in ley_lines.ley_lines(game, regent) if "hookup" not in line.traits]
 
 
 def _lines_near(game: Game, regent: int, args: Args) -> list[int]:
     province = args.get("province", 0)
     near = {province, *game.world.neighbours(province)}
-    lines = [line for line in _main_lines(game, regent) if province not in (line.start, line.end)]
+    lines = [line for line in main_lines(game, regent) if province not in (line.start, line.end)]
     return [line.id for line in lines if near & set(ley_path(game, line.start, line.end))]
 
 
@@ -90,12 +88,9 @@ class HookUp(Local, frozen=True):
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        end, traits = game.world.routes[self.line].start, {"hookup": self.line}
-        game.world.put(
-            Route(
-                regent=attempt.regent, start=self.province, end=end, kind=LEY, secret=True, traits={**traits}
-            )
-        )
+        end = game.world.routes[self.line].start
+        hookup = Route(regent=attempt.regent, start=self.province, end=end, kind=LEY, secret=True)
+        set_traits(game, game.world.put(hookup), hookup=self.line)
         return f"It carries a source of level {source_power(game, attempt.regent, self.province)}."
 
     @classmethod
@@ -104,19 +99,11 @@ class HookUp(Local, frozen=True):
         return bool(has_source and _lines_near(game, regent, {"province": province.id}))
 
 
-def ley_charge(game: Game, regent: Regent) -> Estimate:
-    each = game.terms(ForgeLeyLine).figures["regency_upkeep"]
-    return Estimate("Ley lines", "regency", -each * len(_main_lines(game, regent.id)))
-
-
 def maintain_ley_lines(game: Game, regent: Regent) -> None:
-    terms = game.terms(ForgeLeyLine)
-    for line in _main_lines(game, regent.id):
-        if game.can_pay(regent.id, due := {"regency": terms.figures["regency_upkeep"]}):
-            game.pay(regent.id, due, "Ley lines")
-        else:
+    for line in main_lines(game, regent.id):
+        if not ley_lines.feed_ley_line(game, line):
             _collapse(game, line, "it has gone unfed")
-            until = game.turn + terms.whole("reforging_turns")
+            until = game.turn + game.terms(ForgeLeyLine).whole("reforging_turns")
             FadedLine(regent=regent.id, province=line.start, far_end=line.end, until=until).save(game)
 
 

@@ -9,9 +9,9 @@ from demesne.engine.turn import rounds_left
 from demesne.model import Order, Refusal
 from demesne.model.names import listed
 from demesne.rules.common import spells
-from demesne.rules.common.consent import require_other
 from demesne.rules.common.holdings import working_holding
 from demesne.rules.common.ley_lines import source_power
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.regency import classes_of
 from demesne.rules.common.spells import Spell
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
@@ -67,10 +67,8 @@ def _lent(game: Game, regent: int, month: int) -> set[int]:
 def power_in(game: Game, regent: int, province: int, spell: Spell, round: int = 0) -> int:
     if spell.holding != "source":
         return spells.power_in(game, regent, province, spell)
-    month, loans = (
-        month_of(game, round),
-        game.world.memo("ley links", [game.world.effects], lambda: Loan.all(game)),
-    )
+    month = month_of(game, round)
+    loans = game.world.memo("ley links", [game.world.effects], lambda: Loan.all(game))
     borrowed = [
         source_power(game, loan.regent, province)
         for loan in loans

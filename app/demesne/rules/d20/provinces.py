@@ -1,10 +1,11 @@
 """Creating, ruling and contesting provinces, and moving the capital."""
 
-from demesne.engine import Attempt, Game, Mark, Modifier, Ongoing, Quote, amounts, total
+from demesne.engine import Attempt, Game, Mark, Modifier, Ongoing, Quote
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common import domain_actions
 from demesne.rules.common.holdings import (
+    best_holding,
     change_province_level,
     concerned,
     find_holding,
@@ -13,9 +14,9 @@ from demesne.rules.common.holdings import (
     present_in,
     ruled_by,
 )
-from demesne.rules.common.local import Local
+from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.d20.checks import best_holding, dc, helping, influences
+from demesne.rules.d20.checks import dc, helping, influences
 from demesne.rules.d20.waiting import require_no_wait, start_wait
 
 
@@ -58,33 +59,23 @@ class CreateProvince(Local, frozen=True):
         return province.ruler is None and not province.sea
 
 
-class RuleProvince(Local, domain_actions.RuleProvince, frozen=True):
+class RuleProvince(InRuledLand, domain_actions.RuleProvince, frozen=True):
     help = "Raise a province by one level. It then waits as many turns as its new level before the next."
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = ruled_by(game, order.regent, self.province), game.terms(self)
-        level, terrain = province.level + 1, game.terrain(province)
         if province.occupier not in (None, order.regent):
             raise Refusal(f"{province.name} is occupied.")
-        if level > terrain.max_level:
-            raise Refusal(f"{terrain.name} cannot rise above level {terrain.max_level}.")
+        level = self.next_level(game, province)
         require_no_wait(game, "growth", self.province, order.regent)
-        cost = amounts(**{name: level * terms.figures[f"{name}_per_level"] for name in ("gold", "regency")})
         check = dc(terms.target + level, influences(game, order, self, self.province))
-        return Quote(total(terms.cost, cost), check, notes=(f"Raises it to level {level}.",))
+        return Quote(self.price(game, level), check, notes=(f"Raises it to level {level}.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         change_province_level(game, game.world.provinces[self.province], 1)
         level = game.world.provinces[self.province].level
         start_wait(game, "growth", self.province, int(level * game.terms(self).figures["wait_per_level"]))
         return f"It rises to level {level}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return province.ruler == regent
 
 
 class ProvinceContest(Ongoing, frozen=True, kw_only=True):

@@ -10,30 +10,17 @@ from typing import Annotated
 import networkx as nx
 from msgspec import Meta
 
-from demesne.engine import (
-    Attempt,
-    Check,
-    Dice,
-    Figure,
-    Flag,
-    Game,
-    Modifier,
-    Named,
-    Outcome,
-    Quote,
-    Ref,
-    Section,
-)
+from demesne.engine import Attempt, Check, Figure, Flag, Game, Modifier, Named, Outcome, Quote, Ref, Section
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common import ships
+from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.dice import D20
 from demesne.rules.common.lieutenants import MoveCharacter, lieutenant_of, own_lieutenants, whereabouts
 from demesne.rules.common.troops import SHIPS, lose_unit, move_unit
-from demesne.rules.common.vocabulary import Band, banded
+from demesne.rules.common.waterways import is_coastal
 from demesne.rules.d20.armies import season_of
 from demesne.rules.d20.checks import dc, skill
-
-_D20 = Dice(1, 20)
 
 Rate = Annotated[float, Meta(ge=0, le=1000)]
 
@@ -81,7 +68,7 @@ def _steps_from_sea(game: Game) -> dict[int, int]:
 
     def measure() -> dict[int, int]:
         banks = nx.Graph([(border.low, border.high) for border in world.borders if border.river])
-        mouths = [id for id in banks if ships.is_coastal(game, id)]
+        mouths = [id for id in banks if is_coastal(game, id)]
         return {id: steps for steps, layer in enumerate(nx.bfs_layers(banks, mouths)) for id in layer}
 
     return world.memo("steps from sea", [world.borders, world.shapes], measure)
@@ -96,11 +83,9 @@ class Voyage:
 
     def distances(self) -> list[float]:
         """How far along each later province of the path lies, in sea areas."""
-        figures, provinces, inland = (
-            self.game.figures[SAILING],
-            self.game.world.provinces,
-            _steps_from_sea(self.game),
-        )
+        figures = self.game.figures[SAILING]
+        provinces = self.game.world.provinces
+        inland = _steps_from_sea(self.game)
 
         def step(start: int, end: int) -> float:
             rise = (
@@ -192,14 +177,14 @@ class MoveShips(ships.MoveShips, frozen=True):
 
     def setback(self, game: Game, order: Order) -> str:
         voyage = self.voyage(game, order, self.path or self.settle(game, order).path)
-        weather = _weather(game, game.roll(_D20, "weather"))
-        navigated = bool(voyage.navigation and voyage.navigation.judge(game.roll(_D20, "navigation")).success)
+        weather = _weather(game, game.roll(D20, "weather"))
+        navigated = bool(voyage.navigation and voyage.navigation.judge(game.roll(D20, "navigation")).success)
         sailed = voyage.sailed(weather, navigated)
         wrecks = [
             ship
             for ship in voyage.fleet
             if not all(
-                check.judge(game.roll(_D20, "seaworthiness", ship.id)).success
+                check.judge(game.roll(D20, "seaworthiness", ship.id)).success
                 for check in voyage.checks(ship, weather, sailed)
             )
         ]

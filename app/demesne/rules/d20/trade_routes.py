@@ -5,20 +5,22 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongoing, Quote, Ref, amounts
+from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongoing, Quote, Ref
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Route, Trait
 from demesne.model.names import counted, fold, listed
-from demesne.rules.common.holdings import holdings_in, land, working_holding
+from demesne.rules.common.bands import banded
+from demesne.rules.common.holdings import best_holding, holdings_in, land, working_holding, working_holdings
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
-from demesne.rules.common.ships import is_port, water_between
 from demesne.rules.common.stances import holding_levers
-from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, banded
-from demesne.rules.d20.checks import best_holding, dc, influences, working
+from demesne.rules.common.trade import LAND, SEA
+from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, in_gold
+from demesne.rules.common.waterways import is_port, water_between
+from demesne.rules.d20.checks import dc, influences
 from demesne.rules.d20.slots import RealmAction
 from demesne.rules.d20.trade import (
     TRADE,
@@ -33,7 +35,7 @@ from demesne.rules.d20.trade import (
     worth,
 )
 
-ROUTE_KIND = Choice.of("Kind", {"land": "Land|Road|Overland|Trade", "sea": "Sea|River|Ship"})
+WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Ship"}
 
 
 class RouteOffer(Ongoing, frozen=True, kw_only=True):
@@ -46,7 +48,7 @@ class RouteOffer(Ongoing, frozen=True, kw_only=True):
     province: ProvinceRef
     partner: Annotated[int, Ref("Partner", "regents")]
     far_end: ToRef
-    by: Annotated[str, ROUTE_KIND] = "land"
+    by: Annotated[str, Choice.of("Kind", WAYS)] = LAND
     share: Annotated[int, Number("Keeps (%)", 0, 100)] = 50
 
     def describe(self, game: Game) -> str:
@@ -61,7 +63,11 @@ class RouteOffer(Ongoing, frozen=True, kw_only=True):
 
 
 def _guilders_at_end(game: Game, regent: int, args: Args) -> list[int]:
-    return [guild.regent for guild in working(game, args.get("end", 0), "guild") if guild.regent != regent]
+    return [
+        guild.regent
+        for guild in working_holdings(game, args.get("end", 0), "guild")
+        if guild.regent != regent
+    ]
 
 
 class OpenTradeRoute(RealmAction, frozen=True):
@@ -76,7 +82,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
     group = "Trade"
     icon = "swap-horizontal-bold"
     called = ("Trade route",)
-    by: ClassVar[str] = "land"
+    by: ClassVar[str] = LAND
     private_result = True
 
     start: FromRef
@@ -111,8 +117,8 @@ class OpenTradeRoute(RealmAction, frozen=True):
             return way
         rolling = stops[:1] if self.partner else stops
         check = dc(terms.target, guild_modifiers(game, order, self, rolling, stops))
-        notes = [*way.notes, f"Earns {game.money(amounts(gold=worth(game, stops)))} a turn."]
-        notes += ["Only what its ships can carry is earned."] * (self.by == "sea")
+        notes = [*way.notes, f"Earns {in_gold(game, worth(game, stops))} a turn."]
+        notes += ["Only what its ships can carry is earned."] * (self.by == SEA)
         if self.partner and not self.offer(game, order.regent):
             notes.append(f"It opens once {game.regent_name(self.partner)} has made the other half.")
         cost = times(terms.cost, Decimal("0.5") if self.partner else 1)
@@ -128,7 +134,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
         game.world.put(
             Route(regent=attempt.regent, start=self.start, end=self.end, kind=self.by, traits=traits)
         )
-        value = game.money(amounts(gold=worth(game, self.stops(attempt.regent))))
+        value = in_gold(game, worth(game, self.stops(attempt.regent)))
         return f"Opened, worth {value} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
@@ -139,7 +145,7 @@ class OpenTradeRoute(RealmAction, frozen=True):
             raise Refusal("The partner must be another guilder.")
         if self.share is not None and not self.partner:
             raise Refusal("Only a joint route is shared: name the partner.")
-        guilders = [guild.regent for guild in working(game, self.end, "guild") if not guild.secret]
+        guilders = [guild.regent for guild in working_holdings(game, self.end, "guild") if not guild.secret]
         if guilders and not self.partner and not Stop(regent, self.end).guild(game):
             names = listed(map(game.regent_name, guilders), "or")
             raise Refusal(f"With no guild in {game.province_name(self.end)}, you need a partner: {names}.")
@@ -175,7 +181,7 @@ class OpenSeaRoute(OpenTradeRoute, frozen=True):
     example = "Sea trade route from Gorse to Ivy"
     icon = "sail-boat"
     called = ("Sea trade route",)
-    by = "sea"
+    by = SEA
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
@@ -222,13 +228,13 @@ class TradeChain(Local, frozen=True):
         if not way.ok:
             return way
         check = dc(terms.target, guild_modifiers(game, order, self, stops, stops[-2:]))
-        note = f"The whole chain earns {game.money(amounts(gold=worth(game, stops)))} a turn."
+        note = f"The whole chain earns {in_gold(game, worth(game, stops))} a turn."
         return replace(way, cost=terms.cost, check=check, notes=(*way.notes, note))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         ChainLink(regent=attempt.regent, province=self.province, route=self.route).save(game)
         value = worth(game, stops_of(game, game.world.routes[self.route]))
-        return f"The chain is worth {game.money(amounts(gold=value))} a turn."
+        return f"The chain is worth {in_gold(game, value)} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
@@ -247,7 +253,7 @@ def quote_leg(game: Game, kind: str, ends: Sequence[Stop], newcomers: Sequence[S
             raise Refusal(f"The guild in {place} can support only {counted(most, 'trade route')}.")
     if fold(goods := goods_of(game, ends[0])) == fold(goods_of(game, ends[1])):
         raise Refusal(f"{start.name} and {end.name} both produce {goods}, so they have nothing to trade.")
-    path = _by_water(game, start.id, end.id) if kind == "sea" else road_between(game, (start.id, end.id))
+    path = _by_water(game, start.id, end.id) if kind == SEA else road_between(game, (start.id, end.id))
     return (
         Quote(path=path, notes=(describe_path(game, path),)) if path else missing_road(game, start.id, end.id)
     )

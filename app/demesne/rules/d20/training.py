@@ -3,30 +3,17 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from demesne.engine import (
-    Attempt,
-    Check,
-    Choice,
-    Dice,
-    Game,
-    Mark,
-    Modifier,
-    Number,
-    Ongoing,
-    Quote,
-    Ref,
-)
+from demesne.engine import Attempt, Check, Choice, Game, Mark, Modifier, Number, Ongoing, Quote, Ref
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Unit
-from demesne.model.names import listed
+from demesne.rules.common.dice import D20
 from demesne.rules.common.local import Local
 from demesne.rules.common.territory import troops_in
-from demesne.rules.common.troops import abilities, own_units, unit_type
+from demesne.rules.common.troops import abilities, name_units, own_units, unit_type
 from demesne.rules.common.vocabulary import OwnTroops, RegentRef
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.slots import RealmAction
 
-_D20 = Dice(1, 20)
 _STATS = {"rating": ("Rating", "Combat"), "move": ("Move", "Movement", "Speed")}
 _ABILITIES = {
     "archers": ("Archery", "Bows"),
@@ -49,9 +36,7 @@ class Training(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         lesson = self.params()["lesson"].write(game, self.lesson)
-        return (
-            f"Training in {lesson} for {'units' if self.units[1:] else 'unit'} {listed(map(str, self.units))}"
-        )
+        return f"Training in {lesson} for {name_units(self.units)}"
 
     def mark(self, game: Game) -> Mark | None:
         pupils = self.pupils(game)
@@ -70,7 +55,7 @@ class Training(Ongoing, frozen=True, kw_only=True):
             game.log(f"{title} stops for want of {'funds' if pupils else 'troops'}.", regent=self.regent)
             return
         game.pay(self.regent, cost, title)
-        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(_D20, "training")
+        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(D20, "training")
         if check.judge(roll).success:
             self.end(game)
             result = _improve(game, pupils, self.lesson)

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from msgspec import Meta
-
 from demesne.engine import (
     Amount,
     Attempt,
@@ -25,14 +23,16 @@ from demesne.engine import (
 )
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, fold
+from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.dice import DifficultyCheck, Percent, happens
 from demesne.rules.common.holdings import land, working_holding
-from demesne.rules.common.ships import ForShips, OwnShips, is_coastal, own_ships
+from demesne.rules.common.ships import ForShips, OwnShips, own_ships
+from demesne.rules.common.traits import set_traits
 from demesne.rules.common.troops import SHIPS
-from demesne.rules.common.vocabulary import Band, banded
-from demesne.rules.d20.checks import DifficultyCheck
+from demesne.rules.common.vocabulary import in_gold
+from demesne.rules.common.waterways import is_coastal
 from demesne.rules.d20.waiting import require_no_wait, start_wait
 
-_PERCENTILE = Dice(1, 100)
 _PIRATE_RULINGS = {
     "The pirates are beaten off": Decimal(1),
     "They take half the cargo": Decimal("0.5"),
@@ -41,7 +41,7 @@ _PIRATE_RULINGS = {
 
 
 class Region(Named, frozen=True, kw_only=True):
-    pirates: Annotated[int, Meta(ge=0, le=100)]
+    pirates: Percent
     """The chance of an attack, in percent."""
     profit: Dice
     """In tenths of the cargo."""
@@ -112,7 +112,7 @@ class ExploratoryTrade(ForShips, frozen=True):
             raise Refusal("A regent who sails with the fleet takes the action, not a lieutenant.")
         if order.bid and not self.in_person:
             raise Refusal('Only a regent who sails with the fleet can bid: add "in person".')
-        profit = game.money(amounts(gold=round(self.cargo * region.profit.mean / 10, 1)))
+        profit = in_gold(game, round(self.cargo * region.profit.mean / 10, 1))
         notes = (
             f"The cargo comes back with about {profit} of profit, or with none on a failure.",
             f"Pirates attack {region.pirates}% of the fleets that go there.",
@@ -141,8 +141,7 @@ class ExploratoryTrade(ForShips, frozen=True):
             )
             fate = f"{options[answer.value]}. {answer.note}"
             if answer.value:
-                regent = game.world.regents[attempt.regent]
-                game.world.update(regent, traits={**regent.traits, "dead": True})
+                set_traits(game, game.world.regents[attempt.regent], dead=True)
         return f"The fleet is lost with its cargo. {fate}"
 
     def _modifiers(self, game: Game, regent: int, ships: list[Unit]) -> Iterator[Modifier]:
@@ -160,18 +159,16 @@ class ExploratoryTrade(ForShips, frozen=True):
 
     def _set_sail(self, game: Game, regent: int) -> None:
         owner, port = game.world.regents[regent], self.fleet(game, regent)[0].province
-        game.world.update(owner, traits={**owner.traits, "has_explored": True})
+        set_traits(game, owner, has_explored=True)
         start_wait(game, "voyage", port, game.figures[VOYAGES].turns_between, regent)
 
     def _run_the_pirates(self, game: Game, regent: int) -> tuple[Decimal, str]:
         """Return the cargo that gets through to the treasury, and say what the pirates did."""
-        figures, region, cargo, told = (
-            game.figures[VOYAGES],
-            game.figures[REGIONS][self.region],
-            self.cargo,
-            "",
-        )
-        if game.roll(_PERCENTILE, "pirates") <= region.pirates:
+        figures = game.figures[VOYAGES]
+        region = game.figures[REGIONS][self.region]
+        cargo = self.cargo
+        told = ""
+        if happens(game, region.pirates, "pirates"):
             ships = len(self.fleet(game, regent))
             fight = game.roll(figures.pirate_fight, "pirate fight") + ships
             proposed = (fight < figures.beaten_off_from) + (fight < figures.half_lost_from)

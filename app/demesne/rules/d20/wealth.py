@@ -3,24 +3,13 @@
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import (
-    Action,
-    Amount,
-    Attempt,
-    Choice,
-    Dice,
-    Figure,
-    Game,
-    Quote,
-    Ref,
-    Section,
-    Text,
-)
+from demesne.engine import Action, Amount, Attempt, Choice, Dice, Figure, Game, Quote, Section, Text
 from demesne.engine.money import amounts, plain, total
 from demesne.model import Order, Refusal
 from demesne.model.names import fold
 from demesne.rules.common.lieutenants import actor
 from demesne.rules.common.transfers import Asset
+from demesne.rules.common.vocabulary import AnyProvince
 from demesne.rules.d20.loyalty import move_loyalty
 
 CASH = "cash"
@@ -112,7 +101,7 @@ class PlyTrade(Action, frozen=True):
     on = "regent"
 
     job: Annotated[str, Text("Work")] = ""
-    province: Annotated[int | None, Ref("Province", "provinces")] = None
+    province: AnyProvince = None
 
     def quote(self, game: Game, order: Order) -> Quote:
         return Quote(game.terms(self).cost, notes=("The GM rules on the pay.",))

@@ -6,23 +6,15 @@ from typing import Annotated
 from demesne.engine import Action, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
 from demesne.engine.action import verdict
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal
-from demesne.rules.common.events import shift_loyalty
+from demesne.model import Order, Refusal
 from demesne.rules.common.holdings import ruled_by, working_level
-from demesne.rules.common.local import Local
+from demesne.rules.common.local import InRuledLand
+from demesne.rules.common.loyalty import shift_loyalty
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import given_before
-from demesne.rules.common.vocabulary import ProvinceRef
-from demesne.rules.gold.checks import in_gold
+from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, in_gold
 from demesne.rules.gold.events import settle_troubles
-from demesne.rules.gold.routes import (
-    TRADE,
-    Edict,
-    Suppression,
-    Tariff,
-    cannot_suppress,
-    charter_of,
-    parties,
-)
+from demesne.rules.gold.trade import TRADE, Edict, Suppression, Tariff, cannot_suppress, charter_of, parties
 
 
 def require_law(game: Game, regent: int, province: int | None) -> None:
@@ -45,12 +37,11 @@ class Decree(Action, frozen=True):
     on = "regent"
 
     what: Annotated[str, Text("What")]
-    province: Annotated[int | None, Ref("Province", "provinces")] = None
+    province: AnyProvince = None
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_law(game, order.regent, self.province)
-        if not self.what.strip():
-            raise Refusal("Say what is decreed.")
+        require_text(self.what, "Say what is decreed.")
         return Quote(game.terms(self).cost, notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -65,7 +56,7 @@ class Decree(Action, frozen=True):
         return verdict(options, answer)
 
 
-class SeizeAssets(Local, frozen=True):
+class SeizeAssets(InRuledLand, frozen=True):
     id = "seize_assets"
     name = "Seize Assets"
     help = "Decree a confiscation in a province that you rule. It raises gold and costs a step of loyalty."
@@ -96,10 +87,6 @@ class SeizeAssets(Local, frozen=True):
         game.receive(attempt.regent, amounts(gold=gold), f"Seized in {game.province_name(self.province)}")
         shift_loyalty(game, self.province, -1)
         return f"It raises {in_gold(game, gold)}, and loyalty falls."
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return province.ruler == regent
 
 
 def _passing_routes(game: Game, regent: int, args: Args) -> list[int]:

@@ -1,41 +1,24 @@
 """The d100 events, which do their harm at the end of each month in which they are ignored."""
 
-from collections.abc import Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from demesne.engine import (
-    Action,
-    Attempt,
-    Choice,
-    Dice,
-    Flag,
-    Game,
-    Mark,
-    Named,
-    Ongoing,
-    Quote,
-    Section,
-    amounts,
-)
-from demesne.engine.params import Args
+from demesne.engine import Attempt, Choice, Dice, Flag, Game, Named, Quote, Section, amounts
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import listed
-from demesne.rules.common.events import shift_loyalty
+from demesne.rules.common import troubles
+from demesne.rules.common.dice import D100, NO_DICE, Percent, happens, pick
 from demesne.rules.common.holdings import concerned, working_level
 from demesne.rules.common.lieutenants import lose_lieutenant
 from demesne.rules.common.projects import Project
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.gold.checks import D100, happens, percent, sway
+from demesne.rules.common.troubles import event_places, find_trouble
+from demesne.rules.gold.checks import percent, sway
 from demesne.rules.gold.senate import challenge
 from demesne.rules.gold.structures import break_crossing, stone_bridges
 
-T = TypeVar("T")
-Percent = Annotated[int, Meta(ge=0, le=100)]
 Means = Literal["decree", "grant", "agitate", "diplomacy", "force", "build"]
 
-_NO_DICE = Dice(0, 1)
 _MEANS = {
     "decree": "Decree",
     "grant": "Grant|Gift",
@@ -52,7 +35,7 @@ class Event(Named, frozen=True, kw_only=True):
     nature: Literal["trouble", "strike", "challenge", "windfall"] = "trouble"
     answers: tuple[Means, ...] = ()
     """What settles it without a ruling."""
-    gold: Dice = _NO_DICE
+    gold: Dice = NO_DICE
     """Gained from a windfall; otherwise lost, like `loyalty`, in each month that it is ignored."""
     loyalty: int = 0
     reward_loyalty: int = 0
@@ -69,33 +52,17 @@ class Event(Named, frozen=True, kw_only=True):
 EVENTS = Section("events", "Events", dict[str, Event])
 
 
-class Trouble(Ongoing, frozen=True, kw_only=True):
-    kind = "trouble"
-    name = "Unanswered event"
-
-    regent: RegentRef
-    province: ProvinceRef
-    event: Annotated[str, Choice.rows("Event", EVENTS, open=True)]
+class Trouble(troubles.Trouble, frozen=True, kw_only=True):
     halts: Annotated[str, Choice.of("Halts", {"": "Nothing", "building": "Building", "trade": "Trade"})] = ""
     ignored: Annotated[bool, Flag("Ignored")] = False
     heeded: int = 0
     """The last turn in which it arose or was worked on, and so was not ignored."""
 
-    def title(self, game: Game) -> str:
-        return f"{self.params()['event'].show(game, self.event)} in {game.province_name(self.province)}"
-
     def describe(self, game: Game) -> str:
         return f"{self.title(game)}, halting {self.halts}" if self.halts else self.title(game)
 
-    def mark(self, game: Game) -> Mark:
-        return Mark("alert", (self.province,))
-
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return bool(self.halts) or viewer == self.regent
-
-
-def pick(game: Game, options: Sequence[T], purpose: str) -> T:
-    return options[game.roll(Dice(1, len(options)), purpose) - 1]
 
 
 def halted(game: Game, province: int, what: Literal["building", "trade"]) -> bool:
@@ -103,10 +70,7 @@ def halted(game: Game, province: int, what: Literal["building", "trade"]) -> boo
 
 
 def roll_event(game: Game, regent: Regent) -> None:
-    world = game.world
-    places = [province.id for province in world.provinces.by("ruler", regent.id)]
-    places = places or sorted({holding.province for holding in world.holdings.by("regent", regent.id)})
-    roll = game.roll(D100, "event")
+    places, roll = event_places(game, regent.id), game.roll(D100, "event")
     events = game.figures[EVENTS].items()
     key = next((key for key, event in events if event.first_roll <= roll <= event.last_roll), None)
     if key and places:
@@ -123,7 +87,7 @@ def start_event(game: Game, regent: int, province: int, key: str, cause: str = "
         game.receive(regent, gain, event.name)
         text = f"{event.name} in {game.province_name(province)}. {event.text} It brings {game.money(gain)}."
         game.log(text, regent=regent, province=province, details=causes)
-    elif not any(known.event == key for known in Trouble.all(game, regent=regent, province=province)):
+    elif not find_trouble(game, regent, province, key):
         trouble = Trouble(
             regent=regent,
             province=province,
@@ -178,11 +142,7 @@ def suffer_troubles(game: Game, regent: int) -> None:
 
 def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
     due = amounts(gold=game.roll(event.gold, "harm", trouble.province))
-    lost = game.pay(trouble.regent, due, trouble.title(game))
-    harms = [f"costs {game.money(lost)}"] if lost else []
-    if event.loyalty and game.world.provinces[trouble.province].ruler == trouble.regent:
-        shift_loyalty(game, trouble.province, -event.loyalty)
-        harms.append("lowers loyalty")
+    harms = trouble.harm(game, due, event.loyalty)
     if event.stops_trade or trouble.halts:
         harms.append(f"stops {trouble.halts or 'trade'}")
     court = game.world.characters.by("regent", trouble.regent)
@@ -211,23 +171,11 @@ def settle_troubles(game: Game, regent: int, province: int, means: Means) -> Non
     for trouble in Trouble.all(game, regent=regent, province=province):
         event = game.figures[EVENTS].get(trouble.event)
         if event and means in event.answers:
-            _settle(game, trouble, event)
+            trouble.settle(game, event.reward_loyalty)
             game.log(f"{trouble.title(game)} is settled.", regent=regent, province=province)
 
 
-def _settle(game: Game, trouble: Trouble, event: Event) -> None:
-    trouble.end(game)
-    if game.world.provinces[trouble.province].ruler == trouble.regent:
-        shift_loyalty(game, trouble.province, event.reward_loyalty)
-
-
-def _events_here(game: Game, regent: int, args: Args) -> list[str]:
-    return [trouble.event for trouble in Trouble.all(game, regent=regent, province=args.get("province"))]
-
-
-class AnswerEvent(Action, frozen=True):
-    id = "answer_event"
-    name = "Answer Event"
+class AnswerEvent(troubles.AnswerEvent, frozen=True):
     help = "Deal with an event in your domain. Means that the event does not list need the GM's approval."
     wordings = (
         "Answer [the] {event} in|at [province] {province}",
@@ -235,19 +183,8 @@ class AnswerEvent(Action, frozen=True):
     )
     clauses = ("with|by [a] {means}",)
     example = "Answer labour dispute in Alder, with a grant"
-    group = "Province"
-    icon = "alert-outline"
 
-    province: ProvinceRef
-    event: Annotated[str, Choice.rows("Event", EVENTS, among=_events_here, spread=True)]
     means: Annotated[str | None, Choice.of("Means", _MEANS)] = None
-
-    def trouble(self, game: Game, regent: int) -> Trouble:
-        for trouble in Trouble.all(game, regent=regent, province=self.province):
-            if trouble.event == self.event:
-                return trouble
-        name, place = game.regent_name(regent), game.province_name(self.province)
-        raise Refusal(f"No such event troubles {name} in {place}.")
 
     def lack(self, game: Game, regent: int, means: str | None) -> str:
         if means == "decree" and not working_level(game, regent, self.province, "law"):
@@ -282,8 +219,7 @@ class AnswerEvent(Action, frozen=True):
         return "That is no answer to it." if refused else ""
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        trouble = self.trouble(game, attempt.regent)
-        _settle(game, trouble, game.figures[EVENTS][self.event])
+        self.trouble(game, attempt.regent).settle(game, game.figures[EVENTS][self.event].reward_loyalty)
         return "The matter is settled."
 
     def fail(self, game: Game, attempt: Attempt) -> str:

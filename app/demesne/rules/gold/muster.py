@@ -6,15 +6,22 @@ from typing import Annotated, ClassVar, Self
 from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Ongoing, Quote, Ref, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal, Unit
-from demesne.model.names import listed
 from demesne.rules.common import troops
-from demesne.rules.common.consent import require_other
-from demesne.rules.common.holdings import concerned, holdings_in, land, present_in, working_holding
+from demesne.rules.common.holdings import (
+    best_holding,
+    concerned,
+    holdings_in,
+    land,
+    present_in,
+    working_holding,
+    working_holdings,
+)
 from demesne.rules.common.local import Local
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.territory import drop_unheld
 from demesne.rules.common.troops import MUSTERED, UNITS
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef, own_types_here
+from demesne.rules.common.vocabulary import OtherRegent, RegentRef, in_gold, own_types_here
 from demesne.rules.gold.militia import Militia, settle_militia
 
 
@@ -39,7 +46,7 @@ def _bans(game: Game, ruler: int, barred: int) -> list[MusterBan]:
 
 
 def _working(game: Game, regent: int, province: int) -> list[Holding]:
-    return [h for h in holdings_in(game, province) if h.regent == regent and not h.contested]
+    return [holding for holding in working_holdings(game, province) if holding.regent == regent]
 
 
 def _best_level(game: Game, regent: int, province: int) -> int:
@@ -66,8 +73,8 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
             return None
         if self.source:
             return working_holding(game, regent, self.province, self.source)
-        if holdings := _working(game, regent, self.province):
-            return max(holdings, key=lambda holding: holding.level)
+        if best := best_holding(game, regent, self.province):
+            return best
         raise Refusal("Militia are drawn from a working holding in the province.")
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -82,7 +89,7 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
             )
         if _best_level(game, regent, self.province) < row.law:
             raise Refusal(f"Mustering {row.name.lower()} needs a holding of level {row.law} there.")
-        notes = [f"Upkeep is {game.money(amounts(gold=row.upkeep * self.count))} a turn."]
+        notes = [f"Upkeep is {in_gold(game, row.upkeep * self.count)} a turn."]
         left = self.room(game, regent)
         if home := self.home(game, regent):
             left = min(left, home.level)
@@ -119,7 +126,7 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
                 Militia(regent=regent, province=self.province, type=home.type, unit=id, since=game.turn).save(
                     game
                 )
-        return f"Raised as {'units' if self.count > 1 else 'unit'} {listed(map(str, ids))}."
+        return f"Raised as {troops.name_units(ids)}."
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return True

@@ -11,12 +11,15 @@ from demesne.engine import Attempt, Game, Number, Quote, amounts, total
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.routes import StepCost
-from demesne.rules.common import fighting, marching, occupation, war
-from demesne.rules.common.consent import Consent, require_other
+from demesne.rules.common import castles, fighting, marching, occupation, war
+from demesne.rules.common.consent import Consent
 from demesne.rules.common.paths import describe_path, finder, path_cost, through
+from demesne.rules.common.refusals import require_other
 from demesne.rules.common.spells import warded_against
 from demesne.rules.common.territory import drop_unheld, holder, troops_in
-from demesne.rules.common.troops import set_traits, unit_type
+from demesne.rules.common.ties import ties_between
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.troops import unit_type
 from demesne.rules.gold.militia import note_whereabouts
 
 ARMY = "army"
@@ -40,8 +43,10 @@ class Declaration(war.War, frozen=True, kw_only=True):
         return f"{text}, and may invade next turn" if self.invades_from > game.turn else text
 
 
-def invadable(game: Game, regent: int) -> set[int]:
-    return {one.enemy for one in Declaration.all(game, regent=regent) if one.invades_from <= game.turn}
+def _open_lands(game: Game, regent: int) -> set[int | None]:
+    """Those who let the regent's troops in, and those whom they may invade by now."""
+    due = {one.enemy for one in Declaration.all(game, regent=regent) if one.invades_from <= game.turn}
+    return marching.hosts(game, regent) | due
 
 
 def are_scouts(game: Game, units: Sequence[Unit]) -> bool:
@@ -55,10 +60,14 @@ def besieged(game: Game, holding: Holding) -> bool:
     )
 
 
+def is_busy(game: Game, unit: Unit, *doings: str) -> bool:
+    return any(unit.traits.get(trait) == game.turn for trait in doings)
+
+
 def require_fresh(game: Game, units: Sequence[Unit], *doings: str) -> None:
     for unit in units:
         for trait in doings or _BUSY:
-            if unit.traits.get(trait) == game.turn:
+            if is_busy(game, unit, trait):
                 raise Refusal(f"Unit {unit.id} {_BUSY[trait]}.")
 
 
@@ -67,7 +76,7 @@ def by_provinces(game: Game, regent: int | None, scouts: bool = False) -> StepCo
     provinces = game.world.provinces
     if regent is None:
         return lambda start, end: None if provinces[end].sea else 1
-    welcome, warded = marching.hosts(game, regent) | invadable(game, regent), warded_against(game, regent)
+    welcome, warded = _open_lands(game, regent), warded_against(game, regent)
 
     def step(start: int, end: int) -> float | None:
         province = provinces[end]
@@ -101,19 +110,14 @@ class DeclareWar(war.DeclareWar, frozen=True):
             raise Refusal(f"War has been declared on {game.regent_name(self.enemy)} already.")
         at_once = self.invades_from(game, order.regent) <= game.turn
         notes = [f"Troops may invade {'at once' if at_once else 'from next turn'}."]
-        notes += [f"Ends this: {tie.describe(game)}." for tie in self._ties(game, order.regent)]
+        notes += self.warnings(game, order.regent)
         return Quote(game.terms(self).cost, notes=tuple(notes))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        sides = {attempt.regent, self.enemy}
-        pacts = [
-            c for one in sides for c in Consent.all(game, regent=one) if c.partner in sides and not c.until
-        ]
-        for tie in (*self._ties(game, attempt.regent), *pacts):
-            tie.end(game)
-        for side in (game.world.regents[id] for id in sides):
-            if side.liege in sides:
-                game.world.update(side, liege=None)
+        self.break_ties(game, attempt.regent)
+        for consent in ties_between(game, Consent, attempt.regent, self.enemy):
+            if not consent.until:
+                consent.end(game)
         start = self.invades_from(game, attempt.regent)
         declared = Declaration(regent=attempt.regent, enemy=self.enemy, invades_from=start, since=game.turn)
         return f"{declared.save(game).describe(game)}."
@@ -179,17 +183,14 @@ class _Engagement(war.WarAction, frozen=True, kw_only=True):
     def army(self, game: Game, regent: int) -> list[Unit]:
         """With no units named, those who are busy are left out."""
         army = super().army(game, regent)
-        ready = [unit for unit in army if all(unit.traits.get(t) != game.turn for t in self.barred_by)]
+        ready = [unit for unit in army if not is_busy(game, unit, *self.barred_by)]
         return army if self.units or not ready else ready
 
     def allow(self, game: Game, regent: int) -> str:
         army, province = self.army(game, regent), game.world.provinces[self.province]
         require_fresh(game, army, *self.barred_by)
-        if unpaid := [unit.id for unit in army if unit.unpaid]:
-            raise Refusal(f"Unit {unpaid[0]} is unpaid and will not go to war.")
-        if province.ruler != regent and holder(province) not in marching.hosts(game, regent) | invadable(
-            game, regent
-        ):
+        war.require_paid(army)
+        if province.ruler != regent and holder(province) not in _open_lands(game, regent):
             raise Refusal(_why_closed(game, regent, province))
         return f"With {counted(len(army), 'unit')}."
 
@@ -203,7 +204,7 @@ class Attack(_Engagement, fighting.Attack, frozen=True, kw_only=True):
     pass
 
 
-class CaptureCastle(_Engagement, fighting.CaptureCastle, frozen=True, kw_only=True):
+class CaptureCastle(_Engagement, castles.CaptureCastle, frozen=True, kw_only=True):
     pass
 
 

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal
 
 from demesne.engine import Choice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
 from demesne.engine.naming import AmbiguousName, UnknownName
+from demesne.model import Refusal
 from demesne.model.names import counted, fold
-from demesne.rules.kingdom.vocabulary import Divisor, Influence, Prices, Whole, attribute_changes
+from demesne.rules.kingdom.vocabulary import GOVERNMENT, Divisor, Influence, Prices, Whole, attribute_changes
 
 MOST_DISTRICTS = 99
 FOUND_SETTLEMENT = "found_settlement"
@@ -108,7 +109,14 @@ class WorkChoice(Choice):
     """Improvements and buildings are ordered in the same words, so a misspelling could be of either."""
 
     def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
-        Choice("Building or improvement", all_works).parse(game, text)
+        try:
+            Choice("Building or improvement", all_works).parse(game, text)
+        except UnknownName:
+            if "bridge" in fold(text).split():
+                raise Refusal(
+                    'A bridge comes with the road that crosses the river: write "Build road from A to B".'
+                ) from None
+            raise
         return super().parse(game, text)
 
 
@@ -143,6 +151,9 @@ class Settlement(Ongoing, frozen=True, kw_only=True):
     province: HexRef
     title: Annotated[str, Text("Name")]
     districts: Annotated[int, Number("Districts", 1, MOST_DISTRICTS)] = 1
+
+    def lots(self, game: Game) -> int:
+        return self.districts * game.figures[GOVERNMENT].district_lots
 
     def describe(self, game: Game) -> str:
         return f"{self.title}, a settlement of {counted(self.districts, 'district')}"
@@ -183,15 +194,13 @@ def buildings_in(game: Game, hex: int) -> list[BuildingType]:
     return [rows[one.type] for one in Building.all(game, province=hex) if one.type in rows]
 
 
+def standing_works(game: Game, hex: int) -> list[Improvement | Building]:
+    return [*Improvement.all(game, province=hex), *Building.all(game, province=hex)]
+
+
 def lots_used(game: Game, hex: int) -> int:
     return sum(building.lots for building in buildings_in(game, hex))
 
 
 def has_road(game: Game, hex: int) -> bool:
-    return any(border.road for side in ("low", "high") for border in game.world.borders.by(side, hex))
-
-
-def is_waterside(game: Game, hex: int) -> bool:
-    world = game.world
-    has_river = any(border.river for side in ("low", "high") for border in world.borders.by(side, hex))
-    return has_river or any(world.provinces[other].sea for other in world.neighbours(hex))
+    return any(border.road for border in game.world.borders_of(hex))

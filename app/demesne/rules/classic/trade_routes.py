@@ -12,16 +12,17 @@ from demesne.rules.classic import trade
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.diplomacy import has_trade_pact
 from demesne.rules.classic.realm import Realm, in_one_realm
-from demesne.rules.classic.trade import LAND, SEA
 from demesne.rules.common.holdings import find_holding, holdings_in, land, working_holding, working_level
-from demesne.rules.common.knowledge import knows_route
+from demesne.rules.common.knowledge import KnownRoute, knows_route
 from demesne.rules.common.ley_lines import LEY
 from demesne.rules.common.paths import describe_path
 from demesne.rules.common.roads import missing_road, road_between
-from demesne.rules.common.ships import ForShips, OwnShips, is_port, own_ships, water_between
-from demesne.rules.common.stances import AnyProvince, holding_levers, interventions
-from demesne.rules.common.troops import set_traits
-from demesne.rules.common.vocabulary import FromRef, ToRef
+from demesne.rules.common.ships import ForShips, OwnShips, own_ships
+from demesne.rules.common.stances import holding_levers, interventions
+from demesne.rules.common.trade import LAND, SEA, routes_at
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.vocabulary import AnyProvince, FromRef, ToRef, in_gold
+from demesne.rules.common.waterways import is_port, water_between
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Water"}
 
@@ -71,7 +72,7 @@ class OpenTradeRoute(Realm, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = self._open(game, attempt.regent)
-        worth = game.money(amounts(gold=trade.route_value(game, route)))
+        worth = in_gold(game, trade.route_value(game, route))
         return f"Opened, worth {worth} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
@@ -103,7 +104,7 @@ class OpenTradeRoute(Realm, frozen=True):
         if start.terrain == end.terrain and fold(start.race) == fold(end.race):
             raise Refusal(f"{start.name} and {end.name} have the same terrain and race, so nothing to trade.")
         for province in (start, end):
-            if len(trade.routes_at(game, province.id)) >= (slots := trade.route_slots(game, province)):
+            if len(routes_at(game, province.id)) >= (slots := trade.route_slots(game, province)):
                 raise Refusal(
                     f"{province.name} has no free slot: its level allows {counted(slots, 'trade route')}."
                 )
@@ -123,10 +124,10 @@ class OpenTradeRoute(Realm, frozen=True):
 
 def _prospects(game: Game, route: Route, path: tuple[int, ...]) -> tuple[str, ...]:
     value, full = trade.route_value(game, route), trade.full_value(game, route)
-    more = f", or {game.money(amounts(gold=full))} with more ships" if value < full else ""
-    notes = [describe_path(game, path), f"Earns {game.money(amounts(gold=value))} a turn{more}."]
+    more = f", or {in_gold(game, full)} with more ships" if value < full else ""
+    notes = [describe_path(game, path), f"Earns {in_gold(game, value)} a turn{more}."]
     notes += [
-        f"{game.regent_name(ruler)} takes a toll of {game.money(amounts(gold=gold))}."
+        f"{game.regent_name(ruler)} takes a toll of {in_gold(game, gold)}."
         for ruler, gold in trade.tolls(game, route)
     ]
     laws = [
@@ -182,7 +183,7 @@ def _routes_here(game: Game, regent: int, args: Args) -> list[int]:
             route.id for route in game.world.routes if route.kind != LEY and knows_route(game, regent, route)
         ]
     has_say = province.occupier == regent or working_level(game, regent, province.id, "law")
-    routes = trade.routes_at(game, province.id)
+    routes = routes_at(game, province.id)
     return [
         route.id
         for route in routes
@@ -194,19 +195,35 @@ class SuppressRoute(Action, frozen=True):
     id = "suppress_route"
     name = "Suppress Trade Route"
     help = "Close your own route, or one at whose end your law outranks its guild or your troops occupy."
-    wordings = ("Suppress|Destroy|Close [trade|smuggling] route {route} [in {province}] [by decree]",)
+    wordings = (
+        "Suppress|Destroy|Close [trade|smuggling] route {route} [in {province}] [by decree]",
+        "Suppress|Destroy|Close [the] smuggling [route] in|at {province} [by decree]",
+    )
     example = "Suppress trade route 1 by decree"
     kind = "free"
     group = "Trade"
     icon = "cancel"
 
-    route: Annotated[int, Ref("Route", "routes", among=_routes_here, spread=True)]
+    route: Annotated[int | None, Ref("Route", "routes", among=_routes_here, spread=True)] = None
+    """Left out, it is a smuggler's that spies have found in the province. They do not learn its ends."""
     province: AnyProvince = None
 
+    def target(self, game: Game, regent: int) -> Route:
+        if self.route is not None:
+            route = game.world.routes[self.route]
+            if route.kind == LEY or not knows_route(game, regent, route):
+                raise Refusal(f"There is no route {self.route}.")
+            return route
+        if self.province is None:
+            raise Refusal("Choose a route, or the province where spies have found smuggling.")
+        place = game.world.provinces[self.province]
+        found = {known.route for known in KnownRoute.all(game, regent=regent, province=place.id)}
+        if routes := [route for route in routes_at(game, place.id) if route.id in found]:
+            return max(routes, key=lambda route: _can_suppress(game, regent, route, place))
+        raise Refusal(f"{game.regent_name(regent)} knows of no smuggling in {place.name}.")
+
     def quote(self, game: Game, order: Order) -> Quote:
-        route = game.world.routes[self.route]
-        if route.kind == LEY or not knows_route(game, order.regent, route):
-            raise Refusal(f"There is no route {self.route}.")
+        route = self.target(game, order.regent)
         ends = [game.world.provinces[id] for id in (route.start, route.end) if self.province in (None, id)]
         if not any(_can_suppress(game, order.regent, route, end) for end in ends):
             raise Refusal(
@@ -217,8 +234,8 @@ class SuppressRoute(Action, frozen=True):
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        route = game.world.routes[self.route]
-        text = f"{game.regent_name(attempt.regent)} closes trade route {game.route_name(route.id)}."
+        route = self.target(game, attempt.regent)
+        text = f"{game.regent_name(attempt.regent)} closes trade route {game.route_ends(route)}."
         game.log(text, regent=route.regent, province=route.start, public=not route.secret)
         game.world.remove(route)
         return "The route is destroyed."
