@@ -5,11 +5,13 @@ It draws in software at 1920x1080. The QGIS baselines need Debian's python3-qgis
 
 import gc
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -17,10 +19,11 @@ import networkx as nx
 import shapely
 from continent import build_continent
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtGui import QColor, QPen, QPolygonF
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtGui import QColor, QMouseEvent, QPen, QPolygonF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
+from stalls import tour
 from tinydb import TinyDB
 
 from demesne.campaign import Campaign
@@ -32,6 +35,8 @@ from demesne.model import Blob, Order
 from demesne.routes import adjacency
 from demesne.ui.desk import Desk
 from demesne.ui.launch import prepare_application
+
+NO_KEY = Qt.KeyboardModifier.NoModifier
 
 # Run in a process of its own, so that its start is counted and its memory is the program's alone.
 OPENING = """
@@ -71,7 +76,7 @@ def megabytes(pages=None):
 def qgis(path):
     script, environment = Path(__file__).with_name("qgis_baseline.py"), {"QT_QPA_PLATFORM": "offscreen"}
     done = subprocess.run(["/usr/bin/python3", script, path], capture_output=True, text=True, env=environment)
-    return tuple(map(float, done.stdout.split())) or (None, None)
+    return tuple(map(float, done.stdout.split())) or (0, 0)
 
 
 def our_frames(view):
@@ -100,22 +105,25 @@ def graphics_scene_frame(world):
 
 
 def hovering(window):
-    """Ours against a search for each hover, with every province open to the army."""
+    """A march's route and quote against a search for each hover, with every province open to the army."""
     game, view, random = window.session.game, window.view, Random(1)
     world, unit = game.world, game.world.units[1]
     window.session.edit("Open", lambda _: [world.update(p, ruler=unit.regent) for p in world.provinces])
     window.ordering.march(Spot(unit.province, units=(unit.id,)))
     targets = random.sample(sorted(adjacency(world)), 60)
-    points = [view.viewport.to_screen(view.map.anchor(id)).toPoint() for id in targets]
-    ours = statistics.median(seconds(lambda point=point: QTest.mouseMove(view, point)) for point in points)
-    step = game.ruleset.marching(game, unit.regent)
-    theirs = median(
-        lambda i: nx.dijkstra_path(adjacency(world), unit.province, targets[i], lambda a, b, _: step(a, b)),
-        15,
-    )
+    step, ours, frames, theirs = game.ruleset.marching(game, unit.regent), [], [], []
+    for target in targets:
+        point = view.viewport.to_screen(view.map.anchor(target))
+        move = QMouseEvent(QEvent.Type.MouseMove, point, point, *[Qt.MouseButton.NoButton] * 2, NO_KEY)
+        ours.append(seconds(partial(QApplication.sendEvent, view, move)))
+        frames.append(ours[-1] + seconds(view.repaint))
+    for target in targets:
+        search = partial(nx.dijkstra_path, adjacency(world), unit.province, target)
+        theirs.append(seconds(partial(search, lambda a, b, _: step(a, b))))
     view.use(None)
     window.session.campaign.undo()
-    return ours, theirs
+    yield "Route under the cursor", statistics.median(ours), statistics.median(theirs)
+    yield "The same, with its arrow painted", statistics.median(frames), statistics.median(theirs)
 
 
 def edits(window):
@@ -126,30 +134,24 @@ def edits(window):
         "A holding's level": lambda i: world.update(world.holdings[i + 1], level=0),
         "A province's ruler": lambda i: world.update(world.provinces[i + 1], ruler=len(world.regents) - i),
     }
-    pauses = []
+
+    def edit(change, index):
+        session.edit("Edit", lambda _: change(index))
+        QApplication.processEvents()
+
     for name, change in changes.items():
         times = []
         for index in range(7):
             session.campaign.flush()
-            times.append(
-                seconds(
-                    lambda i=index, c=change: (
-                        session.edit("Edit", lambda _: c(i)),
-                        QApplication.processEvents(),
-                    )
-                )
-            )
-            until = time.perf_counter() + 0.7
-            while time.perf_counter() < until:
-                pauses.append(seconds(QApplication.processEvents))
-                time.sleep(0.001)
+            times.append(seconds(partial(edit, change, index)))
+            QTest.qWait(700)
         yield name, statistics.median(times)
-    yield "Longest pause while the map then redraws", max(pauses)
 
 
 def settle():
     for _ in range(3):
         QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def stock_tinydb_write(campaign, folder):
@@ -158,40 +160,68 @@ def stock_tinydb_write(campaign, folder):
         return median(lambda index: database.table("holdings").update({"level": index}, doc_ids=[1]), 3)
 
 
-def an_evening(window):
-    """Megabytes after each of six spells of 100 edits and 20 redraws."""
-    session, world, random = window.session, window.session.game.world, Random(2)
+def an_hour(window):
+    """Megabytes after every ten minutes of a GM who does something every two seconds."""
+    session, view, world, random = window.session, window.view, window.session.game.world, Random(2)
+
+    def visit():
+        holding = world.holdings[random.choice(list(world.holdings.ids))]
+        session.act_for(holding.regent)
+        yield session.go_to(holding.province)
+        yield view.redraw()
+        at = view.viewport.to_screen(view.map.anchor(holding.province)).toPoint()
+        yield QTest.mouseClick(view, Qt.MouseButton.RightButton, pos=at)
+        yield QApplication.activePopupWidget().close()
+        args = {"province": holding.province, "type": holding.type}
+        yield window.ordering.begin(Order(regent=holding.regent, action="rule_holding", args=args))
+        yield window.ordering.panel.dismiss()
+        yield session.edit("Edit", lambda _: world.update(holding, level=1 - min(holding.level, 1)))
+        yield random.choice(window.docks).raise_()
+        yield window.view_menu.mode.setCurrentIndex(random.randrange(4))
+        yield view.fit(), view.redraw(smooth=False)
+
     for _ in range(6):
-        for step in range(100):
-            holding = world.holdings[random.randint(1, 600)]
-            session.edit("Edit", lambda _, h=holding: world.update(h, level=1 - min(h.level, 1)))
-            session.select([holding.province])
-            if not step % 5:
-                window.view.zoom(4 if step % 10 else 1 / 4)
-                window.view.redraw(smooth=False)
-            settle()
+        for _ in range(30):
+            for _ in visit():
+                settle()
         session.campaign.flush()
         gc.collect()
         yield megabytes()
 
 
-def opening_and_saving(path):
-    def once(index):
-        with Campaign.open(path) as campaign, campaign.edit("Edit") as game:
-            game.world.update(game.world.provinces[1], note=str(index))
+def open_and_save(path, note):
+    gc.collect()
+    start = time.perf_counter()
+    with Campaign.open(path) as campaign, campaign.edit("Edit") as game:
+        game.world.update(game.world.provinces[1], note=str(note))
+    return time.perf_counter() - start
 
-    return median(once, 5)
 
-
-def after_200_turns(path):
+def after_200_turns(young):
     """Against after one. Only the closed turns pile up, so copies of the first stand in for the rest."""
-    early = opening_and_saving(path)
-    with Campaign.open(path) as campaign, campaign.edit("Age") as game:
+    old = shutil.copytree(young, young.with_name("old"))
+    with Campaign.open(old) as campaign, campaign.edit("Age") as game:
         first = game.world.annals[1]
         for turn in range(2, 200):
             moment = replace(first.close, tables=Blob.of(first.close.tables.read() + bytes([turn])))
             game.world.put(replace(first, id=turn, opening=moment, close=moment))
-    return opening_and_saving(path), early
+    del campaign, game
+    pairs = [(open_and_save(old, note), open_and_save(young, note)) for note in range(9)]
+    return map(statistics.median, zip(*pairs, strict=True))
+
+
+def resolving(path):
+    with Campaign.open(path) as campaign:
+        return seconds(lambda: campaign.resolve(accept_proposals=True))
+
+
+def open_window(path):
+    desk = Desk()
+    desk.open_path(path)
+    desk.window.showNormal()
+    desk.window.view.setFixedSize(1920, 1080)
+    settle()
+    return desk.window
 
 
 def measure(count, folder):
@@ -199,38 +229,38 @@ def measure(count, folder):
     (folder / "map.geojson").write_bytes(write_geojson(to_atlas(game)))
     Campaign.create(folder / "campaign", game).close()
     del game
-    qgis_load, qgis_redraw = qgis(folder / "map.geojson")
-    pages = []
-    command = [sys.executable, "-c", OPENING, folder / "campaign"]
-    yield (
-        "Opening, to the painted map",
-        median(lambda _: pages.append(subprocess.check_output(command)), 3),
-        qgis_load,
-    )
+    command, pages, runs = [sys.executable, "-c", OPENING, folder / "campaign"], [], []
+    for _ in range(3):
+        runs.append(
+            (seconds(lambda: pages.append(subprocess.check_output(command))), *qgis(folder / "map.geojson"))
+        )
+    opening, qgis_load, qgis_redraw = map(statistics.median, zip(*runs, strict=True))
+    yield "Opening, to the painted map", opening, qgis_load
+    played, toured = (shutil.copytree(folder / "campaign", folder / name) for name in ("played", "toured"))
+    yield "Resolving the turn, saved", resolving(played), None
+    yield "Loading and saving turn 200, against turn 2", *after_200_turns(played)
 
-    desk = Desk()
-    desk.open_path(folder / "campaign")
-    window, view, campaign = desk.window, desk.window.view, desk.window.session.campaign
-    window.showNormal()
-    view.setFixedSize(1920, 1080)
-    settle()
-    yield "Full redraw", median(lambda _: view.redraw(smooth=False)), qgis_redraw
-    yield "Frame, 95th percentile", slow_frame(our_frames(view)), graphics_scene_frame(campaign.world)
+    window = open_window(folder / "campaign")
+    view, campaign = window.view, window.session.campaign
+    yield "Full redraw", median(lambda _: view.redraw(smooth=False), 15), qgis_redraw
+    scene_frame = graphics_scene_frame(campaign.world)
+    yield "Frame, 95th percentile", slow_frame(our_frames(view)), scene_frame
+    view.zoom(70 / view.map.typical_size / view.viewport.scale)
+    view.redraw()
+    yield "The same, zoomed in among names and orders", slow_frame(our_frames(view)), None
     view.fit()
     stock = stock_tinydb_write(campaign, folder)
-    *changes, pause = edits(window)
-    yield from ((name, ours, stock) for name, ours in changes)
-    yield *pause, None
-    yield "Route under the cursor", *hovering(window)
-    first, *_, last = list(an_evening(window))[1:]
-    yield (
-        "Resolving the turn, saved",
-        seconds(lambda: (campaign.resolve(accept_proposals=True), campaign.flush())),
-        None,
-    )
+    yield from ((name, ours, stock) for name, ours in edits(window))
+    yield from hovering(window)
+    hour = " ".join(f"{size:.0f}" for size in an_hour(window))
     window.close()
-    yield "Loading and saving turn 200, against turn 2", *after_200_turns(folder / "campaign")
-    print(f"\nMemory: {megabytes(pages[0]):.0f} MB when open; over 400 more edits, {last - first:+.0f} MB.")
+
+    window = open_window(toured)
+    stalls = sorted(tour(window), key=lambda step: -step[1])
+    window.close()
+    yield from ((f"Stall with no notice: {name}", stall, None) for name, stall in stalls[:3])
+    print(f"\n{sum(stall > 0.1 for _, stall in stalls)} of {len(stalls)} steps stall for over 100 ms.")
+    print(f"Memory: {megabytes(pages[0]):.0f} MB when open. This process, through an hour of use: {hour} MB.")
 
 
 def main(counts):
@@ -238,6 +268,7 @@ def main(counts):
         os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=scratch)
         gc.set_threshold(100_000)  # As the program does.
         prepare_application()
+        qInstallMessageHandler(lambda *_: None)  # Off screen, Qt warns of every menu.
         for count in counts:
             (folder := Path(scratch, str(count))).mkdir()
             print(f"\n| {count:,} provinces | Ours | Baseline | Baseline ÷ ours |\n|---|---|---|---|")

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar, Self
 
 from demesne.model import Amounts
@@ -39,7 +40,7 @@ class Check(ABC):
     base: int
     modifiers: tuple[Modifier, ...] = ()
 
-    @property
+    @cached_property
     def bonus(self) -> int:
         return sum(modifier.value for modifier in self.modifiers)
 
@@ -48,7 +49,7 @@ class Check(ABC):
         """What a d20 itself must reach, if one is rolled."""
         return None
 
-    @property
+    @cached_property
     def chance(self) -> float:
         return sum(self.judge(roll).success for roll in range(1, self.sides + 1)) / self.sides
 

@@ -68,7 +68,11 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
         before = sum(sequence(other) < sequence(order) for other in waiting) if order.round else len(waiting)
         by_count_before[before].append(index)
 
-    due = [quote.committed for quote in _quote_in_turn(game, waiting, hopeful=False)]
+    due = game.world.memo(
+        ("due", *(order.id for order in waiting)),
+        list(game.world.tables.values()),
+        lambda: [quote.committed for quote in _quote_in_turn(game, waiting, hopeful=False)],
+    )
     results: dict[int, Quoted] = {}
     for count, indexes in by_count_before.items():
         orders = [placed[index][0] for index in indexes]

@@ -20,7 +20,7 @@ from demesne.render.ways import marks
 Armies = list[tuple[QRectF, Spot]]
 """Where each army's marker has been painted."""
 
-_NAMED_FROM = 58
+NAMED_FROM = 58
 """How many points wide provinces must be for their names to replace the realms'."""
 _MARKED_FROM = 26
 _BADGE = 17
@@ -42,8 +42,8 @@ class _Marker(NamedTuple):
 
 def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
     layout, provinces, scale = canvas.layout, canvas.game.world.provinces, canvas.view.scale
-    realms = canvas.once("realms", lambda: _realms(canvas)) if canvas.zoom < _NAMED_FROM else []
-    distant = [realm for realm in realms if realm.province_size * scale < 2 * _NAMED_FROM]
+    realms = canvas.once("realms", lambda: _realms(canvas)) if canvas.zoom < NAMED_FROM else []
+    distant = [realm for realm in realms if realm.province_size * scale < 2 * NAMED_FROM]
     large = canvas.visible_areas[layout.sizes[canvas.visible_areas] * scale >= _MARKED_FROM]
     shown = [
         (provinces[int(layout.ids[i])], layout.sizes[i] * scale)
@@ -58,10 +58,10 @@ def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
         yield
     named_as_realms = {realm.regent for realm in distant}
     for province, size in shown:
-        if province.ruler not in named_as_realms or size > 2 * _NAMED_FROM:
+        if province.ruler not in named_as_realms or size > 2 * NAMED_FROM:
             _paint_province_name(canvas, province, size)
             yield
-    if canvas.zoom >= _NAMED_FROM:
+    if canvas.zoom >= NAMED_FROM:
         _paint_places(canvas)
     else:
         _paint_capitals(canvas, (province for province, _ in shown))
@@ -120,7 +120,7 @@ def _paint_province_name(canvas: Canvas, province: Province, size: float) -> Non
     has_level = canvas.once("levels", lambda: "level" in fields_of(canvas.game, Province))
     level = str(province.level) if has_level and province.terrain and not province.sea else ""
     marked = canvas.once("mark captions", lambda: _mark_captions(canvas)).get(province.id, "")
-    if max(size, canvas.zoom) >= _NAMED_FROM and (
+    if max(size, canvas.zoom) >= NAMED_FROM and (
         caption := canvas.colouring.captions.get(province.id, level or marked)
     ):
         rect = text_rect(caption, map_font(10, italic=True), rects[-1].center() + step)
@@ -166,7 +166,7 @@ def _mark_captions(canvas: Canvas) -> dict[int, str]:
 
 
 def _paint_markers(canvas: Canvas, province: Province, size: float) -> Armies:
-    in_full = max(size / 2, canvas.zoom) >= _NAMED_FROM
+    in_full = max(size / 2, canvas.zoom) >= NAMED_FROM
     markers, armies = _markers(canvas, province, in_full), []
     for row in range(0, len(markers), 4):
         widths = [

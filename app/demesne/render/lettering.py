@@ -18,13 +18,14 @@ class Room:
     def __init__(self) -> None:
         self._cells: defaultdict[tuple[int, int], list[QRectF]] = defaultdict(list)
 
-    def is_free(self, rect: QRectF) -> bool:
-        return not any(rect.intersects(taken) for cell in self._under(rect) for taken in cell)
+    def taken_near(self, rect: QRectF) -> list[QRectF]:
+        return [taken for cell in self._under(rect) for taken in cell]
 
     def claim(self, rect: QRectF) -> bool:
-        if not self.is_free(rect):
+        cells = self._under(rect)
+        if any(any(map(rect.intersects, cell)) for cell in cells):
             return False
-        for cell in self._under(rect):
+        for cell in cells:
             cell.append(rect)
         return True
 

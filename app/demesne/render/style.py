@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -66,6 +67,7 @@ DARK = Style(
 REALM_COLOURS = ("#e8b45a", "#8fb4de", "#d4876f", "#a9d3b5", "#a48fc4", "#f0e38c", "#6fa79b", "#efbfcf")
 
 
+@lru_cache(maxsize=4096)
 def mix(one: str, other: str, share: float) -> str:
     """`one`, with that share of `other`."""
     pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)

@@ -65,6 +65,8 @@ def combo(name: str, items: Mapping[Any, str] | None = None, width: int = 12) ->
     made = QComboBox(maxVisibleItems=20, minimumContentsLength=width)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setAccessibleName(name)
+    # Otherwise Qt measures every row whenever the box changes parent.
+    made.view().setProperty("uniformItemSizes", True)
     fill_combo(made, items or {})
     return made
 

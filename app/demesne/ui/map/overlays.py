@@ -1,13 +1,15 @@
 """What is drawn over the map's picture at every frame: the selection, and queued orders."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from demesne.engine.planning import quote_queue
 from demesne.model import Order, Point, Refusal
+from demesne.render.labels import NAMED_FROM
 from demesne.render.lettering import Room, draw_badge
 from demesne.render.paths import heading, pen, way_path
 from demesne.render.style import mix, regent_colours
@@ -21,8 +23,7 @@ _BADGE = QRectF(-9, -9, 18, 18)
 _AROUND = sorted(
     (QPointF(x, y) for x in range(-30, 31, 10) for y in range(-30, 31, 10)), key=QPointF.manhattanLength
 )
-_OTHERS_FROM = 58
-"""Other regents' orders show once a province is this many points wide."""
+_SEARCHED = _BADGE.adjusted(-30, -30, 30, 30)
 
 
 class _Shown(NamedTuple):
@@ -57,8 +58,20 @@ def paint_arrow(
     painter.fillPath(head, QColor(colour))
 
 
+@lru_cache(maxsize=1024)
+def _badge(icon: str, colour: str, ratio: float) -> QPixmap:
+    """Hundreds are drawn in every frame."""
+    pixmap = QPixmap(QSize(20, 20) * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_badge(painter, _BADGE.translated(10, 10), icon, colour, "#ffffff")
+    return pixmap
+
+
 class OrderMarks:
-    """Arrows for orders with a path, and badges for the rest."""
+    """Arrows for orders with a path, and badges for the rest. Others' show once provinces are named."""
 
     def __init__(self, view: MapView) -> None:
         self._view = view
@@ -101,22 +114,22 @@ class OrderMarks:
         for shown, at in self._placed[1]:
             if at:
                 colour = ACCENT if shown.regent == acting else mix(colours[shown.regent], "#000000", 0.45)
-                draw_badge(
-                    painter, _BADGE.translated(view.viewport.to_screen(at)), shown.icon, colour, "#ffffff"
-                )
+                badge = _badge(shown.icon, colour, view.devicePixelRatioF())
+                painter.drawPixmap((view.viewport.to_screen(at) - QPointF(10, 10)).toPoint(), badge)
 
     def _place(self, picture: Picture) -> Iterator[tuple[_Shown, Point | None]]:
         layout, viewport, taken = self._view.map, picture.viewport, Room()
         others: list[_Shown] = []
-        if layout.typical_size * viewport.scale >= _OTHERS_FROM:
+        if layout.typical_size * viewport.scale >= NAMED_FROM:
             visible = set(layout.ids[layout.areas.within(viewport.bounds())].tolist())
             others = [shown for shown in self.others() if not visible.isdisjoint(shown.provinces)]
         for shown in (*self.own(), *others):
             middle = viewport.to_screen(layout.anchor(shown.provinces[0]))
             if len(shown.provinces) > 1:
                 middle = way_path(layout, shown.provinces, viewport).pointAtPercent(0.5)
+            near = picture.room.taken_near(_SEARCHED.translated(middle))
             rects = (_BADGE.translated(middle + offset) for offset in _AROUND)
-            rect = next((rect for rect in rects if picture.room.is_free(rect) and taken.claim(rect)), None)
+            rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
             at = rect.center() if rect else middle if shown in self.own() else None
             yield shown, None if at is None else viewport.to_map(at)
 

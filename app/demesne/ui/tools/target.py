@@ -66,7 +66,7 @@ class TargetTool(Tool):
         self._batch, self._tint_at = _FIRST_BATCH, _FIRST_TINT
         self._working.start()
         # The first quotes search the whole map, and the rest look their ways up.
-        with self.session.working("Finding the targets", self._action.id):
+        with self.session.working("Finding the targets", self._action.id, self._target):
             self._quote_some()
 
     def stop(self) -> None:
