@@ -79,7 +79,7 @@ class GM:
         return self.view.viewport.to_screen(where).toPoint()
 
     def army(self, unit):
-        return self.view.army_rect(unit).center().toPoint()
+        return next(rect for rect, spot in self.view.armies if unit in spot.units).center().toPoint()
 
     def hover(self, where):
         QTest.mouseMove(self.view, self.at(where) + QPoint(1, 0))

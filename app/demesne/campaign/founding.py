@@ -12,6 +12,7 @@ from demesne.engine.records import create, fields_of, value_of
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
 from demesne.geo.coverage import set_outlines
 from demesne.model import Province, Refusal, Regent, Settings, World
+from demesne.model.entities import MAX_NAME
 from demesne.model.names import counted, fold
 from demesne.rules import load_ruleset
 
@@ -41,10 +42,12 @@ def add_provinces(game: Game, regions: list[Region]) -> tuple[list[int], list[st
     regents = {fold(regent.name): regent.id for regent in game.world.regents}
     ids, problems = [], []
     for region in regions:
-        values: dict[str, Any] = {"name": region.name[:200], "sea": region.sea, "label": region.label}
+        values: dict[str, Any] = {"name": region.name[:MAX_NAME], "sea": region.sea, "label": region.label}
         if (ruler := region.values.get("ruler", "").strip()) and not region.sea:
             if fold(ruler) not in regents:
-                regents[fold(ruler)] = create(game, Regent, {"name": ruler[:200]}, "Starting treasury").id
+                regents[fold(ruler)] = create(
+                    game, Regent, {"name": ruler[:MAX_NAME]}, "Starting treasury"
+                ).id
             values["ruler"] = regents[fold(ruler)]
         problems += _read_values(game, region, values)
         ids.append(create(game, Province, {**values, "level": 0} if region.sea else values).id)

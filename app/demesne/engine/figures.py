@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache, reduce
 from importlib.resources import files
 from operator import getitem
-from typing import Annotated, Any, Generic, TypeVar, cast
+from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -74,7 +74,8 @@ class Figures:
         self._typed = {section.key: _convert(section, tree.get(section.key, {})) for section in sections}
 
     def __getitem__(self, section: Section[T]) -> T:
-        return cast(T, self._typed[section.key])
+        typed: T = self._typed[section.key]
+        return typed
 
 
 @cache

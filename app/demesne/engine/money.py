@@ -34,3 +34,8 @@ def times(price: Amounts, factor: Decimal | int) -> Amounts:
 def plain(amount: Decimal | int) -> str:
     """The amount with no exponent or trailing zeros."""
     return f"{Decimal(amount).normalize():f}" if amount else "0"
+
+
+def change(amount: Decimal) -> str:
+    """With its sign, or nothing for no change."""
+    return f"+{plain(amount)}" if amount > 0 else plain(amount) if amount else ""

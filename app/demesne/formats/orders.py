@@ -135,7 +135,7 @@ class _Reader:
         try:
             if heading := _HEADING.fullmatch(text):
                 regent = self._game.world.regents[find(self._game.world, "regents", heading[1].strip())]
-            elif not self._strict and len(named := self._named_by(line, text)) == 1:
+            elif not self._strict and len(named := self._named_by(text)) == 1:
                 regent = self._game.world.regents[named[0]]
             else:
                 return False
@@ -147,7 +147,7 @@ class _Reader:
         self._regent, self._heading = chosen, Labels()
         return True
 
-    def _named_by(self, line: Line, text: str) -> list[int]:
+    def _named_by(self, text: str) -> list[int]:
         name = named_in_preamble(text) or (text[:-1] if text.endswith(":") else "")
         return [regent.id for regent in regents_called(self._game, name)] if name else []
 

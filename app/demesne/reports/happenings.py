@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from demesne.engine import Game, total
 from demesne.engine.fog import known_game
-from demesne.engine.money import plain
+from demesne.engine.money import change, plain
 from demesne.engine.turn import phases_left
 from demesne.model import Amounts, LogEntry, Regent
 from demesne.model.snapshot import past_world
@@ -100,8 +100,5 @@ def _units(game: Game) -> list[str]:
 
 
 def _amounts_row(game: Game, text: str, amounts: Amounts, tone: str = "") -> Row:
-    def cell(amount: Decimal) -> str:
-        signed = plain(amount) if tone or amount < 0 else f"+{plain(amount)}" if amount else ""
-        return signed.replace("-", "−")
-
-    return Row([text, *(cell(amounts.get(r.id, Decimal())) for r in game.ruleset.resources)], tone=tone)
+    cells = map(plain if tone else change, (amounts.get(r.id, Decimal()) for r in game.ruleset.resources))
+    return Row([text, *(cell.replace("-", "−") for cell in cells)], tone=tone)

@@ -3,7 +3,7 @@
 networkx is imported where it is used: it takes a tenth of the time in which a large campaign opens.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
 from demesne.model import Border, World
@@ -52,6 +52,15 @@ def components(world: World, counts: Callable[[Border], bool]) -> dict[int, int]
     graph = adjacency(world)
     joined: Graph = nx.Graph(pair for pair in _pairs(world, counts) if graph.has_edge(*pair))
     return {province: min(group) for group in nx.connected_components(joined) for province in group}
+
+
+def steps_from(starts: Iterable[int], pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """How many of the pairs lie between the nearest start and each province that they lead to."""
+    import networkx as nx
+
+    graph: Graph = nx.Graph(list(pairs))
+    graph.add_nodes_from(starts := list(starts))
+    return {id: steps for steps, layer in enumerate(nx.bfs_layers(graph, starts)) for id in layer}
 
 
 def cheapest_path(world: World, start: int, end: int, step: StepCost) -> tuple[int, ...]:

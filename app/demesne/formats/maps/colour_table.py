@@ -1,7 +1,5 @@
 """The table that says which province each colour of a picture is."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +8,7 @@ from pathlib import Path
 from demesne.formats.maps.draft import check_count, tidy
 from demesne.formats.maps.properties import YES
 from demesne.formats.maps.terrain import SEA, terrain_in
+from demesne.formats.tables.grids import split_text
 from demesne.formats.text import read_text
 from demesne.model import Refusal
 from demesne.model.names import fold
@@ -45,14 +44,7 @@ def tables_beside(picture: Path) -> Iterator[Path]:
 
 def read_colour_table(path: Path) -> dict[int, Entry]:
     """The entries by their colour as 0xRRGGBB. Rows without a colour, such as titles, are passed over."""
-    text = read_text(path)
-    try:
-        rows = csv.reader(
-            io.StringIO(text, newline=""), delimiter=max(";\t,", key=text.count), skipinitialspace=True
-        )
-        cells = [[tidy(cell) for cell in row] for row in rows]
-    except csv.Error as error:
-        raise Refusal(f"{path.name} is not a table: {error}.") from error
+    cells = [[tidy(cell) for cell in line.cells] for line in split_text(path.name, read_text(path)).lines]
     columns = next(filter(None, map(_header, cells[:20])), None) or next(
         filter(None, map(_layout, cells)), {}
     )

@@ -11,11 +11,11 @@ from demesne.geo.atlas import Atlas, Crossing, Region
 from demesne.geo.coverage import touching_pairs
 from demesne.geo.weld import weld
 from demesne.model import Refusal
+from demesne.model.entities import MAX_NAME
 from demesne.model.names import counted, listed
 
 MAX_PROVINCES = 50_000
 MAX_COORDINATE = 1e12
-MAX_NAME = 200
 
 
 @dataclass

@@ -39,11 +39,7 @@ class Feature:
 
 
 def read_json(path: Path) -> Any:
-    # JSON is UTF-8 by its standard. Left to guess, the decoder misreads a lone Chinese name among numbers.
-    try:
-        text = read_text(path, "utf-8")
-    except Refusal:
-        text = read_text(path)
+    text = read_text(path)
     try:
         return json.loads(_SURROGATES.sub(lambda found: found[1] or "?", text))
     except json.JSONDecodeError as error:

@@ -8,10 +8,11 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from demesne.formats.maps.draft import MAX_NAME, Draft, tidy
+from demesne.formats.maps.draft import Draft, tidy
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
 from demesne.geo.coverage import Outline
 from demesne.model import Place, Point, Refusal
+from demesne.model.entities import MAX_NAME
 
 MEMBER = "demesne"
 _VERSION = 1

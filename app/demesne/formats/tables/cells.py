@@ -12,9 +12,9 @@ from demesne.engine.naming import UnknownName
 from demesne.formats.maps.terrain import terrain_in
 from demesne.formats.tables.kinds import Column
 from demesne.model import Refusal
+from demesne.model.entities import MAX_NAME
 from demesne.model.names import fold, listed
 
-MAX_NAME = 200
 ABSENT: Any = object()
 """A cell that says nothing, so that the campaign keeps what it has."""
 

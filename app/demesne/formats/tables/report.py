@@ -38,7 +38,7 @@ class Warnings:
         self._lines: dict[tuple[str, str], tuple[str, set[int]]] = {}
 
     def add(self, text: str, row: Row | None = None) -> None:
-        key, first = (row.grid.title, f"{row.place}") if row else ("", "")
+        key, first = (row.grid.title, row.place) if row else ("", "")
         self._lines.setdefault((key, text), (first, set()))[1].add(row.line if row else 0)
 
     def texts(self) -> list[str]:

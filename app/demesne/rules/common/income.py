@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
@@ -61,28 +62,24 @@ def takings(game: Game, province: Province) -> Iterator[Taking]:
 def collect_income(game: Game, takings: Takings = takings) -> None:
     income: defaultdict[int, Counter[str]] = defaultdict(Counter)
     details = defaultdict(list)
+    name = cache(game.regent_name)
 
     def credit(regent: int, source: str, gold: int, detail: str) -> None:
         income[regent][source] += gold
         details[regent].append(f"{gold:+} {detail}")
 
     for province in game.world.provinces:
-        laws = _claiming_laws(game, province)
+        laws, place = _claiming_laws(game, province), f"in {province.name}"
         for taking in takings(game, province):
             purpose = "collection" if taking.holding else "tax"
             subject = f"{province.id}/{taking.regent}/{taking.source}"
             left = collected = game.roll(taking.dice, purpose, subject)
-            credit(
-                taking.regent, taking.source, collected, f"{taking.source} in {province.name} ({taking.dice})"
-            )
+            credit(taking.regent, taking.source, collected, f"{taking.source} {place} ({taking.dice})")
             for law, dice in _claims(game, laws, taking, collected):
                 if claimed := min(game.roll(dice, "claim", f"{subject}/{law.regent}"), left):
                     left -= claimed
-                    payer, claimer = game.regent_name(taking.regent), game.regent_name(law.regent)
-                    credit(law.regent, CLAIMS_MADE, claimed, f"claimed from {payer} in {province.name}")
-                    credit(
-                        taking.regent, CLAIMS_SUFFERED, -claimed, f"claimed by {claimer} in {province.name}"
-                    )
+                    credit(law.regent, CLAIMS_MADE, claimed, f"claimed from {name(taking.regent)} {place}")
+                    credit(taking.regent, CLAIMS_SUFFERED, -claimed, f"claimed by {name(law.regent)} {place}")
     for regent, sources in sorted(income.items()):
         for source, gold in sources.items():
             game.receive(regent, amounts(gold=gold), source)
@@ -126,9 +123,10 @@ def _claims(
     game: Game, laws: list[Holding], taking: Taking, collected: int
 ) -> Iterator[tuple[Holding, Dice]]:
     """The law cannot claim from its own holder, nor from a holding that it does not know of."""
-    if taking.exempt or (taking.holding and game.world.holdings[taking.holding].secret):
+    if not laws or taking.exempt or (taking.holding and game.world.holdings[taking.holding].secret):
         return
+    rows = game.figures[LAW_CLAIMS]
     for law in laws:
         row = "higher" if law.level > taking.level else "equal" if law.level == taking.level else "lower"
-        if law.regent != taking.regent and (dice := banded(game.figures[LAW_CLAIMS].get(row, {}), collected)):
+        if law.regent != taking.regent and (dice := banded(rows.get(row, {}), collected)):
             yield law, dice

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from demesne.engine import Attempt, Check, D20Check, Estimate, Game, Quote, RouteState, total
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Route
+from demesne.routes import steps_from
 from demesne.rules.common.holdings import find_holding, holdings_in, land, working_holding, working_level
 from demesne.rules.common.local import Local
 from demesne.rules.common.paths import describe_path, finder
@@ -32,13 +33,10 @@ def trace_ley_line(game: Game, line: Route) -> RouteState:
 
 def source_power(game: Game, regent: int, province: int, without: Collection[int] = ()) -> int:
     """The level of the regent's best working source there, or anywhere that their lines lead from there."""
-    import networkx as nx  # Slow to import, and a map opens without it.
-
-    web = nx.Graph([(line.start, line.end) for line in ley_lines(game, regent)])
     if province in without:
         return 0
-    web.remove_nodes_from(without)
-    joined = nx.node_connected_component(web, province) if province in web else {province}
+    web = ((line.start, line.end) for line in ley_lines(game, regent))
+    joined = steps_from([province], (ends for ends in web if not any(end in without for end in ends)))
     return max(working_level(game, regent, id, "source") for id in joined)
 
 

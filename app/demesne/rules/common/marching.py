@@ -13,7 +13,7 @@ from demesne.engine.figures import Figure
 from demesne.engine.money import plain
 from demesne.model import Order, Refusal, Unit
 from demesne.routes import StepCost
-from demesne.rules.common.paths import describe_path, finder, path_cost, through
+from demesne.rules.common.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.troops import move_unit, own_units
 from demesne.rules.common.vocabulary import OtherRegent, OwnTroops, PathRef, RegentRef, ToRef, Waypoints
 
@@ -136,10 +136,7 @@ class MoveTroops(Action, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         army, path = self.army(game, order.regent), self.path or self.settle(game, order).path
-        if len(path) < 2:
-            raise Refusal(f"They are already in {game.province_name(self.to)}.")
-        if army[0].province != path[0]:
-            raise Refusal(f"They are no longer in {game.province_name(path[0])}, where the march begins.")
+        require_start(game, army[0], path, "march")
         points = path_cost(game, path, game.ruleset.marching(game, order.regent))
         cost = total(game.terms(self).cost, amounts(gold=self.price(game, len(army), points)))
         note = f"{plain(points)} movement {'point' if points == 1 else 'points'}: {describe_path(game, path)}"

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from demesne.engine import Game
-from demesne.model import Refusal
+from demesne.model import Refusal, Unit
 from demesne.routes import Search, StepCost, adjacency, cheapest_path
 
 Finder = Callable[[int, int], tuple[int, ...]]
@@ -59,3 +59,10 @@ def path_cost(game: Game, path: Sequence[int], step: StepCost) -> Decimal:
 def describe_path(game: Game, path: Sequence[int]) -> str:
     names = [game.province_name(id) for id in (path if len(path) < 9 else (*path[:4], *path[-4:]))]
     return " – ".join(names if len(path) < 9 else [*names[:4], "…", *names[4:]])
+
+
+def require_start(game: Game, leader: Unit, path: Sequence[int], journey: str) -> None:
+    if len(path) < 2:
+        raise Refusal(f"They are already in {game.province_name(path[0])}.")
+    if leader.province != path[0]:
+        raise Refusal(f"They are no longer in {game.province_name(path[0])}, where the {journey} begins.")

@@ -10,7 +10,7 @@ from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.holdings import concerned, land, present_in
 from demesne.rules.common.local import Local
-from demesne.rules.common.paths import describe_path, path_cost
+from demesne.rules.common.paths import describe_path, path_cost, require_start
 from demesne.rules.common.projects import Project, later_gold
 from demesne.rules.common.troops import SHIPS, Disband, move_unit, own_units
 from demesne.rules.common.vocabulary import PathRef, ProvinceRef, ToRef, Waypoints
@@ -77,10 +77,7 @@ class MoveShips(ForShips, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         fleet, path = self.fleet(game, order.regent), self.path or self.settle(game, order).path
-        if len(path) < 2:
-            raise Refusal(f"They are already in {game.province_name(self.to)}.")
-        if fleet[0].province != path[0]:
-            raise Refusal(f"They are no longer in {game.province_name(path[0])}, where the voyage begins.")
+        require_start(game, fleet[0], path, "voyage")
         path_cost(game, path, by_water(game, path[0]))
         return Quote(game.terms(self).cost, notes=(describe_path(game, path),), path=path)
 

@@ -7,12 +7,12 @@ from itertools import accumulate, pairwise
 from math import prod
 from typing import Annotated
 
-import networkx as nx
 from msgspec import Meta
 
 from demesne.engine import Attempt, Check, Figure, Flag, Game, Modifier, Named, Outcome, Quote, Ref, Section
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, listed
+from demesne.routes import steps_from
 from demesne.rules.common import ships
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import D20
@@ -67,9 +67,8 @@ def _steps_from_sea(game: Game) -> dict[int, int]:
     world = game.world
 
     def measure() -> dict[int, int]:
-        banks = nx.Graph([(border.low, border.high) for border in world.borders if border.river])
-        mouths = [id for id in banks if is_coastal(game, id)]
-        return {id: steps for steps, layer in enumerate(nx.bfs_layers(banks, mouths)) for id in layer}
+        banks = [(border.low, border.high) for border in world.borders if border.river]
+        return steps_from({id for pair in banks for id in pair if is_coastal(game, id)}, banks)
 
     return world.memo("steps from sea", [world.borders, world.shapes], measure)
 

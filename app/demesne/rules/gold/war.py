@@ -13,7 +13,7 @@ from demesne.model.names import counted
 from demesne.routes import StepCost
 from demesne.rules.common import castles, fighting, marching, occupation, war
 from demesne.rules.common.consent import Consent
-from demesne.rules.common.paths import describe_path, finder, path_cost, through
+from demesne.rules.common.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.spells import warded_against
 from demesne.rules.common.territory import drop_unheld, holder, troops_in
@@ -158,10 +158,7 @@ class MoveTroops(marching.MoveTroops, frozen=True):
         army = self.army(game, order.regent)
         require_fresh(game, army)
         path = self.path or self.settle(game, order).path
-        if len(path) < 2:
-            raise Refusal(f"They are already in {game.province_name(self.to)}.")
-        if army[0].province != path[0]:
-            raise Refusal(f"They are no longer in {game.province_name(path[0])}, where the march begins.")
+        require_start(game, army[0], path, "march")
         steps = path_cost(game, path, self.step(game, order.regent))
         way = f"{counted(int(steps), 'province')}: {describe_path(game, path)}"
         cost = total(game.terms(self).cost, amounts(gold=self.price(game, len(army), steps)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Game, total
-from demesne.engine.money import plain, times
+from demesne.engine.money import change, plain, times
 from demesne.engine.planning import committed
 from demesne.model import Amounts, Regent
 from demesne.ui.docks.base import Dock
@@ -59,8 +59,5 @@ class TreasuryDock(Dock):
         yield self._row("Balance", total(*({line.resource: line.amount} for line in lines)), tone="heading")
 
     def _row(self, text: str, amounts: Amounts, tone: str = "") -> Row:
-        def cell(amount: Decimal) -> str:
-            return plain(amount) if tone or amount < 0 else f"+{plain(amount)}" if amount else ""
-
-        resources = self.session.game.ruleset.resources
+        cell, resources = plain if tone else change, self.session.game.ruleset.resources
         return Row([text, *(cell(amounts.get(resource.id, Decimal())) for resource in resources)], tone=tone)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from demesne.campaign.checking import map_findings
+from demesne.model.entities import MAX_NAME
 from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.rows import Row, RowsView
@@ -17,7 +18,7 @@ _TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
 
 class NameEditor(QLineEdit):
     def __init__(self, view: MapView, province: int) -> None:
-        super().__init__(view.session.game.world.provinces[province].name, view, maxLength=200)
+        super().__init__(view.session.game.world.provinces[province].name, view, maxLength=MAX_NAME)
         self._view, self._province = view, province
         self.setAccessibleName("Name of the province")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)

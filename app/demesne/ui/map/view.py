@@ -152,9 +152,6 @@ class MapView(QWidget):
             None,
         )
 
-    def army_rect(self, unit: int) -> QRectF | None:
-        return next((rect for rect, spot in self.armies if unit in spot.units), None)
-
     def spot_at(self, pointer: Pointer) -> Spot | None:
         if army := self.army_at(pointer.screen):
             return army
