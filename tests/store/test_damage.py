@@ -49,7 +49,7 @@ def test_changed_line_endings_and_indentation_do_no_harm(folder):
         (lambda f: (f / "campaign.json").write_bytes((f / "campaign.json").read_bytes()[:900]), "truncated"),
         (lambda f: (f / "campaign.json").write_text("{}"), "no format version"),
         (lambda f: (f / "campaign.json").unlink(), "cannot be read"),
-        (lambda f: edit_json(f, lambda t: t["holdings"]["1"].update(level="high")), '"holdings" table'),
+        (lambda f: edit_json(f, lambda t: t["holdings"]["1"].update(level="high")), '"holdings".* 1.*level'),
         (lambda f: edit_json(f, lambda t: t["holdings"]["1"].update(regent=99)), "regent 99"),
         (lambda f: edit_json(f, lambda t: t.pop("clock")), '"clock" table is missing'),
         (lambda f: edit_json(f, lambda t: t.pop("holdings")), '"holdings" table is missing'),

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor
-from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QComboBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QComboBox, QScrollArea, QTextBrowser, QWidget
 
 from gm import CTRL
 from table import Table
@@ -81,3 +81,9 @@ def test_every_control_that_tab_reaches_has_a_name(gm, path):
         and not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
     ]
     assert [(type(widget).__name__, type(widget.parent()).__name__) for widget in nameless] == []
+
+
+def test_the_manual_opens_from_the_first_screen(gm):
+    gm.desk.show_start()
+    gm.press("Read the manual")
+    assert "Resolve turn" in gm.dialog.findChild(QTextBrowser).toPlainText()

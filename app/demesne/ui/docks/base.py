@@ -76,5 +76,7 @@ class Dock(QDockWidget):
         if self._stale and self._in_sight:
             self._stale = False
             choices = [box.currentText() for box in self.findChildren(QComboBox)]
-            with self.session.working(self.windowTitle(), self.session.game.turn, *choices):
+            with self.session.working(
+                self.windowTitle(), self.session.game.turn, self.session.is_live, *choices
+            ):
                 self.refresh()

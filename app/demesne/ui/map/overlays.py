@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from demesne.engine.planning import quote_queue
@@ -23,6 +23,8 @@ _BADGE = QRectF(-9, -9, 18, 18)
 _AROUND = sorted(
     (QPointF(x, y) for x in range(-30, 31, 10) for y in range(-30, 31, 10)), key=QPointF.manhattanLength
 )
+_READ_IN_A_FRAME = 600
+"""Orders. The rest appear in the frames that follow."""
 _SEARCHED = _BADGE.adjusted(-30, -30, 30, 30)
 
 
@@ -89,8 +91,12 @@ class OrderMarks:
         return self._own
 
     def others(self) -> Iterator[_Shown]:
+        read = 0
         for order in self._view.session.game.world.orders.by("status", "queued"):
             if order.id not in self._others or self._others[order.id][0] is not order:
+                if (read := read + 1) > _READ_IN_A_FRAME:
+                    QTimer.singleShot(0, self._view, self._forget)
+                    return
                 self._others[order.id] = order, self._describe(order, ())
             if order.regent != self._view.session.regent and (shown := self._others[order.id][1]):
                 yield shown
