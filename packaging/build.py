@@ -16,6 +16,7 @@ from demesne import __version__
 ROOT = Path(__file__).resolve().parents[1]
 BUILD, DIST, RECIPES = ROOT / "build", ROOT / "dist", ROOT / "packaging"
 BUNDLE, APP = DIST / "demesne", DIST / "Demesne.app"
+PAPERS = BUILD / "NOTICES.txt", ROOT / "LICENSE"
 STEM = f"demesne-{__version__}"
 
 
@@ -34,7 +35,7 @@ def build_bundle() -> None:
         # Only these: stripping the libraries that wheels carry beside them corrupts some.
         patterns = ("libpython*", "python3*/lib-dynload/*.so", "cc3d/*.so")
         run("strip", *(path for pattern in patterns for path in (BUNDLE / "_internal").glob(pattern)))
-    for path in (BUILD / "NOTICES.txt", ROOT / "LICENSE"):
+    for path in PAPERS:
         shutil.copy(path, BUNDLE)
     run(APP / "Contents/MacOS/demesne" if sys.platform == "darwin" else BUNDLE / "demesne", "selftest")
 
@@ -87,7 +88,8 @@ def package_macos() -> None:
     run("codesign", "--verify", "--deep", "--strict", APP)
     with tempfile.TemporaryDirectory() as volume:
         run("ditto", APP, Path(volume, APP.name))
-        shutil.copy(BUILD / "NOTICES.txt", volume)
+        for path in PAPERS:
+            shutil.copy(path, volume)
         Path(volume, "Applications").symlink_to("/Applications")
         run("hdiutil", "create", "-volname", "Demesne", "-srcfolder", volume, "-format", "ULMO", "-ov", image)
     if identity := os.environ.get("MACOS_SIGNING_IDENTITY"):

@@ -20,7 +20,7 @@ UNUSED_MODULES = [
 ]
 # Plugins that drag in libraries of their own, and the libraries that only those use.
 UNUSED_FILES = re.compile(
-    r"Qt6(Qml|Quick|Network|Pdf|VirtualKeyboard|EglFS|EglFs)|opengl32sw|translations[\\/]"
+    r"Qt6?(Qml|Quick|Network|Pdf|VirtualKeyboard|EglFS|EglFs)|opengl32sw|translations[\\/]"
     r"|plugins[\\/](tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations|qmltooling)"
     r"|q(gtk3|eglfs|vnc|linuxfb|minimalegl|vkkhrdisplay|pdf|tvirtualkeyboardplugin)"
 )
@@ -77,9 +77,17 @@ if sys.platform == "darwin":
             "CFBundleDocumentTypes": [
                 {
                     "CFBundleTypeName": "Demesne campaign",
-                    "CFBundleTypeExtensions": ["demesne"],
+                    "LSItemContentTypes": ["app.demesne.campaign"],
                     "CFBundleTypeRole": "Editor",
                     "LSHandlerRank": "Owner",
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": "app.demesne.campaign",
+                    "UTTypeDescription": "Demesne campaign",
+                    "UTTypeConformsTo": ["public.data", "public.content"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["demesne"]},
                 }
             ],
         },

@@ -1,6 +1,8 @@
 """The files that a build makes for itself: icons, version information and licence notices."""
 
 import re
+import sys
+import sysconfig
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
@@ -21,7 +23,9 @@ Demesne is under the MIT licence. It comes with Python (under the PSF licence) a
 Qt, PySide6, Shiboken and connected-components-3d are used under the GNU LGPL version 3, and GEOS
 under the GNU LGPL version 2.1. They are unmodified, and lie as separate shared libraries in the
 program's folder, where you may replace them. Their sources are at download.qt.io, libgeos.org and
-github.com/seung-lab/connected-components-3d.
+github.com/seung-lab/connected-components-3d. The text of version 3 is under connected-components-3d
+below, and that of version 2.1 under shapely. The licences of the code that Qt itself contains, such as
+ICU, FreeType and HarfBuzz, are at doc.qt.io/qt-6/licenses-used-in-qt.html.
 
 The icons are Material Design Icons, under the Apache licence 2.0.
 """
@@ -53,7 +57,8 @@ def write_version_info(path: Path) -> None:
 
 
 def write_notices(path: Path) -> None:
-    parts = [_PREFACE]
+    homes = Path(sys.base_prefix), Path(sysconfig.get_path("stdlib"))
+    parts = [_PREFACE, *(file.read_text("utf-8") for home in homes for file in home.glob("LICENSE*.txt"))]
     for library in sorted(
         {one.name: one for one in _libraries("demesne")}.values(), key=lambda one: one.name.lower()
     ):

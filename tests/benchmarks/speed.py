@@ -4,6 +4,7 @@ It draws in software at 1920x1080. The QGIS baselines need Debian's python3-qgis
 """
 
 import gc
+import multiprocessing
 import os
 import shutil
 import statistics
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -224,25 +226,46 @@ def open_window(path):
     return desk.window
 
 
+def start_qt():
+    gc.set_threshold(100_000)  # As the program does.
+    prepare_application()
+    qInstallMessageHandler(lambda *_: None)  # Off screen, Qt warns of every menu.
+
+
+def in_a_window(work, path):
+    start_qt()
+    window = open_window(path)
+    results = list(work(window))
+    window.close()
+    return results
+
+
+def apart(work, path):
+    """In a new process, which holds none of the baselines' memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(in_a_window, work, path).result()
+
+
 def measure(count, folder):
     game = build_continent(count)
     (folder / "map.geojson").write_bytes(write_geojson(to_atlas(game)))
     Campaign.create(folder / "campaign", game).close()
     del game
-    command, pages, runs = [sys.executable, "-c", OPENING, folder / "campaign"], [], []
-    for _ in range(3):
-        runs.append(
-            (seconds(lambda: pages.append(subprocess.check_output(command))), *qgis(folder / "map.geojson"))
-        )
-    opening, qgis_load, qgis_redraw = map(statistics.median, zip(*runs, strict=True))
-    yield "Opening, to the painted map", opening, qgis_load
-    played, toured = (shutil.copytree(folder / "campaign", folder / name) for name in ("played", "toured"))
-    yield "Resolving the turn, saved", resolving(played), None
-    yield "Loading and saving turn 200, against turn 2", *after_200_turns(played)
-
-    window = open_window(folder / "campaign")
+    window = open_window(shutil.copytree(folder / "campaign", folder / "shown"))
     view, campaign = window.view, window.session.campaign
-    yield "Full redraw", median(lambda _: view.redraw(smooth=False), 15), qgis_redraw
+    command, pages = [sys.executable, "-c", OPENING, folder / "campaign"], []
+    # Taken in turn, so that a slow spell of the machine falls on both sides.
+    runs = [
+        (
+            seconds(lambda: pages.append(subprocess.check_output(command, stderr=subprocess.DEVNULL))),
+            *qgis(folder / "map.geojson"),
+            median(lambda _: view.redraw(smooth=False)),
+        )
+        for _ in range(5)
+    ]
+    opening, qgis_load, qgis_redraw, redraw = map(statistics.median, zip(*runs, strict=True))
+    yield "Opening, to the painted map", opening, qgis_load
+    yield "Full redraw", redraw, qgis_redraw
     scene_frame = graphics_scene_frame(campaign.world)
     yield "Frame, 95th percentile", slow_frame(our_frames(view)), scene_frame
     view.zoom(70 / view.map.typical_size / view.viewport.scale)
@@ -252,23 +275,22 @@ def measure(count, folder):
     stock = stock_tinydb_write(campaign, folder)
     yield from ((name, ours, stock) for name, ours in edits(window))
     yield from hovering(window)
-    hour = " ".join(f"{size:.0f}" for size in an_hour(window))
     window.close()
 
-    window = open_window(toured)
-    stalls = sorted(tour(window), key=lambda step: -step[1])
-    window.close()
+    used, toured, *played = (shutil.copytree(folder / "campaign", folder / name) for name in "abcde")
+    yield "Resolving the turn, saved", statistics.median(map(resolving, played)), None
+    yield "Loading and saving turn 200, against turn 2", *after_200_turns(played[0])
+    hour = " ".join(f"{size:.0f}" for size in apart(an_hour, used))
+    stalls = sorted(apart(tour, toured), key=lambda step: -step[1])
     yield from ((f"Stall with no notice: {name}", stall, None) for name, stall in stalls[:3])
     print(f"\n{sum(stall > 0.1 for _, stall in stalls)} of {len(stalls)} steps stall for over 100 ms.")
-    print(f"Memory: {megabytes(pages[0]):.0f} MB when open. This process, through an hour of use: {hour} MB.")
+    print(f"Memory: {megabytes(pages[0]):.0f} MB when open. Through an hour of use: {hour} MB.")
 
 
 def main(counts):
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=scratch)
-        gc.set_threshold(100_000)  # As the program does.
-        prepare_application()
-        qInstallMessageHandler(lambda *_: None)  # Off screen, Qt warns of every menu.
+        start_qt()
         for count in counts:
             (folder := Path(scratch, str(count))).mkdir()
             print(f"\n| {count:,} provinces | Ours | Baseline | Baseline ÷ ours |\n|---|---|---|---|")

@@ -1,7 +1,7 @@
 """Sea, land and borders, and the picture that lies under them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ from demesne.model import Background, Blob
 from demesne.render.canvas import Canvas
 from demesne.render.lettering import draw_icon
 from demesne.render.paths import Batches, faded, pen
-from demesne.render.style import mix, regent_colours, rulers
+from demesne.render.style import ACCENT, mix, regent_colours, rulers
 
 _TERRAIN_ICONS = {"mountain": "image-filter-hdr", "forest": "pine-tree", "swamp": "grass", "hills": "terrain"}
 _SCATTER = np.array(
@@ -56,6 +56,16 @@ def paint_ground(canvas: Canvas, smooth: bool) -> Iterator[None]:
     yield from canvas.stroke_borders("coast", borders.coast, pen(mix(style.sea_ink, style.ink, 0.4)))
     width = min(max(zoom / 24, 1), 2.2) if smooth else 1
     yield from canvas.stroke_borders("realm", borders.realm, pen(mix(style.land, style.ink, 0.75), width))
+
+
+def paint_outlines(canvas: Canvas, provinces: Sequence[int]) -> Iterator[None]:
+    layout, stroke = canvas.layout, pen(ACCENT, min(max(canvas.zoom / 16, 1), 3))
+    if provinces:
+        for path in Batches(layout.areas, np.flatnonzero(np.isin(layout.ids, provinces)), 8).paths(
+            canvas.view
+        ):
+            canvas.painter.strokePath(path, stroke)
+            yield
 
 
 @lru_cache(maxsize=1)

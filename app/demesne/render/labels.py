@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ Armies = list[tuple[QRectF, Spot]]
 NAMED_FROM = 58
 """How many points wide provinces must be for their names to replace the realms'."""
 _MARKED_FROM = 26
+_REALMS_NAMED_FROM = 36
 _BADGE = 17
 
 
@@ -53,7 +55,7 @@ def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
     for province, size in shown:
         armies += _paint_markers(canvas, province, size)
         yield
-    for realm in distant:
+    for realm in takewhile(lambda realm: realm.size * scale >= _REALMS_NAMED_FROM, distant):
         _paint_realm_name(canvas, realm)
         yield
     named_as_realms = {realm.regent for realm in distant}
@@ -90,7 +92,7 @@ def _realms(canvas: Canvas) -> list[_Realm]:
 
 def _paint_realm_name(canvas: Canvas, realm: _Realm) -> None:
     width, middle = realm.size * canvas.view.scale, canvas.view.to_screen(realm.middle)
-    if width < 36 or not canvas.view.rect.adjusted(-100, -30, 100, 30).contains(middle):
+    if not canvas.view.rect.adjusted(-100, -30, 100, 30).contains(middle):
         return
     name = canvas.game.world.regents[realm.regent].name.upper()
     size = int(min(max(width / len(name) * 1.05, 9), 20))

@@ -1,6 +1,6 @@
 """A map ready to paint: a game, where its things are, and how to colour them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import Qt
@@ -24,6 +24,7 @@ class Scene:
     colouring: Colouring
     style: Style
     show_adjacency: bool = False
+    outlined: Sequence[int] = ()
     cache: dict[str, object] = field(default_factory=dict)
     """What the layers have worked out from the above; a change to any of it needs a new scene."""
 
@@ -41,6 +42,7 @@ class Scene:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
         yield from ground.paint_ground(canvas, smooth)
+        yield from ground.paint_outlines(canvas, self.outlined)
         yield from ways.paint_ways(canvas)
         if self.show_adjacency:
             yield from ways.paint_adjacency(canvas)

@@ -53,11 +53,14 @@ class Desk:
             if path.is_file() and path.suffix.lower() not in ARCHIVE_SUFFIXES:
                 self.new_campaign(path)
                 return
-            if path.is_file():
-                archive, path = path, vacant_folder(campaigns_home(), path.stem)
-                unpack_campaign(archive, CampaignFolder(path))
+            archive = path if path.is_file() else None
             with busy(self.window, f"Opening {path.name}…") if self.window else nullcontext():
+                if archive:
+                    path = vacant_folder(campaigns_home(), archive.stem)
+                    unpack_campaign(archive, CampaignFolder(path))
                 self.show_campaign(Campaign.open(path))
+            if archive and isinstance(self.window, CampaignWindow):
+                self.window.session.say(f"You are working on a copy of {archive.name}, kept in {path}.")
         except Damaged as fault:
             self.restore_backup(path, str(fault))
         except Refusal as refusal:

@@ -55,6 +55,7 @@ class CampaignWindow(QMainWindow):
         self.toast, self.tool_options = Toast(view), ToolOptions(view)
         self._hint = label(wrap=False)
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._hint.setIndent(6)
         self.statusBar().addWidget(self._hint, 1)
         view.tool_changed.connect(lambda: self._hint.setText(view.tool.hint))
         self._add_docks()

@@ -12,19 +12,16 @@ from demesne.model import Order, Point, Refusal
 from demesne.render.labels import NAMED_FROM
 from demesne.render.lettering import Room, draw_badge
 from demesne.render.paths import heading, pen, way_path
-from demesne.render.style import mix, regent_colours
+from demesne.render.style import ACCENT, mix, regent_colours
 from demesne.ui.map.picture import Picture
 from demesne.ui.map.view import MapView
 from demesne.ui.theme import map_style
-
-ACCENT = "#1f5fd0"
 
 _BADGE = QRectF(-9, -9, 18, 18)
 _AROUND = sorted(
     (QPointF(x, y) for x in range(-30, 31, 10) for y in range(-30, 31, 10)), key=QPointF.manhattanLength
 )
-_READ_IN_A_FRAME = 600
-"""Orders. The rest appear in the frames that follow."""
+_READ_IN_A_FRAME = 400
 _SEARCHED = _BADGE.adjusted(-30, -30, 30, 30)
 
 
@@ -90,16 +87,21 @@ class OrderMarks:
             self._own = [shown for order, quote in quoted if (shown := self._describe(order, quote.path))]
         return self._own
 
-    def others(self) -> Iterator[_Shown]:
-        read = 0
-        for order in self._view.session.game.world.orders.by("status", "queued"):
-            if order.id not in self._others or self._others[order.id][0] is not order:
-                if (read := read + 1) > _READ_IN_A_FRAME:
-                    QTimer.singleShot(0, self._view, self._forget)
-                    return
-                self._others[order.id] = order, self._describe(order, ())
-            if order.regent != self._view.session.regent and (shown := self._others[order.id][1]):
-                yield shown
+    def others(self) -> list[_Shown]:
+        """None until all have been read, which takes several frames if there are many."""
+        session = self._view.session
+        orders = session.game.world.orders.by("status", "queued")
+        unread = [order for order in orders if self._others.get(order.id, (None,))[0] is not order]
+        for order in unread[:_READ_IN_A_FRAME]:
+            self._others[order.id] = order, self._describe(order, ())
+        if len(unread) > _READ_IN_A_FRAME:
+            QTimer.singleShot(0, self._view, self._forget)
+            return []
+        return [
+            shown
+            for order in orders
+            if order.regent != session.regent and (shown := self._others[order.id][1])
+        ]
 
     def paint(self, painter: QPainter) -> None:
         """Laid out on the map's picture, so that badges keep clear of its names and markers."""

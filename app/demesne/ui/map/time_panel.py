@@ -1,14 +1,12 @@
 """The slider that shows the map as any turn left it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSlider
 
 from demesne.campaign.history import changed_provinces
 from demesne.engine import Game
 from demesne.model.names import counted
 from demesne.model.snapshot import opening_world, rewind
-from demesne.ui.map.overlays import ACCENT
 from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.widgets import button, column, icon_button, label, row
@@ -18,7 +16,6 @@ class TimePanel(PassingPanel):
     def __init__(self, view: MapView) -> None:
         super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
         self._session = view.session
-        self.changed: list[int] = []
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Turn to show")
         self.slider.setPageStep(1)
@@ -33,7 +30,6 @@ class TimePanel(PassingPanel):
         )
         self.slider.valueChanged.connect(self._travel)
         view.session.changed.connect(self._follow)
-        view.overlays.append(self._paint)
 
     def pop_up(self) -> None:
         self.show()
@@ -52,16 +48,16 @@ class TimePanel(PassingPanel):
 
     def _follow(self) -> None:
         session, world, turn = self._session, self._session.campaign.world, self._session.past_turn
-        self.changed = []
+        before = opening_world(world, turn) if turn and not session.fogged and not self.isHidden() else None
+        changed = list(changed_provinces(before, session.game.world)) if before else []
+        self.view.point_out(changed)
         if self.isHidden():
             return
-        if turn and not session.fogged and (before := opening_world(world, turn)):
-            self.changed = list(changed_provinces(before, session.game.world))
         self.slider.blockSignals(True)
         self.slider.setRange(1, world.clock.turn)
         self.slider.setValue(turn or world.clock.turn)
         self.slider.blockSignals(False)
-        marked = f": {counted(len(self.changed), 'province')} changed, in blue" * bool(self.changed)
+        marked = f": {counted(len(changed), 'province')} changed, in blue" * bool(changed)
         self.caption.setText(
             f"The end of turn {turn}{marked}." if turn else "The present. Slide left for earlier turns."
         )
@@ -77,7 +73,3 @@ class TimePanel(PassingPanel):
 
         if turn and session.edit(f"Go back to turn {turn}", go_back):
             session.say(f"Back at the start of turn {turn}. The later turns are kept as a backup.")
-
-    def _paint(self, painter: QPainter) -> None:
-        for province in self.changed[:400]:
-            self.view.outline(painter, province, ACCENT, 3)

@@ -71,6 +71,7 @@ class MapView(QWidget):
         self.covered = 0
         """How much of the right side a panel hides."""
         self._colouring: Colouring | None = None
+        self._outlined: list[int] = []
         self._scene: Scene | None = None
         self._follows_size = True
         self._pressed: QPointF | None = None
@@ -88,7 +89,7 @@ class MapView(QWidget):
             game, modes = self.session.game, map_modes(self.session.game)
             mode = next((mode for mode in modes if mode.id == self.mode), modes[0])
             colouring = self._colouring or mode.colour(game, self.session.regent)
-            self._scene = Scene(game, self.map, colouring, map_style(), self.show_adjacency)
+            self._scene = Scene(game, self.map, colouring, map_style(), self.show_adjacency, self._outlined)
         return self._scene
 
     def recolour(self) -> None:
@@ -99,6 +100,12 @@ class MapView(QWidget):
         """Colours of a tool's own, in place of the map mode's."""
         self._colouring = colouring
         self.recolour()
+
+    def point_out(self, provinces: list[int]) -> None:
+        """Outlines that are part of the picture, so that any number cost nothing in a frame."""
+        if provinces != self._outlined:
+            self._outlined = provinces
+            self.recolour()
 
     def use(self, tool: Tool | None) -> None:
         self.tool.stop()

@@ -13,8 +13,8 @@ from demesne.engine.records import fields_of, revise
 from demesne.geo.patch import Coverage
 from demesne.model import Point, Province, Refusal
 from demesne.render.paths import Batches, faded, geometry_path, pen, way_path
+from demesne.render.style import ACCENT
 from demesne.ui.editors import Form
-from demesne.ui.map.overlays import ACCENT
 from demesne.ui.map.view import MapView
 from demesne.ui.tools.base import Pointer, Tool
 from demesne.ui.widgets import boxed, combo, row

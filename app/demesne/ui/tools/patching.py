@@ -13,7 +13,7 @@ from demesne.geo import drawing
 from demesne.geo.patch import Coverage, Patch
 from demesne.model import Refusal
 from demesne.render.paths import faded, geometry_path, pen
-from demesne.ui.map.overlays import ACCENT
+from demesne.render.style import ACCENT
 from demesne.ui.map.view import MapView
 from demesne.ui.tools.base import REACH, Pointer, Tool
 

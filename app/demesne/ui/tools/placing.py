@@ -14,8 +14,8 @@ from demesne.formats.text import read_bytes
 from demesne.model import Background, Blob, Place, Point, Province, Refusal
 from demesne.render.ground import background_image, background_size
 from demesne.render.paths import pen
+from demesne.render.style import ACCENT
 from demesne.ui.dialogs.records import edit_entities, new_entity
-from demesne.ui.map.overlays import ACCENT
 from demesne.ui.map.view import MapView
 from demesne.ui.tools.base import REACH, Pointer, Tool
 from demesne.ui.widgets import boxed, button, label, row

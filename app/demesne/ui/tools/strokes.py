@@ -12,7 +12,7 @@ from demesne.geo import drawing, reshaping
 from demesne.geo.patch import Patch
 from demesne.model import Point, Refusal
 from demesne.render.paths import pen
-from demesne.ui.map.overlays import ACCENT
+from demesne.render.style import ACCENT
 from demesne.ui.map.view import MapView
 from demesne.ui.theme import map_style
 from demesne.ui.tools.base import REACH, Pointer
