@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from demesne.ui.dialogs.records import FormDialog
 from gm import CTRL, LEFT, RIGHT
@@ -60,3 +61,15 @@ def test_an_action_of_the_gms_own_is_ordered_from_the_map_and_takes_effect(gm):
     gm.press("Queue order")
     gm.press("Resolve turn")
     assert gm.world.provinces[gm.id("Elm")].level == 4 + 2
+
+
+def test_house_rules_go_out_to_a_file_and_come_back(gm, tmp_path, monkeypatch):
+    for chooser in ("getSaveFileName", "getOpenFileName"):
+        monkeypatch.setattr(QFileDialog, chooser, lambda *_, **__: (str(tmp_path / "ours.toml"), ""))
+    dialog, page = open_house_rules(gm)
+    retype(gm, page, GOLD, "7")
+    gm.press("Export…", dialog)
+    gm.press("Reset all", dialog)
+    assert not gm.world.settings.house_rules
+    gm.press("Import…", dialog)
+    assert page.items[GOLD].text(1) == "7"

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit
 
 from demesne.campaign import Campaign
+from demesne.store.archives import pack_campaign
 from demesne.ui.map.table_window import TableWindow
 from gm import CTRL, SHIFT
 from table import Table
@@ -121,3 +122,25 @@ def test_a_ruling_found_waiting_does_not_run_the_turn_to_its_end(gm):
     gm.look()
     gm.press("Rule and go on")
     assert (gm.world.clock.turn, gm.world.clock.ruling) == (1, None)
+
+
+def test_an_exported_campaign_opens_as_a_copy_and_says_where(gm, tmp_path):
+    gm.open(realm())
+    (tmp_path / "Sent.demesne").write_bytes(pack_campaign(gm.window.session.campaign.folder))
+    gm.desk.open_path(tmp_path / "Sent.demesne")
+    gm.look()
+    folder = gm.window.session.campaign.folder.path
+    assert folder.name == "Sent"
+    assert gm.said() == f"You are working on a copy of Sent.demesne, kept in {folder}."
+
+
+def test_the_provinces_that_a_turn_changed_are_outlined_until_the_present_returns(gm):
+    table = Table()
+    table.province("Elm", ruler="Wirt", tax="severe")
+    gm.open(table)
+    gm.key(Key.Key_F9)
+    gm.key(Key.Key_H, CTRL | SHIFT)
+    gm.key(Key.Key_Left)
+    assert gm.id("Elm") in gm.view.scene.outlined
+    gm.key(Key.Key_Escape)
+    assert not gm.view.scene.outlined

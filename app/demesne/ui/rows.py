@@ -17,7 +17,7 @@ from demesne.ui.widgets import tooltip
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _LEADING_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
-_WIDEST_SIDE_COLUMN = 120
+_WIDEST_SIDE_COLUMN = 128
 
 
 @dataclass(frozen=True)

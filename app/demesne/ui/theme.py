@@ -29,7 +29,9 @@ QPushButton[primary=true], QToolButton[primary=true] {
     background: palette(highlight); color: palette(highlighted-text); font-weight: bold;
     border: none; border-radius: 4px; padding: 5px 12px;
 }
-QPushButton[primary=true]:disabled, QToolButton[primary=true]:disabled { background: palette(mid); }
+QPushButton[primary=true]:disabled, QToolButton[primary=true]:disabled {
+    background: palette(mid); color: palette(placeholder-text); font-weight: normal;
+}
 QLabel[heading=true] { font-size: 15px; font-weight: bold; }
 QLabel[quiet=true] { color: palette(placeholder-text); }
 QLabel[problem=true] { color: %s; }

@@ -27,6 +27,7 @@ class Chart(QWidget):
         self.setAccessibleName("Chart")
         self.setMinimumWidth(520)
         self.lines: dict[str, dict[int, float]] = {}
+        self.hint = ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ink, plot = map_style().ink, QRectF(self.rect()).adjusted(48, 14, -_NAME_WIDTH, -40)
@@ -34,7 +35,7 @@ class Chart(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not turns:
-                painter.drawText(self.rect(), _Align.AlignCenter, "Charts appear once a turn is resolved.")
+                painter.drawText(self.rect(), _Align.AlignCenter, self.hint)
                 return
             step = _round_step(max(value for line in self.lines.values() for value in line.values()) / 5)
 
@@ -101,7 +102,7 @@ class HistoryDialog(WorkingDialog):
         )
         self.province.setCurrentIndex(max(self.province.findData(session.province), 0))
         self.chronicle = RowsView("Chronicle", stretch=2)
-        self.chronicle.hint = "Nothing has happened here in the turns resolved so far."
+        self.chart.hint = self.chronicle.hint = "Reading the earlier turns…"
         charts = row(column(self.measure, self.regents), self.chart)
         charts.setStretch(1, 1)
         self.tabs = QTabWidget()
@@ -121,6 +122,9 @@ class HistoryDialog(WorkingDialog):
 
     def present(self, result: History) -> None:
         self._history = result
+        self.chart.hint = "Tick a regent." if result[0] else "Charts appear once a turn is resolved."
+        self.chronicle.hint = "Nothing has happened here in the turns resolved so far."
+        self.chronicle.viewport().update()
         self._refresh()
 
     def _refresh(self) -> None:

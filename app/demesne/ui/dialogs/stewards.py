@@ -77,6 +77,8 @@ class StewardsDialog(WorkingDialog):
                 item.setCheckState(0, _TICKED)
                 item.setToolTip(0, tooltip(text, reason))
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            if not proposals:
+                QTreeWidgetItem(self.regents[regent], ["", "", "", "Nothing is worth its cost this turn."])
         self.tree.expandAll()
         self.ok.setEnabled(any(result.values()))
 

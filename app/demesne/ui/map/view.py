@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from demesne.engine import Spot
 from demesne.render.labels import Armies
 from demesne.render.layout import Layout
-from demesne.render.legend import paint_legend
+from demesne.render.legend import legend_size, paint_legend
 from demesne.render.modes import Colouring, map_modes
 from demesne.render.paths import geometry_path, pen
 from demesne.render.scene import Scene
@@ -121,7 +121,11 @@ class MapView(QWidget):
         self.update()
 
     def fit(self) -> None:
-        self.look_at(Viewport.fitting(self.map.extent(), self.width(), self.height()))
+        """The whole map, beside the legend."""
+        colouring = self.scene.colouring
+        aside = round(legend_size(colouring).width()) if self.show_legend and colouring.legend else 0
+        fitted = Viewport.fitting(self.map.extent(), self.width() - aside, self.height())
+        self.look_at(replace(fitted, x=fitted.x - aside / 2 / fitted.scale, width=self.width()))
         self._follows_size = True
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:

@@ -13,7 +13,7 @@ from demesne.ui.dialogs.reading import Manual
 from demesne.ui.map.tour import Tour
 from demesne.ui.map.view import MapView
 from demesne.ui.rows import Row, RowsView
-from demesne.ui.widgets import column, label
+from demesne.ui.widgets import button, column, label, row
 
 _GESTURES = {
     "Orders for a province, border or army": "Right-click, Menu",
@@ -56,11 +56,11 @@ class HelpMenu(QObject):
 
     def _show_about(self) -> None:
         self._show(
-            "About Demesne", column(label(f"Demesne {__version__}", "heading"), label(_ABOUT)), 440, 190
+            "About Demesne", column(label(f"Demesne {__version__}", "heading"), label(_ABOUT)), 440, 220
         )
 
     def _show(self, title: str, layout: QLayout, width: int, height: int) -> None:
         dialog = Dialog(self._view, title)
-        dialog.setLayout(layout)
+        dialog.setLayout(column(layout, row(None, button("Close", dialog.reject))))
         dialog.resize(width, height)
         dialog.show()
