@@ -1,6 +1,7 @@
 """The maps and sample campaigns that come with Demesne."""
 
 import tomllib
+from collections.abc import Callable
 from itertools import cycle
 from pathlib import Path
 
@@ -23,17 +24,19 @@ class Sample(msgspec.Struct, frozen=True):
     seed: int
     turns_played: int = 0
 
-    def build(self) -> Game:
+    def build(self, progress: Callable[[str, float], None] = lambda doing, share: None) -> Game:
         """Stewards play the first turns, and have orders waiting for all but the first regent."""
         atlas, _ = read_map(shipped("maps") / self.map)
         game, _ = found(self.name, self.ruleset, self.seed, atlas, populated=True)
         for regent, temperament in zip(list(game.world.regents)[1:], cycle(TEMPERAMENTS)):
             game.world.update(regent, steward=temperament)
         game.accepts_proposals = True
-        for _ in range(self.turns_played):
+        for played in range(self.turns_played):
+            progress(f"The stewards play turn {game.turn}", (played + 1) / (self.turns_played + 2))
             give_orders(game, idle_regents(game))
             play(game)
         game.accepts_proposals = False
+        progress("The stewards write their orders", 1 - 1 / (self.turns_played + 2))
         give_orders(game, idle_regents(game)[1:] if self.turns_played else [])
         return game
 

@@ -62,7 +62,7 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
     slots = Slots(game, regent, others)
     position = 1 + max((order.position for order in others), default=0)
 
-    placed = [_place(slots, replace(draft, position=draft.position or position)) for draft in drafts]
+    placed = [slots.try_place(replace(draft, position=draft.position or position)) for draft in drafts]
     by_count_before = defaultdict(list)
     for index, (order, _) in enumerate(placed):
         before = sum(sequence(other) < sequence(order) for other in waiting) if order.round else len(waiting)
@@ -104,13 +104,6 @@ def shift(game: Game, order: Order, by: int) -> None:
     for moved in (order, other):
         rest = [o for o in game.world.orders.by("regent", order.regent) if o.id != moved.id]
         Slots(game, order.regent, rest).place(game.world.orders[moved.id])
-
-
-def _place(slots: Slots, order: Order) -> tuple[Order, tuple[str, ...]]:
-    try:
-        return slots.place(order), ()
-    except Refusal as refusal:
-        return order, (str(refusal),)
 
 
 def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved: Amounts) -> list[Quoted]:

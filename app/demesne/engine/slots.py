@@ -53,6 +53,13 @@ class Slots:
         name = name[:1].lower() + name[1:]
         raise Refusal(f"No {name} is left {f'in round {order.round}' if order.round else 'this turn'}.")
 
+    def try_place(self, order: Order) -> tuple[Order, tuple[str, ...]]:
+        """As `place`, or else the order as it is, with why it has no room."""
+        try:
+            return self.place(order), ()
+        except Refusal as refusal:
+            return order, (str(refusal),)
+
     def _has_room(self, slots: tuple[str, ...], rounds: range) -> bool:
         return all(
             round in self._rounds and id in self.pools and self.left(self.pools[id], round) > 0

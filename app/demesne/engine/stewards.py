@@ -12,6 +12,7 @@ from demesne.engine.money import times, total
 from demesne.engine.planning import committed, enqueue, quote_draft, quote_drafts
 from demesne.engine.quote import Quote
 from demesne.engine.ruleset import Idea
+from demesne.engine.slots import Slots
 from demesne.engine.wording import write_order
 from demesne.model import Amounts, Order
 
@@ -49,9 +50,9 @@ def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
     weights = TEMPERAMENTS[temperament or game.world.regents[regent].steward or "builder"]
     game = known_game(game, regent)
     spare, proposals, done = _spare(game, regent), list[Proposal](), Counter[str]()
-    ranked = _ranked(game, regent, weights, spare)
-    for idea, draft in ranked:
-        if len(proposals) == _MOST_ORDERS or done[idea.action] >= idea.most:
+    slots = Slots(game, regent, game.world.orders.by("regent", regent))
+    for idea, draft in _ranked(game, regent, weights, spare):
+        if len(proposals) == _MOST_ORDERS or done[idea.action] >= idea.most or slots.try_place(draft)[1]:
             continue
         quote = quote_draft(game, draft).quote
         if not quote.ok or any(
@@ -62,6 +63,7 @@ def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
         order, quote = enqueue(game, bidding if quote_draft(game, bidding).quote.ok else draft)
         spare = total(spare, times(quote.price, -1))
         done[idea.action] += 1
+        slots = Slots(game, regent, game.world.orders.by("regent", regent))
         fresh = replace(order, id=0, round=0, slots=(), position=0)
         proposals.append(Proposal(fresh, write_order(game, order), quote.price, quote.chance, idea.reason))
     return proposals

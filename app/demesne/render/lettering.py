@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QRegion
 
 from demesne.render.icons import icon_path
 from demesne.render.paths import pen
@@ -20,6 +20,15 @@ class Room:
 
     def taken_near(self, rect: QRectF) -> list[QRectF]:
         return [taken for cell in self._under(rect) for taken in cell]
+
+    def is_free(self, rect: QRectF) -> bool:
+        return not any(map(rect.intersects, self.taken_near(rect)))
+
+    def left_free(self, rect: QRectF) -> QRegion:
+        free = QRegion(rect.toAlignedRect())
+        for taken in self.taken_near(rect):
+            free -= QRegion(taken.toRect())
+        return free
 
     def claim(self, rect: QRectF) -> bool:
         cells = self._under(rect)

@@ -68,8 +68,9 @@ class Desk:
 
     def open_sample(self, sample: Sample) -> None:
         try:
-            with busy(self._parent(), f"Setting out {sample.name}…"):
-                campaign = Campaign.create(vacant_folder(campaigns_home(), sample.name), sample.build())
+            with busy(self._parent(), f"Setting out {sample.name}…") as progress:
+                game = sample.build(progress)
+                campaign = Campaign.create(vacant_folder(campaigns_home(), sample.name), game)
         except Refusal as refusal:
             self._complain(refusal)
             return

@@ -16,7 +16,7 @@ from demesne.engine.wording import write_action, write_order
 from demesne.model import Order, Refusal
 from demesne.render.style import ACCENT
 from demesne.ui.editors import Form, align_labels
-from demesne.ui.map.overlays import paint_arrow
+from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
 from demesne.ui.quotes import quote_lines, quote_summary

@@ -1,18 +1,19 @@
 """What is drawn over the map's picture at every frame: the selection, and queued orders."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QPainter, QPixmap
 
 from demesne.engine.planning import quote_queue
 from demesne.model import Order, Point, Refusal
 from demesne.render.labels import NAMED_FROM
 from demesne.render.lettering import Room, draw_badge
-from demesne.render.paths import heading, pen, way_path
+from demesne.render.paths import way_path
 from demesne.render.style import ACCENT, mix, regent_colours
+from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.picture import Picture
 from demesne.ui.map.view import MapView
 from demesne.ui.theme import map_style
@@ -38,23 +39,6 @@ def paint_selection(view: MapView, painter: QPainter) -> None:
     for province in view.session.provinces:
         view.outline(painter, province, style.halo, 5)
         view.outline(painter, province, style.ink, 2.4)
-
-
-def paint_arrow(
-    view: MapView, painter: QPainter, provinces: Sequence[int], colour: str, dashed: bool = False
-) -> None:
-    path = way_path(view.map, provinces, view.viewport)
-    tip, along = path.currentPosition(), heading(path, 0.99)
-    across = QPointF(-along.y(), along.x())
-    head = QPainterPath()
-    head.addPolygon(
-        QPolygonF([tip + along * 3, tip - along * 11 + across * 7, tip - along * 11 - across * 7])
-    )
-    head.closeSubpath()
-    for part in (path, head):
-        painter.strokePath(part, pen(map_style().halo, 6 if part is path else 3, alpha=0.85))
-    painter.strokePath(path, pen(colour, 3, dashes=(2, 2) if dashed else ()))
-    painter.fillPath(head, QColor(colour))
 
 
 @lru_cache(maxsize=1024)

@@ -16,7 +16,7 @@ from demesne.render.lettering import draw_icon
 from demesne.render.modes import Colouring
 from demesne.render.paths import faded
 from demesne.render.style import ACCENT
-from demesne.ui.map.overlays import paint_arrow
+from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.view import MapView
 from demesne.ui.quotes import chance_text, quote_summary
 from demesne.ui.theme import map_style
