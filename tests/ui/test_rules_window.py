@@ -73,3 +73,4 @@ def test_house_rules_go_out_to_a_file_and_come_back(gm, tmp_path, monkeypatch):
     assert not gm.world.settings.house_rules
     gm.press("Import…", dialog)
     assert page.items[GOLD].text(1) == "7"
+    assert page.outcome.text() == f"Read {tmp_path / 'ours.toml'}."

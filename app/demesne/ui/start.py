@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QWidget
 
@@ -72,6 +71,5 @@ class StartWindow(QWidget):
 def _large(text: str, icon: str, clicked: Callable[[], object]) -> QWidget:
     made = button(text, clicked)
     set_icon(made, icon)
-    made.setIconSize(QSize(28, 18))
     made.setMinimumSize(240, 40)
     return made

@@ -33,6 +33,7 @@ from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 
 _VALUE = 1
+_ADVICE = "Double-click a figure to change it. Past turns stay as they were, and Undo takes a change back."
 _STEP = "House rules"
 _FILES = "House rules (*.toml)"
 
@@ -71,11 +72,10 @@ class HouseRulesPage(QWidget):
             button("Import…", self._import),
             button("Export…", self._export),
         )
-        advice = label(
-            "Double-click a figure to change it. Past turns stay as they were, and Undo takes a change back.",
-            "quiet",
+        self.outcome = label(_ADVICE, "quiet")
+        self.setLayout(
+            column(row(self.search, self.only_changed), self.tree, self.outcome, self.problem, buttons)
         )
-        self.setLayout(column(row(self.search, self.only_changed), self.tree, advice, self.problem, buttons))
         self.setFocusProxy(self.search)
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
         # The tree cannot be rebuilt from inside its own signal.
@@ -135,10 +135,12 @@ class HouseRulesPage(QWidget):
         text = figures.write_figure(is_ticked) if isinstance(entry.value, bool) else item.text(_VALUE)
         self._change(lambda game: figures.set_figure(game, entry, text))
 
-    def _change(self, change: Callable[[Game], object]) -> None:
+    def _change(self, change: Callable[[Game], object], done: str = "") -> None:
         self.problem.clear()
+        self.outcome.setText(_ADVICE)
         try:
             self._session.commit(_STEP, change)
+            self.outcome.setText(done or _ADVICE)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         self._rebuilding.start()
@@ -200,11 +202,12 @@ class HouseRulesPage(QWidget):
 
     def _import(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Import house rules", filter=_FILES)[0]:
-            self._change(lambda game: import_house_rules(game, Path(name)))
+            self._change(lambda game: import_house_rules(game, Path(name)), f"Read {name}.")
 
     def _export(self) -> None:
-        if name := QFileDialog.getSaveFileName(self, "Export house rules", "house-rules.toml", _FILES)[0]:
-            self._change(lambda game: save_file(Path(name), write_house_rules(game)))
+        beside = self._session.campaign.folder.path.with_name("house-rules.toml")
+        if name := QFileDialog.getSaveFileName(self, "Export house rules", str(beside), _FILES)[0]:
+            self._change(lambda game: save_file(Path(name), write_house_rules(game)), f"Wrote {name}.")
 
 
 def _save_action(game: Game, values: dict[str, Any]) -> None:

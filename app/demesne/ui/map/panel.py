@@ -82,8 +82,8 @@ class Toast(Panel):
         view.session.said.connect(self._say)
 
     def area(self) -> QRect:
-        """Clear of the panels that reach down into the right-hand corner."""
-        area = super().area()
+        """Clear of the legend, and of the panels that reach down into the right-hand corner."""
+        area = super().area().adjusted(self.view.legend_width() + _MARGIN, 0, 0, 0)
         corner = area.bottomRight() - QPoint(0, 30)
         for panel in self.view.findChildren(Panel):
             if panel is not self and panel.isVisible() and panel.geometry().contains(corner):

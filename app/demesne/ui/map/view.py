@@ -120,10 +120,13 @@ class MapView(QWidget):
         self.picture.repaint_after(_SETTLE_MS)
         self.update()
 
+    def legend_width(self) -> int:
+        colouring = self.scene.colouring
+        return round(legend_size(colouring).width()) if self.show_legend and colouring.legend else 0
+
     def fit(self) -> None:
         """The whole map, beside the legend."""
-        colouring = self.scene.colouring
-        aside = round(legend_size(colouring).width()) if self.show_legend and colouring.legend else 0
+        aside = self.legend_width()
         fitted = Viewport.fitting(self.map.extent(), self.width() - aside, self.height())
         self.look_at(replace(fitted, x=fitted.x - aside / 2 / fitted.scale, width=self.width()))
         self._follows_size = True
