@@ -22,7 +22,7 @@ _BADGE = QRectF(-9, -9, 18, 18)
 _AROUND = sorted(
     (QPointF(x, y) for x in range(-30, 31, 10) for y in range(-30, 31, 10)), key=QPointF.manhattanLength
 )
-_READ_IN_A_FRAME = 400
+_READ_AT_ONCE = 150
 _SEARCHED = _BADGE.adjusted(-30, -30, 30, 30)
 
 
@@ -61,6 +61,8 @@ class OrderMarks:
         self._own: list[_Shown] | None = None
         self._placed: tuple[Picture, list[tuple[_Shown, Point | None]]] | None = None
         self._others: dict[int, tuple[Order, _Shown | None]] = {}
+        self._reading = QTimer(view)
+        self._reading.timeout.connect(self._read_on)
         view.session.changed.connect(self._follow_world)
         view.session.regent_changed.connect(self._forget)
 
@@ -72,20 +74,13 @@ class OrderMarks:
         return self._own
 
     def others(self) -> list[_Shown]:
-        """None until all have been read, which takes several frames if there are many."""
-        session = self._view.session
-        orders = session.game.world.orders.by("status", "queued")
-        unread = [order for order in orders if self._others.get(order.id, (None,))[0] is not order]
-        for order in unread[:_READ_IN_A_FRAME]:
-            self._others[order.id] = order, self._describe(order, ())
-        if len(unread) > _READ_IN_A_FRAME:
-            QTimer.singleShot(0, self._view, self._forget)
+        """None until all have been read. If there are many, that goes on between frames."""
+        if not self._read_some():
+            self._reading.start()
             return []
-        return [
-            shown
-            for order in orders
-            if order.regent != session.regent and (shown := self._others[order.id][1])
-        ]
+        session = self._view.session
+        read = (self._others[order.id][1] for order in session.game.world.orders.by("status", "queued"))
+        return [shown for shown in read if shown and shown.regent != session.regent]
 
     def paint(self, painter: QPainter) -> None:
         """Laid out on the map's picture, so that badges keep clear of its names and markers."""
@@ -103,11 +98,13 @@ class OrderMarks:
                     ACCENT if shown.regent == acting else mix(colours[shown.regent], map_style().ink, 0.5)
                 )
                 paint_arrow(view, painter, shown.provinces, colour)
+        ratio, corner = view.devicePixelRatioF(), QPointF(10, 10)
         for shown, at in self._placed[1]:
             if at:
                 colour = ACCENT if shown.regent == acting else mix(colours[shown.regent], "#000000", 0.45)
-                badge = _badge(shown.icon, colour, view.devicePixelRatioF())
-                painter.drawPixmap((view.viewport.to_screen(at) - QPointF(10, 10)).toPoint(), badge)
+                painter.drawPixmap(
+                    (view.viewport.to_screen(at) - corner).toPoint(), _badge(shown.icon, colour, ratio)
+                )
 
     def _place(self, picture: Picture) -> Iterator[tuple[_Shown, Point | None]]:
         layout, viewport, taken = self._view.map, picture.viewport, Room()
@@ -124,6 +121,19 @@ class OrderMarks:
             rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
             at = rect.center() if rect else middle if shown in self.own() else None
             yield shown, None if at is None else viewport.to_map(at)
+
+    def _read_some(self) -> bool:
+        """Whether that was the last of them."""
+        orders = self._view.session.game.world.orders.by("status", "queued")
+        unread = [order for order in orders if self._others.get(order.id, (None,))[0] is not order]
+        for order in unread[:_READ_AT_ONCE]:
+            self._others[order.id] = order, self._describe(order, ())
+        return len(unread) <= _READ_AT_ONCE
+
+    def _read_on(self) -> None:
+        if self._read_some():
+            self._reading.stop()
+            self._forget()
 
     def _describe(self, order: Order, path: tuple[int, ...]) -> _Shown | None:
         game = self._view.session.game

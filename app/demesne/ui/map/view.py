@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QResizeEvent,
     QWheelEvent,
 )
@@ -191,8 +192,9 @@ class MapView(QWidget):
         with QPainter(self) as painter:
             left, top, right, bottom = drawn.bounds()
             target = QRectF(self.viewport.to_screen((left, top)), self.viewport.to_screen((right, bottom)))
-            if drawn != self.viewport:
-                painter.fillRect(self.rect(), QColor(style.sea))
+            painter.setClipRegion(QRegion(self.rect()) - QRegion(target.toRect()))
+            painter.fillRect(self.rect(), QColor(style.sea))
+            painter.setClipping(False)
             painter.drawPixmap(target.toRect(), picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for overlay in (*self.overlays, self.tool.paint):
