@@ -45,6 +45,7 @@ def test_each_sample_has_a_history_and_breaks_no_rule(sample):
         "Île-de-France;3\n",
         "1,2,3\n4,5,王\n",
         "Łódź,1\n",
+        '[{"name": "иضвطЬ", "c": []}]',
         "name,level,x\n€,47,0.651",
     ],
 )
@@ -55,3 +56,13 @@ def test_short_files_are_read_in_their_own_encoding(tmp_path, text, encoding):
         encoding = "utf-8"
     (tmp_path / "short.csv").write_bytes(text.encode(encoding))
     assert read_text(tmp_path / "short.csv") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Имя,Уровень\nМосква,3\n", "cp1251"), ("名前,レベル\n東京,3", "shift_jis")]
+)
+def test_another_encoding_must_be_named(tmp_path, text, encoding):
+    (tmp_path / "short.csv").write_bytes(text.encode(encoding))
+    with pytest.raises(Refusal, match="Name its encoding"):
+        read_text(tmp_path / "short.csv")
+    assert read_text(tmp_path / "short.csv", encoding) == text

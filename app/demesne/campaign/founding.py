@@ -45,9 +45,8 @@ def add_provinces(game: Game, regions: list[Region]) -> tuple[list[int], list[st
         values: dict[str, Any] = {"name": region.name[:MAX_NAME], "sea": region.sea, "label": region.label}
         if (ruler := region.values.get("ruler", "").strip()) and not region.sea:
             if fold(ruler) not in regents:
-                regents[fold(ruler)] = create(
-                    game, Regent, {"name": ruler[:MAX_NAME]}, "Starting treasury"
-                ).id
+                regent = create(game, Regent, {"name": ruler[:MAX_NAME]}, "Starting treasury")
+                regents[fold(ruler)] = regent.id
             values["ruler"] = regents[fold(ruler)]
         problems += _read_values(game, region, values)
         ids.append(create(game, Province, {**values, "level": 0} if region.sea else values).id)

@@ -1,5 +1,6 @@
 """Reading a user's file."""
 
+import math
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -7,6 +8,7 @@ from charset_normalizer import from_bytes
 from demesne.model import Refusal
 
 MAX_FILE_BYTES = 200 * 1024 * 1024
+_GIBBERISH = 0.2
 
 
 def read_bytes(path: Path) -> bytes:
@@ -26,10 +28,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
             return content.decode(encoding).removeprefix("\ufeff")
         except (LookupError, UnicodeError) as error:
             raise Refusal(f"{path.name} cannot be read as {encoding}: {error}.") from error
-    # Left to choose among all encodings, the library misreads short Western European files.
-    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    # Its own first choice can turn a lone "€" in UTF-8 into three letters.
+    # Left to itself, the library misreads short Western European files and UTF-8 that mixes scripts.
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     best = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
-    if best is None:
+    if best is None or (best.encoding == "cp1252" and best.chaos >= _GIBBERISH):
         raise Refusal(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding.")
     return str(best)

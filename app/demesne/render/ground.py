@@ -61,9 +61,8 @@ def paint_ground(canvas: Canvas, smooth: bool) -> Iterator[None]:
 def paint_outlines(canvas: Canvas, provinces: Sequence[int]) -> Iterator[None]:
     layout, stroke = canvas.layout, pen(ACCENT, min(max(canvas.zoom / 16, 1), 3))
     if provinces:
-        for path in Batches(layout.areas, np.flatnonzero(np.isin(layout.ids, provinces)), 8).paths(
-            canvas.view
-        ):
+        batches = Batches(layout.areas, np.flatnonzero(np.isin(layout.ids, provinces)), 8)
+        for path in batches.paths(canvas.view):
             canvas.painter.strokePath(path, stroke)
             yield
 

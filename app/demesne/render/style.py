@@ -63,8 +63,9 @@ DARK = Style(
     tint=0.42,
 )
 
-# They differ in lightness and along blue-yellow, which every common colour blindness can tell apart.
 ACCENT = "#1f5fd0"
+
+# They differ in lightness and along blue-yellow, which every common colour blindness can tell apart.
 REALM_COLOURS = ("#e8b45a", "#8fb4de", "#d4876f", "#a9d3b5", "#a48fc4", "#f0e38c", "#6fa79b", "#efbfcf")
 
 
