@@ -38,7 +38,7 @@ def test_untried_work_is_announced_on_a_large_map_and_a_failure_takes_the_notice
 
 
 def test_orders_too_many_for_one_frame_are_all_drawn_in_the_end(gm, monkeypatch):
-    monkeypatch.setattr(overlays, "_READ_AT_ONCE", 1)
+    monkeypatch.setattr(overlays, "SLICE_SECONDS", 0)
     drawn = []
     monkeypatch.setattr(
         overlays, "_badge", lambda *args, real=overlays._badge: drawn.append(1) or real(*args)

@@ -38,6 +38,7 @@ class _Borders:
 def paint_ground(canvas: Canvas, smooth: bool) -> Iterator[None]:
     style, zoom = canvas.style, canvas.zoom
     borders = canvas.once("borders", lambda: _classify_borders(canvas))
+    yield
     background = canvas.game.world.settings.background
     if background:
         _paint_background(canvas, background)
@@ -119,11 +120,12 @@ def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Batches]]:
 
 def _paint_fills(canvas: Canvas, opacity: float) -> Iterator[None]:
     """Without antialiasing, which would only show as seams under the borders."""
-    painter = canvas.painter
+    painter, groups = canvas.painter, canvas.once("fills", lambda: _group_by_fill(canvas))
+    yield
     hints = painter.renderHints()
     painter.setOpacity(opacity)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for brush, batches in canvas.once("fills", lambda: _group_by_fill(canvas)):
+    for brush, batches in groups:
         for path in batches.paths(canvas.view):
             painter.fillPath(path, brush)
             yield

@@ -53,9 +53,14 @@ def run_window(campaign: Path | None) -> int:
         desk.open_path(campaign)
     else:
         desk.show_start()
-    # Only searches need it, so it loads while the GM takes in the map.
-    QTimer.singleShot(_SETTLED_MS, Thread(target=import_module, args=["networkx"], daemon=True).start)
+    QTimer.singleShot(_SETTLED_MS, Thread(target=_import_ahead, daemon=True).start)
     return application.exec()
+
+
+def _import_ahead() -> None:
+    """Only searches and drawing need these, so they load while the GM takes in the map."""
+    for name in ("networkx", "numpy.ma"):
+        import_module(name)
 
 
 def report_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

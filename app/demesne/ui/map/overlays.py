@@ -1,5 +1,6 @@
 """What is drawn over the map's picture at every frame: the selection, and queued orders."""
 
+import time
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from demesne.render.lettering import Room, draw_badge
 from demesne.render.paths import way_path
 from demesne.render.style import ACCENT, mix, regent_colours
 from demesne.ui.map.arrows import paint_arrow
-from demesne.ui.map.picture import Picture
+from demesne.ui.map.picture import SLICE_SECONDS, Picture
 from demesne.ui.map.view import MapView
 from demesne.ui.theme import map_style
 
@@ -22,7 +23,6 @@ _BADGE = QRectF(-9, -9, 18, 18)
 _AROUND = sorted(
     (QPointF(x, y) for x in range(-30, 31, 10) for y in range(-30, 31, 10)), key=QPointF.manhattanLength
 )
-_READ_AT_ONCE = 150
 _SEARCHED = _BADGE.adjusted(-30, -30, 30, 30)
 
 
@@ -30,6 +30,10 @@ class _Shown(NamedTuple):
     regent: int
     icon: str
     provinces: tuple[int, ...]
+
+
+_Placed = tuple[_Shown, Point | None]
+"""With where its badge lies on the map, if there is room for one."""
 
 
 def paint_selection(view: MapView, painter: QPainter) -> None:
@@ -59,10 +63,13 @@ class OrderMarks:
     def __init__(self, view: MapView) -> None:
         self._view = view
         self._own: list[_Shown] | None = None
-        self._placed: tuple[Picture, list[tuple[_Shown, Point | None]]] | None = None
-        self._others: dict[int, tuple[Order, _Shown | None]] = {}
-        self._reading = QTimer(view)
-        self._reading.timeout.connect(self._read_on)
+        self._read: dict[int, tuple[Order, _Shown | None]] = {}
+        self._placed_on: Picture | None = None
+        self._own_placed: list[_Placed] = []
+        self._others_placed: list[_Placed] = []
+        self._placing: Iterator[None] = iter(())
+        self._slicing = QTimer(view, singleShot=True)
+        self._slicing.timeout.connect(self._place_some)
         view.session.changed.connect(self._follow_world)
         view.session.regent_changed.connect(self._forget)
 
@@ -73,67 +80,62 @@ class OrderMarks:
             self._own = [shown for order, quote in quoted if (shown := self._describe(order, quote.path))]
         return self._own
 
-    def others(self) -> list[_Shown]:
-        """None until all have been read. If there are many, that goes on between frames."""
-        if not self._read_some():
-            self._reading.start()
-            return []
-        session = self._view.session
-        read = (self._others[order.id][1] for order in session.game.world.orders.by("status", "queued"))
-        return [shown for shown in read if shown and shown.regent != session.regent]
-
     def paint(self, painter: QPainter) -> None:
         """Laid out on the map's picture, so that badges keep clear of its names and markers."""
-        view, picture = self._view, self._view.picture.latest
+        view, picture, acting = self._view, self._view.picture.latest, self._view.session.regent
         if picture is None:
             return
-        if self._placed is None or self._placed[0] is not picture:
-            self._placed = picture, list(self._place(picture))
-        acting = view.session.regent
-        has_others = any(shown.regent != acting for shown, _ in self._placed[1])
-        colours = regent_colours(view.session.game.world) if has_others else {}
-        for shown, _ in reversed(self._placed[1]):
+        if self._placed_on is not picture:
+            self._placed_on, taken = picture, Room()
+            self._own_placed = [self._place(shown, picture, taken) for shown in self.own()]
+            self._placing = self._place_others(picture, taken)
+            self._place_some()
+        others = [placed for placed in self._others_placed if placed[0].regent != acting]
+        colours = regent_colours(view.session.game.world) if others else {}
+        for shown, _ in reversed(placed := self._own_placed + others):
             if len(shown.provinces) > 1:
                 colour = (
                     ACCENT if shown.regent == acting else mix(colours[shown.regent], map_style().ink, 0.5)
                 )
                 paint_arrow(view, painter, shown.provinces, colour)
         ratio, corner = view.devicePixelRatioF(), QPointF(10, 10)
-        for shown, at in self._placed[1]:
+        for shown, at in placed:
             if at:
                 colour = ACCENT if shown.regent == acting else mix(colours[shown.regent], "#000000", 0.45)
-                painter.drawPixmap(
-                    (view.viewport.to_screen(at) - corner).toPoint(), _badge(shown.icon, colour, ratio)
-                )
+                badge = _badge(shown.icon, colour, ratio)
+                painter.drawPixmap((view.viewport.to_screen(at) - corner).toPoint(), badge)
 
-    def _place(self, picture: Picture) -> Iterator[tuple[_Shown, Point | None]]:
-        layout, viewport, taken = self._view.map, picture.viewport, Room()
-        others: list[_Shown] = []
-        if layout.typical_size * viewport.scale >= NAMED_FROM:
-            visible = set(layout.ids[layout.areas.within(viewport.bounds())].tolist())
-            others = [shown for shown in self.others() if not visible.isdisjoint(shown.provinces)]
-        for shown in (*self.own(), *others):
-            middle = viewport.to_screen(layout.anchor(shown.provinces[0]))
-            if len(shown.provinces) > 1:
-                middle = way_path(layout, shown.provinces, viewport).pointAtPercent(0.5)
-            near = picture.room.taken_near(_SEARCHED.translated(middle))
-            rects = (_BADGE.translated(middle + offset) for offset in _AROUND)
-            rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
-            at = rect.center() if rect else middle if shown in self.own() else None
-            yield shown, None if at is None else viewport.to_map(at)
+    def _place_some(self) -> None:
+        deadline = time.perf_counter() + SLICE_SECONDS
+        if any(time.perf_counter() > deadline for _ in self._placing):
+            self._slicing.start(0)
 
-    def _read_some(self) -> bool:
-        """Whether that was the last of them."""
-        orders = self._view.session.game.world.orders.by("status", "queued")
-        unread = [order for order in orders if self._others.get(order.id, (None,))[0] is not order]
-        for order in unread[:_READ_AT_ONCE]:
-            self._others[order.id] = order, self._describe(order, ())
-        return len(unread) <= _READ_AT_ONCE
+    def _place_others(self, picture: Picture, taken: Room) -> Iterator[None]:
+        """There can be thousands, so the last layout stays on the screen until this one is whole."""
+        layout, session, placed = self._view.map, self._view.session, []
+        if layout.typical_size * picture.viewport.scale >= NAMED_FROM:
+            visible = set(layout.ids[layout.areas.within(picture.viewport.bounds())].tolist())
+            for order in session.game.world.orders.by("status", "queued"):
+                if self._read.get(order.id, (None,))[0] is not order:
+                    self._read[order.id] = order, self._describe(order, ())
+                shown = self._read[order.id][1]
+                if shown and shown.regent != session.regent and not visible.isdisjoint(shown.provinces):
+                    placed.append(self._place(shown, picture, taken))
+                yield
+        if placed != self._others_placed:
+            self._others_placed = placed
+            self._view.update()
 
-    def _read_on(self) -> None:
-        if self._read_some():
-            self._reading.stop()
-            self._forget()
+    def _place(self, shown: _Shown, picture: Picture, taken: Room) -> _Placed:
+        layout, viewport = self._view.map, picture.viewport
+        middle = viewport.to_screen(layout.anchor(shown.provinces[0]))
+        if len(shown.provinces) > 1:
+            middle = way_path(layout, shown.provinces, viewport).pointAtPercent(0.5)
+        near = picture.room.taken_near(_SEARCHED.translated(middle))
+        rects = (_BADGE.translated(middle + offset) for offset in _AROUND)
+        rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
+        at = rect.center() if rect else middle if shown.regent == self._view.session.regent else None
+        return shown, None if at is None else viewport.to_map(at)
 
     def _describe(self, order: Order, path: tuple[int, ...]) -> _Shown | None:
         game = self._view.session.game
@@ -148,9 +150,12 @@ class OrderMarks:
 
     def _follow_world(self, tables: set[str]) -> None:
         if tables & {"units", "shapes", "settings"}:
-            self._others.clear()
+            self._read.clear()
+        if tables & {"shapes", "regents"}:
+            self._others_placed = []
         self._forget()
 
     def _forget(self) -> None:
-        self._own = self._placed = None
+        self._own = self._placed_on = None
+        self._placing = iter(())
         self._view.update()

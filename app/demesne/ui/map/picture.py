@@ -15,7 +15,7 @@ from demesne.render.scene import Scene
 from demesne.render.viewport import Viewport
 from demesne.ui.theme import map_style
 
-_SLICE_SECONDS = 0.008
+SLICE_SECONDS = 0.008
 _SMOOTH_AT_ONCE = 1500
 """With more provinces than this in sight, a plain picture comes first and a smooth one follows."""
 
@@ -55,7 +55,7 @@ class MapPicture(QObject):
         self._work = None
 
     def _paint_slice(self) -> None:
-        self._work, deadline = self._work or self._plain_then_smooth(), time.perf_counter() + _SLICE_SECONDS
+        self._work, deadline = self._work or self._plain_then_smooth(), time.perf_counter() + SLICE_SECONDS
         for _ in self._work:
             if time.perf_counter() > deadline:
                 self._slicing.start(0)
