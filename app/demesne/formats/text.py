@@ -30,6 +30,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
             raise Refusal(f"{path.name} cannot be read as {encoding}: {error}.") from error
     # Left to itself, the library misreads short Western European files and UTF-8 that mixes scripts.
     readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    # Its own first choice can turn a lone "€" in UTF-8 into three letters.
     best = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
     if best is None or (best.encoding == "cp1252" and best.chaos >= _GIBBERISH):
         raise Refusal(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding.")

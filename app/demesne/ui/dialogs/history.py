@@ -122,7 +122,7 @@ class HistoryDialog(WorkingDialog):
 
     def present(self, result: History) -> None:
         self._history = result
-        self.chart.hint = "Tick a regent." if result[0] else "Charts appear once a turn is resolved."
+        self.chart.hint = "Tick a regent." if result.standings else "Charts appear once a turn is resolved."
         self.chronicle.hint = "Nothing has happened here in the turns resolved so far."
         self.chronicle.viewport().update()
         self._refresh()

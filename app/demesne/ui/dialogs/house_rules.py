@@ -135,12 +135,12 @@ class HouseRulesPage(QWidget):
         text = figures.write_figure(is_ticked) if isinstance(entry.value, bool) else item.text(_VALUE)
         self._change(lambda game: figures.set_figure(game, entry, text))
 
-    def _change(self, change: Callable[[Game], object], done: str = "") -> None:
+    def _change(self, change: Callable[[Game], object], done: str = _ADVICE) -> None:
         self.problem.clear()
         self.outcome.setText(_ADVICE)
         try:
             self._session.commit(_STEP, change)
-            self.outcome.setText(done or _ADVICE)
+            self.outcome.setText(done)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         self._rebuilding.start()
