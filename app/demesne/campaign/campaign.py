@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
@@ -125,13 +126,11 @@ class Campaign:
     ) -> None:
         """Play on, after answering the ruling that the turn waits for, if an answer is given."""
         turn = self.game.turn
-        if not self.world.clock.phase:
-            self.back_up(f"before turn {turn}")
+        label = f"Resolve turn {turn}" if until == "turn" else f"Play a {until} of turn {turn}"
+        backup = nullcontext() if self.world.clock.phase else self._backing_up(f"before turn {turn}")
         self.game.accepts_proposals = accept_proposals
         try:
-            with self.edit(
-                f"Resolve turn {turn}" if until == "turn" else f"Play a {until} of turn {turn}"
-            ) as game:
+            with self.edit(label) as game, backup:
                 if answer is not None:
                     rule(game, answer)
                 if stewards:
@@ -188,6 +187,15 @@ class Campaign:
             self._writer.stop()
             self._writer = None
         self.folder.unlock()
+
+    @contextmanager
+    def _backing_up(self, label: str) -> Iterator[None]:
+        """Back up what is on disk while the block, which must not save, runs. It raises if that fails."""
+        self.flush()
+        with ThreadPoolExecutor(max_workers=1) as thread:
+            backup = thread.submit(back_up, self.folder, label)
+            yield
+            backup.result()
 
     def _replay(self, changes: ChangeSet) -> None:
         self.world.apply(changes)

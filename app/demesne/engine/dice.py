@@ -7,6 +7,8 @@ from functools import cached_property
 from hashlib import blake2b
 
 _EXPRESSION = re.compile(r"(?:(\d{0,2})d([1-9]\d{0,2}))?([+-]\d{1,6}|^\d{1,6})?")
+_BLANK_HASH = blake2b(digest_size=8)
+"""Copying one is quicker than making one."""
 
 
 class Dice:
@@ -24,10 +26,10 @@ class Dice:
         return cls(int(count or 1) if sides else 0, int(sides or 1), int(bonus or 0))
 
     def __str__(self) -> str:
-        return self._written
+        return self.text
 
     @cached_property
-    def _written(self) -> str:
+    def text(self) -> str:
         if not self.count:
             return str(self.bonus)
         return f"{self.count if self.count > 1 else ''}d{self.sides}{f'{self.bonus:+}' if self.bonus else ''}"
@@ -62,13 +64,14 @@ class Roller:
         self._rolled.clear()
 
     def roll(self, dice: Dice, purpose: str, subject: int | str) -> int:
-        total, key = dice.bonus, f"{self._step}/{purpose}/{subject}"
-        before = self._rolled.get(key, 0)
-        self._rolled[key] = before + dice.count
-        for number in range(before + 1, before + dice.count + 1):
-            total += (
-                int.from_bytes(blake2b(f"{key}/{number}".encode(), digest_size=8).digest()) % dice.sides + 1
-            )
+        total, key = dice.bonus, f"{purpose}/{subject}"
+        number = self._rolled.get(key, 0)
+        last = self._rolled[key] = number + dice.count
+        while number < last:
+            number += 1
+            die = _BLANK_HASH.copy()
+            die.update(f"{self._step}/{key}/{number}".encode())
+            total += int.from_bytes(die.digest()) % dice.sides + 1
         return total
 
 

@@ -11,7 +11,7 @@ from demesne.engine.dice import Dice
 from demesne.engine.game import Game
 from demesne.engine.params import Money
 from demesne.engine.quote import Quote
-from demesne.engine.wording import write_action, write_order
+from demesne.engine.wording import order_phrases
 from demesne.model import Amounts, LogEntry, Order, Refusal
 
 
@@ -53,7 +53,8 @@ def shortfalls(game: Game, price: Amounts, available: Amounts) -> list[str]:
 
 def carry_out(game: Game, order: Order) -> None:
     """Check the order again, charge for it, roll, apply and log."""
-    text = write_order(game, order)
+    phrases = order_phrases(game, order)
+    deed, text = phrases[0], ", ".join(phrases)
     quote = quote_order(game, order)
     quote = quote.refused(*shortfalls(game, quote.cost, game.world.regents[order.regent].treasury))
     if not quote.ok:
@@ -71,7 +72,6 @@ def carry_out(game: Game, order: Order) -> None:
 
     action = game.action_of(order)
     place, is_public = action.where(game), action.is_public(game, order)
-    deed = write_action(game, action) if is_public else ""
     game.pay(order.regent, quote.cost, text)
     modifiers = quote.check.modifiers if quote.check else ()
     for modifier in modifiers:

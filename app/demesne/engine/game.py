@@ -17,7 +17,7 @@ from demesne.engine.figures import (
     overlay,
 )
 from demesne.engine.house_actions import HOUSE_ACTIONS, declare
-from demesne.engine.money import plain, total
+from demesne.engine.money import ZERO, plain, total
 from demesne.engine.naming import NAMED_TABLES, NOUNS, name_of
 from demesne.engine.ongoing import Ongoing
 from demesne.engine.params import Ref
@@ -45,6 +45,8 @@ class RulingNeeded(Exception):
 
     def __init__(self, ruling: Ruling) -> None:
         self.ruling = ruling
+        self.done: tuple[int, ...] = ()
+        """The regents that the phase had dealt with by then."""
 
 
 class Game:
@@ -123,7 +125,7 @@ class Game:
         return separator.join(parts) or "nothing"
 
     def funds(self, regent: int, resource: str) -> Decimal:
-        return self.world.regents[regent].treasury.get(resource, Decimal())
+        return self.world.regents[regent].treasury.get(resource, ZERO)
 
     def can_pay(self, regent: int, price: Amounts) -> bool:
         return all(self.funds(regent, resource) >= amount for resource, amount in price.items())
@@ -138,8 +140,9 @@ class Game:
 
     def pay(self, regent: int, price: Amounts, reason: str) -> Amounts:
         """Pay as much of the price as the treasury holds, and return that."""
-        paid = total({r: min(amount, max(self.funds(regent, r), Decimal())) for r, amount in price.items()})
-        self.receive(regent, {resource: -amount for resource, amount in paid.items()}, reason)
+        paid = total({r: min(amount, max(self.funds(regent, r), ZERO)) for r, amount in price.items()})
+        if paid:
+            self.receive(regent, {resource: -amount for resource, amount in paid.items()}, reason)
         return paid
 
     def roll(self, dice: Dice, purpose: str, subject: int | str = 0) -> int:
@@ -147,7 +150,8 @@ class Game:
 
         Name it by province, regent or unit: other ids shift with secrets, which would then change the roll.
         """
-        return max(self.dice.roll(dice, purpose, subject), 0)
+        rolled = self.dice.roll(dice, purpose, subject)
+        return rolled if rolled > 0 else 0
 
     def ask(
         self, question: str, options: Sequence[str] = (), proposed: int = 0, province: int | None = None
@@ -183,8 +187,9 @@ class Game:
         )
 
     def begin_step(self, key: str) -> None:
-        self.dice.begin(f"{self.world.settings.seed}/{self.turn}/{key}")
-        self._answers = iter(self.world.clock.answers)
+        clock = self.world.clock
+        self.dice.begin(f"{self.world.settings.seed}/{clock.turn}/{key}")
+        self._answers = iter(clock.answers)
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:

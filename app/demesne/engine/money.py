@@ -5,6 +5,8 @@ from decimal import Decimal
 
 from demesne.model import Amounts
 
+ZERO = Decimal()
+
 
 @dataclass(frozen=True)
 class Resource:
@@ -23,8 +25,8 @@ def total(*parts: Amounts) -> Amounts:
     summed: Amounts = {}
     for part in parts:
         for resource, amount in part.items():
-            summed[resource] = summed.get(resource, Decimal()) + amount
-    return {resource: amount for resource, amount in summed.items() if amount}
+            summed[resource] = summed.get(resource, ZERO) + amount
+    return summed if all(summed.values()) else {resource: n for resource, n in summed.items() if n}
 
 
 def times(price: Amounts, factor: Decimal | int) -> Amounts:

@@ -73,9 +73,11 @@ class Ongoing(Declared, frozen=True, kw_only=True):
         kinds: dict[str, type[Self]] = game.ruleset.effects_like(cls)
         table = game.world.effects
         if province is not None:
-            rows = [row for row in table.by("province", province) if regent in (None, row.regent)]
+            rows = table.by("province", province)
         elif regent is not None:
             rows = table.by("regent", regent)
         else:
             rows = sorted((row for kind in kinds for row in table.by("kind", kind)), key=lambda row: row.id)
-        return [kinds[row.kind].load(row) for row in rows if row.kind in kinds]
+        if not rows:
+            return []
+        return [kinds[r.kind].load(r) for r in rows if r.kind in kinds and regent in (None, r.regent)]

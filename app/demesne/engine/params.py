@@ -10,9 +10,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from demesne.engine.figures import Named, Section
+from demesne.engine.figures import Figures, Named, Section
 from demesne.engine.money import plain, total
 from demesne.engine.naming import UnknownName, find, name_of
 from demesne.model import Amounts, Refusal
@@ -81,6 +82,8 @@ class Ref(Param):
         return (found,) if self.many else found
 
     def write(self, game: Game, value: Any) -> str:
+        if isinstance(value, int):
+            return name_of(game.world, self.table, value)
         return listed(name_of(game.world, self.table, id) for id in self.ids(value))
 
     def show(self, game: Game, value: Any) -> str:
@@ -90,7 +93,7 @@ class Ref(Param):
         return (row.id for row in game.world.tables[self.table])
 
     def check(self, game: Game, value: Any) -> None:
-        if any(id not in game.world.tables[self.table] for id in self.ids(value)):
+        if not game.world.tables[self.table].ids >= set(self.ids(value)):
             raise Refusal(f"{self.label}: it no longer exists.")
 
     @staticmethod
@@ -116,11 +119,12 @@ class Choice(Param):
     def rows(cls, label: str, section: Section[Any], **options: Any) -> Choice:
         """From a section of `Named` rows, so that house rules can add to it."""
 
-        def spellings(game: Game) -> dict[str, Sequence[str]]:
-            rows: Mapping[str, Named] = game.figures[section]
+        @lru_cache(maxsize=1)
+        def spellings(figures: Figures) -> dict[str, Sequence[str]]:
+            rows: Mapping[str, Named] = figures[section]
             return {key: (row.name, *row.aliases) for key, row in rows.items()}
 
-        return cls(label, spellings, **options)
+        return cls(label, lambda game: spellings(game.figures), **options)
 
     def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
         spellings, key = self.spellings(game), fold(text)

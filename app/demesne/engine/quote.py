@@ -51,4 +51,4 @@ class Quote:
         return float(self.ok) * self.odds
 
     def refused(self, *reasons: str) -> Quote:
-        return replace(self, refusals=self.refusals + reasons)
+        return replace(self, refusals=self.refusals + reasons) if reasons else self

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from demesne.engine.params import Field, Flag, Text
@@ -12,6 +13,7 @@ from demesne.model.table import E
 
 if TYPE_CHECKING:
     from demesne.engine.game import Game
+    from demesne.engine.ruleset import Ruleset
 
 _PLACE_FIELDS = (
     Field("name", Text("Name")),
@@ -20,10 +22,8 @@ _PLACE_FIELDS = (
 )
 
 
-def fields_of(game: Game, kind: type[Entity]) -> dict[str, Field]:
-    return {
-        field.name: field for field in game.ruleset.fields.get(kind, _PLACE_FIELDS if kind is Place else ())
-    }
+def fields_of(game: Game, kind: type[Entity]) -> Mapping[str, Field]:
+    return _fields_by_name(game.ruleset, kind)
 
 
 def value_of(game: Game, entity: Entity, name: str) -> Any:
@@ -63,6 +63,11 @@ def revise(game: Game, entity: E, values: Mapping[str, Any], reason: str = "Set 
     revised = game.world.update(entity, **own)
     _check(game, revised)
     return revised
+
+
+@cache
+def _fields_by_name(ruleset: Ruleset, kind: type[Entity]) -> dict[str, Field]:
+    return {field.name: field for field in ruleset.fields.get(kind, _PLACE_FIELDS if kind is Place else ())}
 
 
 def _is_resource(game: Game, name: str) -> bool:

@@ -1,6 +1,6 @@
 """The turn: ordered phases made of steps, after any of which it can stop and be saved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -33,14 +33,18 @@ class EachRegent:
     run: Callable[[Game, Regent], None]
 
     def steps(self, game: Game) -> Iterator[Step]:
-        done = set(game.world.clock.done)
+        done = dict.fromkeys(game.world.clock.done)
         for regent in game.world.regents:
             if regent.id not in done and regent.id in game.world.regents:
-                yield f"{self.id}/{regent.id}", partial(self._run_for, game, regent.id)
+                yield f"{self.id}/{regent.id}", partial(self._run_for, game, regent.id, done)
+                done[regent.id] = None
 
-    def _run_for(self, game: Game, regent: int) -> None:
-        self.run(game, game.world.regents[regent])
-        game.world.update(game.world.clock, done=(*game.world.clock.done, regent))
+    def _run_for(self, game: Game, regent: int, done: Iterable[int]) -> None:
+        try:
+            self.run(game, game.world.regents[regent])
+        except RulingNeeded as need:
+            need.done = tuple(done)
+            raise
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,7 @@ def play(
             if until == "round" and is_round and rounds_left(game):
                 return
     except RulingNeeded as need:
-        game.world.update(game.world.clock, ruling=need.ruling)
+        game.world.update(game.world.clock, ruling=need.ruling, done=need.done)
     finally:
         game.phase_name = ""
 
@@ -144,8 +148,8 @@ def _close(game: Game, keeps_annals: bool) -> None:
             world.remove(effect)
     if keeps_annals:
         world.put(make_annal(world))
-    for row in (*world.orders, *world.log, *world.ledger):
-        world.remove(row)
+    for table in (world.orders, world.log, world.ledger):
+        world.clear(table)
     world.put(Clock(id=1, turn=game.turn + 1))
     for regent in world.regents:
         for resource, amount in regent.treasury.items():

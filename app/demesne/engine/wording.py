@@ -56,16 +56,21 @@ def write_action(game: Game, action: Action) -> str:
     )
     words = {name: params[name].write(game, v) for name, v in values.items() if name in given or v}
     phrases = _phrases(action.wordings, action.clauses, given, frozenset(words))
-    text = ", ".join(_fill(phrase, words) for phrase in phrases)
+    text = ", ".join([_fill(phrase, words) for phrase in phrases])
     return text[:1].upper() + text[1:]
 
 
 def write_order(game: Game, order: Order) -> str:
     """The order as a player would write it."""
+    return ", ".join(order_phrases(game, order))
+
+
+def order_phrases(game: Game, order: Order) -> list[str]:
+    """The action, and then how it is to be done."""
     try:
         pieces = [write_action(game, game.action_of(order))]
     except Refusal:
-        return next((a.name for a in game.ruleset.actions if a.id == order.action), "A retired action")
+        return [next((a.name for a in game.ruleset.actions if a.id == order.action), "A retired action")]
     if order.bid:
         pieces.append(f"bid {game.money(order.bid, ' and ')}")
     if order.backing:
@@ -74,7 +79,7 @@ def write_order(game: Game, order: Order) -> str:
         pieces.append(f"by {name_of(game.world, 'characters', order.agent)}")
     if order.realm:
         pieces.append("as a realm action")
-    return ", ".join(pieces)
+    return pieces
 
 
 def _slots(parts: Template) -> Iterator[str]:
@@ -112,5 +117,8 @@ def _spoken(parts: Template, given: frozenset[str]) -> Iterator[Word | Slot]:
 
 
 def _fill(parts: list[Word | Slot], words: dict[str, str]) -> str:
-    pieces = (part.spellings[0] if isinstance(part, Word) else words.get(part.name, "") for part in parts)
-    return "".join(piece if piece[:1] in ",:'" else f" {piece}" for piece in pieces if piece).strip()
+    text = ""
+    for part in parts:
+        piece = part.spellings[0] if isinstance(part, Word) else words.get(part.name, "")
+        text += piece if piece[:1] in ",:'" else f" {piece}"
+    return text.strip()

@@ -59,7 +59,7 @@ class Clock(Entity, frozen=True, kw_only=True):
     phase: str = ""
     """The id of the phase in progress or next to start; empty before the turn has begun."""
     done: tuple[int, ...] = ()
-    """The regents that this phase has dealt with."""
+    """The regents that this phase dealt with before a ruling stopped it."""
     initiative: tuple[int, ...] = ()
     ruling: Ruling | None = None
     answers: tuple[Answer, ...] = ()

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from msgspec.structs import replace
 
-from demesne.model.blob import Blob
+from demesne.model.blob import Blob, PendingBlob
 from demesne.model.entities import Shape
 from demesne.model.errors import Refusal
 from demesne.model.play import Annal, Moment
@@ -36,7 +36,7 @@ def unpack_shapes(content: bytes) -> list[Shape]:
 def take_moment(world: World) -> Moment:
     tables = {name: list(table) for name, table in world.tables.items() if name not in _LEFT_OUT}
     tables["clock"] = [replace(world.clock, opening=None)]
-    return Moment(Blob.of(zlib.compress(msgspec.json.encode(tables), level=1)), _map_blob(world))
+    return Moment(_compressed(msgspec.json.encode(tables), level=1), _map_blob(world))
 
 
 def make_annal(world: World) -> Annal:
@@ -69,8 +69,13 @@ def rewind(world: World, turn: int) -> None:
 def _map_blob(world: World) -> Blob:
     """Named by its content, so turns on an unchanged map share one file."""
     return world.memo(
-        "packed map", [world.shapes], lambda: Blob.of(zlib.compress(pack_shapes(list(world.shapes)), 0))
+        "packed map", [world.shapes], lambda: _compressed(pack_shapes(list(world.shapes)), level=0)
     )
+
+
+def _compressed(content: bytes, level: int) -> Blob:
+    """Compressing and hashing let go of the interpreter, so the turn plays on meanwhile."""
+    return PendingBlob(lambda: zlib.compress(content, level))
 
 
 def _unpack(world: World, moment: Moment, only: set[str] | None) -> World:

@@ -1,6 +1,6 @@
 """The entities of one kind, by id and by any field."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, KeysView
 from itertools import count
@@ -51,11 +51,11 @@ class Table(Generic[E]):
 
     def by(self, field: str, value: Hashable) -> list[E]:
         """The rows whose `field` has this value."""
-        if field not in self._indexes:
+        if (index := self._indexes.get(field)) is None:
             index = self._indexes[field] = defaultdict(list)
             for row in self:
                 index[getattr(row, field)].append(row)
-        return [*self._indexes[field].get(value, ())]
+        return [*index.get(value, ())]
 
     def load(self, rows: Iterable[E]) -> None:
         """Fill an empty table at once. Of two rows with one id, the later counts."""
@@ -65,6 +65,12 @@ class Table(Generic[E]):
         self.last_id = ordered[-1].id if ordered else 0
         self.revision = next(_revisions)
 
+    def clear(self) -> None:
+        """Ids that have been given out stay used."""
+        self._rows.clear()
+        self._indexes.clear()
+        self.revision = next(_revisions)
+
     def write(self, id: int, row: E | None) -> None:
         old = self._rows.get(id)
         for field, index in self._indexes.items():
@@ -72,8 +78,7 @@ class Table(Generic[E]):
                 rows = index[getattr(old, field)]
                 del rows[bisect_left(rows, id, key=_ID)]
             if row is not None:
-                rows = index[getattr(row, field)]
-                rows.insert(bisect_left(rows, id, key=_ID), row)
+                insort(index[getattr(row, field)], row, key=_ID)
         if row is None:
             self._rows.pop(id, None)
         else:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from demesne.model.entities import (
@@ -52,7 +53,7 @@ class ChangeSet:
         return {change.table for change in self.changes}
 
 
-class _Write(NamedTuple):
+class _Write(Struct, gc=False):
     table: Table[Any]
     id: int
     before: Entity | None
@@ -132,6 +133,12 @@ class World:
                 self.remove(row)
         self.after_removal(entity)
 
+    def clear(self, table: Table[Any]) -> None:
+        """Remove all the rows of a table that nothing refers to."""
+        if self._depth:
+            self._journal += [_Write(table, row.id, row, table.revision, table.last_id) for row in table]
+        table.clear()
+
     def referrers(self, entity: Entity) -> list[tuple[Entity, str]]:
         """Each entity that refers to this one, with the field that does."""
         return [
@@ -184,10 +191,10 @@ class World:
         recorded = ChangeSet(last_ids_before=self.last_ids())
         with self.atomic() as start:
             yield recorded
-            first = {(w.table.kind.table, w.id): w.before for w in reversed(self._journal[start:])}
+            first = {(w.table, w.id): w.before for w in reversed(self._journal[start:])}
             for (table, id), before in reversed(first.items()):
-                if (after := self.tables[table].get(id)) != before:
-                    recorded.changes.append(Change(table, id, before, after))
+                if (after := table.get(id)) != before:
+                    recorded.changes.append(Change(table.kind.table, id, before, after))
             recorded.last_ids_after = self.last_ids()
 
     @contextmanager
@@ -239,6 +246,6 @@ class World:
 
     def _roll_back(self, start: int) -> None:
         while len(self._journal) > start:
-            table, id, before, revision, last_id = self._journal.pop()
-            table.write(id, before)
-            table.revision, table.last_id = revision, last_id
+            undone = self._journal.pop()
+            undone.table.write(undone.id, undone.before)
+            undone.table.revision, undone.table.last_id = undone.revision, undone.last_id

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import msgspec
 
@@ -101,11 +101,13 @@ def _superseded(backups: list[Backup], now: datetime) -> list[Backup]:
 
 def _pack(folder: CampaignFolder, paths: list[Path]) -> bytes:
     buffer = io.BytesIO()
-    with ZipFile(buffer, "w", strict_timestamps=False) as archive:
+    with ZipFile(buffer, "w") as archive:
         for path in filter(Path.exists, paths):
             # Side files are packed already, or are coordinates that hardly shrink.
             method = ZIP_DEFLATED if path == folder.database else ZIP_STORED
-            archive.write(path, path.relative_to(folder.path).as_posix(), method, compresslevel=1)
+            entry = ZipInfo.from_file(path, path.relative_to(folder.path).as_posix(), strict_timestamps=False)
+            # In one piece, since beside a busy thread each further piece waits its turn for the interpreter.
+            archive.writestr(entry, path.read_bytes(), method, compresslevel=1)
     return buffer.getvalue()
 
 

@@ -37,9 +37,9 @@ def test_the_tax_table(table, rate):
 
 @pytest.mark.parametrize("level", COLLECTIONS)
 def test_the_table_of_guild_and_temple_income(table, level):
-    found = [str(collection_dice(table.game, level, held)) for held in range(1, level + 1)]
+    found = [str(collection_dice(table.game.figures, level, held)) for held in range(1, level + 1)]
     assert found == COLLECTIONS[level].split()
-    assert collection_dice(table.game, level, 0) is None
+    assert collection_dice(table.game.figures, level, 0) is None
 
 
 def test_the_table_of_law_claims(table):

@@ -29,7 +29,10 @@ def holdings_in(game: Game, province: int, *types: str) -> list[Holding]:
 
 
 def find_holding(game: Game, regent: int | None, province: int, type: str) -> Holding | None:
-    return next((holding for holding in holdings_in(game, province, type) if holding.regent == regent), None)
+    for holding in game.world.holdings.by("province", province):
+        if holding.regent == regent and holding.type == type:
+            return holding
+    return None
 
 
 def holding_of(game: Game, regent: int, province: int, type: str) -> Holding:

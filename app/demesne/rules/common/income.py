@@ -1,17 +1,19 @@
 """Taxes, the takings of guilds and temples, and the claims that law holdings make on them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+
+from msgspec import Struct
 
 from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
+from demesne.engine.figures import Figures
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.bands import Band, banded
-from demesne.rules.common.holdings import holdings_in
 from demesne.rules.common.vocabulary import in_gold
 
+SOURCES = {"guild": "Guilds", "temple": "Temples"}
 CLAIMS_MADE = "Law claims"
 CLAIMS_SUFFERED = "Claimed by others' law"
 
@@ -26,7 +28,7 @@ COLLECTIONS = Section("collections", "Guild and temple income", dict[Band, dict[
 LAW_CLAIMS = Section("law_claims", "Law claims", dict[str, dict[Band, Dice]])
 
 
-class Taking(NamedTuple):
+class Taking(Struct, frozen=True, gc=False):
     """What a province or a holding yields its owner in one turn."""
 
     regent: int
@@ -35,7 +37,7 @@ class Taking(NamedTuple):
     dice: Dice
     holding: int = 0
     exempt: bool = False
-    """Whether the law can claim none of it."""
+    """Whether the law can claim none of it, as from a holding that it does not know of."""
 
 
 Takings = Callable[[Game, Province], Iterator[Taking]]
@@ -46,44 +48,46 @@ def tax_dice(game: Game, province: Province) -> Dice | None:
     return banded(rate.by_level, province.level) if rate and not province.sea else None
 
 
-def collection_dice(game: Game, province_level: int, holding_level: int) -> Dice | None:
-    return banded(banded(game.figures[COLLECTIONS], province_level) or {}, holding_level)
+@lru_cache(maxsize=1024)
+def collection_dice(figures: Figures, province_level: int, holding_level: int) -> Dice | None:
+    return banded(banded(figures[COLLECTIONS], province_level) or {}, holding_level)
 
 
 def takings(game: Game, province: Province) -> Iterator[Taking]:
-    collector = province.occupier or province.ruler
+    collector, figures = province.occupier or province.ruler, game.figures
     if collector and (dice := tax_dice(game, province)):
         yield Taking(collector, "Taxes", province.level, dice)
-    for holding in holdings_in(game, province.id, "guild", "temple"):
-        if not holding.contested and (dice := collection_dice(game, province.level, holding.level)):
-            yield Taking(holding.regent, f"{holding.type.title()}s", holding.level, dice, holding.id)
+    for holding in game.world.holdings.by("province", province.id):
+        source = None if holding.contested else SOURCES.get(holding.type)
+        if source and (dice := collection_dice(figures, province.level, holding.level)):
+            yield Taking(holding.regent, source, holding.level, dice, holding.id, holding.secret)
 
 
 def collect_income(game: Game, takings: Takings = takings) -> None:
-    income: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    income: defaultdict[int, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
     details = defaultdict(list)
-    name = cache(game.regent_name)
-
-    def credit(regent: int, source: str, gold: int, detail: str) -> None:
-        income[regent][source] += gold
-        details[regent].append(f"{gold:+} {detail}")
-
+    name, figures = cache(game.regent_name), game.figures
     for province in game.world.provinces:
-        laws, place = _claiming_laws(game, province), f"in {province.name}"
+        laws, place = _claiming_laws(game, province), province.name
         for taking in takings(game, province):
-            purpose = "collection" if taking.holding else "tax"
-            subject = f"{province.id}/{taking.regent}/{taking.source}"
-            left = collected = game.roll(taking.dice, purpose, subject)
-            credit(taking.regent, taking.source, collected, f"{taking.source} {place} ({taking.dice})")
-            for law, dice in _claims(game, laws, taking, collected):
-                if claimed := min(game.roll(dice, "claim", f"{subject}/{law.regent}"), left):
+            owner, source = taking.regent, taking.source
+            subject = f"{province.id}/{owner}/{source}"
+            left = collected = game.roll(taking.dice, "collection" if taking.holding else "tax", subject)
+            income[owner][source] += collected
+            details[owner].append(f"+{collected} {source} in {place} ({taking.dice.text})")
+            for law in laws:
+                dice = _claim(figures, law, taking, collected) if left else None
+                if dice and (claimed := game.roll(dice, "claim", f"{subject}/{law.regent}")):
+                    claimed = min(claimed, left)
                     left -= claimed
-                    credit(law.regent, CLAIMS_MADE, claimed, f"claimed from {name(taking.regent)} {place}")
-                    credit(taking.regent, CLAIMS_SUFFERED, -claimed, f"claimed by {name(law.regent)} {place}")
+                    income[law.regent][CLAIMS_MADE] += claimed
+                    details[law.regent].append(f"+{claimed} claimed from {name(owner)} in {place}")
+                    income[owner][CLAIMS_SUFFERED] -= claimed
+                    details[owner].append(f"-{claimed} claimed by {name(law.regent)} in {place}")
     for regent, sources in sorted(income.items()):
         for source, gold in sources.items():
             game.receive(regent, amounts(gold=gold), source)
-        game.log(f"Collects {in_gold(game, sources.total())}.", regent=regent, details=details[regent])
+        game.log(f"Collects {in_gold(game, sum(sources.values()))}.", regent=regent, details=details[regent])
 
 
 def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> list[Estimate]:
@@ -97,7 +101,9 @@ def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> l
             if taking.regent == regent.id:
                 sums[taking.source] += taking.dice.mean
             for collected, chance in taking.dice.odds.items():
-                for law, dice in _claims(game, laws, taking, collected):
+                for law in laws:
+                    if not (dice := _claim(game.figures, law, taking, collected)):
+                        continue
                     if law.regent == regent.id:
                         sums[CLAIMS_MADE] += chance * dice.mean
                     elif taking.regent == regent.id:
@@ -113,20 +119,19 @@ def expected_tax(game: Game, province: Province) -> Decimal:
 def _claiming_laws(game: Game, province: Province) -> list[Holding]:
     return [
         law
-        for law in holdings_in(game, province.id, "law")
-        if law.level and not (law.contested or law.secret)
+        for law in game.world.holdings.by("province", province.id)
+        if law.type == "law" and law.level and not (law.contested or law.secret)
         if game.world.regents[law.regent].traits.get("claims", True)
     ]
 
 
-def _claims(
-    game: Game, laws: list[Holding], taking: Taking, collected: int
-) -> Iterator[tuple[Holding, Dice]]:
-    """The law cannot claim from its own holder, nor from a holding that it does not know of."""
-    if not laws or taking.exempt or (taking.holding and game.world.holdings[taking.holding].secret):
-        return
-    rows = game.figures[LAW_CLAIMS]
-    for law in laws:
-        row = "higher" if law.level > taking.level else "equal" if law.level == taking.level else "lower"
-        if law.regent != taking.regent and (dice := banded(rows.get(row, {}), collected)):
-            yield law, dice
+def _claim(figures: Figures, law: Holding, taking: Taking, collected: int) -> Dice | None:
+    if taking.exempt or law.regent == taking.regent:
+        return None
+    return _claim_dice(figures, law.level - taking.level, collected)
+
+
+@lru_cache(maxsize=1024)
+def _claim_dice(figures: Figures, advantage: int, collected: int) -> Dice | None:
+    row = "higher" if advantage > 0 else "lower" if advantage < 0 else "equal"
+    return banded(figures[LAW_CLAIMS].get(row, {}), collected)

@@ -28,12 +28,14 @@ def adjust_loyalty(game: Game, regent: Regent) -> None:
     for province in game.world.provinces.by("ruler", regent.id):
         causes = _loyalty_causes(game, province)
         falls = -sum(cause.value for cause in causes if cause.value < 0)
-        if ignored := min(falls, _steps_ignored(game, province)):
+        if ignored := falls and min(falls, _steps_ignored(game, province)):
             causes.append(Modifier("the ruler's law", ignored))
         if province.occupier not in (None, regent.id) and occupied_since(game, province) < game.turn:
             causes.append(Modifier("occupation", -1))
         if victorious:
             causes.append(Modifier("a major victory", 1))
+        if not causes:
+            continue
         shift_loyalty(game, province.id, sum(cause.value for cause in causes))
         if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
             scale = fields_of(game, Province)["loyalty"].param

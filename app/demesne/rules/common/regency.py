@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from demesne.engine import Game, Named, Section, amounts
-from demesne.engine.money import plain
+from demesne.engine.money import ZERO, plain
 from demesne.model import Character, Regent
 from demesne.model.names import fold
 
@@ -34,14 +34,14 @@ def casts_as(game: Game, who: Regent | Character) -> set[str]:
 def domain_power(game: Game, regent: Regent, trade: Decimal) -> dict[str, Decimal]:
     """By source. Of several classes, the best share of each type counts."""
     shares = [game.figures[CLASSES][key].regency for key in classes_of(game, regent)]
-    levels = {"trade_routes": trade}
+    levels: dict[str, Decimal | int] = {"trade_routes": trade}
     for holding in game.world.holdings.by("regent", regent.id):
         if not holding.contested:
-            levels[holding.type] = levels.get(holding.type, Decimal()) + holding.level
+            levels[holding.type] = levels.get(holding.type, 0) + holding.level
     provinces = sum(p.level for p in game.world.provinces.by("ruler", regent.id) if p.occupier is None)
     power = {"provinces": Decimal(provinces)}
     for source, level in levels.items():
-        power[source.replace("_", " ")] = level * max((s.get(source, Decimal()) for s in shares), default=0)
+        power[source.replace("_", " ")] = level * max((s.get(source, ZERO) for s in shares), default=ZERO)
     return {source: amount for source, amount in power.items() if amount}
 
 

@@ -35,7 +35,7 @@ def takings(game: Game, province: Province) -> Iterator[income.Taking]:
     immune = embargoers(game, province.id)
     for taking in income.takings(game, as_taxed(game, province)):
         is_guild = bool(taking.holding) and game.world.holdings[taking.holding].type == "guild"
-        yield taking._replace(exempt=is_guild and taking.regent in immune)
+        yield replace(taking, exempt=True) if is_guild and taking.regent in immune else taking
 
 
 def province_income(game: Game, province: Province) -> Decimal:

@@ -10,7 +10,7 @@ from demesne.engine import Estimate, Figure, Game, Section
 from demesne.model import Province, Regent
 from demesne.rules.common import income
 from demesne.rules.common.holdings import holdings_in
-from demesne.rules.common.income import Taking, collection_dice, tax_dice
+from demesne.rules.common.income import SOURCES, Taking, collection_dice, tax_dice
 from demesne.rules.common.loyalty import adjust_loyalty
 from demesne.rules.common.projects import expected_instalments
 from demesne.rules.common.succession import is_dead, settle_succession
@@ -59,10 +59,12 @@ def takings(game: Game, province: Province) -> Iterator[Taking]:
     """A holding above its province's level is read on the row of its own level."""
     if (collector := holder(province)) and (dice := tax_dice(game, province)) and _pays_tax(game, province):
         yield Taking(collector, "Taxes", province.level, dice)
-    for holding in holdings_in(game, province.id, "guild", "temple"):
-        dice = collection_dice(game, max(province.level, holding.level), holding.level)
+    for holding in holdings_in(game, province.id, *SOURCES):
+        dice = collection_dice(game.figures, max(province.level, holding.level), holding.level)
         if dice and not holding.contested:
-            yield Taking(holding.regent, f"{holding.type.title()}s", holding.level, dice, holding.id)
+            yield Taking(
+                holding.regent, SOURCES[holding.type], holding.level, dice, holding.id, holding.secret
+            )
 
 
 def province_income(game: Game, province: Province) -> Decimal:

@@ -146,7 +146,8 @@ def _effect_form(session: Session, kind: type[Ongoing], values: Mapping[str, Any
 
 
 def _fields(game: Game, kind: type[Entity]) -> dict[str, Field]:
-    return fields_of(game, kind) | ({"colour": Field("colour", Colour("Colour"))} if kind is Regent else {})
+    colour = {"colour": Field("colour", Colour("Colour"))} if kind is Regent else {}
+    return {**fields_of(game, kind), **colour}
 
 
 def _entity_form(session: Session, kind: type[Entity], values: Mapping[str, Any]) -> Form:
