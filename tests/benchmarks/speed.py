@@ -14,6 +14,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from operator import truediv
 from pathlib import Path
 from random import Random
 
@@ -37,7 +38,9 @@ from demesne.model import Blob, Order
 from demesne.routes import adjacency
 from demesne.ui.desk import Desk
 from demesne.ui.launch import prepare_application
+from demesne.ui.pacing import settle_in
 
+GC_THRESHOLD = 100_000  # As the program starts with.
 NO_KEY = Qt.KeyboardModifier.NoModifier
 
 # Run in a process of its own, so that its start is counted and its memory is the program's alone.
@@ -212,9 +215,17 @@ def after_200_turns(young):
     return map(statistics.median, zip(*pairs, strict=True))
 
 
-def resolving(path):
-    with Campaign.open(path) as campaign:
+def resolving(folder):
+    shutil.rmtree(folder / "played", ignore_errors=True)
+    with Campaign.open(shutil.copytree(folder / "campaign", folder / "played")) as campaign:
+        gc.collect()
         return seconds(lambda: campaign.resolve(accept_proposals=True))
+
+
+def turns(folders):
+    """Each size's times. They are taken in turn, so that a slow spell of the machine falls on all."""
+    gc.set_threshold(GC_THRESHOLD)
+    return list(zip(*[[resolving(folder) for folder in folders] for _ in range(15)], strict=True))
 
 
 def open_window(path):
@@ -223,11 +234,13 @@ def open_window(path):
     desk.window.showNormal()
     desk.window.view.setFixedSize(1920, 1080)
     settle()
+    settle_in(desk, desk.window)
+    QTest.qWait(2000)
     return desk.window
 
 
 def start_qt():
-    gc.set_threshold(100_000)  # As the program does.
+    gc.set_threshold(GC_THRESHOLD)
     prepare_application()
     qInstallMessageHandler(lambda *_: None)  # Off screen, Qt warns of every menu.
 
@@ -240,10 +253,10 @@ def in_a_window(work, path):
     return results
 
 
-def apart(work, path):
+def apart(work, *arguments):
     """In a new process, which holds none of the baselines' memory."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(in_a_window, work, path).result()
+        return pool.submit(work, *arguments).result()
 
 
 def measure(count, folder):
@@ -277,14 +290,22 @@ def measure(count, folder):
     yield from hovering(window)
     window.close()
 
-    used, toured, *played = (shutil.copytree(folder / "campaign", folder / name) for name in "abcde")
-    yield "Resolving the turn, saved", statistics.median(map(resolving, played)), None
-    yield "Loading and saving turn 200, against turn 2", *after_200_turns(played[0])
-    hour = " ".join(f"{size:.0f}" for size in apart(an_hour, used))
-    stalls = sorted(apart(tour, toured), key=lambda step: -step[1])
+    used, toured = (shutil.copytree(folder / "campaign", folder / name) for name in ("used", "toured"))
+    resolving(folder)
+    yield "Loading and saving turn 200, against turn 2", *after_200_turns(folder / "played")
+    hour = " ".join(f"{size:.0f}" for size in apart(in_a_window, an_hour, used))
+    stalls = sorted(apart(in_a_window, tour, toured), key=lambda step: -step[1])
     yield from ((f"Stall with no notice: {name}", stall, None) for name, stall in stalls[:3])
     print(f"\n{sum(stall > 0.1 for _, stall in stalls)} of {len(stalls)} steps stall for over 100 ms.")
     print(f"Memory: {megabytes(pages[0]):.0f} MB when open. Through an hour of use: {hour} MB.")
+
+
+def print_turns(counts, times):
+    print(f"\n| Resolving the turn, saved | Median | Fastest | Slowest | ÷ {counts[0]:,} |")
+    print("|---|---|---|---|---|")
+    for count, own in zip(counts, times, strict=True):
+        spread = " | ".join(f"{pick(own) * 1000:,.0f} ms" for pick in (statistics.median, min, max))
+        print(f"| {count:,} provinces | {spread} | {statistics.median(map(truediv, own, times[0])):.1f} |")
 
 
 def main(counts):
@@ -297,6 +318,7 @@ def main(counts):
             for name, ours, baseline in measure(count, folder):
                 compared = f"{baseline * 1000:,.0f} ms | {baseline / ours:.1f}" if baseline else " | "
                 print(f"| {name} | {ours * 1000:,.1f} ms | {compared} |", flush=True)
+        print_turns(counts, apart(turns, [Path(scratch, str(count)) for count in counts]))
 
 
 if __name__ == "__main__":

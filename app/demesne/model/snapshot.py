@@ -19,7 +19,7 @@ _LEFT_OUT = {"shapes", "annals", "settings"}
 
 def pack_shapes(shapes: list[Any]) -> bytes:
     # In parts, because one long call would keep the window's thread waiting while a map is saved.
-    parts = np.array_split(np.array([shape.outline for shape in shapes], dtype=object), 50)
+    parts = np.array_split(np.array([shape.outline for shape in shapes], dtype=object), 100)
     outlines = np.concatenate([shapely.to_wkb(part, byte_order=1) for part in parts])
     return msgspec.msgpack.encode([(s.id, wkb, s.touching) for s, wkb in zip(shapes, outlines, strict=True)])
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import shapely
@@ -13,6 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
 
 from demesne.model import Background, Blob
 from demesne.render.canvas import Canvas
+from demesne.render.layout import Indexes
 from demesne.render.lettering import draw_icon
 from demesne.render.paths import Batches, faded, pen
 from demesne.render.style import ACCENT, mix, regent_colours, rulers
@@ -102,7 +103,7 @@ def _classify_borders(canvas: Canvas) -> _Borders:
     )
 
 
-def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Batches]]:
+def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:
     provinces, style, fills = canvas.game.world.provinces, canvas.style, canvas.colouring.fills
     plain, hatched = defaultdict(list), defaultdict(list)
     for index, id in enumerate(canvas.layout.ids.tolist()):
@@ -115,7 +116,7 @@ def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Batches]]:
     groups = [(QBrush(QColor(colours[fill])), indexes) for fill, indexes in plain.items()]
     for colour, indexes in hatched.items():
         groups.append((QBrush(QColor(mix(colour, style.ink, 0.45)), Qt.BrushStyle.DiagCrossPattern), indexes))
-    return [(brush, Batches(canvas.layout.areas, np.array(indexes), 32)) for brush, indexes in groups]
+    return [(brush, np.array(indexes)) for brush, indexes in groups]
 
 
 def _paint_fills(canvas: Canvas, opacity: float) -> Iterator[None]:
@@ -125,7 +126,8 @@ def _paint_fills(canvas: Canvas, opacity: float) -> Iterator[None]:
     hints = painter.renderHints()
     painter.setOpacity(opacity)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for brush, batches in groups:
+    for number, (brush, indexes) in enumerate(groups):
+        batches = canvas.once(f"fill {number}", partial(Batches, canvas.layout.areas, indexes, 32))
         for path in batches.paths(canvas.view):
             painter.fillPath(path, brush)
             yield

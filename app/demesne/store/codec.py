@@ -14,6 +14,9 @@ from demesne.model.snapshot import pack_shapes, unpack_shapes
 from demesne.store.database import FORMAT, HEADER_TABLE, Tables
 from demesne.store.errors import Damaged
 
+_ROWS_AT_ONCE = 500
+"""The encoder holds the interpreter throughout a call, and the window's thread waits."""
+
 
 class Header(msgspec.Struct):
     format: int
@@ -103,7 +106,9 @@ def _encode_rows(rows: list[Entity]) -> tuple[msgspec.Raw, list[Blob]]:
         blobs.append(blob)
         return blob.digest
 
-    return msgspec.Raw(msgspec.json.encode({row.id: row for row in rows}, enc_hook=name_side_file)), blobs
+    parts = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
+    encoded = (msgspec.json.encode({row.id: row for row in part}, enc_hook=name_side_file) for part in parts)
+    return msgspec.Raw(b"{%b}" % b",".join(text[1:-1] for text in encoded)), blobs
 
 
 def _load_rows(table: Table[Any], documents: bytes, side_file: Callable[[str], Blob]) -> None:

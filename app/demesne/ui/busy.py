@@ -13,7 +13,7 @@ from demesne.ui.widgets import column, label
 Progress = Callable[[str, float], None]
 """Takes what is being done, and the share of the whole that is behind it."""
 
-_NOTICEABLE_SECONDS = 0.04
+_NOTICEABLE_SECONDS = 0.03
 _LARGE_MAP = 500
 
 

@@ -2,10 +2,8 @@
 
 import logging
 import sys
-from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from threading import Thread
 from types import TracebackType
 
 import platformdirs
@@ -16,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from demesne.content import shipped
 from demesne.model import Refusal
 from demesne.ui.desk import Desk
+from demesne.ui.pacing import settle_in
 from demesne.ui.theme import apply_theme
 
 _SETTLED_MS = 1500
@@ -53,14 +52,8 @@ def run_window(campaign: Path | None) -> int:
         desk.open_path(campaign)
     else:
         desk.show_start()
-    QTimer.singleShot(_SETTLED_MS, Thread(target=_import_ahead, daemon=True).start)
+    QTimer.singleShot(_SETTLED_MS, lambda: settle_in(desk, application))
     return application.exec()
-
-
-def _import_ahead() -> None:
-    """Only searches and drawing need these, so they load while the GM takes in the map."""
-    for name in ("networkx", "numpy.ma"):
-        import_module(name)
 
 
 def report_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
@@ -20,9 +21,7 @@ from demesne.ui.map.view import MapView
 from demesne.ui.theme import map_style
 
 _BADGE = QRectF(-9, -9, 18, 18)
-_AROUND = sorted(
-    (QPointF(x, y) for x in range(-30, 31, 10) for y in range(-30, 31, 10)), key=QPointF.manhattanLength
-)
+_AROUND = sorted(product(range(-30, 31, 10), repeat=2), key=lambda offset: sum(map(abs, offset)))
 _SEARCHED = _BADGE.adjusted(-30, -30, 30, 30)
 
 
@@ -132,7 +131,14 @@ class OrderMarks:
         if len(shown.provinces) > 1:
             middle = way_path(layout, shown.provinces, viewport).pointAtPercent(0.5)
         near = picture.room.taken_near(_SEARCHED.translated(middle))
-        rects = (_BADGE.translated(middle + offset) for offset in _AROUND)
+        # Plain numbers, because each sum of Qt's points lets a save in the background take its turn.
+        x, y, width, height = (
+            middle.x() + _BADGE.x(),
+            middle.y() + _BADGE.y(),
+            _BADGE.width(),
+            _BADGE.height(),
+        )
+        rects = (QRectF(x + across, y + down, width, height) for across, down in _AROUND)
         rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
         at = rect.center() if rect else middle if shown.regent == self._view.session.regent else None
         return shown, None if at is None else viewport.to_map(at)

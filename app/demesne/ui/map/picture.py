@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from demesne.render.labels import Armies
 from demesne.render.layout import Bounds
 from demesne.render.lettering import Room
+from demesne.render.modes import Colouring
 from demesne.render.scene import Scene
 from demesne.render.viewport import Viewport
 from demesne.ui.theme import map_style
@@ -25,6 +26,7 @@ class Picture(NamedTuple):
     viewport: Viewport
     room: Room
     armies: Armies
+    colouring: Colouring
 
 
 class MapPicture(QObject):
@@ -70,12 +72,12 @@ class MapPicture(QObject):
         yield from self._painting(smooth=True)
 
     def _painting(self, smooth: bool) -> Generator[None, None, None]:
-        ratio = self._widget.devicePixelRatioF()
-        picture = Picture(QPixmap(self._widget.size() * ratio), self._viewport(), Room(), [])
+        ratio, scene = self._widget.devicePixelRatioF(), self._scene()
+        picture = Picture(QPixmap(self._widget.size() * ratio), self._viewport(), Room(), [], scene.colouring)
         picture.pixmap.setDevicePixelRatio(ratio)
         painter = QPainter(picture.pixmap)
         try:
-            yield from self._scene().painting(painter, picture.viewport, smooth, picture.room, picture.armies)
+            yield from scene.painting(painter, picture.viewport, smooth, picture.room, picture.armies)
         finally:
             painter.end()
         self.latest = picture

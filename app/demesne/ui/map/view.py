@@ -122,7 +122,7 @@ class MapView(QWidget):
         self.update()
 
     def legend_width(self) -> int:
-        colouring = self.scene.colouring
+        colouring = (self.picture.latest or self.scene).colouring
         return round(legend_size(colouring).width()) if self.show_legend and colouring.legend else 0
 
     def fit(self) -> None:
@@ -188,7 +188,7 @@ class MapView(QWidget):
             self.redraw(smooth=False)
             self.picture.repaint_after(_SETTLE_MS)
         assert self.picture.latest is not None
-        (picture, drawn, *_), style = self.picture.latest, map_style()
+        (picture, drawn, *_, colouring), style = self.picture.latest, map_style()
         with QPainter(self) as painter:
             left, top, right, bottom = drawn.bounds()
             target = QRectF(self.viewport.to_screen((left, top)), self.viewport.to_screen((right, bottom)))
@@ -199,8 +199,8 @@ class MapView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for overlay in (*self.overlays, self.tool.paint):
                 overlay(painter)
-            if self.show_legend and self._scene:
-                paint_legend(painter, self._scene.colouring, style, QPointF(8.5, self.height() - 8.5))
+            if self.show_legend:
+                paint_legend(painter, colouring, style, QPointF(8.5, self.height() - 8.5))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._follows_size:
