@@ -2,6 +2,7 @@
 
 import zlib
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
@@ -15,6 +16,9 @@ from demesne.model.play import Annal, Moment
 from demesne.model.world import Change, ChangeSet, World
 
 _LEFT_OUT = {"shapes", "annals", "settings"}
+
+_packed_maps = WeakKeyDictionary[World, tuple[int, bytes | Blob]]()
+"""Each world's shapes at one revision: as they were loaded, or as the annals keep them."""
 
 
 def pack_shapes(shapes: list[Any]) -> bytes:
@@ -66,11 +70,20 @@ def rewind(world: World, turn: int) -> None:
     world.apply(ChangeSet(changes))
 
 
+def load_map(world: World, packed: bytes) -> None:
+    """Fill an empty world's shapes, and spare its first turn the packing of them."""
+    world.shapes.load(unpack_shapes(packed))
+    _packed_maps[world] = world.shapes.revision, packed
+
+
 def _map_blob(world: World) -> Blob:
     """Named by its content, so turns on an unchanged map share one file."""
-    return world.memo(
-        "packed map", [world.shapes], lambda: _compressed(pack_shapes(list(world.shapes)), level=0)
-    )
+    revision, packed = _packed_maps.get(world, (None, b""))
+    if revision != world.shapes.revision:
+        packed = pack_shapes(list(world.shapes))
+    blob = packed if isinstance(packed, Blob) else _compressed(packed, level=0)
+    _packed_maps[world] = world.shapes.revision, blob
+    return blob
 
 
 def _compressed(content: bytes, level: int) -> Blob:

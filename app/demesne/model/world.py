@@ -191,10 +191,13 @@ class World:
         recorded = ChangeSet(last_ids_before=self.last_ids())
         with self.atomic() as start:
             yield recorded
-            first = {(w.table, w.id): w.before for w in reversed(self._journal[start:])}
-            for (table, id), before in reversed(first.items()):
-                if (after := table.get(id)) != before:
-                    recorded.changes.append(Change(table.kind.table, id, before, after))
+            first: defaultdict[Table[Any], dict[int, Entity | None]] = defaultdict(dict)
+            for write in self._journal[start:]:
+                first[write.table].setdefault(write.id, write.before)
+            for table, rows in first.items():
+                for id, before in rows.items():
+                    if (after := table.get(id)) != before:
+                        recorded.changes.append(Change(table.kind.table, id, before, after))
             recorded.last_ids_after = self.last_ids()
 
     @contextmanager

@@ -10,7 +10,7 @@ from tinydb import TinyDB
 
 from demesne.model import Blob, Entity, Shape, Table, World
 from demesne.model.integrity import faults
-from demesne.model.snapshot import pack_shapes, unpack_shapes
+from demesne.model.snapshot import load_map, pack_shapes
 from demesne.store.database import FORMAT, HEADER_TABLE, Tables
 from demesne.store.errors import Damaged
 
@@ -71,7 +71,7 @@ class Codec:
             if name != HEADER_TABLE:
                 _load_rows(world.tables[name], msgspec.json.encode(documents), side_file)
         stored_map = side_file(header.map)
-        world.shapes.load(unpack_shapes(stored_map.read()))
+        load_map(world, stored_map.read())
         self._map = world.shapes.revision, stored_map
         for name, table in world.tables.items():
             table.last_id = max(table.last_id, header.last_ids.get(name, 0))
