@@ -14,8 +14,9 @@ from demesne.campaign import Campaign, read_game
 from demesne.campaign.map_editing import merge
 from demesne.campaign.side_files import read_side_files
 from demesne.formats.tables import import_files
-from demesne.model import Refusal
+from demesne.model import Refusal, Unit
 from demesne.store import SaveFailed, atomic
+from demesne.store.archives import list_backups, restore
 from table import state
 
 KILLS = 500 if os.environ.get("DEMESNE_LONG_TESTS") else 12
@@ -169,3 +170,18 @@ def test_an_unexpected_error_in_a_turn_changes_nothing(folder, monkeypatch):
         with pytest.raises(ZeroDivisionError):
             resolve(campaign)
         assert state(campaign.world) == saved(folder) == before
+
+
+def test_the_backup_made_while_a_turn_is_played_holds_the_campaign_before_it(folder):
+    before = saved(folder)
+    with Campaign.open(folder) as campaign:
+        resolve(campaign)
+    restore(campaign.folder, *list_backups(campaign.folder))
+    assert saved(folder) == before
+
+
+def test_a_table_saved_in_several_parts_comes_back_whole(folder):
+    with Campaign.open(folder) as campaign, campaign.edit("Muster") as game:
+        for _ in range(1000):
+            game.world.put(Unit(regent=1, province=1, type="infantry"))
+    assert saved(folder) == state(campaign.world)
