@@ -272,7 +272,7 @@ def measure(count, folder):
         (
             seconds(lambda: pages.append(subprocess.check_output(command, stderr=subprocess.DEVNULL))),
             *qgis(folder / "map.geojson"),
-            median(lambda _: view.redraw(smooth=False)),
+            median(lambda _: view.redraw(smooth=False), times=31),
         )
         for _ in range(5)
     ]

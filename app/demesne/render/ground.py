@@ -127,7 +127,7 @@ def _paint_fills(canvas: Canvas, opacity: float) -> Iterator[None]:
     painter.setOpacity(opacity)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for number, (brush, indexes) in enumerate(groups):
-        batches = canvas.once(f"fill {number}", partial(Batches, canvas.layout.areas, indexes, 32))
+        batches = canvas.once(f"fill {number}", partial(Batches, canvas.layout.areas, indexes, 16))
         for path in batches.paths(canvas.view):
             painter.fillPath(path, brush)
             yield

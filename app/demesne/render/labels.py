@@ -55,9 +55,11 @@ def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
     for province, size in shown:
         armies += _paint_markers(canvas, province, size)
         yield
+    left, top, right, bottom = canvas.view.bounds(margin=100)
     for realm in takewhile(lambda realm: realm.size * scale >= _REALMS_NAMED_FROM, distant):
-        _paint_realm_name(canvas, realm)
-        yield
+        if left <= realm.middle[0] <= right and top <= realm.middle[1] <= bottom:
+            _paint_realm_name(canvas, realm)
+            yield
     named_as_realms = {realm.regent for realm in distant}
     for province, size in shown:
         if province.ruler not in named_as_realms or size > 2 * NAMED_FROM:
@@ -92,8 +94,6 @@ def _realms(canvas: Canvas) -> list[_Realm]:
 
 def _paint_realm_name(canvas: Canvas, realm: _Realm) -> None:
     width, middle = realm.size * canvas.view.scale, canvas.view.to_screen(realm.middle)
-    if not canvas.view.rect.adjusted(-100, -30, 100, 30).contains(middle):
-        return
     name = canvas.game.world.regents[realm.regent].name.upper()
     size = int(min(max(width / len(name) * 1.05, 9), 20))
     font = map_font(size, bold=True, spacing=size // 11)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QRegion
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QRegion
 
 from demesne.render.icons import icon_path
 from demesne.render.paths import pen
@@ -62,19 +62,23 @@ def _width(text: str, font: QFont) -> float:
 
 
 def text_rect(text: str, font: QFont, centre: QPointF) -> QRectF:
-    rect = QRectF(0, 0, _width(text, font) + 4, font.pixelSize() + 2)
-    rect.moveCenter(centre)
-    return rect
+    width, height = _width(text, font) + 4, font.pixelSize() + 2
+    return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)
+
+
+@lru_cache(maxsize=64)
+def _ink(colour: str, alpha: float) -> QPen:
+    return pen(colour, alpha=alpha)
 
 
 def draw_text(painter: QPainter, rect: QRectF, text: str, font: QFont, ink: str, halo: str = "") -> None:
     baseline = QPointF(rect.left() + 2, rect.center().y() + font.pixelSize() * 0.35)
     painter.setFont(font)
     if halo:
-        painter.setPen(pen(halo, alpha=0.75))
+        painter.setPen(_ink(halo, 0.75))
         for x, y in ((-1, 0), (1, 0), (0, -1), (0, 1)):
             painter.drawText(baseline + QPointF(x, y), text)
-    painter.setPen(QColor(ink))
+    painter.setPen(_ink(ink, 1))
     painter.drawText(baseline, text)
 
 

@@ -102,7 +102,12 @@ def regent_colours(world: World) -> dict[int, str]:
             colours.setdefault(regent.id, min(REALM_COLOURS[start:] + REALM_COLOURS[:start], key=taken.count))
         return colours
 
-    return world.memo("regent colours", [world.provinces, world.regents, world.shapes], choose)
+    def recall() -> dict[int, str]:
+        """Most changes to provinces and regents leave the realms and their colours alone."""
+        realms = rulers(world).tobytes(), tuple((regent.id, regent.colour) for regent in world.regents)
+        return world.memo(realms, [world.shapes], choose)
+
+    return world.memo("regent colours", [world.provinces, world.regents, world.shapes], recall)
 
 
 def _contacts(world: World) -> NDArray[np.intp]:
