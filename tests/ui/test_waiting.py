@@ -70,6 +70,7 @@ def test_old_garbage_is_freed_with_a_notice_once_the_mouse_rests(gm, desk, monke
     knot, said = Knot(), []
     knot.end = knot
     gc.collect()
+    pacing._sweep(desk, generation=1)  # A quick sweep must not pass for a full one.
     weakref.finalize(knot, lambda: said.append(gm.window.statusBar().currentMessage()))
     del knot
     sweeps = pacing.FullSweeps(desk, gm.window)

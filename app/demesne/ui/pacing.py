@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from threading import Thread
 
@@ -32,23 +31,24 @@ class FullSweeps(QObject):
     def _sweep_if_due(self) -> None:
         before, self._mouse = self._mouse, QCursor.pos()
         if before == self._mouse and gc.get_count()[2] >= _SWEEPS_BEFORE_A_FULL_ONE:
-            with _announced(self._desk):
-                gc.collect()
+            _sweep(self._desk, generation=2)
 
 
 def settle_in(desk: Desk, application: QObject) -> None:
     """For once the first screen is up, when short pauses matter more than a quick start."""
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
-    with _announced(desk):
-        gc.collect(1)
+    _sweep(desk, generation=1)
     gc.set_threshold(*_SHORT_SWEEPS_ONLY)
     FullSweeps(desk, application)
     Thread(target=_import_ahead, daemon=True).start()
 
 
-def _announced(desk: Desk) -> AbstractContextManager[None]:
-    window = desk.window
-    return window.session.working("Freeing memory") if isinstance(window, CampaignWindow) else nullcontext()
+def _sweep(desk: Desk, generation: int) -> None:
+    if isinstance(desk.window, CampaignWindow):
+        with desk.window.session.working("Freeing memory", generation):
+            gc.collect(generation)
+    else:
+        gc.collect(generation)
 
 
 def _import_ahead() -> None:

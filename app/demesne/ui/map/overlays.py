@@ -132,13 +132,8 @@ class OrderMarks:
             middle = way_path(layout, shown.provinces, viewport).pointAtPercent(0.5)
         near = picture.room.taken_near(_SEARCHED.translated(middle))
         # Plain numbers, because each sum of Qt's points lets a save in the background take its turn.
-        x, y, width, height = (
-            middle.x() + _BADGE.x(),
-            middle.y() + _BADGE.y(),
-            _BADGE.width(),
-            _BADGE.height(),
-        )
-        rects = (QRectF(x + across, y + down, width, height) for across, down in _AROUND)
+        left, top, side = middle.x() + _BADGE.left(), middle.y() + _BADGE.top(), _BADGE.width()
+        rects = (QRectF(left + across, top + down, side, side) for across, down in _AROUND)
         rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
         at = rect.center() if rect else middle if shown.regent == self._view.session.regent else None
         return shown, None if at is None else viewport.to_map(at)
