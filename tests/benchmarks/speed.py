@@ -31,6 +31,7 @@ from tinydb import TinyDB
 
 from demesne.campaign import Campaign
 from demesne.campaign.founding import to_atlas
+from demesne.cli import GC_THRESHOLD
 from demesne.engine import Spot
 from demesne.engine.planning import enqueue
 from demesne.formats.maps import write_geojson
@@ -40,7 +41,6 @@ from demesne.ui.desk import Desk
 from demesne.ui.launch import prepare_application
 from demesne.ui.pacing import settle_in
 
-GC_THRESHOLD = 100_000  # As the program starts with.
 NO_KEY = Qt.KeyboardModifier.NoModifier
 
 # Run in a process of its own, so that its start is counted and its memory is the program's alone.

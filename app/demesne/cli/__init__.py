@@ -10,11 +10,13 @@ from demesne.cli.starting import open_window
 from demesne.cli.statuses import REFUSED
 from demesne.model import Refusal
 
+GC_THRESHOLD = 100_000
+"""A large campaign is a great many small objects, which the default pace would scan over and over."""
+
 
 def main(arguments: list[str] | None = None) -> None:
     freeze_support()
-    # A large campaign is a great many small objects, which the default pace would scan over and over.
-    gc.set_threshold(100_000)
+    gc.set_threshold(GC_THRESHOLD)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

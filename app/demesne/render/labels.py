@@ -14,8 +14,10 @@ from demesne.engine import Spot
 from demesne.engine.records import fields_of
 from demesne.model import Point, Province
 from demesne.render.canvas import Canvas
+from demesne.render.layout import Layout
 from demesne.render.lettering import draw_badge, draw_icon, draw_text, map_font, text_rect
 from demesne.render.style import LIGHT, mix, regent_colours, rulers
+from demesne.render.viewport import Viewport
 from demesne.render.ways import marks
 
 Armies = list[tuple[QRectF, Spot]]
@@ -42,9 +44,14 @@ class _Marker(NamedTuple):
     units: tuple[int, ...] = ()
 
 
+def names_provinces(layout: Layout, view: Viewport) -> bool:
+    return layout.typical_size * view.scale >= NAMED_FROM
+
+
 def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
     layout, provinces, scale = canvas.layout, canvas.game.world.provinces, canvas.view.scale
-    realms = canvas.once("realms", lambda: _realms(canvas)) if canvas.zoom < NAMED_FROM else []
+    is_close = names_provinces(layout, canvas.view)
+    realms = [] if is_close else canvas.once("realms", lambda: _realms(canvas))
     distant = [realm for realm in realms if realm.province_size * scale < 2 * NAMED_FROM]
     large = canvas.visible_areas[layout.sizes[canvas.visible_areas] * scale >= _MARKED_FROM]
     shown = [
@@ -65,7 +72,7 @@ def paint_labels(canvas: Canvas, armies: Armies) -> Iterator[None]:
         if province.ruler not in named_as_realms or size > 2 * NAMED_FROM:
             _paint_province_name(canvas, province, size)
             yield
-    if canvas.zoom >= NAMED_FROM:
+    if is_close:
         _paint_places(canvas)
     else:
         _paint_capitals(canvas, (province for province, _ in shown))

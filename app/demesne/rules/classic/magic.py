@@ -15,7 +15,7 @@ from demesne.rules.classic.trade import TRADE_INCOME
 from demesne.rules.common import ley_lines
 from demesne.rules.common.dice import D20, D100
 from demesne.rules.common.holdings import change_province_level, free_levels, working_holding, working_level
-from demesne.rules.common.income import CLAIMS_MADE
+from demesne.rules.common.income import CLAIMS_MADE, SOURCES
 from demesne.rules.common.knowledge import learn_route
 from demesne.rules.common.local import Local
 from demesne.rules.common.marching import hosts
@@ -26,7 +26,7 @@ from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef
 
 LAST_ROUND = 3
-_INCOME = ("Taxes", "Guilds", "Temples", CLAIMS_MADE, TRADE_INCOME)
+_INCOME = ("Taxes", *SOURCES.values(), CLAIMS_MADE, TRADE_INCOME)
 
 
 class ForgeLeyLine(Naturals, ley_lines.ForgeLeyLine, frozen=True):

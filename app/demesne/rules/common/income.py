@@ -11,6 +11,7 @@ from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
 from demesne.engine.figures import Figures
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.holdings import holdings_in
 from demesne.rules.common.vocabulary import in_gold
 
 SOURCES = {"guild": "Guilds", "temple": "Temples"}
@@ -37,7 +38,12 @@ class Taking(Struct, frozen=True, gc=False):
     dice: Dice
     holding: int = 0
     exempt: bool = False
-    """Whether the law can claim none of it, as from a holding that it does not know of."""
+    """Whether the law can claim none of it."""
+
+    @staticmethod
+    def of(holding: Holding, dice: Dice) -> "Taking":
+        """The law cannot claim from a holding that it does not know of."""
+        return Taking(holding.regent, SOURCES[holding.type], holding.level, dice, holding.id, holding.secret)
 
 
 Takings = Callable[[Game, Province], Iterator[Taking]]
@@ -57,10 +63,9 @@ def takings(game: Game, province: Province) -> Iterator[Taking]:
     collector, figures = province.occupier or province.ruler, game.figures
     if collector and (dice := tax_dice(game, province)):
         yield Taking(collector, "Taxes", province.level, dice)
-    for holding in game.world.holdings.by("province", province.id):
-        source = None if holding.contested else SOURCES.get(holding.type)
-        if source and (dice := collection_dice(figures, province.level, holding.level)):
-            yield Taking(holding.regent, source, holding.level, dice, holding.id, holding.secret)
+    for holding in holdings_in(game, province.id, *SOURCES):
+        if not holding.contested and (dice := collection_dice(figures, province.level, holding.level)):
+            yield Taking.of(holding, dice)
 
 
 def collect_income(game: Game, takings: Takings = takings) -> None:
@@ -119,8 +124,8 @@ def expected_tax(game: Game, province: Province) -> Decimal:
 def _claiming_laws(game: Game, province: Province) -> list[Holding]:
     return [
         law
-        for law in game.world.holdings.by("province", province.id)
-        if law.type == "law" and law.level and not (law.contested or law.secret)
+        for law in holdings_in(game, province.id, "law")
+        if law.level and not (law.contested or law.secret)
         if game.world.regents[law.regent].traits.get("claims", True)
     ]
 

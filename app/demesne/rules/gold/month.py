@@ -62,9 +62,7 @@ def takings(game: Game, province: Province) -> Iterator[Taking]:
     for holding in holdings_in(game, province.id, *SOURCES):
         dice = collection_dice(game.figures, max(province.level, holding.level), holding.level)
         if dice and not holding.contested:
-            yield Taking(
-                holding.regent, SOURCES[holding.type], holding.level, dice, holding.id, holding.secret
-            )
+            yield Taking.of(holding, dice)
 
 
 def province_income(game: Game, province: Province) -> Decimal:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QRegion
 
-from demesne.render.labels import NAMED_FROM
+from demesne.render.labels import names_provinces
 from demesne.render.lettering import Room
 from demesne.render.paths import heading, pen, way_path
 from demesne.ui.map.view import MapView
@@ -21,7 +21,7 @@ def paint_arrow(
 ) -> None:
     """It passes under provinces' names and markers, and its head stops short of them."""
     path, picture = way_path(view.map, provinces, view.viewport), view.picture.latest
-    among_names = view.map.typical_size * view.viewport.scale >= NAMED_FROM
+    among_names = names_provinces(view.map, view.viewport)
     room = picture.room if among_names and picture and picture.viewport == view.viewport else Room()
     end, length = path.currentPosition(), max(path.length(), 1)
     stops = (1 - back / length for back in range(0, int(min(length / 2, _HEAD_ROOM)), 4))

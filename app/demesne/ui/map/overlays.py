@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from demesne.engine.planning import quote_queue
 from demesne.model import Order, Point, Refusal
-from demesne.render.labels import NAMED_FROM
+from demesne.render.labels import names_provinces
 from demesne.render.lettering import Room, draw_badge
 from demesne.render.paths import way_path
 from demesne.render.style import ACCENT, mix, regent_colours
@@ -112,7 +112,7 @@ class OrderMarks:
     def _place_others(self, picture: Picture, taken: Room) -> Iterator[None]:
         """There can be thousands, so the last layout stays on the screen until this one is whole."""
         layout, session, placed = self._view.map, self._view.session, []
-        if layout.typical_size * picture.viewport.scale >= NAMED_FROM:
+        if names_provinces(layout, picture.viewport):
             visible = set(layout.ids[layout.areas.within(picture.viewport.bounds())].tolist())
             for order in session.game.world.orders.by("status", "queued"):
                 if self._read.get(order.id, (None,))[0] is not order:
