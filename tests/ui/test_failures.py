@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from demesne.campaign import read_game
 from demesne.ui.launch import report_exception
+from gm import CTRL
 from table import Table
 
 
@@ -44,3 +45,17 @@ def test_an_unexpected_error_is_logged_and_shown(gm, tmp_path):
     assert "<b>odd</b>" in gm.dialog.text()
     assert gm.dialog.textFormat() == Qt.TextFormat.PlainText
     assert "KeyError" in (tmp_path / "user_log_path" / "errors.log").read_text()
+
+
+def test_the_log_says_so_when_an_earlier_turn_cannot_be_read(gm):
+    gm.open(Table())
+    gm.key(Qt.Key.Key_F9)
+    gm.menu("File", "Close campaign")
+    gm.desk.open_path(gm.folder)
+    gm.look()
+    gm.key(Qt.Key.Key_F9)
+    gm.window.session.campaign.flush()
+    record = gm.window.session.campaign.folder.side_path(gm.world.annals[1].close.tables.digest)
+    record.write_bytes(b"")
+    gm.key(Qt.Key.Key_Z, CTRL)
+    assert "record cannot be read" in str(gm.rows(gm.window.log))

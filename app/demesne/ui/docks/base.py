@@ -3,10 +3,13 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QDockWidget, QLineEdit, QMainWindow, QWidget
 
+from demesne.store import Damaged
 from demesne.ui.dialogs.records import edit_entities
 from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
 from demesne.ui.widgets import Part, boxed, column, row
+
+_UNREADABLE = "This turn's record cannot be read. Its file is missing from the campaign's folder, or damaged."
 
 
 class Dock(QDockWidget):
@@ -79,4 +82,7 @@ class Dock(QDockWidget):
             with self.session.working(
                 self.windowTitle(), self.session.game.turn, self.session.is_live, *choices
             ):
-                self.refresh()
+                try:
+                    self.refresh()
+                except Damaged:
+                    self.view.show_rows(("",), [Row([_UNREADABLE], tone="problem")])
