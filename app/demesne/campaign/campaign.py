@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
@@ -154,13 +154,14 @@ class Campaign:
             self.folder.commit(Snapshot.of(self.world))
 
     def flush(self) -> None:
-        """Wait until everything is on disk, trying once more if the last save failed."""
+        """Wait until everything is on disk, saving again if the last save failed or has vanished."""
         if self._writer:
-            try:
+            with suppress(SaveFailed, OSError):
                 self._writer.wait()
-            except SaveFailed:
-                self.save()
-                self._writer.wait()
+                if self.folder.database.exists():
+                    return
+            self.save()
+            self._writer.wait()
 
     def move_to(self, path: Path) -> list[str]:
         """Save in a new folder and carry on there. It says what only the old one held, and has lost."""

@@ -49,12 +49,12 @@ def make_annal(world: World) -> Annal:
 
 def past_world(world: World, turn: int, only: set[str] | None = None) -> World:
     """The world as that turn ended. `only` names the tables worth unpacking."""
-    return _unpack(world, world.annals[turn].close, only)
+    return _unpack(world, turn, world.annals[turn].close, only)
 
 
 def opening_world(world: World, turn: int) -> World | None:
     opening = world.annals[turn].opening
-    return _unpack(world, opening, None) if opening else None
+    return _unpack(world, turn, opening, None) if opening else None
 
 
 def rewind(world: World, turn: int) -> None:
@@ -91,15 +91,22 @@ def _compressed(content: bytes, level: int) -> Blob:
     return PendingBlob(lambda: zlib.compress(content, level))
 
 
-def _unpack(world: World, moment: Moment, only: set[str] | None) -> World:
+def _read(record: Blob, turn: int) -> bytes:
+    try:
+        return zlib.decompress(record.read())
+    except Refusal as fault:
+        # The file's own name is a digest, which tells the GM nothing.
+        cause = "its file is missing from the campaign's folder, or damaged"
+        raise type(fault)(f"The record of turn {turn} cannot be read: {cause}.") from fault
+
+
+def _unpack(world: World, turn: int, moment: Moment, only: set[str] | None) -> World:
     past = World.begin(world.settings)
-    for name, rows in msgspec.json.decode(
-        zlib.decompress(moment.tables.read()), type=dict[str, msgspec.Raw]
-    ).items():
+    for name, rows in msgspec.json.decode(_read(moment.tables, turn), type=dict[str, msgspec.Raw]).items():
         if only is None or name in only:
             kind: Any = past.tables[name].kind
             past.tables[name].load(msgspec.json.decode(rows, type=list[kind]))
     if only is None or "shapes" in only:
         is_unchanged = moment.map == _map_blob(world)
-        past.shapes.load(world.shapes if is_unchanged else unpack_shapes(zlib.decompress(moment.map.read())))
+        past.shapes.load(world.shapes if is_unchanged else unpack_shapes(_read(moment.map, turn)))
     return past

@@ -15,7 +15,7 @@ from demesne.model import Refusal
 from demesne.store.atomic import write_atomically
 from demesne.store.codec import read_header
 from demesne.store.database import open_database
-from demesne.store.errors import SaveFailed
+from demesne.store.errors import BackupFailed, SaveFailed
 from demesne.store.folder import BACKUPS, DATABASE, SIDE_FILES, CampaignFolder
 
 MAX_UNPACKED_BYTES = 2 * 1024**3
@@ -59,7 +59,7 @@ def back_up(folder: CampaignFolder, label: str, now: datetime | None = None) -> 
         for backup in _superseded(list_backups(folder), now):
             backup.path.unlink()
     except OSError as error:
-        raise SaveFailed(f"A backup could not be written in {folder.path}: {error.strerror}.") from error
+        raise BackupFailed(f"A backup could not be written in {folder.path}: {error.strerror}.") from error
 
 
 def restore(folder: CampaignFolder, backup: Backup) -> None:

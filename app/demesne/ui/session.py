@@ -9,6 +9,7 @@ from demesne.engine import Game
 from demesne.engine.fog import known_game
 from demesne.model import ChangeSet, Refusal, World
 from demesne.model.snapshot import past_world
+from demesne.store import BackupFailed, Damaged
 from demesne.ui.busy import Pauses
 
 
@@ -22,7 +23,7 @@ class Session(QObject):
     said = Signal(str, bool)
     """A message for the GM, and whether it reports a problem."""
     saved = Signal(str)
-    """After each save: why it failed, or nothing."""
+    """After each save or failed backup: why it failed, or nothing."""
 
     def __init__(self, campaign: Campaign, working: Pauses) -> None:
         super().__init__()
@@ -80,6 +81,9 @@ class Session(QObject):
     def attempt(self, work: Callable[[], object]) -> bool:
         try:
             work()
+        except BackupFailed as failure:
+            self.saved.emit(str(failure))
+            return False
         except Refusal as refusal:
             self.said.emit(str(refusal), True)
             return False
@@ -123,7 +127,11 @@ class Session(QObject):
         if self.past_turn not in game.world.annals:
             self.past_turn = None
         if self.past_turn is not None:
-            game = Game(past_world(game.world, self.past_turn), game.ruleset)
+            try:
+                game = Game(past_world(game.world, self.past_turn), game.ruleset)
+            except Damaged as fault:
+                self.past_turn = None
+                self.said.emit(str(fault), True)
         if self.regent not in game.world.regents:
             self.regent = next((regent.id for regent in game.world.regents), None)
         if self.fogged:

@@ -64,6 +64,7 @@ class CampaignWindow(QMainWindow):
         toolbar = self._add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
         self.file_menu = FileMenu(view, commands, desk)
         self.edit_menu = EditMenu(view, commands, toolbar, self.ordering)
+        self.edit_menu.undo.triggered.connect(self.toast.hide)
         self.orders_menu = OrdersMenu(view, commands, toolbar, self.ordering)
         self.view_menu = ViewMenu(view, commands, toolbar, self.docks)
         self.turn_menu = TurnMenu(view, commands, toolbar, self.log.raise_)

@@ -9,8 +9,6 @@ from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
 from demesne.ui.widgets import Part, boxed, column, row
 
-_UNREADABLE = "This turn's record cannot be read. Its file is missing from the campaign's folder, or damaged."
-
 
 class Dock(QDockWidget):
     def __init__(self, session: Session, title: str, stretch: int, sortable: bool = True) -> None:
@@ -84,5 +82,5 @@ class Dock(QDockWidget):
             ):
                 try:
                     self.refresh()
-                except Damaged:
-                    self.view.show_rows(("",), [Row([_UNREADABLE], tone="problem")])
+                except Damaged as fault:
+                    self.view.show_rows(("",), [Row([str(fault)], tone="problem")])

@@ -1,5 +1,7 @@
 """The slider that shows the map as any turn left it."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
@@ -7,6 +9,7 @@ from demesne.campaign.history import changed_provinces
 from demesne.engine import Game
 from demesne.model.names import counted
 from demesne.model.snapshot import opening_world, rewind
+from demesne.store import Damaged
 from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.widgets import button, column, icon_button, label, row
@@ -48,8 +51,7 @@ class TimePanel(PassingPanel):
 
     def _follow(self) -> None:
         session, world, turn = self._session, self._session.campaign.world, self._session.past_turn
-        before = opening_world(world, turn) if turn and not session.fogged and not self.isHidden() else None
-        changed = list(changed_provinces(before, session.game.world)) if before else []
+        changed = self._changed_in(turn) if turn and not session.fogged and not self.isHidden() else []
         self.view.point_out(changed)
         if self.isHidden():
             return
@@ -62,6 +64,13 @@ class TimePanel(PassingPanel):
             f"The end of turn {turn}{marked}." if turn else "The present. Slide left for earlier turns."
         )
         self.replay.setEnabled(turn is not None and not session.fogged)
+
+    def _changed_in(self, turn: int) -> list[int]:
+        """None are marked if the start of the turn cannot be read: its end is still worth seeing."""
+        with suppress(Damaged):
+            if before := opening_world(self._session.campaign.world, turn):
+                return list(changed_provinces(before, self._session.game.world))
+        return []
 
     def _rewind(self) -> None:
         session, turn = self._session, self._session.past_turn or 0
