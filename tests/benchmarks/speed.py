@@ -78,6 +78,19 @@ def megabytes(pages=None):
     return int(pages or Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
+def starter(folder):
+    """Starts the program on the campaign, from bytecode as an installed copy does."""
+    command = [sys.executable, "-c", OPENING, folder / "campaign"]
+    environment = {
+        **os.environ,
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+    }
+    start = partial(subprocess.check_output, command, stderr=subprocess.DEVNULL, env=environment)
+    start()
+    return start
+
+
 def qgis(path):
     script, environment = Path(__file__).with_name("qgis_baseline.py"), {"QT_QPA_PLATFORM": "offscreen"}
     done = subprocess.run(["/usr/bin/python3", script, path], capture_output=True, text=True, env=environment)
@@ -266,11 +279,11 @@ def measure(count, folder):
     del game
     window = open_window(shutil.copytree(folder / "campaign", folder / "shown"))
     view, campaign = window.view, window.session.campaign
-    command, pages = [sys.executable, "-c", OPENING, folder / "campaign"], []
+    start, pages = starter(folder), []
     # Taken in turn, so that a slow spell of the machine falls on both sides.
     runs = [
         (
-            seconds(lambda: pages.append(subprocess.check_output(command, stderr=subprocess.DEVNULL))),
+            seconds(lambda: pages.append(start())),
             *qgis(folder / "map.geojson"),
             median(lambda _: view.redraw(smooth=False), times=31),
         )
