@@ -156,6 +156,7 @@ class Campaign:
     def flush(self) -> None:
         """Wait until everything is on disk, saving again if the last save failed or has vanished."""
         if self._writer:
+            # `exists` raises in a folder that may no longer be read; the second save then says why.
             with suppress(SaveFailed, OSError):
                 self._writer.wait()
                 if self.folder.database.exists():
