@@ -176,6 +176,7 @@ class Campaign:
             folder.unlock()
             raise
         self.folder.unlock()
+        self.folder.side_files.successor = folder.side_files
         self.folder = folder
         if lost:
             self.done.clear()

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from demesne.campaign.founding import to_atlas
+from demesne.campaign.side_files import read_background
 from demesne.engine import Game
 from demesne.formats.maps import write_geojson
 from demesne.model import Refusal
@@ -10,7 +11,7 @@ from demesne.model.names import listed
 from demesne.qt_libraries import require_qt
 from demesne.render.modes import find_mode
 from demesne.store import CampaignFolder
-from demesne.store.archives import pack_campaign
+from demesne.store.archives import ARCHIVE_SUFFIXES, pack_campaign
 from demesne.store.atomic import write_atomically
 
 EXPORTS = {
@@ -37,7 +38,7 @@ def export_file(
         raise Refusal(f"{target.name} must end in {listed((f'.{known}' for known in EXPORTS), 'or')}.")
     if format == "geojson":
         content = write_geojson(to_atlas(game))
-    elif format in ("zip", "demesne"):
+    elif target.suffix.lower() in ARCHIVE_SUFFIXES:
         content = pack_campaign(CampaignFolder(folder))
     elif format == "xlsx":
         from demesne.formats.tables import write_workbook
@@ -47,6 +48,7 @@ def export_file(
         require_qt(window=False)
         from demesne.render.pictures import draw_picture
 
+        read_background(game.world)
         content = draw_picture(game, find_mode(game, mode), format, width, regent)
     save_file(target, content)
 

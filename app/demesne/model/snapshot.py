@@ -97,7 +97,8 @@ def _read(record: Blob, turn: int) -> bytes:
     except Refusal as fault:
         # The file's own name is a digest, which tells the GM nothing.
         cause = "its file is missing from the campaign's folder, or damaged"
-        raise type(fault)(f"The record of turn {turn} cannot be read: {cause}.") from fault
+        advice = "Play can go on without it, or from a backup taken before that turn."
+        raise type(fault)(f"The record of turn {turn} cannot be read: {cause}. {advice}") from fault
 
 
 def _unpack(world: World, turn: int, moment: Moment, only: set[str] | None) -> World:

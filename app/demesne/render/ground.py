@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
 
-from demesne.model import Background, Blob
+from demesne.model import Background, Blob, Refusal
 from demesne.render.canvas import Canvas
 from demesne.render.layout import Indexes
 from demesne.render.lettering import draw_icon
@@ -80,15 +80,23 @@ def background_image(picture: Blob) -> QImage:
 
 
 def background_size(background: Background) -> QSizeF:
-    image = background_image(background.picture)
+    image = _image_of(background)
     return QSizeF(background.width, background.width * image.height() / max(image.width(), 1))
+
+
+def _image_of(background: Background) -> QImage:
+    """Null if its file is lost, which must not keep the map from being drawn."""
+    try:
+        return background_image(background.picture)
+    except Refusal:
+        return QImage()
 
 
 def _paint_background(canvas: Canvas, background: Background) -> None:
     target = QRectF(canvas.view.to_screen(background.corner), background_size(background) * canvas.view.scale)
     canvas.painter.setOpacity(background.opacity)
     canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    canvas.painter.drawImage(target, background_image(background.picture))
+    canvas.painter.drawImage(target, _image_of(background))
     canvas.painter.setOpacity(1)
 
 

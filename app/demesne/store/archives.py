@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
 
@@ -15,9 +15,11 @@ from demesne.model import Refusal
 from demesne.store.atomic import write_atomically
 from demesne.store.codec import read_header
 from demesne.store.database import open_database
-from demesne.store.errors import BackupFailed, SaveFailed
-from demesne.store.folder import BACKUPS, DATABASE, SIDE_FILES, CampaignFolder
+from demesne.store.errors import Damaged, SaveFailed
+from demesne.store.folder import DATABASE, CampaignFolder
+from demesne.store.side_files import BACKUPS, SIDE_FILES, SPARES
 
+ARCHIVE_SUFFIXES = (".zip", ".demesne")
 MAX_UNPACKED_BYTES = 2 * 1024**3
 
 _MEMBER = re.compile(rf"{re.escape(DATABASE)}|{SIDE_FILES}/[0-9a-f]{{32}}\.bin")
@@ -46,20 +48,17 @@ def list_backups(folder: CampaignFolder) -> list[Backup]:
 
 def back_up(folder: CampaignFolder, label: str, now: datetime | None = None) -> None:
     """Keep the database and its map. Other side files are never deleted, so backups share them."""
-    now, paths = now or datetime.now(), [folder.database]
+    now, maps = now or datetime.now(), []
     try:
         # Even a damaged database is worth keeping before it is replaced.
         with suppress(msgspec.MsgspecError, ValueError, IndexError):
-            if _MEMBER.fullmatch(
-                name := f"{SIDE_FILES}/{read_header(open_database(folder.database)).map}.bin"
-            ):
-                paths.append(folder.path / name)
+            maps.append(read_header(open_database(folder.database)).map)
         (folder.path / BACKUPS).mkdir(exist_ok=True)
-        write_atomically(folder.path / BACKUPS / f"{now:{_STAMP}} {label}.zip", _pack(folder, paths))
+        write_atomically(folder.path / BACKUPS / f"{now:{_STAMP}} {label}.zip", _pack(folder, maps))
         for backup in _superseded(list_backups(folder), now):
             backup.path.unlink()
     except OSError as error:
-        raise BackupFailed(f"A backup could not be written in {folder.path}: {error.strerror}.") from error
+        raise SaveFailed(f"A backup could not be written in {folder.path}: {error.strerror}.") from error
 
 
 def restore(folder: CampaignFolder, backup: Backup) -> None:
@@ -75,8 +74,7 @@ def restore(folder: CampaignFolder, backup: Backup) -> None:
 
 
 def pack_campaign(folder: CampaignFolder) -> bytes:
-    side_files = sorted(path for path in (folder.path / SIDE_FILES).glob("*.bin") if not path.is_symlink())
-    return _pack(folder, [folder.database, *side_files])
+    return _pack(folder, sorted(folder.side_files.digests(SIDE_FILES) | folder.side_files.digests(SPARES)))
 
 
 def unpack_campaign(archive: Path, folder: CampaignFolder) -> None:
@@ -99,15 +97,17 @@ def _superseded(backups: list[Backup], now: datetime) -> list[Backup]:
     return superseded
 
 
-def _pack(folder: CampaignFolder, paths: list[Path]) -> bytes:
+def _pack(folder: CampaignFolder, digests: list[str]) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
-        for path in filter(Path.exists, paths):
+        # In one piece, since beside a busy thread each further piece waits its turn for the interpreter.
+        archive.writestr(DATABASE, folder.database.read_bytes(), ZIP_DEFLATED, compresslevel=1)
+        for digest in digests:
             # Side files are packed already, or are coordinates that hardly shrink.
-            method = ZIP_DEFLATED if path == folder.database else ZIP_STORED
-            entry = ZipInfo.from_file(path, path.relative_to(folder.path).as_posix(), strict_timestamps=False)
-            # In one piece, since beside a busy thread each further piece waits its turn for the interpreter.
-            archive.writestr(entry, path.read_bytes(), method, compresslevel=1)
+            with suppress(Damaged):
+                archive.writestr(
+                    f"{SIDE_FILES}/{digest}.bin", folder.side_files.blob(digest).read(), ZIP_STORED
+                )
     return buffer.getvalue()
 
 

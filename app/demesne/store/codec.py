@@ -70,9 +70,9 @@ class Codec:
         for name, documents in (database.storage.read() or {}).items():
             if name != HEADER_TABLE:
                 _load_rows(world.tables[name], msgspec.json.encode(documents), side_file)
-        stored_map = side_file(header.map)
-        load_map(world, stored_map.read())
-        self._map = world.shapes.revision, stored_map
+        packed_map = side_file(header.map).read()
+        load_map(world, packed_map)
+        self._map = world.shapes.revision, Blob(header.map, lambda: packed_map)
         for name, table in world.tables.items():
             table.last_id = max(table.last_id, header.last_ids.get(name, 0))
         for name in ("settings", "clock"):

@@ -9,7 +9,3 @@ class Damaged(Refusal):
 
 class SaveFailed(Refusal):
     """Nothing was committed, and the campaign on disk is as it was."""
-
-
-class BackupFailed(SaveFailed):
-    """The campaign is saved, but its folder has no room for a backup or will not take one."""

@@ -1,25 +1,20 @@
 """The campaign's folder: its lock, loading, and commits that one rename completes."""
 
-import re
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 from shapely.errors import ShapelyError
 
-from demesne.model import Blob, Refusal, World
-from demesne.store.atomic import write_atomically
+from demesne.model import Refusal, World
 from demesne.store.codec import Codec, Snapshot, read_header
 from demesne.store.database import AtomicStorage, open_database, upgrade
 from demesne.store.errors import Damaged, SaveFailed
+from demesne.store.side_files import BACKUPS, SIDE_FILES, SPARES, SideFiles
 
 DATABASE = "campaign.json"
-SIDE_FILES = "files"
-BACKUPS = "backups"
 
-_DIGEST = re.compile("[0-9a-f]{32}")
 _LOCK = ".lock"
 _LOCK_WAIT_SECONDS = 2
 
@@ -28,6 +23,7 @@ class CampaignFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.database = self.path / DATABASE
+        self.side_files = SideFiles(self.path)
         self.migrated = False
         """Whether what was loaded is in an older format on disk."""
         self._codec = Codec()
@@ -53,7 +49,7 @@ class CampaignFolder:
 
     def lock(self) -> None:
         """The system releases the lock when the process ends, however it ends."""
-        for name in (_LOCK, SIDE_FILES, BACKUPS):
+        for name in (_LOCK, SIDE_FILES, BACKUPS, SPARES):
             if (self.path / name).is_symlink():
                 raise Refusal(f"{self.path / name} is a link that leads out of the campaign.")
         try:
@@ -73,7 +69,7 @@ class CampaignFolder:
             database = open_database(self.database)
             self.migrated = upgrade(database)
             self._maps = [read_header(database).map]
-            return self._codec.decode(database, self._side_file)
+            return self._codec.decode(database, self.side_files.blob)
         except OSError as error:
             raise self.damaged(f"it cannot be read ({error.strerror})") from error
         except (Damaged, msgspec.MsgspecError, ValueError, RecursionError, ShapelyError) as error:
@@ -87,38 +83,18 @@ class CampaignFolder:
         """Side files first and the database last, so that its rename commits everything."""
         tables, map_file, others = self._codec.encode(snapshot)
         try:
-            (self.path / SIDE_FILES).mkdir(exist_ok=True)
-            present = {path.stem for path in (self.path / SIDE_FILES).iterdir()}
-            for blob in {blob for blob in (map_file, *others) if blob.digest not in present}:
-                write_atomically(self.side_path(blob.digest), blob.read())
+            self.side_files.write([map_file, *others])
             storage = AtomicStorage(self.database)
             storage.write(tables)
             storage.commit()
         except OSError as error:
             raise SaveFailed(f"The campaign could not be saved in {self.path}: {error.strerror}.") from error
+        self.side_files.keep_spares(others)
         self._retire_maps(map_file.digest)
-
-    def side_path(self, digest: str) -> Path:
-        return self.path / SIDE_FILES / f"{digest}.bin"
-
-    def _side_file(self, digest: str) -> Blob:
-        if not _DIGEST.fullmatch(digest):
-            raise Damaged(f'"{digest}" cannot be the name of its map or of another of its files')
-        return Blob(digest, partial(self._read_side_file, digest))
-
-    def _read_side_file(self, digest: str) -> bytes:
-        name = f"{SIDE_FILES}/{digest}.bin"
-        try:
-            content = self.side_path(digest).read_bytes()
-        except OSError as error:
-            raise Damaged(f"{name} cannot be read ({error.strerror}).") from error
-        if Blob.of(content).digest != digest:
-            raise Damaged(f"{name} has been altered.")
-        return content
 
     def _retire_maps(self, current: str) -> None:
         """The map before this one stays, for a command that is reading the campaign just now."""
         self._maps = [*(digest for digest in self._maps if digest != current), current]
         while len(self._maps) > 2:
             with suppress(OSError):
-                self.side_path(self._maps.pop(0)).unlink()
+                self.side_files.path(self._maps.pop(0)).unlink()

@@ -9,15 +9,13 @@ from demesne.campaign import Campaign
 from demesne.campaign.samples import Sample
 from demesne.model import Refusal
 from demesne.store import CampaignFolder, Damaged
-from demesne.store.archives import Backup, restore, unpack_campaign
+from demesne.store.archives import ARCHIVE_SUFFIXES, Backup, restore, unpack_campaign
 from demesne.store.folder import DATABASE
 from demesne.ui.busy import busy
 from demesne.ui.dialogs.backups import BackupsDialog
 from demesne.ui.preferences import campaigns_home, remember_campaign, vacant_folder
 from demesne.ui.start import StartWindow
 from demesne.ui.window import CampaignWindow
-
-ARCHIVE_SUFFIXES = (".zip", ".demesne")
 
 
 class Desk:

@@ -1,6 +1,7 @@
 """What the window's parts share: the campaign, who is acting, and what is selected."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,8 +10,15 @@ from demesne.engine import Game
 from demesne.engine.fog import known_game
 from demesne.model import ChangeSet, Refusal, World
 from demesne.model.snapshot import past_world
-from demesne.store import BackupFailed, Damaged
+from demesne.store import Damaged, SaveFailed
 from demesne.ui.busy import Pauses
+
+
+class Retry(NamedTuple):
+    """What has not been done for want of a save or a backup, and how to do it."""
+
+    undone: str
+    again: Callable[[], object]
 
 
 class Session(QObject):
@@ -23,7 +31,11 @@ class Session(QObject):
     said = Signal(str, bool)
     """A message for the GM, and whether it reports a problem."""
     saved = Signal(str)
-    """After each save or failed backup: why it failed, or nothing."""
+    """After each save: why it failed, or nothing."""
+    held_up = Signal(str, object)
+    """Why the folder stopped some work, and the Retry."""
+    damaged = Signal(str)
+    """Which of the campaign's files cannot be read."""
 
     def __init__(self, campaign: Campaign, working: Pauses) -> None:
         super().__init__()
@@ -78,14 +90,16 @@ class Session(QObject):
         with self.working(label), self.campaign.edit(label) as game:
             change(game)
 
-    def attempt(self, work: Callable[[], object]) -> bool:
+    def attempt(self, work: Callable[[], object], retry: Retry | None = None) -> bool:
         try:
             work()
-        except BackupFailed as failure:
-            self.saved.emit(str(failure))
-            return False
         except Refusal as refusal:
-            self.said.emit(str(refusal), True)
+            if isinstance(refusal, Damaged):
+                self.damaged.emit(str(refusal))
+            elif isinstance(refusal, SaveFailed) and retry:
+                self.held_up.emit(str(refusal), retry)
+            else:
+                self.said.emit(str(refusal), True)
             return False
         return True
 
@@ -131,7 +145,7 @@ class Session(QObject):
                 game = Game(past_world(game.world, self.past_turn), game.ruleset)
             except Damaged as fault:
                 self.past_turn = None
-                self.said.emit(str(fault), True)
+                self.damaged.emit(str(fault))
         if self.regent not in game.world.regents:
             self.regent = next((regent.id for regent in game.world.regents), None)
         if self.fogged:

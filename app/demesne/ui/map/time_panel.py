@@ -12,6 +12,7 @@ from demesne.model.snapshot import opening_world, rewind
 from demesne.store import Damaged
 from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Retry
 from demesne.ui.widgets import button, column, icon_button, label, row
 
 
@@ -73,12 +74,18 @@ class TimePanel(PassingPanel):
         return []
 
     def _rewind(self) -> None:
-        session, turn = self._session, self._session.past_turn or 0
+        turn = self._session.past_turn
         self.leave()
+        if turn:
+            self._go_back_to(turn)
+
+    def _go_back_to(self, turn: int) -> None:
+        session = self._session
+        retry = Retry(f"The campaign has not gone back to turn {turn}.", lambda: self._go_back_to(turn))
 
         def go_back(game: Game) -> None:
             session.campaign.back_up(f"abandoned at turn {game.turn}")
             rewind(game.world, turn)
 
-        if turn and session.edit(f"Go back to turn {turn}", go_back):
+        if session.attempt(lambda: session.commit(f"Go back to turn {turn}", go_back), retry):
             session.say(f"Back at the start of turn {turn}. The later turns are kept as a backup.")

@@ -9,14 +9,16 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from demesne.campaign.exporting import EXPORTS, export_file
+from demesne.campaign.side_files import read_background
 from demesne.model import Refusal
 from demesne.render.pictures import MAX_SIDE
+from demesne.store.archives import ARCHIVE_SUFFIXES
 from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
-from demesne.ui.map.panel import Panel
+from demesne.ui.map.trouble_panels import DamagePanel, UnsavedPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.preferences import remember_campaign, vacant_folder
-from demesne.ui.widgets import button, column, label, row
+from demesne.ui.session import Retry
 
 if TYPE_CHECKING:
     from demesne.ui.desk import Desk
@@ -28,7 +30,6 @@ class FileMenu(QObject):
     def __init__(self, view: MapView, commands: Commands, desk: "Desk") -> None:
         super().__init__(view)
         self._view, self._session, self._desk = view, view.session, desk
-        campaign = view.session.campaign
         commands.add("File", "New campaign…", desk.new_campaign, _Key.New, "plus")
         commands.add("File", "Open…", desk.choose_campaign, _Key.Open, "folder-open-outline")
         commands.add("File", "Close campaign", desk.show_start, _Key.Close)
@@ -37,22 +38,14 @@ class FileMenu(QObject):
         commands.add("File", "Export…", self.export, "Ctrl+Shift+E", "export")
         commands.separate("File")
         commands.add("File", "Back up now", self.back_up, _Key.Save, "content-save-outline")
-        commands.add(
-            "File", "Restore a backup…", lambda: desk.restore_backup(campaign.folder.path), icon="history"
-        )
+        commands.add("File", "Restore a backup…", self.restore_backup, icon="history")
         commands.add("File", "Save elsewhere…", self.save_elsewhere, _Key.SaveAs)
         commands.separate("File")
         commands.add("File", "Quit", lambda: view.window().close(), "Ctrl+Q")
 
-        self.banner = Panel(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=520)
-        self._failure = label(role="problem")
-        choices = row(
-            None, button("Try again", campaign.save), button("Save elsewhere…", self.save_elsewhere, True)
-        )
-        self.banner.arrange(
-            column(self._failure, label("Your work is safe for as long as this window is open."), choices)
-        )
-        view.session.saved.connect(self._report_save)
+        self.unsaved = UnsavedPanel(view, self.save_elsewhere)
+        self.damage = DamagePanel(view, self.restore_backup)
+        view.session.attempt(lambda: read_background(view.session.campaign.world))
 
     def take_files(self, paths: list[Path]) -> None:
         """Files dropped on the window."""
@@ -93,8 +86,12 @@ class FileMenu(QObject):
             self._session.say(f"Wrote {target}.")
 
     def back_up(self) -> None:
-        if self._session.attempt(lambda: self._session.campaign.back_up("on request")):
+        retry = Retry("No backup has been kept.", self.back_up)
+        if self._session.attempt(lambda: self._session.campaign.back_up("on request"), retry):
             self._session.say("Every change is saved as you make it. A backup has been kept as well.")
+
+    def restore_backup(self) -> None:
+        self._desk.restore_backup(self._session.campaign.folder.path)
 
     def save_elsewhere(self) -> bool:
         campaign = self._session.campaign
@@ -128,14 +125,8 @@ class FileMenu(QObject):
     def _write(self, target: Path, width: int) -> None:
         session = self._session
         with busy(self._view, f"Writing {target.name}…"):
-            session.campaign.flush()
+            if target.suffix.lower() in ARCHIVE_SUFFIXES:
+                session.campaign.flush()
             export_file(
                 session.game, session.campaign.folder.path, target, self._view.mode, width, session.regent
             )
-
-    def _report_save(self, failure: str) -> None:
-        self._failure.setText(failure)
-        if failure:
-            self.banner.pop_up()
-        else:
-            self.banner.hide()

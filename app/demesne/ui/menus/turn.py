@@ -15,6 +15,7 @@ from demesne.ui.dialogs.history import HistoryDialog
 from demesne.ui.map.ruling_panel import RulingPanel
 from demesne.ui.map.time_panel import TimePanel
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Retry
 from demesne.ui.widgets import button, label
 
 
@@ -68,7 +69,10 @@ class TurnMenu(QObject):
                 busy(self._view, f"Playing turn {turn}…", after=0.05) as progress,
                 session.working("Playing", until),
             ):
-                session.attempt(lambda: session.campaign.resolve(until, answer=answer, progress=progress))
+                resolve = partial(session.campaign.resolve, until, answer=answer, progress=progress)
+                session.attempt(
+                    resolve, Retry(f"Turn {turn} has not been played.", partial(self.play, until, answer))
+                )
         self._show_log()
         if session.game.turn > turn:
             text = f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back."

@@ -1,0 +1,68 @@
+"""What the GM can do when the campaign's folder will not take a save, or has lost a file."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+
+from demesne.ui.map.panel import Panel, PassingPanel
+from demesne.ui.map.view import MapView
+from demesne.ui.session import Retry
+from demesne.ui.widgets import button, column, label, row
+
+_TOP = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter
+_WIDTH = 520
+
+
+class UnsavedPanel(Panel):
+    """It stays until a save succeeds. Work that was held up is on offer until the campaign changes."""
+
+    def __init__(self, view: MapView, save_elsewhere: Callable[[], object]) -> None:
+        super().__init__(view, _TOP, _WIDTH)
+        self.failure, self.undone = label(role="problem"), label()
+        self._retry: Retry | None = None
+        choices = row(
+            None, button("Try again", self._try_again), button("Save elsewhere…", save_elsewhere, True)
+        )
+        assurance = label("Your work is safe for as long as this window is open.")
+        self.arrange(column(self.failure, self.undone, assurance, choices))
+        self._offer(None)
+        view.session.saved.connect(self._follow_save)
+        view.session.held_up.connect(self._hold_up)
+        view.session.campaign.listeners.append(lambda _: self._offer(None))
+
+    def _follow_save(self, failure: str) -> None:
+        if failure:
+            self.failure.setText(failure)
+            self.pop_up()
+        elif self._retry is None:
+            self.hide()
+
+    def _hold_up(self, failure: str, retry: Retry) -> None:
+        self._offer(retry)
+        self._follow_save(failure)
+
+    def _offer(self, retry: Retry | None) -> None:
+        self._retry = retry
+        self.undone.setText(retry.undone if retry else "")
+        self.undone.setVisible(retry is not None)
+
+    def _try_again(self) -> None:
+        if retry := self._retry:
+            self._offer(None)
+            self.hide()
+            retry.again()
+        else:
+            self.view.session.campaign.save()
+
+
+class DamagePanel(PassingPanel):
+    def __init__(self, view: MapView, restore_backup: Callable[[], object]) -> None:
+        super().__init__(view, Qt.AlignmentFlag.AlignCenter, _WIDTH)
+        self.fault = label(role="problem")
+        choices = row(None, button("Restore a backup…", restore_backup), button("Carry on", self.leave, True))
+        self.arrange(column(self.fault, choices))
+        view.session.damaged.connect(self._report)
+
+    def _report(self, fault: str) -> None:
+        self.fault.setText(fault)
+        self.pop_up()
