@@ -16,8 +16,12 @@ from demesne.render.canvas import Canvas
 from demesne.render.layout import Indexes
 from demesne.render.lettering import draw_icon
 from demesne.render.paths import Batches, faded, pen
+from demesne.render.scanning import ColourScan
 from demesne.render.style import ACCENT, mix, regent_colours, rulers
 
+_Fill = tuple[QBrush, Indexes]
+
+_HATCHING = Qt.BrushStyle.DiagCrossPattern
 _TERRAIN_ICONS = {"mountain": "image-filter-hdr", "forest": "pine-tree", "swamp": "grass", "hills": "terrain"}
 _SCATTER = np.array(
     [(-0.3, -0.2), (0.28, -0.26), (0.02, -0.4), (-0.24, 0.33), (0.3, 0.3), (-0.42, 0.08), (0.44, 0.02)]
@@ -48,7 +52,7 @@ def paint_ground(canvas: Canvas, smooth: bool) -> Iterator[None]:
             pen(mix(style.sea, style.shallows, pale), min(zoom / 55, 1) * width) for width, pale in _SHALLOWS
         )
         yield from canvas.stroke_borders("coast", borders.coast, *bands)
-    yield from _paint_fills(canvas, opacity=1 - 0.75 * background.opacity if background else 1)
+    yield from _paint_fills(canvas, 1 - 0.75 * background.opacity if background else 1, smooth)
     if zoom > 34:
         yield from _paint_terrain(canvas)
     yield from canvas.stroke_borders("at_sea", borders.at_sea, pen(mix(style.sea, style.sea_ink, 0.3)))
@@ -111,7 +115,8 @@ def _classify_borders(canvas: Canvas) -> _Borders:
     )
 
 
-def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:
+def _group_by_fill(canvas: Canvas) -> tuple[list[_Fill], list[_Fill]]:
+    """The plain colours, and the hatching that goes over them."""
     provinces, style, fills = canvas.game.world.provinces, canvas.style, canvas.colouring.fills
     plain, hatched = defaultdict(list), defaultdict(list)
     for index, id in enumerate(canvas.layout.ids.tolist()):
@@ -119,28 +124,46 @@ def _group_by_fill(canvas: Canvas) -> list[tuple[QBrush, Indexes]]:
         if not province.sea:
             plain[fills.get(id, "") if province.terrain else None].append(index)
         if province.occupier:
-            hatched[regent_colours(canvas.game.world)[province.occupier]].append(index)
+            hatched[mix(regent_colours(canvas.game.world)[province.occupier], style.ink, 0.45)].append(index)
     colours = {fill: style.wash(fill) for fill in plain if fill} | {"": style.land, None: style.unknown}
-    groups = [(QBrush(QColor(colours[fill])), indexes) for fill, indexes in plain.items()]
-    for colour, indexes in hatched.items():
-        groups.append((QBrush(QColor(mix(colour, style.ink, 0.45)), Qt.BrushStyle.DiagCrossPattern), indexes))
-    return [(brush, np.array(indexes)) for brush, indexes in groups]
+    return (
+        [(QBrush(QColor(colours[fill])), np.array(indexes)) for fill, indexes in plain.items()],
+        [(QBrush(QColor(colour), _HATCHING), np.array(indexes)) for colour, indexes in hatched.items()],
+    )
 
 
-def _paint_fills(canvas: Canvas, opacity: float) -> Iterator[None]:
+def _scan(canvas: Canvas, fills: list[_Fill]) -> ColourScan:
+    colours = np.zeros(canvas.game.world.provinces.last_id + 1, np.uint32)
+    for brush, indexes in fills:
+        colours[canvas.layout.ids[indexes]] = brush.color().rgba()
+    return ColourScan(canvas.layout, colours)
+
+
+def _paint_fills(canvas: Canvas, opacity: float, smooth: bool) -> Iterator[None]:
     """Without antialiasing, which would only show as seams under the borders."""
-    painter, groups = canvas.painter, canvas.once("fills", lambda: _group_by_fill(canvas))
+    painter, (plain, hatched) = canvas.painter, canvas.once("fills", lambda: _group_by_fill(canvas))
     yield
     hints = painter.renderHints()
     painter.setOpacity(opacity)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for number, (brush, indexes) in enumerate(groups):
-        batches = canvas.once(f"fill {number}", partial(Batches, canvas.layout.areas, indexes, 16))
-        for path in batches.paths(canvas.view):
-            painter.fillPath(path, brush)
-            yield
+    if smooth:
+        yield from _fill_shapes(canvas, "plain", plain)
+    else:
+        scan = canvas.once("scan", lambda: _scan(canvas, plain))
+        yield
+        scan.paint(painter, canvas.view)
+        yield
+    yield from _fill_shapes(canvas, "hatched", hatched)
     painter.setOpacity(1)
     painter.setRenderHints(hints)
+
+
+def _fill_shapes(canvas: Canvas, kind: str, fills: list[_Fill]) -> Iterator[None]:
+    for number, (brush, indexes) in enumerate(fills):
+        batches = canvas.once(f"{kind} {number}", partial(Batches, canvas.layout.areas, indexes, 16))
+        for path in batches.paths(canvas.view):
+            canvas.painter.fillPath(path, brush)
+            yield
 
 
 def _paint_terrain(canvas: Canvas) -> Iterator[None]:
