@@ -146,7 +146,7 @@ def test_the_slider_stays_in_the_present_when_an_earlier_turn_cannot_be_read(gm)
     gm.key(Qt.Key.Key_Left)
     assert "record of turn 1 cannot be read" in gm.window.file_menu.damage.fault.text()
     assert gm.window.turn_menu.time.slider.value() == 2
-    gm.press("Carry on")
+    gm.key(Qt.Key.Key_Escape)
     assert gm.window.file_menu.damage.isHidden()
     gm.press("New regent")
     gm.save(name="Maud")

@@ -66,3 +66,4 @@ class DamagePanel(PassingPanel):
     def _report(self, fault: str) -> None:
         self.fault.setText(fault)
         self.pop_up()
+        self.setFocus()
