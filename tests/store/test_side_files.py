@@ -1,3 +1,4 @@
+import errno
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from demesne.campaign.side_files import read_side_files
 from demesne.model import Refusal
 from demesne.model.snapshot import past_world
 from demesne.store import CampaignFolder, Damaged
-from demesne.store.archives import pack_campaign, unpack_campaign
+from demesne.store.archives import back_up, pack_campaign, unpack_campaign
 from table import state
 
 
@@ -84,6 +85,20 @@ def test_closed_turns_outlive_the_folder_that_the_campaign_has_left(folder, copi
             assert campaign.move_to(tmp_path / name) == []
             shutil.rmtree(left)
         assert len(past_world(campaign.world, 1).log)
+
+
+@pytest.mark.parametrize("pack", [pack_campaign, lambda folder: back_up(folder, "by hand")])
+def test_no_zip_is_made_without_a_map_that_is_only_held_by_another_program(folder, monkeypatch, pack):
+    real = Path.read_bytes
+
+    def held(path):
+        if path.suffix == ".bin":
+            raise PermissionError(errno.EACCES, "In use")
+        return real(path)
+
+    monkeypatch.setattr(Path, "read_bytes", held)
+    with pytest.raises(Refusal, match="In use"):
+        pack(CampaignFolder(folder))
 
 
 def test_spares_are_not_written_through_a_link(folder, tmp_path):

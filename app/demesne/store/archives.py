@@ -74,7 +74,12 @@ def restore(folder: CampaignFolder, backup: Backup) -> None:
 
 
 def pack_campaign(folder: CampaignFolder) -> bytes:
-    return _pack(folder, sorted(folder.side_files.digests(SIDE_FILES) | folder.side_files.digests(SPARES)))
+    try:
+        return _pack(
+            folder, sorted(folder.side_files.digests(SIDE_FILES) | folder.side_files.digests(SPARES))
+        )
+    except OSError as error:
+        raise Refusal(f"A file in {folder.path} cannot be read: {error.strerror}.") from error
 
 
 def unpack_campaign(archive: Path, folder: CampaignFolder) -> None:
@@ -103,11 +108,15 @@ def _pack(folder: CampaignFolder, digests: list[str]) -> bytes:
         # In one piece, since beside a busy thread each further piece waits its turn for the interpreter.
         archive.writestr(DATABASE, folder.database.read_bytes(), ZIP_DEFLATED, compresslevel=1)
         for digest in digests:
-            # Side files are packed already, or are coordinates that hardly shrink.
-            with suppress(Damaged):
-                archive.writestr(
-                    f"{SIDE_FILES}/{digest}.bin", folder.side_files.blob(digest).read(), ZIP_STORED
-                )
+            try:
+                content = folder.side_files.blob(digest).read()
+            except Damaged as fault:
+                # One that is lost is left out, but not one that another program may only be holding.
+                if isinstance(fault.__cause__, OSError):
+                    raise fault.__cause__ from None
+            else:
+                # Side files are packed already, or are coordinates that hardly shrink.
+                archive.writestr(f"{SIDE_FILES}/{digest}.bin", content, ZIP_STORED)
     return buffer.getvalue()
 
 
