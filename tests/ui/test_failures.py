@@ -90,7 +90,7 @@ def test_the_tables_can_be_exported_when_the_folder_has_vanished(gm, tmp_path):
     gm.set(gm.dialog.findChild(QLineEdit), tmp_path / "rescued.xlsx")
     gm.press(gm.dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Save))
     gm.qtbot.waitUntil((tmp_path / "rescued.xlsx").exists)
-    gm.folder.mkdir()
+    gm.folder.mkdir()  # Or closing the window would ask where to save.
 
 
 def test_closing_offers_another_place_when_the_folder_has_vanished(gm, tmp_path, monkeypatch):

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from demesne.campaign.founding import to_atlas
-from demesne.campaign.side_files import read_background
 from demesne.engine import Game
 from demesne.formats.maps import write_geojson
 from demesne.model import Refusal
@@ -46,9 +45,10 @@ def export_file(
         content = write_workbook(game)
     else:
         require_qt(window=False)
+        from demesne.render.ground import require_background
         from demesne.render.pictures import draw_picture
 
-        read_background(game.world)
+        require_background(game.world)
         content = draw_picture(game, find_mode(game, mode), format, width, regent)
     save_file(target, content)
 

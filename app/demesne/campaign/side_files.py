@@ -1,25 +1,12 @@
 """The closed turns and the background picture, which stay on disk until they are needed."""
 
 from demesne.model import Annal, Blob, Clock, Entity, Refusal, Settings, World
-from demesne.store import Damaged
 
 
 def read_side_files(world: World) -> None:
     """Raise if a closed turn or the background picture is missing or altered."""
     for blob in {blob for row in (*world.annals, world.clock, world.settings) for blob in _side_files(row)}:
         blob.read()
-
-
-def read_background(world: World) -> None:
-    """Raise if the picture under the map is lost, since the map is drawn without it and says nothing."""
-    try:
-        if background := world.settings.background:
-            background.picture.read()
-    except Damaged as fault:
-        raise Damaged(
-            "The background picture cannot be read: its file is missing from the campaign's folder, "
-            "or damaged. The map's Background picture tool can remove it, and then take it again."
-        ) from fault
 
 
 def drop_unreadable(world: World) -> list[str]:

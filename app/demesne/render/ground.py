@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter
 
-from demesne.model import Background, Blob, Refusal
+from demesne.model import Background, Blob, Refusal, World
 from demesne.render.canvas import Canvas
 from demesne.render.layout import Indexes
 from demesne.render.lettering import draw_icon
@@ -86,6 +86,18 @@ def background_image(picture: Blob) -> QImage:
 def background_size(background: Background) -> QSizeF:
     image = _image_of(background)
     return QSizeF(background.width, background.width * image.height() / max(image.width(), 1))
+
+
+def require_background(world: World) -> None:
+    """Raise if the picture under the map is lost, since the map is drawn without it and says nothing."""
+    try:
+        if background := world.settings.background:
+            background_image(background.picture)
+    except Refusal as fault:
+        raise type(fault)(
+            "The background picture cannot be read: its file is missing from the campaign's folder, "
+            "or damaged. The map's Background picture tool can remove it, and then take it again."
+        ) from fault
 
 
 def _image_of(background: Background) -> QImage:

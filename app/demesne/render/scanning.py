@@ -31,7 +31,8 @@ class ColourScan:
         if not len(crossing):
             return
         # One entry for each row that a segment crosses, with the point that it starts from.
-        start = crossing.repeat(counts := counts[crossing])
+        counts = counts[crossing]
+        start = crossing.repeat(counts)
         rows = np.minimum(below[start], below[start + 1]) + np.arange(len(start))
         rows -= (counts.cumsum() - counts).repeat(counts)
         share = (rows - y[start]) / (y[start + 1] - y[start])

@@ -80,9 +80,9 @@ class Session(QObject):
             self._records = key, unpack()
         return self._records[1]
 
-    def edit(self, label: str, change: Callable[[Game], object]) -> bool:
+    def edit(self, label: str, change: Callable[[Game], object], retry: Retry | None = None) -> bool:
         """Make one undoable change, or tell the GM why it was refused."""
-        return self.attempt(lambda: self.commit(label, change))
+        return self.attempt(lambda: self.commit(label, change), retry)
 
     def commit(self, label: str, change: Callable[[Game], object]) -> None:
         """As `edit`, for a caller that shows the Refusal itself."""

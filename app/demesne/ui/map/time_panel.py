@@ -87,5 +87,5 @@ class TimePanel(PassingPanel):
             session.campaign.back_up(f"abandoned at turn {game.turn}")
             rewind(game.world, turn)
 
-        if session.attempt(lambda: session.commit(f"Go back to turn {turn}", go_back), retry):
+        if session.edit(f"Go back to turn {turn}", go_back, retry):
             session.say(f"Back at the start of turn {turn}. The later turns are kept as a backup.")

@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from demesne.campaign.exporting import EXPORTS, export_file
-from demesne.campaign.side_files import read_background
 from demesne.model import Refusal
+from demesne.render.ground import require_background
 from demesne.render.pictures import MAX_SIDE
 from demesne.store.archives import ARCHIVE_SUFFIXES
 from demesne.ui.busy import busy
@@ -45,7 +45,7 @@ class FileMenu(QObject):
 
         self.unsaved = UnsavedPanel(view, self.save_elsewhere)
         self.damage = DamagePanel(view, self.restore_backup)
-        view.session.attempt(lambda: read_background(view.session.campaign.world))
+        view.session.attempt(lambda: require_background(view.session.campaign.world))
 
     def take_files(self, paths: list[Path]) -> None:
         """Files dropped on the window."""
