@@ -27,6 +27,7 @@ from demesne.model.play import (
     LedgerLine,
     LogEntry,
     Order,
+    Projection,
     Ruling,
     Settings,
 )
@@ -52,6 +53,7 @@ __all__ = [
     "Order",
     "Place",
     "Point",
+    "Projection",
     "Province",
     "Refusal",
     "Regent",

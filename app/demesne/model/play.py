@@ -18,6 +18,19 @@ class Background(Struct, frozen=True):
     opacity: float = 0.6
 
 
+class Projection(Struct, frozen=True):
+    """How a GIS's coordinates were laid on the map's plane, so that an export can put them back."""
+
+    crs: str = ""
+    """The name of the coordinate system, if the file gave one."""
+    scale: Point = (1.0, 1.0)
+    """The plane's units in one of the file's, eastwards and northwards."""
+    decimals: int | None = None
+    """The places to which the plane's coordinates were rounded."""
+    wrapped: bool = False
+    """Whether western longitudes were continued past 180 degrees, to keep the map in one piece."""
+
+
 class Settings(Entity, frozen=True, kw_only=True):
     table = "settings"
 
@@ -27,6 +40,7 @@ class Settings(Entity, frozen=True, kw_only=True):
     house_rules: dict[str, Any] = {}
     """The figures that differ from stock, nested as in the ruleset's TOML."""
     background: Background | None = None
+    projection: Projection | None = None
 
 
 class Ruling(Struct, frozen=True):
