@@ -5,9 +5,11 @@ from random import Random
 
 import pytest
 import shapely
+from msgspec.structs import replace
 
 from demesne.campaign.founding import found, to_atlas
 from demesne.campaign.map_editing import apply_patch, delete, merge, replace_map
+from demesne.campaign.merging import merge_losses
 from demesne.engine.planning import quote_queue
 from demesne.geo import drawing, reshaping
 from demesne.geo.generate import generate_world
@@ -179,6 +181,38 @@ def test_a_merge_adds_holdings_together_and_carries_roads_and_orders():
     assert table.border("Alder", "Cedar").road
     table.play(check=20)
     assert (table.province("Alder").level, table.holding("Wirt", "guild", "Alder").level) == (8, 4)
+
+
+@pytest.mark.parametrize("ends", [("Alder", "Birch"), ("Birch", "Alder")])
+def test_a_route_whose_ends_are_merged_is_said_to_go_and_not_to_be_taken_over(ends):
+    table = Table()
+    table.route("Wirt", *ends)
+    [warning] = merge_losses(table.game, [1, 2])
+    assert warning.startswith(f"Wirt's route between {ends[0]} and {ends[1]} goes")
+    assert merge(table.game, [1, 2]) == ["Alder takes in Birch.", warning]
+    assert not list(table.world.routes)
+
+
+def test_a_merge_across_a_river_names_what_goes_and_leaves_the_other_borders_as_they_were():
+    table = Table()
+    merge(table.game, [4, 5])
+    table.border("Alder", "Birch", river="large", bridge=True)
+    table.border("Birch", "Damson", river="moderate")
+    cedar = table.border("Birch", "Cedar", river="large", bridge=True, road=True)
+    assert merge(table.game, [1, 2])[1:] == [
+        "The large river and bridge between Alder and Birch go.",
+        "The river between Birch and Damson goes.",
+    ]
+    assert table.border("Alder", "Damson").river == ""
+    assert replace(table.border("Alder", "Cedar"), id=cedar.id, low=2) == cedar
+
+
+def test_a_dry_border_stays_dry_when_a_third_province_brings_a_river():
+    table = Table()
+    merge(table.game, [5, 6])
+    table.border("Cedar", "Elm", river="large")
+    merge(table.game, [1, 2, 3])
+    assert table.border("Alder", "Elm").river == ""
 
 
 def test_a_changed_map_keeps_the_campaign():

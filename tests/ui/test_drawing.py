@@ -94,6 +94,24 @@ def test_delete_fill_merge_and_subdivide_are_each_one_undo_step(gm):
     assert list(gm.world.shapes) == start
 
 
+def test_a_merge_that_would_end_a_route_says_so_first(gm):
+    table = Table()
+    table.route("Wirt", "Alder", "Birch")
+    table.border("Alder", "Birch", river="large", bridge=True)
+    gm.open(table)
+    gm.click("Alder")
+    gm.click("Birch", keys=SHIFT)
+    gm.key(Key.Key_M)
+    told = gm.window.map_menu.merging.losses.text()
+    assert "Wirt's route between Alder and Birch goes" in told
+    assert "The large river and bridge between Alder and Birch go." in told
+    gm.key(Key.Key_Escape)
+    assert (len(gm.world.provinces), len(gm.world.routes)) == (10, 1)
+    gm.key(Key.Key_M)
+    gm.key(Key.Key_Return)
+    assert (len(gm.world.provinces), len(gm.world.routes)) == (9, 0)
+
+
 def test_a_border_is_redrawn_and_roughened(gm):
     gm.open(Table())
     gm.key(Key.Key_W)

@@ -9,13 +9,8 @@ import shapely
 from msgspec.structs import replace
 
 from demesne.campaign.founding import add_provinces, furnish
-from demesne.campaign.rehoming import (
-    absorb,
-    drop_lost_borders,
-    inherit_borders,
-    mend_paths,
-    within,
-)
+from demesne.campaign.merging import end_inner_routes, inherit_borders, merge_losses
+from demesne.campaign.rehoming import absorb, drop_lost_borders, mend_paths, within
 from demesne.engine import Game
 from demesne.engine.records import create
 from demesne.geo.atlas import Atlas
@@ -75,9 +70,11 @@ def merge(game: Game, ids: Sequence[int]) -> list[str]:
         raise Refusal("Land and sea cannot be merged. Make them both one or the other first.")
     outline, around = joined([world.shapes[p.id].outline for p in provinces]), _around(world, ids)
     notes = [f"{target.name} takes in {listed(other.name for other in others)}."]
-    for other in others:
-        inherit_borders(world, other.id, target.id)
-        notes.append(absorb(game, other, target))
+    ids = [province.id for province in provinces]
+    losses = merge_losses(game, ids)
+    end_inner_routes(game, ids)
+    inherit_borders(world, ids)
+    notes += [absorb(game, other, target) for other in others] + losses
     levels = [province.level for province in provinces]
     magic = None if target.magic is None else sum(province.magic or 0 for province in provinces)
     world.update(target, level=max(*levels, min(sum(levels), game.terrain(target).max_level)), magic=magic)
@@ -105,7 +102,7 @@ def delete(game: Game, ids: Sequence[int]) -> list[str]:
                     p.ruler != province.ruler,
                 ),
             )
-            notes.append(absorb(game, province, heir))
+            notes += [*end_inner_routes(game, [heir.id, province.id]), absorb(game, province, heir)]
         elif any(entity.table in ("holdings", "units") for entity, _ in world.referrers(province)):
             raise Refusal(f"No province would be left for what is in {province.name}.")
         else:
@@ -137,7 +134,8 @@ def replace_map(game: Game, atlas: Atlas) -> list[str]:
     tree = shapely.STRtree(list(outlines.values()))
     for id in gone:
         heir = ids[tree.nearest(shapely.transform(old_outlines[id].point_on_surface(), moved))]
-        inherit_borders(world, id, heir)
+        notes += end_inner_routes(game, [heir, id])
+        inherit_borders(world, [heir, id])
         notes.append(absorb(game, world.provinces[id], world.provinces[heir]))
     set_outlines(world, outlines)
     for id, region in zip(ids, atlas.regions, strict=True):

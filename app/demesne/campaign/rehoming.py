@@ -56,29 +56,6 @@ def absorb(game: Game, source: Province, target: Province) -> str:
     return f"{target.name} takes over {listed(parts)} from {source.name}." if parts else ""
 
 
-def inherit_borders(world: World, source: int, target: int) -> None:
-    """`target` takes on the rivers, roads and straits that `source` had with others."""
-    for border in world.borders_of(source):
-        other = border.low + border.high - source
-        if other != target:
-            own = world.border(target, other)
-            river = border.river if border.river == "large" else own.river or border.river
-            bridge = (
-                own.bridge or border.bridge or (bool(river) and (own.has_open_road or border.has_open_road))
-            )
-            is_open = other in world.neighbours(target) or not border.blocked
-            link = own.link or border.link
-            world.set_border(
-                target,
-                other,
-                river=river,
-                bridge=bridge,
-                road=own.road or border.road,
-                link=link,
-                blocked=not is_open,
-            )
-
-
 def within(provinces: Collection[int]) -> StepCost:
     return lambda start, end: 1 if start in provinces and end in provinces else None
 

@@ -1,4 +1,4 @@
-"""Renaming a province in place, asking how many pieces, and the list of the map's faults."""
+"""Renaming a province in place, asking before a cut or a merge, and the list of the map's faults."""
 
 from collections.abc import Callable
 
@@ -14,6 +14,7 @@ from demesne.ui.rows import Row, RowsView
 from demesne.ui.widgets import button, column, icon_button, label, row
 
 _TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+_LOSSES_SHOWN = 10
 
 
 class NameEditor(QLineEdit):
@@ -60,6 +61,32 @@ class SubdividePanel(PassingPanel):
                 label("Cut the selection into", wrap=False), self.count, self.ok, button("Cancel", self.leave)
             )
         )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.ok.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class MergePanel(PassingPanel):
+    """Says what a merge would cost. It goes if the selection or the campaign changes, being out of date."""
+
+    def __init__(self, view: MapView, merge: Callable[[], None]) -> None:
+        super().__init__(view, _TOP_RIGHT, width=420)
+        self.question, self.losses = label(role="heading"), label()
+        self.ok = button("Merge", merge, primary=True)
+        self.ok.clicked.connect(self.leave)
+        self.arrange(column(self.question, self.losses, row(None, self.ok, button("Cancel", self.leave))))
+        view.session.selection_changed.connect(self.hide)
+        view.session.changed.connect(self.hide)
+
+    def ask(self, target: str, losses: list[str]) -> None:
+        more = [f"And {len(losses) - _LOSSES_SHOWN} more."] if losses[_LOSSES_SHOWN:] else []
+        self.question.setText(f"Merge into {target}?")
+        self.losses.setText("\n".join([*losses[:_LOSSES_SHOWN], *more]))
+        self.pop_up()
+        self.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -8,12 +8,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from demesne.campaign import map_editing
+from demesne.campaign.merging import merge_losses
 from demesne.engine import Game, Spot
 from demesne.geo.drawing import subdivide
 from demesne.geo.patch import Coverage
 from demesne.model import Refusal
 from demesne.ui.commands import Commands
-from demesne.ui.map.small_panels import CheckPanel, NameEditor, SubdividePanel
+from demesne.ui.map.small_panels import CheckPanel, MergePanel, NameEditor, SubdividePanel
 from demesne.ui.map.view import MapView
 from demesne.ui.theme import icon
 from demesne.ui.tools.base import Tool
@@ -47,13 +48,8 @@ class MapMenu(QObject):
             toolbar.addSeparator()
         commands.separate("Map")
         self.subdividing, self.check = SubdividePanel(view, self._subdivide), CheckPanel(view)
-        merge = commands.add(
-            "Map",
-            "Merge the selection",
-            partial(self._change, "Merge", map_editing.merge),
-            "M",
-            "vector-union",
-        )
+        self.merging = MergePanel(view, self._merge)
+        merge = commands.add("Map", "Merge the selection", self._offer_merge, "M", "vector-union")
         cut = commands.add("Map", "Subdivide the selection…", self._ask_how_many, "U", "puzzle-outline")
         rename = commands.add("Map", "Rename the province", self._rename, "F2", "rename-box")
         delete = commands.add(
@@ -109,6 +105,16 @@ class MapMenu(QObject):
 
         if self._session.edit(label, run):
             self._session.say(" ".join(notes[:6]))
+
+    def _offer_merge(self) -> None:
+        game, chosen = self._session.game, self._session.provinces
+        if self._session.is_live and (losses := merge_losses(game, chosen)):
+            self.merging.ask(game.province_name(chosen[0]), losses)
+        else:
+            self._merge()
+
+    def _merge(self) -> None:
+        self._change("Merge", map_editing.merge)
 
     def _ask_how_many(self) -> None:
         self.subdividing.pop_up()
