@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from demesne.geo.coverage import Outline
-from demesne.model import Place, Point, River
+from demesne.model import Place, Point, Projection, River
 
 
 @dataclass
@@ -47,3 +47,4 @@ class Atlas:
     places: list[Place] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was repaired or left out, for the user to read."""
+    projection: Projection | None = None

@@ -86,6 +86,20 @@ def test_tiled_stagger(read, axis, index, diagonal):
     assert (right - left > bottom - top) == (axis == "x")
 
 
+@pytest.mark.parametrize(
+    ("kind", "terrain"),
+    [
+        ("SnowForest", "forest"),
+        ("Snow Forest", "forest"),
+        ("SnowMountain", "mountains"),
+        ("snow2", "glacier"),
+    ],
+)
+def test_snow_does_not_hide_what_it_lies_on(read, kind, terrain):
+    found = read("m.tmx", tmx('encoding="csv">1,1,1,1', tileset=f'><tile id="0" type="{kind}"/>'))
+    assert found["0101"].values == {"terrain": terrain}
+
+
 def test_tiled_terrain_by_colour_from_an_outside_tileset(read, save):
     content = tmx('encoding="csv">1,2,0,0', tileset='source="t.tsx">')
     assert "t.tsx is missing" in read("m.tmx", content).notes

@@ -116,6 +116,8 @@ def test_a_saved_map_is_read_again_unchanged(read):
         ("m.json", collection(*[{"geometry": {"type": "Polygon"}}] * 50_001), "limit is 50,000"),
         ("m.json", {"demesne": {"version": 2}, "features": []}, "newer version"),
         ("m.map", "1.99|File can be loaded in", "Export to JSON, Full"),
+        ("old.map", '1.22|Saved|2020-1-1\nmi|4\n<svg id="map"></svg>', "Export to JSON, Full"),
+        ("default.map", "sea_starts = { 2 }", "picture of provinces"),
         ("m.docx", "PK", "Demesne reads GeoJSON"),
         ("m.png", "not one", "not a picture"),
         ("m.txt", "Dear players", "Line 1"),

@@ -109,4 +109,4 @@ def _with_only(kept: dict[int, Region], draft: Draft) -> Atlas:
         realm if realm.capital is None else replace(realm, capital=moved.get(realm.capital))
         for realm in draft.realms
     ]
-    return Atlas(list(kept.values()), crossings, realms, draft.places, draft.notes)
+    return Atlas(list(kept.values()), crossings, realms, draft.places, draft.notes, draft.projection)

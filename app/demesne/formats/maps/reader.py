@@ -27,6 +27,8 @@ _BEGINNINGS = {
     "svg": rb"<svg[\s>]",
     "tiled": rb"<map [^>]*orientation=",
 }
+_AZGAAR_SAVE = rb"\A(\xef\xbb\xbf)?\d+\.\d[\w.]*\|"
+"""Its version comes first, and a drawing that is no use follows."""
 _ADVICE = {
     (".map", ".gz"): "A saved map of Azgaar's generator holds no shapes. "
     "Open it there and choose Export, Export to JSON, Full.",
@@ -69,7 +71,11 @@ def _kind_of(path: Path) -> str:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from error
     if not beginning:
         raise Refusal("It is empty.")
+    if path.name.lower() == "default.map":
+        raise Refusal("Choose the picture of provinces beside it, and it will be read too.")
     suffix = path.suffix.lower()
+    if re.match(_AZGAAR_SAVE, beginning):
+        suffix, beginning = ".map", b""
     by_content = (kind for kind, pattern in _BEGINNINGS.items() if re.search(pattern, beginning))
     by_suffix = (kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes)
     if kind := next(by_content, None) or next(by_suffix, None):
