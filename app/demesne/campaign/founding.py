@@ -55,8 +55,9 @@ def add_provinces(game: Game, regions: list[Region]) -> tuple[list[int], list[st
 
 
 def furnish(game: Game, atlas: Atlas, ids: list[int]) -> None:
-    """Add the atlas's rivers, roads, colours, capitals and places. `ids` are its regions' provinces."""
+    """Take the atlas's projection, borders, realms and places. `ids` are its regions' provinces."""
     world = game.world
+    world.update(world.settings, projection=atlas.projection)
     for crossing in atlas.crossings:
         if values := {name: value for name in _BORDER_VALUES if (value := getattr(crossing, name))}:
             world.set_border(ids[crossing.one], ids[crossing.other], **values)
@@ -88,7 +89,7 @@ def to_atlas(game: Game) -> Atlas:
     ]
     rulers = (regent for regent in world.regents if world.provinces.by("ruler", regent.id))
     realms = [Realm(regent.name, regent.colour, index.get(regent.capital or 0)) for regent in rulers]
-    return Atlas(regions, crossings, realms, list(world.places))
+    return Atlas(regions, crossings, realms, list(world.places), projection=world.settings.projection)
 
 
 def _read_values(game: Game, region: Region, values: dict[str, Any]) -> list[str]:

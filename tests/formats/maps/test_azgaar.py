@@ -37,6 +37,17 @@ def full_export():
     return {"info": {"mapName": "Orm"}, "pack": pack}
 
 
+def collection(*pairs):
+    return {"features": [{"properties": each, "geometry": shape.__geo_interface__} for shape, each in pairs]}
+
+
+def cells_export(heights=(4, 4)):
+    land = {"biome": 4, "state": 1, "type": "island"}
+    return collection(
+        *((box(x, 0, x + 1, 1), {**land, "height": h, "province": x + 1}) for x, h in enumerate(heights))
+    )
+
+
 def test_the_full_export_gives_a_world(read):
     found = read("m.json", full_export())
     assert (found.names, found.seas) == (["Ash", "Birch", "Wilds 1", "Sea 1"], ["Sea 1"])
@@ -63,11 +74,6 @@ def test_a_map_without_provinces_is_divided_by_state(read):
 
 @pytest.mark.parametrize("written", [int, str])
 def test_cells_take_rivers_routes_and_names_from_the_files_beside_them(read, save, written):
-    def collection(*pairs):
-        return {
-            "features": [{"properties": each, "geometry": shape.__geo_interface__} for shape, each in pairs]
-        }
-
     def properties(x):
         numbers = {"height": 4, "biome": 4 * bool(x), "state": bool(x), "province": PROVINCE_OF_COLUMN[x]}
         return {key: written(int(number)) for key, number in numbers.items()}
@@ -89,3 +95,38 @@ def test_an_export_without_shapes_says_which_to_make(read):
     del export["pack"]["cells"]
     with pytest.raises(Refusal, match="Export to JSON, Full"):
         read("m.json", export)
+
+
+@pytest.mark.parametrize("exponent", [1.5, 1.73, 1.8, 2, 2.2])
+@pytest.mark.parametrize(("unit", "per_metre"), [("metres", 1), ("feet", 3.281), ("fathoms", 0.5468)])
+def test_mountains_stand_in_any_unit_and_exponent(read, unit, per_metre, exponent):
+    heights = [round((height - 18) ** exponent * per_metre) for height in (25, 49, 50, 68, 82)]
+    found = read("Orm Cells.geojson", cells_export(heights))
+    terrains = [region.values["terrain"] for region in found.atlas.regions]
+    assert terrains == ["plains", "plains", "hills", "mountains", "high mountains"]
+    assert f"in {unit}, with a height exponent of {exponent}." in found.notes
+
+
+def test_cells_with_flat_rings_are_read_and_cells_without_any_are_refused(read):
+    cells = cells_export()
+    for cell in cells["features"]:
+        cell["geometry"]["coordinates"] = cell["geometry"]["coordinates"][0]
+    assert read("Orm Cells.geojson", cells).pairs == {(0, 1)}
+    for cell in cells["features"]:
+        cell["geometry"] = None
+    with pytest.raises(Refusal, match="None of its cells has an outline"):
+        read("Orm Cells.geojson", cells)
+
+
+def test_every_file_beside_the_cells_is_accounted_for(read, save):
+    for day, scale in ((1, 1), (2, 1), (3, 300)):
+        road = LineString([(0.5 * scale, 0.5 * scale), (1.5 * scale, 0.5 * scale)])
+        save(f"Orm Routes {day}.geojson", collection((road, {"group": "roads"})))
+    save("Orm Markers.geojson", "{}")
+    save("Orm.map", "1.99|")
+    found = read("Orm Cells.geojson", cells_export())
+    assert found.atlas.crossings == [Crossing(0, 1, road=True)]
+    assert "Passed over Orm Routes 3.geojson. Its lines lie outside the cells." in found.notes
+    assert "Took the roads from Orm Routes 2.geojson. Passed over Orm Routes 1.geojson." in found.notes
+    assert "Passed over Orm.map" in found.notes
+    assert "Not read: Orm Markers.geojson" in found.notes

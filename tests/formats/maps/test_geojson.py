@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from shapely import MultiPolygon, box
+from shapely import MultiPolygon, Point, Polygon, box
 
 from demesne.formats.maps import write_geojson
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
@@ -68,6 +68,59 @@ def test_a_map_runs_on_across_180_degrees(read, middle):
     found = read("m.geojson", collection(*map(feature, [box(174, 0, 178, 4), middle, box(-178, 0, -174, 4)])))
     assert found.pairs == {(0, 1), (1, 2)}
     assert [outline.area for outline in found.outlines] == pytest.approx([found.outlines[0].area] * 3)
+
+
+@pytest.mark.parametrize("reach", [100, 170, 180])
+def test_a_wide_band_passes_through_greenwich(read, reach):
+    shapes = [box(-reach, 0, reach, 30), box(-reach, -30, 0, 0), box(0, -30, reach, 0)]
+    found = read("m.geojson", collection(*map(feature, shapes)))
+    assert found.pairs == {(0, 1), (0, 2), (1, 2)}
+    assert found.outlines[0].area == pytest.approx(2 * found.outlines[1].area)
+
+
+def test_an_edge_that_would_cut_through_other_lands_crosses_180_degrees(read):
+    isle = Polygon([(179, 1), (-179, 1), (-179, 2), (179, 2)])
+    found = read("m.geojson", collection(feature(isle), feature(box(0, 0, 2, 3))))
+    assert found.outlines[0].area == pytest.approx(found.outlines[1].area / 3, rel=0.001)
+    assert "cross 180 degrees" in found.notes
+
+
+def test_rings_with_the_wrong_number_of_brackets_are_read(read):
+    flat, deep = [[0, 0], [1, 0], [1, 1], [0, 1]], [[[[1, 0], [2, 0], [2, 1], [1, 1]]]]
+    shapes = ({"type": "Polygon", "coordinates": rings} for rings in (flat, deep))
+    found = read("m.geojson", collection(*map(feature, shapes)))
+    assert found.pairs == {(0, 1)}
+    assert "brackets: feature 1 and feature 2" in found.notes
+
+
+@pytest.mark.parametrize(
+    ("properties", "seas"),
+    [
+        ({"name": "Mere", "type": "Lake"}, ["Mere"]),
+        ({"name": "Mere", "province_type": "deep_ocean"}, ["Mere"]),
+        ({"name": "Mere", "water": "lake"}, ["Mere"]),
+        ({"name": "Grey Sea"}, ["Grey Sea"]),
+        ({"name": "Grey Sea", "sea": False}, []),
+        ({"name": "Wells-on-Sea"}, []),
+        ({"name": "Red Sea", **dict.fromkeys("abcde", 1)}, []),
+    ],
+)
+def test_water_is_known_by_class_or_name(read, properties, seas):
+    assert read("m.geojson", row({"name": "Ash"}, properties)).seas == seas
+
+
+def test_guesses_and_unread_properties_are_named(read):
+    assert read("m.geojson", row({"shire": "Ash", "pop": 4}, {"shire": "Grey Sea"})).atlas.notes == [
+        "Took the names from the property “shire”.",
+        "Properties not read: pop.",
+        "Took for sea, going by the name: Grey Sea.",
+    ]
+
+
+def test_a_point_marked_secret_is_a_secret_place(read):
+    points = [feature(Point(0.5, 0.5), name=name, gm_only=name == "Lair") for name in ("Lair", "Ford")]
+    places = read("m.geojson", collection(feature(box(0, 0, 1, 1)), *points)).atlas.places
+    assert [(place.name, place.secret) for place in places] == [("Lair", True), ("Ford", False)]
 
 
 def test_faulty_features_are_mended_or_named(read):

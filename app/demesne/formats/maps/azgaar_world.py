@@ -96,6 +96,8 @@ def build(land: Land) -> Draft:
     draft.crossings = crossings_of(draft.regions, rivers, land.roads, paved)
     if wild := sum(not region.sea for region in draft.regions) - len(provinces):
         draft.notes.append(f"Divided the land that had no province into {counted(wild, 'province')}.")
+    custom = sorted({cell.biome for cell in land.cells if not cell.water and cell.biome > max(_BIOMES)})
+    draft.note("Took the map's own biomes for plains", [f"number {biome}" for biome in custom])
     if any(crossing.river for crossing in draft.crossings):
         draft.notes.append("Moved rivers onto the nearest borders, and left out the shortest.")
     return draft

@@ -31,6 +31,7 @@ class Feature:
     lines: list[Line] = field(default_factory=list)
     points: list[Line] = field(default_factory=list)
     damaged: bool = False
+    misnested: bool = False
     multipart: bool = False
 
     def outline(self) -> Outline:
@@ -88,6 +89,12 @@ def _add_geometry(feature: Feature, geometry: Any) -> None:
             feature.multipart = True
             for part in parts:
                 _add_geometry(feature, {"type": kind.removeprefix("Multi"), "coordinates": part})
+        case {"type": "Polygon", "coordinates": [[int() | float(), *_], *_] as ring}:
+            feature.misnested = True
+            _add_geometry(feature, {"type": "Polygon", "coordinates": [ring]})
+        case {"type": "Polygon", "coordinates": [[[list(), *_], *_], *_] as parts}:
+            feature.misnested = True
+            _add_geometry(feature, {"type": "MultiPolygon", "coordinates": parts})
         case {"type": "Polygon", "coordinates": [_, *_] as rings}:
             shell, *holes = (_line(feature, ring) for ring in rings)
             if len(shell) >= 3:

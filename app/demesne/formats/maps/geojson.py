@@ -1,14 +1,27 @@
 """GeoJSON: a province for each feature with an area, and a place for each named point."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from demesne.formats.maps import saved
-from demesne.formats.maps.draft import Draft, check_count
+from demesne.formats.maps.draft import Draft, check_count, tidy
 from demesne.formats.maps.features import Feature, entries_of, parse_features
 from demesne.formats.maps.options import MapOptions
-from demesne.formats.maps.projection import flip, project
-from demesne.formats.maps.properties import cell, choose_fields, keys_of, region_from
+from demesne.formats.maps.projection import project
+from demesne.formats.maps.properties import (
+    FEW_PROPERTIES,
+    Properties,
+    cell,
+    choose_fields,
+    is_secret,
+    is_water_class,
+    keys_of,
+    region_from,
+    water_keys,
+)
+from demesne.formats.maps.terrain import names_water
 from demesne.model import Place
+from demesne.model.names import fold
 
 
 def read(document: Any, options: MapOptions) -> Draft:
@@ -19,12 +32,16 @@ def read(document: Any, options: MapOptions) -> Draft:
     if saved.MEMBER in members:
         return _saved_map(features, members[saved.MEMBER], options)
 
-    project(features, members.get("crs"))
+    notes: list[str] = []
+    projection = project(features, members.get("crs"), notes)
     areas = [feature for feature in features if feature.polygons]
     rows = [feature.properties for feature in areas]
     fields = choose_fields(rows, options.fields) if rows else {}
     regions = [region_from(feature.properties, fields, feature.outline()) for feature in areas]
-    draft = Draft(regions, properties=keys_of(rows), fields=fields)
+    draft = Draft(regions, notes=notes, projection=projection, properties=keys_of(rows), fields=fields)
+    _note_properties(draft, rows, options)
+    if "sea" not in fields:
+        _guess_seas(draft, rows)
 
     others = [feature for feature in features if not feature.polygons]
     place_key = choose_fields([feature.properties for feature in others if feature.points], {}).get(
@@ -34,7 +51,7 @@ def read(document: Any, options: MapOptions) -> Draft:
     for feature in others:
         if feature.points and (name := cell(feature.properties.get(place_key))):
             x, y = feature.points[0].tolist()
-            draft.places.append(Place(name=name, at=(x, y)))
+            draft.places.append(Place(name=name, at=(x, y), secret=is_secret(feature.properties)))
         else:
             unused.append(feature)
     _note_faults(draft, areas, unused)
@@ -49,20 +66,37 @@ def _has_area(entry: Any) -> bool:
 
 
 def _saved_map(features: list[Feature], member: Any, options: MapOptions) -> Draft:
-    flip(features)
+    draft = saved.restore(features, member)
     rows = [feature.properties for feature in features]
-    # A feature that has lost its shape keeps its place, because crossings refer to features by index.
-    regions = [saved.restore_region(feature.properties, feature.outline()) for feature in features]
-    fields = choose_fields(rows, options.fields)
-    draft = Draft(regions, properties=keys_of(rows), fields=fields)
-    saved.restore_member(member, draft)
+    draft.properties, draft.fields = keys_of(rows), (fields := choose_fields(rows, options.fields))
     if moved := {field: fields[field] for field in options.fields if fields[field] != field}:
-        for region, row in zip(regions, rows, strict=True):
+        for region, row in zip(draft.regions, rows, strict=True):
             chosen = region_from(row, moved, region.outline)
             region.name = chosen.name if "name" in moved else region.name
             region.values = {key: text for key, text in region.values.items() if key not in moved}
             region.values |= chosen.values
     return draft
+
+
+def _note_properties(draft: Draft, rows: Sequence[Properties], options: MapOptions) -> None:
+    key = draft.fields.get("name", "name")
+    if "name" not in options.fields and fold(key) != "name":
+        draft.notes.append(f"Took the names from the property “{tidy(key)}”.")
+    used = {*draft.fields.values(), *water_keys(rows)}
+    draft.note("Properties not read", [tidy(key) for key in draft.properties if key not in used])
+
+
+def _guess_seas(draft: Draft, rows: Sequence[Properties]) -> None:
+    """Water by its class, or else by its name. Real-world data has land called Red Sea and Ocean."""
+    keys = water_keys(rows)
+    by_name = not keys and len(draft.properties) <= FEW_PROPERTIES
+    seas = []
+    for region, row in zip(draft.regions, rows, strict=True):
+        is_named = by_name and "terrain" not in region.values and names_water(region.name)
+        if not region.sea and (is_named or any(is_water_class(row.get(key)) for key in keys)):
+            region.sea = True
+            seas.append(region.name or "one unnamed")
+    draft.note(f"Took for sea, going by {f'the property “{tidy(keys[0])}”' if keys else 'the name'}", seas)
 
 
 def _note_faults(draft: Draft, areas: list[Feature], unused: list[Feature]) -> None:
@@ -71,6 +105,7 @@ def _note_faults(draft: Draft, areas: list[Feature], unused: list[Feature]) -> N
         return f"feature {feature.number}" + (f" ({name})" if name else "")
 
     draft.note("Dropped positions that are not numbers", [title(each) for each in areas if each.damaged])
+    draft.note("Mended rings with too few or too many brackets", [title(f) for f in areas if f.misnested])
     drawn = [title(feature) for feature in unused if feature.lines or feature.points]
     draft.note("Left out as a line or a point", drawn)
     shapeless = [title(feature) for feature in unused if not (feature.lines or feature.points)]

@@ -15,12 +15,19 @@ def read(path: Path, options: MapOptions) -> Draft:
             from demesne.formats.maps import azgaar
 
             return azgaar.read_full(document)
-        case {"features": [{"properties": {"biome": _, "state": _, "province": _, "height": _}}, *_]}:
-            from demesne.formats.maps import azgaar
+        case {"features": list(entries)} if any(map(_is_azgaar_cell, entries[:10])):
+            from demesne.formats.maps import azgaar_cells
 
-            return azgaar.read_cells(document, path)
+            return azgaar_cells.read(document, path)
         case {"orientation": _, "layers": _}:
             from demesne.formats.maps import tiled
 
             return tiled.read_document(document, path)
     return geojson.read(document, options)
+
+
+def _is_azgaar_cell(entry: object) -> bool:
+    match entry:
+        case {"properties": {"biome": _, "state": _, "province": _, "height": _}}:
+            return True
+    return False

@@ -1,5 +1,6 @@
 """Which of a file's properties name its provinces and hold game values."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,9 +17,16 @@ _NAME_WORDS = ("name", "province", "nom", "nombre", "nome", "naam", "navn", "nam
 _GAME_KEYS = {
     "ruler": ("ruler", "regent", "realm", "owner"),
     "terrain": ("terrain",),
-    "sea": ("sea", "water"),
+    "sea": ("sea", "water", "is sea", "is water", "issea", "iswater"),
 }
 _FURTHER_COLUMNS = ("magic", "loyalty", "prosperity", "castle", "tax", "race", "goods")
+_CLASS_KEYS = ("type", "kind", "class", "category", "featurecla", "fclass", "natural", "layer", "biome")
+_WATER_CLASS = re.compile(
+    r"((deep|shallow|open|inland|coastal|salt|fresh) )?"
+    r"(sea|ocean|lake|water|gulf|bay|strait|lagoon|reservoir)s?( zone| body)?"
+)
+FEW_PROPERTIES = 5
+"""A file with more is likely to be real-world data, not a game's map."""
 YES = ("true", "yes", "y", "x", "1")
 
 
@@ -42,7 +50,7 @@ def choose_fields(rows: Sequence[Properties], wanted: Mapping[str, str]) -> dict
         fields[field] = next((by_fold[word] for word in words if word in by_fold), "")
 
     # Real-world data has levels and taxes too, among dozens of other properties.
-    if fields["ruler"] or fields["terrain"] or len(keys) <= 5:
+    if fields["ruler"] or fields["terrain"] or len(keys) <= FEW_PROPERTIES:
         fields |= {column: by_fold[column] for column in _FURTHER_COLUMNS if column in by_fold}
         if "level" in by_fold and all(_is_level(cell(row.get(by_fold["level"]))) for row in rows):
             fields["level"] = by_fold["level"]
@@ -53,6 +61,21 @@ def choose_fields(rows: Sequence[Properties], wanted: Mapping[str, str]) -> dict
             raise Refusal(f"It has no property “{key}” to give the {field}.{hint}")
         fields[field] = key if not key or key in keys else by_fold[fold(key)]
     return {field: key for field, key in fields.items() if key or field in wanted}
+
+
+def water_keys(rows: Sequence[Properties]) -> list[str]:
+    """The properties, such as `type`, that class some of the features as water."""
+    classes = (key for key in keys_of(rows) if fold(key).rpartition(" ")[2] in _CLASS_KEYS)
+    return [key for key in classes if any(is_water_class(row.get(key)) for row in rows)]
+
+
+def is_water_class(value: object) -> bool:
+    return isinstance(value, str) and bool(_WATER_CLASS.fullmatch(fold(value)))
+
+
+def is_secret(row: Properties) -> bool:
+    flags = (value for key, value in row.items() if {"secret", "gm", "hidden"} & set(fold(key).split()))
+    return any(cell(flag).lower() in YES for flag in flags)
 
 
 def _is_level(text: str) -> bool:
@@ -82,7 +105,8 @@ def _name_key(rows: Sequence[Properties], keys: Sequence[str]) -> str:
 
 def region_from(row: Properties, fields: Mapping[str, str], outline: Outline) -> Region:
     values = {field: text for field, key in fields.items() if (text := cell(row.get(key)))}
-    region = Region(values.pop("name", ""), outline, values.pop("sea", "").lower() in YES, values)
+    is_sea = (water := values.pop("sea", "")).lower() in YES or is_water_class(water)
+    region = Region(values.pop("name", ""), outline, is_sea, values)
     terrain = values.pop("terrain", "")
     set_terrain(region, terrain_in(terrain) or terrain)
     return region

@@ -8,10 +8,13 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from demesne.formats.maps.draft import Draft, tidy
+from demesne.formats.maps import antimeridian
+from demesne.formats.maps.draft import MAX_COORDINATE, Draft, tidy
+from demesne.formats.maps.features import Feature
+from demesne.formats.maps.projection import PLANE, from_plane, lay_out, to_plane
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
 from demesne.geo.coverage import Outline
-from demesne.model import Place, Point, Refusal
+from demesne.model import Place, Projection, Refusal
 from demesne.model.entities import MAX_NAME
 
 MEMBER = "demesne"
@@ -25,25 +28,43 @@ class _Member(msgspec.Struct, omit_defaults=True):
     crossings: list[Crossing] = []
     realms: list[Realm] = []
     places: list[Place] = []
+    projection: Projection | None = None
+    west: float | None = None
+    """Where the map begins, if it has been cut at 180 degrees."""
 
 
 def write_geojson(atlas: Atlas) -> bytes:
-    """The map with north up, one feature a line. `read_map` reads it again unchanged."""
-    member = msgspec.to_builtins(_Member(_VERSION, atlas.crossings, atlas.realms, atlas.places))
+    """The map where it was in a GIS, or with north up, one feature a line. `read_map` reads it unchanged."""
+    projection = atlas.projection or PLANE
+    outlines = shapely.transform(
+        np.array([region.outline for region in atlas.regions], dtype=object),
+        lambda points: from_plane(points, projection),
+    )
+    west = None
+    if projection.wrapped and len(outlines):
+        left, _, right, _ = shapely.total_bounds(outlines).tolist()
+        # A map that goes more than once round the world could not be joined again.
+        if right - left < 360:
+            west, outlines = (left + right) / 2 - 180, np.array([*map(antimeridian.cut, outlines)])
+
+    member = msgspec.to_builtins(
+        _Member(_VERSION, atlas.crossings, atlas.realms, atlas.places, atlas.projection, west)
+    )
     if atlas.crossings:
         member["crossings"] = [
             {key: value for key, value in crossing.items() if value or key in ("one", "other")}
             for crossing in member["crossings"]
         ]
-    features = b",\n".join(msgspec.json.encode(_feature(region)) for region in atlas.regions)
-    return b'{"type":"FeatureCollection","%b":%b,"features":[\n%b\n]}\n' % (
-        MEMBER.encode(),
-        msgspec.json.encode(member),
-        features,
+    crs = {"crs": {"type": "name", "properties": {"name": projection.crs}}} if projection.crs else {}
+    head = msgspec.json.encode({"type": "FeatureCollection", **crs, MEMBER: member})
+    features = b",\n".join(
+        msgspec.json.encode(_feature(region, outline, projection))
+        for region, outline in zip(atlas.regions, outlines, strict=True)
     )
+    return b'%b,"features":[\n%b\n]}\n' % (head.removesuffix(b"}"), features)
 
 
-def _feature(region: Region) -> dict[str, Any]:
+def _feature(region: Region, outline: Outline, projection: Projection) -> dict[str, Any]:
     properties: dict[str, object] = {"name": region.name}
     properties |= {
         key: int(value) if _WHOLE_NUMBER.fullmatch(value) else value for key, value in region.values.items()
@@ -51,42 +72,60 @@ def _feature(region: Region) -> dict[str, Any]:
     if region.sea:
         properties["sea"] = True
     if region.label:
-        properties |= {"label_x": float(region.label[0]), "label_y": 0.0 - float(region.label[1])}
-    return {"type": "Feature", "properties": properties, "geometry": _geometry(region.outline)}
+        properties["label_x"], properties["label_y"] = from_plane(np.array(region.label), projection).tolist()
+    return {"type": "Feature", "properties": properties, "geometry": _geometry(outline)}
 
 
 def _geometry(outline: Outline) -> dict[str, Any]:
     def rings(polygon: Polygon) -> list[Any]:
-        flipped = [shapely.get_coordinates(ring) * (1, -1) + 0.0 for ring in shapely.get_rings(polygon)]
-        return [(ring.astype(np.int64) if (ring % 1 == 0).all() else ring).tolist() for ring in flipped]
+        lines = map(shapely.get_coordinates, shapely.get_rings(polygon))
+        return [(ring.astype(np.int64) if (ring % 1 == 0).all() else ring).tolist() for ring in lines]
 
     if isinstance(outline, Polygon):
         return {"type": "Polygon", "coordinates": rings(outline)}
     return {"type": "MultiPolygon", "coordinates": [rings(part) for part in outline.geoms]}
 
 
-def restore_member(member: Any, draft: Draft) -> None:
+def restore(features: list[Feature], member: Any) -> Draft:
+    saved = _checked(member)
+    projection = saved.projection or PLANE
+    if saved.west is not None:
+        antimeridian.move_east(features, saved.west)
+    lay_out(features, projection)
+    # A feature that has lost its shape keeps its place, because crossings refer to features by index.
+    regions = [_region(feature, projection) for feature in features]
+    for region in regions if saved.west is not None else ():
+        region.outline = antimeridian.uncut(region.outline)
+    return Draft(
+        regions, saved.crossings, saved.realms, saved.places, projection=saved.projection, tolerance=0.0
+    )
+
+
+def _checked(member: Any) -> _Member:
     if isinstance(member, dict) and isinstance(member.get("version"), int) and member["version"] > _VERSION:
         raise Refusal("It was saved by a newer version of Demesne.")
     try:
         saved = msgspec.convert(member, _Member)
     except msgspec.ValidationError as error:
         raise Refusal(f"Its `{MEMBER}` member is damaged: {error}.") from error
-    draft.crossings, draft.realms, draft.places = saved.crossings, saved.realms, saved.places
-    draft.tolerance = 0.0
+    projection = saved.projection or PLANE
+    if not all(0.1 < scale < 1000 for scale in projection.scale) or not 0 <= (projection.decimals or 0) < 20:
+        raise Refusal(f"Its `{MEMBER}` member is damaged: the projection is impossible.")
+    return saved
 
 
-def restore_region(properties: dict[str, Any], outline: Outline) -> Region:
+def _region(feature: Feature, projection: Projection) -> Region:
+    properties = feature.properties
     name = str(properties.get("name") or "")
-    label: Point | None = None
-    match properties.get("label_x"), properties.get("label_y"):
-        case (int(x) | float(x), int(y) | float(y)):
-            label = (float(x), 0.0 - y)
-    values = {
+    region = Region(name if len(name) <= MAX_NAME else tidy(name), feature.outline())
+    region.sea = bool(properties.get("sea"))
+    region.values = {
         key: str(value)
         for key, value in properties.items()
         if key not in _OWN_PROPERTIES and value is not None
     }
-    return Region(
-        name if len(name) <= MAX_NAME else tidy(name), outline, bool(properties.get("sea")), values, label
-    )
+    match properties.get("label_x"), properties.get("label_y"):
+        case (int(x) | float(x), int(y) | float(y)) if max(abs(x), abs(y)) < MAX_COORDINATE:
+            across, down = to_plane(np.array([x, y], dtype=float), projection).tolist()
+            region.label = (across, down)
+    return region
