@@ -17,7 +17,7 @@ from demesne.engine import Game
 from demesne.engine.naming import find
 from demesne.model import Answer, LogEntry, Ruling
 from demesne.model.snapshot import past_world
-from demesne.rules.common.marching import march_path
+from demesne.rules.common.war.marching import march_path
 
 
 @app.command("route")

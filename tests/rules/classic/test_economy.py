@@ -4,8 +4,8 @@ import pytest
 
 from demesne.campaign.founding import found
 from demesne.geo.generate import generate_world
-from demesne.rules.common.income import LAW_CLAIMS, collection_dice, tax_dice
-from demesne.rules.common.upkeep import domain_charges, surplus
+from demesne.rules.common.economy.income import LAW_CLAIMS, collection_dice, tax_dice
+from demesne.rules.common.economy.upkeep import domain_charges, surplus
 from table import NAMES, Table
 
 TAXES = {

@@ -3,8 +3,8 @@ from itertools import product
 
 import pytest
 
-from demesne.rules.common.battle import Battle, rating, strength_after
-from demesne.rules.common.war_marches import count_marches
+from demesne.rules.common.war.battle import Battle, rating, strength_after
+from demesne.rules.common.war.war_marches import count_marches
 from table import Table
 
 ROLL, ATTACKER_WINS, DEFENDER_WINS, WITHDRAW = range(4)

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.rules.common.troops import unit_type
+from demesne.rules.common.war.troops import unit_type
 
 
 def raise_army(table, regent, province, count, type="infantry"):

@@ -1,6 +1,6 @@
 import pytest
 
-from demesne.rules.d20.edifices import Edifice
+from demesne.rules.d20.land.edifices import Edifice
 
 
 @pytest.mark.parametrize(

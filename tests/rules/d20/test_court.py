@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.rules.common.lieutenants import whereabouts
-from demesne.rules.d20.characters import Discovery
-from demesne.rules.d20.wealth import store_of
+from demesne.rules.common.court.lieutenants import whereabouts
+from demesne.rules.d20.court.characters import Discovery
+from demesne.rules.d20.economy.wealth import store_of
 
 
 @pytest.mark.parametrize(("roll", "given"), [(9, 0), (10, 5)])

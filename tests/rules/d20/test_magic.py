@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.rules.common.holdings import destroy_holding
+from demesne.rules.common.land.holdings import destroy_holding
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from demesne.engine.fog import known_game
-from demesne.rules.common.holdings import destroy_holding
+from demesne.rules.common.land.holdings import destroy_holding
 from table import Table
 
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 import pytest
 
 from demesne.engine import Spot
-from demesne.rules.gold.structures import Palace
-from demesne.rules.gold.trade_routes import Reroute
+from demesne.rules.gold.economy.trade_routes import Reroute
+from demesne.rules.gold.land.structures import Palace
 
 NORTH = ("Alder", "Birch", "Cedar")
 ROUND = ("Alder", "Damson", "Elm", "Fir", "Cedar")

@@ -1,6 +1,6 @@
 import pytest
 
-from demesne.rules.kingdom.works import Building, Improvement, Settlement
+from demesne.rules.kingdom.land.works import Building, Improvement, Settlement
 from table import Table
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from demesne.engine.fog import known_game
 from demesne.model.snapshot import past_world
-from demesne.rules.kingdom.events import EVENTS, Crisis, StoryEvent
-from demesne.rules.kingdom.works import BUILDINGS, IMPROVEMENTS, Building, Improvement
+from demesne.rules.kingdom.land.random_events import EVENTS, Crisis, StoryEvent
+from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS, Building, Improvement
 
 
 def plan(table, **story):

@@ -1,7 +1,7 @@
 import pytest
 
 from demesne.model import Answer
-from demesne.rules.kingdom.works import Improvement
+from demesne.rules.kingdom.land.works import Improvement
 
 OTHER_HEXES = ("Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel", "Ivy")
 

@@ -4,8 +4,8 @@ from demesne.engine import Spot
 from demesne.engine.fog import known_game
 from demesne.engine.ongoing import Ongoing
 from demesne.model import Place, Province, Refusal
-from demesne.rules.common.marching import march_path
-from demesne.rules.kingdom.works import BUILDINGS, IMPROVEMENTS
+from demesne.rules.common.war.marching import march_path
+from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS
 
 
 def view(table, who):

@@ -1,43 +1,25 @@
 """Birthright's second-edition domain game, as it is played by post."""
 
 from demesne.engine import EachRegent, Once, Ruleset
-from demesne.rules.classic import (
-    actions,
-    armies,
-    characters,
-    checks,
-    diplomacy,
-    economy,
-    embassies,
-    magic,
-    slots,
-    trade,
-    views,
-)
+from demesne.rules.classic import actions, checks, slots, views
+from demesne.rules.classic.court import characters
+from demesne.rules.classic.diplomacy import embassies, treaties
+from demesne.rules.classic.economy import accounts, trade
 from demesne.rules.classic.fields import FIELDS
+from demesne.rules.classic.magic import realm_spells
 from demesne.rules.classic.populate import populate
-from demesne.rules.common import (
-    battle,
-    events,
-    fortify,
-    income,
-    initiative,
-    loyalty,
-    marching,
-    projects,
-    regency,
-    spells,
-    succession,
-    territory,
-    troops,
-    upkeep,
-    vassalage,
-    war_marches,
-)
-from demesne.rules.common.holdings import cap_breaches, level_cap
+from demesne.rules.classic.war import armies
+from demesne.rules.common import initiative
+from demesne.rules.common.court import succession
+from demesne.rules.common.diplomacy import vassalage
+from demesne.rules.common.economy import income, regency, upkeep
 from demesne.rules.common.ideas import holding_ideas
+from demesne.rules.common.land import fortify, loyalty, projects, random_events
+from demesne.rules.common.land.holdings import cap_breaches, level_cap
+from demesne.rules.common.magic import spells
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
-from demesne.rules.common.war_rounds import WarRound
+from demesne.rules.common.war import battle, marching, territory, troops, war_marches
+from demesne.rules.common.war.war_rounds import WarRound
 
 _SHARED_FIGURES = ("land", "armies", "domain", "war", "magic", "investiture")
 
@@ -53,7 +35,7 @@ RULESET = Ruleset(
         regency.CLASSES,
         trade.TRADE,
         upkeep.UPKEEP,
-        diplomacy.COURT,
+        treaties.COURT,
         troops.UNITS,
         armies.UPGRADES,
         troops.SHIPS,
@@ -65,24 +47,24 @@ RULESET = Ruleset(
         characters.LEARNING,
         succession.SUCCESSION,
         checks.CRITICALS,
-        events.EVENT_ROLL,
-        events.EVENTS,
+        random_events.EVENT_ROLL,
+        random_events.EVENTS,
     ),
     resources=(GOLD, REGENCY),
     calendar=season,
     phases=(
         EachRegent("succession", "Succession", succession.settle_succession),
-        EachRegent("events", "Events", events.roll_event),
+        EachRegent("events", "Events", random_events.roll_event),
         Once("initiative", "Initiative", initiative.roll_initiative),
         *(WarRound(number, f"Round {number}") for number in (1, 2, 3)),
         Once("occupations", "Occupations", territory.review_occupations),
-        EachRegent("spells", "Spells", magic.work_growth),
-        EachRegent("regency", "Regency", economy.gain_regency),
+        EachRegent("spells", "Spells", realm_spells.work_growth),
+        EachRegent("regency", "Regency", accounts.gain_regency),
         Once("income", "Income", income.collect_income),
         EachRegent("trade", "Trade", trade.collect_trade),
-        EachRegent("gold_rush", "Gold Rush", magic.collect_rush),
+        EachRegent("gold_rush", "Gold Rush", realm_spells.collect_rush),
         EachRegent("tribute", "Tribute", vassalage.pay_tribute),
-        EachRegent("upkeep", "Upkeep", economy.maintain_domain),
+        EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
         EachRegent("loyalty", "Loyalty", loyalty.adjust_loyalty),
         EachRegent("embassies", "Embassies", embassies.hear_ambassadors),
     ),
@@ -94,7 +76,7 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=war_marches.in_wartime,
     march=war_marches.March,
-    forecast=economy.forecast,
+    forecast=accounts.forecast,
     province_income=income.expected_tax,
     ideas=holding_ideas,
     populate=populate,

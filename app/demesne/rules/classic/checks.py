@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Section
 from demesne.engine.figures import Figure
 from demesne.model import Amounts
-from demesne.rules.common import events
+from demesne.rules.common.land import random_events
 
 
 class Criticals(Figure, frozen=True):
@@ -41,5 +41,5 @@ class Naturals(Action, frozen=True):
         return d20(target)
 
 
-class AnswerEvent(Naturals, events.AnswerEvent, frozen=True):
+class AnswerEvent(Naturals, random_events.AnswerEvent, frozen=True):
     pass

@@ -2,11 +2,12 @@
 
 from demesne.engine import Choice, Field, Flag, Number, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
-from demesne.rules.classic.characters import INTELLIGENCE
-from demesne.rules.classic.trade_routes import WAYS
-from demesne.rules.common import fields, loyalty
-from demesne.rules.common.ley_lines import LEY
-from demesne.rules.common.succession import DEAD_FIELD
+from demesne.rules.classic.court.characters import INTELLIGENCE
+from demesne.rules.classic.economy.trade_routes import WAYS
+from demesne.rules.common import fields
+from demesne.rules.common.court.succession import DEAD_FIELD
+from demesne.rules.common.land import loyalty
+from demesne.rules.common.magic.ley_lines import LEY
 
 _LEARNING = (
     Field("intelligence", Number("Intelligence", 1, 30), INTELLIGENCE),

@@ -5,11 +5,11 @@ from random import Random
 from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Regent, Unit
+from demesne.rules.common.economy.regency import classes_of
+from demesne.rules.common.economy.upkeep import surplus
+from demesne.rules.common.land.waterways import is_port
+from demesne.rules.common.magic.spells import SPELLS
 from demesne.rules.common.populate import balance_books, endow_court, populate_realms
-from demesne.rules.common.regency import classes_of
-from demesne.rules.common.spells import SPELLS
-from demesne.rules.common.upkeep import surplus
-from demesne.rules.common.waterways import is_port
 
 _SKILLS = ("Administration", "Diplomacy", "Law", "Strategy", "Intrigue")
 

@@ -2,14 +2,14 @@
 
 from demesne.engine import Action, Game, Pool, total
 from demesne.model import Order, Refusal, Regent
-from demesne.rules.classic.diplomacy import DIPLOMACY
-from demesne.rules.classic.embassies import Embassy
-from demesne.rules.classic.provinces import Agitate
-from demesne.rules.classic.realm import Realm
-from demesne.rules.common.lieutenants import lieutenant_of
-from demesne.rules.common.regency import classes_of
-from demesne.rules.common.succession import require_alive
-from demesne.rules.common.war import require_declaration, war_draws, war_pools
+from demesne.rules.classic.diplomacy.embassies import Embassy
+from demesne.rules.classic.diplomacy.treaties import DIPLOMACY
+from demesne.rules.classic.land.provinces import Agitate
+from demesne.rules.classic.realm_actions import Realm
+from demesne.rules.common.court.lieutenants import lieutenant_of
+from demesne.rules.common.court.succession import require_alive
+from demesne.rules.common.economy.regency import classes_of
+from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
 
 _REGENTS_OWN = {"hire_lieutenant", "train", "coronation", "raise_bloodline", "name_heir", "swear_fealty"}
 

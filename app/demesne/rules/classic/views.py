@@ -8,14 +8,14 @@ from demesne.engine import Game, Sheet
 from demesne.engine.money import plain
 from demesne.model import Province, Regent, World
 from demesne.model.names import counted, listed
-from demesne.rules.classic.economy import power_of
-from demesne.rules.classic.trade import route_slots
-from demesne.rules.common.knowledge import show_discoveries
-from demesne.rules.common.ley_lines import LEY
-from demesne.rules.common.succession import is_dead
-from demesne.rules.common.territory import castellan, garrison
-from demesne.rules.common.trade import routes_at
-from demesne.rules.common.war import enemies
+from demesne.rules.classic.economy.accounts import power_of
+from demesne.rules.classic.economy.trade import route_slots
+from demesne.rules.common.court.succession import is_dead
+from demesne.rules.common.economy.trade import routes_at
+from demesne.rules.common.intrigue.knowledge import show_discoveries
+from demesne.rules.common.magic.ley_lines import LEY
+from demesne.rules.common.war.declarations import enemies
+from demesne.rules.common.war.territory import castellan, garrison
 
 UNSEEN_ROUTES = "unseen_routes"
 """A province's trait in a view: smugglers are hidden, but the slots that they take are not."""

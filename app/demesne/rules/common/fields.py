@@ -3,9 +3,9 @@
 from decimal import Decimal
 
 from demesne.engine import HOLDING_TYPES, TERRAIN, Amount, Choice, Field, Flag, Number, Ref, Text
-from demesne.rules.common.income import TAX
-from demesne.rules.common.regency import CLASSES
-from demesne.rules.common.troops import unit_spellings
+from demesne.rules.common.economy.income import TAX
+from demesne.rules.common.economy.regency import CLASSES
+from demesne.rules.common.war.troops import unit_spellings
 
 NAME = Field("name", Text("Name"))
 OWNER = Field("regent", Ref("Regent", "regents"))

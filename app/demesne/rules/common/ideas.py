@@ -6,11 +6,11 @@ from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import fields_of
 from demesne.engine.ruleset import Idea
 from demesne.model import Holding, Province, Regent
-from demesne.rules.common.holdings import find_holding, free_levels, holdings_in
-from demesne.rules.common.roads import joined_by_road
-from demesne.rules.common.troubles import Trouble
-from demesne.rules.common.upkeep import surplus
-from demesne.rules.common.war import enemies
+from demesne.rules.common.economy.upkeep import surplus
+from demesne.rules.common.land.holdings import find_holding, free_levels, holdings_in
+from demesne.rules.common.land.roads import joined_by_road
+from demesne.rules.common.land.troubles import Trouble
+from demesne.rules.common.war.declarations import enemies
 
 _TRADING = ("guild", "trade")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from demesne.engine import Action, Game, Spot
 from demesne.model import Province
-from demesne.rules.common.holdings import concerned
+from demesne.rules.common.land.holdings import concerned
 
 
 class Local(Action, frozen=True):

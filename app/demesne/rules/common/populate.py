@@ -9,9 +9,9 @@ from demesne.engine import Game, amounts
 from demesne.engine.records import create
 from demesne.model import Holding, Province, Regent, Unit
 from demesne.routes import cheapest_path
-from demesne.rules.common.holdings import free_levels
-from demesne.rules.common.upkeep import surplus
-from demesne.rules.common.vassalage import set_tribute
+from demesne.rules.common.diplomacy.vassalage import set_tribute
+from demesne.rules.common.economy.upkeep import surplus
+from demesne.rules.common.land.holdings import free_levels
 
 _POWERS = (
     ("temple", "priest", "Temple of {}"),

@@ -1,50 +1,32 @@
 """Birthright's domain game restated with difficulty classes, and with a court that acts beside the regent."""
 
 from demesne.engine import EachRegent, Game, Once, Ruleset
-from demesne.rules.common import (
-    battle,
-    events,
-    fortify,
-    income,
-    initiative,
-    marching,
-    projects,
-    regency,
-    spells,
-    succession,
-    troops,
-    upkeep,
-    vassalage,
-)
-from demesne.rules.common.holdings import level_cap
+from demesne.rules.common import initiative
+from demesne.rules.common.court import succession
+from demesne.rules.common.diplomacy import vassalage
+from demesne.rules.common.economy import income, regency, upkeep
 from demesne.rules.common.ideas import holding_ideas
-from demesne.rules.common.loyalty import adjust_loyalty
+from demesne.rules.common.land import fortify, projects, random_events
+from demesne.rules.common.land.holdings import level_cap
+from demesne.rules.common.land.loyalty import adjust_loyalty
+from demesne.rules.common.magic import spells
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
-from demesne.rules.common.war_rounds import WarRound
-from demesne.rules.d20 import (
-    armies,
-    building,
-    decrees,
-    economy,
-    lapses,
-    loyalty,
-    magic,
-    sailing,
-    slots,
-    spies,
-    trade,
-    training,
-    views,
-    voyages,
-    wealth,
-)
+from demesne.rules.common.war import battle, marching, troops
+from demesne.rules.common.war.war_rounds import WarRound
+from demesne.rules.d20 import lapses, slots, views
 from demesne.rules.d20.actions import ACTIONS, EFFECTS
+from demesne.rules.d20.court import decrees
+from demesne.rules.d20.economy import accounts, trade, voyages, wealth
 from demesne.rules.d20.fields import FIELDS
+from demesne.rules.d20.intrigue import spies
+from demesne.rules.d20.land import building, loyalty
+from demesne.rules.d20.magic import realm_spells
 from demesne.rules.d20.populate import populate
+from demesne.rules.d20.war import armies, sailing, training
 
 
 def _begin_month(game: Game) -> None:
-    magic.end_expired_loans(game)
+    realm_spells.end_expired_loans(game)
     training.continue_training(game)
 
 
@@ -96,24 +78,24 @@ RULESET = Ruleset(
         building.WORKS,
         projects.BUILDING,
         fortify.SPEEDS,
-        events.EVENT_ROLL,
-        events.EVENTS,
+        random_events.EVENT_ROLL,
+        random_events.EVENTS,
     ),
     resources=(GOLD, REGENCY),
     calendar=season,
     phases=(
         EachRegent("succession", "Succession", succession.settle_succession),
-        EachRegent("events", "Events", events.roll_event),
+        EachRegent("events", "Events", random_events.roll_event),
         Once("initiative", "Initiative", initiative.roll_initiative),
         *_MONTHS,
         Once("lapses", "Lapses", lapses.drop_lapsed),
-        EachRegent("regency", "Regency", economy.gain_regency),
-        Once("income", "Income", economy.collect_income),
-        EachRegent("trade", "Trade", economy.collect_trade),
+        EachRegent("regency", "Regency", accounts.gain_regency),
+        Once("income", "Income", accounts.collect_income),
+        EachRegent("trade", "Trade", accounts.collect_trade),
         EachRegent("tribute", "Tribute", vassalage.pay_tribute),
-        EachRegent("upkeep", "Upkeep", economy.maintain_domain),
+        EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
         EachRegent("loyalty", "Loyalty", adjust_loyalty),
-        EachRegent("reports", "Agents' reports", economy.hear_agents),
+        EachRegent("reports", "Agents' reports", accounts.hear_agents),
     ),
     actions=ACTIONS,
     effects=EFFECTS,
@@ -123,8 +105,8 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=armies.by_season,
     march=armies.MoveTroops,
-    forecast=economy.forecast,
-    province_income=economy.province_income,
+    forecast=accounts.forecast,
+    province_income=accounts.province_income,
     ideas=holding_ideas,
     populate=populate,
     is_ship=troops.is_ship,

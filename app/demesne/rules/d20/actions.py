@@ -1,62 +1,32 @@
 """Every action, in the order of the menus, and everything that can last."""
 
 from demesne.engine import Action, Ongoing
-from demesne.rules.common import (
+from demesne.rules.common import tally
+from demesne.rules.common.court import affairs, investiture, lieutenants, succession
+from demesne.rules.common.diplomacy import consent, vassalage
+from demesne.rules.common.intrigue import knowledge
+from demesne.rules.common.land import domain_actions, fortify, random_events, roads, stances
+from demesne.rules.common.magic import spells
+from demesne.rules.common.war import (
     castles,
-    consent,
-    court,
-    domain_actions,
+    declarations,
     embarking,
-    events,
     fighting,
-    fortify,
-    investiture,
-    knowledge,
-    lieutenants,
     marching,
     occupation,
-    roads,
     seizures,
     ships,
-    spells,
-    stances,
-    succession,
-    tally,
     territory,
     troops,
-    vassalage,
-    war,
 )
-from demesne.rules.d20 import (
-    ambassadors,
-    armies,
-    building,
-    characters,
-    checks,
-    decrees,
-    edifices,
-    embargo,
-    espionage,
-    fleets,
-    grants,
-    holdings,
-    ley,
-    loyalty,
-    magic,
-    provinces,
-    raids,
-    rites,
-    sailing,
-    services,
-    spies,
-    trade,
-    trade_routes,
-    training,
-    voyages,
-    waiting,
-    wars,
-    wealth,
-)
+from demesne.rules.d20 import checks, waiting
+from demesne.rules.d20.court import characters, decrees, grants, rites
+from demesne.rules.d20.diplomacy import ambassadors
+from demesne.rules.d20.economy import embargo, services, trade, trade_routes, voyages, wealth
+from demesne.rules.d20.intrigue import espionage, spies
+from demesne.rules.d20.land import building, edifices, holdings, loyalty, provinces
+from demesne.rules.d20.magic import ley, realm_spells
+from demesne.rules.d20.war import armies, fleets, raids, sailing, training, wars
 
 ACTIONS: tuple[type[Action], ...] = (
     holdings.CreateHolding,
@@ -114,9 +84,9 @@ ACTIONS: tuple[type[Action], ...] = (
     embarking.Disembark,
     fleets.AssignShips,
     fleets.RepairShips,
-    war.DeclareWar,
+    declarations.DeclareWar,
     wars.DeclareWars,
-    war.MakePeace,
+    declarations.MakePeace,
     fighting.Attack,
     castles.CaptureCastle,
     castles.ReleaseCastle,
@@ -143,9 +113,9 @@ ACTIONS: tuple[type[Action], ...] = (
     consent.Agree,
     ley.ForgeLeyLine,
     ley.HookUp,
-    magic.LeyLink,
-    magic.BreakLink,
-    magic.CastSpell,
+    realm_spells.LeyLink,
+    realm_spells.BreakLink,
+    realm_spells.CastSpell,
     spells.StopSpell,
     characters.LearnSpell,
     espionage.Espionage,
@@ -170,7 +140,7 @@ ACTIONS: tuple[type[Action], ...] = (
     characters.HireLieutenant,
     lieutenants.DismissLieutenant,
     characters.Progress,
-    court.CatchAll,
+    affairs.CatchAll,
 )
 
 EFFECTS: tuple[type[Ongoing], ...] = (
@@ -197,12 +167,12 @@ EFFECTS: tuple[type[Ongoing], ...] = (
     espionage.Trail,
     grants.Title,
     wealth.Store,
-    events.Trouble,
+    random_events.Trouble,
     ships.Shipbuilding,
     fleets.Refit,
     troops.Levy,
-    war.War,
-    war.WarMoves,
+    declarations.War,
+    declarations.WarMoves,
     territory.Occupation,
     territory.CapturedCastle,
     consent.Consent,
@@ -213,6 +183,6 @@ EFFECTS: tuple[type[Ongoing], ...] = (
     knowledge.KnownHolding,
     spells.ActiveSpell,
     ley.FadedLine,
-    magic.Loan,
+    realm_spells.Loan,
     characters.Discovery,
 )

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from demesne.engine import Action, Check, Game, Modifier, Number, Ongoing, Ref
 from demesne.model import Character, Holding, Order, Regent
-from demesne.rules.common import events
 from demesne.rules.common.dice import DifficultyCheck
-from demesne.rules.common.stances import Lever, interventions
+from demesne.rules.common.land import random_events
+from demesne.rules.common.land.stances import Lever, interventions
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
@@ -67,5 +67,5 @@ def skill(who: Regent | Character, name: str) -> int:
     return int(who.traits.get(name, 0))
 
 
-class AnswerEvent(AgainstDC, events.AnswerEvent, frozen=True):
+class AnswerEvent(AgainstDC, random_events.AnswerEvent, frozen=True):
     pass

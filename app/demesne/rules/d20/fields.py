@@ -3,11 +3,11 @@
 from demesne.engine import Choice, Field, Flag, Number, Ref, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.rules.common import fields
-from demesne.rules.common.ley_lines import LEY
-from demesne.rules.common.succession import DEAD_FIELD
-from demesne.rules.common.trade import LAND
-from demesne.rules.d20.loyalty import SCALE
-from demesne.rules.d20.trade_routes import WAYS
+from demesne.rules.common.court.succession import DEAD_FIELD
+from demesne.rules.common.economy.trade import LAND
+from demesne.rules.common.magic.ley_lines import LEY
+from demesne.rules.d20.economy.trade_routes import WAYS
+from demesne.rules.d20.land.loyalty import SCALE
 
 _CULTURES = {name.lower(): name for name in ("Anuirean", "Brecht", "Khinasi", "Rjurik", "Vos")}
 _SKILLS = (

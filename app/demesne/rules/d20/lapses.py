@@ -2,11 +2,12 @@
 
 from demesne.engine import Attempt, Game
 from demesne.model import Province
-from demesne.rules.common.territory import review_occupations
-from demesne.rules.d20 import ley, trade
-from demesne.rules.d20.embargo import end_broken_embargo
-from demesne.rules.d20.provinces import end_lapsed_contests
-from demesne.rules.d20.services import end_orphaned_services
+from demesne.rules.common.war.territory import review_occupations
+from demesne.rules.d20.economy import trade
+from demesne.rules.d20.economy.embargo import end_broken_embargo
+from demesne.rules.d20.economy.services import end_orphaned_services
+from demesne.rules.d20.land.provinces import end_lapsed_contests
+from demesne.rules.d20.magic import ley
 
 
 def drop_lapsed(game: Game) -> None:

@@ -12,12 +12,12 @@ from msgspec import Meta
 from demesne.engine import Action, Figure, Game, Pool, Section
 from demesne.model import Order, Refusal, Regent
 from demesne.rules.common.bands import Band
-from demesne.rules.common.lieutenants import actor
+from demesne.rules.common.court.lieutenants import actor
+from demesne.rules.common.court.succession import require_alive
+from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
-from demesne.rules.common.regency import classes_of
-from demesne.rules.common.succession import require_alive
-from demesne.rules.common.war import require_declaration, war_draws, war_pools
-from demesne.rules.common.war_marches import March
+from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
+from demesne.rules.common.war.war_marches import March
 
 ROUNDS = (1, 2, 3)
 _REGENTS_OWN = {"hire_lieutenant", "coronation", "name_heir", "swear_fealty"}

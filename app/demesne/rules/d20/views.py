@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from demesne.engine import Game, RouteState, Sheet
 from demesne.engine.money import plain
 from demesne.model import Province, Regent, Route, World
-from demesne.rules.common.holdings import cap_breaches, find_holding
-from demesne.rules.common.knowledge import show_discoveries
-from demesne.rules.common.ley_lines import LEY, trace_ley_line
-from demesne.rules.d20 import trade
-from demesne.rules.d20.building import site_factor
-from demesne.rules.d20.economy import power_of
+from demesne.rules.common.intrigue.knowledge import show_discoveries
+from demesne.rules.common.land.holdings import cap_breaches, find_holding
+from demesne.rules.common.magic.ley_lines import LEY, trace_ley_line
+from demesne.rules.d20.economy import trade
+from demesne.rules.d20.economy.accounts import power_of
+from demesne.rules.d20.land.building import site_factor
 from demesne.rules.d20.slots import court_actions
 
 

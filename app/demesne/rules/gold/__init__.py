@@ -1,24 +1,24 @@
 """A variant of Birthright with monthly turns, percentile dice and gold as the only resource."""
 
 from demesne.engine import ActionRound, EachRegent, Once, Resource, Ruleset
-from demesne.rules.common import (
-    battle,
-    fortify,
-    income,
-    initiative,
-    projects,
-    regency,
-    succession,
-    troops,
-    upkeep,
-)
-from demesne.rules.common.holdings import cap_breaches
-from demesne.rules.gold import adventure, covert, events, holdings, magic, month, slots, trade, war, works
+from demesne.rules.common import initiative
+from demesne.rules.common.court import succession
+from demesne.rules.common.economy import income, regency, upkeep
+from demesne.rules.common.land import fortify, projects
+from demesne.rules.common.land.holdings import cap_breaches
+from demesne.rules.common.war import battle, troops
+from demesne.rules.gold import month, slots
 from demesne.rules.gold.actions import ACTIONS, EFFECTS
+from demesne.rules.gold.court import adventure
+from demesne.rules.gold.economy import trade
 from demesne.rules.gold.fields import FIELDS
 from demesne.rules.gold.ideas import ideas
+from demesne.rules.gold.intrigue import covert
+from demesne.rules.gold.land import holdings, random_events, works
+from demesne.rules.gold.magic import realm_spells
 from demesne.rules.gold.populate import populate
 from demesne.rules.gold.views import hide_secrets, regent_sheets
+from demesne.rules.gold.war import wars
 
 RULESET = Ruleset(
     id="gold",
@@ -49,8 +49,8 @@ RULESET = Ruleset(
         fortify.SPEEDS,
         covert.SPYING,
         adventure.ADVENTURE,
-        magic.SPELLS,
-        events.EVENTS,
+        realm_spells.SPELLS,
+        random_events.EVENTS,
         succession.SUCCESSION,
     ),
     resources=(Resource("gold", "Gold", "gold", ("GB", "gold bar", "gold bars")),),
@@ -70,8 +70,8 @@ RULESET = Ruleset(
     pools=slots.pools,
     draws=slots.draws,
     admit=slots.admit,
-    marching=war.by_provinces,
-    march=war.MoveTroops,
+    marching=wars.by_provinces,
+    march=wars.MoveTroops,
     forecast=month.forecast,
     province_income=month.province_income,
     ideas=ideas,

@@ -1,50 +1,23 @@
 """Every action, in the order of the menus, and everything that can last."""
 
 from demesne.engine import Action, Ongoing
-from demesne.rules.common import (
-    castles,
-    consent,
-    court,
-    domain_actions,
-    fortify,
-    knowledge,
-    lieutenants,
-    marching,
-    occupation,
-    roads,
-    seizures,
-    spells,
-    stances,
-    succession,
-    tally,
-    territory,
-    vassalage,
-)
-from demesne.rules.common.war import MakePeace
-from demesne.rules.gold import (
-    adventure,
-    covert,
-    decrees,
-    diplomacy,
-    espionage,
-    events,
-    grants,
-    holdings,
-    loans,
-    magic,
-    moles,
-    muster,
-    provinces,
-    sabotage,
-    senate,
-    structures,
-    trade,
-    trade_routes,
-    war,
-    works,
-)
-from demesne.rules.gold.militia import Militia
-from demesne.rules.gold.surveys import Survey
+from demesne.rules.common import tally
+from demesne.rules.common.court import affairs, lieutenants, succession
+from demesne.rules.common.diplomacy import consent, vassalage
+from demesne.rules.common.intrigue import knowledge
+from demesne.rules.common.land import domain_actions, fortify, roads, stances
+from demesne.rules.common.magic import spells
+from demesne.rules.common.war import castles, marching, occupation, seizures, territory
+from demesne.rules.common.war.declarations import MakePeace
+from demesne.rules.gold.court import adventure, decrees, grants, senate
+from demesne.rules.gold.diplomacy import loans, treaties
+from demesne.rules.gold.economy import trade, trade_routes
+from demesne.rules.gold.intrigue import covert, espionage, moles, sabotage
+from demesne.rules.gold.intrigue.surveys import Survey
+from demesne.rules.gold.land import holdings, provinces, random_events, structures, works
+from demesne.rules.gold.magic import realm_spells
+from demesne.rules.gold.war import muster, wars
+from demesne.rules.gold.war.militia import Militia
 
 ACTIONS: tuple[type[Action], ...] = (
     holdings.CreateHolding,
@@ -57,7 +30,7 @@ ACTIONS: tuple[type[Action], ...] = (
     provinces.Agitate,
     provinces.ContestProvince,
     domain_actions.SetTax,
-    events.AnswerEvent,
+    random_events.AnswerEvent,
     trade_routes.OpenTradeRoute,
     trade_routes.Reroute,
     trade_routes.CloseRoute,
@@ -72,29 +45,29 @@ ACTIONS: tuple[type[Action], ...] = (
     works.BuildPalace,
     works.Build,
     muster.Muster,
-    war.MoveTroops,
+    wars.MoveTroops,
     castles.Garrison,
     muster.Disband,
     muster.ForbidMuster,
     muster.AllowMuster,
     marching.GrantPassage,
     marching.RefusePassage,
-    war.DeclareWar,
-    war.Attack,
-    war.CaptureCastle,
+    wars.DeclareWar,
+    wars.Attack,
+    wars.CaptureCastle,
     castles.ReleaseCastle,
-    war.Occupy,
+    wars.Occupy,
     occupation.ClearOccupation,
     seizures.OccupyHolding,
     seizures.ReleaseHolding,
     MakePeace,
-    diplomacy.Ally,
-    diplomacy.TradeAgreement,
-    diplomacy.DemandTribute,
-    diplomacy.DemandProvince,
-    diplomacy.BreakTreaty,
-    diplomacy.Diplomacy,
-    diplomacy.Agree,
+    treaties.Ally,
+    treaties.TradeAgreement,
+    treaties.DemandTribute,
+    treaties.DemandProvince,
+    treaties.BreakTreaty,
+    treaties.Diplomacy,
+    treaties.Agree,
     espionage.Spy,
     espionage.Counterspy,
     espionage.Trace,
@@ -115,9 +88,9 @@ ACTIONS: tuple[type[Action], ...] = (
     grants.Endow,
     grants.GrantTitle,
     grants.Expedition,
-    magic.CastSpell,
+    realm_spells.CastSpell,
     spells.StopSpell,
-    magic.Research,
+    realm_spells.Research,
     moles.HireLieutenant,
     lieutenants.DismissLieutenant,
     lieutenants.MoveCharacter,
@@ -126,7 +99,7 @@ ACTIONS: tuple[type[Action], ...] = (
     senate.AnswerChallenge,
     senate.FormSenate,
     senate.DissolveSenate,
-    court.CatchAll,
+    affairs.CatchAll,
 )
 
 EFFECTS: tuple[type[Ongoing], ...] = (
@@ -134,10 +107,10 @@ EFFECTS: tuple[type[Ongoing], ...] = (
     stances.Stance,
     consent.Consent,
     marching.Passage,
-    diplomacy.Alliance,
+    treaties.Alliance,
     vassalage.Tribute,
     loans.Loan,
-    events.Trouble,
+    random_events.Trouble,
     senate.BloodChallenge,
     senate.Senate,
     provinces.Claim,
@@ -156,7 +129,7 @@ EFFECTS: tuple[type[Ongoing], ...] = (
     structures.StoneBridge,
     Militia,
     muster.MusterBan,
-    war.Declaration,
+    wars.Declaration,
     territory.Occupation,
     territory.CapturedCastle,
     Survey,

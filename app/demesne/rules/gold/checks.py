@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from demesne.engine import Action, Check, Game, Modifier, PercentCheck, amounts
 from demesne.model import Order, Refusal
-from demesne.rules.common.stances import Stance, holding_levers, interventions
+from demesne.rules.common.land.stances import Stance, holding_levers, interventions
 from demesne.rules.common.vocabulary import in_gold
-from demesne.rules.gold.surveys import knows_levels
+from demesne.rules.gold.intrigue.surveys import knows_levels
 
 STEP = PercentCheck.per_bid
 

@@ -2,7 +2,9 @@
 
 from demesne.engine import Choice, Field, Flag, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
-from demesne.rules.common import fields, loyalty, succession
+from demesne.rules.common import fields
+from demesne.rules.common.court import succession
+from demesne.rules.common.land import loyalty
 
 FIELDS: dict[type[Entity], tuple[Field, ...]] = {
     Province: (

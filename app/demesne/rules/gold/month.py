@@ -8,26 +8,26 @@ from msgspec import Meta
 
 from demesne.engine import Estimate, Figure, Game, Section
 from demesne.model import Province, Regent
-from demesne.rules.common import income
-from demesne.rules.common.holdings import holdings_in
-from demesne.rules.common.income import SOURCES, Taking, collection_dice, tax_dice
-from demesne.rules.common.loyalty import adjust_loyalty
-from demesne.rules.common.projects import expected_instalments
-from demesne.rules.common.succession import is_dead, settle_succession
+from demesne.rules.common.court.succession import is_dead, settle_succession
+from demesne.rules.common.diplomacy.vassalage import expected_tribute, pay_tribute
+from demesne.rules.common.economy import income
+from demesne.rules.common.economy.income import SOURCES, Taking, collection_dice, tax_dice
+from demesne.rules.common.economy.upkeep import army_charge, domain_charges, pay_upkeep
+from demesne.rules.common.land.holdings import holdings_in
+from demesne.rules.common.land.loyalty import adjust_loyalty
+from demesne.rules.common.land.projects import expected_instalments
 from demesne.rules.common.tally import VICTORIES, tally
-from demesne.rules.common.territory import holder, review_occupations
-from demesne.rules.common.upkeep import army_charge, domain_charges, pay_upkeep
-from demesne.rules.common.vassalage import expected_tribute, pay_tribute
-from demesne.rules.gold.adventure import end_quests
-from demesne.rules.gold.events import roll_event, suffer_troubles
-from demesne.rules.gold.loans import expected_repayments, settle_loans
-from demesne.rules.gold.militia import note_whereabouts, settle_militia
-from demesne.rules.gold.moles import work_moles
-from demesne.rules.gold.provinces import Claim, judge_claims
-from demesne.rules.gold.senate import Senate
-from demesne.rules.gold.structures import Palace
-from demesne.rules.gold.trade import collect_trade, expected_trade, review_routes
-from demesne.rules.gold.works import PRICES, continue_works
+from demesne.rules.common.war.territory import holder, review_occupations
+from demesne.rules.gold.court.adventure import end_quests
+from demesne.rules.gold.court.senate import Senate
+from demesne.rules.gold.diplomacy.loans import expected_repayments, settle_loans
+from demesne.rules.gold.economy.trade import collect_trade, expected_trade, review_routes
+from demesne.rules.gold.intrigue.moles import work_moles
+from demesne.rules.gold.land.provinces import Claim, judge_claims
+from demesne.rules.gold.land.random_events import roll_event, suffer_troubles
+from demesne.rules.gold.land.structures import Palace
+from demesne.rules.gold.land.works import PRICES, continue_works
+from demesne.rules.gold.war.militia import note_whereabouts, settle_militia
 
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),

@@ -6,14 +6,14 @@ from random import Random
 from demesne.engine import Game
 from demesne.engine.records import create, revise
 from demesne.model import Character, Regent, Route, Unit
-from demesne.rules.common.holdings import find_holding, holdings_in
+from demesne.rules.common.economy.regency import classes_of
+from demesne.rules.common.economy.upkeep import surplus
+from demesne.rules.common.land.holdings import find_holding, holdings_in
+from demesne.rules.common.land.roads import joined_by_road
+from demesne.rules.common.magic.spells import learn_spell
 from demesne.rules.common.populate import grant_holding, populate_realms
-from demesne.rules.common.regency import classes_of
-from demesne.rules.common.roads import joined_by_road
-from demesne.rules.common.spells import learn_spell
-from demesne.rules.common.upkeep import surplus
-from demesne.rules.gold.magic import SPELLS
-from demesne.rules.gold.trade import review
+from demesne.rules.gold.economy.trade import review
+from demesne.rules.gold.magic.realm_spells import SPELLS
 
 _GIVEN_NAMES = "Ansel Bryn Corwen Della Edda Falk Gerrit Hesper Isaut Joren Maud".split()
 _PURSE = 20

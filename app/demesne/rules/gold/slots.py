@@ -2,14 +2,14 @@
 
 from demesne.engine import Action, Game, Pool
 from demesne.model import Character, Order, Refusal, Regent
-from demesne.rules.common.lieutenants import lieutenant_of
-from demesne.rules.common.succession import require_alive
-from demesne.rules.common.war import AfterWarMoves
-from demesne.rules.gold.adventure import quest_of
-from demesne.rules.gold.moles import absence
-from demesne.rules.gold.senate import AnswerChallenge, BloodChallenge
-from demesne.rules.gold.trade_routes import Reroute
-from demesne.rules.gold.war import ARMY
+from demesne.rules.common.court.lieutenants import lieutenant_of
+from demesne.rules.common.court.succession import require_alive
+from demesne.rules.common.war.declarations import AfterWarMoves
+from demesne.rules.gold.court.adventure import quest_of
+from demesne.rules.gold.court.senate import AnswerChallenge, BloodChallenge
+from demesne.rules.gold.economy.trade_routes import Reroute
+from demesne.rules.gold.intrigue.moles import absence
+from demesne.rules.gold.war.wars import ARMY
 
 _ORDERS_FOR_A_UNIT = 4
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from demesne.engine import Game, Sheet
 from demesne.model import Regent, Route, World
-from demesne.rules.common.knowledge import show_discoveries
+from demesne.rules.common.intrigue.knowledge import show_discoveries
 from demesne.rules.common.vocabulary import in_gold
-from demesne.rules.gold.adventure import Relic
-from demesne.rules.gold.surveys import Survey
-from demesne.rules.gold.trade import charter_of, earnings, problem_of, routes_of
+from demesne.rules.gold.court.adventure import Relic
+from demesne.rules.gold.economy.trade import charter_of, earnings, problem_of, routes_of
+from demesne.rules.gold.intrigue.surveys import Survey
 
 
 def _route_row(game: Game, route: Route, regent: int) -> tuple[str, str]:

@@ -4,24 +4,14 @@ from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
 from demesne.model import Character, Order, Province, Refusal, Regent
-from demesne.rules.common import fields, marching
+from demesne.rules.common import fields
 from demesne.rules.common.tally import Tally
-from demesne.rules.kingdom import (
-    attributes,
-    edicts,
-    events,
-    improving,
-    income,
-    land,
-    leaders,
-    settling,
-    sheets,
-    territory,
-    unrest,
-    upkeep,
-    works,
-)
+from demesne.rules.common.war import marching
+from demesne.rules.kingdom import sheets
+from demesne.rules.kingdom.court import attributes, edicts, leaders, unrest
+from demesne.rules.kingdom.economy import income, upkeep
 from demesne.rules.kingdom.ideas import ideas
+from demesne.rules.kingdom.land import exploration, improving, random_events, settling, territory, works
 from demesne.rules.kingdom.populate import populate
 from demesne.rules.kingdom.vocabulary import ATTRIBUTES, BUILD_POINTS, GOVERNMENT, month
 
@@ -51,8 +41,8 @@ RULESET = Ruleset(
         works.ROADS,
         works.IMPROVEMENTS,
         works.BUILDINGS,
-        events.EVENT_CHANCE,
-        events.EVENTS,
+        random_events.EVENT_CHANCE,
+        random_events.EVENTS,
         marching.MARCHING,
     ),
     resources=(BUILD_POINTS,),
@@ -61,7 +51,7 @@ RULESET = Ruleset(
         EachRegent(upkeep.UPKEEP_PHASE, "Upkeep", upkeep.keep_up),
         ActionRound(1, "Edicts"),
         EachRegent("income", "Income", income.collect_income),
-        EachRegent("events", "Events", events.play_events),
+        EachRegent("events", "Events", random_events.play_events),
     ),
     actions=(
         territory.Explore,
@@ -83,11 +73,11 @@ RULESET = Ruleset(
         edicts.CatchAll,
     ),
     effects=(
-        events.StoryEvent,
-        events.Crisis,
+        random_events.StoryEvent,
+        random_events.Crisis,
         attributes.Circumstance,
-        land.Explored,
-        land.Claim,
+        exploration.Explored,
+        exploration.Claim,
         works.Improvement,
         works.Settlement,
         works.Building,
@@ -128,5 +118,5 @@ RULESET = Ruleset(
     regent_sheets=sheets.kingdom_sheets,
     province_sheets=sheets.hex_sheets,
     breaches=sheets.breaches,
-    adjust_view=land.hide_unexplored,
+    adjust_view=exploration.hide_unexplored,
 )

@@ -6,9 +6,9 @@ from demesne.engine import Game
 from demesne.engine.ruleset import Idea
 from demesne.model import Regent
 from demesne.model.names import listed
-from demesne.rules.kingdom.attributes import kingdom_check
+from demesne.rules.kingdom.court.attributes import kingdom_check
+from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS, BuildingType, Settlement, Work
 from demesne.rules.kingdom.vocabulary import ATTRIBUTES
-from demesne.rules.kingdom.works import BUILDINGS, IMPROVEMENTS, BuildingType, Settlement, Work
 
 _TYPICAL_PRICE = 6
 _STEADY = 0.6

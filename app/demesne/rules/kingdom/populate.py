@@ -6,13 +6,13 @@ from demesne.engine import Game
 from demesne.engine.records import create, revise
 from demesne.model import Character, Province, Regent
 from demesne.rules.common.populate import lay_road
-from demesne.rules.kingdom.attributes import kingdom_check
-from demesne.rules.kingdom.census import overhead
-from demesne.rules.kingdom.improving import possible_improvements
-from demesne.rules.kingdom.land import Explored, is_explored
-from demesne.rules.kingdom.leaders import ABILITIES, ROLES
-from demesne.rules.kingdom.settling import building_obstacle
-from demesne.rules.kingdom.works import BUILDINGS, IMPROVEMENTS, Building, Improvement, Settlement
+from demesne.rules.kingdom.court.attributes import kingdom_check
+from demesne.rules.kingdom.court.leaders import ABILITIES, ROLES
+from demesne.rules.kingdom.economy.census import overhead
+from demesne.rules.kingdom.land.exploration import Explored, is_explored
+from demesne.rules.kingdom.land.improving import possible_improvements
+from demesne.rules.kingdom.land.settling import building_obstacle
+from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS, Building, Improvement, Settlement
 
 _NAME_STARTS = "Al Bran Cor Dag El Fen Gar Hild Is Jor Kest Lio Mar Ned Os Per Ros Sig Tam Ul Ver Wyn"
 _NAME_ENDS = "a ath da eth ia ic in is mund or ric wen"

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from demesne.engine import Game, Sheet
 from demesne.model import Province, Regent
-from demesne.rules.kingdom.attributes import kingdom_check
-from demesne.rules.kingdom.census import census, control_dc
-from demesne.rules.kingdom.events import event_chance
-from demesne.rules.kingdom.leaders import ROLES, council, shared_roles
-from demesne.rules.kingdom.unrest import in_anarchy, unrest_of, unrest_penalty
-from demesne.rules.kingdom.vocabulary import ATTRIBUTES
-from demesne.rules.kingdom.works import (
+from demesne.rules.kingdom.court.attributes import kingdom_check
+from demesne.rules.kingdom.court.leaders import ROLES, council, shared_roles
+from demesne.rules.kingdom.court.unrest import in_anarchy, unrest_of, unrest_penalty
+from demesne.rules.kingdom.economy.census import census, control_dc
+from demesne.rules.kingdom.land.random_events import event_chance
+from demesne.rules.kingdom.land.works import (
     Building,
     Settlement,
     buildings_in,
@@ -19,6 +18,7 @@ from demesne.rules.kingdom.works import (
     improvements_in,
     lots_used,
 )
+from demesne.rules.kingdom.vocabulary import ATTRIBUTES
 
 
 def kingdom_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:

@@ -5,14 +5,21 @@ from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game, Number, Once, Pool, Ruleset
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
-from demesne.rules.common import court, fields, initiative, marching, projects, roads, stances, troops
-from demesne.rules.common.holdings import cap_breaches, level_cap
+from demesne.rules.common import fields, initiative
+from demesne.rules.common.court import affairs
 from demesne.rules.common.ideas import holding_ideas
+from demesne.rules.common.land import projects, roads, stances
+from demesne.rules.common.land.holdings import cap_breaches, level_cap
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
-from demesne.rules.ruins import checks, classes, economy, holdings, magic, provinces, regency, spells, welfare
+from demesne.rules.common.war import marching, troops
+from demesne.rules.ruins import checks
+from demesne.rules.ruins.court import classes
+from demesne.rules.ruins.economy import accounts, regency
+from demesne.rules.ruins.land import holdings, provinces, welfare
+from demesne.rules.ruins.land.welfare import WIDEST_SCALE
+from demesne.rules.ruins.magic import casting, spells
 from demesne.rules.ruins.populate import populate
-from demesne.rules.ruins.welfare import WIDEST_SCALE
 
 
 def _draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
@@ -37,8 +44,8 @@ RULESET = Ruleset(
         checks.INFLUENCE,
         welfare.SCALES,
         welfare.GROWTH,
-        economy.INCOME,
-        economy.UPKEEP,
+        accounts.INCOME,
+        accounts.UPKEEP,
         regency.REGENCY_RULES,
         classes.CLASSES,
         spells.SPELLS,
@@ -52,8 +59,8 @@ RULESET = Ruleset(
     phases=(
         Once("initiative", "Initiative", initiative.roll_initiative),
         *(ActionRound(month, f"Month {month}") for month in range(1, provinces.MONTHS + 1)),
-        EachRegent("income", "Income", economy.collect_income),
-        EachRegent("upkeep", "Upkeep", economy.maintain_domain),
+        EachRegent("income", "Income", accounts.collect_income),
+        EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
         Once("growth", "Growth", welfare.grow_provinces),
     ),
     actions=(
@@ -64,8 +71,8 @@ RULESET = Ruleset(
         stances.WithdrawStance,
         provinces.RuleProvince,
         provinces.Agitate,
-        magic.PrepareSpell,
-        magic.CastSpell,
+        casting.PrepareSpell,
+        casting.CastSpell,
         regency.IncreaseRegency,
         regency.ConvertRegency,
         roads.BuildRoad,
@@ -75,9 +82,9 @@ RULESET = Ruleset(
         troops.Disband,
         marching.GrantPassage,
         marching.RefusePassage,
-        court.Grant,
-        economy.SetCourt,
-        court.CatchAll,
+        affairs.Grant,
+        accounts.SetCourt,
+        affairs.CatchAll,
     ),
     effects=(
         Tally,
@@ -85,7 +92,7 @@ RULESET = Ruleset(
         marching.Passage,
         roads.RoadWorks,
         roads.BridgeWorks,
-        magic.PreparedSpell,
+        casting.PreparedSpell,
         spells.Enchantment,
         regency.MagicFund,
     ),
@@ -106,7 +113,7 @@ RULESET = Ruleset(
             fields.GOLD_FIELD,
             Field("regency", Amount("Regency"), Decimal(5)),
             Field("stability", Number("Stability", -WIDEST_SCALE, WIDEST_SCALE), 0),
-            Field("court", economy.COURT_LEVEL, 5),
+            Field("court", accounts.COURT_LEVEL, 5),
             *fields.REGENT_TIES,
         ),
         Holding: tuple(f for f in fields.HOLDING_FIELDS if f.name in ("province", "regent", "type", "level")),
@@ -116,13 +123,13 @@ RULESET = Ruleset(
     draws=_draws,
     marching=marching.by_terrain,
     march=marching.MoveTroops,
-    forecast=economy.forecast,
-    province_income=economy.province_income,
+    forecast=accounts.forecast,
+    province_income=accounts.province_income,
     ideas=holding_ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=level_cap,
-    regent_sheets=economy.domain_sheet,
+    regent_sheets=accounts.domain_sheet,
     province_sheets=welfare.welfare_sheet,
     breaches=_breaches,
     adjust_view=welfare.show_growth,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from demesne.engine import Action, Check, Figure, Game, Modifier, Section
 from demesne.model import Order, Province
 from demesne.rules.common.dice import DifficultyCheck
-from demesne.rules.common.stances import Lever, holding_levers, interventions
-from demesne.rules.ruins.spells import spells_at_work
+from demesne.rules.common.land.stances import Lever, holding_levers, interventions
+from demesne.rules.ruins.magic.spells import spells_at_work
 
 
 class Influence(Figure, frozen=True):

@@ -7,10 +7,10 @@ from random import Random
 from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Regent
+from demesne.rules.common.economy.upkeep import surplus
 from demesne.rules.common.populate import GRANDEST_COURT, grant_holding, populate_realms
-from demesne.rules.common.upkeep import surplus
-from demesne.rules.ruins.economy import court_upkeep, yields
-from demesne.rules.ruins.regency import REGENCY_RULES
+from demesne.rules.ruins.economy.accounts import court_upkeep, yields
+from demesne.rules.ruins.economy.regency import REGENCY_RULES
 
 _COURT_SHARE = Decimal("0.6")
 """The most of its surplus that a domain starts out spending on its court."""

@@ -1,0 +1,101 @@
+"""The three agreements by which a ruler backs another regent throughout the realm."""
+
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Choice, Game, Quote
+from demesne.model import Order, Refusal
+from demesne.rules.classic.land.holdings import CreateHolding, RuleHolding
+from demesne.rules.common.land.holdings import find_holding
+from demesne.rules.common.land.stances import Side, Stance
+from demesne.rules.common.refusals import require_other
+from demesne.rules.common.vocabulary import OtherRegent
+
+_STATUSES = Choice.of(
+    "Status", {"guild": "Official guild", "temple": "State religion", "source": "Court mage"}
+)
+Status = Annotated[str, _STATUSES]
+
+
+class Patronage(Stance, frozen=True, kw_only=True):
+    kind = "patronage"
+    name = "Agreement"
+    public = True
+
+    side: Side = "support"
+    status: Status
+
+    def covers(self, game: Game, actor: int, action: Action, province: int) -> bool:
+        """Not a secret holding, of which the ruler knows nothing."""
+        if actor != self.target or game.world.provinces[province].ruler != self.regent:
+            return False
+        if isinstance(action, RuleHolding):
+            holding = find_holding(game, actor, province, action.type)
+            return not (holding and holding.secret)
+        return isinstance(action, CreateHolding) and not action.secret
+
+    def describe(self, game: Game) -> str:
+        status = _STATUSES.write(game, self.status)
+        return f"{game.regent_name(self.target)} is {game.regent_name(self.regent)}'s {status}"
+
+
+def _granted(game: Game, ruler: int, status: str) -> list[Patronage]:
+    return [patronage for patronage in Patronage.all(game, regent=ruler) if patronage.status == status]
+
+
+class GrantStatus(Action, frozen=True):
+    id = "grant_status"
+    name = "Make Agreement"
+    help = "Name your official guild, state religion or court mage. Your provinces then back their holdings."
+    wordings = ("Make|Name|Appoint {partner} [as] my|the|our {status}",)
+    example = "Make Bensien my official guild"
+    group = "Diplomacy"
+    icon = "seal"
+    on = "regent"
+
+    partner: OtherRegent
+    status: Status
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        require_other(order, self.partner)
+        if not game.world.provinces.by("ruler", order.regent):
+            raise Refusal("Only the ruler of a province can grant this.")
+        former = _granted(game, order.regent, self.status)
+        if any(patronage.target == self.partner for patronage in former):
+            raise Refusal(f"{former[0].describe(game)} already.")
+        return Quote(game.terms(self).cost, notes=tuple(f"Ends this: {p.describe(game)}." for p in former))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for former in _granted(game, attempt.regent, self.status):
+            former.end(game)
+        patronage = Patronage(regent=attempt.regent, target=self.partner, status=self.status).save(game)
+        return f"{patronage.describe(game)}."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
+
+class RevokeStatus(Action, frozen=True):
+    id = "revoke_status"
+    name = "End Agreement"
+    help = "Have no official guild, state religion or court mage."
+    wordings = ("Abolish [my|the] {status}",)
+    example = "Abolish my state religion"
+    kind = "free"
+    group = "Diplomacy"
+    icon = "seal-variant"
+    on = "regent"
+
+    status: Status
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if not _granted(game, order.regent, self.status):
+            raise Refusal(f"{game.regent_name(order.regent)} has no {_STATUSES.write(game, self.status)}.")
+        return Quote(game.terms(self).cost)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for patronage in _granted(game, attempt.regent, self.status):
+            patronage.end(game)
+        return f"{game.regent_name(attempt.regent)} ends the agreement."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True

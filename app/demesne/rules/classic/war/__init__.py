@@ -1,0 +1,1 @@
+"""Troops, ships and wars."""

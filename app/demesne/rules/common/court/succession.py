@@ -1,0 +1,171 @@
+"""Heirs, and what becomes of a domain when the GM marks its regent dead."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from demesne.engine import Action, Attempt, Field, Flag, Game, Ongoing, Quote, Ref, Section
+from demesne.engine.figures import Figure
+from demesne.model import Character, Order, Refusal, Regent
+from demesne.rules.common.court.lieutenants import AnyLieutenant, Whereabouts, lieutenant_of, lose_lieutenant
+from demesne.rules.common.court.transfers import transfer_domain, transfer_province
+from demesne.rules.common.land.holdings import destroy_holding
+from demesne.rules.common.land.loyalty import shift_loyalty
+from demesne.rules.common.refusals import require_other
+from demesne.rules.common.ties import named_by
+from demesne.rules.common.vocabulary import RegentRef, other_regents
+from demesne.rules.common.war.territory import drop_unheld
+
+
+class Succession(Figure, frozen=True):
+    turns: Annotated[int, Meta(ge=0)]
+    """How long a domain with no heir waits for a claimant."""
+    loyalty: int
+    """What each of those turns does to its provinces."""
+
+
+SUCCESSION = Section("succession", "Succession", Succession)
+DEAD_FIELD = Field("dead", Flag("Dead"), False)
+
+AnyHeir = Annotated[int | None, Ref("Regent", "regents", among=other_regents)]
+
+
+class Heir(Ongoing, frozen=True, kw_only=True):
+    kind = "heir"
+    name = "Heir"
+
+    regent: RegentRef
+    heir: AnyHeir = None
+    lieutenant: AnyLieutenant = None
+
+    def describe(self, game: Game) -> str:
+        name = game.regent_name(self.heir) if self.heir else game.title("characters", self.lieutenant or 0)
+        return f"{name} is heir to {game.regent_name(self.regent)}"
+
+
+class Interregnum(Ongoing, frozen=True, kw_only=True):
+    kind = "interregnum"
+    name = "Interregnum"
+    public = True
+
+    regent: RegentRef
+    since: int = 0
+
+    def describe(self, game: Game) -> str:
+        last = self.since + game.figures[SUCCESSION].turns - 1
+        return f"The domain of the late {game.regent_name(self.regent)} can be claimed through turn {last}"
+
+
+def is_dead(regent: Regent) -> bool:
+    return bool(regent.traits.get("dead"))
+
+
+def require_alive(regent: Regent) -> None:
+    if is_dead(regent):
+        raise Refusal(f"{regent.name} is dead.")
+
+
+def has_domain(game: Game, regent: int) -> bool:
+    world = game.world
+    return bool(
+        world.provinces.by("ruler", regent)
+        or world.holdings.by("regent", regent)
+        or world.units.by("regent", regent)
+    )
+
+
+def settle_succession(game: Game, regent: Regent) -> None:
+    vacancy = next(iter(Interregnum.all(game, regent=regent.id)), None)
+    if not is_dead(regent) or not has_domain(game, regent.id):
+        if vacancy:
+            vacancy.end(game)
+        return
+    game.pay(regent.id, {"regency": game.funds(regent.id, "regency")}, "Died with the regent")
+    named = next(iter(Heir.all(game, regent=regent.id)), Heir(regent=regent.id))
+    lieutenant, heir = game.world.characters.get(named.lieutenant), game.world.regents.get(named.heir)
+    if lieutenant and lieutenant.regent == regent.id:
+        _raise_up(game, regent, lieutenant)
+        game.log(f"{regent.name} is dead. {lieutenant.name} succeeds.", regent=regent.id, public=True)
+    elif heir and not is_dead(heir):
+        transfer_domain(game, regent, heir.id)
+        wind_up(game, regent)
+        game.log(f"{regent.name} is dead. The domain passes to {heir.name}.", regent=heir.id, public=True)
+    else:
+        _decay(game, regent, vacancy or Interregnum(regent=regent.id, since=game.turn).save(game))
+
+
+def wind_up(game: Game, regent: Regent) -> None:
+    """End the wars, oaths and spells of a regent who is gone."""
+    for effect in Ongoing.all(game):
+        if regent.id in named_by(effect, "regents"):
+            effect.end(game)
+    for vassal in (regent, *game.world.regents.by("liege", regent.id)):
+        game.world.update(vassal, liege=None)
+
+
+def _raise_up(game: Game, regent: Regent, heir: Character) -> None:
+    """The heir takes over the record, so that the domain's ties and history carry on."""
+    personal = ("dead", "spells", "skills", "intelligence")
+    traits = {name: value for name, value in regent.traits.items() if name not in personal}
+    traits |= {name: value for name, value in heir.traits.items() if name in personal}
+    lose_lieutenant(game, heir)
+    for ended in (*Whereabouts.all(game, regent=regent.id), *Interregnum.all(game, regent=regent.id)):
+        ended.end(game)
+    game.world.update(
+        regent, name=heir.name, character_class=heir.character_class, level=heir.level, traits=traits
+    )
+
+
+def _decay(game: Game, regent: Regent, vacancy: Interregnum) -> None:
+    world, figures = game.world, game.figures[SUCCESSION]
+    if game.turn - vacancy.since < figures.turns:
+        for province in world.provinces.by("ruler", regent.id):
+            shift_loyalty(game, province.id, figures.loyalty)
+        game.log(f"{vacancy.describe(game)}.", regent=regent.id, public=True)
+        return
+    for owned in (*world.units.by("regent", regent.id), *world.routes.by("regent", regent.id)):
+        world.remove(owned)
+    for lieutenant in world.characters.by("regent", regent.id):
+        lose_lieutenant(game, lieutenant)
+    for holding in world.holdings.by("regent", regent.id):
+        destroy_holding(game, holding)
+    for province in world.provinces.by("ruler", regent.id):
+        transfer_province(game, province, None)
+    for province in world.provinces.by("occupier", regent.id):
+        drop_unheld(game, province.id)
+    wind_up(game, regent)
+    game.log(f"Nobody has claimed the domain of {regent.name}, and it falls apart.", public=True)
+
+
+class NameHeir(Action, frozen=True):
+    id = "name_heir"
+    name = "Name Heir"
+    help = "Choose the lieutenant or the regent who takes your domain when you die."
+    wordings = (
+        "Name|Designate regent {heir} as [my] heir",
+        "Name|Designate lieutenant {lieutenant} as [my] heir",
+        "Name|Designate {heir} [as] [my] heir",
+        "Name|Designate {lieutenant} [as] [my] heir",
+    )
+    example = "Name Dan as heir"
+    kind = "free"
+    icon = "account-child"
+    on = "regent"
+
+    heir: AnyHeir = None
+    lieutenant: AnyLieutenant = None
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if (self.heir is None) == (self.lieutenant is None):
+            raise Refusal("Choose either a regent or a lieutenant.")
+        if self.heir is not None:
+            require_other(order, self.heir)
+        if self.lieutenant is not None:
+            lieutenant_of(game, order.regent, self.lieutenant)
+        return Quote(game.terms(self).cost)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for former in Heir.all(game, regent=attempt.regent):
+            former.end(game)
+        named = Heir(regent=attempt.regent, heir=self.heir, lieutenant=self.lieutenant).save(game)
+        return f"{named.describe(game)}."

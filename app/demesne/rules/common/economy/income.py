@@ -1,0 +1,142 @@
+"""Taxes, the takings of guilds and temples, and the claims that law holdings make on them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
+from demesne.engine.figures import Figures
+from demesne.model import Holding, Province, Regent
+from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.land.holdings import holdings_in
+from demesne.rules.common.vocabulary import in_gold
+
+SOURCES = {"guild": "Guilds", "temple": "Temples"}
+CLAIMS_MADE = "Law claims"
+CLAIMS_SUFFERED = "Claimed by others' law"
+
+
+class TaxRate(Named, frozen=True, kw_only=True):
+    loyalty: int = 0
+    by_level: dict[Band, Dice] = {}
+
+
+TAX = Section("tax", "Province tax", dict[str, TaxRate])
+COLLECTIONS = Section("collections", "Guild and temple income", dict[Band, dict[Band, Dice]])
+LAW_CLAIMS = Section("law_claims", "Law claims", dict[str, dict[Band, Dice]])
+
+
+class Taking(Struct, frozen=True, gc=False):
+    """What a province or a holding yields its owner in one turn."""
+
+    regent: int
+    source: str
+    level: int
+    dice: Dice
+    holding: int = 0
+    exempt: bool = False
+    """Whether the law can claim none of it."""
+
+    @staticmethod
+    def of(holding: Holding, dice: Dice) -> "Taking":
+        """The law cannot claim from a holding that it does not know of."""
+        return Taking(holding.regent, SOURCES[holding.type], holding.level, dice, holding.id, holding.secret)
+
+
+Takings = Callable[[Game, Province], Iterator[Taking]]
+
+
+def tax_dice(game: Game, province: Province) -> Dice | None:
+    rate = game.figures[TAX].get(province.tax)
+    return banded(rate.by_level, province.level) if rate and not province.sea else None
+
+
+@lru_cache(maxsize=1024)
+def collection_dice(figures: Figures, province_level: int, holding_level: int) -> Dice | None:
+    return banded(banded(figures[COLLECTIONS], province_level) or {}, holding_level)
+
+
+def takings(game: Game, province: Province) -> Iterator[Taking]:
+    collector, figures = province.occupier or province.ruler, game.figures
+    if collector and (dice := tax_dice(game, province)):
+        yield Taking(collector, "Taxes", province.level, dice)
+    for holding in holdings_in(game, province.id, *SOURCES):
+        if not holding.contested and (dice := collection_dice(figures, province.level, holding.level)):
+            yield Taking.of(holding, dice)
+
+
+def collect_income(game: Game, takings: Takings = takings) -> None:
+    income: defaultdict[int, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
+    details = defaultdict(list)
+    name, figures = cache(game.regent_name), game.figures
+    for province in game.world.provinces:
+        laws, place = _claiming_laws(game, province), province.name
+        for taking in takings(game, province):
+            owner, source = taking.regent, taking.source
+            subject = f"{province.id}/{owner}/{source}"
+            left = collected = game.roll(taking.dice, "collection" if taking.holding else "tax", subject)
+            income[owner][source] += collected
+            details[owner].append(f"+{collected} {source} in {place} ({taking.dice.text})")
+            for law in laws:
+                dice = _claim(figures, law, taking, collected) if left else None
+                if dice and (claimed := game.roll(dice, "claim", f"{subject}/{law.regent}")):
+                    claimed = min(claimed, left)
+                    left -= claimed
+                    income[law.regent][CLAIMS_MADE] += claimed
+                    details[law.regent].append(f"+{claimed} claimed from {name(owner)} in {place}")
+                    income[owner][CLAIMS_SUFFERED] -= claimed
+                    details[owner].append(f"-{claimed} claimed by {name(law.regent)} in {place}")
+    for regent, sources in sorted(income.items()):
+        for source, gold in sources.items():
+            game.receive(regent, amounts(gold=gold), source)
+        game.log(f"Collects {in_gold(game, sum(sources.values()))}.", regent=regent, details=details[regent])
+
+
+def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> list[Estimate]:
+    world = game.world
+    places = {holding.province for holding in world.holdings.by("regent", regent.id)}
+    places |= {p.id for field in ("ruler", "occupier") for p in world.provinces.by(field, regent.id)}
+    sums: defaultdict[str, Decimal] = defaultdict(Decimal)
+    for province in (world.provinces[id] for id in sorted(places)):
+        laws = _claiming_laws(game, province)
+        for taking in takings(game, province):
+            if taking.regent == regent.id:
+                sums[taking.source] += taking.dice.mean
+            for collected, chance in taking.dice.odds.items():
+                for law in laws:
+                    if not (dice := _claim(game.figures, law, taking, collected)):
+                        continue
+                    if law.regent == regent.id:
+                        sums[CLAIMS_MADE] += chance * dice.mean
+                    elif taking.regent == regent.id:
+                        sums[CLAIMS_SUFFERED] -= chance * dice.mean
+    return [Estimate(source, "gold", amount) for source, amount in sums.items()]
+
+
+def expected_tax(game: Game, province: Province) -> Decimal:
+    dice = tax_dice(game, province)
+    return dice.mean if dice else Decimal()
+
+
+def _claiming_laws(game: Game, province: Province) -> list[Holding]:
+    return [
+        law
+        for law in holdings_in(game, province.id, "law")
+        if law.level and not (law.contested or law.secret)
+        if game.world.regents[law.regent].traits.get("claims", True)
+    ]
+
+
+def _claim(figures: Figures, law: Holding, taking: Taking, collected: int) -> Dice | None:
+    if taking.exempt or law.regent == taking.regent:
+        return None
+    return _claim_dice(figures, law.level - taking.level, collected)
+
+
+@lru_cache(maxsize=1024)
+def _claim_dice(figures: Figures, advantage: int, collected: int) -> Dice | None:
+    row = "higher" if advantage > 0 else "lower" if advantage < 0 else "equal"
+    return banded(figures[LAW_CLAIMS].get(row, {}), collected)

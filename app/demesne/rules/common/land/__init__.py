@@ -1,0 +1,1 @@
+"""Provinces, holdings and what is built or befalls there."""

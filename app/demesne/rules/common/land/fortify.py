@@ -1,0 +1,133 @@
+"""Castles and fortified holdings."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from demesne.engine import (
+    HOLDING_TYPES,
+    Action,
+    Attempt,
+    Choice,
+    Game,
+    Named,
+    Number,
+    Quote,
+    Section,
+    amounts,
+)
+from demesne.engine.params import Args
+from demesne.model import Order, Refusal
+from demesne.rules.common.land.holdings import find_holding, holding_of, ruled_by
+from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.vocabulary import ProvinceRef, own_types_here, spellings
+
+CASTLE = "castle"
+
+
+class Speed(Named, frozen=True, kw_only=True):
+    dice: Annotated[int, Meta(ge=1, le=9)]
+    """How many times the building pace is rolled each turn."""
+    castle: Decimal
+    holding: Decimal
+
+
+SPEEDS = Section("speeds", "Fortifying: price per level", dict[str, Speed])
+
+
+def _strongholds(game: Game) -> dict[str, Sequence[str]]:
+    return {CASTLE: ("Castle",), **spellings(game.figures[HOLDING_TYPES])}
+
+
+def _own_strongholds(game: Game, regent: int, args: Args) -> list[str]:
+    return [CASTLE, *own_types_here(game, regent, args)]
+
+
+Stronghold = Annotated[str, Choice("Fortify", _strongholds, among=_own_strongholds, spread=True)]
+
+
+class Fortification(Project, frozen=True, kw_only=True):
+    kind = "fortification"
+    name = "Fortification"
+
+    type: Stronghold
+    level: Annotated[int, Number("To level", 1, 99)]
+
+    def subject(self, game: Game) -> str:
+        what = "Castle" if self.type == CASTLE else f"Fortified {self.type}"
+        return f"{what} ({self.level}) in {game.province_name(self.province)}"
+
+    def known_to(self, game: Game, viewer: int | None) -> bool:
+        holding = find_holding(game, self.regent, self.province, self.type)
+        return viewer == self.regent or not (holding and holding.secret)
+
+    def finish(self, game: Game) -> None:
+        if self.type == CASTLE:
+            game.world.update(game.world.provinces[self.province], castle=self.level)
+        elif holding := find_holding(game, self.regent, self.province, self.type):
+            game.world.update(holding, fortified=min(self.level, holding.level))
+
+
+class Fortify(Action, frozen=True, kw_only=True):
+    id = "fortify"
+    name = "Fortify"
+    help = "Start a castle or wall a holding. One action starts any number; each is paid for by instalments."
+    wordings = (
+        "Fortify|Build {type} [holding] [to level {level}] in|at {province}",
+        "Fortify|Build {type} [holding] in|at {province} to level {level}",
+    )
+    clauses = ("[at] {speed} speed",)
+    example = "Fortify castle to level 5 in Alder"
+    group = "Works"
+    icon = "castle"
+
+    type: Stronghold
+    province: ProvinceRef
+    level: Annotated[int | None, Number("To level", 1, 99)] = None
+    speed: Annotated[str, Choice.rows("Speed", SPEEDS)] = "standard"
+
+    def levels(self, game: Game, regent: int) -> range:
+        """The levels to be built: the next one, unless the order names another."""
+        if self.type == CASTLE:
+            built, most = ruled_by(game, regent, self.province).castle, None
+        else:
+            holding = holding_of(game, regent, self.province, self.type)
+            built, most = holding.fortified, holding.level
+        goal = self.level or built + 1
+        if goal <= built:
+            raise Refusal(f"It is at level {built} already.")
+        if most is not None and goal > most:
+            raise Refusal(f"A holding of level {most} cannot be fortified to level {goal}.")
+        return range(built + 1, goal + 1)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        levels, speed = self.levels(game, order.regent), game.figures[SPEEDS][self.speed]
+        if any(
+            w.type == self.type for w in Fortification.all(game, regent=order.regent, province=self.province)
+        ):
+            raise Refusal("Work on it has already begun.")
+        price = speed.holding * len(levels)
+        if self.type == CASTLE:
+            above = sum(level > game.world.provinces[self.province].level for level in levels)
+            price = speed.castle * (
+                len(levels) + above * (game.terms(self).figures["above_province_factor"] - 1)
+            )
+        return Quote(game.terms(self).cost, later=amounts(gold=price), notes=(f"Builds level {levels[-1]}.",))
+
+    def project(self, game: Game, attempt: Attempt) -> Fortification:
+        return Fortification(
+            regent=attempt.regent,
+            province=self.province,
+            type=self.type,
+            level=self.levels(game, attempt.regent)[-1],
+            price=later_gold(attempt.quote),
+            crews=game.figures[SPEEDS][self.speed].dice,
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.project(game, attempt).begin(game)
+
+    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
+        return order.agent is None

@@ -1,0 +1,195 @@
+"""The quick battle: each side's modifiers, the exact odds, and the fighting itself."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import accumulate
+from typing import Annotated
+
+from msgspec import Meta
+
+from demesne.engine import Dice, Game, Modifier, Section
+from demesne.engine.figures import Figure
+from demesne.engine.money import plain
+from demesne.model import Province, Unit
+from demesne.model.names import counted, listed
+from demesne.rules.common.court.lieutenants import has_commander
+from demesne.rules.common.tally import VICTORIES, add_to_tally, tally
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.war.territory import castellan
+from demesne.rules.common.war.troops import lose_unit, unit_type
+
+
+class BattleFigures(Figure, frozen=True):
+    ask_gm: bool
+    """Whether each battle waits for the GM, who may enter its result from the table."""
+    rating_per_point: Annotated[int, Meta(ge=1)]
+    most_for_rating: Annotated[int, Meta(ge=0)]
+    facing_archers: int
+    facing_cavalry: int
+    home_terrain: int
+    fortified: int
+    commander: int
+    major_victory: Decimal
+    """The rating of a beaten army that makes the victory a major one."""
+
+
+BATTLE = Section("battle", "Battles", BattleFigures)
+
+_DIE = Dice(1, 6)
+_FATES = {"Unhurt": 0, "Loses a quarter": 25, "Loses half": 50, "Destroyed": 100}
+_ROLL, _ATTACKER_WINS, _DEFENDER_WINS, _WITHDRAWAL = range(4)
+
+
+def strength_after(strength: int, result: int) -> int:
+    """What a unit's modified d6 leaves of it."""
+    if result <= 0:
+        return 0
+    return strength if result >= 6 else max(strength - (50 if result == 1 else 25), 0)
+
+
+def rating(game: Game, units: Sequence[Unit]) -> Decimal:
+    return sum((unit_type(game, unit).rating * unit.strength for unit in units), Decimal()) / 100
+
+
+def has_tag(game: Game, units: Sequence[Unit], *tags: str) -> bool:
+    return any(tag in unit_type(game, unit).tags for unit in units for tag in tags)
+
+
+@dataclass(frozen=True)
+class Side:
+    units: Sequence[Unit]
+    modifiers: Sequence[Modifier]
+
+    @property
+    def bonus(self) -> int:
+        return sum(modifier.value for modifier in self.modifiers)
+
+    @property
+    def regents(self) -> list[int]:
+        return sorted({unit.regent for unit in self.units})
+
+    def describe(self, game: Game) -> str:
+        names = listed(map(game.regent_name, self.regents))
+        size = f"{counted(len(self.units), 'unit')} rated {plain(rating(game, self.units))}"
+        return f"{names}: {', '.join([size, *map(str, self.modifiers)])}."
+
+    def prospects(self, game: Game) -> dict[Decimal, float]:
+        """The chance of each total rating, in hundredths, that the side may be left with."""
+        totals = {Decimal(): 1.0}
+        for unit in self.units:
+            faces = Counter(strength_after(unit.strength, face + self.bonus) for face in range(1, 7))
+            worth, summed = unit_type(game, unit).rating, defaultdict[Decimal, float](float)
+            for left, ways in faces.items():
+                for so_far, chance in totals.items():
+                    summed[so_far + worth * left] += chance * ways / 6
+            totals = summed
+        return totals
+
+    def survivors(self, game: Game) -> list[Unit]:
+        return [game.world.units[unit.id] for unit in self.units if unit.id in game.world.units]
+
+
+@dataclass(frozen=True)
+class Battle:
+    """The side with the greater rating left wins; the defender wins a tie."""
+
+    province: Province
+    attacker: Side
+    defender: Side
+
+    @classmethod
+    def between(
+        cls, game: Game, province: Province, attack: Sequence[Unit], defence: Sequence[Unit]
+    ) -> "Battle":
+        walled = castellan(game, province) in {unit.regent for unit in defence}
+        return cls(
+            province, _side(game, province, attack, defence), _side(game, province, defence, attack, walled)
+        )
+
+    def odds(self, game: Game) -> float:
+        """The attacker's chance."""
+        totals, chances = zip(*sorted(self.defender.prospects(game).items()), strict=True)
+        below = [0.0, *accumulate(chances)]
+        attack = self.attacker.prospects(game).items()
+        return round(sum(chance * below[bisect_left(totals, total)] for total, chance in attack), 12)
+
+    def describe(self, game: Game) -> tuple[str, ...]:
+        chance = f"The attacker wins the quick battle {self.odds(game):.0%} of the time."
+        return self.attacker.describe(game), self.defender.describe(game), chance
+
+    def fight(self, game: Game, may_withdraw: bool = True) -> bool:
+        """Deal the losses, log them, and say whether the attacker won."""
+        details, choice = list(self.describe(game)), self._ruling(game, may_withdraw)
+        if choice == _WITHDRAWAL:
+            game.log(
+                f"The defenders of {self.province.name} give way.", province=self.province.id, public=True
+            )
+            return True
+        for side in (self.attacker, self.defender):
+            won_at_table = (choice == _ATTACKER_WINS) == (side is self.attacker)
+            for unit in side.units:
+                details.append(self._suffer(game, side, unit, None if choice == _ROLL else won_at_table))
+        left = [rating(game, side.survivors(game)) for side in (self.attacker, self.defender)]
+        won = left[0] > left[1] if choice == _ROLL else choice == _ATTACKER_WINS
+        self._announce(
+            game, *((self.attacker, self.defender) if won else (self.defender, self.attacker)), details
+        )
+        return won
+
+    def _ruling(self, game: Game, may_withdraw: bool) -> int:
+        if not game.figures[BATTLE].ask_gm:
+            return _ROLL
+        options = ["Roll the quick battle", "The attacker won at the table", "The defender won at the table"]
+        options += ["The defenders withdraw without a fight"] if may_withdraw else []
+        question = " ".join((f"Battle in {self.province.name}.", *self.describe(game)))
+        return game.ask(question, options, _ROLL, self.province.id).value
+
+    def _suffer(self, game: Game, side: Side, unit: Unit, won_at_table: bool | None) -> str:
+        title = f"{game.regent_name(unit.regent)}'s unit {game.title('units', unit.id)}"
+        if won_at_table is None:
+            roll = game.roll(_DIE, "battle", unit.id)
+            left, cause = strength_after(unit.strength, roll + side.bonus), f"rolls {roll}{side.bonus:+}"
+        else:
+            fate = game.ask(f"What became of {title}?", list(_FATES), int(not won_at_table), self.province.id)
+            left, cause = max(unit.strength - list(_FATES.values())[fate.value], 0), "fights at the table"
+        if not left:
+            lose_unit(game, unit)
+            return f"{title} {cause} and is destroyed"
+        game.world.update(unit, strength=left)
+        set_traits(game, unit, flag=None)
+        return f"{title} {cause} and is at {left}%"
+
+    def _announce(self, game: Game, winner: Side, loser: Side, details: list[str]) -> None:
+        is_major = rating(game, loser.units) >= game.figures[BATTLE].major_victory
+        names = [listed(map(game.regent_name, side.regents)) for side in (winner, loser)]
+        text = (
+            f"Battle in {self.province.name}: a {'major ' * is_major}victory for {names[0]} over {names[1]}."
+        )
+        first, *others = *self.attacker.regents, *self.defender.regents
+        game.log(text, regent=first, province=self.province.id, details=details, public=True)
+        for regent in others:
+            report = f"{game.regent_name(regent)}'s report of the battle in {self.province.name}."
+            game.log(report, regent=regent, province=self.province.id, details=details)
+        for regent in winner.regents if is_major else ():
+            add_to_tally(game, tally(game, VICTORIES, regent=regent))
+
+
+def _side(
+    game: Game, province: Province, own: Sequence[Unit], foe: Sequence[Unit], walled: bool = False
+) -> Side:
+    figures, regents = game.figures[BATTLE], {unit.regent for unit in own}
+    lead = int((rating(game, own) - rating(game, foe)) / figures.rating_per_point)
+    applying = {
+        "for strength": max(min(lead, figures.most_for_rating), -figures.most_for_rating),
+        "facing archers": figures.facing_archers
+        * (has_tag(game, foe, "archers") and not has_tag(game, own, "cavalry")),
+        "facing cavalry": figures.facing_cavalry
+        * (has_tag(game, foe, "cavalry") and not has_tag(game, own, "pikes", "cavalry")),
+        "on home terrain": figures.home_terrain * (province.ruler in regents),
+        "fortified": figures.fortified * (walled and not has_tag(game, foe, "artillery")),
+        "with a commander": figures.commander * any(has_commander(game, id, province.id) for id in regents),
+    }
+    return Side(own, [Modifier(label, value) for label, value in applying.items() if value])

@@ -1,0 +1,98 @@
+"""Calling a province's people to arms, and sending them home."""
+
+from demesne.engine import Attempt, Game, Quote
+from demesne.model import Order, Province, Refusal, Unit
+from demesne.model.names import counted
+from demesne.rules.common.land.holdings import change_province_level, ruled_by, working_level
+from demesne.rules.common.local import InRuledLand, Local
+from demesne.rules.common.tally import LEVIED, add_to_tally, tally
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.war.troops import MUSTERED, UNITS, Levy
+
+LEVY = "levy"
+
+
+class RaiseLevy(InRuledLand, frozen=True):
+    id = "levy"
+    name = "Raise Levy"
+    help = "Arm a province's people: a unit for each level. It costs the province a level, and loyalty."
+    wordings = ("Raise|Call [a|the] levy|levies in|of {province}", "Levy [province] {province}")
+    example = "Raise levy in Alder"
+    kind = "free"
+    group = "Armies"
+    icon = "pitchfork"
+
+    province: ProvinceRef
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, law = ruled_by(game, order.regent, self.province), game.figures[UNITS][LEVY].law
+        if province.occupier or not province.level:
+            raise Refusal(
+                f"{province.name} {'is occupied' if province.occupier else 'has no people to spare'}."
+            )
+        if working_level(game, order.regent, self.province, "law") < law:
+            raise Refusal(f"A levy needs a law holding of level {law} there.")
+        if tally(game, MUSTERED, province=self.province).count:
+            raise Refusal(f"{province.name} has raised troops this turn already.")
+        note = f"Raises {counted(province.level, 'unit')}; the province falls to level {province.level - 1}."
+        return Quote(game.terms(self).cost, notes=(note,))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        province = game.world.provinces[self.province]
+        levy = Levy(regent=attempt.regent, province=self.province, raised=province.level).save(game)
+        for _ in range(levy.raised):
+            game.world.put(
+                Unit(regent=attempt.regent, province=self.province, type=LEVY, traits={"levy": levy.id})
+            )
+        add_to_tally(game, tally(game, MUSTERED, province=self.province), levy.raised)
+        add_to_tally(game, tally(game, LEVIED, province=self.province))
+        change_province_level(game, province, -1)
+        return f"It raises {counted(levy.raised, 'unit')} and falls to level {province.level - 1}."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
+
+class Unlevy(Local, frozen=True):
+    id = "unlevy"
+    name = "Send Levy Home"
+    help = "Give a province back its level. Half its levy must be there, and none may have fallen elsewhere."
+    wordings = ("Unlevy [province] {province}", "Send [the] levy|levies of|in {province} home")
+    example = "Unlevy Alder"
+    kind = "free"
+    group = "Armies"
+    icon = "home-import-outline"
+
+    province: ProvinceRef
+
+    def levy(self, game: Game, regent: int) -> tuple[Levy, list[Unit]]:
+        """The latest levy, and those of its units that are left."""
+        for levy in reversed(Levy.all(game, regent=regent, province=self.province)):
+            return levy, [u for u in game.world.units.by("regent", regent) if u.traits.get("levy") == levy.id]
+        raise Refusal(f"{game.province_name(self.province)} has no levy out.")
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, (levy, units) = ruled_by(game, order.regent, self.province), self.levy(game, order.regent)
+        if levy.lost_abroad:
+            raise Refusal("Some of the levy was lost outside the province.")
+        if 2 * sum(unit.province == self.province for unit in units) < levy.raised:
+            raise Refusal(f"At least half of the levy must be in {province.name}.")
+        if province.level >= game.terrain(province).max_level:
+            raise Refusal(f"{province.name} has no room for another level.")
+        return Quote(game.terms(self).cost, notes=(f"The province returns to level {province.level + 1}.",))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        province, (levy, units) = game.world.provinces[self.province], self.levy(game, attempt.regent)
+        units.sort(key=lambda unit: unit.province != self.province)
+        for unit in units[: province.level + 1]:
+            game.world.remove(unit)
+        for unit in units[province.level + 1 :]:
+            set_traits(game, unit, levy=None)
+        levy.end(game)
+        change_province_level(game, province, 1)
+        return f"The province returns to level {province.level + 1}."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(Levy.all(game, regent=regent, province=province.id))

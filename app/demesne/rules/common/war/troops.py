@@ -1,0 +1,212 @@
+"""Kinds of troops and ships; mustering, paying and disbanding them."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Ongoing, Quote, Ref, Section, amounts
+from demesne.engine.params import Args
+from demesne.model import Order, Refusal, Regent, Unit
+from demesne.model.names import counted, listed
+from demesne.rules.common.land.holdings import land, present_in, working_level
+from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef, in_gold, spellings
+
+MUSTERED = "Units mustered"
+
+
+class UnitType(Named, frozen=True, kw_only=True):
+    muster: Decimal
+    upkeep: Decimal
+    law: Annotated[int, Meta(ge=0)] = 0
+    """The level of law holding that mustering it needs."""
+    rating: Decimal = Decimal(1)
+    move: Annotated[int, Meta(ge=1)] = 1
+    tags: tuple[str, ...] = ()
+
+
+class ShipType(Named, frozen=True, kw_only=True):
+    price: Decimal
+    upkeep: Decimal
+    carries: Decimal
+    seaworthiness: int
+    cargo: int
+
+
+UNITS = Section("units", "Troops", dict[str, UnitType])
+SHIPS = Section("ships", "Ships", dict[str, ShipType])
+
+_UNLISTED = UnitType(name="Unlisted", muster=Decimal(2), upkeep=Decimal(1))
+
+
+def unit_type(game: Game, unit: Unit) -> UnitType:
+    """Its figures, with what training has added. A type that the rules do not list counts as infantry."""
+    stock, traits = game.figures[UNITS].get(unit.type, _UNLISTED), unit.traits
+    if not traits:
+        return stock
+    return replace(
+        stock,
+        rating=stock.rating + int(traits.get("extra_rating", 0)),
+        move=stock.move + int(traits.get("extra_move", 0)),
+        upkeep=stock.upkeep + int(traits.get("extra_upkeep", 0)),
+        tags=(*stock.tags, *abilities(unit)),
+    )
+
+
+def abilities(unit: Unit) -> list[str]:
+    """The tags that training has added."""
+    return [tag for word in str(unit.traits.get("abilities", "")).split(",") if (tag := word.strip().lower())]
+
+
+def is_ship(game: Game, type: str) -> bool:
+    return type in game.figures[SHIPS]
+
+
+def unit_spellings(game: Game) -> dict[str, Sequence[str]]:
+    return spellings(game.figures[UNITS]) | spellings(game.figures[SHIPS])
+
+
+def unit_upkeep(game: Game, unit: Unit) -> Decimal:
+    return game.figures[SHIPS].get(unit.type, unit_type(game, unit)).upkeep
+
+
+def own_units(game: Game, regent: int, ids: Sequence[int]) -> list[Unit]:
+    units = [game.world.units[id] for id in dict.fromkeys(ids)]
+    if not units:
+        raise Refusal("Choose at least one unit.")
+    for unit in units:
+        if unit.regent != regent:
+            raise Refusal(f"Unit {unit.id} does not belong to {game.regent_name(regent)}.")
+    return units
+
+
+class Levy(Ongoing, frozen=True, kw_only=True):
+    """A province's people under arms. Each of its units holds the effect's id in the trait `levy`."""
+
+    kind = "levy"
+    name = "Levy"
+
+    regent: RegentRef
+    province: ProvinceRef
+    raised: Annotated[int, Number("Units raised")]
+    lost_abroad: bool = False
+
+    def describe(self, game: Game) -> str:
+        return f"Levy of {counted(self.raised, 'unit')} from {game.province_name(self.province)}"
+
+
+def lose_unit(game: Game, unit: Unit) -> None:
+    """Remove a unit. Troops aboard it drown if it is at sea."""
+    if game.world.provinces[unit.province].sea:
+        for passenger in game.world.units.by("aboard", unit.id):
+            lose_unit(game, passenger)
+    for levy in Levy.all(game, regent=unit.regent) if "levy" in unit.traits else ():
+        if levy.id == unit.traits["levy"] and levy.province != unit.province:
+            levy.save(game, lost_abroad=True)
+    game.world.remove(unit)
+
+
+def move_unit(game: Game, unit: Unit, province: int) -> None:
+    """It leaves any castle or trade route behind, and takes along whoever is aboard."""
+    set_traits(game, unit, garrison=None, route=None)
+    for moved in (unit, *game.world.units.by("aboard", unit.id)):
+        game.world.update(moved, province=province)
+
+
+def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
+    """Units that cannot be paid are marked, and leave if they go unpaid a second turn."""
+    funds, due, unpaid = game.funds(regent.id, "gold"), Decimal(), []
+    for unit in sorted(units, key=lambda unit: not unit.unpaid):
+        if due + unit_upkeep(game, unit) <= funds:
+            due += unit_upkeep(game, unit)
+            game.world.update(unit, unpaid=False)
+        else:
+            unpaid.append(unit)
+    game.pay(regent.id, amounts(gold=due), "Troops and ships")
+    for unit in (unit for unit in unpaid if unit.id in game.world.units):
+        fate = "goes unpaid again and disbands" if unit.unpaid else "goes unpaid"
+        game.log(f"Unit {game.title('units', unit.id)} {fate}.", regent=regent.id, province=unit.province)
+        if unit.unpaid:
+            lose_unit(game, unit)
+        else:
+            game.world.update(unit, unpaid=True)
+
+
+def units_left(count: int) -> str:
+    return f"only {counted(count, 'more unit')}" if count else "no more units"
+
+
+def name_units(ids: Sequence[int]) -> str:
+    return f"{'units' if len(ids) > 1 else 'unit'} {listed(map(str, ids))}"
+
+
+def _musterable(game: Game, regent: int, args: Args) -> list[str]:
+    return [key for key, row in game.figures[UNITS].items() if "levy" not in row.tags]
+
+
+class Muster(Action, frozen=True, kw_only=True):
+    id = "muster"
+    name = "Muster Troops"
+    help = "Raise units. A province yields its level in units a turn, and better troops need more law."
+    wordings = ("Muster|Recruit [{count}] [unit|units of] {type} in|at [province] {province}",)
+    example = "Muster 2 infantry in Alder"
+    kind = "free"
+    group = "Armies"
+    icon = "account-multiple-plus"
+
+    count: Annotated[int, Number("Units", 1, 99)] = 1
+    type: Annotated[str, Choice.rows("Type", UNITS, among=_musterable, spread=True)]
+    province: ProvinceRef
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, troops = land(game, self.province), game.figures[UNITS][self.type]
+        if "levy" in troops.tags:
+            raise Refusal("Levies are called up, not mustered.")
+        present_in(game, order.regent, self.province)
+        if province.occupier not in (None, order.regent):
+            raise Refusal(f"{province.name} is occupied.")
+        if working_level(game, order.regent, self.province, "law") < troops.law:
+            raise Refusal(f"Mustering {troops.name.lower()} needs a law holding of level {troops.law} there.")
+        left = max(province.level - tally(game, MUSTERED, province=self.province).count, 0)
+        if self.count > left:
+            raise Refusal(f"{province.name} can raise {units_left(left)} this turn.")
+        upkeep = in_gold(game, troops.upkeep * self.count)
+        return Quote(amounts(gold=troops.muster * self.count), notes=(f"Upkeep is {upkeep} a turn.",))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        recruit = Unit(regent=attempt.regent, province=self.province, type=self.type)
+        ids = [game.world.put(recruit).id for _ in range(self.count)]
+        add_to_tally(game, tally(game, MUSTERED, province=self.province), self.count)
+        return f"Raised as {name_units(ids)}."
+
+
+class Disband(Action, frozen=True):
+    id = "disband"
+    name = "Disband"
+    help = "Dismiss units, and stop paying for them."
+    wordings = ("Disband unit|units {units} [at|in {province}]",)
+    example = "Disband unit 1"
+    kind = "free"
+    group = "Armies"
+    icon = "account-multiple-remove"
+    on = "units"
+
+    units: OwnUnits
+    province: Annotated[int | None, Ref("Only if in", "provinces")] = None
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        for unit in own_units(game, order.regent, self.units):
+            if self.province not in (None, unit.province):
+                raise Refusal(f"Unit {unit.id} is in {game.province_name(unit.province)}.")
+            if game.world.provinces[unit.province].sea and game.world.units.by("aboard", unit.id):
+                raise Refusal(f"Ship {unit.id} is at sea with troops aboard.")
+        return Quote(game.terms(self).cost)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for unit in own_units(game, attempt.regent, self.units):
+            lose_unit(game, unit)
+        return "Disbanded."

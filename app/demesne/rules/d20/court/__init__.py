@@ -1,0 +1,1 @@
+"""Regents, their servants and their successors."""

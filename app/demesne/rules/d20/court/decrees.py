@@ -1,0 +1,293 @@
+"""Decrees: court actions whose price falls as the court grows."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Choice, Dice, Figure, Game, Ongoing, Quote, Ref, Section, Text
+from demesne.engine.action import verdict
+from demesne.engine.money import amounts, total
+from demesne.engine.params import Args
+from demesne.model import Amounts, Order, Province, Refusal
+from demesne.model.names import listed
+from demesne.rules.common.bands import banded
+from demesne.rules.common.court import affairs
+from demesne.rules.common.land import domain_actions
+from demesne.rules.common.land.holdings import ruled_by
+from demesne.rules.common.land.projects import Project
+from demesne.rules.common.land.random_events import EVENTS, start_trouble
+from demesne.rules.common.local import InRuledLand
+from demesne.rules.common.refusals import require_text
+from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
+from demesne.rules.d20.checks import Arrests
+from demesne.rules.d20.economy.trade import destroy_route, passes, routes_through
+from demesne.rules.d20.land.building import works_in
+from demesne.rules.d20.land.loyalty import move_loyalty
+from demesne.rules.d20.slots import COURT_FIGURES
+
+
+class Decrees(Figure, frozen=True):
+    seizure: Dice
+    seizure_loyalty: int
+    arrest_penalty: int
+
+
+DECREES = Section("decrees", "Decrees", Decrees)
+
+
+def decree_cost(game: Game, order: Order, action: Action) -> Amounts:
+    gold = banded(game.figures[COURT_FIGURES].decree_cost, game.world.regents[order.regent].court)
+    return total(game.terms(action).cost, amounts(gold=gold or 0))
+
+
+class SetTax(domain_actions.SetTax, frozen=True):
+    kind = "court"
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        return replace(super().quote(game, order), cost=decree_cost(game, order, self))
+
+
+class SetCourt(affairs.SetCourt, frozen=True):
+    help = "Decree a new level for your court. A larger one costs more upkeep and takes more court actions."
+    kind = "court"
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        return Quote(decree_cost(game, order, self))
+
+
+class Decree(Action, frozen=True):
+    id = "decree"
+    name = "Decree"
+    help = (
+        "Proclaim anything else, such as a guild policy. The GM rules on it; it may cause another an event."
+    )
+    wordings = ("Decree : {text}",)
+    clauses = ("causing {event} for {target} in {province}",)
+    example = "Decree: no salt is to leave the realm"
+    kind = "court"
+    icon = "script-text"
+    on = "regent"
+
+    text: Annotated[str, Text("Decree")]
+    event: Annotated[str | None, Choice.rows("Event to cause", EVENTS)] = None
+    target: Annotated[int | None, Ref("For", "regents")] = None
+    province: Annotated[int | None, Ref("In", "provinces")] = None
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        require_text(self.text, "Say what is decreed.")
+        if len({value is None for value in (self.event, self.target, self.province)}) > 1:
+            raise Refusal("To cause an event, name the event, the regent and the province.")
+        return Quote(decree_cost(game, order, self), notes=("The GM rules on the outcome.",))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        options, name = ("It takes effect", "It is ignored"), game.regent_name(attempt.regent)
+        aim = ""
+        if self.event and self.target:
+            event = game.figures[EVENTS][self.event].name.lower()
+            aim = f" (to cause {event} for {game.regent_name(self.target)})"
+        answer = game.ask(f"{name} decrees: {self.text}{aim}", options, province=self.province)
+        game.log(f"{name} decrees: {self.text}", public=True)
+        if answer.value == 0 and self.event and self.target and self.province:
+            start_trouble(game, self.target, self.province, self.event)
+        return verdict(options, answer)
+
+
+class LocalDecree(InRuledLand, frozen=True):
+    """A decree that only the ruler of its province can make."""
+
+    kind = "court"
+    group = "Decrees"
+
+    province: ProvinceRef
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province = ruled_by(game, order.regent, self.province)
+        if province.occupier not in (None, order.regent):
+            raise Refusal(f"{province.name} is occupied.")
+        return Quote(decree_cost(game, order, self), notes=(self.effect(game, order.regent),))
+
+    def effect(self, game: Game, regent: int) -> str:
+        """What it would do, or a Refusal."""
+        raise NotImplementedError
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
+
+class SeizeAssets(LocalDecree, frozen=True):
+    id = "seize_assets"
+    name = "Seize Assets"
+    help = "Take gold from the people of a province, once a turn. They resent it."
+    wordings = ("Seize assets in|at {province}",)
+    example = "Seize assets in Alder"
+    icon = "hand-coin"
+    private_result = True
+
+    def effect(self, game: Game, regent: int) -> str:
+        if tally(game, "Seizures", province=self.province).count:
+            raise Refusal("There is nothing more to seize there this turn.")
+        figures = game.figures[DECREES]
+        return f"Brings in {figures.seizure} GB and changes loyalty by {figures.seizure_loyalty}."
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        figures = game.figures[DECREES]
+        seized = amounts(gold=game.roll(figures.seizure, "seizure"))
+        game.receive(attempt.regent, seized, f"Seized in {game.province_name(self.province)}")
+        add_to_tally(game, tally(game, "Seizures", province=self.province))
+        return (
+            f"It brings in {game.money(seized)}. {move_loyalty(game, self.province, figures.seizure_loyalty)}"
+        )
+
+
+class Arrest(LocalDecree, frozen=True):
+    id = "arrest"
+    name = "Make Arrests"
+    help = (
+        "Hold a regent's people, so that their actions in your province are harder for the rest of the turn."
+    )
+    wordings = ("Arrest {target}'s people|agents in|at {province}",)
+    example = "Arrest Bensien's people in Alder"
+    icon = "handcuffs"
+    announces = True
+
+    target: OtherRegent
+
+    def effect(self, game: Game, regent: int) -> str:
+        if self.target == regent:
+            raise Refusal("Name another regent.")
+        if any(one.target == self.target for one in Arrests.all(game, regent=regent, province=self.province)):
+            raise Refusal("They are under arrest already.")
+        return f"Adds {game.figures[DECREES].arrest_penalty} to the DC of their actions there."
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        penalty = game.figures[DECREES].arrest_penalty
+        Arrests(
+            regent=attempt.regent,
+            province=self.province,
+            target=self.target,
+            penalty=penalty,
+            until=game.turn,
+        ).save(game)
+        return "They are held."
+
+
+class DestroyRoute(LocalDecree, frozen=True):
+    id = "destroy_trade_route"
+    name = "Destroy Trade Route"
+    help = "Close for good a trade route that passes through your province."
+    wordings = ("Destroy|Suppress [trade] route {route} in|at {province}",)
+    example = "Destroy trade route 1 in Birch"
+    icon = "cancel"
+
+    route: Annotated[int, Ref("Route", "routes", among=routes_through)]
+
+    def effect(self, game: Game, regent: int) -> str:
+        route = game.world.routes[self.route]
+        if not passes(game, route, self.province):
+            raise Refusal(f"That route does not pass through {game.province_name(self.province)}.")
+        return f"{game.regent_name(route.regent)} loses route {game.route_name(route.id)}."
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        destroy_route(
+            game, game.world.routes[self.route], f"{game.regent_name(attempt.regent)} has forbidden it"
+        )
+        return "The route is destroyed."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler == regent and bool(routes_through(game, regent, {"province": province.id}))
+
+
+def _builders(game: Game, regent: int, args: Args) -> list[int]:
+    works = works_in(game, args.get("province", 0))
+    return sorted({work.regent for work in works if work.known_to(game, regent)} - {regent})
+
+
+class StopConstruction(LocalDecree, frozen=True):
+    id = "stop_construction"
+    name = "Stop Construction"
+    help = "End another regent's works in your province. What they have paid is lost."
+    wordings = ("Stop {builder}'s construction|works in|at {province}",)
+    example = "Stop Bensien's construction in Alder"
+    icon = "hammer-wrench"
+
+    builder: Annotated[int, Ref("Builder", "regents", among=_builders, spread=True)]
+
+    def works(self, game: Game, regent: int) -> list[Project]:
+        return [work for work in works_in(game, self.province, self.builder) if work.known_to(game, regent)]
+
+    def effect(self, game: Game, regent: int) -> str:
+        if not (works := self.works(game, regent)):
+            raise Refusal(f"{game.regent_name(self.builder)} is building nothing there.")
+        return f"Stops: {listed(work.subject(game) for work in works)}."
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for work in self.works(game, attempt.regent):
+            work.end(game)
+            game.log(
+                f"{work.subject(game)} is stopped by decree.", regent=self.builder, province=self.province
+            )
+        return "Stopped."
+
+
+class MusterBan(Ongoing, frozen=True, kw_only=True):
+    kind = "muster_ban"
+    name = "Ban on mustering"
+    public = True
+
+    regent: RegentRef
+    province: ProvinceRef
+
+    def describe(self, game: Game) -> str:
+        return f"Only {game.regent_name(self.regent)} may muster in {game.province_name(self.province)}"
+
+
+class BanMustering(LocalDecree, frozen=True):
+    id = "ban_mustering"
+    name = "Ban Mustering"
+    help = "Stop other regents from raising troops in your province, for as long as you rule it."
+    wordings = ("Ban|Stop|Forbid mustering in|at {province}",)
+    example = "Ban mustering in Alder"
+    icon = "account-cancel"
+
+    def effect(self, game: Game, regent: int) -> str:
+        if MusterBan.all(game, regent=regent, province=self.province):
+            raise Refusal("It is banned already.")
+        return "It stands until you allow mustering again."
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        MusterBan(regent=attempt.regent, province=self.province).save(game)
+        return "Decreed."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler == regent and not AllowMustering.suits(game, regent, province)
+
+
+class AllowMustering(LocalDecree, frozen=True):
+    id = "allow_mustering"
+    name = "Allow Mustering"
+    help = "Lift your ban on mustering."
+    wordings = ("Allow mustering in|at {province}",)
+    example = "Allow mustering in Alder"
+    icon = "account-check"
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(MusterBan.all(game, regent=regent, province=province.id))
+
+    def effect(self, game: Game, regent: int) -> str:
+        if not MusterBan.all(game, regent=regent, province=self.province):
+            raise Refusal("It is not banned.")
+        return "Others may muster there again."
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for ban in MusterBan.all(game, province=self.province):
+            ban.end(game)
+        return "Decreed."
+
+
+def require_leave_to_muster(game: Game, regent: int, province: int) -> None:
+    for ban in MusterBan.all(game, province=province):
+        if regent != ban.regent == game.world.provinces[province].ruler:
+            raise Refusal(f"{ban.describe(game)}, by decree.")

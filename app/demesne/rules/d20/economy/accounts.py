@@ -1,0 +1,108 @@
+"""What a regent gains and pays at the end of a season."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from demesne.engine import Estimate, Game, amounts, total
+from demesne.model import Amounts, Province, Regent
+from demesne.rules.common.diplomacy.vassalage import expected_tribute
+from demesne.rules.common.economy import income
+from demesne.rules.common.economy.regency import collect_regency, domain_power, regency_due
+from demesne.rules.common.economy.upkeep import army_charge, domain_charges, pay_upkeep
+from demesne.rules.common.land.fortify import Fortification
+from demesne.rules.common.land.projects import continue_projects, expected_instalments
+from demesne.rules.common.land.random_events import suffer_troubles
+from demesne.rules.common.magic.ley_lines import ley_charge
+from demesne.rules.d20.economy import trade
+from demesne.rules.d20.economy.embargo import embargoers, lowered_tax
+from demesne.rules.d20.economy.services import service_income
+from demesne.rules.d20.intrigue.spies import Agent
+from demesne.rules.d20.land.edifices import prestige
+from demesne.rules.d20.land.provinces import contesters
+from demesne.rules.d20.magic import ley
+
+
+def as_taxed(game: Game, province: Province) -> Province:
+    """The province with the rate that it really pays."""
+    if contesters(game, province):
+        return replace(province, tax="")
+    return replace(province, tax=lowered_tax(game, province)) if embargoers(game, province.id) else province
+
+
+def takings(game: Game, province: Province) -> Iterator[income.Taking]:
+    immune = embargoers(game, province.id)
+    for taking in income.takings(game, as_taxed(game, province)):
+        is_guild = bool(taking.holding) and game.world.holdings[taking.holding].type == "guild"
+        yield replace(taking, exempt=True) if is_guild and taking.regent in immune else taking
+
+
+def province_income(game: Game, province: Province) -> Decimal:
+    return income.expected_tax(game, as_taxed(game, province))
+
+
+def collect_income(game: Game) -> None:
+    income.collect_income(game, takings)
+
+
+def collect_trade(game: Game, regent: Regent) -> None:
+    trade.collect_trade(game, regent)
+    if earned := amounts(gold=service_income(game, regent)):
+        game.receive(regent.id, earned, "Trade services")
+        game.log(f"Trade services earn {game.money(earned)}.", regent=regent.id)
+
+
+def power_of(game: Game, regent: Regent) -> dict[str, Decimal]:
+    """Each working trade route counts as one level, whatever it earns."""
+    power = domain_power(game, regent, Decimal(trade.working_routes(game, regent)))
+    ruled = [p for p in game.world.provinces.by("ruler", regent.id) if p.occupier is None]
+    power["contested provinces"] = -Decimal(sum(p.level for p in ruled if contesters(game, p)))
+    power["prestige holdings"] = Decimal(prestige(game, regent))
+    return {source: amount for source, amount in power.items() if amount}
+
+
+def gain_regency(game: Game, regent: Regent) -> None:
+    collect_regency(game, regent, power_of(game, regent))
+
+
+def maintain_domain(game: Game, regent: Regent) -> None:
+    pay_upkeep(game, regent, domain_charges(game, regent), game.world.units.by("regent", regent.id))
+    ley.maintain_ley_lines(game, regent)
+    _keep_agents(game, regent)
+    continue_projects(game, regent, Fortification)
+    suffer_troubles(game, regent)
+    trade.suffer_ruin(game, regent)
+
+
+def hear_agents(game: Game, regent: Regent) -> None:
+    for agent in Agent.all(game, regent=regent.id):
+        agent.report(game)
+
+
+def forecast(game: Game, regent: Regent) -> list[Estimate]:
+    payrolls: defaultdict[str, Amounts] = defaultdict(dict)
+    for agent in Agent.all(game, regent=regent.id):
+        payrolls[agent.payroll] = total(payrolls[agent.payroll], agent.upkeep(game))
+    return [
+        Estimate("Regency", "regency", regency_due(regent, power_of(game, regent))),
+        *income.expected_income(game, regent, takings),
+        Estimate("Trade routes", "gold", trade.trade_income(game, regent)),
+        Estimate("Trade services", "gold", service_income(game, regent)),
+        *expected_tribute(game, regent),
+        *domain_charges(game, regent),
+        ley_charge(game, ley.main_lines(game, regent.id)),
+        army_charge(game, game.world.units.by("regent", regent.id)),
+        *(Estimate(name, r, -amount) for name, due in payrolls.items() for r, amount in due.items()),
+        expected_instalments(game, regent, Fortification)._replace(source="Fortifications in progress"),
+    ]
+
+
+def _keep_agents(game: Game, regent: Regent) -> None:
+    for agent in Agent.all(game, regent=regent.id):
+        if game.can_pay(regent.id, agent.upkeep(game)):
+            game.pay(regent.id, agent.upkeep(game), agent.payroll)
+        else:
+            agent.end(game)
+            game.log(f"{agent.describe(game)}, but goes unpaid and leaves your service.", regent=regent.id)

@@ -1,0 +1,205 @@
+"""Espionage, the guard against it, and rumours."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Choice, Game, Modifier, Money, Number, Ongoing, Quote, Text, total
+from demesne.engine.action import verdict
+from demesne.model import Amounts, Order, Refusal
+from demesne.rules.common.court.lieutenants import actor
+from demesne.rules.common.intrigue.knowledge import learn_holding
+from demesne.rules.common.land.holdings import best_holding, holdings_in, strongest, working_holdings
+from demesne.rules.common.land.random_events import EVENTS, start_trouble
+from demesne.rules.common.refusals import require_text
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.d20.checks import dc, helping, hindering, influences, skill
+from demesne.rules.d20.intrigue import dossiers
+from demesne.rules.d20.intrigue.spies import Spy, Victim, victim_in
+
+_MISSIONS = {
+    "survey": "Survey the province|Reveal holdings|Gather information",
+    "treaties": "Reveal treaties|Reveal diplomatic treaties",
+    "armies": "Reveal armies|Reveal troops",
+    "investigate": "Investigate espionage|Investigate",
+    "event": "Create an event|Create event|Stir up trouble",
+    "rescue": "Rescue a captive|Rescue",
+    "travel": "Travel covertly|Covert travel",
+    "assassin": "Hire an assassin|Hire assassin|Assassinate",
+    "other": "Do something else|Other",
+}
+_INQUIRIES = {"survey", "treaties", "armies", "investigate"}
+_NEED_A_VICTIM = {"treaties", "armies", "event"}
+
+
+class Vigilance(Ongoing, frozen=True, kw_only=True):
+    kind = "counter_espionage"
+    name = "Counter-espionage"
+
+    regent: RegentRef
+    points: Annotated[int, Number("Added to the DC", 0, 10_000_000)]
+
+    def describe(self, game: Game) -> str:
+        return f"Counter-espionage adds {self.points} to the DC"
+
+
+class Trail(Ongoing, frozen=True, kw_only=True):
+    """What an attempt leaves behind for an investigation to find."""
+
+    kind = "espionage_trail"
+    name = "Traces of espionage"
+
+    regent: RegentRef
+    province: ProvinceRef
+    mission: Annotated[str, Choice.of("Mission", _MISSIONS)]
+
+    def describe(self, game: Game) -> str:
+        who, place = game.regent_name(self.regent), game.province_name(self.province)
+        return f"{who}'s agents came to {place} to {self.params()['mission'].write(game, self.mission)}"
+
+
+class Espionage(Action, frozen=True):
+    id = "espionage"
+    name = "Espionage"
+    help = "Send agents into a province. If they fail by 10 or more, their victim learns who sent them."
+    wordings = (
+        "Espionage in|at {province} [against {target}] [to {mission}]",
+        "Spy on|in {province} [against {target}] [to {mission}]",
+    )
+    clauses = ("namely {event}", "note : {plan}")
+    example = "Espionage in Birch against Bensien to reveal armies"
+    group = "Intrigue"
+    icon = "eye-outline"
+    called = ("Espionage",)
+
+    province: ProvinceRef
+    mission: Annotated[str, Choice.of("Mission", _MISSIONS)] = "survey"
+    target: Victim = None
+    event: Annotated[str | None, Choice.rows("Event to create", EVENTS)] = None
+    plan: Annotated[str, Text("Note for the GM")] = ""
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        victim, terms = victim_in(game, order.regent, self.province, self.target), game.terms(self)
+        if victim is None and self.mission in _NEED_A_VICTIM:
+            raise Refusal("Name the regent to spy on.")
+        if (self.event is None) == (self.mission == "event"):
+            raise Refusal('An event is created by writing "to create an event, namely brigands" or the like.')
+        notes = () if self.mission in {*_INQUIRIES, "event"} else ("The GM rules on what follows a success.",)
+        return Quote(terms.cost, dc(terms.target, self._modifiers(game, order, victim)), notes=notes)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        victim = victim_in(game, attempt.regent, self.province, self.target)
+        self._leave_trail(game, attempt.regent)
+        if self.mission in _INQUIRIES:
+            for holding in holdings_in(game, self.province) if self.mission == "survey" else ():
+                learn_holding(game, attempt.regent, holding)
+            found = list(self._findings(game, attempt.regent, victim)) or ["Nothing was found"]
+            text = f"Report from {game.province_name(self.province)}."
+            game.log(text, regent=attempt.regent, province=self.province, details=found)
+            return "The agents bring their report."
+        if victim and self.event:
+            start_trouble(game, victim, self.province, self.event)
+            return "The trouble has begun."
+        options = ("The mission is carried out", "It comes to nothing")
+        mission, place = self.params()["mission"].write(game, self.mission), game.province_name(self.province)
+        question = (
+            f"{game.regent_name(attempt.regent)}'s agents are in place in {place} to {mission}. {self.plan}"
+        )
+        answer = game.ask(question.strip(), options, province=self.province)
+        return verdict(options, answer)
+
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        self._leave_trail(game, attempt.regent)
+        victim = victim_in(game, attempt.regent, self.province, self.target)
+        if victim is None or -attempt.outcome.margin < game.terms(self).whole("exposed_margin"):
+            return ""
+        text = (
+            f"{game.regent_name(attempt.regent)}'s agents are caught in {game.province_name(self.province)}."
+        )
+        game.log(text, regent=victim, province=self.province)
+        return f"{game.regent_name(victim)} learns who sent them."
+
+    def _modifiers(self, game: Game, order: Order, victim: int | None) -> Iterator[Modifier]:
+        province, terms = game.world.provinces[self.province], game.terms(self)
+        yield Modifier("the province's level", province.level)
+        yield helping(best_holding(game, order.regent, self.province))
+        yield hindering(
+            game,
+            strongest(h for h in working_holdings(game, self.province, "law") if h.regent != order.regent),
+        )
+        spies = [spy for spy in Spy.all(game, regent=order.regent) if spy.target is not None]
+        if any(spy.province == self.province or spy.target == victim for spy in spies):
+            yield Modifier("own spy", terms.whole("spy_bonus"))
+        if self.mission in _INQUIRIES:
+            yield Modifier("Gather Information", skill(actor(game, order), "gather_information"))
+        if any(spy.guards and spy.regent != order.regent for spy in Spy.all(game, province=self.province)):
+            yield Modifier("a spy on guard", -terms.whole("guard_penalty"), secret=True)
+        for defender in sorted({id for id in (victim, province.ruler) if id and id != order.regent}):
+            points = sum(watch.points for watch in Vigilance.all(game, regent=defender))
+            yield Modifier(f"{game.regent_name(defender)}'s counter-espionage", -points, secret=True)
+        yield from (replace(one, secret=True) for one in influences(game, order, self, self.province))
+
+    def _findings(self, game: Game, regent: int, victim: int | None) -> Iterator[str]:
+        if self.mission == "survey":
+            yield from dossiers.of_province(game, self.province)
+        elif self.mission == "investigate":
+            yield from (
+                t.describe(game) for t in Trail.all(game, province=self.province) if t.regent != regent
+            )
+            for spy in Spy.all(game, province=self.province):
+                if spy.regent != regent:
+                    yield f"{spy.describe(game)} for {game.regent_name(spy.regent)}"
+        elif victim is not None:
+            yield from (dossiers.of_armies if self.mission == "armies" else dossiers.of_treaties)(
+                game, victim
+            )
+
+    def _leave_trail(self, game: Game, regent: int) -> None:
+        until = game.turn + game.terms(self).whole("trail_turns")
+        Trail(regent=regent, province=self.province, mission=self.mission, until=until).save(game)
+
+
+class CounterEspionage(Action, frozen=True):
+    id = "counter_espionage"
+    name = "Counter-Espionage"
+    help = "For the rest of the turn, each GB or RP adds 1 to the DC of espionage against your domain."
+    wordings = ("Counter espionage with|spending|investing {stake}", "Counterespionage [with] {stake}")
+    example = "Counter espionage with 2 GB and 1 RP"
+    kind = "court"
+    group = "Intrigue"
+    icon = "shield-search"
+    on = "regent"
+    announces = True
+
+    stake: Annotated[Amounts, Money("Invest")]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if not total(self.stake) or any(amount % 1 for amount in self.stake.values()):
+            raise Refusal("Invest a whole number of GB or RP.")
+        return Quote(total(game.terms(self).cost, self.stake), notes=("It is spent even if nobody tries.",))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        watch = Vigilance(regent=attempt.regent, points=int(sum(self.stake.values())), until=game.turn)
+        return f"{watch.save(game).describe(game)}."
+
+
+class InstigateRumor(Action, frozen=True):
+    id = "instigate_rumor"
+    name = "Instigate Rumor"
+    help = "Put a story in the public news, with no name attached."
+    wordings = ("Instigate|Start|Spread [a] rumor|rumour : {story}",)
+    example = "Instigate rumor: the duke has no heir"
+    kind = "court"
+    group = "Intrigue"
+    icon = "message-alert-outline"
+    on = "regent"
+
+    story: Annotated[str, Text("Rumour")]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        require_text(self.story, "Say what the rumour is.")
+        return Quote(game.terms(self).cost)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        game.log(f"Rumour has it: {self.story}", public=True)
+        return "It is in the news."

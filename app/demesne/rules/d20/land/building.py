@@ -1,0 +1,211 @@
+"""Building. Work advances only when a court action is spent on it, except on castles and walls."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from math import ceil
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from demesne.engine import Action, Attempt, Check, Choice, Dice, Figure, Flag, Game, Modifier, Quote, Section
+from demesne.engine.params import Args
+from demesne.model import Order, Province, Refusal
+from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.court.lieutenants import actor
+from demesne.rules.common.dice import D20
+from demesne.rules.common.land import fortify, roads
+from demesne.rules.common.land.holdings import holdings_in, ruled_by
+from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.local import Local
+from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.d20.checks import dc, influences, skill
+from demesne.rules.d20.slots import RealmAction
+
+Factor = Annotated[float, Meta(gt=0, le=1000)]
+
+
+class Works(Figure, frozen=True):
+    target: int
+    pace: Dice
+    """The gold's worth of work that one action does."""
+    supervised_pace: int
+    factor_by_level: dict[Band, Factor]
+    harsh_terrain: tuple[str, ...]
+    harsh_factor: Factor
+
+
+WORKS = Section("works", "Build action", Works)
+
+Supervised = Annotated[bool, Flag("Supervised in person", "supervised|supervising")]
+
+
+def site_factor(game: Game, province: Province) -> Decimal:
+    figures = game.figures[WORKS]
+    harsh = figures.harsh_factor if province.terrain in figures.harsh_terrain else 1
+    return Decimal(f"{(banded(figures.factor_by_level, province.level) or 1) * harsh:g}")
+
+
+def _engineering(game: Game, order: Order, price: Decimal) -> Check:
+    return dc(ceil(price), [Modifier("Engineering", skill(actor(game, order), "engineering"))])
+
+
+class Build(Action, frozen=True):
+    """The Build action. Each subclass declares `supervised`, as only one base of a struct may have fields."""
+
+    kind = "court"
+    clauses: ClassVar[tuple[str, ...]] = ("{supervised}",)
+
+    @property
+    def is_supervised(self) -> bool:
+        return bool(getattr(self, "supervised", False))
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return ("character",) if self.is_supervised else ("court",)
+
+    def with_check(self, game: Game, order: Order, quote: Quote, price: Decimal | None = None) -> Quote:
+        """The quote with the action's check, and a word on how fast the work will go."""
+        figures, site = game.figures[WORKS], self.where(game)
+        note = f"Each Build action does {figures.pace} GB of the work."
+        if self.is_supervised:
+            check = _engineering(game, order, later_gold(quote) if price is None else price)
+            note += f" Supervision makes it {figures.supervised_pace} GB on {check.describe_need()}."
+        modifiers = influences(game, order, self, site, bidders=()) if site else []
+        return replace(quote, check=dc(figures.target, modifiers), notes=(*quote.notes, note))
+
+    def advance(self, game: Game, attempt: Attempt, project: Project) -> str:
+        """One action's work on a project, new or old."""
+        figures, project = game.figures[WORKS], project.save(game)
+        if self.is_supervised:
+            check, roll = _engineering(game, attempt.order, project.price), game.roll(D20, "engineering")
+            if check.judge(roll).success:
+                return f"Well supervised (rolled {roll}): {project.work(game, figures.supervised_pace)}"
+        return project.work(game, game.roll(figures.pace, "building"))
+
+
+class BuildRoad(Build, roads.BuildRoad, frozen=True):
+    help = "Start a road along the cheapest way. Thinly settled and harsh provinces cost more."
+    clauses = (*roads.BuildRoad.clauses, "{supervised}")
+
+    supervised: Supervised = False
+
+    @classmethod
+    def province_price(cls, game: Game, province: Province) -> Decimal:
+        return super().province_price(game, province) * site_factor(game, province)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        begun = [
+            road for road in roads.RoadWorks.all(game, regent=order.regent) if road.province in quote.path
+        ]
+        if begun and not quote.ok:
+            return replace(quote, suggestions=(ContinueBuilding(begun[0].province, begun[0].kind),))
+        return self.with_check(game, order, quote)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.advance(game, attempt, self.project(game, attempt))
+
+
+class BuildBridge(Build, roads.BuildBridge, frozen=True):
+    help = "Start a bridge, so that a road can cross a river. The first bank named sets the price."
+
+    supervised: Supervised = False
+
+    def price(self, game: Game) -> Decimal:
+        return super().price(game) * site_factor(game, game.world.provinces[self.start])
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        return self.with_check(game, order, super().quote(game, order))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.advance(game, attempt, self.project(game, attempt))
+
+
+def works_in(game: Game, province: int, regent: int | None = None) -> list[Project]:
+    """The works under way there, with the roads that only pass through."""
+    here = Project.all(game, regent=regent, province=province)
+    passing = [road for road in roads.RoadWorks.all(game, regent=regent) if province in road.path[1:]]
+    return [*here, *passing]
+
+
+def _kinds_of_work(game: Game) -> dict[str, Sequence[str]]:
+    effects = [effect for effect in game.ruleset.effects if issubclass(effect, Project)]
+    return {effect.kind: (effect.name,) for effect in effects if effect is not fortify.Fortification}
+
+
+def _own_works(game: Game, regent: int, args: Args) -> list[str]:
+    kinds = [work.kind for work in works_in(game, args.get("province", 0), regent)]
+    return [kind for kind in _kinds_of_work(game) if kind in kinds]
+
+
+class ContinueBuilding(Build, frozen=True):
+    id = "continue_building"
+    name = "Continue Building"
+    help = (
+        "Do another action's work on something that you have begun. Of several alike, the oldest goes first."
+    )
+    wordings = ("Continue [building|work] [on] [the] {work} in|at {province}",)
+    example = "Continue road in Alder, supervised"
+    group = "Works"
+    icon = "hammer"
+
+    province: ProvinceRef
+    work: Annotated[str, Choice("Work", _kinds_of_work, among=_own_works, spread=True)]
+    supervised: Supervised = False
+
+    def project(self, game: Game, regent: int) -> Project:
+        for project in works_in(game, self.province, regent):
+            if project.kind == self.work:
+                return project
+        raise Refusal(f"{game.regent_name(regent)} has no such work in {game.province_name(self.province)}.")
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        project = self.project(game, order.regent)
+        if game.funds(order.regent, "gold") <= 0 < project.price - project.paid:
+            raise Refusal("There is no gold to pay the workers.")
+        left = {"gold": project.price - project.paid}
+        quote = Quote(game.terms(self).cost, later=left, notes=(f"{project.describe(game)}.",))
+        return self.with_check(game, order, quote, project.price)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.advance(game, attempt, self.project(game, attempt.regent))
+
+
+class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
+    help = "Start a castle or wall a holding. The work then goes on by itself, paid for each season."
+    called = ("Fortify",)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote, holders = super().quote(game, order), {h.regent for h in holdings_in(game, self.province)}
+        modifiers = influences(game, order, self, self.province, (), holders)
+        return replace(quote, check=dc(game.terms(self).target, modifiers))
+
+
+class RazeCastle(Local, frozen=True):
+    id = "disband_castle"
+    name = "Disband Castle"
+    help = "Pull down a castle of yours, and stop paying for it."
+    wordings = ("Disband|Raze [the] castle in|at {province}",)
+    example = "Disband castle in Alder"
+    kind = "court"
+    group = "Works"
+    icon = "wall"
+
+    province: ProvinceRef
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(province.castle) and province.ruler == regent
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if not (province := ruled_by(game, order.regent, self.province)).castle:
+            raise Refusal(f"{province.name} has no castle.")
+        return Quote(game.terms(self).cost)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        game.world.update(game.world.provinces[self.province], castle=0)
+        return "It is pulled down."
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True

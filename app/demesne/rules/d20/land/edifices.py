@@ -1,0 +1,130 @@
+"""Buildings and prestige holdings, whose price is agreed with the GM."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Mark, Quote, Text, amounts
+from demesne.engine.params import Args
+from demesne.model import Order, Refusal, Regent
+from demesne.model.names import fold
+from demesne.rules.common.court.transfers import Asset
+from demesne.rules.common.land.holdings import land, present_in
+from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.local import InOwnDomain
+from demesne.rules.common.refusals import require_text
+from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.d20.land.building import Build, Supervised, site_factor
+
+Title = Annotated[str, Text("Name")]
+Worth = Annotated[Decimal, Amount("Base price (GB)", 1)]
+Prestige = Annotated[bool, Flag("Prestige holding", "prestige holding")]
+
+
+class Edifice(Asset, frozen=True, kw_only=True):
+    kind = "building"
+    name = "Building"
+    public = True
+
+    province: ProvinceRef
+    title: Title
+    worth: Worth
+    prestige: Prestige = False
+
+    def describe(self, game: Game) -> str:
+        return f"{self.title} in {game.province_name(self.province)}{', a prestige holding' * self.prestige}"
+
+    def mark(self, game: Game) -> Mark:
+        return Mark("bank", (self.province,))
+
+
+class EdificeWorks(Project, frozen=True, kw_only=True):
+    kind = "building_works"
+    name = "Building"
+
+    title: Title
+    worth: Worth
+    prestige: Prestige = False
+
+    def subject(self, game: Game) -> str:
+        return f"{self.title} in {game.province_name(self.province)}"
+
+    def finish(self, game: Game) -> None:
+        Edifice(
+            regent=self.regent,
+            province=self.province,
+            title=self.title,
+            worth=self.worth,
+            prestige=self.prestige,
+        ).save(game)
+
+
+class BuildEdifice(Build, InOwnDomain, frozen=True):
+    id = "build_building"
+    name = "Raise Building"
+    help = "Start a building at a price agreed with the GM. A prestige holding adds to domain power."
+    wordings = ("Build in|at {province} for {worth} GB|gold : {title}",)
+    clauses = ("as [a] {prestige}", "{supervised}")
+    example = "Build in Alder for 10 GB: Great Library, as a prestige holding"
+    group = "Works"
+    icon = "bank"
+
+    province: ProvinceRef
+    title: Title
+    worth: Worth
+    prestige: Prestige = False
+    supervised: Supervised = False
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province = land(game, self.province)
+        require_text(self.title, "Name the building.")
+        present_in(game, order.regent, self.province)
+        price = amounts(gold=self.worth * site_factor(game, province))
+        return self.with_check(game, order, Quote(game.terms(self).cost, later=price))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        works = EdificeWorks(
+            regent=attempt.regent,
+            province=self.province,
+            price=later_gold(attempt.quote),
+            title=self.title,
+            worth=self.worth,
+            prestige=self.prestige,
+        )
+        return self.advance(game, attempt, works)
+
+
+def _own_titles(game: Game, regent: int, args: Args) -> list[str]:
+    return [edifice.title for edifice in Edifice.all(game, regent=regent, province=args.get("province"))]
+
+
+class RazeEdifice(Action, frozen=True):
+    id = "disband_building"
+    name = "Disband Building"
+    help = "Pull down a building or prestige holding of yours."
+    wordings = ("Disband|Raze building {title} in|at {province}",)
+    example = "Disband building library in Alder"
+    kind = "court"
+    group = "Works"
+    icon = "bank-remove"
+
+    province: ProvinceRef
+    title: Annotated[str, Choice.of("Building", {}, open=True, among=_own_titles, spread=True)]
+
+    def edifice(self, game: Game, regent: int) -> Edifice:
+        for edifice in Edifice.all(game, regent=regent, province=self.province):
+            if fold(edifice.title) == fold(self.title):
+                return edifice
+        raise Refusal(f'{game.regent_name(regent)} has no building called "{self.title}" there.')
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        self.edifice(game, order.regent)
+        return Quote(game.terms(self).cost)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        self.edifice(game, attempt.regent).end(game)
+        return "It is pulled down."
+
+
+def prestige(game: Game, regent: Regent) -> int:
+    rate = game.terms(BuildEdifice).figures["prestige_per_gold"]
+    return sum(int(one.worth * rate) for one in Edifice.all(game, regent=regent.id) if one.prestige)

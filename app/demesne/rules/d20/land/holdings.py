@@ -1,0 +1,98 @@
+"""Creating, ruling, contesting and disbanding holdings."""
+
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Flag, Game, Quote, Text, amounts, total
+from demesne.model import Holding, Order, Refusal
+from demesne.rules.common.intrigue.knowledge import rival_holding
+from demesne.rules.common.land import domain_actions
+from demesne.rules.common.land.holdings import destroy_holding, holding_of, working_holding
+from demesne.rules.common.land.stances import holding_levers, with_ruler
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
+from demesne.rules.d20.checks import dc, helping, hindering, influences
+from demesne.rules.d20.slots import RealmAction
+
+
+class CreateHolding(domain_actions.CreateHolding, frozen=True):
+    help = "Gain a foothold: a holding of level 0. The ruler and holders of the same type may take sides."
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        self.site(game, order.regent)
+        terms = game.terms(self)
+        levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
+        return Quote(terms.cost, dc(terms.target, influences(game, order, self, self.province, levers)))
+
+
+class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
+    help = "Raise a holding by a level, end a contest of it, or change its speciality: once a turn for each."
+    clauses = ("specialising|specializing in {speciality}", "{ordinary}")
+    example = "Rule guild in Alder, bid 3 RP"
+
+    speciality: Annotated[str, Text("Specialise in")] = ""
+    ordinary: Annotated[bool, Flag("Drop its speciality", "back to ordinary")] = False
+
+    def change(self, game: Game, holding: Holding) -> tuple[int, str]:
+        if not (self.speciality or self.ordinary):
+            return super().change(game, holding)
+        working_holding(game, holding.regent, self.province, self.type)
+        if self.speciality and self.ordinary:
+            raise Refusal("Either give it a speciality or make it ordinary.")
+        if self.speciality == holding.traits.get("speciality", ""):
+            raise Refusal("It has that speciality already." if self.speciality else "It has no speciality.")
+        return holding.level, f"It specialises in {self.speciality or 'nothing'}, at the same level."
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        holding, terms = self.holding(game, order.regent), game.terms(self)
+        self.require_first(game, order)
+        level, note = self.change(game, holding)
+        rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
+        modifiers = influences(game, order, self, self.province, with_ruler(game, self.province, rivals))
+        cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
+        return Quote(cost, dc(terms.target + level, modifiers), notes=(note,))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        if not (self.speciality or self.ordinary):
+            return super().apply(game, attempt)
+        set_traits(game, self.holding(game, attempt.regent), speciality=self.speciality or None)
+        if self.ordinary:
+            return "It is an ordinary holding again."
+        return f"It now specialises in {self.speciality}."
+
+
+class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):
+    help = (
+        "Shut a rival's holding with yours of the same type. At level 0, or a second time, it is destroyed."
+    )
+    example = "Contest guild of Bensien in Alder, bid 2 RP"
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        defender = rival_holding(game, order.regent, self.owner, self.province, self.type)
+        attacker = working_holding(game, order.regent, self.province, self.type)
+        levers = holding_levers(game, self.province, self.type)
+        others = [lever for lever in levers if lever.regent not in (order.regent, self.owner)]
+        modifiers = [helping(attacker), hindering(game, defender)]
+        modifiers += influences(game, order, self, self.province, others)
+        return Quote(game.terms(self).cost, dc(game.terms(self).target, modifiers))
+
+
+class DisbandHolding(Action, frozen=True):
+    id = "disband_holding"
+    name = "Disband Holding"
+    help = "Wind up a holding of yours. Those who live by it make that hard."
+    wordings = ("Disband [my] {type} [holding] in|at {province}",)
+    example = "Disband guild in Alder"
+    kind = "court"
+    group = "Holdings"
+    icon = "flag-remove"
+
+    province: ProvinceRef
+    type: OwnHoldingType
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        holding_of(game, order.regent, self.province, self.type)
+        return Quote(game.terms(self).cost, dc(game.terms(self).target))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        destroy_holding(game, holding_of(game, attempt.regent, self.province, self.type))
+        return "Disbanded."

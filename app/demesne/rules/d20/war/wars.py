@@ -1,0 +1,98 @@
+"""Where war differs from the common rules: several wars at once, martial law, and what a castle shields."""
+
+from typing import Annotated
+
+from demesne.engine import Attempt, Game, Quote, Ref
+from demesne.model import Order, Province, Refusal
+from demesne.rules.common.land.holdings import ruled_by
+from demesne.rules.common.vocabulary import other_regents
+from demesne.rules.common.war import declarations, occupation, seizures
+from demesne.rules.common.war.territory import castellan, troops_in
+from demesne.rules.d20.land.loyalty import LOYALTY
+
+
+class DeclareWars(declarations.DeclareWar, frozen=True):
+    id = "declare_multiple_wars"
+    name = "Declare Multiple Wars"
+    help = "Declare war on several regents in one action. Widening a war that you already wage has a price."
+    wordings = (
+        "Declare wars|war on|against {enemy} and {others}",
+        "Declare wars|war on|against {enemy} , {others}",
+        "Extend [the] war to {enemy}",
+    )
+    example = "Declare wars on Bensien and Duke"
+
+    others: Annotated[tuple[int, ...], Ref("And", "regents", many=True, among=other_regents)] = ()
+
+    def each(self) -> list[declarations.DeclareWar]:
+        return [declarations.DeclareWar(enemy) for enemy in dict.fromkeys((self.enemy, *self.others))]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        notes = dict.fromkeys(note for one in self.each() for note in one.quote(game, order).notes)
+        if declarations.enemies(game, order.regent):
+            return Quote(game.terms(self).cost, notes=tuple(notes))
+        if len(self.each()) < 2:
+            raise Refusal("There is no war to extend: name at least two enemies.")
+        return Quote(game.terms(declarations.DeclareWar).cost, notes=tuple(notes))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return " ".join(dict.fromkeys(one.apply(game, attempt) for one in self.each()))
+
+
+def require_no_castle(game: Game, regent: int, province: int) -> None:
+    place = game.world.provinces[province]
+    if castellan(game, place) not in (None, regent):
+        raise Refusal(f"The castle of {place.name} shields every holding there until it is captured.")
+
+
+class Occupy(occupation.Occupy, frozen=True, kw_only=True):
+    def cow(self, game: Game, province: Province) -> None:
+        game.world.update(province, loyalty=min(province.loyalty, game.figures[LOYALTY].occupied))
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        if self.holdings:
+            require_no_castle(game, order.regent, self.province)
+        return quote
+
+
+class OccupyOwn(Occupy, frozen=True, kw_only=True):
+    id = "occupy_own_province"
+    name = "Occupy Own Province"
+    help = "Put your own province under your troops, a unit a level, so that they can shut holdings there."
+    wordings = (
+        "Occupy my [own] province [of] {province}",
+        "Declare martial law in {province}",
+    )
+    example = "Occupy my province Alder"
+    kind = "court"
+
+    def allow(self, game: Game, regent: int) -> str:
+        return f"Loyalty falls to {game.figures[LOYALTY].occupied}, if it is higher."
+
+    def tire(self, game: Game, regent: int) -> None:
+        """It takes no war move."""
+
+    def require_cause(self, game: Game, regent: int, province: Province) -> None:
+        if ruled_by(game, regent, province.id).occupier is not None:
+            raise Refusal(f"{province.name} is occupied already.")
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return province.ruler == regent and any(
+            unit.regent == regent for unit in troops_in(game, province.id)
+        )
+
+
+class OccupyHolding(seizures.OccupyHolding, frozen=True, kw_only=True):
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        require_no_castle(game, order.regent, self.province)
+        return quote
+
+
+class DestroyHolding(seizures.DestroyHolding, frozen=True, kw_only=True):
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        require_no_castle(game, order.regent, self.province)
+        return quote

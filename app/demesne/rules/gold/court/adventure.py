@@ -1,0 +1,162 @@
+"""Adventures for gold or a relic, which keep the adventurer away for months."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from demesne.engine import Action, Attempt, Dice, Figure, Flag, Game, Ongoing, Quote, Section, Text, amounts
+from demesne.model import Order, Refusal
+from demesne.model.names import counted, fold
+from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.court.lieutenants import AnyLieutenant, actor, lose_lieutenant
+from demesne.rules.common.court.succession import Heir
+from demesne.rules.common.dice import D100
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.vocabulary import RegentRef
+
+RelicName = Annotated[str, Text("Relic")]
+
+
+class Result(Figure, frozen=True):
+    gold: Decimal = Decimal()
+    finds: Literal["nothing", "death", "clue", "cursed relic", "relic"] = "nothing"
+
+
+class Adventuring(Figure, frozen=True):
+    months: Dice
+    clue_bonus: int
+    """What each clue adds to later rolls for the same relic."""
+    for_gold: dict[Band, Result]
+    for_relic: dict[Band, Result]
+
+
+ADVENTURE = Section("adventure", "Adventure", Adventuring)
+
+
+class Quest(Ongoing, frozen=True, kw_only=True):
+    kind = "quest"
+    name = "Adventure"
+
+    regent: RegentRef
+    lieutenant: AnyLieutenant = None
+    relic: RelicName = ""
+    back: int = 0
+    """The turn at whose end the adventurer returns."""
+
+    def hero(self, game: Game) -> str:
+        return game.title("characters", self.lieutenant) if self.lieutenant else game.regent_name(self.regent)
+
+    def describe(self, game: Game) -> str:
+        month = game.ruleset.calendar(self.back)
+        return f"{self.hero(game)} seeks {self.relic or 'gold'} until the end of {month}"
+
+
+class Clue(Ongoing, frozen=True, kw_only=True):
+    kind = "clue"
+    name = "Clue"
+
+    regent: RegentRef
+    relic: RelicName
+
+    def describe(self, game: Game) -> str:
+        return f"Has a clue to {self.relic}"
+
+
+class Relic(Ongoing, frozen=True, kw_only=True):
+    """Its powers are the GM's to say. Its owner is not told of a curse."""
+
+    kind = "relic"
+    name = "Relic"
+
+    regent: RegentRef
+    relic: RelicName
+    cursed: Annotated[bool, Flag("Cursed")] = False
+
+    def describe(self, game: Game) -> str:
+        return f"Holds {self.relic}{' (cursed)' if self.cursed else ''}"
+
+
+def quest_of(game: Game, regent: int, lieutenant: int | None) -> Quest | None:
+    return next((quest for quest in Quest.all(game, regent=regent) if quest.lieutenant == lieutenant), None)
+
+
+def _clues(game: Game, regent: int, relic: str) -> list[Clue]:
+    return [clue for clue in Clue.all(game, regent=regent) if fold(clue.relic) == fold(relic)]
+
+
+def end_quests(game: Game, regent: int) -> None:
+    figures = game.figures[ADVENTURE]
+    for quest in Quest.all(game, regent=regent):
+        if quest.back > game.turn:
+            continue
+        roll = game.roll(D100, "adventure")
+        bonus = figures.clue_bonus * len(_clues(game, regent, quest.relic))
+        result = banded(figures.for_relic if quest.relic else figures.for_gold, roll + bonus) or Result()
+        hero, gold = quest.hero(game), amounts(gold=result.gold)
+        quest.end(game)
+        game.receive(regent, gold, f"{hero}'s adventure")
+        dice = f"{hero}'s adventure: rolled {roll}{f'{bonus:+} for clues' if bonus else ''} on d100"
+        # For the GM alone, because the roll would give a curse away.
+        game.log(f"{dice}, finding {result.finds}." if quest.relic else f"{dice}.")
+        if result.finds == "death":
+            game.log(f"{hero} dies on an adventure.", regent=regent, public=True)
+            _die(game, quest)
+        else:
+            prizes = [game.money(gold)] * bool(gold) + _finds(game, quest, result)
+            game.log(f"{hero} comes home with {' and '.join(prizes) or 'nothing'}.", regent=regent)
+
+
+def _finds(game: Game, quest: Quest, result: Result) -> list[str]:
+    if result.finds == "nothing" or not quest.relic:
+        return []
+    if result.finds == "clue":
+        Clue(regent=quest.regent, relic=quest.relic).save(game)
+        return [f"a clue to {quest.relic}"]
+    for clue in _clues(game, quest.regent, quest.relic):
+        clue.end(game)
+    Relic(regent=quest.regent, relic=quest.relic, cursed=result.finds == "cursed relic").save(game)
+    return [quest.relic]
+
+
+def _die(game: Game, quest: Quest) -> None:
+    regent = game.world.regents[quest.regent]
+    if quest.lieutenant:
+        lose_lieutenant(game, game.world.characters[quest.lieutenant])
+        return
+    question = f"{regent.name} has died and named no heir. What becomes of the domain?"
+    options = ("A kinsman carries on in the same name", "It has no ruler")
+    if Heir.all(game, regent=regent.id) or game.ask(question, options).value:
+        set_traits(game, regent, dead=True)
+    else:
+        game.world.update(regent, level=1, traits={**regent.traits, "spells": ""})
+        game.log(f"A kinsman succeeds {regent.name}.", regent=regent.id, public=True)
+
+
+class Adventure(Action, frozen=True):
+    id = "adventure"
+    name = "Adventure"
+    help = "Seek gold, or a named relic, for d6 months. If the regent goes, the domain is idle meanwhile."
+    wordings = ("Adventure for gold|money", "Adventure for [the] [relic|artifact] {relic}", "Adventure")
+    example = "Adventure for the Horn of Winter, by Dan"
+    kind = "personal"
+    icon = "compass-rose"
+    on = "regent"
+
+    relic: Annotated[str, Text("Relic (or none, for gold)")] = ""
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if len(self.relic) > 100:
+            raise Refusal("Give the relic a name of at most 100 letters.")
+        figures = game.figures[ADVENTURE]
+        notes = [f"{actor(game, order).name} is away for {figures.months} months, counting this one."]
+        if order.agent is None:
+            notes.append("The domain takes no further orders until then.")
+        if clues := len(_clues(game, order.regent, self.relic)):
+            notes.append(f"{counted(clues, 'clue')}: {clues * figures.clue_bonus:+} on the roll.")
+        return Quote(game.terms(self).cost, notes=tuple(notes))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        back = game.turn + max(game.roll(game.figures[ADVENTURE].months, "months away"), 1) - 1
+        quest = Quest(
+            regent=attempt.regent, lieutenant=attempt.order.agent, relic=self.relic.strip(), back=back
+        )
+        return f"{quest.save(game).describe(game)}."

@@ -1,0 +1,1 @@
+"""What regents agree with each other."""

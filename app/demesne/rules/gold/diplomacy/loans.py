@@ -1,0 +1,248 @@
+"""Loans, repaid with simple interest when their term is up."""
+
+from decimal import Decimal
+from typing import Annotated, ClassVar
+
+from demesne.engine import (
+    Action,
+    Amount,
+    Attempt,
+    Estimate,
+    Flag,
+    Game,
+    Number,
+    Ongoing,
+    Quote,
+    Ref,
+    amounts,
+    total,
+)
+from demesne.engine.money import plain
+from demesne.model import Order, Refusal
+from demesne.model.names import counted
+from demesne.rules.common.diplomacy.consent import Joint, Party
+from demesne.rules.common.refusals import require_other
+from demesne.rules.common.traits import set_traits
+from demesne.rules.common.vocabulary import OtherRegent, RegentRef, in_gold, other_regents
+
+MONTHS_A_YEAR = 12
+
+Lender = Annotated[int | None, Ref("Lender", "regents", among=other_regents)]
+
+
+def _lender_name(game: Game, lender: int | None) -> str:
+    return game.regent_name(lender) if lender else "the moneylenders"
+
+
+class Loan(Ongoing, frozen=True, kw_only=True):
+    kind = "loan"
+    name = "Loan"
+
+    regent: RegentRef
+    lender: Lender = None
+    owed: Annotated[Decimal, Amount("Owed")]
+    due: Annotated[int, Number("Due in turn", 1, 1_000_000)]
+    overdue: Annotated[bool, Flag("Overdue")] = False
+
+    def describe(self, game: Game) -> str:
+        when = "overdue" if self.overdue else f"due in {game.ruleset.calendar(self.due)}"
+        debtor, lender = game.regent_name(self.regent), _lender_name(game, self.lender)
+        return f"{debtor} owes {lender} {in_gold(game, self.owed)}, {when}"
+
+    def known_to(self, game: Game, viewer: int | None) -> bool:
+        return viewer is not None and viewer in (self.regent, self.lender)
+
+    def close(self, game: Game) -> None:
+        """Hand over what the debtor has paid."""
+        self.end(game)
+        if self.lender:
+            debtor = game.regent_name(self.regent)
+            game.receive(self.lender, amounts(gold=self.owed), f"Loan repaid by {debtor}")
+            game.log(f"{debtor} repays {in_gold(game, self.owed)}.", regent=self.lender)
+
+
+def settle_loans(game: Game, regent: int) -> None:
+    for loan in Loan.all(game, regent=regent):
+        if loan.overdue or loan.due > game.turn:
+            continue
+        owed, lender = amounts(gold=loan.owed), _lender_name(game, loan.lender)
+        if game.can_pay(regent, owed):
+            game.pay(regent, owed, f"Loan repaid to {lender}")
+            game.log(f"Repays {game.money(owed)} to {lender}.", regent=regent)
+            loan.close(game)
+        else:
+            _default(game, loan)
+
+
+def _default(game: Game, loan: Loan) -> None:
+    loan.save(game, overdue=True)
+    debtor = game.world.regents[loan.regent]
+    set_traits(game, debtor, defaulted=True)
+    text = f"{debtor.name} defaults on a loan from {_lender_name(game, loan.lender)}."
+    game.log(text, regent=loan.regent, public=True)
+
+
+def expected_repayments(game: Game, regent: int) -> Estimate:
+    due = (loan.owed for loan in Loan.all(game, regent=regent) if loan.due <= game.turn and not loan.overdue)
+    return Estimate("Loans falling due", "gold", -sum(due, Decimal()))
+
+
+class Finance(Joint, frozen=True, kw_only=True):
+    clauses = ("at {interest} percent|% [interest]", "for {months} months|month|turns|turn")
+    group = "Treasury"
+    on = "regent"
+
+    gold: Annotated[Decimal, Amount("Gold", 1, 10_000)]
+    interest: Annotated[Decimal | None, Amount("Interest (% a year)", 0, 500)] = None
+    months: Annotated[int | None, Number("Months", 1, 120)] = None
+
+    def is_usual(self, game: Game) -> bool:
+        return self.interest is None or self.interest <= game.terms(Lend).figures["interest"]
+
+    def loan(self, game: Game, debtor: int, lender: int | None) -> Loan:
+        usual = game.terms(Lend)
+        rate = usual.figures["interest"] if self.interest is None else self.interest
+        months = self.months or max(usual.whole("months"), 1)
+        owed = round(self.gold * (1 + max(rate, Decimal()) / 100 * months / MONTHS_A_YEAR), 2)
+        return Loan(regent=debtor, lender=lender, owed=owed, due=game.turn + months)
+
+    def terms(self, game: Game, loan: Loan) -> str:
+        term = counted(loan.due - game.turn, "month")
+        return f"{in_gold(game, self.gold)}, repaid as {plain(loan.owed)} after {term}"
+
+    def warning(self, game: Game, debtor: int) -> tuple[str, ...]:
+        defaulted = game.world.regents[debtor].traits.get("defaulted")
+        return (f"{game.regent_name(debtor)} has defaulted before.",) if defaulted else ()
+
+
+class Lend(Finance, frozen=True, kw_only=True):
+    id = "lend"
+    name = "Lend"
+    help = "Lend gold, by default for a year at 10%. At a higher rate the borrower must agree."
+    wordings = ("Lend|Loan {gold} gold|GB to|at {borrower}", "Lend|Loan {borrower} {gold} gold|GB")
+    example = "Lend 10 gold to Bensien, at 10%, for 12 months"
+    icon = "bank-transfer-out"
+    asks = ("Loan",)
+
+    borrower: OtherRegent
+
+    def parties(self, game: Game, order: Order) -> list[Party]:
+        return [] if self.is_usual(game) else [Party(self.borrower, self.id)]
+
+    def setback(self, game: Game, order: Order) -> str:
+        if declined := super().setback(game, order):
+            game.receive(order.regent, amounts(gold=self.gold), "Loan declined")
+        return declined
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        require_other(order, self.borrower)
+        notes = (
+            f"{self.terms(game, self.loan(game, self.borrower, order.regent))}.",
+            *self.warning(game, self.borrower),
+        )
+        return self.pending(
+            game, order, Quote(total(game.terms(self).cost, amounts(gold=self.gold)), notes=notes)
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        loan, lender = self.loan(game, self.borrower, attempt.regent), game.regent_name(attempt.regent)
+        game.receive(self.borrower, amounts(gold=self.gold), f"Loan from {lender}")
+        game.log(f"{lender} lends {self.terms(game, loan)}.", regent=self.borrower)
+        return f"{loan.save(game).describe(game)}."
+
+
+class Borrow(Finance, frozen=True, kw_only=True):
+    id = "borrow"
+    name = "Borrow"
+    help = "Ask a regent for a loan, or the moneylenders, for whom the GM answers."
+    wordings = ("Borrow {gold} gold|GB [from {lender}]",)
+    example = "Borrow 10 gold from Duke"
+    icon = "bank-transfer-in"
+
+    lender: Lender = None
+
+    def parties(self, game: Game, order: Order) -> list[Party]:
+        if self.lender is None:
+            return []
+        mood = " ".join(self.warning(game, order.regent))
+        return [Party(self.lender, self.id, price=amounts(gold=self.gold), mood=mood)]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if self.lender is not None:
+            require_other(order, self.lender)
+        terms = self.terms(game, self.loan(game, order.regent, self.lender))
+        ruling = () if self.lender else ("The GM answers for the moneylenders.",)
+        notes = (f"{terms}.", *ruling, *self.warning(game, order.regent))
+        return self.pending(game, order, Quote(game.terms(self).cost, notes=notes))
+
+    def setback(self, game: Game, order: Order) -> str:
+        if self.lender is not None:
+            if not game.can_pay(self.lender, amounts(gold=self.gold)):
+                return f"{game.regent_name(self.lender)} does not lend it."
+            return super().setback(game, order)
+        terms = self.terms(game, self.loan(game, order.regent, None))
+        question = f"{game.regent_name(order.regent)} asks the moneylenders for {terms}."
+        proposed = 0 if self.is_sound(game, order.regent) else 1
+        return "They refuse." if game.ask(question, ("They lend it", "They refuse"), proposed).value else ""
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        loan, gold = self.loan(game, attempt.regent, self.lender), amounts(gold=self.gold)
+        debtor, lender = game.regent_name(attempt.regent), _lender_name(game, self.lender)
+        if self.lender:
+            game.pay(self.lender, gold, f"Loan to {debtor}")
+            game.log(f"Lends {debtor} {self.terms(game, loan)}.", regent=self.lender)
+        game.receive(attempt.regent, gold, f"Loan from {lender}")
+        return f"{loan.save(game).describe(game)}."
+
+    def is_sound(self, game: Game, debtor: int) -> bool:
+        debts = self.gold + sum(loan.owed for loan in Loan.all(game, regent=debtor))
+        cheap = self.interest is not None and self.interest < game.terms(Lend).figures["interest"]
+        risky = self.warning(game, debtor) or debts > game.terms(self).figures["credit"]
+        return not (cheap or risky)
+
+
+class Repay(Action, frozen=True):
+    id = "repay"
+    name = "Repay Loan"
+    help = "Pay off all that you owe a lender, early or late."
+    wordings: ClassVar[tuple[str, ...]] = ("Repay [the] loan|loans [to|from {lender}]", "Repay {lender}")
+    example = "Repay loan to Duke"
+    kind = "free"
+    group = "Treasury"
+    icon = "cash-check"
+    on = "regent"
+
+    lender: Lender = None
+
+    def loans(self, game: Game, regent: int) -> list[Loan]:
+        if loans := [loan for loan in Loan.all(game, regent=regent) if loan.lender == self.lender]:
+            return loans
+        raise Refusal(f"{game.regent_name(regent)} owes {_lender_name(game, self.lender)} nothing.")
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        return Quote(amounts(gold=sum(loan.owed for loan in self.loans(game, order.regent))))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for loan in self.loans(game, attempt.regent):
+            loan.close(game)
+        return "Repaid."
+
+
+class Default(Repay, frozen=True):
+    id = "default_on_loan"
+    name = "Default on Loan"
+    help = "Refuse to repay a lender. The debt stays on record, and everyone hears of it."
+    wordings = ("Default on [the] loan|loans [to|from {lender}]",)
+    example = "Default on loan from Duke"
+    icon = "cash-remove"
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if all(loan.overdue for loan in self.loans(game, order.regent)):
+            raise Refusal("That debt is in default already.")
+        return Quote()
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for loan in self.loans(game, attempt.regent):
+            if not loan.overdue:
+                _default(game, loan)
+        return "Nothing will be paid."

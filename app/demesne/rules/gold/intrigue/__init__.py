@@ -1,0 +1,1 @@
+"""Spies and plots."""

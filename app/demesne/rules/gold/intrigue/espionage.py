@@ -1,0 +1,197 @@
+"""Spying, counter-spying, and stirring up trouble in another's domain."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar
+
+from demesne.engine import HOLDING_TYPES, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
+from demesne.model import Order, Refusal
+from demesne.model.names import counted
+from demesne.rules.common.diplomacy.consent import Consent
+from demesne.rules.common.diplomacy.vassalage import Tribute
+from demesne.rules.common.intrigue.knowledge import learn_holding
+from demesne.rules.common.land.holdings import concerned, holdings_in, others_concerned
+from demesne.rules.common.refusals import require_other, require_text
+from demesne.rules.common.ties import named_by
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, other_regents, spellings
+from demesne.rules.common.war.marching import Passage
+from demesne.rules.gold.diplomacy.loans import Loan
+from demesne.rules.gold.intrigue.covert import SPYING, Covert, Trail, Watch, report, seat_of
+from demesne.rules.gold.intrigue.moles import uncover_moles
+from demesne.rules.gold.intrigue.surveys import Survey
+from demesne.rules.gold.land.random_events import EVENTS, start_event
+from demesne.rules.gold.war.wars import MoveTroops
+
+Provinces = Annotated[tuple[int, ...], Ref("Provinces", "provinces", many=True)]
+
+
+def _findings(game: Game, regent: int, province: int) -> Iterator[str]:
+    for holding in holdings_in(game, province):
+        if holding.regent != regent:
+            kind = Choice.rows("", HOLDING_TYPES).write(game, holding.type)
+            yield f"{game.regent_name(holding.regent)}'s {kind} is level {holding.level}"
+    for unit in game.world.units.by("province", province):
+        if unit.regent != regent:
+            state = f"at {unit.strength}%{', unpaid' if unit.unpaid else ''}"
+            yield f"{game.regent_name(unit.regent)}'s unit {game.title('units', unit.id)}, {state}"
+    for march in game.world.orders.by("action", MoveTroops.id):
+        if march.regent != regent and march.status != "void" and province in march.args.get("path", ()):
+            units, goal = counted(len(march.args["units"]), "unit"), game.province_name(march.args["to"])
+            yield f"{game.regent_name(march.regent)} marches {units} to {goal}"
+
+
+class Spy(Covert, frozen=True):
+    id = "spy"
+    name = "Spy"
+    help = "Learn the holdings, troops and marches of any number of provinces, on one roll for them all."
+    wordings: ClassVar[tuple[str, ...]] = (
+        "Spy on|in|at [province|provinces] {provinces}",
+        "Espionage in|at|on [province|provinces] {provinces}",
+    )
+    example = "Spy on Birch, Cedar and Elm"
+
+    provinces: Provinces
+
+    def places(self, game: Game, regent: int) -> Sequence[int]:
+        return self.provinces
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        regent = attempt.regent
+        for province in dict.fromkeys(self.provinces):
+            if not Survey.all(game, regent=regent, province=province):
+                Survey(regent=regent, province=province).save(game)
+            for holding in holdings_in(game, province):
+                learn_holding(game, regent, holding)
+            text = f"Spies report from {game.province_name(province)}."
+            report(game, attempt, text, list(_findings(game, regent, province)), province)
+        return "The spies come back."
+
+
+class Counterspy(Spy, frozen=True):
+    id = "counterspy"
+    name = "Counter-espionage"
+    help = "Foil others' agents in these provinces through next turn. At your capital it unmasks moles."
+    wordings = (
+        "Counterspy|Counterespionage in|at|on [province|provinces] {provinces}",
+        "Counter espionage|spy in|at|on [province|provinces] {provinces}",
+    )
+    example = "Counterspy in Alder and Birch"
+    icon = "shield-search"
+
+    def setback(self, game: Game, order: Order) -> str:
+        return ""
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        until = game.turn + game.figures[SPYING].watch_turns
+        for province in dict.fromkeys(self.provinces):
+            for earlier in Watch.all(game, regent=attempt.regent, province=province):
+                earlier.end(game)
+            Watch(regent=attempt.regent, province=province, until=until).save(game)
+        uncover_moles(game, attempt.regent, self.provinces)
+        return "The watch is set."
+
+
+class Trace(Spy, frozen=True):
+    id = "trace_espionage"
+    name = "Trace Espionage"
+    help = "Find out whose agents have been at work in these provinces lately."
+    wordings = ("Trace [the] espionage|spies in|at [province|provinces] {provinces}",)
+    example = "Trace espionage in Alder"
+    icon = "shoe-print"
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for province in dict.fromkeys(self.provinces):
+            trails = [
+                t.describe(game) for t in Trail.all(game, province=province) if t.regent != attempt.regent
+            ]
+            report(game, attempt, f"Trails found in {game.province_name(province)}.", trails, province)
+        return "The inquiry is complete."
+
+
+class RevealDealings(Covert, frozen=True):
+    id = "reveal_dealings"
+    name = "Reveal Dealings"
+    help = (
+        "Learn a regent's alliances, agreements, tributes and loans, at the price of spying on their court."
+    )
+    wordings = (
+        "Reveal [the] dealings|agreements of {target} [with {other}]",
+        "Reveal [the] dealings|agreements between {target} and {other}",
+    )
+    example = "Reveal dealings of Duke with Bensien"
+    icon = "file-eye"
+    on = "regent"
+
+    target: OtherRegent
+    other: Annotated[int | None, Ref("Only with", "regents", among=other_regents)] = None
+
+    def places(self, game: Game, regent: int) -> Sequence[int]:
+        return [seat_of(game, self.target)]
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        wanted = {self.target, self.other or self.target}
+        kinds: tuple[type[Ongoing], ...] = (Passage, Consent, Tribute, Loan)
+        findings = [
+            deal.describe(game)
+            for kind in kinds
+            for deal in kind.all(game)
+            if wanted <= named_by(deal, "regents")
+        ]
+        report(game, attempt, f"The dealings of {game.regent_name(self.target)}.", findings, None)
+        return "The papers are copied."
+
+
+def _plots(game: Game) -> dict[str, Sequence[str]]:
+    return spellings({key: row for key, row in game.figures[EVENTS].items() if row.can_be_incited})
+
+
+class Incite(Covert, frozen=True):
+    id = "incite"
+    name = "Incite"
+    help = "Bring an assassination plot, intrigue, corruption or heresy upon a province's ruler or a holder."
+    wordings = ("Incite|Foment [an|a] {event} in|at [province] {province} [against {victim}]",)
+    example = "Incite intrigue in Birch against Duke"
+    icon = "drama-masks"
+
+    province: ProvinceRef
+    event: Annotated[str, Choice("Event", _plots)]
+    victim: Annotated[int | None, Ref("Against", "regents", among=others_concerned)] = None
+
+    def target(self, game: Game) -> int:
+        victim = self.victim or game.world.provinces[self.province].ruler
+        if victim is None or victim not in concerned(game, self.province):
+            raise Refusal(
+                f"Choose a regent who rules or has a holding in {game.province_name(self.province)}."
+            )
+        return victim
+
+    def places(self, game: Game, regent: int) -> Sequence[int]:
+        return [self.province]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        require_other(order, self.target(game))
+        return super().quote(game, order)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        start_event(game, self.target(game), self.province, self.event)
+        return "The plot is set going."
+
+
+class Mission(Covert, frozen=True):
+    id = "covert_mission"
+    name = "Covert Mission"
+    help = (
+        "Rescue a prisoner, pass a message, hide your hand: if the roll succeeds, the GM says what follows."
+    )
+    wordings = ("Covert mission in|at [province] {province} : {what}",)
+    example = "Covert mission in Birch: free the envoy"
+
+    province: ProvinceRef
+    what: Annotated[str, Text("What")]
+
+    def places(self, game: Game, regent: int) -> Sequence[int]:
+        require_text(self.what, "Say what the agents attempt.")
+        return [self.province]
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        question = f"{game.regent_name(attempt.regent)}'s agents succeed: {self.what}. Note what comes of it."
+        return f"Done. {game.ask(question, ('It is done',), province=self.province).note}"

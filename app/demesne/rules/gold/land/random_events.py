@@ -1,0 +1,227 @@
+"""The d100 events, which do their harm at the end of each month in which they are ignored."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from demesne.engine import Attempt, Choice, Dice, Flag, Game, Named, Quote, Section, amounts
+from demesne.model import Order, Refusal, Regent
+from demesne.model.names import listed
+from demesne.rules.common.court.lieutenants import lose_lieutenant
+from demesne.rules.common.dice import D100, NO_DICE, Percent, happens, pick
+from demesne.rules.common.land import troubles
+from demesne.rules.common.land.holdings import concerned, working_level
+from demesne.rules.common.land.projects import Project
+from demesne.rules.common.land.troubles import event_places, find_trouble
+from demesne.rules.gold.checks import percent, sway
+from demesne.rules.gold.court.senate import challenge
+from demesne.rules.gold.land.structures import break_crossing, stone_bridges
+
+Means = Literal["decree", "grant", "agitate", "diplomacy", "force", "build"]
+
+_MEANS = {
+    "decree": "Decree",
+    "grant": "Grant|Gift",
+    "agitate": "Agitation",
+    "diplomacy": "Diplomacy|Talks",
+    "force": "Force|Troops",
+}
+
+
+class Event(Named, frozen=True, kw_only=True):
+    first_roll: int
+    last_roll: int
+    text: str
+    nature: Literal["trouble", "strike", "challenge", "windfall"] = "trouble"
+    answers: tuple[Means, ...] = ()
+    """What settles it without a ruling."""
+    gold: Dice = NO_DICE
+    """Gained from a windfall; otherwise lost, like `loyalty`, in each month that it is ignored."""
+    loyalty: int = 0
+    reward_loyalty: int = 0
+    stops_trade: bool = False
+    """Whether ignoring it stops the regent's trade routes through the province."""
+    can_be_incited: bool = False
+    spreads: Percent = 0
+    kills_lieutenant: Percent = 0
+    breaks_road: Percent = 0
+    lasts: Annotated[int, Meta(ge=0)] = 0
+    """The months after which it blows over; 0 for never."""
+
+
+EVENTS = Section("events", "Events", dict[str, Event])
+
+
+class Trouble(troubles.Trouble, frozen=True, kw_only=True):
+    halts: Annotated[str, Choice.of("Halts", {"": "Nothing", "building": "Building", "trade": "Trade"})] = ""
+    ignored: Annotated[bool, Flag("Ignored")] = False
+    heeded: int = 0
+    """The last turn in which it arose or was worked on, and so was not ignored."""
+
+    def describe(self, game: Game) -> str:
+        return f"{self.title(game)}, halting {self.halts}" if self.halts else self.title(game)
+
+    def known_to(self, game: Game, viewer: int | None) -> bool:
+        return bool(self.halts) or viewer == self.regent
+
+
+def halted(game: Game, province: int, what: Literal["building", "trade"]) -> bool:
+    return any(trouble.halts == what for trouble in Trouble.all(game, province=province))
+
+
+def roll_event(game: Game, regent: Regent) -> None:
+    places, roll = event_places(game, regent.id), game.roll(D100, "event")
+    events = game.figures[EVENTS].items()
+    key = next((key for key, event in events if event.first_roll <= roll <= event.last_roll), None)
+    if key and places:
+        start_event(game, regent.id, pick(game, places, "event place"), key, f"Rolled {roll} on d100")
+
+
+def start_event(game: Game, regent: int, province: int, key: str, cause: str = "", halts: str = "") -> None:
+    event, causes = game.figures[EVENTS][key], [cause] if cause else []
+    if event.nature == "challenge":
+        text = f"{event.name} to {game.regent_name(regent)}. {event.text}"
+        game.log(text, regent=regent, details=[*causes, challenge(game, regent)], public=True)
+    elif event.nature == "windfall":
+        gain = amounts(gold=game.roll(event.gold, "windfall"))
+        game.receive(regent, gain, event.name)
+        text = f"{event.name} in {game.province_name(province)}. {event.text} It brings {game.money(gain)}."
+        game.log(text, regent=regent, province=province, details=causes)
+    elif not find_trouble(game, regent, province, key):
+        trouble = Trouble(
+            regent=regent,
+            province=province,
+            event=key,
+            halts=halts or (_struck_work(game, province) if event.nature == "strike" else ""),
+            heeded=game.turn,
+            until=game.turn + event.lasts if event.lasts else None,
+        ).save(game)
+        means = (_MEANS.get(key, "Building").partition("|")[0].lower() for key in event.answers)
+        advice = f"Answer it by {listed(means, 'or')}"
+        details = [*causes, advice] if event.answers else causes
+        text = f"{trouble.describe(game)}. {event.text}"
+        game.log(text, regent=regent, province=province, details=details, public=bool(trouble.halts))
+        if happens(game, event.breaks_road, "flood"):
+            _wash_out(game, province)
+
+
+def _struck_work(game: Game, province: int) -> str:
+    """Those who are at work there strike; if both or neither are, the dice choose."""
+    building = bool(Project.all(game, province=province))
+    trade = any(game.world.routes.by(end, province) for end in ("start", "end"))
+    if building != trade:
+        return "building" if building else "trade"
+    return pick(game, ("building", "trade"), "strikers")
+
+
+def _wash_out(game: Game, province: int) -> None:
+    frail = []
+    for other in game.world.neighbours(province):
+        border = game.world.border(province, other)
+        if border.bridge and not stone_bridges(game, province, other):
+            frail.append((other, "bridge"))
+        elif border.road and not border.bridge:
+            frail.append((other, "road"))
+    if frail:
+        text = break_crossing(game, province, *pick(game, frail, "flooded way"))
+        game.log(text, province=province, public=True)
+
+
+def suffer_troubles(game: Game, regent: int) -> None:
+    for trouble in Trouble.all(game, regent=regent):
+        event = game.figures[EVENTS].get(trouble.event)
+        if regent not in concerned(game, trouble.province):
+            trouble.end(game)
+        elif event and trouble.heeded < game.turn:
+            if harms := _harms(game, trouble.save(game, ignored=True), event):
+                text = f"{trouble.title(game)} is ignored and {listed(harms)}."
+                game.log(text, regent=regent, province=trouble.province)
+            if happens(game, event.spreads, "spread", trouble.province):
+                _spread(game, trouble)
+
+
+def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
+    due = amounts(gold=game.roll(event.gold, "harm", trouble.province))
+    harms = trouble.harm(game, due, event.loyalty)
+    if event.stops_trade or trouble.halts:
+        harms.append(f"stops {trouble.halts or 'trade'}")
+    court = game.world.characters.by("regent", trouble.regent)
+    if court and happens(game, event.kills_lieutenant, "assassin", trouble.province):
+        victim = pick(game, court, "victim")
+        lose_lieutenant(game, victim)
+        trouble.end(game)
+        harms.append(f"ends in the death of {victim.name}")
+    return harms
+
+
+def _spread(game: Game, trouble: Trouble) -> None:
+    calm = [
+        other
+        for other in game.world.neighbours(trouble.province)
+        if trouble.regent in concerned(game, other)
+        and not any(known.event == trouble.event for known in Trouble.all(game, province=other))
+    ]
+    if calm:
+        cause = f"Spread from {game.province_name(trouble.province)}"
+        start_event(game, trouble.regent, pick(game, calm, "spread to"), trouble.event, cause, trouble.halts)
+
+
+def settle_troubles(game: Game, regent: int, province: int, means: Means) -> None:
+    """End the regent's events in the province to which this is a fitting answer."""
+    for trouble in Trouble.all(game, regent=regent, province=province):
+        event = game.figures[EVENTS].get(trouble.event)
+        if event and means in event.answers:
+            trouble.settle(game, event.reward_loyalty)
+            game.log(f"{trouble.title(game)} is settled.", regent=regent, province=province)
+
+
+class AnswerEvent(troubles.AnswerEvent, frozen=True):
+    help = "Deal with an event in your domain. Means that the event does not list need the GM's approval."
+    wordings = (
+        "Answer [the] {event} in|at [province] {province}",
+        "Respond to [the] {event} in|at [province] {province}",
+    )
+    clauses = ("with|by [a] {means}",)
+    example = "Answer labour dispute in Alder, with a grant"
+
+    means: Annotated[str | None, Choice.of("Means", _MEANS)] = None
+
+    def lack(self, game: Game, regent: int, means: str | None) -> str:
+        if means == "decree" and not working_level(game, regent, self.province, "law"):
+            return "A decree needs a law holding there."
+        here = game.world.units.by("province", self.province)
+        if means == "force" and not any(unit.regent == regent for unit in here):
+            return "Force needs troops there."
+        return ""
+
+    def fitting(self, game: Game, regent: int) -> bool:
+        """With no means named, any that the event lists and the regent has will do."""
+        usable = [m for m in game.figures[EVENTS][self.event].answers if m in _MEANS]
+        return any(self.means in (None, means) and not self.lack(game, regent, means) for means in usable)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        self.trouble(game, order.regent)
+        if lack := self.lack(game, order.regent, self.means):
+            raise Refusal(lack)
+        return Quote(
+            game.terms(self).cost,
+            percent(game, self, sway(game, order, self, [self.province])),
+            notes=() if self.fitting(game, order.regent) else ("The GM must approve this answer.",),
+        )
+
+    def setback(self, game: Game, order: Order) -> str:
+        if self.fitting(game, order.regent):
+            return ""
+        title, name = self.trouble(game, order.regent).title(game), game.regent_name(order.regent)
+        means = self.params()["means"].write(game, self.means) or "other means"
+        question = f"{title}: can {name} hope to settle it by {means}?"
+        refused = game.ask(question, ("It may work", "It cannot"), province=self.province).value
+        return "That is no answer to it." if refused else ""
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        self.trouble(game, attempt.regent).settle(game, game.figures[EVENTS][self.event].reward_loyalty)
+        return "The matter is settled."
+
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        self.trouble(game, attempt.regent).save(game, heeded=game.turn, ignored=False)
+        return "The effort keeps it from growing worse this month."

@@ -1,0 +1,247 @@
+"""Buildings, palaces, roads, bridges and walls, all paid for by instalments."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace as amend
+from decimal import Decimal
+from math import ceil, prod
+from typing import Annotated, Any, Self
+
+from msgspec.structs import replace
+
+from demesne.engine import (
+    Action,
+    Attempt,
+    Choice,
+    Dice,
+    Figure,
+    Game,
+    Number,
+    Quote,
+    Section,
+    Spot,
+    Text,
+    amounts,
+)
+from demesne.engine.money import times, total
+from demesne.model import Order, Province, Refusal
+from demesne.model.names import fold
+from demesne.rules.common.land import fortify, roads
+from demesne.rules.common.land.holdings import present_in
+from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.local import InOwnDomain
+from demesne.rules.common.vocabulary import ProvinceRef, in_gold
+from demesne.rules.gold.checks import percent, sway
+from demesne.rules.gold.land.random_events import halted, settle_troubles
+from demesne.rules.gold.land.structures import Building, Palace, StoneBridge
+
+_OTHER_ACTIONS = {"castle", "fort", "fortress", "fortification", "road", "bridge"}
+
+
+class Prices(Figure, frozen=True):
+    wood_bridge: Dice
+    stone_bridge: Dice
+    large_river_factor: Dice
+    palace: Dice
+    palace_upkeep: Decimal
+    palace_trade: Decimal
+    """What a palace adds to each of its owner's trade routes in the province."""
+
+
+PRICES = Section("works", "Bridges and palaces", Prices)
+
+
+def strike_at(game: Game, sites: Iterable[int]) -> str:
+    """Why no work can be done on these sites, if none can."""
+    struck = next((site for site in sites if halted(game, site, "building")), None)
+    return f"A labour dispute halts all building in {game.province_name(struck)}." if struck else ""
+
+
+def continue_works(game: Game, regent: int) -> None:
+    for project in Project.all(game, regent=regent):
+        news = strike_at(game, project.mark(game).provinces) or project.work(game)
+        game.log(f"{project.subject(game)}: {news}", regent=regent, province=project.province)
+
+
+def _with_check(game: Game, order: Order, action: Action, quote: Quote, sites: Sequence[int]) -> Quote:
+    if strike := strike_at(game, quote.path or sites):
+        raise Refusal(strike)
+    return amend(quote, check=percent(game, action, sway(game, order, action, sites)))
+
+
+def _rolled(price: str) -> str:
+    return f"The price is {price} gold, rolled when work begins; its average is shown."
+
+
+class BuildingWorks(Project, frozen=True, kw_only=True):
+    kind = "building_works"
+    name = "Building works"
+
+    title: Annotated[str, Text("What")]
+
+    def building(self) -> Building:
+        return Building(regent=self.regent, province=self.province, title=self.title)
+
+    def subject(self, game: Game) -> str:
+        return self.building().describe(game)
+
+    def finish(self, game: Game) -> None:
+        self.building().save(game)
+        settle_troubles(game, self.regent, self.province, "build")
+
+
+class PalaceWorks(BuildingWorks, frozen=True, kw_only=True):
+    kind = "palace_works"
+    name = "Palace works"
+
+    title: Annotated[str, Text("What")] = "palace"
+
+    def building(self) -> Building:
+        return Palace(regent=self.regent, province=self.province)
+
+
+class StoneBridgeWorks(roads.BridgeWorks, frozen=True, kw_only=True):
+    kind = "stone_bridge_works"
+    name = "Stone bridge works"
+
+    def finish(self, game: Game) -> None:
+        super().finish(game)
+        StoneBridge(province=self.province, across=self.across).save(game)
+
+
+class Build(InOwnDomain, frozen=True):
+    id = "build"
+    name = "Build"
+    help = "Start a hall, a lighthouse or the like. The GM sets its price unless the order names one."
+    wordings = ("Build [a|an] {what} in|at [province] {province}",)
+    clauses = ("costing|for {price} gold|GB",)
+    example = "Build lighthouse in Alder, costing 13 gold"
+    group = "Works"
+    icon = "home-plus"
+    called = ("Build",)
+
+    what: Annotated[str, Text("What")]
+    province: ProvinceRef
+    price: Annotated[int | None, Number("Price", 1)] = None
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        present_in(game, order.regent, self.province)
+        terms, words = game.terms(self), fold(self.what).split()
+        if not words:
+            raise Refusal("Say what is to be built.")
+        if words[-1] in _OTHER_ACTIONS:
+            raise Refusal(f"A {words[-1]} has its own action: Fortify, Build Road or Build Bridge.")
+        if self.price and self.price > terms.whole("dearest"):
+            raise Refusal(f"A building costs at most {in_gold(game, terms.whole('dearest'))}.")
+        later = amounts(gold=self.price or terms.whole("usual_price"))
+        notes = () if self.price else ("The GM sets the price; the usual one is shown.",)
+        return _with_check(game, order, self, Quote(terms.cost, later=later, notes=notes), [self.province])
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        price, terms = self.price, game.terms(self)
+        if price is None:
+            question = f"How much gold does the {self.what} in {game.province_name(self.province)} cost?"
+            answer = game.ask(question, proposed=terms.whole("usual_price"), province=self.province)
+            price = min(max(answer.value, 1), max(terms.whole("dearest"), 1))
+        return BuildingWorks(
+            regent=attempt.regent, province=self.province, title=self.what, price=Decimal(price)
+        ).begin(game)
+
+
+class BuildPalace(InOwnDomain, frozen=True):
+    id = "build_palace"
+    name = "Build Palace"
+    help = "A palace costs upkeep, and adds to your share of each of your trade routes in its province."
+    wordings = ("Build [a] palace in|at [province] {province}",)
+    example = "Build palace in Alder"
+    group = "Works"
+    icon = "town-hall"
+    called = ("Build palace", "Palace")
+
+    province: ProvinceRef
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        place, price = present_in(game, order.regent, self.province), game.figures[PRICES].palace
+        if any(kind.all(game, regent=order.regent, province=place.id) for kind in (Palace, PalaceWorks)):
+            raise Refusal(f"{game.regent_name(order.regent)} has or is building a palace in {place.name}.")
+        quote = Quote(
+            game.terms(self).cost, later=amounts(gold=round(price.mean, 2)), notes=(_rolled(str(price)),)
+        )
+        return _with_check(game, order, self, quote, [self.province])
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        price = Decimal(game.roll(game.figures[PRICES].palace, "price"))
+        return PalaceWorks(regent=attempt.regent, province=self.province, price=price).begin(game)
+
+
+class BuildBridge(roads.BuildBridge, frozen=True):
+    help = "Bridge a river. Anyone on either bank may oppose it. Floods spare a bridge of stone."
+    wordings = (
+        "Build [a] [{material}] bridge from {start} to {end}",
+        "Build [a] [{material}] bridge between {start} and {end}",
+    )
+    kind = "domain"
+    called = ("Build bridge", "Bridge")
+
+    material: Annotated[
+        str, Choice.of("Material", {"wood": "Wooden|Wood", "stone": "Stone"}, spread=True)
+    ] = "wood"
+
+    def dice(self, game: Game) -> list[Dice]:
+        """Its price is the product of these."""
+        prices = game.figures[PRICES]
+        span = prices.stone_bridge if self.material == "stone" else prices.wood_bridge
+        large = game.world.border(self.start, self.end).river == "large"
+        return [span, prices.large_river_factor] if large else [span]
+
+    def price(self, game: Game) -> Decimal:
+        return round(prod((dice.mean for dice in self.dice(game)), start=Decimal(1)), 2)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = amend(super().quote(game, order), notes=(_rolled(" times ".join(map(str, self.dice(game)))),))
+        return _with_check(game, order, self, quote, [self.start, self.end])
+
+    def project(self, game: Game, attempt: Attempt) -> Project:
+        price = Decimal(prod(game.roll(dice, "price") for dice in self.dice(game)))
+        works = StoneBridgeWorks if self.material == "stone" else roads.BridgeWorks
+        return works(regent=attempt.regent, province=self.start, across=self.end, price=price)
+
+    @classmethod
+    def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
+        if spot is None or (spot.across and game.world.border(spot.province, spot.across).needs_bridge):
+            yield from super().offers(game, regent, spot)
+
+
+class BuildRoad(roads.BuildRoad, frozen=True):
+    help = "Lay a road along the shortest way, at a gold for each province that new road touches."
+    kind = "domain"
+    called = ("Build road", "Road")
+
+    @classmethod
+    def province_price(cls, game: Game, province: Province) -> Decimal:
+        return max(game.terms(cls).figures["gold_per_province"], Decimal())
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        return _with_check(game, order, self, quote, [self.start]) if quote.ok else quote
+
+
+class Fortify(fortify.Fortify, InOwnDomain, frozen=True, kw_only=True):
+    help = "Start one castle or wall one holding. The first instalment is at least the price of a level."
+    called = ("Fortify",)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote, levels = super().quote(game, order), self.levels(game, order.regent)
+        first = fortify.Fortify.quote(replace(self, level=levels[0]), game, order).later
+        notes = (*quote.notes, f"At least {game.money(first)} is paid at once.")
+        quote = amend(quote, pledged=first, later=total(quote.later, times(first, -1)), notes=notes)
+        if not game.can_pay(order.regent, total(quote.cost, first, order.bid)):
+            return quote.refused(f"It needs {game.money(first)} in hand for the first level.")
+        return _with_check(game, order, self, quote, [self.province])
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        first = attempt.quote.pledged.get("gold", Decimal())
+        works = self.project(game, attempt).save(game, price=first + later_gold(attempt.quote))
+        return works.work(game, max(works.roll_pace(game), ceil(first)))
+
+    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
+        return False

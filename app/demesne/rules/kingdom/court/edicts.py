@@ -1,0 +1,97 @@
+"""What all edicts share, the holiday edict, and checks and deeds that the GM calls for."""
+
+from typing import Annotated
+
+from demesne.engine import Action, Attempt, Choice, Game, Number, Quote, Text, total
+from demesne.engine.records import revise
+from demesne.model import Order, Province, Refusal
+from demesne.rules.common.bands import banded
+from demesne.rules.common.court import affairs
+from demesne.rules.common.local import Local
+from demesne.rules.kingdom.court.attributes import HOLIDAYS, kingdom_check
+from demesne.rules.kingdom.court.unrest import in_anarchy
+from demesne.rules.kingdom.land.exploration import is_or_will_be_own
+from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, bp
+
+
+class Edict(Local, frozen=True):
+    """A kingdom issues as many as it can pay for, and none in anarchy."""
+
+    kind = "edict"
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return is_or_will_be_own(game, regent, province.id)
+
+    def priced(self, game: Game, points: int, *notes: str, path: tuple[int, ...] = ()) -> Quote:
+        return Quote(total(game.terms(self).cost, bp(points)), notes=notes, path=path)
+
+
+def admit(game: Game, order: Order, action: Action) -> None:
+    if action.kind == Edict.kind and in_anarchy(game, order.regent):
+        raise Refusal(f"{game.regent_name(order.regent)} is in anarchy: nobody heeds its edicts.")
+
+
+HOLIDAY_COUNT = Choice("Holidays a year", lambda game: {int(key): (key,) for key in game.figures[HOLIDAYS]})
+HOLIDAY_AIM = Choice.of("Holidays are for", {key: ATTRIBUTE_WORDS[key] for key in ("loyalty", "stability")})
+
+
+class HolidayEdict(Edict, frozen=True):
+    id = "holiday_edict"
+    name = "Holiday Edict"
+    help = (
+        "Set the number of holidays in a year. They are paid for each month, and raise Loyalty or Stability."
+    )
+    wordings = (
+        "Hold|Declare {holidays} holidays|holiday a|per year [for {aim}]",
+        "Hold|Declare {holidays} holidays|holiday [for {aim}]",
+    )
+    example = "Hold 6 holidays a year for stability"
+    icon = "party-popper"
+    on = "regent"
+
+    holidays: Annotated[int, HOLIDAY_COUNT]
+    aim: Annotated[str, HOLIDAY_AIM] = "loyalty"
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        row = banded(game.figures[HOLIDAYS], self.holidays)
+        assert row is not None
+        return self.priced(
+            game, 0, f"{row.bonus:+} {self.aim.title()}, for {game.money(bp(row.cost))} a month."
+        )
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        revise(
+            game, game.world.regents[attempt.regent], {"holidays": self.holidays, "holidays_for": self.aim}
+        )
+        return attempt.quote.notes[0]
+
+
+class MakeCheck(Action, frozen=True):
+    id = "kingdom_check"
+    name = "Kingdom Check"
+    help = "Roll an attribute when the story calls for it, as in a trade negotiation. The GM tells the rest."
+    wordings = ("Check|Roll {attribute} [against DC {dc}] [to|for {purpose}]",)
+    example = "Check economy against DC 20 to strike a trade deal"
+    kind = "free"
+    icon = "dice-d20"
+    on = "regent"
+
+    attribute: Annotated[str, ATTRIBUTE]
+    dc: Annotated[int | None, Number("DC, if not the Control DC", 1, 999)] = None
+    purpose: Annotated[str, Text("In order to")] = ""
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        return Quote(game.terms(self).cost, kingdom_check(game, order.regent, self.attribute, self.dc))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return f"Passed by {attempt.outcome.margin}."
+
+
+class Grant(affairs.Grant, frozen=True):
+    help = "Give from your treasury to another kingdom."
+    example = "Grant 2 BP to Bensien"
+
+
+class CatchAll(affairs.CatchAll, frozen=True):
+    example = "Other: hold a tourney, costing 2 BP"

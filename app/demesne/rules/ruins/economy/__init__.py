@@ -1,0 +1,1 @@
+"""Income, upkeep and trade."""
