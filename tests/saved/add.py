@@ -68,6 +68,6 @@ for ruleset in RULESET_IDS:
         with Campaign.create(Path(scratch), game) as campaign:
             play_to_a_ruling(campaign, Random(1))
             archive.parent.mkdir(exist_ok=True)
-            archive.write_bytes(pack_campaign(campaign.folder))
+            archive.write_bytes(pack_campaign(campaign.world))
         shown = subprocess.check_output([sys.executable, "-m", "demesne", "show", scratch, "--json"])
     archive.with_suffix(".json.gz").write_bytes(gzip.compress(shown, mtime=0))

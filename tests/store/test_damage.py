@@ -13,7 +13,8 @@ from demesne.model import Refusal
 from demesne.model.snapshot import past_world
 from demesne.rules import RULESET_IDS
 from demesne.store import CampaignFolder, Damaged, database
-from demesne.store.archives import back_up, list_backups, pack_campaign, restore, unpack_campaign
+from demesne.store.archives import pack_campaign, unpack_campaign
+from demesne.store.backups import back_up, list_backups, restore
 from table import state
 
 SAVED = sorted((Path(__file__).parents[1] / "saved").glob("format-*/*.zip"))
@@ -59,7 +60,8 @@ def test_changed_line_endings_and_indentation_do_no_harm(folder):
 )
 def test_damage_is_named_and_left_untouched_and_a_backup_restores_it(folder, spoil, cause):
     before = state(read_game(folder).world)
-    back_up(CampaignFolder(folder), "by hand")
+    with Campaign.open(folder) as campaign:
+        campaign.back_up("by hand")
     spoil(folder)
     damaged = contents(folder)
     with pytest.raises(Damaged, match=f"{cause}.*A backup can be restored"):
@@ -108,9 +110,13 @@ def test_every_ruleset_has_a_save_in_every_format():
 
 def test_backups_are_thinned_by_age(folder):
     start = datetime(2026, 1, 1, 12)
-    for hours in range(0, 24 * 60, 12):
-        back_up(CampaignFolder(folder), "test", start + timedelta(hours=hours))
-    taken = [backup.taken for backup in list_backups(CampaignFolder(folder))]
+    with Campaign.open(folder) as campaign:
+        back_up(campaign.folder, "abandoned at turn 9", start - timedelta(hours=1))
+        for hours in range(0, 24 * 60, 12):
+            back_up(campaign.folder, "test", start + timedelta(hours=hours))
+    *backups, abandoned = list_backups(campaign.folder)
+    taken = [backup.taken for backup in backups]
+    assert abandoned.label == "abandoned at turn 9"
     assert taken[:10] == [taken[0] - timedelta(hours=12 * step) for step in range(10)]
     assert len({moment.date() for moment in taken}) >= 14
     assert taken[-1].month == 1
@@ -132,7 +138,7 @@ def test_any_text_is_safe_and_what_cannot_be_stored_is_refused(folder):
 def test_a_zip_opens_elsewhere_and_cannot_write_outside_its_folder(folder, tmp_path):
     with Campaign.open(folder) as campaign:
         campaign.resolve()
-    (archive := tmp_path / "sent.zip").write_bytes(pack_campaign(CampaignFolder(folder)))
+    (archive := tmp_path / "sent.zip").write_bytes(pack_campaign(read_game(folder).world))
     before = state(read_game(folder).world)
     shutil.rmtree(folder)
     with zipfile.ZipFile(archive, "a") as packed:

@@ -16,7 +16,7 @@ from demesne.campaign.side_files import read_side_files
 from demesne.formats.tables import import_files
 from demesne.model import Refusal, Unit
 from demesne.store import SaveFailed, atomic
-from demesne.store.archives import list_backups, restore
+from demesne.store.backups import list_backups, restore
 from table import state
 
 KILLS = 500 if os.environ.get("DEMESNE_LONG_TESTS") else 12
@@ -155,7 +155,7 @@ def test_when_the_folder_vanishes_the_work_stays_in_memory_and_can_be_saved_else
         edit(campaign)
         with pytest.raises(SaveFailed, match="could not be saved"):
             campaign.flush()
-        assert "could not be saved" in reports[0]
+        assert "could not be saved" in str(reports[0])
         lost = campaign.move_to(tmp_path / "rescued")
         campaign.flush()
         assert saved(tmp_path / "rescued") == state(campaign.world)

@@ -1,7 +1,4 @@
-import zipfile
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit
 
 from demesne.campaign import Campaign
 from demesne.store.archives import pack_campaign
@@ -93,16 +90,6 @@ def test_a_secret_holding_is_kept_from_a_regents_view_and_the_public_window(gm):
     assert gm.window.turn_menu.date.text().startswith("As Wirt sees it")
 
 
-def test_export_adds_the_suffix_of_the_chosen_kind(gm, tmp_path):
-    gm.open(realm())
-    gm.menu("File", "Export")
-    dialog = gm.window.findChild(QFileDialog)
-    gm.set(dialog.findChild(QComboBox, "fileTypeCombo"), "Whole campaign as a zip (*.zip)")
-    gm.set(dialog.findChild(QLineEdit, "fileNameEdit"), tmp_path / "kept")
-    gm.press("&Save", dialog)
-    assert zipfile.is_zipfile(tmp_path / "kept.zip")
-
-
 def test_enter_after_resolving_does_not_play_another_turn(gm):
     gm.open(realm())
     gm.press("Resolve turn")
@@ -126,7 +113,7 @@ def test_a_ruling_found_waiting_does_not_run_the_turn_to_its_end(gm):
 
 def test_an_exported_campaign_opens_as_a_copy_and_says_where(gm, tmp_path):
     gm.open(realm())
-    (tmp_path / "Sent.demesne").write_bytes(pack_campaign(gm.window.session.campaign.folder))
+    (tmp_path / "Sent.demesne").write_bytes(pack_campaign(gm.world))
     gm.desk.open_path(tmp_path / "Sent.demesne")
     gm.look()
     folder = gm.window.session.campaign.folder.path

@@ -9,15 +9,15 @@ from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 
-from demesne.campaign.side_files import drop_unreadable
+from demesne.campaign.side_files import drop_unreadable, name_side_files
 from demesne.engine import Game, Ongoing
 from demesne.engine.stewards import give_orders, idle_regents
 from demesne.engine.turn import Stop, play, rule
 from demesne.model import Answer, ChangeSet, Entity, Refusal, World
 from demesne.model.integrity import faults
 from demesne.rules import load_ruleset
-from demesne.store import CampaignFolder, SaveFailed
-from demesne.store.archives import back_up
+from demesne.store import CampaignFolder, Conflict, Damaged, SaveFailed
+from demesne.store.backups import back_up, set_aside, set_aside_database
 from demesne.store.codec import Snapshot, validate
 from demesne.store.writer import BackgroundWriter
 
@@ -58,12 +58,8 @@ class Campaign:
     def create(cls, path: Path, game: Game) -> Self:
         _validate(game.world, [row for table in game.world.tables.values() for row in table])
         campaign = cls(CampaignFolder(path), game)
-        campaign.folder.create()
-        try:
+        with campaign.folder.creating():
             campaign.save()
-        except Refusal:
-            campaign.close()
-            raise
         return campaign
 
     @classmethod
@@ -143,7 +139,31 @@ class Campaign:
         self.flush()
         back_up(self.folder, label)
 
-    def save_in_background(self, report: Callable[[str], None]) -> None:
+    def lost(self) -> str:
+        """What the last save or backup found no sound copy of, and so lacks."""
+        return name_side_files(self.world, set(self.folder.side_files.lost))
+
+    def overrule_conflict(self) -> None:
+        """Save this version in place of another program's, which becomes a backup."""
+        with suppress(SaveFailed):
+            self.flush()
+        set_aside_database(self.folder)
+        self.save()
+        self.flush()
+
+    def yield_to_conflict(self) -> None:
+        """Make this version a backup, if the other program's is whole. The campaign is then to be closed."""
+        try:
+            read_game(self.folder.path)
+        except Damaged as fault:
+            raise Refusal(f"The other version cannot be opened, or has not all arrived. {fault}") from fault
+        try:
+            self.flush()
+        except Conflict:
+            set_aside(self.folder, self.folder.own_copy)
+        self.close()
+
+    def save_in_background(self, report: Callable[[Refusal | None], None]) -> None:
         """From now on a failed save keeps the work in memory, and is reported from another thread."""
         self._writer = BackgroundWriter(report)
 
@@ -154,12 +174,11 @@ class Campaign:
             self.folder.commit(Snapshot.of(self.world))
 
     def flush(self) -> None:
-        """Wait until everything is on disk, saving again if the last save failed or has vanished."""
+        """Wait until everything is on disk, saving again if the last save failed or has been spoilt."""
         if self._writer:
-            # `exists` raises in a folder that may no longer be read; the second save then says why.
-            with suppress(SaveFailed, OSError):
+            with suppress(SaveFailed):
                 self._writer.wait()
-                if self.folder.database.exists():
+                if self.folder.is_as_saved():
                     return
             self.save()
             self._writer.wait()
@@ -167,23 +186,18 @@ class Campaign:
     def move_to(self, path: Path) -> list[str]:
         """Save in a new folder and carry on there. It says what only the old one held, and has lost."""
         folder = CampaignFolder(path)
-        folder.create()
-        try:
-            with self.world.recording() as changes:
-                lost = drop_unreadable(self.world)
-                folder.commit(Snapshot.of(self.world))
-        except Refusal:
-            folder.unlock()
-            raise
+        with folder.creating(), self.world.recording() as changes:
+            lost = drop_unreadable(self.world)
+            folder.commit(Snapshot.of(self.world))
         self.folder.unlock()
-        self.folder.side_files.successor = folder.side_files
+        self.folder.side_files.fallback = folder.side_files
         self.folder = folder
         if lost:
             self.done.clear()
             self.undone.clear()
         self.save()
         self._notify(changes)
-        return lost
+        return [f"{name.capitalize()} could not be read from the old folder." for name in lost]
 
     def close(self) -> None:
         if self._writer:

@@ -1,17 +1,21 @@
 """Writing a map, tables or the whole campaign to a file whose extension says which."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from demesne.campaign.founding import to_atlas
+from demesne.campaign.side_files import read_side_files
 from demesne.engine import Game
+from demesne.engine.fog import known_game
 from demesne.formats.maps import write_geojson
 from demesne.model import Refusal
 from demesne.model.names import listed
 from demesne.qt_libraries import require_qt
 from demesne.render.modes import find_mode
-from demesne.store import CampaignFolder
 from demesne.store.archives import ARCHIVE_SUFFIXES, pack_campaign
-from demesne.store.atomic import write_atomically
+from demesne.store.errors import Damaged, Unreadable
+from demesne.store.layout import require_outside_campaigns
+from demesne.store.outputs import write_output
 
 EXPORTS = {
     "png": "Map picture",
@@ -22,40 +26,77 @@ EXPORTS = {
     "demesne": "Whole campaign, to open by double-click",
     "zip": "Whole campaign as a zip",
 }
+PICTURES = ("png", "svg", "pdf")
+PICTURE_WIDTH = 2400
+
+
+class Audience(NamedTuple):
+    """Whom a file is for. Unless it says otherwise, a picture is for everyone and the rest for the GM."""
+
+    regent: int | None = None
+    secrets: bool = False
+
+    def describe(self, game: Game) -> str:
+        if self.secrets:
+            return "everything, secrets included"
+        return f"what {game.regent_name(self.regent) if self.regent else 'everyone'} knows"
+
+
+PUBLIC = Audience()
+
+
+def format_of(target: Path) -> str:
+    return target.suffix.lower().removeprefix(".")
 
 
 def export_file(
     game: Game,
-    folder: Path,
     target: Path,
+    audience: Audience = PUBLIC,
     mode: str = "political",
-    width: int = 2400,
-    regent: int | None = None,
+    width: int = PICTURE_WIDTH,
+    subject: int | None = None,
 ) -> None:
-    format = target.suffix.lower().removeprefix(".")
-    if format not in EXPORTS:
+    """`game` is the GM's. `subject` is the regent whose influence that map mode shows."""
+    require_outside_campaigns(target)
+    if (format := format_of(target)) not in EXPORTS:
         raise Refusal(f"{target.name} must end in {listed((f'.{known}' for known in EXPORTS), 'or')}.")
-    if format == "geojson":
-        content = write_geojson(to_atlas(game))
-    elif target.suffix.lower() in ARCHIVE_SUFFIXES:
-        content = pack_campaign(CampaignFolder(folder))
-    elif format == "xlsx":
+    if format in PICTURES:
+        shown = game if audience.secrets else known_game(game, audience.regent)
+        content = _picture(shown, format, mode, width, subject or audience.regent)
+    elif format == "geojson":
+        content = write_geojson(to_atlas(known_game(game, audience.regent) if audience.regent else game))
+    elif audience.regent:
+        raise Refusal(
+            f"{target.name} would hold every secret, so it cannot be written as "
+            f"{game.regent_name(audience.regent)} sees it. Only a map can."
+        )
+    elif f".{format}" in ARCHIVE_SUFFIXES:
+        content = _archive(game)
+    else:
         from demesne.formats.tables import write_workbook
 
         content = write_workbook(game)
-    else:
-        require_qt(window=False)
-        from demesne.render.ground import require_background
-        from demesne.render.pictures import draw_picture
-
-        require_background(game.world)
-        content = draw_picture(game, find_mode(game, mode), format, width, regent)
-    save_file(target, content)
+    write_output(target, content)
 
 
-def save_file(target: Path, content: bytes) -> None:
+def _picture(game: Game, format: str, mode: str, width: int, subject: int | None) -> bytes:
+    require_qt(window=False)
+    from demesne.render.ground import require_background
+    from demesne.render.pictures import draw_picture
+
+    require_background(game.world)
+    return draw_picture(game, find_mode(game, mode), format, width, subject)
+
+
+def _archive(game: Game) -> bytes:
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(target, content)
-    except OSError as error:
-        raise Refusal(f"{target} cannot be written: {error.strerror}.") from error
+        read_side_files(game.world)
+    except Unreadable as fault:
+        raise Refusal(f"Nothing has been exported, because {fault}") from fault
+    except Damaged as fault:
+        raise Damaged(
+            f"{fault} Nothing has been exported. "
+            "File > Save elsewhere, or export --without-lost, makes a copy of the rest."
+        ) from fault
+    return pack_campaign(game.world)

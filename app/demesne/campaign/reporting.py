@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from demesne.engine import Game
-from demesne.model import Refusal
 from demesne.model.addresses import addresses
 from demesne.qt_libraries import require_qt
 from demesne.render.svg import Tracing
@@ -17,6 +16,7 @@ from demesne.reports.happenings import Period
 from demesne.reports.mail import write_draft
 from demesne.reports.notices import notices
 from demesne.reports.pages import write_page
+from demesne.store.outputs import write_output
 
 Extra = Literal["pdf", "txt", "eml"]
 """A form to write beside each page."""
@@ -73,12 +73,8 @@ def _files(report: Report, stem: str, tracing: Tracing, extras: Collection[Extra
 
 
 def _save(folder: Path, files: dict[str, bytes]) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        raise Refusal(f"{error.filename or folder} cannot be written: {error.strerror}.") from error
+    for name, content in files.items():
+        write_output(folder / name, content, durable=False)
 
 
 def _unaddressed(game: Game, regents: list[int]) -> list[str]:

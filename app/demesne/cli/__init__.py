@@ -6,6 +6,7 @@ import sys
 from multiprocessing import freeze_support
 from pathlib import Path
 
+from demesne.cli.output import guarded_output
 from demesne.cli.starting import open_window
 from demesne.cli.statuses import REFUSED
 from demesne.model import Refusal
@@ -21,7 +22,8 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        _dispatch(sys.argv[1:] if arguments is None else arguments)
+        with guarded_output():
+            _dispatch(sys.argv[1:] if arguments is None else arguments)
     except Refusal as refusal:
         print(f"demesne: {refusal}", file=sys.stderr)
         sys.exit(REFUSED)

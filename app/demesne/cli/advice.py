@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from demesne.campaign import Campaign, read_game
-from demesne.campaign.exporting import save_file
 from demesne.campaign.forecasting import RUNS, forecast
 from demesne.cli.application import AsJson, CampaignPath, app, print_json
 from demesne.engine.money import plain
 from demesne.formats.house_rules import import_house_rules, write_house_rules
+from demesne.store.layout import require_outside_campaigns
+from demesne.store.outputs import write_output
 
 
 @app.command("house-rules")
@@ -20,12 +21,14 @@ def house_rules(
     target: Annotated[Path | None, typer.Option("--export", help="Write them to this file.")] = None,
 ) -> None:
     """Print, import or export the figures that differ from stock, as TOML."""
+    if target:
+        require_outside_campaigns(target)
     if source:
         with Campaign.open(campaign) as opened, opened.edit("House rules") as game:
             import_house_rules(game, source)
     content = write_house_rules(read_game(campaign))
     if target:
-        save_file(target, content)
+        write_output(target, content)
     else:
         print(content.decode(), end="")
 

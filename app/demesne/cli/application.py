@@ -11,8 +11,22 @@ import typer
 from demesne import __version__
 from demesne.engine.money import plain
 from demesne.model import Amounts
+from demesne.store.backups import describe_version
+from demesne.store.layout import conflicted_copies
 
-CampaignPath = Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The campaign's folder.")]
+
+def _mention_copies(folder: Path) -> Path:
+    warn(
+        f'"{copy.name}" is another version of this campaign, {describe_version(copy)}: a conflicted copy. '
+        "Choose between them in the window, or restore it with the backups command."
+        for copy in conflicted_copies(folder)
+    )
+    return folder
+
+
+CampaignPath = Annotated[
+    Path, typer.Argument(metavar="CAMPAIGN", help="The campaign's folder.", callback=_mention_copies)
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 Encoding = Annotated[str | None, typer.Option(help="Needed only if it is not UTF-8, UTF-16 or Windows-1252.")]
 

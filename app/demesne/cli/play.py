@@ -11,6 +11,7 @@ from demesne.cli.application import (
     CampaignPath,
     app,
     print_json,
+    warn,
 )
 from demesne.cli.statuses import WAITING_FOR_RULING
 from demesne.engine import Game
@@ -64,6 +65,8 @@ def resolve(
         # Options are shown numbered from 1.
         answer = None if ruling is None else Answer(ruling - bool(waiting and waiting.options), note)
         opened.resolve("round" if one_round else "turn", default_rulings, answer, stewards)
+        if lost := opened.lost():
+            warn([f"The campaign and its backups have lost {lost}."])
     records = game.world if game.turn == turn else past_world(game.world, turn, only={"log"})
     entries, waiting = [entry for entry in records.log if entry.id > seen], game.world.clock.ruling
     if as_json:

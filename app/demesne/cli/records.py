@@ -7,15 +7,16 @@ import typer
 
 from demesne.campaign import read_game
 from demesne.campaign.checking import map_findings, rule_warnings
-from demesne.campaign.side_files import read_side_files
+from demesne.campaign.side_files import drop_unreadable, read_side_files
 from demesne.cli.application import AsJson, CampaignPath, amounts_json, app, print_json, warn
 from demesne.engine import Game, Ongoing
 from demesne.engine.fog import known_game
 from demesne.engine.naming import find
 from demesne.engine.wording import write_order
 from demesne.model import Entity, Province, Regent
-from demesne.model.names import counted
+from demesne.model.names import counted, listed
 from demesne.rules import RULESET_IDS, load_ruleset
+from demesne.store.layout import conflicted_copies
 
 
 @app.command("show")
@@ -118,7 +119,8 @@ def check(campaign: CampaignPath) -> None:
     game = read_game(campaign)
     read_side_files(game.world)
     warn([*rule_warnings(game), *(finding.text for finding in map_findings(game))])
-    print(f"{campaign} is intact.")
+    copies = listed(f'"{copy.name}"' for copy in conflicted_copies(campaign))
+    print(f"{campaign} is intact" + (f", but there is another version of it in {copies}." if copies else "."))
 
 
 @app.command("export")
@@ -127,12 +129,27 @@ def export(
     file: Annotated[Path, typer.Argument(help="Ending in .png, .svg, .pdf, .geojson, .xlsx or .zip.")],
     mode: Annotated[str, typer.Option(help="The map mode of a picture, such as terrain.")] = "political",
     width: Annotated[int, typer.Option(min=100, max=16_000, help="A picture's width in pixels.")] = 2400,
+    viewer: Annotated[
+        str | None, typer.Option("--as", metavar="REGENT", help="A map of what they know.")
+    ] = None,
+    secrets: Annotated[bool, typer.Option("--secrets", help="A picture of all that the GM knows.")] = False,
+    without_lost: Annotated[
+        bool, typer.Option("--without-lost", help="Leave out closed turns whose files are lost.")
+    ] = False,
 ) -> None:
-    """Write the map, the tables or the whole campaign to a file."""
-    from demesne.campaign.exporting import export_file
+    """Write the map, the tables or the whole campaign to a file. A picture shows what everyone knows."""
+    from demesne.campaign.exporting import PICTURES, Audience, export_file, format_of
 
-    export_file(read_game(campaign), campaign, file, mode, width)
+    if secrets and viewer is not None:
+        raise typer.BadParameter("Give only one of --as and --secrets.")
+    game = read_game(campaign)
+    audience = Audience(None if viewer is None else find(game.world, "regents", viewer), secrets)
+    lost = drop_unreadable(game.world) if without_lost else []
+    export_file(game, file, audience, mode, width)
+    warn(f"It lacks {name}." for name in lost)
     print(f"Wrote {file}.")
+    if format_of(file) in PICTURES:
+        print(f"It shows {audience.describe(game)}.")
 
 
 @app.command("rules")

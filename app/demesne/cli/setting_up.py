@@ -9,6 +9,7 @@ import typer
 from demesne.campaign import Campaign
 from demesne.campaign.founding import found, random_seed
 from demesne.campaign.map_editing import replace_map
+from demesne.campaign.side_files import name_side_files
 from demesne.cli.application import CampaignPath, Encoding, app, warn
 from demesne.cli.starting import check_installation, open_window
 from demesne.formats.maps import MapOptions, read_map
@@ -18,7 +19,8 @@ from demesne.geo.hexes import hex_grid
 from demesne.model.names import counted
 from demesne.rules import RULESET_IDS, load_ruleset
 from demesne.store import CampaignFolder
-from demesne.store.archives import list_backups, restore, unpack_campaign
+from demesne.store.archives import unpack_campaign
+from demesne.store.backups import list_backups, list_copies, restore
 
 NameField = Annotated[str | None, typer.Option(metavar="KEY", help="The property that names a province.")]
 Names = Annotated[Path | None, typer.Option(help="A picture's colour table.")]
@@ -120,7 +122,9 @@ def remap(
 @app.command("unpack")
 def unpack(archive: Annotated[Path, typer.Argument(help="An exported zip.")], campaign: CampaignPath) -> None:
     """Make a campaign's folder from an exported zip."""
-    unpack_campaign(archive, CampaignFolder(campaign))
+    folder = CampaignFolder(campaign)
+    if lost := name_side_files(unpack_campaign(archive, folder), folder.side_files.lost):
+        warn([f"{archive.name} lacks {lost}."])
     print(f"Unpacked into {campaign}.")
 
 
@@ -131,10 +135,10 @@ def backups(
         int | None, typer.Option("--restore", min=1, metavar="N", help="Go back to backup N.")
     ] = None,
 ) -> None:
-    """List the backups, newest first, or restore one."""
+    """List the backups, newest first, and any conflicted copies, or restore one."""
     folder = CampaignFolder(campaign)
     folder.require_campaign()
-    found = list_backups(folder)
+    found = [*list_backups(folder), *list_copies(folder)]
     if number is None:
         for index, backup in enumerate(found, 1):
             print(f"{index:3}  {backup.taken:%Y-%m-%d %H:%M}  {backup.label}")

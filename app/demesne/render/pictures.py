@@ -1,6 +1,7 @@
 """The whole map with its legend, as PNG, SVG or PDF."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 
@@ -20,6 +21,8 @@ from demesne.render.viewport import Viewport
 
 MAX_SIDE = 16_000
 
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+"""What XML forbids even when escaped. Qt copies it from a name as it is."""
 _SMALLEST_LAYOUT = 1400
 _PROVINCE_POINTS = 80
 """A large picture stops gaining detail, and is magnified, once a province is this wide."""
@@ -58,7 +61,8 @@ def draw_picture(game: Game, mode: MapMode, format: str, width: int, regent: int
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     {"png": _png, "svg": _svg, "pdf": _pdf}[format](buffer, size, paint)
-    return bytes(buffer.data().data())
+    content = bytes(buffer.data().data())
+    return _NOT_XML.sub(b" ", content) if format == "svg" else content
 
 
 def _png(buffer: QBuffer, size: QSize, paint: Callable[[QPaintDevice], None]) -> None:

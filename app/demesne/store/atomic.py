@@ -1,39 +1,67 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
+import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-# A sync program or a virus scanner may hold a file for a moment.
+T = TypeVar("T")
+
 _RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(
+    path: Path, content: bytes, durable: bool = True, last_check: Callable[[], None] = lambda: None
+) -> None:
+    """`durable` waits for the disk. `last_check` may raise, as late as can be, to leave the old file."""
     draft = path.with_name(f".{path.name}.part")
+
+    def replace() -> None:
+        last_check()
+        draft.replace(path)
+
     try:
         draft.unlink(missing_ok=True)
         with draft.open("xb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        _replace(draft, path)
+            if durable:
+                file.flush()
+                _sync(file.fileno())
+        patiently(replace)
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
-    # The rename has happened either way, and Windows cannot open a folder.
-    with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    if durable:
+        _sync_folder(path.parent)
 
 
-def _replace(draft: Path, path: Path) -> None:
+def patiently(work: Callable[[], T]) -> T:
+    """A sync program or a virus scanner may hold a file for a moment."""
     for delay in _RETRY_DELAYS:
         with suppress(PermissionError):
-            draft.replace(path)
-            return
+            return work()
         time.sleep(delay)
-    draft.replace(path)
+    return work()
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync leaves the data in the drive's cache. Network drives refuse this stronger call.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def _sync_folder(path: Path) -> None:
+    """The rename has happened either way, and Windows cannot open a folder."""
+    with suppress(OSError):
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            _sync(folder)
+        finally:
+            os.close(folder)

@@ -1,7 +1,6 @@
 """`campaign.json` as a TinyDB database, with its format version and migrations."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,7 +8,6 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from demesne.model import Refusal
-from demesne.store.atomic import write_atomically
 from demesne.store.errors import Damaged
 
 FORMAT = 1
@@ -28,28 +26,22 @@ class Tables(dict[str, Any]):
         return table
 
 
-class AtomicStorage(Storage):
-    """Buffers TinyDB's writes until `commit`. Its own storage rewrites the file in place, on every write."""
+class BufferStorage(Storage):
+    """Keeps TinyDB's writes in memory. Its own storage rewrites the file in place, on every write."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._tables: Tables | None = None
+    def __init__(self, content: bytes) -> None:
+        text = content.removeprefix(b"\xef\xbb\xbf")
+        self._tables = Tables(msgspec.json.decode(text, type=dict[str, msgspec.Raw]))
 
     def read(self) -> Tables:
-        if self._tables is None:
-            text = self._path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-            self._tables = Tables(msgspec.json.decode(text, type=dict[str, msgspec.Raw]))
         return self._tables
 
     def write(self, data: dict[str, Any]) -> None:
         self._tables = Tables(data)
 
-    def commit(self) -> None:
-        write_atomically(self._path, msgspec.json.encode(self._tables))
 
-
-def open_database(path: Path) -> TinyDB:
-    return TinyDB(path, storage=AtomicStorage)
+def open_database(content: bytes) -> TinyDB:
+    return TinyDB(content, storage=BufferStorage)
 
 
 def upgrade(database: TinyDB) -> bool:

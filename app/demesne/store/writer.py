@@ -6,6 +6,7 @@ from threading import Event
 
 from demesne.model import Refusal
 from demesne.store.codec import Snapshot
+from demesne.store.errors import Conflict
 from demesne.store.folder import CampaignFolder
 
 _LULL_SECONDS = 0.2
@@ -15,7 +16,7 @@ _LULL_SECONDS = 0.2
 class BackgroundWriter:
     """Commits in order on one thread. Each snapshot is whole, so one still waiting gives way to a newer."""
 
-    def __init__(self, report: Callable[[str], None]) -> None:
+    def __init__(self, report: Callable[[Refusal | None], None]) -> None:
         """`report` is called from that thread after each commit, with the failure or with nothing."""
         self._report = report
         self._thread = ThreadPoolExecutor(max_workers=1)
@@ -41,8 +42,13 @@ class BackgroundWriter:
     def _commit(self, folder: CampaignFolder, snapshot: Snapshot) -> None:
         self._hurry.wait(_LULL_SECONDS)
         try:
-            folder.commit(snapshot)
+            try:
+                folder.commit(snapshot)
+            except Conflict:
+                # Both versions are on disk, whatever becomes of the window before the GM has chosen.
+                folder.commit_own_copy(snapshot)
+                raise
         except Refusal as failure:
-            self._report(str(failure))
+            self._report(failure)
             raise
-        self._report("")
+        self._report(None)

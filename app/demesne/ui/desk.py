@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from demesne.campaign import Campaign
 from demesne.campaign.samples import Sample
+from demesne.campaign.side_files import name_side_files
 from demesne.model import Refusal
 from demesne.store import CampaignFolder, Damaged
-from demesne.store.archives import ARCHIVE_SUFFIXES, Backup, restore, unpack_campaign
-from demesne.store.folder import DATABASE
+from demesne.store.archives import ARCHIVE_SUFFIXES, unpack_campaign
+from demesne.store.backups import Backup, list_copies, restore
+from demesne.store.layout import DATABASE, conflicted_copies
 from demesne.ui.busy import busy
 from demesne.ui.dialogs.backups import BackupsDialog
 from demesne.ui.preferences import campaigns_home, remember_campaign, vacant_folder
@@ -44,21 +46,26 @@ class Desk:
 
     def open_path(self, path: Path) -> None:
         """A campaign's folder, database or zip; any other file is taken for a map to start from."""
-        path = (path.parent if path.name == DATABASE else path).resolve()
+        is_database = path.name == DATABASE or path in conflicted_copies(path.parent)
+        path = (path.parent if is_database else path).resolve()
         if isinstance(self.window, CampaignWindow) and self.window.session.campaign.folder.path == path:
             return
         try:
             if path.is_file() and path.suffix.lower() not in ARCHIVE_SUFFIXES:
                 self.new_campaign(path)
                 return
-            archive = path if path.is_file() else None
+            archive, lost = path if path.is_file() else None, ""
             with busy(self.window, f"Opening {path.name}…") if self.window else nullcontext():
                 if archive:
                     path = vacant_folder(campaigns_home(), archive.stem)
-                    unpack_campaign(archive, CampaignFolder(path))
+                    folder = CampaignFolder(path)
+                    lost = name_side_files(unpack_campaign(archive, folder), folder.side_files.lost)
                 self.show_campaign(Campaign.open(path))
             if archive and isinstance(self.window, CampaignWindow):
-                self.window.session.say(f"You are working on a copy of {archive.name}, kept in {path}.")
+                lacking = f" The file lacks {lost}." if lost else ""
+                self.window.session.say(
+                    f"You are working on a copy of {archive.name}, kept in {path}.{lacking}"
+                )
         except Damaged as fault:
             self.restore_backup(path, str(fault))
         except Refusal as refusal:
@@ -77,16 +84,28 @@ class Desk:
             self.window.help_menu.tour.offer()
 
     def restore_backup(self, path: Path, fault: str = "") -> None:
-        def go_back(backup: Backup) -> None:
-            self.show_start()
-            try:
-                restore(CampaignFolder(path), backup)
-            except Refusal as refusal:
-                self._complain(refusal)
-            else:
-                self.open_path(path)
+        BackupsDialog(self._parent(), CampaignFolder(path), lambda backup: self._go_back(path, backup), fault)
 
-        BackupsDialog(self._parent(), CampaignFolder(path), go_back, fault)
+    def open_version(self, campaign: Campaign, other: Path) -> None:
+        """Leave the open campaign, which becomes a backup, for the version in that file of its folder."""
+        folder = campaign.folder
+        if other == folder.database:
+            campaign.yield_to_conflict()
+            self.show_start()
+            self.open_path(folder.path)
+        elif copy := next((copy for copy in list_copies(folder) if copy.path == other), None):
+            self._go_back(folder.path, copy)
+        else:
+            raise Refusal(f"{other.name} is no longer there.")
+
+    def _go_back(self, path: Path, backup: Backup) -> None:
+        self.show_start()
+        try:
+            restore(CampaignFolder(path), backup)
+        except Refusal as refusal:
+            self._complain(refusal)
+        else:
+            self.open_path(path)
 
     def _parent(self) -> QWidget:
         if self.window is None:

@@ -62,7 +62,7 @@ def _play(folder: Path, ruleset: str, exports: bool) -> None:
         _require(read_game(campaign.folder.path).turn == 2, "the saved turn")
         write_reports(game, folder / "reports", ("pdf", "txt", "eml") if exports else (), only=[1])
         for suffix in EXPORTS if exports else ():
-            export_file(game, campaign.folder.path, folder / f"export.{suffix}", width=600)
+            export_file(game, folder / f"export.{suffix}", width=600)
         if exports:
             (folder / "regents.csv").write_text("regent;gold\nÆlfric;2,5\n", "cp1252")
             with campaign.edit("Import"):

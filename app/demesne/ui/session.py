@@ -30,10 +30,10 @@ class Session(QObject):
     """Provinces to bring into view."""
     said = Signal(str, bool)
     """A message for the GM, and whether it reports a problem."""
-    saved = Signal(str)
-    """After each save: why it failed, or nothing."""
-    held_up = Signal(str, object)
-    """Why the folder stopped some work, and the Retry."""
+    saved = Signal(object)
+    """After each save: the Refusal that says why it failed, or None."""
+    held_up = Signal(object, object)
+    """The Refusal with which the folder stopped some work, and the Retry."""
     damaged = Signal(str)
     """Which of the campaign's files cannot be read."""
 
@@ -42,6 +42,8 @@ class Session(QObject):
         self.campaign, self.working = campaign, working
         self.game: Game = campaign.game
         """The game as it is shown: the real one, a past turn, or what one regent knows."""
+        self.unfogged = self.game
+        """The same turn, with all that the GM knows."""
         self.regent: int | None = next((regent.id for regent in self.game.world.regents), None)
         self.provinces: tuple[int, ...] = ()
         self.units: tuple[int, ...] = ()
@@ -97,7 +99,7 @@ class Session(QObject):
             if isinstance(refusal, Damaged):
                 self.damaged.emit(str(refusal))
             elif isinstance(refusal, SaveFailed) and retry:
-                self.held_up.emit(str(refusal), retry)
+                self.held_up.emit(refusal, retry)
             else:
                 self.said.emit(str(refusal), True)
             return False
@@ -148,6 +150,7 @@ class Session(QObject):
                 self.damaged.emit(str(fault))
         if self.regent not in game.world.regents:
             self.regent = next((regent.id for regent in game.world.regents), None)
+        self.unfogged = game
         if self.fogged:
             game = known_game(game, self.regent)
         tables = tables if game is self.game else set(game.world.tables)

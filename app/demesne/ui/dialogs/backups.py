@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from demesne.store import CampaignFolder
-from demesne.store.archives import Backup, list_backups
+from demesne.store.backups import Backup, list_backups, list_copies
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.widgets import button, column, label, row
 
@@ -15,7 +15,7 @@ class BackupsDialog(Dialog):
         self, parent: QWidget, folder: CampaignFolder, restore: Callable[[Backup], None], fault: str = ""
     ) -> None:
         super().__init__(parent, "Restore a backup")
-        self._backups, self._restore = list_backups(folder), restore
+        self._backups, self._restore = [*list_backups(folder), *list_copies(folder)], restore
         self.list = QListWidget()
         self.list.setAccessibleName("Backups")
         self.list.addItems([f"{backup.taken:%d %B %Y, %H:%M}: {backup.label}" for backup in self._backups])

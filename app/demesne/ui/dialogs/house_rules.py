@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from demesne.campaign.exporting import save_file
 from demesne.engine import Choice, Flag, Game, Money, Number, Text
 from demesne.engine import house_rules as figures
 from demesne.engine.figures import overlay
@@ -27,6 +26,7 @@ from demesne.engine.params import Param
 from demesne.formats.house_rules import import_house_rules, write_house_rules
 from demesne.model import Refusal
 from demesne.model.names import fold
+from demesne.store.outputs import write_output
 from demesne.ui.dialogs.records import FormDialog
 from demesne.ui.editors import Form
 from demesne.ui.session import Session
@@ -207,7 +207,7 @@ class HouseRulesPage(QWidget):
     def _export(self) -> None:
         beside = self._session.campaign.folder.path.with_name("house-rules.toml")
         if name := QFileDialog.getSaveFileName(self, "Export house rules", str(beside), _FILES)[0]:
-            self._change(lambda game: save_file(Path(name), write_house_rules(game)), f"Wrote {name}.")
+            self._change(lambda game: write_output(Path(name), write_house_rules(game)), f"Wrote {name}.")
 
 
 def _save_action(game: Game, values: dict[str, Any]) -> None:

@@ -29,7 +29,7 @@ class TableWindow(SceneView):
         self.show()
 
     def _follow_world(self) -> None:
-        game = known_game(self._session.game, None)
+        game = known_game(self._session.unfogged, None)
         self._layout.follow(game.world)
         self.show_scene(
             Scene(game, self._layout, find_mode(game, "political").colour(game, None), map_style())

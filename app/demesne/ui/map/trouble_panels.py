@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
+from demesne.model import Refusal
+from demesne.store import Conflict
 from demesne.ui.map.panel import Panel, PassingPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Retry
@@ -30,14 +32,17 @@ class UnsavedPanel(Panel):
         view.session.held_up.connect(self._hold_up)
         view.session.campaign.listeners.append(lambda _: self._offer(None))
 
-    def _follow_save(self, failure: str) -> None:
-        if failure:
-            self.failure.setText(failure)
+    def _follow_save(self, failure: Refusal | None) -> None:
+        if isinstance(failure, Conflict):
+            self._offer(None)
+            self.hide()
+        elif failure:
+            self.failure.setText(str(failure))
             self.pop_up()
         elif self._retry is None:
             self.hide()
 
-    def _hold_up(self, failure: str, retry: Retry) -> None:
+    def _hold_up(self, failure: Refusal, retry: Retry) -> None:
         self._offer(retry)
         self._follow_save(failure)
 

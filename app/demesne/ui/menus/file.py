@@ -1,21 +1,21 @@
 """Opening, importing and exporting, and what to do when saving fails."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from demesne.campaign.exporting import EXPORTS, export_file
 from demesne.model import Refusal
 from demesne.render.ground import require_background
-from demesne.render.pictures import MAX_SIDE
-from demesne.store.archives import ARCHIVE_SUFFIXES
-from demesne.ui.busy import busy
+from demesne.store import Conflict
 from demesne.ui.commands import Commands
+from demesne.ui.dialogs.export import Exporter
 from demesne.ui.map.trouble_panels import DamagePanel, UnsavedPanel
+from demesne.ui.map.versions_panel import VersionsPanel
 from demesne.ui.map.view import MapView
 from demesne.ui.preferences import remember_campaign, vacant_folder
 from demesne.ui.session import Retry
@@ -35,7 +35,7 @@ class FileMenu(QObject):
         commands.add("File", "Close campaign", desk.show_start, _Key.Close)
         commands.separate("File")
         commands.add("File", "Import tables…", self.import_tables, "Ctrl+I", "table-arrow-left")
-        commands.add("File", "Export…", self.export, "Ctrl+Shift+E", "export")
+        commands.add("File", "Export…", Exporter(view).choose_file, "Ctrl+Shift+E", "export")
         commands.separate("File")
         commands.add("File", "Back up now", self.back_up, _Key.Save, "content-save-outline")
         commands.add("File", "Restore a backup…", self.restore_backup, icon="history")
@@ -45,6 +45,7 @@ class FileMenu(QObject):
 
         self.unsaved = UnsavedPanel(view, self.save_elsewhere)
         self.damage = DamagePanel(view, self.restore_backup)
+        self.versions = VersionsPanel(view, self._open_version)
         view.session.attempt(lambda: require_background(view.session.campaign.world))
 
     def take_files(self, paths: list[Path]) -> None:
@@ -62,36 +63,20 @@ class FileMenu(QObject):
         if self._session.attempt(self._session.require_live):
             ImportTablesDialog(self._view, self._session, paths)
 
-    def export(self) -> None:
-        filters = {f"{name} (*.{suffix})": suffix for suffix, name in EXPORTS.items()}
-        folder = self._session.campaign.folder.path
-        dialog = QFileDialog(self._view, "Export", str(folder.parent), ";;".join(filters))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        # The dialog adds the suffix, so that it is the real file that it asks about replacing.
-        dialog.setDefaultSuffix("png")
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-        dialog.selectFile(f"{folder.name}, turn {self._session.game.turn}")
-        dialog.fileSelected.connect(self._export_to, Qt.ConnectionType.QueuedConnection)
-        dialog.open()
-
-    def _export_to(self, name: str) -> None:
-        target = Path(name)
-        width, agreed = 2400, True
-        if target.suffix.lower() == ".png":
-            width, agreed = QInputDialog.getInt(
-                self._view, "Export", "Width in pixels", width, 100, MAX_SIDE, 400
-            )
-        if agreed and self._session.attempt(lambda: self._write(target, width)):
-            self._session.say(f"Wrote {target}.")
-
     def back_up(self) -> None:
         retry = Retry("No backup has been kept.", self.back_up)
         if self._session.attempt(lambda: self._session.campaign.back_up("on request"), retry):
-            self._session.say("Every change is saved as you make it. A backup has been kept as well.")
+            lost = self._session.campaign.lost()
+            lacking = f" It lacks {lost}, of which no copy is left." if lost else ""
+            self._session.said.emit(
+                f"Every change is saved as you make it. A backup has been kept as well.{lacking}", bool(lost)
+            )
 
     def restore_backup(self) -> None:
         self._desk.restore_backup(self._session.campaign.folder.path)
+
+    def _open_version(self, other: Path) -> None:
+        self._session.attempt(lambda: self._desk.open_version(self._session.campaign, other))
 
     def save_elsewhere(self) -> bool:
         campaign = self._session.campaign
@@ -105,8 +90,15 @@ class FileMenu(QObject):
         return True
 
     def may_close(self) -> bool:
+        campaign = self._session.campaign
         try:
-            self._session.campaign.flush()
+            # A window that was only looked at has nothing to set against a version that has arrived since.
+            with suppress(OSError):
+                if not (campaign.done or campaign.undone) and campaign.folder.has_conflict():
+                    return True
+            campaign.flush()
+        except Conflict:
+            pass  # This version is saved beside the other, and the choice is offered at the next opening.
         except Refusal as failure:
             buttons = QMessageBox.StandardButton
             box = QMessageBox(
@@ -121,12 +113,3 @@ class FileMenu(QObject):
             choice = box.exec()
             return choice == buttons.Discard or (choice == buttons.Save and self.save_elsewhere())
         return True
-
-    def _write(self, target: Path, width: int) -> None:
-        session = self._session
-        with busy(self._view, f"Writing {target.name}…"):
-            if target.suffix.lower() in ARCHIVE_SUFFIXES:
-                session.campaign.flush()
-            export_file(
-                session.game, session.campaign.folder.path, target, self._view.mode, width, session.regent
-            )
