@@ -98,6 +98,7 @@ def test_a_lost_turn_is_named_and_left_out_of_an_export_only_on_request(start, d
     assert "lacks the record of turn 1" in demesne("export", "game", "sent.zip", "--without-lost").err
     demesne("unpack", "sent.zip", "copy")
     assert demesne("check", "copy").status == 0
+    assert "lacks the record of turn 1" in demesne("backups", "game", "--restore", 1).err
 
 
 @pytest.mark.parametrize(

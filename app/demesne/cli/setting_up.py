@@ -145,5 +145,6 @@ def backups(
     elif number > len(found):
         raise typer.BadParameter(f"The campaign has {counted(len(found), 'backup')}.", param_hint="--restore")
     else:
-        restore(folder, found[number - 1])
+        if lost := name_side_files(restore(folder, found[number - 1]), folder.side_files.lost):
+            warn([f"That backup lacks {lost}."])
         print(f"Restored the campaign as it was {found[number - 1].label}.")

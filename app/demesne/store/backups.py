@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from demesne.model import Blob
+from demesne.model import Blob, World
 from demesne.store.archives import pack, prepare, read_archive
 from demesne.store.atomic import write_atomically
 from demesne.store.codec import read_header
@@ -94,14 +94,14 @@ def set_aside_database(folder: CampaignFolder, label: str = _SET_ASIDE) -> None:
             folder.replaceable = database
 
 
-def restore(folder: CampaignFolder, backup: Backup) -> None:
+def restore(folder: CampaignFolder, backup: Backup) -> World:
     """Go back to a backup or a conflicted copy. What it replaces becomes a backup itself."""
     is_copy = backup.path.parent == folder.path
     with _backing_up(folder):
         database, side_files = (backup.path.read_bytes(), []) if is_copy else read_archive(backup.path)
     folder.lock()
     try:
-        prepare(folder, backup.path.name, database, side_files)
+        world = prepare(folder, backup.path.name, database, side_files)
         set_aside_database(folder, _SET_ASIDE if is_copy else _BEFORE_RESTORE)
         folder.replace_database(database)
         if is_copy:
@@ -109,6 +109,7 @@ def restore(folder: CampaignFolder, backup: Backup) -> None:
                 backup.path.unlink()
     finally:
         folder.unlock()
+    return world
 
 
 @contextmanager

@@ -100,12 +100,15 @@ class Desk:
 
     def _go_back(self, path: Path, backup: Backup) -> None:
         self.show_start()
+        folder = CampaignFolder(path)
         try:
-            restore(CampaignFolder(path), backup)
+            lost = name_side_files(restore(folder, backup), folder.side_files.lost)
         except Refusal as refusal:
             self._complain(refusal)
         else:
             self.open_path(path)
+            if lost:
+                self._complain(Refusal(f"That backup lacks {lost}."))
 
     def _parent(self) -> QWidget:
         if self.window is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QSpinBox
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSpinBox
 
 from demesne.campaign.checking import map_findings
 from demesne.model.entities import MAX_NAME
@@ -49,7 +49,19 @@ class NameEditor(QLineEdit):
         self.deleteLater()
 
 
-class SubdividePanel(PassingPanel):
+class _Question(PassingPanel):
+    """One that Enter agrees to."""
+
+    ok: QPushButton
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.ok.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class SubdividePanel(_Question):
     def __init__(self, view: MapView, subdivide: Callable[[int], None]) -> None:
         super().__init__(view, _TOP_RIGHT)
         self.count = QSpinBox(minimum=2, maximum=200, value=4, suffix=" provinces")
@@ -62,14 +74,8 @@ class SubdividePanel(PassingPanel):
             )
         )
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.ok.click()
-        else:
-            super().keyPressEvent(event)
 
-
-class MergePanel(PassingPanel):
+class MergePanel(_Question):
     """Says what a merge would cost. It goes if the selection or the campaign changes, being out of date."""
 
     def __init__(self, view: MapView, merge: Callable[[], None]) -> None:
@@ -87,12 +93,6 @@ class MergePanel(PassingPanel):
         self.losses.setText("\n".join([*losses[:_LOSSES_SHOWN], *more]))
         self.pop_up()
         self.setFocus()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.ok.click()
-        else:
-            super().keyPressEvent(event)
 
 
 class CheckPanel(PassingPanel):
