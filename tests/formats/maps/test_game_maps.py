@@ -42,6 +42,21 @@ def test_triplea_follows_its_game_file(read, save):
     assert (found["Ash"].label, found["Isle"].label) == ((10, 20), None)
 
 
+def test_triplea_reads_the_game_that_knows_the_map_best_and_says_so(read, save, tmp_path):
+    (tmp_path / "games").mkdir()
+    save("games/a_dry.xml", GAME.replace(' water="true"', ""))
+    save("games/b_fleets.XML", GAME.replace("<map>", '<map><territory name="Atlantis"/>'))
+    save("games/c_broken.xml", "<game")
+    found = read("polygons.txt", POLYGONS)
+    assert "Old Birch" in found.seas
+    for note in ("from b_fleets.XML", "not read: a_dry.xml", "over c_broken.xml", "no shape: Atlantis"):
+        assert note in found.notes
+
+
+def test_triplea_without_a_game_knows_seas_by_name(read):
+    assert read("polygons.txt", POLYGONS.replace("Old Birch", "Grey Sea")).seas == ["Grey Sea", "Sea Zone 1"]
+
+
 GIDS = [1, 2, 0x80000001, 2]
 PACKED = struct.pack("<4I", *GIDS)
 TILES = (
@@ -100,6 +115,60 @@ def test_snow_does_not_hide_what_it_lies_on(read, kind, terrain):
     assert found["0101"].values == {"terrain": terrain}
 
 
+def layered(*layers, tiles=({"id": 0, "type": "forest"}, {"id": 1, "type": "water"}), **tileset):
+    tilesets = [{"firstgid": 1, "tiles": tiles, **tileset}]
+    return {"orientation": "hexagonal", "layers": layers, "tilesets": tilesets}
+
+
+def layer(*gids, **members):
+    return {"type": "tilelayer", "width": len(gids), "height": 1, "data": gids, **members}
+
+
+FLOOD = '<group name="Flood" visible="0"><layer width="2" height="2"><data>2,2,2,2</data></layer></group>'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        tmx('encoding="csv">1,1,1,1').replace("</map>", f"<group>{FLOOD}</group></map>"),
+        layered(layer(1, 1), {"type": "group", "name": "Flood", "visible": False, "layers": [layer(2, 2)]}),
+        layered({"type": "group", "layers": [layer(1, 1)]}, layer(2, 2, name="Flood", opacity=0)),
+    ],
+    ids=["xml", "json", "transparent"],
+)
+def test_tiled_hidden_layers_are_not_data(read, content):
+    found = read("m.tmx", content)
+    assert found.seas == []
+    assert "Hidden layers, not read: “Flood”" in found.notes
+
+
+def test_tiled_object_layers_are_named_as_unread(read):
+    towns = {"type": "objectgroup", "name": "Towns", "width": 2, "height": 1}
+    assert "not read: “Towns”" in read("m.tmj", layered(layer(1, 1), towns)).notes
+
+
+def test_tiled_terrain_from_flags_and_terrain_sets(read):
+    flagged = {"id": 0, "properties": [{"name": "forest", "value": False}, {"name": "water", "value": True}]}
+    terrains = {
+        "colors": [{"name": "Grass"}, {"name": "Swamp"}],
+        "wangtiles": [{"tileid": 1, "wangid": [0, 2, 0, 2, 0, 1, 0, 2]}],
+    }
+    found = read("m.tmj", layered(layer(1, 2), tiles=[flagged], wangsets=[terrains]))
+    assert (found.seas, found["0201"].values) == (["0101"], {"terrain": "swamp"})
+
+
+def test_tiled_ground_outweighs_the_colour_of_what_stands_on_it(read, save):
+    save("tower.png", Image.new("RGB", (4, 4), "blue"))
+    tiles = [{"id": 0, "type": "forest"}, {"id": 1, "image": "tower.png"}]
+    assert read("m.tmj", layered(layer(1, 0), layer(2, 2), tiles=tiles)).seas == ["0201"]
+
+
+def test_tiled_hexes_before_the_origin_are_numbered_from_0101_and_keep_their_stagger(read):
+    found = read("m.tmx", tmx('encoding="csv"><chunk x="-2" y="-1" width="2" height="2">1,1,1,1</chunk>'))
+    assert found.names == ["0101", "0201", "0102", "0202"]
+    assert (0, 3) in found.pairs
+
+
 def test_tiled_terrain_by_colour_from_an_outside_tileset(read, save):
     content = tmx('encoding="csv">1,2,0,0', tileset='source="t.tsx">')
     assert "t.tsx is missing" in read("m.tmx", content).notes
@@ -122,6 +191,16 @@ def test_worldographer_rows_are_columns(read):
     assert found.seas == found.names[:3]
     assert found["Tor"].values == {"terrain": "hills"}
     assert [(place.name, place.secret) for place in found.atlas.places] == [("Tor", False), ("Lair", True)]
+
+
+def test_worldographer_hidden_layers_are_not_data(read):
+    content = """<map hexOrientation="COLUMNS"><maplayer name="Plots" isVisible="false"/>
+        <tiles><tilerow>0\n0</tilerow></tiles><shapes><shape/></shapes><features>
+        <feature mapLayer="Plots"><location x="150" y="150"/><label>Lair</label></feature></features></map>"""
+    found = read("m.wxx", content)
+    assert (found.names, found.atlas.places) == (["0101", "0102"], [])
+    assert "“Plots”" in found.notes
+    assert "Not read: drawn shapes" in found.notes
 
 
 def test_refusals(read):

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
+from shapely import Point
+from xlsxwriter import Workbook
 
 from demesne.formats.maps import picture as picture_reader
+from demesne.geo.atlas import Crossing
 from demesne.model import Refusal
 
 SHAPES = [
@@ -107,6 +110,120 @@ def test_a_table_beside_the_picture_gives_seas_terrain_and_single_pixels(read, s
     found = read("m.png", image)
     assert (found.names[:4], found.seas) == (["A", "B", "C", "Rock"], ["A"])
     assert found["B"].values == {"terrain": "mountains"}
+
+
+def with_line(image, points, colour, width=3):
+    ImageDraw.Draw(image).line(points, colour, width)
+    return image
+
+
+def rivers(found):
+    return [(crossing.one, crossing.other) for crossing in found.atlas.crossings if crossing.river]
+
+
+@pytest.mark.parametrize(("name", "blue"), [("m.png", "blue"), ("m.png", "navy"), ("m.jpg", "#3c78dc")])
+@pytest.mark.parametrize(("fills", "line"), [(("white",) * 4, "black"), (COLOURS, "black"), (COLOURS, None)])
+def test_a_blue_line_is_a_border_and_a_river(read, name, blue, fills, line):
+    found = read(name, with_line(drawn(fills, line), [(130, 0), (110, 90)], blue, 4))
+    assert (len(found.names), len(found.pairs)) == (4, len(PAIRS))
+    assert rivers(found) == [(0, 1)]
+
+
+def grid(columns):
+    image = Image.new("RGB", (400, 300), "white")
+    with_line(image, [(40, 40), (360, 40), (360, 260), (40, 260), (40, 40)], "black", 2)
+    for x in columns:
+        with_line(image, [(x, 40), (x, 260)], "black", 1)
+    return with_line(image, [(40, 150), (360, 150)], "black", 1)
+
+
+@pytest.mark.parametrize(("colour", "count"), [("blue", 2), ("red", 0), ("#00c000", 0)])
+def test_a_coloured_line_between_whole_provinces_is_a_border(read, colour, count):
+    found = read("m.png", with_line(grid([120, 280]), [(200, 40), (200, 260)], colour, 2))
+    assert (len(found.names), len(found.seas), len(rivers(found))) == (9, 1, count)
+
+
+@pytest.mark.parametrize("colour", ["blue", "red"])
+def test_a_river_or_road_across_provinces_neither_splits_nor_merges_them(read, colour):
+    found = read("m.png", with_line(grid([120, 200, 280]), [(150, 40), (170, 260)], colour))
+    assert (len(found.names), len(found.pairs), rivers(found)) == (9, 18, [])
+    assert "Joined 2 pairs" in found.notes
+
+
+def test_a_map_drawn_with_a_blue_pen_has_no_rivers(read):
+    found = read("m.png", drawn(line="blue", smooth=True))
+    assert (len(found.names), rivers(found)) == (4, [])
+
+
+def test_a_fjord_is_sea(read):
+    image = grid([120, 200, 280])
+    ImageDraw.Draw(image).rectangle((150, 41, 158, 140), "#3c78dc", "black")
+    ImageDraw.Draw(image).rectangle((151, 38, 157, 42), "#3c78dc")
+    ImageDraw.floodfill(image, (0, 0), (60, 120, 220))
+    found = read("m.png", image)
+    assert len(found.names) == 9
+    assert found[found.seas[0]].outline.contains(Point(154, 100))
+
+
+DEFINITIONS = "0;0;0;0;x;x\n" + "".join(
+    f"{number};{red};{green};{blue};{name};x\n"
+    for number, (name, (red, green, blue)) in enumerate(zip("ABCD", COLOURS, strict=True), 1)
+)
+
+
+@pytest.mark.parametrize(
+    ("default", "seas"),
+    [
+        ("sea_starts = {\n\t2 # not 3, caf\xe9\n}\nlakes={ 4 }\nonly_used_for_random = { 1 }", "BD"),
+        ("sea_zones = { 2 4 }\nocean_region = { sea_zones = { 1 2 } }", "BCD"),
+        ("major_rivers = { 1 3 }", "AC"),
+        ("sea_zones = LIST { 2 4 }\n#lakes = LIST { 1 }", "BD"),
+        ("sea_zones = RANGE { 3 999999999 } river_provinces = list{1}", "ACD"),
+        ('sea_starts = { x1EA01E } lakes = { "x78288c" }', "BD"),
+    ],
+    ids=["EU4 and Victoria 2", "CK2", "CK2 rivers", "CK3 list", "CK3 range", "Victoria 3"],
+)
+def test_paradox_default_map_gives_the_water(read, save, default, seas):
+    save("ids.csv", DEFINITIONS)
+    save("Default.map", f'definitions = "ids.csv"\n{default}'.encode("cp1252"))
+    assert read("provinces.bmp", drawn(COLOURS)).seas == list(seas)
+
+
+def test_victoria_3_needs_no_table(read, save):
+    save("default.map", "sea_starts = { xC81E1E }")
+    assert read("provinces.png", drawn(COLOURS)).seas == ["Sea 1"]
+
+
+def test_hearts_of_iron_with_its_straits_and_barriers(read, save):
+    kinds = ["land;false;hills", "sea;true;ocean", "land;false;urban", "lake;false;lakes"]
+    rows = [f"{7 + at};{';'.join(map(str, COLOURS[at]))};{kind};1" for at, kind in enumerate(kinds)]
+    save("definition.csv", "\n".join(["0;0;0;0;land;false;unknown;0", *rows]))
+    save("adjacencies.csv", "From;To;Type;Through\n7;10;sea;8\n7;9;impassable;-1\n-1;-1;;-1")
+    save("rivers.bmp", "")
+    save("default.map", 'adjacencies = "adjacencies.csv"\nrivers = "rivers.bmp"')
+    found = read("provinces.bmp", drawn(COLOURS))
+    assert found.names == ["Province 7", "Sea 8", "Province 9", "Sea 10"]
+    assert found.atlas.crossings == [Crossing(0, 3, link=True), Crossing(0, 2, blocked=True)]
+    assert "no counterpart: urban." in found.notes
+    assert "Not read: rivers.bmp" in found.notes
+
+
+def test_every_table_row_and_column_is_read_or_named(read, save):
+    save("M.CSV", "name,colour,motto\nAsh,#c81e1e\nGrey Sea,#1ea01e\nCedar,#e6dc3\nAgain,#c81e1e")
+    save("old definitions.csv", "name,level\nAsh,1")
+    found = read("m.png", drawn(COLOURS))
+    assert (found.names[:2], found.seas) == (["Ash", "Grey Sea"], ["Grey Sea"])
+    for note in ("table M.CSV", "over old definitions.csv", "a colour: 4", "a colour: 5", "not read: motto"):
+        assert note in found.notes
+
+
+def test_a_colour_table_may_be_a_workbook(read, tmp_path):
+    with Workbook(tmp_path / "m.xlsx") as book:
+        book.add_worksheet("About").write(0, 0, "My map")
+        sheet = book.add_worksheet()
+        for at, row in enumerate([("Name", "R", "G", "B"), ("Ash", *COLOURS[1]), ("Birch", *COLOURS[0])]):
+            sheet.write_row(at, 0, row)
+    assert read("m.png", drawn(COLOURS)).names[:2] == ["Ash", "Birch"]
 
 
 def test_refusals(read, save):

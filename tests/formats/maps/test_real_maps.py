@@ -34,6 +34,12 @@ def test_sturlungs_shapes_alone_give_nearly_all_753_connections(read_file):
     assert sum(crossing.blocked for crossing in crossings) <= 7
 
 
+def test_the_fjords_of_an_outline_picture_are_not_rivers(read_file):
+    found = read_file(SAMPLES / "triplea/sturlungs/map.png")
+    assert len(found.names) <= 298
+    assert found.atlas.crossings == []
+
+
 def test_cerilia_has_its_provinces_and_none_of_its_ornaments(read_file):
     found = read_file(SAMPLES / "birthright/cerilia.svg")
     assert len(set(found.names)) == len(found.names) == 928

@@ -1,15 +1,14 @@
 """The table that says which province each colour of a picture is."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from demesne.formats.maps.draft import check_count, tidy
+from demesne.formats.maps.beside import files_in
+from demesne.formats.maps.draft import check_count, remark, tidy
 from demesne.formats.maps.properties import YES
 from demesne.formats.maps.terrain import SEA, terrain_in
-from demesne.formats.tables.grids import split_text
-from demesne.formats.text import read_text
+from demesne.formats.tables.grids import Grid, read_grids
 from demesne.model import Refusal
 from demesne.model.names import fold
 
@@ -34,32 +33,62 @@ class Entry:
     name: str = ""
     terrain: str = ""
     values: dict[str, str] = field(default_factory=dict)
+    number: int | None = None
 
 
-def tables_beside(picture: Path) -> Iterator[Path]:
-    for path in sorted(picture.parent.glob("*.[cCtT][sS][vV]")):
-        if path.is_file() and (path.stem == picture.stem or "definition" in path.stem.lower()):
-            yield path
+@dataclass
+class ColourTable:
+    entries: dict[int, Entry] = field(default_factory=dict)
+    """By their colour, as 0xRRGGBB."""
+    tells_water: bool = False
+    """Whether it has a column that would say so."""
+    notes: list[str] = field(default_factory=list)
 
 
-def read_colour_table(path: Path) -> dict[int, Entry]:
-    """The entries by their colour as 0xRRGGBB. Rows without a colour, such as titles, are passed over."""
-    cells = [[tidy(cell) for cell in line.cells] for line in split_text(path.name, read_text(path)).lines]
-    columns = next(filter(None, map(_header, cells[:20])), None) or next(
-        filter(None, map(_layout, cells)), {}
+def tables_beside(picture: Path) -> list[Path]:
+    return files_in(picture.parent, rf"({re.escape(picture.stem)}|.*definition.*)\.(csv|tsv|xlsx|ods)")
+
+
+def read_colour_table(path: Path) -> ColourTable:
+    """The table in a text file, or in the first sheet of a workbook that has one."""
+    grids = read_grids(path)
+    for grid in grids:
+        if (table := _table_in(grid)).entries:
+            table.notes += [f"Did not read {other.title}." for other in grids if other is not grid]
+            return table
+    raise Refusal(
+        f"{path.name} lists no colours. It needs the columns red, green and blue, "
+        "or a column of colours such as #3366cc."
     )
-    entries: dict[int, Entry] = {}
-    for row in cells:
+
+
+def _table_in(grid: Grid) -> ColourTable:
+    rows = [(line.number, [tidy(cell) for cell in line.cells]) for line in grid.lines]
+    top = next((at for at, (_, row) in enumerate(rows[:20]) if _header(row)), -1)
+    headers = rows[top][1] if top >= 0 else []
+    columns = _header(headers) or next(filter(None, (_layout(row) for _, row in rows)), {})
+    table = ColourTable(tells_water=bool(columns.keys() & {"sea", "type", "terrain"}))
+    colourless, repeated, strange = [], [], set()
+    for number, row in rows[top + 1 :]:
         values = {column: row[index] for column, index in columns.items() if index < len(row) and row[index]}
-        if (colour := _colour(values)) is not None:
-            entries.setdefault(colour, _entry(values))
-    if not entries:
-        raise Refusal(
-            f"{path.name} lists no colours. It needs the columns red, green and blue, "
-            "or a column of colours such as #3366cc."
-        )
-    check_count(len(entries))
-    return entries
+        if (colour := _colour(values)) is None:
+            colourless.append(str(number))
+        elif colour in table.entries:
+            repeated.append(str(number))
+        else:
+            table.entries[colour] = _entry(values)
+            if not table.entries[colour].terrain:
+                strange.add(values.get("terrain", ""))
+    check_count(len(table.entries))
+    unread = [name for at, name in enumerate(headers) if at not in columns.values() and name not in ("", "x")]
+    for what, names in (
+        (f"Rows of {grid.title} without a colour", colourless),
+        (f"Rows of {grid.title} left out for repeating a colour", repeated),
+        (f"Columns of {grid.title} not read", unread),
+        ("These terrains have no counterpart", sorted(strange - {"", "unknown"})),
+    ):
+        table.notes += remark(what, names)
+    return table
 
 
 def _header(row: list[str]) -> dict[str, int]:
@@ -84,6 +113,7 @@ def _layout(row: list[str]) -> dict[str, int]:
     kinds = "".join("9" if _is_byte(cell) else "0" if cell.isdecimal() else "a" for cell in row)
     if found := re.search("999(?!9)", kinds):
         columns = dict(zip(("red", "green", "blue"), range(found.start(), found.end()), strict=True))
+        columns |= {"id": found.start() - 1} if kinds[: found.start()].endswith(("0", "9")) else {}
     elif hexes := [index for index, cell in enumerate(row) if _HEX_COLOUR.fullmatch(cell)]:
         columns = {"colour": hexes[0]}
     else:
@@ -108,10 +138,10 @@ def _colour(values: dict[str, str]) -> int | None:
 
 
 def _entry(values: dict[str, str]) -> Entry:
-    name = values.get("name", "x")
+    name, id = values.get("name", "x"), values.get("id", "")
+    number = int(id) if id.isdecimal() and len(id) < 10 else None
     if name == "x":
-        name = values.get("id", "")
-        name = f"Province {name}" if name.isdecimal() else name
+        name = id if number is None else ""
     is_sea = terrain_in(values.get("type", "")) == SEA or values.get("sea", "").lower() in YES
     terrain = SEA if is_sea else terrain_in(values.get("terrain", ""))
-    return Entry(tidy(name), terrain, {key: values[key] for key in ("ruler", "level") if key in values})
+    return Entry(name, terrain, {key: values[key] for key in ("ruler", "level") if key in values}, number)

@@ -36,9 +36,13 @@ class Draft(Atlas):
 
     def note(self, what: str, names: Sequence[str]) -> None:
         """Tell the user what happened to the things named, if there are any."""
-        if names:
-            shown = names if len(names) <= 9 else [*names[:8], f"{len(names) - 8:,} more"]
-            self.notes.append(f"{what}: {listed(shown)}.")
+        self.notes += remark(what, names)
+
+
+def remark(what: str, names: Sequence[str]) -> list[str]:
+    """A note about the things named, or none if there are none."""
+    shown = names if len(names) <= 9 else [*names[:8], f"{len(names) - 8:,} more"]
+    return [f"{what}: {listed(shown)}."] if names else []
 
 
 def check_count(count: int) -> None:

@@ -19,6 +19,8 @@ class HexGrid:
     """Hexes have flat tops and stand in columns; otherwise they have pointed tops and lie in rows."""
     shifted: int = 1
     """1 if the odd columns or rows, counted from 0, are pushed half a hex along; 0 if the even ones are."""
+    first: tuple[int, int] = (0, 0)
+    """The column and row that are numbered 01."""
 
     def point(self, quarters: float, halves: float) -> tuple[float, float]:
         """The spot so many quarters of a hex across the columns or rows, and so many halves along them."""
@@ -30,7 +32,7 @@ class HexGrid:
         line, step = (column, row) if self.in_columns else (row, column)
         quarters, halves = 3 * line + 2, 2 * step + 1 + (line % 2 == self.shifted)
         outline = Polygon([self.point(quarters + across, halves + along) for across, along in _CORNERS])
-        separator = "" if 0 <= min(column, row) <= max(column, row) < 99 else "."
-        region = Region(f"{column + 1:02}{separator}{row + 1:02}", outline)
+        x, y = column - self.first[0] + 1, row - self.first[1] + 1
+        region = Region(f"{x:02}{'' if max(x, y) < 100 else '.'}{y:02}", outline)
         set_terrain(region, terrain)
         return region

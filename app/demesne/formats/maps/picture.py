@@ -1,24 +1,21 @@
 """Pictures of maps: a colour for each province, or lines between them."""
 
-import colorsys
 import math
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
-import networkx as nx
 import numpy as np
 import shapely
 from PIL import Image, ImageFilter
 
-from demesne.formats.maps import pixels
-from demesne.formats.maps.colour_table import Entry, read_colour_table, tables_beside
+from demesne.formats.maps import coloured_lines, pixels
 from demesne.formats.maps.draft import Draft
 from demesne.formats.maps.images import open_image
+from demesne.formats.maps.legend import apply_legend, find_legend
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.pixels import Colours, Mask
-from demesne.formats.maps.terrain import set_terrain
-from demesne.geo.atlas import Region
+from demesne.geo.atlas import Crossing, Region
 from demesne.geo.coverage import Outline, polygonal, touching_pairs
 from demesne.geo.trace import Labels, trace
 from demesne.model import Refusal
@@ -35,35 +32,70 @@ def read(path: Path, options: MapOptions) -> Draft:
     sampled = image.resize(size, Image.Resampling.NEAREST).convert("RGBA")
     colours = pixels.colours_of(sampled)
     draft = Draft([], seamless=True)
-    draft.colour_table, table = _table_for(path, options.names, colours)
+    if getattr(image, "is_animated", False):
+        draft.notes.append("Read only its first page or frame.")
+    legend = find_legend(path, options.names, colours, draft)
+    listed = legend.table.entries.keys()
 
-    paper = pixels.on_paper(sampled) if shrink == 1 or table else _shrunk(image, shrink)
-    lines = None if table else _dividing_lines(paper, colours)
-    labels = pixels.by_colour(colours, table) if lines is None else _enclosed(lines, options.tolerance)
-    count = int(labels.max())
-    if count < 2:
+    paper = pixels.on_paper(sampled) if shrink == 1 or listed else _shrunk(image, shrink)
+    lines = None if listed else _dividing_lines(paper, colours)
+    if lines is None:
+        labels, rivers = _by_colour(paper, colours, listed)
+    else:
+        labels, rivers = _by_lines(paper, colours, lines, options.tolerance, draft)
+    if labels.max() < 2:
         raise Refusal(
             "It shows no provinces. Give each a colour of its own, or draw closed lines round them."
         )
 
-    outlines = trace(labels, count)
+    outlines = trace(labels, int(labels.max()))
     if lines is not None:
         _absorb_lettering(outlines, draft)
     stretch = (image.width / size[0], image.height / size[1])
     scaled = shapely.transform(outlines, lambda points: points * stretch)
     draft.regions = [Region("", outline) for outline in scaled]
-    fills = _fills(labels, colours, count)
-    if table:
-        _apply_table(draft, fills, table, unused=len(table.keys() - set(fills)))
-    else:
-        _guess_seas(draft, labels, fills)
-        regions = [region for region in draft.regions if not region.outline.is_empty]
-        draft.regions = sorted(regions, key=lambda region: region.outline.bounds[1::-1])
+    fills = _fills(labels, colours)
+    apply_legend(legend, draft, labels, fills)
+    _add_rivers(draft, labels, rivers)
+    _put_in_order(draft, fills, listed)
+    if not listed:
         how = "by their colours" if lines is None else "between its lines"
         draft.notes.append(
-            f"Found {counted(len(regions), 'province')} {how}; specks went to their neighbours."
+            f"Found {counted(len(draft.regions), 'province')} {how}; specks went to their neighbours."
         )
     return draft
+
+
+def _by_colour(paper: Image.Image, colours: Colours, listed: Collection[int]) -> tuple[Labels, Mask]:
+    """The regions, and the pixels of rivers. A colour that the table lists is never a river's."""
+    unlisted = ~np.isin(colours, list(listed), kind="table") if listed else np.ones(colours.shape, dtype=bool)
+    rivers = unlisted & coloured_lines.find(paper, None)[0] if unlisted.any() else unlisted
+    labels = pixels.by_colour(colours, listed)
+    if rivers.any():
+        labels = _renumbered(coloured_lines.drain(labels, rivers))
+        # A narrow stretch of a blue province is no river.
+        rivers &= ~np.isin(colours, _fills(labels, colours), kind="table")
+    return labels, rivers
+
+
+def _by_lines(
+    paper: Image.Image, colours: Colours, lines: Mask, tolerance: float | None, draft: Draft
+) -> tuple[Labels, Mask]:
+    rivers, coloured = coloured_lines.find(paper, lines)
+    if not coloured.any():
+        return _enclosed(lines, tolerance), rivers
+    labels = _enclosed(lines | pixels.spread(coloured, 1), tolerance)
+    labels, joins = coloured_lines.rejoin(labels, coloured, _fills(labels, colours))
+    if joins:
+        draft.notes.append(f"Joined {counted(joins, 'pair')} of areas that only a coloured line divides.")
+    return _renumbered(labels), rivers
+
+
+def _renumbered(labels: Labels) -> Labels:
+    """Without the numbers that no pixel has."""
+    used = np.bincount(labels.ravel()) > 0
+    used[0] = False
+    return labels if used[1:].all() else np.cumsum(used, dtype=np.int32)[labels]
 
 
 def _shrunk(image: Image.Image, factor: int) -> Image.Image:
@@ -77,23 +109,6 @@ def _shrunk(image: Image.Image, factor: int) -> Image.Image:
             rgb = np.minimum.reduce([rgb[start::factor] for start in range(factor)]).swapaxes(0, 1)
         strips.append(rgb)
     return Image.fromarray(np.concatenate(strips))
-
-
-def _table_for(picture: Path, named: Path | None, colours: Colours) -> tuple[Path | None, dict[int, Entry]]:
-    """The table that the user named, or else one beside the picture that lists most of its colours."""
-    sample = colours.ravel()[:: colours.size // 100_000 + 1]
-    if named:
-        table = read_colour_table(named)
-        if not np.isin(sample, list(table)).any():
-            raise Refusal(f"It has none of the colours that {named.name} lists.")
-        return named, table
-    for path in tables_beside(picture):
-        with suppress(Refusal):
-            table = read_colour_table(path)
-            listed = np.isin(sample, list(table))
-            if listed.mean() > 0.5 and len(np.unique(sample[listed])) > len(table) / 10:
-                return path, table
-    return None, {}
 
 
 def _dividing_lines(paper: Image.Image, colours: Colours) -> Mask | None:
@@ -153,7 +168,7 @@ def _absorb_lettering(outlines: list[Outline], draft: Draft) -> None:
     draft.notes.append(f"Took {counted(letters, 'small enclosed area')} for lettering.")
 
 
-def _fills(labels: Labels, colours: Colours, count: int) -> list[int]:
+def _fills(labels: Labels, colours: Colours) -> list[int]:
     """The commonest colour of each region."""
     starts = np.ones(labels.size, dtype=bool)
     flat_labels, flat_colours = labels.ravel(), colours.ravel()
@@ -162,48 +177,33 @@ def _fills(labels: Labels, colours: Colours, count: int) -> list[int]:
         flat_labels[starts].astype(np.int64) << 32 | flat_colours[starts], return_inverse=True
     )
     sizes = np.bincount(pair_of_run, weights=np.diff(np.flatnonzero(starts), append=labels.size))
-    fills = np.zeros(count + 1, dtype=np.int64)
+    fills = np.zeros(labels.max() + 1, dtype=np.int64)
     rising = pairs[np.argsort(sizes)]
     fills[rising >> 32] = rising & 0xFFFFFFFF
     return list(fills[1:].tolist())
 
 
-def _apply_table(draft: Draft, fills: list[int], table: dict[int, Entry], unused: int) -> None:
-    for region, fill in zip(draft.regions, fills, strict=True):
-        entry = table.get(fill, Entry())
-        region.name, region.values = entry.name, dict(entry.values)
-        set_terrain(region, entry.terrain)
-    rows = {colour: row for row, colour in enumerate(table)}
-    order = sorted(range(len(fills)), key=lambda index: rows.get(fills[index], len(rows)))
-    draft.regions = [draft.regions[index] for index in order]
-    draft.note(
-        "Kept unnamed, as the table lacks their colour", [f"#{f:06x}" for f in fills if f not in table]
+def _add_rivers(draft: Draft, labels: Labels, rivers: Mask) -> None:
+    pairs = sorted((one - 1, other - 1) for one, other in coloured_lines.borders_along(labels, rivers)[1])
+    ends = ([draft.regions[index] for index in pair] for pair in pairs)
+    inland = [pair for pair, both in zip(pairs, ends, strict=True) if all(map(_is_land, both))]
+    draft.crossings += [Crossing(*pair, river="moderate") for pair in inland]
+    if inland:
+        draft.notes.append(f"Took blue lines for rivers along {counted(len(inland), 'border')}.")
+
+
+def _is_land(region: Region) -> bool:
+    return not region.sea and not region.outline.is_empty
+
+
+def _put_in_order(draft: Draft, fills: list[int], listed: Iterable[int]) -> None:
+    """As the table lists them, and then from the top. Regions that were absorbed go."""
+    rows = {colour: row for row, colour in enumerate(listed)}
+    order = sorted(
+        (index for index, region in enumerate(draft.regions) if not region.outline.is_empty),
+        key=lambda index: (rows.get(fills[index], len(rows)), draft.regions[index].outline.bounds[1::-1]),
     )
-    if unused:
-        draft.notes.append(f"The picture lacks {counted(unused, 'colour')} that the table lists.")
-
-
-def _guess_seas(draft: Draft, labels: Labels, fills: list[int]) -> None:
-    """Mark as sea what surrounds the map, and the blue that reaches in from a mostly blue edge."""
-    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-    shares = np.bincount(rim, minlength=len(fills) + 1)[1:] / len(rim)
-    seas = {int(shares.argmax())} if shares.max() > 0.9 and len(fills) > 2 else set()
-    hues = {index: hue for index, fill in enumerate(fills) if 160 <= (hue := _hue(fill)) <= 250}
-    if shares[list(hues)].sum() > 0.4 and not seas and len(hues) < len(fills):
-        seas = {index for index in hues if shares[index]}
-        blue = {index for index, hue in hues.items() if any(abs(hue - hues[sea]) < 10 for sea in seas)}
-        pairs = touching_pairs([region.outline for region in draft.regions])
-        waters = nx.Graph([pair for pair in pairs if blue.issuperset(pair)])
-        seas = seas.union(*(body for body in nx.connected_components(waters) if body & seas))
-    for index in seas:
-        draft.regions[index].sea = True
-    if seas:
-        draft.notes.append(
-            f"Took {counted(len(seas), 'area')} for sea, for being blue or surrounding the rest."
-        )
-
-
-def _hue(colour: int) -> float:
-    """In degrees, or 0 for a grey."""
-    hue, saturation, _ = colorsys.rgb_to_hsv(*(colour & 0xFFFFFF).to_bytes(3))
-    return hue * 360 if saturation > 0.15 else 0
+    moved = {old: new for new, old in enumerate(order)}
+    draft.regions = [draft.regions[index] for index in order]
+    for crossing in draft.crossings:
+        crossing.one, crossing.other = sorted((moved[crossing.one], moved[crossing.other]))

@@ -60,12 +60,17 @@ def edges(paper: Image.Image, contrast: int) -> Mask:
     )
 
 
+def line_reach(paper: Image.Image) -> int:
+    """Half the width of the widest mark that counts as a line."""
+    return max(min(6, min(paper.size) // 20), max(paper.size) // 250, 1)
+
+
 def ink(paper: Image.Image) -> Mask | None:
     """The lines between provinces, if lines are what divides them.
 
     A line is darker than what lies on both its sides, which stays true under uneven light.
     """
-    reach = max(min(6, min(paper.size) // 20), max(paper.size) // 250, 1)
+    reach = line_reach(paper)
     borders = edges(paper, 60)
     red, green, blue = (np.asarray(band) for band in paper.split())
     brightest, dimmest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)

@@ -13,10 +13,11 @@ from demesne.formats.maps.draft import Draft, check_count, tidy
 from demesne.formats.maps.hex_grid import HexGrid
 from demesne.formats.maps.markup import number_in, read_xml, unpack
 from demesne.formats.maps.options import MapOptions
-from demesne.formats.maps.tilesets import Tilesets, as_element
+from demesne.formats.maps.tilesets import Terrain, Tilesets, as_element
 from demesne.model import Refusal
 
 _WITHOUT_FLIPS = 0x0FFFFFFF
+_LAYERS = ("layer", "group", "objectgroup", "imagelayer")
 
 
 def read(path: Path, _options: MapOptions) -> Draft:
@@ -33,15 +34,42 @@ def _read(root: Element, folder: Path) -> Draft:
         raise Refusal(f"Only Tiled's hexagonal maps can be read, and this one's orientation is {found}.")
     draft = Draft([], seamless=True)
     tilesets = Tilesets(root, folder, draft)
-    terrains: dict[tuple[int, int], str] = {}
-    for layer in root.iter("layer"):
-        if layer.get("visible") not in ("0", "False"):
-            for row, column, gid in _tiles(layer):
-                terrains[row, column] = tilesets.terrain(gid) or terrains.get((row, column), "")
-                check_count(len(terrains))
-    grid = HexGrid(in_columns=root.get("staggeraxis") == "x", shifted=root.get("staggerindex") != "even")
-    draft.regions = [grid.region(column, row, terrain) for (row, column), terrain in sorted(terrains.items())]
+    terrains: dict[tuple[int, int], Terrain] = {}
+    for layer in _shown_layers(root, draft):
+        for row, column, gid in _tiles(layer):
+            over, under = tilesets.terrain(gid), terrains.get((row, column), Terrain(""))
+            # The colour of a ship or a road says less than the name of the ground beneath it.
+            terrains[row, column] = max(over, under, key=lambda each: (each.named, bool(each.kind)))
+            check_count(len(terrains))
+    # An infinite map can reach above and to the left of its origin.
+    top, left = (min(numbers) for numbers in zip((0, 0), *terrains, strict=True))
+    grid = HexGrid(root.get("staggeraxis") == "x", root.get("staggerindex") != "even", first=(left, top))
+    draft.regions = [grid.region(column, row, each.kind) for (row, column), each in sorted(terrains.items())]
     return draft
+
+
+def _shown_layers(root: Element, draft: Draft) -> list[Element]:
+    """The layers of tiles that Tiled shows, from the bottom up. The rest are named in the notes."""
+    shown: list[Element] = []
+    hidden: list[str] = []
+    others: list[str] = []
+
+    def gather(parent: Element) -> None:
+        for layer in (child for child in parent if child.tag in _LAYERS):
+            name = f"“{tidy(layer.get('name', ''))}”"
+            if layer.get("visible", "").lower() in ("0", "false") or not number_in(layer, "opacity", 1):
+                hidden.append(name)
+            elif layer.tag == "group":
+                gather(layer)
+            elif layer.tag == "layer":
+                shown.append(layer)
+            else:
+                others.append(name)
+
+    gather(root)
+    draft.note("Hidden layers, not read", hidden)
+    draft.note("Layers of objects or pictures, not read", others)
+    return shown
 
 
 def _tiles(layer: Element) -> Iterator[tuple[int, int, int]]:

@@ -1,9 +1,12 @@
 """The terrain that each tile of a Tiled map stands for."""
 
 import colorsys
+import re
+from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -21,7 +24,17 @@ _TAGS = {
     "tiles": "tile",
     "properties": "property",
     "chunks": "chunk",
+    "wangsets": "wangset",
+    "colors": "wangcolor",
+    "wangtiles": "wangtile",
 }
+_GUESSED = "Terrain is guessed from the colours of tiles that have no class such as “forest”."
+
+
+class Terrain(NamedTuple):
+    kind: str
+    named: bool = False
+    """By the tileset, and not guessed from a colour."""
 
 
 def as_element(tag: str, members: Any) -> Element:
@@ -36,6 +49,8 @@ def as_element(tag: str, members: Any) -> Element:
             element.append(Element("image", source=str(value)))
         else:
             element.set(key, str(value))
+    if tag == "layer" and element.get("type") in ("group", "objectgroup", "imagelayer"):
+        element.tag = element.attrib["type"]
     return element
 
 
@@ -70,23 +85,23 @@ class Tilesets:
             self._note(str(refusal))
             return tileset, folder
 
-    def _terrain(self, gid: int) -> str:
-        """By the tile's class, properties or file name, or failing those by its colour."""
+    def _terrain(self, gid: int) -> Terrain:
+        """By what the tile is called, or failing that by its colour."""
         first = max((first for first in self._sets if first <= gid), default=None)
         if first is None:
-            return ""
+            self._note("Some tiles belong to no tileset, and give no terrain.")
+            return Terrain("")
         tileset, folder = self._sets[first]
         tile = next(tileset.iterfind(f"tile[@id='{gid - first}']"), Element("tile"))
-        words = [each.get("value", "") for each in tile.iter("property")]
-        words += [tile.get("class", ""), tile.get("type", "")]
-        words += [Path(image.get("source", "")).stem for image in tile.iter("image")]
-        if terrain := next(filter(None, map(terrain_in, words)), ""):
-            return terrain
+        if kind := next(filter(None, map(terrain_in, _names(tileset, tile, gid - first))), ""):
+            return Terrain(kind, named=True)
         try:
-            return self._by_colour(tileset, tile, gid - first, folder)
+            kind = self._by_colour(tileset, tile, gid - first, folder)
         except Refusal as refusal:
             self._note(str(refusal))
-            return ""
+        else:
+            self._note(_GUESSED if kind else "Tiles with no picture and no known class give no terrain.")
+        return Terrain(kind)
 
     def _by_colour(self, tileset: Element, tile: Element, number: int, folder: Path) -> str:
         if (source := tile.find("image")) is not None:
@@ -109,8 +124,21 @@ class Tilesets:
         opaque = pixels[pixels[:, 3] > 127, :3]
         if not len(opaque):
             return ""
-        self._note("Terrain is guessed from the colours of tiles that have no class such as “forest”.")
         return _terrain_of_colour(*opaque.mean(axis=0) / 255)
+
+
+def _names(tileset: Element, tile: Element, number: int) -> Iterator[str]:
+    """Whatever may name a tile's terrain, the surest first."""
+    properties = [(each.get("name", ""), each.get("value", "")) for each in tile.iter("property")]
+    yield from (value for name, value in properties if "terrain" in name.lower())
+    yield from (tile.get("class", ""), tile.get("type", ""))
+    yield from (name if value.lower() == "true" else value for name, value in properties)
+    for terrains in tileset.iter("wangset"):
+        names = {str(at): each.get("name", "") for at, each in enumerate(terrains.iter("wangcolor"), 1)}
+        for sides in terrains.iterfind(f"wangtile[@tileid='{number}']"):
+            counts = Counter(re.findall(r"\d+", sides.get("wangid", "")))
+            yield from (names.get(colour, "") for colour, _ in counts.most_common())
+    yield from (Path(image.get("source", "")).stem for image in tile.iter("image"))
 
 
 def _terrain_of_colour(red: float, green: float, blue: float) -> str:

@@ -1,7 +1,6 @@
 """TripleA's polygons.txt, with seas, owners and connections from the game file near it."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -9,9 +8,11 @@ import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 
+from demesne.formats.maps.beside import file_in, files_in
 from demesne.formats.maps.draft import Draft, check_count, tidy
 from demesne.formats.maps.markup import read_xml
 from demesne.formats.maps.options import MapOptions
+from demesne.formats.maps.terrain import names_water
 from demesne.formats.text import read_text
 from demesne.geo.atlas import Realm, Region
 from demesne.geo.weld import typical_width
@@ -32,13 +33,14 @@ def read(path: Path, _options: MapOptions) -> Draft:
     width = typical_width(np.array([region.outline for region in draft.regions]))
     draft.tolerance = min(_LINE_WIDTH / max(width, 1), 0.2)
     index = {region.name: number for number, region in enumerate(draft.regions)}
-    _place_labels(path.with_name("centers.txt"), draft, index)
-    for game in _games(path.parent, draft):
-        if any(tidy(territory.get("name", "")) in index for territory in game.iterfind("map/territory")):
-            _apply_game(game, draft, index)
-            break
+    if centres := file_in(path.parent, "centers.txt"):
+        _place_labels(centres, draft, index)
+    if (game := _best_game(path.parent, draft, index)) is not None:
+        _apply_game(game, draft, index)
     else:
-        draft.notes.append("No game file lies beside it, so only territories named as sea zones are seas.")
+        for region in draft.regions:
+            region.sea |= names_water(region.name)
+        draft.notes.append("No game file of this map lies beside it, so seas are known only by their names.")
     return draft
 
 
@@ -54,28 +56,59 @@ def _territory(number: int, line: str) -> Region:
 
 
 def _place_labels(centres: Path, draft: Draft, index: dict[str, int]) -> None:
-    for line in read_text(centres).splitlines() if centres.is_file() else ():
+    try:
+        lines = read_text(centres).splitlines()
+    except Refusal as refusal:
+        draft.notes.append(f"Passed over {centres.name}. {refusal}")
+        return
+    draft.notes.append(f"Took the places for names from {centres.name}.")
+    for line in lines:
         if (found := _POSITION.search(line)) and (name := tidy(line[: found.start()])) in index:
             region, x, y = draft.regions[index[name]], float(found[1]), float(found[2])
             if shapely.contains_xy(region.outline, x, y):
                 region.label = (x, y)
 
 
-def _games(folder: Path, draft: Draft) -> Iterator[Element]:
-    for path in [*sorted(folder.glob("*.xml")), *sorted(folder.glob("games/*.xml"))]:
+def _best_game(folder: Path, draft: Draft, index: dict[str, int]) -> Element | None:
+    """Of the games played on this map, the one that uses most of it and knows most of its seas."""
+    games: dict[Path, Element] = {}
+    places = (folder, folder / "games", folder.absolute().parent / "games")
+    for path in dict.fromkeys(path.absolute() for place in places for path in files_in(place, r".*\.xml")):
         try:
-            yield read_xml(path)
+            games[path] = read_xml(path)
         except Refusal as refusal:
-            draft.notes.append(str(refusal))
+            draft.notes.append(f"Passed over {path.name}. {refusal}")
+
+    def merit(path: Path) -> tuple[int, int]:
+        known = [each for each in games[path].iterfind("map/territory") if _name_of(each) in index]
+        return len(known), sum(map(_is_water, known))
+
+    best = max((path for path in games if merit(path)[0]), key=merit, default=None)
+    if best:
+        draft.notes.append(f"Took seas, owners and connections from {best.name}.")
+    draft.note("Game files not read", [path.name for path in games if path != best])
+    return games[best] if best else None
+
+
+def _name_of(territory: Element) -> str:
+    return tidy(territory.get("name", ""))
+
+
+def _is_water(territory: Element) -> bool:
+    return territory.get("water", "").lower() == "true"
 
 
 def _apply_game(game: Element, draft: Draft, index: dict[str, int]) -> None:
     def find(element: Element, attribute: str) -> int | None:
         return index.get(tidy(element.get(attribute, "")))
 
-    for territory in game.iterfind("map/territory"):
-        if (at := find(territory, "name")) is not None:
-            draft.regions[at].sea = territory.get("water", "").lower() == "true"
+    water = {_name_of(territory): _is_water(territory) for territory in game.iterfind("map/territory")}
+    for region in draft.regions:
+        region.sea = water.get(region.name, region.sea)
+    draft.note("In the game, but left out for having no shape", [name for name in water if name not in index])
+    draft.note("Not in the game", [name for name in index if name not in water])
+    if game.find(".//unitPlacement") is not None:
+        draft.notes.append("The game's units are not read.")
 
     realms: dict[str, Realm] = {}
     for owned in game.iter("territoryOwner"):

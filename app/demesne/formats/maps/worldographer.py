@@ -11,9 +11,16 @@ from demesne.formats.maps.markup import number_in, read_xml
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.terrain import terrain_in
 from demesne.model import Place, Refusal
+from demesne.model.names import counted
 
 _HEX_SIZE = 300
 """Features are placed as if each hex were this wide and this high."""
+_UNREAD = {
+    "drawn shapes such as rivers and roads": "shapes/shape",
+    "terrain on further layers": "extraTerrain/*/terrainAndLocation",
+    "notes": "notes/note",
+    "world information": "informations/information",
+}
 
 
 def read(path: Path, _options: MapOptions) -> Draft:
@@ -37,15 +44,22 @@ def read(path: Path, _options: MapOptions) -> Draft:
     unknown = [tidy(kind) for number, kind in kinds.items() if not terrains[number] and kind != "Blank"]
     draft.note("These terrains have no counterpart", unknown)
     _add_places(root, grid, draft)
+    draft.note("Not read", [what for what, tags in _UNREAD.items() if root.find(tags) is not None])
     return draft
 
 
 def _add_places(root: Element, grid: HexGrid, draft: Draft) -> None:
     """Make a place of each label. A feature's label names its hex too, unless it is the GM's secret."""
     hexes = shapely.STRtree([region.outline for region in draft.regions])
+    hidden = [each.get("name", "") for each in root.iterfind("maplayer") if each.get("isVisible") == "false"]
+    draft.note("Hidden layers, whose features and labels are not read", [f"“{tidy(n)}”" for n in hidden])
+    unlabelled = 0
     for marker in (*root.iterfind("features/feature"), *root.iterfind("labels/label")):
         name, location = tidy("".join(marker.itertext())), marker.find("location")
+        if any(part.get("mapLayer") in hidden for part in marker.iter()):
+            continue
         if not name or location is None:
+            unlabelled += 1
             continue
         x, y = (number_in(location, key, limit=MAX_COORDINATE) / _HEX_SIZE for key in "xy")
         at = grid.point(4 * x, 2 * y) if grid.in_columns else grid.point(4 * y, 2 * x)
@@ -54,3 +68,5 @@ def _add_places(root: Element, grid: HexGrid, draft: Draft) -> None:
         if marker.tag == "feature" and not secret:
             for index in hexes.query(shapely.Point(at), predicate="within"):
                 draft.regions[index].name = name
+    if unlabelled:
+        draft.notes.append(f"Left out {counted(unlabelled, 'feature')} without a label.")

@@ -120,7 +120,7 @@ class MapSource(QWidget):
 
     def _choose_colour_table(self) -> None:
         name = QFileDialog.getOpenFileName(
-            self, "Colour table", filter="Tables (*.csv *.txt);;All files (*)"
+            self, "Colour table", filter="Tables (*.csv *.tsv *.txt *.xlsx *.ods);;All files (*)"
         )[0]
         self._colour_table = Path(name) if name else None
         self._edited()

@@ -1,0 +1,132 @@
+"""Rivers and other coloured lines in a picture: which are borders, and which only cross a province."""
+
+from collections import defaultdict
+
+import cc3d
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from demesne.formats.maps.pixels import Mask, line_reach, spread
+from demesne.geo.trace import Labels, grow
+
+Pair = tuple[int, int]
+"""Two regions' labels, the lower first."""
+
+_VIVID = 50
+_SHORTEST_BORDER = 8
+
+
+def find(paper: Image.Image, ink: Mask | None) -> tuple[Mask, Mask]:
+    """The blue lines, and the lines of every colour, that are drawn with another pen than the `ink`."""
+    reach = line_reach(paper)
+    rgb = np.asarray(paper)
+    red, green, blue = (np.asarray(band).astype(np.int16) for band in paper.split())
+    bluish = np.minimum(blue - red, 110 + blue - green)
+    if ink is None:
+        rivers = _long(_marks(bluish, reach), reach)
+        return rivers, rivers
+
+    # The ink's mask may take in a blurred fringe, which is neither dark nor of the pen's colour.
+    inked, pen = rgb[ink], np.zeros_like(ink)
+    if len(inked):
+        pen[ink] = (inked.max(axis=1) < 128) | (np.abs(inked - np.median(inked, axis=0)).max(axis=1) < 20)
+
+    def strokes(tint: NDArray[np.int16]) -> Mask:
+        plain = tint < _VIVID
+        if (ink & plain).sum() < 0.3 * ink.sum():
+            return np.zeros_like(ink)  # The ink itself has this tint.
+        # What lies between two lines of ink is a fjord or the tip of a province.
+        narrows = spread(spread(pen & plain, reach), reach, np.minimum)
+        return _long(_marks(tint, reach) & ~narrows, reach)
+
+    rivers = strokes(bluish)
+    return rivers, rivers | strokes(red - np.minimum(green, blue)) | strokes(green - blue)
+
+
+def _marks(tint: NDArray[np.int16], reach: int) -> Mask:
+    """The thin marks that have more of a tint than what lies on both their sides."""
+    shade = np.maximum(tint, 0).astype(np.uint8)
+    return np.asarray(shade - spread(spread(shade, reach, np.minimum), reach) > _VIVID)
+
+
+def _long(marks: Mask, reach: int) -> Mask:
+    """Without the specks and letters."""
+    if not marks.any():
+        return marks
+    pieces = cc3d.connected_components(spread(marks, 2), connectivity=8)
+    boxes = cc3d.statistics(pieces, no_slice_conversion=True)["bounding_boxes"].astype(int)
+    is_long = np.hypot(boxes[:, 1] - boxes[:, 0], boxes[:, 3] - boxes[:, 2]) > 6 * reach
+    return np.asarray(marks & is_long[pieces])
+
+
+def drain(labels: Labels, rivers: Mask) -> Labels:
+    """Share out between its banks each region that is nothing but a river."""
+    sizes = np.bincount(labels.ravel())
+    is_river = np.bincount(labels[rivers], minlength=len(sizes)) > 0.8 * sizes
+    is_river[0] = False
+    return grow(labels, is_river[labels], reach=max(labels.shape) // 50 + 10) if is_river.any() else labels
+
+
+def rejoin(labels: Labels, coloured: Mask, fills: list[int]) -> tuple[Labels, int]:
+    """Join the parts of provinces that a coloured line only crosses, and count the joins."""
+    lengths, line_of = borders_along(labels, coloured)
+    inked: dict[int, set[int]] = defaultdict(set)
+    tinted: dict[int, set[int]] = defaultdict(set)
+    lines = defaultdict(list)
+    for pair, length in lengths.items():
+        if pair in line_of:
+            lines[line_of[pair]].append(pair)
+        if length >= _SHORTEST_BORDER:
+            sides = tinted if pair in line_of else inked
+            sides[pair[0]].add(pair[1])
+            sides[pair[1]].add(pair[0])
+    sizes = np.bincount(labels.ravel())
+    rim = np.bincount(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
+    surrounding = rim.argmax() if rim.max() > 0.9 * rim.sum() else 0
+    whole = [size for label, size in enumerate(sizes) if label not in (0, surrounding) and not tinted[label]]
+    typical = float(np.median(whole or [0]))
+
+    def differ(pair: Pair) -> bool:
+        shades = np.array([list((fills[label - 1] & 0xFFFFFF).to_bytes(3)) for label in pair])
+        return bool(np.ptp(shades, axis=0).max() > 24)
+
+    def ends_ink(pair: Pair) -> bool:
+        """A line of ink ends on a border, but runs on across a river that is none."""
+        return any(inked[one] & tinted[other] for one, other in (pair, pair[::-1]))
+
+    def both_whole(pair: Pair) -> bool:
+        small, large = sorted(sizes[list(pair)])
+        return bool(small > 0.5 * typical and small + large > 1.6 * typical)
+
+    # Any one stretch can mislead, so a line is judged by all of its own.
+    joins = []
+    for pairs in lines.values():
+        if np.mean([*map(both_whole, pairs)]) < 0.75:
+            is_border = np.mean([*map(ends_ink, pairs)]) > 0.6
+            joins += [pair for pair in pairs if not (differ(pair) or (is_border and ends_ink(pair)))]
+    heirs = np.arange(len(sizes), dtype=np.int32)
+    for parts in nx.connected_components(nx.Graph(joins)):
+        heirs[list(parts)] = min(parts)
+    return heirs[labels], len(joins)
+
+
+def borders_along(labels: Labels, lines: Mask) -> tuple[dict[Pair, int], dict[Pair, int]]:
+    """The length of every border, and for each that mostly follows one of the lines, that line's number."""
+    if not lines.any():
+        return {}, {}
+    near = cc3d.connected_components(spread(lines, 2), connectivity=8)
+    keys, hits = [], []
+    for grid, numbers in ((labels, near), (labels.T, near.T)):
+        steps = (grid[1:] != grid[:-1]) & (grid[1:] > 0) & (grid[:-1] > 0)
+        one, other = grid[1:][steps].astype(np.int64), grid[:-1][steps].astype(np.int64)
+        keys.append(np.minimum(one, other) << 32 | np.maximum(one, other))
+        hits.append(numbers[1:][steps])
+    found, pair_of_step, lengths = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
+    line_of_step, line_of_pair = np.concatenate(hits), np.zeros(len(found), dtype=np.int64)
+    np.maximum.at(line_of_pair, pair_of_step, line_of_step)
+    follows = np.bincount(pair_of_step, weights=line_of_step > 0) > lengths / 2
+    pairs = [divmod(key, 1 << 32) for key in found.tolist()]
+    along = {pairs[index]: int(line_of_pair[index]) for index in np.flatnonzero(follows)}
+    return dict(zip(pairs, lengths.tolist(), strict=True)), along
