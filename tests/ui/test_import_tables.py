@@ -1,9 +1,10 @@
 import multiprocessing
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
+from xlsxwriter import Workbook
 
 from gm import CTRL, LEFT, NO_KEY
 from table import Table
@@ -35,7 +36,7 @@ def test_dropped_tables_are_previewed_and_imported_in_one_undo_step(gm, tmp_path
     assert lines(dialog.tables) == ["land.csv | Provinces", "held.tsv | Holdings"]
     assert "Changed | Province | Alder — Ruler: none → Ysolde, Level: 4 → 6" in lines(dialog.changes)
     assert "Added | Holding | Alder · Ysolde · Law — Level: 3" in lines(dialog.changes)
-    assert '"Birtch" is not on the map. Did you mean Birch?' in lines(dialog.warnings)[0]
+    assert '"Birtch" is not on the map. Did you mean Birch?' in lines(dialog.warnings)[1]
     assert len(gm.world.regents) == 3
 
     QTest.mouseClick(dialog.tabs.tabBar(), LEFT, pos=dialog.tabs.tabBar().tabRect(2).center())
@@ -70,6 +71,29 @@ def test_the_gm_says_what_pasted_rows_mean(gm):
     gm.press(wait(gm).ok)
     elm = gm.world.provinces[gm.id("Elm")]
     assert (elm.level, elm.castle) == (7, 2)
+
+
+def test_the_gm_overrules_what_is_hidden_or_called_secret(gm, tmp_path):
+    with Workbook(path := tmp_path / "GM copy.xlsx") as book:
+        held, old = book.add_worksheet("Holdings"), book.add_worksheet("Old")
+        held.write_row("A1", ["Province", "Regent", "Type", "Level"])
+        held.write_row("A2", ["Elm", "Wirt", "law", 2])
+        old.write_column("A1", ["Regent", "Wirt"])
+        old.write_column("B1", ["Gold", 99])
+        old.hide()
+    gm.open(Table())
+    drop(gm.window, path)
+    dialog = wait(gm)
+    assert [line.partition(" | ")[2] for line in lines(dialog.tables)] == ["Holdings, secret", "Hidden"]
+    assert "GM copy.xlsx, sheet Old is hidden, and is not imported." in lines(dialog.warnings)
+    assert lines(dialog.changes) == ["Added | Holding | Elm · Wirt · Law — Level: 2, Secret: yes"]
+
+    QTest.mouseClick(dialog.mapper.secret, LEFT, pos=QPoint(8, dialog.mapper.secret.height() // 2))
+    QTest.keyClick(dialog.tables, Qt.Key.Key_Down)
+    gm.set(dialog.mapper.kind, "Regents")
+    gm.press(wait(gm).ok)
+    assert [holding.secret for holding in gm.world.holdings] == [False]
+    assert gm.world.regents[1].treasury["gold"] == 99
 
 
 def test_a_bad_cell_bars_the_import_and_cancelling_stops_the_work(gm, tmp_path, monkeypatch):

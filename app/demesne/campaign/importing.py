@@ -10,6 +10,7 @@ from demesne.formats.tables.importer import import_layouts
 from demesne.formats.tables.kinds import kinds_of
 from demesne.formats.tables.layout import Layout
 from demesne.formats.tables.report import ImportReport, describe
+from demesne.formats.tables.secrecy import Secrecy
 from demesne.model import Refusal
 
 
@@ -20,6 +21,7 @@ class Reading(NamedTuple):
     header: int
     kind: str
     columns: tuple[str, ...]
+    secrecy: Secrecy
 
 
 def read_files(paths: Sequence[Path], encoding: str | None) -> tuple[list[Grid], list[str]]:
@@ -38,6 +40,6 @@ def rehearse_import(
 ) -> tuple[ImportReport, list[tuple[str, ...]]]:
     """What importing would do to the game, and its changes in words."""
     kinds = {kind.title: kind for kind in kinds_of(game)}
-    layouts = [Layout(grid, header, kinds[kind], columns) for grid, header, kind, columns in readings]
+    layouts = [Layout(r.grid, r.header, kinds.get(r.kind), r.columns, r.secrecy) for r in readings]
     report = import_layouts(game, layouts, meanings)
     return report, describe(game, report.changes)

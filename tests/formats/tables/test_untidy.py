@@ -43,6 +43,90 @@ def test_thousands_are_read_where_they_are_plain(table, load, cell):
     assert table.funds("Wirt") == Decimal("1250.5")
 
 
+@pytest.mark.parametrize(
+    ("content", "gold"),
+    [
+        ("regent\tgold\nWirt\t1.250\nDuke\t12,5\n", "1250"),
+        ("regent\tgold\nWirt\t1,250\nDuke\t12.5\n", "1250"),
+        ("regent\tgold\nWirt\t1.250\nDuke\t0.125\n", "1.25"),
+        ("regent;gold\nWirt;1,125\nDuke;2.000,5\n", "1.125"),
+        ("regent,gold\nWirt,1.125\n", "1.125"),
+    ],
+)
+def test_a_tables_other_numbers_tell_thousands_from_decimals(table, load, content, gold):
+    load(content)
+    assert table.funds("Wirt") == Decimal(gold)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Province,Level (current),Level (max)\nFir,3,8\n",
+        "Province,Max level,Level\nFir,8,3\n",
+        "Province,Level,Current level\nFir,8,3\n",
+        "Province,New level,Old level\nFir,3,8\n",
+        "Province,Level (last turn),Level now\nFir,8,3\n",
+        "Province,Starting level,Population\nFir,8,3\n",
+        "Province,Level,,Castle\n,Max,Current,\nFir,8,3,\n",
+        ",Old,,New,\nProvince,Level,Castle,Level,Castle\nFir,8,1,3,\n",
+    ],
+)
+def test_of_several_columns_the_present_value_is_read_and_the_other_named(table, load, content):
+    report = load(content)
+    assert (table.province("Fir").level, table.province("Fir").castle) == (3, 0)
+    assert report.warnings[0].endswith("not imported.")
+
+
+def test_a_maximum_is_no_level(table, load):
+    report = load("Province,Level (max),Castle\nFir,8,1\n")
+    assert (table.province("Fir").level, table.province("Fir").castle) == (4, 1)
+    assert report.warnings == ['t1.csv: "Level (max)" is not imported.']
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Land\nProvince,Level\nAlder,7\nElm,2\n\nRulers\nRegent,Gold\nWirt,5\n",
+        "Regent,Gold\nWirt,5\nProvince,Level\nAlder,7\nElm,2\n",
+        "Land,,,Rulers,\nProvince,Level,,Regent,Gold\nAlder,7,,Wirt,5\nElm,2,,,\n",
+        "Province,Level,,Province,Level\nAlder,7,,Elm,2\n\nRegent,Gold\nWirt,5\n",
+        "Province,Level\nAlder,7\n\nLevel,Province\n2,Elm\n\nRegent,Gold\nWirt,5\n",
+    ],
+)
+def test_several_tables_in_one_file(table, load, content):
+    assert load(content).summary == "Changed 2 provinces and 1 regent."
+    assert (table.province("Alder").level, table.province("Elm").level, table.funds("Wirt")) == (7, 2, 5)
+
+
+def test_an_empty_column_does_not_cut_a_table_in_two(table, load):
+    load("Province,Level,,Ruler,Terrain\nAlder,7,,Duke,hills\n")
+    assert (table.province("Alder").ruler, table.province("Alder").terrain) == (3, "hills")
+
+
+def test_what_is_passed_over_is_named(table, load):
+    report = load("The north\nregent,gold,\nWirt,5,owes 3\nSubtotal,5,\nDuke,1,\n\nLast updated in May,,\n")
+    assert len(table.world.regents) == 3
+    assert report.warnings == [
+        "t1.csv: Not imported, being above the headers: line 1.",
+        "t1.csv: column C is not imported.",
+        "t1.csv, line 4: This row of totals is left out.",
+        "t1.csv, line 7: A heading or remark is not imported.",
+    ]
+
+
+def test_tables_that_disagree_are_named(load):
+    report = load(spring="regent,gold\nWirt,5\n", summer="regent,gold\nWirt,6\n")
+    assert report.warnings == ["summer.csv, line 2: It differs from spring.csv; the later values count."]
+
+
+@pytest.mark.parametrize("cell", ["9", "TRUE", "2-May"])
+def test_what_can_be_no_class_is_ignored_and_the_classes_are_listed(table, load, cell):
+    before = table.regent("Wirt").character_class
+    report = load(f"regent,class\nWirt,{cell}\nDuke,Dragon\n")
+    assert [table.regent(name).character_class for name in ("Wirt", "Duke")] == [before, "Dragon"]
+    assert f'Class: "{cell}" is not a name. Choose from Fighter' in report.warnings[0]
+
+
 def test_pasted_rows(table):
     grid = split_text("Pasted rows", "Province\tLevel\nAlder\t7\n")
     import_layouts(table.game, [guess_layout(table.game, grid)])
@@ -161,6 +245,15 @@ def test_what_breaks_the_rules_is_listed_and_the_rest_imported(table, load):
         ("province,level\nAlder,2.5\n", "line 2: Level must be a whole number"),
         ("regent,gold\nYsolde,NaN\n", "line 2: Gold.* is not a number"),
         ("regent;gold\nWirt;1.250\n", "line 2: Gold.* thousands or decimals"),
+        ("regent\tgold\nWirt\t1.250\n", "line 2: Gold.* Write 1250 or 1.25"),
+        ('regent,gold\nWirt,"1,250"\n', "line 2: Gold.* thousands or decimals"),
+        ("regent;gold\nWirt;1.250\nDuke;1,5\nOrrin;2.5\n", "line 2: Gold.* thousands or decimals"),
+        ("regent,gold\nWirt,#N/A\n", 'line 2: Gold: the cell shows the error "#N/A"'),
+        ("province,ruler\nAlder,#BEZUG!\n", "line 2: Ruler: the cell shows the error"),
+        ("province,level\nAlder,02. Mai\n", "line 2: Level.* is a date"),
+        ("regent,bloodline\nWirt,2-May\n", "line 2: Bloodline.* is a date"),
+        ("regent,gold (turn 3),gold (turn 4)\nWirt,1,2\n", "line 1: more than one column could be"),
+        ("province,level,new level\nAlder,1,2\n", "line 1: more than one column could be"),
         ("regent,gold\nWirt,1,5\n", "line 2: it has 3 cells under 2 headers"),
         ('regent,player\nWirt,"Max\nDuke,Sam\n', "line 2: a quotation mark is never closed"),
         ("regent,liege\nWirt,Wirt\n", "line 2: Wirt cannot be their own liege"),
@@ -169,7 +262,10 @@ def test_what_breaks_the_rules_is_listed_and_the_rest_imported(table, load):
         ("province,type,level\nAlder,law,2\n", 'line 1: .*holdings has no "regent" column'),
         ("province,regent,type,level\nAlder,Wirt,law,\n", 'line 2: the "level" cell is empty'),
         ("province,regent,type,level,secret\nAlder,Wirt,law,1,maybe\n", "line 2: Secret.* not yes or no"),
-        ("province,level,Level\nAlder,1,2\n", "line 1: more than one column is headed"),
+        (
+            "province,level,Level\nAlder,1,2\n",
+            "line 1: more than one column could be",
+        ),
         ('province,law\nAlder,"Wirt (2), Duke"\n', "line 2: .* is not a list of holdings"),
         ("name,age\nSam,31\n", 'line 1: the headers "name" and "age" fit no kind of table'),
         ("\n,,\n", "is empty"),

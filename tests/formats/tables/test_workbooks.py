@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import date
 from decimal import Decimal
 from random import Random
 
@@ -12,6 +13,9 @@ from demesne.model import Refusal
 from demesne.rules import RULESET_IDS
 from table import NAMES, Table
 
+NAMESPACES = " ".join(
+    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+)
 AWKWARD = [
     "=1+1",
     "+SUM(A1)",
@@ -53,7 +57,7 @@ def open_document(rows):
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="Land">{rows}</table:table>')
+        archive.writestr("content.xml", f'<table:table {NAMESPACES} table:name="Land">{rows}</table:table>')
     return output.getvalue()
 
 
@@ -79,7 +83,8 @@ def test_a_workbook_imports_again_unchanged_and_rebuilds_the_campaign(load, rule
     played.play()
     workbook = write_workbook(played.game)
 
-    assert load(workbook, into=played).changes.changes == []
+    for name in ("campaign", "GM copy", "secret"):
+        assert load(into=played, **{name: workbook}).changes.changes == []
     load(workbook, into=fresh)
     assert contents(fresh) == contents(played)
     assert all(fresh.world.border(b.low, b.high).river == b.river for b in played.world.borders)
@@ -127,12 +132,64 @@ def test_an_excel_workbook_with_a_title_formulas_merged_cells_and_notes(table, l
 
     report = load(book=excel(fill))
     assert [(h.province, h.level, h.secret) for h in table.world.holdings] == [(1, 2, True), (1, 3, False)]
-    assert report.warnings == ["book.csv, sheet Read me is not imported."]
+    assert report.warnings == [
+        "book.csv, sheet Read me is not imported.",
+        "book.csv, sheet Turn 4: Not imported, being above the headers: row 1.",
+    ]
 
 
 def test_an_open_document_with_empty_rows_to_the_end_of_the_sheet(table, load):
     load(open_document(open_row("province", "level") + open_row("Elm", 7) + open_row(times=1_048_574)))
     assert table.province("Elm").level == 7
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [("#DIV/0!", 'shows the error "#DIV/0!"'), ("", "no saved value"), (0, "no saved value")],
+)
+def test_a_broken_cell_is_refused_by_name_unless_it_is_not_read(table, load, value, cause):
+    def book(header):
+        def fill(book):
+            sheet = book.add_worksheet("Regents")
+            sheet.write_row("A1", ["Regent", header, "Regency"])
+            sheet.write_row("A2", ["Wirt", None, 5])
+            sheet.write_formula("B2", "=1/A9", None, value)
+
+        return excel(fill)
+
+    with pytest.raises(Refusal, match=f"sheet Regents, row 2: Gold: cell B2 .*{cause}"):
+        load(book("Gold"))
+    load(book("Luck"))
+    assert table.funds("Wirt", "regency") == 5
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ('<table:table-cell table:formula="of:=1+1"/>', "no saved value"),
+        ('<table:table-cell table:formula="of:=A9"><text:p>Err:502</text:p></table:table-cell>', "the error"),
+    ],
+)
+def test_a_broken_cell_of_an_open_document(load, cell, cause):
+    row = open_row("Elm").replace("</table:table-cell>", "</table:table-cell>" + cell)
+    with pytest.raises(Refusal, match=f"cell B2 .*{cause}"):
+        load(open_document(open_row("province", "level") + row))
+
+
+def test_a_date_that_was_a_rating_is_read_only_if_it_still_looks_like_one(table, load):
+    def book(code):
+        def fill(book):
+            sheet = book.add_worksheet()
+            sheet.write_column("A1", ["Province", "Elm"])
+            sheet.write("B1", "Level")
+            sheet.write_datetime("B2", date(2024, 5, 2), book.add_format({"num_format": code}))
+
+        return excel(fill)
+
+    with pytest.raises(Refusal, match=r"row 2: Level.* is a date.* Format the column as text"):
+        load(book("d-mmm"))
+    load(book("m/d"))
+    assert (table.province("Elm").level, table.province("Elm").magic) == (5, 2)
 
 
 def test_a_refusal_names_the_sheet_and_row(load):

@@ -11,6 +11,7 @@ from demesne.engine.money import plain
 from demesne.engine.naming import UnknownName
 from demesne.formats.maps.terrain import terrain_in
 from demesne.formats.tables.kinds import Column
+from demesne.formats.tables.numbers import Notation
 from demesne.model import Refusal
 from demesne.model.entities import MAX_NAME
 from demesne.model.names import fold, listed
@@ -18,9 +19,16 @@ from demesne.model.names import fold, listed
 ABSENT: Any = object()
 """A cell that says nothing, so that the campaign keeps what it has."""
 
-_PLACEHOLDERS = {"", "n a", "#n a", "null"}
+_PLACEHOLDERS = {"", "n a", "null"}
 _YES_OR_NO = Flag("")
-_GROUPED = re.compile(r"[+-]?\d{1,3}(?:([\s'’.,])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_MONTH = (
+    r"(?:jan|feb|fev|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nil]|au?g|ao[uû]|sep|o[ck]t|nov|d[eéi][cz])[^\W\d]{0,2}\.?"
+)
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/])\d\d?\1\d{{1,4}}(?: [\d:]+)?|\d\d?\.\d\d?\.\d{{2,4}}"
+    rf"|\d\d?(?:-|\. ?){_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}-\d\d?",
+    re.IGNORECASE,
+)
 
 
 class Unusable(Exception):
@@ -40,7 +48,7 @@ def write_cell(game: Game, column: Column, value: Any) -> str:
     return column.param.write(game, value)
 
 
-def read_cell(game: Game, column: Column, text: str, separator: str = "") -> Any:
+def read_cell(game: Game, column: Column, text: str, notation: Notation) -> Any:
     param = column.param
     if isinstance(param, Text):
         return _text(column, text) if text else ABSENT
@@ -53,11 +61,9 @@ def read_cell(game: Game, column: Column, text: str, separator: str = "") -> Any
     if is_blank(text):
         return ABSENT
     if isinstance(param, Amount):
-        return _number(game, column, text, separator)
-    # Choices are matched without their punctuation, which would read a loyalty of -1 as 1.
-    if isinstance(param, Choice) and re.fullmatch(r"[-–−]\d+", text) and not param.open:
-        names = listed((words[0] for words in param.spellings(game).values()), "or")
-        raise Unusable(f'{param.label}: "{text}" is not known. Choose from {names}.')
+        return _number(game, column, text, notation)
+    if isinstance(param, Choice):
+        _check_choice(game, param, text)
     try:
         return param.parse(game, text)
     except Refusal as error:
@@ -76,6 +82,19 @@ def check_name(text: str) -> str:
     return " ".join(text.split())
 
 
+def allowed(game: Game, param: Choice, conjunction: str = "or") -> str:
+    return listed((words[0] for words in param.spellings(game).values()), conjunction)
+
+
+def _check_choice(game: Game, param: Choice, text: str) -> None:
+    # Choices are matched without their punctuation, which would read a loyalty of -1 as 1.
+    if re.fullmatch(r"[-–−]\d+", text) and not param.open:
+        raise Unusable(f'{param.label}: "{text}" is not known. Choose from {allowed(game, param)}.')
+    is_name = any(map(str.isalpha, text)) and not _DATE.fullmatch(text) and _yes_or_no(game, text) is None
+    if param.open and not is_name and param.parse(game, text) not in param.spellings(game):
+        raise Unusable(f'{param.label}: "{text}" is not a name. Choose from {allowed(game, param)}.')
+
+
 def _text(column: Column, text: str) -> str:
     if column.name == "colour" and not re.fullmatch("#[0-9a-fA-F]{6}", text):
         raise Unusable(f'Colour: "{text}" is not written like #3366cc.')
@@ -88,8 +107,14 @@ def _yes_or_no(game: Game, text: str) -> bool | None:
     return None
 
 
-def _number(game: Game, column: Column, text: str, separator: str) -> Any:
+def _number(game: Game, column: Column, text: str, notation: Notation) -> Any:
+    assert isinstance(column.param, Amount)
     text = unicodedata.normalize("NFKC", text)
+    if _DATE.fullmatch(text):
+        raise Refusal(
+            f'{column.param.label}: "{text}" is a date, which a spreadsheet makes of entries such as 5/2. '
+            "Format the column as text, and type the value again."
+        )
     if re.fullmatch(r"[+-]?\d[.,]?\d*[eE][+-]?\d\d?", text):
         return column.param.parse(game, plain(Decimal(text.replace(",", "."))))
     digits = re.findall(r"[+-]?\d+", text)
@@ -102,18 +127,4 @@ def _number(game: Game, column: Column, text: str, separator: str) -> Any:
     resource = game.ruleset.resource(column.name)
     for unit in (resource.unit, resource.name, "%" if "%" in column.param.label else ""):
         text = text.lower().removesuffix(unit.lower()).strip()
-    return column.param.parse(game, _ungrouped(column, text, separator))
-
-
-def _ungrouped(column: Column, text: str, separator: str) -> str:
-    """The number without its separators of thousands, where they can be nothing else."""
-    match = _GROUPED.fullmatch(text)
-    if not match:
-        return text
-    mark, decimal_mark = match.groups()
-    if mark not in ".," or decimal_mark or text.count(mark) > 1:
-        return text.replace(mark, "")
-    # Semicolons come from the countries that write 1.250 for 1250.
-    if mark == "." and separator == ";" and not text.lstrip("+-").startswith("0"):
-        raise Refusal(f'{column.param.label}: the point in "{text}" could mean thousands or decimals.')
-    return text
+    return column.param.parse(game, notation.plain(text, column.param.label, column.param.high))

@@ -8,17 +8,20 @@ from typing import Any
 from demesne.engine import Game, Ref
 from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.formats.tables.cells import is_blank
+from demesne.formats.tables.concealing import conceal
 from demesne.formats.tables.grids import MAX_ROWS, read_grids
 from demesne.formats.tables.kinds import kinds_of
 from demesne.formats.tables.layout import Layout, check_chosen, guess_layout
 from demesne.formats.tables.pairing import LIEUTENANTS, ROUTES, UNITS, Likeness, pair_up
 from demesne.formats.tables.reader import RowReader, Values
-from demesne.formats.tables.report import ImportReport, summarise
-from demesne.formats.tables.rows import Row, expand, read_rows
+from demesne.formats.tables.report import ImportReport, summarise, unread_parts
+from demesne.formats.tables.rows import Body, Row, expand
+from demesne.formats.tables.splitting import split_tables
 from demesne.model import Border, Character, Entity, Holding, Province, Refusal, Regent, Route, Unit
 from demesne.model.names import counted, fold, listed
 
 _MAX_NAMES_LISTED = 100
+_MAX_SHEETS_LISTED = 3
 
 
 def import_files(
@@ -26,13 +29,15 @@ def import_files(
 ) -> ImportReport:
     """Add to or update the campaign. `columns` gives the header of some fields, where a table has it."""
     files = [read_grids(path, encoding) for path in dict.fromkeys(paths)]
+    files = [[part for grid in grids for part in split_tables(game, grid, columns)] for grids in files]
     check_chosen(game, [grid for grids in files for grid in grids], columns)
     layouts = []
     for grids in files:
         guessed = [guess_layout(game, grid, columns) for grid in grids]
         # A workbook may have sheets of notes beside its tables.
         if not any(layout.kind for layout in guessed):
-            raise Refusal(guessed[0].problem())
+            problems = [layout.problem() for layout in guessed[:_MAX_SHEETS_LISTED]]
+            raise Refusal(" ".join([*problems, *guessed[0].grid.unread]))
         layouts += guessed
     return import_layouts(game, layouts)
 
@@ -60,6 +65,7 @@ class _Import:
         holdings = next(kind for kind in kinds_of(self.game) if kind.entity is Holding)
         for layout in layouts:
             rows = list(expand(self._rows_of(layout), self.reader.provinces, holdings))
+            rows = [row for row in rows if conceal(row, self.reader)]
             self.reader.note_initials(rows)
             for row in rows:
                 self.rows[row.kind.entity].append(row)
@@ -76,24 +82,12 @@ class _Import:
         self._list_defaults()
 
     def _rows_of(self, layout: Layout) -> list[Row]:
-        title = layout.grid.title
-        if layout.kind is None:
-            self.warn(f"{title} is not imported.")
-            return []
-        if not layout.kind.in_rules:
-            self.warn(f"{title} is not imported: these rules have no {layout.kind.title}.")
-            return []
-        if problem := layout.problem():
+        is_wanted = layout.kind and layout.kind.in_rules
+        if is_wanted and (problem := layout.problem()):
             raise Refusal(problem)
-        pairs = zip(layout.headers, layout.columns, strict=True)
-        if ignored := [f'"{header}"' for header, name in pairs if header and not name]:
-            self.warn(f"{title}: {listed(ignored)} {'is' if len(ignored) == 1 else 'are'} not imported.")
-        rows = list(read_rows(layout))
-        first = next(filter(None, rows[-1].cells.values())) if rows else ""
-        is_name = self.reader.regents.find(first) or self.reader.provinces.find(first)
-        if fold(first) in ("total", "totals", "sum") and not is_name:
-            self.warn("This row of totals is left out.", rows.pop())
-        return rows
+        for text in unread_parts(layout):
+            self.warn(text)
+        return list(Body(self.game, layout, self.reader.is_name, self.warn).rows()) if is_wanted else []
 
     def _add_regents(self) -> None:
         fields = fields_of(self.game, Regent)
@@ -188,6 +182,8 @@ class _Import:
                 rows = groups[identity][1] if identity in groups else []
                 if rows and rows[-1].grid is row.grid:
                     self.warn(f"It repeats {_entry(row, rows[-1], names)}; the later values count.", row)
+                elif rows and _disagree(rows[-1], row):
+                    self.warn(f"It differs from {rows[-1].grid.title}; the later values count.", row)
                 rows.append(row)
                 groups[identity] = key, rows
         return groups
@@ -218,6 +214,11 @@ class _Import:
                 )
 
 
+def _disagree(earlier: Row, later: Row) -> bool:
+    pairs = ((earlier.cells.get(name), text) for name, text in later.cells.items())
+    return any(first and second and fold(first) != fold(second) for first, second in pairs)
+
+
 def _entry(row: Row, earlier: Row, names: Iterable[str]) -> str:
-    place = earlier.place.removeprefix(f"{row.grid.title}, ")
+    place = earlier.place.removeprefix(f"{row.grid.source}, ")
     return f"{place} ({', '.join(row.cells[name] for name in names)})"

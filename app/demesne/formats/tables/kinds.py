@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from demesne.engine import HOLDING_TYPES, Choice, Field, Flag, Game, Number, Ref, Text
@@ -26,6 +27,8 @@ class Column:
     default: Any = None
     stored: bool = True
     """Whether it is a value of the entity, rather than a shorthand."""
+    is_discreet: bool = False
+    """Whether what it holds can be imported without the public's seeing it."""
 
     @property
     def names_regent(self) -> bool:
@@ -40,6 +43,15 @@ class Kind:
     hints: tuple[str, ...]
     """Words in the name of a file or sheet that suggest it."""
     in_rules: bool
+
+    @cached_property
+    def meanings(self) -> dict[str, list[tuple[int, int, Column]]]:
+        """For each header, the columns that it may mean, with its rank among their words and their order."""
+        meanings: dict[str, list[tuple[int, int, Column]]] = {}
+        for order, column in enumerate(self.columns.values()):
+            for rank, word in enumerate(column.words):
+                meanings.setdefault(word, []).append((rank, order, column))
+        return meanings
 
 
 class _Outline(NamedTuple):
@@ -64,6 +76,9 @@ _SHARED_SYNONYMS = {
     "province": _PROVINCE_WORDS,
     "character_class": "class|profession",
     "level": "level|lvl|lv",
+    "secret": "secret|hidden|visibility",
+    "public": "public|is public|known|publicly known|known to players|known to all|visible|visible to players"
+    "|shown|show to players|players know|revealed|discovered|not secret|not hidden",
 }
 _OUTLINES: dict[type[Entity], _Outline] = {
     Province: _Outline(
@@ -106,7 +121,6 @@ _OUTLINES: dict[type[Entity], _Outline] = {
         {
             "type": "type|holding type|holding|kind",
             "level": "level|holding level|lvl|lv|rating|size",
-            "secret": "secret|hidden",
             "fortified": "fortified|fortification|fort",
         },
     ),
@@ -186,6 +200,8 @@ def _kind(game: Game, entity: type[Entity], outline: _Outline) -> Kind:
 
 
 def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
+    yield Field("secret", Flag("Secret"))
+    yield Field("public", Flag("Public"))
     if entity is Unit:
         yield Field("number", Number("Number"))
     if entity is Province:
@@ -208,4 +224,5 @@ def _column(
         if resource.id == name:
             words += [resource.name, resource.unit, *resource.aliases]
     keys = tuple(dict.fromkeys(map(header_key, words)))
-    return Column(field.name, words[0], field.param, keys, required, field.default, stored)
+    is_discreet = name != field.name or name in ("secret_note", *(r.id for r in game.ruleset.resources))
+    return Column(field.name, words[0], field.param, keys, required, field.default, stored, is_discreet)

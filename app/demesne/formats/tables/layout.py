@@ -3,17 +3,20 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from demesne.engine import Choice, Game
 from demesne.formats.tables.grids import Grid, Line
+from demesne.formats.tables.headers import Fit, Offer, joined, may_mean_something, offers
 from demesne.formats.tables.kinds import HOLDINGS_OF, Column, Kind, header_key, kinds_of
+from demesne.formats.tables.secrecy import Secrecy, label_secrecy, secrecy_of
 from demesne.model import Holding, Refusal, Unit
 from demesne.model.names import did_you_mean, fold, listed
 
 TITLE_LINES = 30
 _SAMPLE_LINES = 50
-_REMARK = re.compile(r"\(.*\)|\[.*\]")
+_SHORT_LABEL = re.compile(r"[^\s:=]+(?:\s+[^\s:=]+){0,3}:?")
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,32 @@ class Layout:
     kind: Kind | None = None
     columns: tuple[str, ...] = ()
     """For each header, the name of the kind's column; empty to ignore it."""
+    secrecy: Secrecy = Secrecy.OPEN
+
+    @cached_property
+    def headers(self) -> list[str]:
+        if not self.grid.lines:
+            return []
+        number, cells = self.grid.lines[self.header]
+        comments = [
+            self.grid.comments.get((number, index), "") for index in range(len(self._joined or cells))
+        ]
+        return [
+            f"{text} (secret)" if text and comment and secrecy_of(comment) else text
+            for text, comment in zip(self._joined or cells, comments, strict=True)
+        ]
+
+    @cached_property
+    def _joined(self) -> list[str] | None:
+        if not self.header:
+            return None
+        upper, lower = self.grid.lines[self.header - 1 : self.header + 1]
+        return joined(upper.cells, lower.cells) if upper.number + 1 == lower.number else None
 
     @property
-    def headers(self) -> list[str]:
-        return self.grid.lines[self.header].cells if self.grid.lines else []
+    def titles(self) -> list[Line]:
+        """The lines above the headers."""
+        return self.grid.lines[: self.header - bool(self._joined)]
 
     @property
     def body(self) -> list[Line]:
@@ -48,6 +73,8 @@ class Layout:
             return f"{self.grid.title} is empty."
         place = self.grid.place(self.grid.lines[self.header].number)
         found = listed(f'"{header[:40]}"' for header in self.headers[:12] if header)
+        if self.kind is None and self.grid.hidden:
+            return f"{self.grid.title} is hidden."
         if self.kind is None:
             return (
                 f"{place}: the headers {found} fit no kind of table. "
@@ -55,50 +82,64 @@ class Layout:
             )
         if missing := self.missing():
             names = listed((f'"{column.heading}"' for column in missing), "or")
-            return f"{place}: this table of {self.kind.title} has no {names} column. Its headers are {found}."
-        keys = [header_key(header) for header in self.headers]
-        for header, key, name in zip(self.headers, keys, self.columns, strict=True):
-            if name and self.columns.count(name) > 1:
-                return f'{place}: more than one column is read as "{self.kind.columns[name].heading}".'
-            if name and key and keys.count(key) > 1:
-                return f'{place}: more than one column is headed "{header}".'
+            hidden = " A hidden column is not read." * bool(self.grid.hidden_columns)
+            return (
+                f"{place}: this table of {self.kind.title} has no {names} column. "
+                f"Its headers are {found}.{hidden}"
+            )
+        for name in filter(None, self.columns):
+            if self.columns.count(name) > 1 and not name.startswith(HOLDINGS_OF):
+                rivals = listed(
+                    f'"{h}"' for h, n in zip(self.headers, self.columns, strict=True) if n == name
+                )
+                return (
+                    f'{place}: more than one column could be "{self.kind.columns[name].heading}": {rivals}. '
+                    "Choose one, or rename the others."
+                )
         return ""
 
 
 def guess_layout(game: Game, grid: Grid, chosen: Mapping[str, str] = {}) -> Layout:
     """The likeliest reading. `chosen` gives the header of some fields, where the table has that header."""
-    kinds = kinds_of(game)
+    best = likeliest(game, kinds_of(game), grid, chosen)
+    if best is None:
+        widths = [sum(map(bool, cells)) for _, cells in grid.lines[:TITLE_LINES]]
+        best = Layout(grid, widths.index(max(widths)) if widths else 0)
+    best = replace(best, secrecy=_secrecy(game, best))
+    return replace(best, kind=None, columns=()) if grid.hidden else best
+
+
+def likeliest(game: Game, kinds: Sequence[Kind], grid: Grid, chosen: Mapping[str, str] = {}) -> Layout | None:
     layouts = [
         map_columns(grid, header, kind, chosen)
         for header in range(min(len(grid.lines), TITLE_LINES))
         for kind in kinds
     ]
     best = max(layouts, key=lambda layout: _score(game, layout), default=None)
-    if best and _score(game, best):
-        return best
-    widths = [sum(map(bool, cells)) for _, cells in grid.lines[:TITLE_LINES]]
-    return Layout(grid, widths.index(max(widths)) if widths else 0)
+    return best if best and _score(game, best) else None
 
 
 def map_columns(grid: Grid, header: int, kind: Kind, chosen: Mapping[str, str] = {}) -> Layout:
-    """The table read as this kind. Each column takes the free header that comes first among its words."""
+    """The table read as this kind. Headers that fit a column equally well all take it, which is a problem."""
     bare = Layout(grid, header)
-    keys = [header_key(text) for text in bare.headers]
-    names = [""] * len(keys)
-    for field, text in chosen.items():
-        if header_key(text) in keys and (column := _column_called(kind, field)):
-            names[keys.index(header_key(text))] = column.name
-    places = {header_key(_REMARK.sub("", text[:100])): index for index, text in enumerate(bare.headers)}
-    places |= {key: index for index, key in enumerate(keys)}
-    offers = sorted(
-        (rank, order, places[word], column.name)
-        for order, column in enumerate(kind.columns.values())
-        for rank, word in enumerate(column.words)
-        if word in places and _suits(column, word, bare.sample(places[word]))
+    fields = {header_key(text): _column_called(kind, field) for field, text in chosen.items()}
+    names = [column.name if (column := fields.get(header_key(text))) else "" for text in bare.headers]
+    found = sorted(
+        offer
+        for at, text in enumerate(bare.headers)
+        if text and not names[at] and may_mean_something(kind, text)
+        for offer in offers(kind, at, text, bare.sample(at))
+        # Hiding the column that marks the secrets must not give them away.
+        if at not in grid.hidden_columns or offer.name in ("secret", "public")
     )
-    for _, _, index, name in offers:
-        if not names[index] and name not in names:
-            names[index] = name
+    for offer in found:
+        if names[offer.at]:
+            continue
+        if offer.name.startswith(HOLDINGS_OF):
+            names[offer.at] = offer.name
+        elif offer.name not in names:
+            for at in _rivals(bare, offer, [other for other in found if not names[other.at]]):
+                names[at] = offer.name
     return Layout(grid, header, kind, tuple(names))
 
 
@@ -120,34 +161,58 @@ def _column_called(kind: Kind, field: str) -> Column | None:
     return min(found, key=lambda column: column.words.index(key), default=None)
 
 
-def _suits(column: Column, word: str, sample: list[str]) -> bool:
-    """Tell apart the meanings of a header by what lies under it."""
-    has_names = any(letter.isalpha() for cell in sample for letter in cell)
-    if column.name.startswith(HOLDINGS_OF):
-        return has_names or not any(letter.isdigit() for cell in sample for letter in cell)
-    if word in ("source", "sources") and column.name == "magic":
-        return not has_names
-    if word in ("population", "pop", "size"):
-        return all(len(cell) < 5 and not re.search(r"\d{3}", cell) for cell in sample)
-    if column.name == "capital" and not column.stored:
-        return all(len(cell) < 2 or fold(cell) in ("yes", "no", "true", "false") for cell in sample)
-    return True
+def _rivals(layout: Layout, best: Offer, others: list[Offer]) -> list[int]:
+    """The columns that fit as well as the best does, but for any that only repeat it or are empty."""
+    rivals = [
+        other.at
+        for other in others
+        if (other.name, other.rank) == (best.name, best.rank) and other.fit in (best.fit, Fit.NEW)
+    ]
+    if len(rivals) < 2 or best.name == "secret_note":
+        return [best.at]
+    first, *rest = sorted(rivals, key=lambda at: not layout.sample(at))
+    return [
+        first,
+        *(at for at in rest if any(line.cell(at) not in ("", line.cell(first)) for line in layout.body)),
+    ]
+
+
+def _secrecy(game: Game, layout: Layout) -> Secrecy:
+    grid = layout.grid
+    found = [
+        label_secrecy(game, grid.file),
+        Secrecy.SECRET if label_secrecy(game, grid.sheet) else Secrecy.OPEN,
+    ]
+    for text in filter(None, (cell for line in layout.titles for cell in line.cells)):
+        secrecy = label_secrecy(game, text)
+        # A longer line may only say who the GM is, or explain a column of secrets.
+        if _SHORT_LABEL.fullmatch(text) or (secrecy is Secrecy.SECRET and "secret" not in layout.columns):
+            found.append(secrecy)
+    return Secrecy.SECRET if _secret_keys(layout) else max(found)
+
+
+def _secret_keys(layout: Layout) -> set[str]:
+    """The required columns whose headers say secret, as "Secret owner" does."""
+    columns = layout.kind.columns if layout.kind else {}
+    pairs = zip(layout.headers, layout.columns, strict=False)
+    return {name for header, name in pairs if name and columns[name].required and secrecy_of(header)}
 
 
 def _score(game: Game, layout: Layout) -> int:
     """How well the kind fits: by its columns above all, then by the name of the file or sheet."""
     assert layout.kind
-    # A column of names could belong to any table.
-    matched = sum(
-        bool(name) and header_key(header) != "name"
-        for header, name in zip(layout.headers, layout.columns, strict=True)
-    )
+    # A column of names, or of secrets, could belong to any table.
+    pairs = list(zip(layout.headers, layout.columns, strict=True))
+    names = {name for header, name in pairs if header_key(header) != "name"} - {"", "secret", "public"}
+    matched = len(names) - len(_secret_keys(layout))
+    written = {cell for _, cells in layout.grid.lines[: layout.header + 1][-2:] for cell in cells}
+    joins_lines = any(name and header not in written for header, name in pairs)
     complete = not layout.missing()
     title = fold(layout.grid.sheet or layout.grid.file)
     hinted = any(hint in title for hint in layout.kind.hints)
     if matched + complete + hinted < 2:
         return 0
-    return 4 * matched + 3 * hinted + 2 * complete + 7 * _has_own_types(game, layout)
+    return 4 * matched + 3 * hinted + 2 * complete + joins_lines + 7 * _has_own_types(game, layout)
 
 
 def _has_own_types(game: Game, layout: Layout) -> bool:

@@ -5,7 +5,15 @@ from typing import Any
 
 from demesne.engine import Choice, Game, Ref
 from demesne.engine.records import create, value_of
-from demesne.formats.tables.cells import ABSENT, Unusable, check_name, is_blank, read_cell, write_cell
+from demesne.formats.tables.cells import (
+    ABSENT,
+    Unusable,
+    allowed,
+    check_name,
+    is_blank,
+    read_cell,
+    write_cell,
+)
 from demesne.formats.tables.kinds import Column
 from demesne.formats.tables.report import Warnings
 from demesne.formats.tables.roster import Roster
@@ -64,6 +72,9 @@ class RowReader:
                     values[name] = value
         return values
 
+    def is_name(self, text: str) -> bool:
+        return bool(self.regents.find(text) or self.provinces.find(text))
+
     def note_initials(self, rows: list[Row]) -> None:
         names = (
             text for row in rows for name, text in row.cells.items() if row.kind.columns[name].names_regent
@@ -93,7 +104,7 @@ class RowReader:
 
     def _read(self, row: Row, column: Column, text: str) -> tuple[Any, str]:
         """A value, `ABSENT` or an `Unusable`, and any warning that goes with it."""
-        key = column, text, row.grid.separator
+        key = column, text, row.notation
         if key not in self._known:
             try:
                 self._known[key] = self._parse(row, column, text)
@@ -107,11 +118,12 @@ class RowReader:
         param = column.param
         if isinstance(param, Ref) and not param.many and param.table in ("provinces", "regents"):
             return self._named(column, param.table, text)
-        value = read_cell(self.game, column, text, row.grid.separator)
+        value = read_cell(self.game, column, text, row.notation)
         if isinstance(param, Choice) and param.open and value is not ABSENT:
             spellings = param.spellings(self.game)
             if spellings and value not in spellings:
                 near = did_you_mean(text, [words[0] for words in spellings.values()])
+                near = near or f" The rules have {allowed(self.game, param, 'and')}."
                 return value, f'{param.label}: "{text}" is not in these rules, and is kept as written.{near}'
         return value, ""
 

@@ -1,12 +1,17 @@
 """What an import did, and what it passed over."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from demesne.engine import Game
 from demesne.engine.records import value_of
 from demesne.formats.tables.kinds import Kind, kinds_of
+from demesne.formats.tables.layout import Layout
 from demesne.formats.tables.rows import Row
+from demesne.formats.tables.secrecy import secrecy_of
+from demesne.formats.tables.sheets import column_letters
+from demesne.formats.tables.visible import name_rows
 from demesne.model import Border, Change, ChangeSet, Entity
 from demesne.model.names import counted, listed
 
@@ -46,6 +51,40 @@ class Warnings:
             f"{place}{f' and {len(lines) - 1} more' if len(lines) > 1 else ''}: {text}" if place else text
             for (_, text), (place, lines) in self._lines.items()
         ]
+
+
+def unread_parts(layout: Layout) -> Iterator[str]:
+    """Name the table if it is not imported, or else whatever is passed over around its rows."""
+    grid, kind = layout.grid, layout.kind
+    if kind is None and grid.lines:
+        yield f"{grid.title} is {'hidden, and is ' * grid.hidden}not imported."
+        return
+    if kind and not kind.in_rules:
+        yield f"{grid.title} is not imported: these rules have no {kind.title}."
+        return
+    yield from (f"{grid.source}: {text}" for text in grid.unread)
+    if titles := name_rows((line.number for line in layout.titles), grid.line_noun):
+        yield f"{grid.title}: Not imported, being above the headers: {titles}."
+    ignored: dict[str, list[str]] = {}
+    for at, (header, name) in enumerate(zip(layout.headers, layout.columns, strict=False)):
+        if name == "note" and secrecy_of(header):
+            yield f'{grid.title}: "{header}" is imported as a public note, which every player can read.'
+        elif name and at in grid.hidden_columns:
+            yield f'{grid.title}: "{header}" is hidden, but is read all the same.'
+        elif not name and _holds_more(layout, at):
+            cause = "hidden" if at in grid.hidden_columns else "secret" if secrecy_of(header) else ""
+            ignored.setdefault(cause, []).append(f'"{header}"' if header else f"column {column_letters(at)}")
+    for cause, names in ignored.items():
+        verb = "is" if len(names) == 1 else "are"
+        yield f"{grid.title}: {listed(names)} {verb} {f'{cause}, and {verb} ' * bool(cause)}not imported."
+
+
+def _holds_more(layout: Layout, at: int) -> bool:
+    """Whether a column is neither blank nor a copy of the one before it, as merging makes."""
+    header, before = layout.headers[at], layout.headers[at - 1] if at else None
+    if header and header != before:
+        return True
+    return any(line.cell(at) not in ("", at and line.cell(at - 1)) for line in layout.body)
 
 
 def summarise(changes: ChangeSet) -> str:

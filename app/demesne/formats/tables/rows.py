@@ -1,17 +1,30 @@
 """A table's lines as rows of named cells, with the shorthand of one row a province written out."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
+from demesne.engine import Amount, Game, Number
 from demesne.formats.tables.cells import is_blank
-from demesne.formats.tables.grids import Grid
+from demesne.formats.tables.grids import Grid, Line
 from demesne.formats.tables.kinds import HOLDINGS_OF, Kind
 from demesne.formats.tables.layout import Layout
+from demesne.formats.tables.numbers import Notation
 from demesne.formats.tables.roster import Roster
-from demesne.model import Province, Refusal, Route
+from demesne.formats.tables.secrecy import (
+    Secrecy,
+    label_secrecy,
+    only_says_secret,
+    read_secret,
+    says_public,
+    secrecy_of,
+)
+from demesne.formats.tables.sheets import ERROR, Look, cell_name, nearest_whole
+from demesne.model import Province, Refusal, Regent, Route
 from demesne.model.names import fold
 
+_TOTAL = re.compile(r"(?:grand |sub ?)?totals?|sum|summe|gesamt")
+_UNSEEN = (Look.STRUCK, Look.INVISIBLE)
 _RATING = r"(\d+)(?:\s*/\s*(\d+|[-–—?]))?"
 _RATED_NAME = re.compile(rf"(.*\S)\s*\(\s*{_RATING}\s*\)|(.*\S)\s+(\d+)/(\d+)", re.DOTALL)
 _BRACKETED_HOLDING = re.compile(r"(\S.{0,200}?)\s*\(\s*(\d+)\s*\)[\s,;/&]*")
@@ -24,6 +37,10 @@ class Row:
     line: int
     kind: Kind
     cells: dict[str, str]
+    notation: Notation
+    secrecy: Secrecy = Secrecy.OPEN
+    lists: list[tuple[str, str, bool]] = field(default_factory=list)
+    """Holdings in shorthand: their type, the text, and whether their column says secret."""
 
     @property
     def place(self) -> str:
@@ -33,46 +50,156 @@ class Row:
         return Refusal(f"{self.place}: {cause}")
 
 
-def read_rows(layout: Layout) -> Iterator[Row]:
-    assert layout.kind
-    headers, grid = layout.headers, layout.grid
-    used = [(index, name) for index, name in enumerate(layout.columns) if name]
-    is_ley = layout.kind.entity is Route and re.search(r"\bley", fold(grid.sheet or grid.file))
-    for number, cells in layout.body:
-        named = {name: cells[index] if index < len(cells) else "" for index, name in used}
-        row = Row(grid, number, layout.kind, named)
-        is_comment = cells[0].startswith("#") and not any(cells[1:])
-        if cells == headers or is_comment:
-            continue
-        if any(cells[len(headers) :]):
+class Body:
+    """The lines under a table's headers."""
+
+    def __init__(
+        self, game: Game, layout: Layout, is_name: Callable[[str], object], warn: Callable[[str, Row], None]
+    ) -> None:
+        assert layout.kind
+        self._game, self._layout, self._is_name, self._warn = game, layout, is_name, warn
+        self._grid, self._kind = layout.grid, layout.kind
+        self._used = [(at, layout.kind.columns[name]) for at, name in enumerate(layout.columns) if name]
+        self._unused = [at for at, name in enumerate(layout.columns) if not name]
+        self._required = [at for at, column in self._used if column.required]
+        self._secret_lists = {at for at, _ in self._used if secrecy_of(layout.headers[at])}
+        amounts = [at for at, column in self._used if isinstance(column.param, Amount)]
+        self._notation = Notation.of(
+            {line.cell(at) for line in layout.body for at in amounts}, self._grid.separator
+        )
+        self._secrecy = layout.secrecy
+        if layout.secrecy is Secrecy.GAME_MASTERS and {"secret", "public", "secret_note"} & {*layout.columns}:
+            self._secrecy = Secrecy.OPEN
+        comments = self._grid.comments.items()
+        self._marked = {number for (number, _), text in comments if secrecy_of(text) is Secrecy.SECRET}
+
+    def rows(self) -> Iterator[Row]:
+        last, headers = self._grid.lines[self._layout.header]
+        secrecy, is_adrift = self._secrecy, False
+        for line in self._layout.body:
+            row = Row(self._grid, line.number, self._kind, {}, self._notation, secrecy)
+            # The lines that continue a struck or hidden province must not join the one above it.
+            is_adrift |= any(map(self._lacks_key, range(last + 1, line.number)))
+            follows_gap, last = line.number > last + 1, line.number
+            if line.cells == headers:
+                continue
+            if self._is_heading(line, follows_gap):
+                secrecy = self._under_heading(line.lone_text, secrecy)
+                self._warn("A heading or remark is not imported.", row)
+            elif _TOTAL.fullmatch(fold(first := next(filter(None, line.cells)))) and not self._is_name(first):
+                self._warn("This row of totals is left out.", row)
+            elif self._lacks_key(line.number):
+                is_adrift = True
+                self._warn("A cell that the row needs is struck through or hidden. Left out.", row)
+            elif is_adrift and self._kind.entity is Province and not any(map(line.cell, self._required)):
+                self._warn("It continues a row that is struck through or hidden. Left out.", row)
+            elif self._fill(row, line):
+                is_adrift = False
+                yield row
+
+    def _under_heading(self, text: str, before: Secrecy) -> Secrecy:
+        if label_secrecy(self._game, text):
+            return Secrecy.SECRET
+        return self._secrecy if says_public(text) else before
+
+    def _lacks_key(self, number: int) -> bool:
+        return any(self._grid.looks.get((number, at)) in _UNSEEN for at in self._required)
+
+    def _is_heading(self, line: Line, follows_gap: bool) -> bool:
+        text = line.lone_text
+        if not text or self._is_name(text):
+            return False
+        if line.number in self._grid.banners or (line.cell(0).startswith("#") and not ERROR.fullmatch(text)):
+            return True
+        at = line.cells.index(text)
+        if len(self._used) < 2 or at > self._used[0][0]:
+            return False
+        # Any words at all could be the name of a new regent.
+        if self._kind.entity is Regent:
+            return text.endswith(":") or (follows_gap and " " in text) or only_says_secret(text)
+        return bool(label_secrecy(self._game, text)) or says_public(text)
+
+    def _fill(self, row: Row, line: Line) -> bool:
+        """Whether the line has anything to import."""
+        if any(line.cells[(width := len(self._layout.headers)) :]):
             raise row.refusal(
-                f"it has {len(cells)} cells under {len(headers)} headers. "
-                f'Put quotation marks around a cell that holds "{grid.separator}".'
+                f"it has {len(line.cells)} cells under {width} headers. "
+                f'Put quotation marks around a cell that holds "{self._grid.separator}".'
             )
-        if any(named.values()):
-            if is_ley and "kind" in layout.kind.columns and not named.get("kind"):
-                named["kind"] = "ley"
-            yield row
+        for at, column in self._used:
+            text, look = line.cell(at), self._grid.looks.get((line.number, at))
+            if look or (self._grid.separator and ERROR.fullmatch(text)):
+                _refuse_broken(row, at, column.param.label, text, look or Look.ERROR)
+            if look is Look.ROUNDED and isinstance(column.param, Number):
+                text = nearest_whole(text)
+            if column.name.startswith(HOLDINGS_OF):
+                row.lists.append((column.name.removeprefix(HOLDINGS_OF), text, at in self._secret_lists))
+            elif look not in _UNSEEN:
+                row.cells[column.name] = text
+        if not any(row.cells.values()) and not any(text for _, text, _ in row.lists):
+            return False
+        self._settle_secrecy(row, line)
+        is_route = self._kind.entity is Route and "kind" in self._kind.columns
+        if is_route and not row.cells.get("kind") and self._is_about_ley_lines():
+            row.cells["kind"] = "ley"
+        return True
+
+    def _is_about_ley_lines(self) -> bool:
+        titles = [line.lone_text for line in self._layout.titles] if self._grid.part else []
+        return bool(re.search(r"\bley", fold(" ".join(titles) or self._grid.sheet or self._grid.file)))
+
+    def _settle_secrecy(self, row: Row, line: Line) -> None:
+        """The row's own word comes before its table's."""
+        said = []
+        try:
+            if "secret" in row.cells:
+                said.append(read_secret(self._game, row.cells.pop("secret")))
+            if "public" in row.cells:
+                answer = read_secret(self._game, row.cells.pop("public"), yes_means=False)
+                said.append(answer is not False)
+        except Refusal as error:
+            raise row.refusal(error) from error
+        if True in said or any(only_says_secret(line.cell(at)) for at in self._unused):
+            row.secrecy = Secrecy.SECRET
+        elif False in said:
+            row.secrecy = Secrecy.OPEN
+        elif line.number in self._marked:
+            # A comment may be about anything, so it hides only what can be secret.
+            row.secrecy = max(row.secrecy, Secrecy.GAME_MASTERS)
+        if said and self._kind.columns["secret"].stored:
+            row.cells["secret"] = "no"
+
+
+def _refuse_broken(row: Row, at: int, label: str, text: str, look: Look) -> None:
+    cell = f"cell {cell_name((row.line, at))}" if row.grid.sheet else "the cell"
+    if look is Look.ERROR:
+        raise row.refusal(f'{label}: {cell} shows the error "{text}".')
+    if look is Look.UNCALCULATED:
+        raise row.refusal(
+            f"{label}: {cell} has a formula with no saved value. "
+            "Open the file in a spreadsheet, recalculate it and save it."
+        )
 
 
 def expand(rows: list[Row], provinces: Roster, holdings: Kind) -> Iterator[Row]:
     """The rows, with "Alder (5/2)" as three cells and each of "RA (3), EH (2)" as a row of holdings."""
-    province = ""
+    province, written, secrecy = "", dict[str, str](), Secrecy.OPEN
     for row in rows:
         if row.kind.entity is not Province:
             yield row
             continue
-        lists = {name: row.cells.pop(name) for name in list(row.cells) if name.startswith(HOLDINGS_OF)}
-        # A province with many holdings runs on over further lines.
-        if any(row.cells.values()) or not province:
+        # A province with many holdings runs on over further lines, where merged cells repeat it.
+        filled = {name: text for name, text in row.cells.items() if text}
+        if not province or (filled and not (row.lists and filled.items() <= written.items())):
+            written, secrecy = filled, row.secrecy
             _split_rating(row, provinces)
             province = row.cells["name"]
             yield row
-        for name, text in lists.items():
+        for type, text, is_secret in row.lists:
             for regent, level in _holdings_in(row, text):
-                type = name.removeprefix(HOLDINGS_OF)
                 cells = {"province": province, "regent": regent, "type": type, "level": level}
-                yield Row(row.grid, row.line, holdings, cells)
+                kept = Secrecy.SECRET if is_secret else max(secrecy, row.secrecy)
+                yield replace(row, kind=holdings, cells=cells, secrecy=kept, lists=[])
 
 
 def _split_rating(row: Row, provinces: Roster) -> None:

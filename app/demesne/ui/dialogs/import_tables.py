@@ -12,7 +12,9 @@ from demesne.campaign.importing import Reading, read_files, rehearse_import
 from demesne.formats.tables import TABLE_SUFFIXES, ImportReport
 from demesne.formats.tables.grids import Grid, split_text
 from demesne.formats.tables.layout import Layout, guess_layout
+from demesne.formats.tables.splitting import split_tables
 from demesne.model import Refusal
+from demesne.model.names import counted
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.table_mapping import ColumnMapper, NameChooser
 from demesne.ui.jobs import Job
@@ -43,7 +45,7 @@ class ImportTablesDialog(Dialog):
         self._session, self._game = session, session.campaign.game
         self._paths: list[Path] = []
         self._layouts: list[Layout] = []
-        self._pasted: list[Grid] = []
+        self._pasted: list[list[Grid]] = []
         self._unread: list[str] = []
         self._report: ImportReport | None = None
         self._reading, self._rehearsing = Job(self), Job(self)
@@ -91,8 +93,8 @@ class ImportTablesDialog(Dialog):
             self.problem.setText(str(refusal))
             self.problem.show()
         else:
-            self._pasted.append(grid)
-            self._layouts.append(guess_layout(self._game, grid))
+            self._pasted.append(split_tables(self._game, grid))
+            self._layouts += [guess_layout(self._game, part) for part in self._pasted[-1]]
             self._list_tables(len(self._layouts) - 1)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -127,8 +129,8 @@ class ImportTablesDialog(Dialog):
         """A table that reads as it did before keeps the GM's corrections."""
         grids, self._unread = result
         before = {layout.grid.title: layout for layout in self._layouts}
-        self._layouts = [layout for layout in self._layouts if layout.grid in self._pasted]
-        for grid in grids:
+        self._layouts = [layout for layout in self._layouts if any(layout.grid in p for p in self._pasted)]
+        for grid in [part for whole in grids for part in split_tables(self._game, whole)]:
             known = before.get(grid.title)
             self._layouts.append(
                 known if known and known.grid.lines == grid.lines else guess_layout(self._game, grid)
@@ -144,9 +146,9 @@ class ImportTablesDialog(Dialog):
     def _list_tables(self, current: int) -> None:
         rows = [
             Row(
-                (layout.grid.title, layout.kind.title.capitalize() if layout.kind else "Not imported"),
+                (layout.grid.title, _holds(layout)),
                 tone="" if not layout.problem() else "problem" if layout.kind else "quiet",
-                tip=[layout.problem()],
+                tip=[layout.problem() or layout.grid.title, *layout.grid.unread],
             )
             for layout in self._layouts
         ]
@@ -172,12 +174,11 @@ class ImportTablesDialog(Dialog):
         if self._reading.is_running:
             return
         readings = [
-            Reading(layout.grid, layout.header, layout.kind.title, layout.columns)
-            for layout in self._layouts
-            if layout.kind
+            Reading(one.grid, one.header, one.kind.title if one.kind else "", one.columns, one.secrecy)
+            for one in self._layouts
         ]
         try:
-            if not readings:
+            if not any(reading.kind for reading in readings):
                 raise Refusal("Say what a table holds, under Holds." if self._layouts else "")
             self._session.campaign.flush()
         except Refusal as refusal:
@@ -194,9 +195,10 @@ class ImportTablesDialog(Dialog):
     def _show_outcome(self, problem: str, changes: Sequence[tuple[str, ...]] = ()) -> None:
         report = self._report or ImportReport("")
         self.progress.hide()
-        self.problem.setText("\n".join(filter(None, [*self._unread[:3], problem])))
+        self.problem.setText("\n".join(filter(None, [*self._unread, problem])))
         self.problem.setVisible(bool(self.problem.text()))
-        self.summary.setText(report.summary and f"Preview: {report.summary}")
+        warnings = f" See the {counted(len(report.warnings), 'warning')}." * bool(report.warnings)
+        self.summary.setText(report.summary and f"Preview: {report.summary}{warnings}")
         self.changes.show_rows(("Change", "Kind", "Details"), [Row(cells) for cells in changes])
         self.warnings.show_rows(("",), [Row((text,)) for text in report.warnings])
         self.tabs.setTabText(0, "Changes")
@@ -222,3 +224,9 @@ class ImportTablesDialog(Dialog):
         self._pausing.stop()
         self._reading.cancel()
         self._rehearsing.cancel()
+
+
+def _holds(layout: Layout) -> str:
+    if layout.kind is None:
+        return "Hidden" if layout.grid.hidden else "Not imported"
+    return layout.kind.title.capitalize() + ", secret" * bool(layout.secrecy)

@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from demesne.engine import Game
 from demesne.formats.tables.kinds import kinds_of
 from demesne.formats.tables.layout import TITLE_LINES, Layout, map_columns
+from demesne.formats.tables.secrecy import Secrecy
 from demesne.ui.widgets import column, combo, fill_combo, label, row
 
 _SAMPLE_ROWS = 30
@@ -54,20 +55,25 @@ class ColumnMapper(QWidget):
         self._shown: Layout | None = None
         self._editing: tuple[int, tuple[str, ...]] | None = None
         self.kind, self.header = combo("Kind of table"), combo("Line of headers", width=28)
+        self.secret = QCheckBox("Secret")
+        self.secret.setToolTip("Holdings and routes become secret, and notes go to the GM's note.")
         self.boxes: list[QComboBox] = []
         self.sample = _sheet("Columns")
         self.sample.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
         choices = row(label("Holds", wrap=False), self.kind, label("Headers", wrap=False), self.header, None)
+        choices.addWidget(self.secret)
         self.setLayout(arranged := column(choices, self.sample))
         arranged.setContentsMargins(0, 0, 0, 0)
         for box in (self.kind, self.header):
             box.currentIndexChanged.connect(self._guess_again)
+        self.secret.clicked.connect(self._mark_secret)
 
     def show_layout(self, layout: Layout) -> None:
         if layout is self._shown:
             return
         self._shown = layout
         self.setEnabled(bool(layout.grid.lines))
+        self.secret.setChecked(bool(layout.secrecy))
         kinds = {
             title: title.capitalize()
             for title, kind in self._kinds.items()
@@ -75,7 +81,7 @@ class ColumnMapper(QWidget):
         }
         fill_combo(self.kind, {"": "Do not import", **kinds}, layout.kind.title if layout.kind else "")
         lines = {
-            index: f"Line {number}: {', '.join(filter(None, cells))[:60]}"
+            index: f"{layout.grid.line_noun.capitalize()} {number}: {', '.join(filter(None, cells))[:60]}"
             for index, (number, cells) in enumerate(layout.grid.lines[:TITLE_LINES])
         }
         fill_combo(self.header, lines, layout.header)
@@ -83,7 +89,11 @@ class ColumnMapper(QWidget):
         self.sample.setRowCount(0)
         self.sample.setColumnCount(len(layout.headers))
         self.sample.setRowCount(len(body) + 1)
-        self.sample.setHorizontalHeaderLabels([" ".join(text[:60].split()) for text in layout.headers])
+        labels = [" ".join(text[:60].split()) for text in layout.headers]
+        for index, text in enumerate(labels):
+            self.sample.setColumnHidden(index, not text and not layout.sample(index))
+            labels[index] += " (hidden)" * (index in layout.grid.hidden_columns)
+        self.sample.setHorizontalHeaderLabels(labels)
         self.sample.setVerticalHeaderLabels(["Means", *(str(line.number) for line in body)])
         for at, line in enumerate(body, 1):
             for index, text in enumerate(line.cells[: len(layout.headers)]):
@@ -107,7 +117,13 @@ class ColumnMapper(QWidget):
         assert self._shown
         grid, header = self._shown.grid, self.header.currentData()
         kind = self._kinds.get(self.kind.currentData())
-        self.show_layout(map_columns(grid, header, kind) if kind else Layout(grid, header))
+        layout = map_columns(grid, header, kind) if kind else Layout(grid, header)
+        self.show_layout(replace(layout, secrecy=self._shown.secrecy))
+        self.changed.emit(self._shown)
+
+    def _mark_secret(self, is_secret: bool) -> None:
+        assert self._shown
+        self._shown = replace(self._shown, secrecy=Secrecy.SECRET if is_secret else Secrecy.OPEN)
         self.changed.emit(self._shown)
 
     def _choose(self, index: int, _: int) -> None:
