@@ -119,12 +119,8 @@ def _readings(header: str) -> list[tuple[str, Fit]]:
     if fit is None:
         return [(header_key(header), Fit.PLAIN), ("".join(bare), Fit.REMARKED)]
     core, bare_core = ("".join(word for word in words if word not in _QUALIFYING) for words in (whole, bare))
-    is_remarked_note = fit < Fit.LIMIT and bare_core in _NOTES
-    return [
-        (header_key(header), Fit.PLAIN),
-        (core, fit),
-        (bare_core, Fit.REMARKED if is_remarked_note else fit),
-    ]
+    bare_fit = Fit.REMARKED if fit < Fit.LIMIT and bare_core in _NOTES else fit
+    return [(header_key(header), Fit.PLAIN), (core, fit), (bare_core, bare_fit)]
 
 
 def _secret_meaning(kind: Kind, header: str, sample: Sequence[str]) -> str:
