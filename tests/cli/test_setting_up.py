@@ -1,10 +1,24 @@
 import pytest
 
+from drawings import six, square, svg
+
 
 def test_a_map_is_named_by_the_property_asked_for(demesne, write_map, state):
     result = demesne("new", "game", "--rules", "d20", "--map", write_map(key="nom"), "--name-field", "nom")
     assert result.status == 0
     assert [province["name"] for province in state()["provinces"]] == ["Alder", "Birch", "Cedar", "Dale"]
+
+
+def test_a_drawings_groups_can_be_chosen(demesne, state, tmp_path):
+    isles = square(400, 'id="Holm"') + square(600, 'id="Skerry"')
+    (tmp_path / "m.svg").write_text(svg(f'<g id="Shires">{six()}</g><g id="Isles">{isles}</g>'))
+    new = "new", "game", "--rules", "d20", "--map", "m.svg", "--group"
+    refused = demesne(*new, "Towns")
+    assert refused.status == 1
+    assert "“Shires” (6) and “Isles” (2)" in refused.err
+    assert "2 of its 2 provinces have no neighbour" in demesne(*new, "isles").err
+    assert demesne("remap", "game", "m.svg", "--group", "Isles", "--group", "Shires").status == 0
+    assert len(state()["provinces"]) == 8
 
 
 def test_hexes_come_bare_and_a_generated_world_populated(demesne, state):

@@ -38,6 +38,76 @@ def test_the_tolerance_decides_what_is_a_strait():
     assert touching_pairs(weld(squares(5), tolerance=0.15).outlines) == ROOK_PAIRS
 
 
+def grid(columns, rows):
+    """Squares 100 wide at these distances from the left and the top."""
+    return [box(x, y, x + 100, y + 100) for y in rows for x in columns]
+
+
+REALMS = grid(*[(0, 100.5, 210, 310.5)] * 2)
+REALM_PAIRS = touching_pairs(grid(*[(0, 100, 200, 300)] * 2))
+FRAME = box(-50, -50, 460, 460).difference(box(-0.5, -0.5, 411, 411))
+
+
+def land_pairs(welded, count):
+    assert shapely.coverage_is_valid(welded.outlines)
+    return {pair for pair in touching_pairs(welded.outlines) if max(pair) < count}
+
+
+@pytest.mark.parametrize("tolerance", [None, 0.1, 0.15, 0.4])
+def test_a_thick_border_is_shared_among_those_beside_it(tolerance):
+    welded = weld([*REALMS, FRAME], tolerance)
+    assert land_pairs(welded, 16) == REALM_PAIRS
+    assert welded.outlines[5].area == pytest.approx(105**2, rel=0.01)
+    assert not shapely.union_all(welded.outlines).interiors
+    assert not welded.gaps_left
+
+
+def test_a_given_tolerance_alone_decides_and_what_is_left_is_known():
+    welded = weld([*REALMS, FRAME], 0.05)
+    assert welded.gaps_left.keys() == REALM_PAIRS - land_pairs(welded, 16)
+    assert list(welded.gaps_left.values()) == pytest.approx([0.1425] * 8, abs=0.01)
+
+
+def test_a_drawing_whose_borders_are_gaps_needs_no_frame():
+    assert land_pairs(weld(REALMS, drawn=True), 16) == REALM_PAIRS
+    assert land_pairs(weld(squares(5), drawn=True), 6) == ROOK_PAIRS
+
+
+def test_an_open_channel_between_two_lands_is_a_strait():
+    lands = grid((0, 100, 210, 310), (0, 100, 200, 300))
+    assert land_pairs(weld(lands, drawn=True), 16) == touching_pairs(lands)
+
+
+def test_a_sea_shows_in_straits_but_not_in_cracks():
+    welded = weld([*REALMS, box(-200, -200, 600, 600)], drawn=True)
+    assert len(land_pairs(welded, 16)) == 16
+    assert land_pairs(welded, 16) < REALM_PAIRS
+    assert welded.outlines[16].contains(shapely.Point(205, 205))
+
+
+def test_capes_that_nearly_meet_and_a_lake_stay_open():
+    isle = shapely.Point(352, 100).buffer(50)
+    lake = shapely.Point(100, 100).buffer(9)
+    welded = weld([*(square.difference(lake) for square in squares(0.1)), isle], drawn=True)
+    assert touching_pairs(welded.outlines) == ROOK_PAIRS
+    assert not shapely.contains_xy(welded.outlines, 100, 100).any()
+
+
+@pytest.mark.parametrize(("seed", "margin"), [(1, 0.5), (2, 2), (3, 4), (4, 6)])
+def test_irregular_provinces_drawn_apart_regain_their_neighbours_and_no_others(seed, margin):
+    jitter = np.random.default_rng(seed).uniform(15, 85, (36, 2))
+    towns = shapely.multipoints(np.mgrid[:6, :6].reshape(2, -1).T * 100 + jitter)
+    cells = shapely.intersection(shapely.get_parts(shapely.voronoi_polygons(towns)), box(0, 0, 600, 600))
+    true = touching_pairs(cells)
+    long = {(one, other) for one, other in true if cells[one].intersection(cells[other]).length > 35}
+    assert long <= land_pairs(weld(shapely.buffer(cells, -margin), drawn=True), 36) <= true
+
+
+def test_a_city_state_smaller_than_the_tolerance_survives():
+    city = box(50, 50, 50.5, 50.5)
+    assert weld([*squares(1), city]).outlines[-1].area == 0.25
+
+
 def test_a_t_junction_gets_its_vertex():
     outlines = weld([box(0, 0, 2, 1), box(0, 1, 1, 2), box(1, 1, 2, 2)]).outlines
     assert touching_pairs(outlines) == {(0, 1), (0, 2), (1, 2)}

@@ -23,6 +23,12 @@ from demesne.store.archives import unpack_campaign
 from demesne.store.backups import list_backups, list_copies, restore
 
 NameField = Annotated[str | None, typer.Option(metavar="KEY", help="The property that names a province.")]
+Groups = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--group", metavar="NAME", help="A drawing's group or layer of provinces. Repeat it for more."
+    ),
+]
 Names = Annotated[Path | None, typer.Option(help="A picture's colour table.")]
 Tolerance = Annotated[
     float | None, typer.Option(min=0, max=1, help="The widest gap to weld, as a share of a province's width.")
@@ -55,17 +61,20 @@ def new(
         int | None, typer.Option(min=-(2**62), max=2**62, help="Decides the world and the dice.")
     ] = None,
     name_field: NameField = None,
+    groups: Groups = None,
     names: Names = None,
     tolerance: Tolerance = None,
 ) -> None:
     """Start a campaign. It never overwrites one."""
     if [map_file, generate, hexes].count(None) != 2:
         raise typer.BadParameter("Give exactly one of --map, --generate and --hexes.")
+    if groups and map_file is None:
+        raise typer.BadParameter("It goes with --map.", param_hint="--group")
     load_ruleset(rules)
     CampaignFolder(campaign).require_vacant()
     seed = random_seed() if seed is None else seed
     if map_file is not None:
-        atlas, _ = read_map(map_file, _map_options(name_field, names, tolerance))
+        atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance))
     elif generate is not None:
         atlas = generate_world(generate, seed)
     elif size := re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", hexes or "", re.IGNORECASE):
@@ -78,8 +87,12 @@ def new(
     print(f"Started {campaign} with {counted(len(game.world.provinces), 'province')}.")
 
 
-def _map_options(name_field: str | None, names: Path | None, tolerance: float | None) -> MapOptions:
-    return MapOptions({"name": name_field} if name_field else {}, names=names, tolerance=tolerance)
+def _map_options(
+    name_field: str | None, groups: list[str] | None, names: Path | None, tolerance: float | None
+) -> MapOptions:
+    return MapOptions(
+        {"name": name_field} if name_field else {}, tuple(groups) if groups else None, names, tolerance
+    )
 
 
 @app.command("import")
@@ -106,11 +119,12 @@ def remap(
     campaign: CampaignPath,
     map_file: Annotated[Path, typer.Argument(metavar="MAP", help="The changed map.")],
     name_field: NameField = None,
+    groups: Groups = None,
     names: Names = None,
     tolerance: Tolerance = None,
 ) -> None:
     """Take new outlines from a map, keeping everything in the provinces whose names match."""
-    atlas, _ = read_map(map_file, _map_options(name_field, names, tolerance))
+    atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance))
     with Campaign.open(campaign) as opened:
         opened.back_up("before a new map")
         with opened.edit("Import a map") as game:

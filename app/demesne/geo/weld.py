@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 from shapely import Polygon
 
 from demesne.geo.coverage import Outline, polygonal, segments, touching_pairs
+from demesne.geo.gaps import WIDEST_BORDER, Channel, Gaps
 from demesne.model import Refusal
 
 FINE_TOLERANCE = 0.001
 """For maps whose neighbours already share vertices: it mends rounding and closes no strait."""
 ROUGH_TOLERANCE = 0.05
 """For maps whose shapes were drawn one by one."""
+_MARGIN = 1.5
+"""How much wider than usual a border may be in places."""
 
 
 @dataclass
@@ -28,28 +31,43 @@ class Welded:
     repaired: list[int] = field(default_factory=list)
     duplicates: list[int] = field(default_factory=list)
     backdrops: list[int] = field(default_factory=list)
+    gaps_left: dict[tuple[int, int], float] = field(default_factory=dict)
+    """The pairs that still run side by side without touching, and the tolerance that would join them."""
 
 
-def weld(outlines: Sequence[Outline], tolerance: float | None = None) -> Welded:
+def weld(outlines: Sequence[Outline], tolerance: float | None = None, drawn: bool = False) -> Welded:
     """Repair the outlines and make neighbours share their borders. A sound map comes back as it is.
 
-    `tolerance` is the widest gap to close, as a share of a typical outline's width.
+    `tolerance` is the widest gap to close, as a share of a typical outline's width. Without one, thick
+    borders are closed too, unless the map looks surveyed: not `drawn`, and sharing vertices.
     """
     shapes = np.array(outlines, dtype=object)
     result = Welded(list(outlines))
     result.repaired = np.flatnonzero(~shapely.is_valid(shapes)).tolist()
     for index in result.repaired:
         shapes[index] = repaired(shapes[index])
-    result.duplicates, result.backdrops = _unpile(shapes)
+    result.duplicates, lying_on = _find_piles(shapes)
+    shapes[result.duplicates] = Polygon()
+    result.backdrops = _backdrops(shapes, lying_on)
+    shapes[result.backdrops] = Polygon()
 
-    present = ~shapely.is_empty(shapes)
-    if present.any():
-        kept = shapes[present]
-        result.tolerance = _suitable_tolerance(kept) if tolerance is None else tolerance
-        gap = result.tolerance * typical_width(kept)
-        if not shapely.coverage_is_valid(kept, gap_width=gap):
-            shapes[present] = _welded(kept, gap)
-            result.changed = True
+    present = np.flatnonzero(~shapely.is_empty(shapes))
+    if len(present):
+        width = typical_width(shapes[present])
+        result.tolerance = _suitable_tolerance(shapes[present]) if tolerance is None else tolerance
+        seek_borders = tolerance is None and (drawn or result.tolerance == ROUGH_TOLERANCE)
+        welder = _Welder(width, result.tolerance * width, seek_borders, drawn)
+        # Land on a sea is welded first, or the sea would fill every crack between provinces.
+        seas = [under for under, overs in lying_on.items() if overs[1:] and under not in result.backdrops]
+        afloat = sorted({over for sea in seas for over in lying_on[sea]} - {*seas, *result.backdrops})
+        if afloat[1:] and welder.gap:
+            shapes[afloat] = welder.welded(shapes[afloat], on_water=True)
+            result.gaps_left = welder.gaps_left(afloat)
+        _cut_out(shapes, lying_on)
+        present = np.flatnonzero(~shapely.is_empty(shapes))
+        shapes[present] = welder.welded(shapes[present])
+        result.changed = welder.changed
+        result.gaps_left |= welder.gaps_left(present.tolist())
     result.outlines = shapes.tolist()
     return result
 
@@ -69,8 +87,8 @@ def _suitable_tolerance(shapes: NDArray[np.object_]) -> float:
     return FINE_TOLERANCE if lengths[across >= 0].sum() > 0.15 * lengths.sum() else ROUGH_TOLERANCE
 
 
-def _unpile(shapes: NDArray[np.object_]) -> tuple[list[int], list[int]]:
-    """Cut each shape out of any larger one that it lies on. Empty and return the copies and backdrops."""
+def _find_piles(shapes: NDArray[np.object_]) -> tuple[list[int], dict[int, list[int]]]:
+    """The copies, and for each other shape the smaller ones that lie on it."""
     areas = shapely.area(shapes)
     duplicates: set[int] = set()
     lying_on = defaultdict(list)
@@ -82,15 +100,33 @@ def _unpile(shapes: NDArray[np.object_]) -> tuple[list[int], list[int]]:
             duplicates.add(max(under, over))
         elif shared > 0.5 * areas[over]:
             lying_on[under].append(over)
+    return sorted(duplicates), {
+        under: [over for over in overs if over not in duplicates]
+        for under, overs in lying_on.items()
+        if under not in duplicates
+    }
 
-    backdrops = []
+
+def _backdrops(shapes: NDArray[np.object_], lying_on: dict[int, list[int]]) -> list[int]:
+    """The shapes that others cover, but for scraps and the lines between them."""
+
+    def is_covered(shape: Outline, overs: NDArray[np.object_]) -> bool:
+        if shapely.area(overs).sum() < 0.6 * shape.area:
+            return False
+        rest = shape.difference(shapely.union_all(overs))
+        is_thin = 2 * rest.area < 0.75 * WIDEST_BORDER * typical_width(overs) * rest.length
+        return bool(rest.area < 0.1 * shape.area or (is_thin and len(overs) > 3))
+
+    return [
+        under for under, overs in lying_on.items() if overs[1:] and is_covered(shapes[under], shapes[overs])
+    ]
+
+
+def _cut_out(shapes: NDArray[np.object_], lying_on: dict[int, list[int]]) -> None:
     uncut = shapes.copy()
     for under, overs in lying_on.items():
-        shapes[under] = polygonal(uncut[under].difference(shapely.union_all(uncut[overs])))
-        if len(overs) > 1 and shapes[under].area < 0.1 * areas[under] and under not in duplicates:
-            backdrops.append(under)
-    shapes[[*duplicates, *backdrops]] = Polygon()
-    return sorted(duplicates), backdrops
+        if not uncut[under].is_empty:
+            shapes[under] = polygonal(uncut[under].difference(shapely.union_all(uncut[overs])))
 
 
 def piles(shapes: NDArray[np.object_], deepest: int = 8) -> list[tuple[int, int]]:
@@ -115,55 +151,90 @@ def _pairs(
     return pairs
 
 
-def _welded(shapes: NDArray[np.object_], gap: float) -> NDArray[np.object_]:
-    _pairs(shapes, shapes, "intersects", most=16)
-    welded = _cleaned(shapes, gap, snap=gap / 4)
-    if gap and len(facing := _facing_across_cracks(welded, gap)):
-        welded[facing] = _grown_into_cracks(welded, facing, gap)
-        welded = _cleaned(welded, gap, snap=gap / 100)
-    welded = _with_corners_pinched(welded, gap, spared=touching_pairs(shapes.tolist()))
-    if not shapely.coverage_is_valid(welded):
-        welded = _cleaned(welded, 0, snap=0)
-    # Snapping can shrink an islet to nothing.
-    for index in np.flatnonzero(shapely.is_empty(welded)):
-        if not shapely.intersects(shapes[index], welded).any():
-            welded[index] = shapes[index]
-    return welded
+@dataclass
+class _Welder:
+    width: float
+    """A typical shape's."""
+    gap: float
+    seek_borders: bool
+    drawn: bool
+    changed: bool = False
+    channels_left: list[Channel] = field(default_factory=list)
+
+    def welded(self, shapes: NDArray[np.object_], on_water: bool = False) -> NDArray[np.object_]:
+        welded = shapes
+        touching = touching_pairs(shapes.tolist())
+        if not shapely.coverage_is_valid(shapes, gap_width=self.gap):
+            _pairs(shapes, shapes, "intersects", most=16)
+            welded = _cleaned(shapes, 0, snap=min(self.gap, ROUGH_TOLERANCE * self.width) / 4)
+            welded = self._closed(Gaps(welded, self.width, self.gap), {-1: self.gap}, touching)
+        if self.gap:
+            gaps = Gaps(welded, self.width)
+            self.channels_left = gaps.channels()
+            if self.seek_borders and (widest := self._thick_borders(shapes, welded, on_water)):
+                welded = self._closed(gaps, widest, touching_pairs(welded.tolist()))
+            touching = touching_pairs(welded.tolist())
+            self.channels_left = [each for each in self.channels_left if each.pair not in touching]
+        return _with_specks_restored(welded, shapes)
+
+    def gaps_left(self, indexes: list[int]) -> dict[tuple[int, int], float]:
+        """Those of the last welding that look like borders. Any map may have a few even straits."""
+        are_many = len(self.channels_left) > max(2, len(indexes) / 10)
+        return {
+            (indexes[each.pair[0]], indexes[each.pair[1]]): _MARGIN * each.width / self.width
+            for each in self.channels_left
+            if are_many or each.enclosure >= 0 or each.width < ROUGH_TOLERANCE * self.width
+        }
+
+    def _thick_borders(
+        self, given: NDArray[np.object_], welded: NDArray[np.object_], on_water: bool
+    ) -> dict[int, float]:
+        """The widest gap to close in each enclosure that holds a border, the outside first."""
+        touching = touching_pairs(welded.tolist())
+        apart = [
+            channel
+            for channel in self.channels_left
+            if channel.width <= WIDEST_BORDER * self.width and channel.pair not in touching
+        ]
+        # A channel that is open to the outside is a strait, unless this drawing's borders are gaps.
+        mostly_alone = len({index for pair in touching for index in pair}) < len(given) / 2
+        is_gapped = len(apart) >= 3 and (mostly_alone or (not on_water and _stand_apart(given)))
+        widest_open = self.width * (WIDEST_BORDER if is_gapped else ROUGH_TOLERANCE) if self.drawn else 0
+        widest: dict[int, float] = {}
+        for channel in sorted(apart, key=lambda channel: (channel.enclosure, channel.width)):
+            if channel.enclosure >= 0 or channel.width <= widest_open:
+                widest[channel.enclosure] = max(_MARGIN * channel.width, widest.get(-1, self.gap))
+        return widest
+
+    def _closed(
+        self, gaps: Gaps, widest: dict[int, float], touching: set[tuple[int, int]]
+    ) -> NDArray[np.object_]:
+        self.changed = True
+        gap = max(widest.values())
+        grown, joined = gaps.shared_out(widest)
+        welded = _with_corners_pinched(_cleaned(grown, gap, snap=gap / 100), gap, spared=touching | joined)
+        return welded if shapely.coverage_is_valid(welded) else _cleaned(welded, 0, snap=0)
+
+
+def _with_specks_restored(welded: NDArray[np.object_], given: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Snapping can shrink an islet or a city state to nothing."""
+    lost = shapely.is_empty(welded)
+    if not lost.any():
+        return welded
+    cleaned = shapely.coverage_clean(np.where(lost, given, welded), merge_strategy="min_area")
+    return np.array([polygonal(shape) for shape in cleaned], dtype=object)
+
+
+def _stand_apart(shapes: NDArray[np.object_]) -> bool:
+    """Whether most of the shapes touch no other."""
+    sample = shapes[:: len(shapes) // 50 + 1]
+    met = np.bincount(shapely.STRtree(shapes).query(sample, predicate="intersects")[0])
+    return bool((met == 1).mean() > 0.5)
 
 
 def _cleaned(shapes: NDArray[np.object_], gap: float, snap: float) -> NDArray[np.object_]:
     cleaned = shapely.coverage_clean(shapes, gap_width=gap, snapping_distance=snap or -1)
     return np.array([polygonal(shape) for shape in cleaned], dtype=object)
-
-
-def _facing_across_cracks(shapes: NDArray[np.object_], gap: float) -> NDArray[np.intp]:
-    """The shapes that run alongside one they do not touch. Cleaning fills only gaps that are enclosed."""
-    found = segments(shapes.tolist())
-    is_shore = found.across < 0
-    shores, owner = (
-        np.asarray(shapely.linestrings(found.ends[is_shore].reshape(-1, 2, 2))),
-        found.owner[is_shore],
-    )
-    middles, lengths = shapely.centroid(shores), shapely.length(shores)
-    shore, other = shapely.STRtree(shores).query(middles, predicate="dwithin", distance=gap)
-    alongside: dict[tuple[int, int], float] = defaultdict(float)
-    for index, neighbour in set(zip(shore.tolist(), owner[other].tolist(), strict=True)):
-        if (one := int(owner[index])) != neighbour:
-            alongside[min(one, neighbour), max(one, neighbour)] += lengths[index]
-    touching = touching_pairs(shapes.tolist())
-    apart = [pair for pair, length in alongside.items() if length > 4 * gap and pair not in touching]
-    return np.unique(np.array(apart, dtype=np.intp))
-
-
-def _grown_into_cracks(shapes: NDArray[np.object_], facing: NDArray[np.intp], gap: float) -> list[Outline]:
-    reach = shapely.buffer(shapes[facing], 0.51 * gap, join_style="mitre", mitre_limit=2)
-    near, tree = shapely.STRtree(reach), shapely.STRtree(shapes)
-    grown = []
-    for shape, widened in zip(shapes[facing], reach, strict=True):
-        closed = shapely.union_all(reach[near.query(widened)]).buffer(-0.51 * gap, join_style="mitre")
-        cracks = widened.intersection(closed).difference(shapely.union_all(shapes[tree.query(widened)]))
-        grown.append(polygonal(shape.union(polygonal(cracks))))
-    return grown
 
 
 def _with_corners_pinched(

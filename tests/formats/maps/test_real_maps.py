@@ -26,6 +26,7 @@ def test_virginia_has_exactly_the_published_neighbours(read_file):
 def test_administrative_maps(read_file, name, provinces, pairs):
     found = read_file(SAMPLES / f"admin/{name}.geojson")
     assert (len(found.names), len(found.pairs)) == (provinces, pairs)
+    assert "Check the map" not in found.notes
 
 
 def test_sturlungs_shapes_alone_give_nearly_all_753_connections(read_file):
@@ -43,3 +44,5 @@ def test_the_fjords_of_an_outline_picture_are_not_rivers(read_file):
 def test_cerilia_has_its_provinces_and_none_of_its_ornaments(read_file):
     found = read_file(SAMPLES / "birthright/cerilia.svg")
     assert len(set(found.names)) == len(found.names) == 928
+    assert len(found.pairs) == pytest.approx(2221, abs=5)
+    assert "Check the map" not in found.notes

@@ -26,6 +26,11 @@ class Draft(Atlas):
     """The welding tolerance that suits this kind of file, if the reader knows one."""
     seamless: bool = False
     """The reader built the borders itself, so that there are no gaps to close."""
+    drawn: bool = False
+    """It is a drawing, in which a border may be a gap between shapes."""
+    has_sea_lanes: bool = False
+    gaps_left: dict[str, float] = field(default_factory=dict)
+    """Once finished: the pairs that a narrow gap keeps apart, and the tolerance that would close it."""
     connections: set[tuple[int, int]] = field(default_factory=set)
     """Every pair of neighbours, lower index first, if the file lists them."""
     properties: tuple[str, ...] = ()
@@ -41,8 +46,11 @@ class Draft(Atlas):
 
 def remark(what: str, names: Sequence[str]) -> list[str]:
     """A note about the things named, or none if there are none."""
-    shown = names if len(names) <= 9 else [*names[:8], f"{len(names) - 8:,} more"]
-    return [f"{what}: {listed(shown)}."] if names else []
+    return [f"{what}: {some_of(names, 8)}."] if names else []
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    return listed(names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"])
 
 
 def check_count(count: int) -> None:
@@ -68,7 +76,7 @@ def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
         for number, region in enumerate(draft.regions, 1)
     ]
     tolerance = draft.tolerance if tolerance is None else tolerance
-    welded = weld(outlines, 0 if draft.seamless else tolerance)
+    welded = weld(outlines, 0 if draft.seamless else tolerance, draft.drawn)
     kept = {
         index: replace(draft.regions[index], name=names[index], outline=outline)
         for index, outline in enumerate(welded.outlines)
@@ -88,6 +96,10 @@ def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
         draft.notes.append(f"Welded the borders of {counted(len(kept), 'province')}.")
     if draft.connections:
         _follow_connections(draft, touching_pairs(welded.outlines), names)
+    else:
+        draft.gaps_left = {
+            f"{names[one]}–{names[other]}": gap for (one, other), gap in welded.gaps_left.items()
+        }
     return _with_only(kept, draft), tolerance or welded.tolerance
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from shapely.errors import ShapelyError
 
+from demesne.formats.maps.doubts import doubts
 from demesne.formats.maps.draft import Draft, finish
 from demesne.formats.maps.options import MapChoices, MapOptions
 from demesne.geo.atlas import Atlas
@@ -48,7 +49,10 @@ def read_map(path: Path, options: MapOptions = MapOptions()) -> tuple[Atlas, Map
             raise Refusal(f"The welding tolerance is {options.tolerance}, and must lie between 0 and 1.")
         with np.errstate(all="ignore"):
             draft: Draft = import_module(f"{__package__}.{_kind_of(path)}").read(path, options)
+            if options.groups and not draft.groups:
+                raise Refusal("Only a drawing has groups to choose from.")
             atlas, tolerance = finish(draft, options.tolerance)
+            atlas.notes[:0] = doubts(atlas, draft)
     except Refusal as refusal:
         if path.name in str(refusal):
             raise

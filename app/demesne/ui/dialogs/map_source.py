@@ -87,7 +87,7 @@ class MapSource(QWidget):
         self.hex_terrain = QCheckBox("With random terrain")
         self.fields = {name: combo(f"Property for {name}") for name in _FIELDS}
         self.groups = QListWidget()
-        self.groups.setFixedHeight(84)
+        self.groups.setFixedHeight(120)
         self.tolerance = QDoubleSpinBox(
             minimum=-1, maximum=50, value=-1, decimals=1, suffix=" % of a province"
         )
@@ -233,6 +233,8 @@ class MapSource(QWidget):
                 Qt.CheckState.Checked if is_chosen else Qt.CheckState.Unchecked
             )
         self.groups.blockSignals(False)
+        if choices.chosen.groups:
+            self.groups.scrollToItem(self.groups.item(choices.groups.index(choices.chosen.groups[0])))
         self._show_rows()
 
     def _report(self, atlas: Atlas | None, notes: str) -> None:

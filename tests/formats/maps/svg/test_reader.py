@@ -3,14 +3,7 @@ import gzip
 import pytest
 
 from demesne.model import Refusal
-
-
-def svg(body):
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 200">{body}</svg>'
-
-
-def square(x, attributes="", inside=""):
-    return f'<path d="m{x} 0 h100 v100 h-100 z" {attributes}>{inside}</path>'
+from drawings import square, svg
 
 
 def test_names_come_from_labels_titles_ids_and_lettering(read):
@@ -57,8 +50,8 @@ def test_the_group_of_provinces_is_told_from_the_rest(read):
 
 def test_the_user_chooses_groups(read):
     assert len(read("m.svg", LAYERS, groups=("layer1", "Old")).pairs) == 3
-    with pytest.raises(Refusal, match="Did you mean layer1"):
-        read("m.svg", LAYERS, groups=("layer 1",))
+    with pytest.raises(Refusal, match=r"Did you mean layer1.* “Towns” \(2\), “Legend” \(2\) and “Old” \(1\)"):
+        read("m.svg", LAYERS, groups=("layr1",))
 
 
 def test_a_named_group_of_mainland_and_island_is_one_province(read):
