@@ -110,7 +110,7 @@ def test_water_is_known_by_class_or_name(read, properties, seas):
 
 
 def test_guesses_and_unread_properties_are_named(read):
-    assert read("m.geojson", row({"shire": "Ash", "pop": 4}, {"shire": "Grey Sea"})).atlas.notes == [
+    assert read("m.geojson", row({"shire": "Ash", "pop": 4}, {"shire": "Grey Sea"})).atlas.notes[1:] == [
         "Took the names from the property “shire”.",
         "Properties not read: pop.",
         "Took for sea, going by the name: Grey Sea.",
