@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from demesne.campaign import Campaign, read_game
 from demesne.cli import main
 from demesne.engine.wording import write_order
-from demesne.formats.eml import mail_text
+from demesne.formats.order_files import MAX_BYTES, MAX_LINES, read_orders_file
 from demesne.formats.order_line import read_order
-from demesne.formats.orders import MAX_LINES, read_orders, readings_of
+from demesne.formats.orders import read_orders, readings_of
 from demesne.model import Refusal
 from demesne.rules import RULESET_IDS
 from table import Table
@@ -231,44 +231,32 @@ def test_too_many_lines_are_refused(game):
         list(read_orders(game, "x\n" * (MAX_LINES + 1)))
 
 
-def mail(body, subtype="plain", **options):
-    made = EmailMessage()
-    made["From"], made["Subject"] = "Änn <ann@example.org>", "Re: turn 3"
-    made.set_content(body, subtype, **options)
-    return made
-
-
 @pytest.mark.parametrize(
-    "made",
+    ("name", "size", "limit"),
     [
-        mail("Dear Zoë,\nRule guild in Alder\n", charset="latin-1", cte="base64"),
-        mail("Rule guild in Alder\n\n______\nFrom: The GM\nSent: Friday\n\nRegent: Wirt\nDisband unit 1"),
-        mail(
-            "<style>p{}</style><ul><li>Rule <b>guild</b>&nbsp;in\nAlder</ul><blockquote>Disband unit 1",
-            "html",
-        ),
+        ("a.txt", MAX_BYTES + 1, "30 MB"),
+        ("a.eml", MAX_BYTES + 1, "30 MB"),
+        ("a.txt", MAX_BYTES // 30, "100,000 lines"),
+        ("a.eml", MAX_BYTES // 30, "600,000 lines"),
+        ("a.eml", MAX_LINES * 2, "100,000 lines"),
     ],
 )
-def test_a_mail_is_read_without_what_it_quotes(game, made):
-    assert understood(game, mail_text(made.as_bytes(), "a.eml")) == ["Wirt: Rule guild in Alder"]
+def test_a_file_past_a_limit_is_refused_by_name(tmp_path, name, size, limit):
+    (tmp_path / name).write_bytes(b"From: Ann\n" + b"\n" * size + b"Raise bloodline")
+    with pytest.raises(Refusal, match=f"{name}.*{limit}"):
+        read_orders_file(tmp_path / name)
 
 
-def test_attached_text_is_read_and_other_attachments_are_pointed_out(game):
-    made = mail("Thanks,\nAnn")
-    made.add_attachment("Raise bloodline", filename="orders.txt")
-    made.add_attachment(b"PK", "application", "msword", filename="more.doc")
-    assert understood(game, mail_text(made.as_bytes(), "a.eml")) == [
-        "Wirt: Raise bloodline",
-        "? Attachment that was not read: more.doc",
-    ]
+def test_an_endless_line_is_refused_and_shown_cut(game):
+    [line] = read_orders(game, "Regent: Wirt\nRaise bloodline" + " !" * 500_000)
+    assert (line.problem, len(line.text) < 6000) == ("The line is longer than 1000 characters.", True)
 
 
-@pytest.mark.parametrize(
-    "content", [b"", b"\x00\xff no mail", b"Content-Type: text/plain; charset=elvish\n\nx"]
-)
-def test_what_is_not_a_mail_is_refused_by_name(content):
-    with pytest.raises(Refusal, match=r"a\.eml"):
-        mail_text(content, "a.eml")
+def mail(body):
+    made = EmailMessage()
+    made["From"], made["Subject"] = "Änn <ann@example.org>", "Re: turn 3"
+    made.set_content(body)
+    return made
 
 
 def test_the_command_takes_mail_replaces_earlier_orders_and_names_who_is_awaited(tmp_path, capsys):

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from demesne.engine.wording import write_order
 from table import Table
@@ -61,6 +62,55 @@ def test_refused_lines_stay_and_queued_ones_are_not_queued_twice(gm, table):
     gm.qtbot.waitUntil(dialog.ok.isEnabled)
     gm.press(dialog.ok)
     assert queue(table) == [(1, "Rule law in Alder"), (1, "Rule province Alder")]
+
+
+def paste(gm, text, html=""):
+    copied = QMimeData()
+    copied.setText(text)
+    if html:
+        copied.setHtml(html)
+    QApplication.clipboard().setMimeData(copied)
+    QTest.keyClick(gm.dialog.text, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    QApplication.clipboard().clear()
+
+
+def test_what_is_left_in_the_intake_stays_for_its_turn_and_no_longer(gm, table):
+    gm.menu("Orders", "Take in players' orders…")
+    dialog = gm.dialog
+    paste(gm, "Duke:\nRule temple in Aldr")
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    gm.menu("Orders", "Take in players' orders…")
+    assert [shown.tone for shown in dialog.table.source.rows] == ["problem"]
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    gm.window.session.campaign.resolve()
+    gm.menu("Orders", "Take in players' orders…")
+    assert (dialog.text.toPlainText(), dialog.table.source.rows) == ("", [])
+    QTest.keyClick(dialog.text, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert dialog.text.toPlainText() == "Duke:\nRule temple in Aldr"
+
+
+def test_a_paste_keeps_its_striking_and_its_limit(gm, table):
+    gm.menu("Orders", "Take in players' orders…")
+    dialog = gm.dialog
+    paste(gm, "\n" * 100_001)
+    assert (dialog.text.toPlainText(), "100,000 lines" in dialog.problem.text()) == ("", True)
+    html = "Wirt:<br>Rule law in Alder<br><s>Rule province Alder</s>"
+    paste(gm, "Wirt:\nRule law in Alder\nRule province Alder", html)
+    gm.qtbot.waitUntil(dialog.ok.isEnabled)
+    gm.press(dialog.ok)
+    assert queue(table) == [(1, "Rule law in Alder")]
+
+
+def test_the_gm_can_accept_what_one_player_sends_for_another(gm, table, tmp_path):
+    (tmp_path / "a.eml").write_text("From: ann@example.org\n\nBensien:\nRound 2:\nRule guild in Alder\n")
+    gm.menu("Orders", "Take in players' orders…")
+    dialog = gm.dialog
+    dialog.add_files([tmp_path / "a.eml"])
+    assert not dialog.ok.isEnabled()
+    dialog.table.selectRow(2)
+    gm.press(dialog.fix)
+    gm.press(dialog.ok)
+    assert [(order.regent, order.round) for order in table.world.orders] == [(2, 2)]
 
 
 def test_notes_are_kept_and_reports_written(gm, table, tmp_path):

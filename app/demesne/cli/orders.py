@@ -19,8 +19,9 @@ from demesne.cli.application import (
 )
 from demesne.cli.statuses import REFUSED
 from demesne.engine import Game
-from demesne.formats.messages import HEADER, QUOTED
-from demesne.formats.orders import read_orders, read_orders_file, readings_of
+from demesne.formats.mail.messages import HEADER, QUOTED
+from demesne.formats.order_files import read_orders_file
+from demesne.formats.orders import read_orders, readings_of
 from demesne.model.names import counted, listed
 
 _MOST_EXPLAINED = 50
@@ -42,10 +43,14 @@ def orders(
     encoding: Encoding = None,
 ) -> None:
     """Quote written orders and queue the valid ones."""
-    texts = [(file.name, *read_orders_file(file, encoding)) for file in files]
+    sources = [read_orders_file(file, encoding) for file in files]
 
     def take(game: Game) -> list[tuple[str, Reviewed]]:
-        read = [(name, line) for name, text, at in texts for line in read_orders(game, text, messages, at)]
+        read = [
+            (source.name, line)
+            for source in sources
+            for line in read_orders(game, source.text, messages, source.first_line)
+        ]
         reviewed = queue_read(game, [line for _, line in read], replace)
         return [(name, line) for (name, _), line in zip(read, reviewed, strict=True)]
 
@@ -55,7 +60,7 @@ def orders(
     else:
         with Campaign.open(campaign) as opened, opened.edit("Queue orders") as game:
             lines = take(game)
-    for name, _, _ in texts:
+    for name in dict.fromkeys(source.name for source in sources):
         _tell_passed(name, [line for source, line in lines if source == name])
     _tell(game, [(name, line) for name, line in lines if not line.written.passed], as_json, len(files) > 1)
     if not as_json and (awaited := without_orders(game, players(game))):

@@ -1,17 +1,29 @@
 """The bullets, numbers and labels that players put before and above their orders."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from msgspec.structs import replace as revised
 
 from demesne.engine import Game
 from demesne.engine.naming import find
+from demesne.formats.mail.courtesies import PREAMBLE
+from demesne.formats.mail.messages import Line
 from demesne.model import Order, Refusal
 from demesne.model.names import fold
 
 _BULLET = re.compile(
-    r"(?:(?:[-*+•·◦▪–—]|\(?(?:\d{1,3}|[a-h])[.)]|#?\d{1,3}(?::| -)|#\d{1,3})\s+|[-•]|\d{1,3}\))+"
+    r"(?:(?:[-*+•·◦▪–—o§\uf0a7\uf0b7]|\(?(?:\d{1,3}|[a-h])[.)]|#?\d{1,3}(?::| -)|#\d{1,3})(?:\s+|$)"
+    r"|[-•]|\d{1,3}\))+"
+)
+_EMPHASIS = re.compile(r"(?<![\w*])(\*|__?)(?=[^\s*_])([^*_]{1,200})\1(?![^\W_])")
+_REGENT = re.compile(r"regent\s*(?::|[-–—]\s)(.*)", re.IGNORECASE)
+_NAME = re.compile(
+    r"(?:(?:and |now )*(?:for|as|regent|lieutenant|lt\.?) )?(.{1,80}?)"
+    r"(?:(?:['’]s?)? (?:orders?|actions?|turn))?:?",
+    re.IGNORECASE,
 )
 _ORDINALS = ("first", "second", "third", "1st", "2nd", "3rd")
 _END = r"(?:\s*[-–—:.)]+\s*|\s*$)"
@@ -54,11 +66,65 @@ class Labels:
         return revised(order, round=order.round or self.round, agent=agent, realm=realm)
 
 
+class Heading:
+    """The labels that stand alone above the orders, and how far down they reach."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        said = [line.number for line in lines if line.written and not line.role]
+        gaps = {below - above - 1 for above, below in pairwise(said)}
+        self._double_spaced, self._evenly_spaced = 0 not in gaps, len(gaps) == 1
+        self.labels = Labels()
+        self.in_doubt = False
+        """Whether the gap just passed may have been meant to end the labels."""
+        self._gap = 0
+        self._first: tuple[int, bool] | None = None
+        """Of the first order under the labels: the gap above it, and whether it has a bullet."""
+
+    def open(self, labels: Labels) -> None:
+        self.labels, self._gap, self._first = labels.under(self.labels), 0, None
+
+    def end(self, round_too: bool = False) -> None:
+        self.labels = Labels(0 if round_too else self.labels.round)
+
+    def note_blank_line(self) -> None:
+        self._gap += 1
+
+    def reach(self, line: Line) -> None:
+        """A gap after the first order ends all but the round, unless every line has such a gap."""
+        gap, self._gap = self._gap, 0
+        bulleted, self.in_doubt = bool(_BULLET.match(line.text)), False
+        if self._first is None:
+            self._first = gap, bulleted
+        elif gap and (not self._double_spaced or gap > self._first[0] or bulleted != self._first[1]):
+            self.end()
+        else:
+            self.in_doubt = bool(gap) and self._evenly_spaced and not bulleted
+
+
 def without_bullet(text: str) -> str:
     """Nor the marks of bold type and code that chat programs use."""
-    text = text.replace("**", "").replace("`", "").strip()
+    text = _EMPHASIS.sub(r"\2", text.replace("**", "").replace("`", "")).strip()
     bullet = _BULLET.match(text)
     return text[bullet.end() :].strip() if bullet else text
+
+
+def undecorated(text: str) -> str:
+    """A heading without what frames it, as in "=== Round 2 ===" or "[Round 2]"."""
+    return text.strip("=-–—~*_/[] \t")
+
+
+def regent_heading(text: str) -> str | None:
+    """The name in "Regent: Wirt"."""
+    heading = _REGENT.fullmatch(text)
+    return heading[1].strip(" -") if heading else None
+
+
+def named_in_heading(text: str) -> str:
+    """Who would be meant, if the line were a heading such as "Dan:", "Orders for Wirt" or "Wirt's orders"."""
+    if (preamble := PREAMBLE.fullmatch(text[:250])) and preamble["whose"]:
+        return preamble["whose"]
+    heading = _NAME.fullmatch(text)
+    return heading[1] if heading else ""
 
 
 def split_labels(text: str) -> tuple[Labels, str]:

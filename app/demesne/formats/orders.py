@@ -7,34 +7,46 @@ quoted replies are passed over, and each is still accounted for.
 import re
 from bisect import insort
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import PurePath
 
 from demesne.engine import Game
 from demesne.engine.naming import find
 from demesne.engine.wording import write_order
-from demesne.formats import eml
 from demesne.formats.likely import likely_readings, sounds_like_order
-from demesne.formats.messages import (
+from demesne.formats.mail import senders, wrapping
+from demesne.formats.mail.markers import Marker
+from demesne.formats.mail.messages import (
     HEADER,
     QUOTED,
     SIGNATURE,
     Line,
     Message,
     looks_like_message,
-    named_in_preamble,
     split_messages,
 )
-from demesne.formats.order_headings import Labels, names_action, split_labels, without_bullet
+from demesne.formats.order_files import numbered_lines
+from demesne.formats.order_headings import (
+    Heading,
+    Labels,
+    named_in_heading,
+    names_action,
+    regent_heading,
+    split_labels,
+    undecorated,
+    without_bullet,
+)
 from demesne.formats.order_line import Unreadable
+from demesne.formats.order_tables import TableRow, read_columns, read_row
 from demesne.formats.phrasing import read_phrase
-from demesne.formats.senders import author, impostor, regents_called
-from demesne.formats.text import read_bytes, read_text
-from demesne.model import Order, Refusal
+from demesne.model import Order, Refusal, Regent
+from demesne.model.names import fold
 
-MAX_LINES = 100_000
+QUEUED = "# Queued: "
+"""Put before a line that has been dealt with."""
+STRUCK = "struck-out line"
 
-_HEADING = re.compile(r"regent\s*:(.*)", re.IGNORECASE)
 _COMMENT = re.compile(
     "".join(
         f"(?<!{noun} )" for noun in ("unit", "units", "ship", "ships", "route", "action", "order", "round")
@@ -42,8 +54,8 @@ _COMMENT = re.compile(
     + r"#.*",
     re.IGNORECASE,
 )
-_WRAPPED_FROM = 55
-"""Mail programs break lines, but none shorter than this."""
+_POSTSCRIPT = re.compile(r"p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
+_NOT_READ = {Marker.PICTURE: "picture", Marker.SIGNATURE: SIGNATURE, Marker.HIDDEN: "hidden line"}
 
 
 @dataclass(frozen=True)
@@ -64,23 +76,13 @@ class WrittenOrder:
     """Those in force, if it is the wording that is unclear."""
 
 
-def read_orders_file(path: Path, encoding: str | None = None) -> tuple[str, int]:
-    """The text, and the number of its first line: a mail's lines count from the start of its body."""
-    if path.suffix.lower() == ".eml":
-        return eml.mail_text(read_bytes(path), path.name), 1 - eml.HEADER_LINES
-    return read_text(path, encoding), 1
-
-
 def read_orders(
     game: Game, text: str, as_messages: bool = False, first_line: int = 1
 ) -> Iterator[WrittenOrder]:
     """Unless `as_messages`, the text itself shows which it is."""
-    texts = text.splitlines()
-    if len(texts) > MAX_LINES:
-        raise Refusal(f"There are more than {MAX_LINES:,} lines of orders.")
-    lines = [Line(number, text.strip()) for number, text in enumerate(texts, first_line)]
-    if as_messages or looks_like_message(texts):
-        for message in split_messages(lines):
+    lines = numbered_lines(text, first_line)
+    if as_messages or looks_like_message(lines):
+        for message in split_messages(lines, lambda sender: bool(senders.regents_of(game, sender))):
             yield from _Reader(game, message, strict=False).read()
     else:
         yield from _Reader(game, Message(lines=lines), strict=True).read()
@@ -103,67 +105,124 @@ def readings_of(game: Game, written: WrittenOrder) -> list[str]:
 class _Reader:
     def __init__(self, game: Game, message: Message, strict: bool) -> None:
         self._game, self._message, self._strict = game, message, strict
-        sender = None if strict else author(game, message)
-        self._regent = sender.id if sender else None
-        self._no_regent = 'Put a "Regent: name" heading above this order.'
-        self._heading = Labels()
+        self._speaker = senders.Speaker(game, message, by_heading_only=strict)
+        self._closing = None if strict else senders.closing_name(game, message)
+        self._heading = Heading(message.lines)
         self._bare_heading: WrittenOrder | None = None
         """One that names an action, until an order follows it."""
+        self._columns: list[str] = []
+        self._signature_lines: int | None = None
+        """How many have been passed over since the "--" that opens a mail program's signature."""
+        self._above: Line | None = None
         self._found: list[WrittenOrder] = []
 
     def read(self) -> list[WrittenOrder]:
         for line in self._message.lines:
-            self._take(line)
+            marker, about = line.marker
+            if marker:
+                self._take_marker(line, marker, about)
+            elif not line.written:
+                self._heading.note_blank_line()
+            elif line.role in (QUOTED, HEADER):
+                self._pass(line, line.role)
+            elif not self._continues(line) and not self._takes_table(line):
+                self._take(line, line.text)
+            self._above = line
         self._close_heading()
         return self._found
 
-    def _take(self, line: Line) -> None:
-        raw = line.text if self._strict else without_bullet(line.text)
-        text = without_bullet(_COMMENT.sub("", raw))
-        if not line.text:
-            # Whether a realm's or a lieutenant's label reaches past a gap is too doubtful to assume.
-            self._heading = self._heading if self._bare_heading else Labels(self._heading.round)
-        elif line.role in (QUOTED, HEADER):
-            self._pass(line, line.role)
-        elif not text:
-            self._bare_heading = None  # Its order has been struck out on purpose.
-            self._pass(line, line.role or "comment")
-        elif not self._takes_regent(line, text):
-            self._take_words(line, text)
+    def _take_marker(self, line: Line, marker: Marker, about: str) -> None:
+        if marker == Marker.UNREAD:
+            problem = "Only attached text and mail are read. Paste any orders that it holds."
+            self._found.append(self._line(line.number, f"{marker}: {about}", problem=problem))
+        elif marker in _NOT_READ:
+            self._found.append(self._line(line.number, about, passed=_NOT_READ[marker]))
+        elif marker == Marker.ACCEPTED:
+            self._speaker.accept(about, line.number)
+        elif marker != Marker.END:
+            if marker == Marker.ATTACHED_TEXT:
+                self._speaker.open_attachment(PurePath(about).stem)
+                self._start_afresh()
+            self._pass(line, HEADER)
 
-    def _takes_regent(self, line: Line, text: str) -> bool:
-        try:
-            if heading := _HEADING.fullmatch(text):
-                regent = self._game.world.regents[find(self._game.world, "regents", heading[1].strip())]
-            elif not self._strict and len(named := self._named_by(text)) == 1:
-                regent = self._game.world.regents[named[0]]
-            else:
-                return False
-            self._no_regent = impostor(self._game, self._message, regent)
-            chosen = None if self._no_regent else regent.id
-        except Refusal as refusal:
-            chosen, self._no_regent = None, f"Its heading, on line {line.number}, is unclear. {refusal}"
-        self._close_heading()
-        self._regent, self._heading = chosen, Labels()
+    def _takes_table(self, line: Line) -> bool:
+        if columns := read_columns("\t" * line.tabs + line.text):
+            self._columns = columns
+            self._pass(line, HEADER)
+            return True
+        if (row := read_row("\t" * line.tabs + line.text, self._columns)) is None:
+            return False
+        if row.regent and not line.text.startswith("#"):
+            self._speaker.name(row.regent, line.number)
+        self._take(line, line.text if line.text.startswith("#") else self._with_agent(row))
         return True
 
-    def _named_by(self, text: str) -> list[int]:
-        name = named_in_preamble(text) or (text[:-1] if text.endswith(":") else "")
-        return [regent.id for regent in regents_called(self._game, name)] if name else []
+    def _with_agent(self, row: TableRow) -> str:
+        if not row.text or row.agent.casefold() in ("", "me", "myself", "self", "regent"):
+            return row.text
+        if self._speaker.regent in [regent.id for regent in senders.regents_called(self._game, row.agent)]:
+            return row.text
+        return f"{row.text}, by {row.agent}"
 
-    def _take_words(self, line: Line, text: str) -> None:
+    def _take(self, line: Line, said: str) -> None:
+        if self._takes_heading(line, said):
+            return
+        text = without_bullet(_COMMENT.sub("", said if self._strict else without_bullet(said)))
         labels, words = split_labels(text)
-        if not words:
-            self._close_heading()
-            self._heading = labels.under(self._heading)
-            return
-        written = self._written(line.number, text, labels.under(self._heading), words)
+        if re.search(r"\w", words) or (text and not line.struck):
+            self._heading.reach(line)
+            self._take_words(line, text, labels, words)
+        elif line.role and not line.struck:
+            self._pass(line, line.role)
+        else:
+            # An order that has been left out on purpose still uses up the label above it.
+            self._heading.reach(line)
+            self._bare_heading = None
+            if line.text.startswith(QUEUED):
+                labels = split_labels(line.text.removeprefix(QUEUED))[0]
+            if labels.kind is not None:
+                self._heading.end()
+            self._pass(line, STRUCK if line.struck else "comment")
+
+    def _takes_heading(self, line: Line, said: str) -> bool:
+        if not self._strict:
+            said = re.sub(r"^#{2,6} ", "", said)
+        text = undecorated(without_bullet(_COMMENT.sub("", said)))
+        labels, words = split_labels(text)
+        if line == self._closing:
+            self._pass(line, SIGNATURE)
+        elif (name := regent_heading(text)) is not None:
+            self._speaker.name(name, line.number)
+            self._start_afresh()
+        elif text and not words and not line.ends_struck:
+            self._open_heading(labels)
+        elif line.role == SIGNATURE and not text.endswith(":"):
+            return False
+        elif self._is_lieutenant(name := named_in_heading(text)):
+            self._open_heading(Labels(kind="lieutenant", agent=name))
+        elif (name != text or not self._strict) and (named := self._regents(name)):
+            self._speaker.choose(named)
+            self._start_afresh()
+        else:
+            return False
+        return True
+
+    def _regents(self, name: str) -> list[Regent]:
+        return senders.regents_called(self._game, name) if name else []
+
+    def _is_lieutenant(self, name: str) -> bool:
+        world, regent = self._game.world, self._speaker.regent
+        if not name or regent in [one.id for one in self._regents(name)]:
+            return False
+        with suppress(Refusal):
+            return world.characters[find(world, "characters", name, regent)].regent == regent
+        return False
+
+    def _take_words(self, line: Line, text: str, labels: Labels, words: str) -> None:
+        written = self._written(line.number, text, labels.under(self._heading.labels), words)
         if not written.draft and labels != Labels() and names_action(self._game, words):
-            self._close_heading()
-            self._heading = replace(labels.under(self._heading), action=words.rstrip(":"))
+            self._open_heading(replace(labels, action=words.rstrip(":")))
             self._bare_heading = replace(written, problem=f"No order follows this heading. {written.problem}")
-        elif not written.draft and self._joins_last(line, text):
-            return
         elif (
             not written.draft
             and line.role
@@ -171,21 +230,34 @@ class _Reader:
         ):
             self._pass(line, line.role)
         else:
+            if written.draft and (doubt := self._doubt(line, labels, written.draft)):
+                written = replace(written, draft=None, problem=doubt)
             if labels.kind is not None:
                 self._close_heading()
-                self._heading = Labels(self._heading.round)
+                self._heading.end()
             self._bare_heading = None
             self._found.append(written)
 
+    def _doubt(self, line: Line, labels: Labels, draft: Order) -> str:
+        """Why a line that reads as an order may not be meant as this one."""
+        if self._signature_lines and line.role == SIGNATURE and not _POSTSCRIPT.match(line.text):
+            return 'This stands in the signature. If it is an order, put "P.S." before it.'
+        if self._above and self._above.role == QUOTED and wrapping.runs_on(self._above.text, line.text):
+            return "This may be the end of the quoted line above. If not, put a blank line between them."
+        by_label = draft.agent and fold(self._game.world.characters[draft.agent].name) not in fold(line.text)
+        if by_label and self._heading.in_doubt and labels == Labels():
+            return 'The label above may not reach this far. Put the lieutenant\'s, or "Action:", before it.'
+        return ""
+
+    def _line(self, number: int, text: str, problem: str = "", passed: str = "") -> WrittenOrder:
+        return WrittenOrder(number, text, problem=problem, regent=self._speaker.regent, passed=passed)
+
     def _written(self, number: int, text: str, labels: Labels, words: str) -> WrittenOrder:
-        game, regent = self._game, self._regent
-        written = WrittenOrder(number, text, regent=regent)
-        if text.startswith(eml.UNREAD_ATTACHMENT):
-            return replace(written, problem="Only attached text is read. Paste any orders that it holds.")
-        if regent is None:
-            return replace(written, problem=self._no_regent)
+        written = self._line(number, text)
+        if written.regent is None:
+            return replace(written, problem=self._speaker.problem)
         try:
-            draft = labels.applied(game, self._draft(regent, labels, words))
+            draft = labels.applied(self._game, self._draft(written.regent, labels, words))
         except Unreadable as fault:
             return replace(
                 written, problem=str(fault), action=fault.action.id if fault.action else None, labels=labels
@@ -203,22 +275,41 @@ class _Reader:
             # Under "Domain action - Fortify", "castle to level 5 in Alder" is enough.
             return read_phrase(self._game, regent, f"{labels.action.split()[0]} {words}")
 
-    def _joins_last(self, line: Line, text: str) -> bool:
-        """Whether the line reads as the rest of the one before, which it then becomes."""
-        last = self._found[-1] if self._found and not self._strict else None
-        if last is None or last.passed or last.line + last.length != line.number or line.role:
+    def _continues(self, line: Line) -> bool:
+        """Whether the line is the rest of the one above, which it then becomes."""
+        last, above = self._found[-1] if self._found and not self._strict else None, self._above
+        if not last or not above or last.line + last.length != line.number or above.role in (QUOTED, HEADER):
             return False
-        if len(last.text) < _WRAPPED_FROM or text != line.text:
+        if last.passed not in ("", SIGNATURE) or (line.role and line.role != above.role):
             return False
-        labels, words = split_labels(whole := f"{last.text} {text}")
-        joined = self._written(last.line, whole, labels.under(self._heading), words)
-        if joined.draft:
+        if not wrapping.may_run_on(above.text, line.text) or without_bullet(line.text) != line.text:
+            return False
+        labels, words = split_labels(whole := f"{last.text} {line.text}")
+        joined = self._written(last.line, whole, labels.under(self._heading.labels), words)
+        alone = self._written(line.number, line.text, self._heading.labels, line.text)
+        if alone.draft:
+            # Whatever it says alone, "rule law in Alder" is no order after "I will not".
+            joins = not last.draft and wrapping.runs_on(above.text, line.text)
+        else:
+            joins = bool(joined.draft) or (not last.passed and wrapping.runs_on(above.text, line.text))
+        if joins:
             self._found[-1] = replace(joined, length=last.length + 1)
-        return joined.draft is not None
+        return joins
 
     def _pass(self, line: Line, role: str) -> None:
-        if not self._strict:
-            self._found.append(WrittenOrder(line.number, line.text, regent=self._regent, passed=role))
+        if role == SIGNATURE and (self._signature_lines is not None or line.text == "--"):
+            self._signature_lines = 0 if self._signature_lines is None else self._signature_lines + 1
+        if not self._strict or role == STRUCK:
+            self._found.append(self._line(line.number, line.written, passed=role))
+
+    def _open_heading(self, labels: Labels) -> None:
+        self._close_heading()
+        self._heading.open(labels)
+
+    def _start_afresh(self) -> None:
+        self._close_heading()
+        self._heading.end(round_too=True)
+        self._signature_lines = None
 
     def _close_heading(self) -> None:
         if self._bare_heading:

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMimeData, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QSplitter, QWidget
 
 from demesne.campaign.ordering import Reviewed, players, queue_read, without_orders
 from demesne.engine import Game
 from demesne.engine.wording import write_order
-from demesne.formats.orders import WrittenOrder, read_orders, read_orders_file, readings_of
+from demesne.formats.mail.html import html_text
+from demesne.formats.mail.markers import Marker
+from demesne.formats.order_files import read_orders_file, split_lines
+from demesne.formats.orders import QUEUED, WrittenOrder, read_orders, readings_of
 from demesne.model import Refusal
 from demesne.model.names import counted, listed
 from demesne.ui.quotes import quote_lines, quote_summary
@@ -22,20 +25,32 @@ _PAUSE_MS = 350
 _MOST_NAMED = 12
 
 
+class _MessagesEdit(QPlainTextEdit):
+    refused = Signal(str)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        try:
+            self.insertPlainText(_pasted_text(source))
+        except Refusal as refusal:
+            self.refused.emit(f"Nothing was pasted. {refusal}")
+
+
 class OrdersInDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setAcceptDrops(True)
         self.setWindowTitle("Take in players' orders")
         self._session = session
+        self._turn = session.campaign.game.turn
         self._lines: list[Reviewed] = []
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.review)
-        self.text = QPlainTextEdit(
+        self.text = _MessagesEdit(
             placeholderText="Paste players' messages here, or drop .eml and text files."
         )
         self.text.setAccessibleName("Messages")
         self.text.setAcceptDrops(False)
+        self.text.refused.connect(self._complain)
         self.text.textChanged.connect(lambda: self._pause.start())
         self.table = RowsView("How each line is read", stretch=2, sortable=False)
         self.table.hint = "Each line appears here, with how it is read and what it would cost."
@@ -59,16 +74,23 @@ class OrdersInDialog(QDialog):
         self.setLayout(layout)
         self.resize(1080, 620)
 
+    def open_with(self, paths: Sequence[Path]) -> None:
+        """What was left from another turn is cleared, as an edit that Ctrl+Z takes back."""
+        if self._turn != (turn := self._session.campaign.game.turn):
+            self._turn = turn
+            self.text.selectAll()
+            self.text.insertPlainText("")
+            self.replacing.setChecked(False)
+        self.add_files(paths)
+        self.open()
+
     def add_files(self, paths: Sequence[Path]) -> None:
         problems = []
         for path in paths:
             try:
-                text, first_line = read_orders_file(path)
+                self.text.appendPlainText(read_orders_file(path).among_others() + "\n")
             except Refusal as refusal:
                 problems.append(str(refusal))
-            else:
-                # The line keeps one file's orders from running on under the regent of the last.
-                self.text.appendPlainText(f"From: {path.stem}\n{text}" if first_line == 1 else text)
         self.review()
         if problems:
             self._complain(" ".join(problems))
@@ -100,7 +122,7 @@ class OrdersInDialog(QDialog):
         self._session.say(f"Queued {counted(len(queued), 'order')}.")
         self.replacing.setChecked(False)
         if refused := sum(not line.quote.ok for line in lines):
-            self._rewrite([(written, f"# Queued: {written.text}") for written in queued])
+            self._rewrite([(written, QUEUED + written.text) for written in queued])
             self._complain(
                 f"Queued {counted(len(queued), 'order')}, and not {counted(refused, 'line')} in red."
             )
@@ -115,14 +137,16 @@ class OrdersInDialog(QDialog):
         if paths := dropped_files(event):
             self.add_files(paths)
         else:
-            self.text.appendPlainText(event.mimeData().text())
+            self.text.appendPlainText("")
+            self.text.moveCursor(QTextCursor.MoveOperation.End)
+            self.text.insertFromMimeData(event.mimeData())
 
     def _take(self, game: Game) -> list[Reviewed]:
         lines = list(read_orders(game, self.text.toPlainText(), as_messages=True))
         return queue_read(game, lines, self.replacing.isChecked())
 
     def _choose_files(self) -> None:
-        patterns = "Messages (*.eml *.txt);;All files (*)"
+        patterns = "Messages (*.eml *.mbox *.txt);;All files (*)"
         self.add_files([Path(name) for name in QFileDialog.getOpenFileNames(self, "Add", "", patterns)[0]])
 
     def _selected(self) -> WrittenOrder | None:
@@ -136,7 +160,10 @@ class OrdersInDialog(QDialog):
             fixes = {text: f"Read as: {'; '.join(text.splitlines())}" for text in readings_of(game, written)}
             if written.regent is None:
                 names = sorted(game.regent_name(regent.id) for regent in game.world.regents)
-                fixes = {f"From: {name}\n{written.text}": f"From here on, for {name}" for name in names}
+                lines = "\n".join(split_lines(self.text.toPlainText())[written.line - 1 :][: written.length])
+                fixes = {
+                    f"{Marker.ACCEPTED.line(name)}\n{lines}": f"From here on, for {name}" for name in names
+                }
             fixes[f"# {written.text}"] = "Leave it out"
         fill_combo(self.fixes, fixes or {"": "Select a line to see other readings"})
         self.fixes.setToolTip(tooltip(*list(fixes.values())[:4]))
@@ -166,6 +193,15 @@ class OrdersInDialog(QDialog):
     def _complain(self, text: str) -> None:
         self.problem.setText(text)
         self.problem.setVisible(bool(text))
+
+
+def _pasted_text(source: QMimeData) -> str:
+    """The plain text that a mail program copies has lost its striking and its quotation bars."""
+    text = html_text(source.html()) if source.hasHtml() else ""
+    if "~~" not in text and "\n>" not in f"\n{text}":
+        text = source.text() or text
+    split_lines(text)
+    return text
 
 
 def _is_queued(line: Reviewed) -> bool:

@@ -35,8 +35,7 @@ class PostMenu(QObject):
 
         if self._session.attempt(self._session.require_live):
             self.orders_in = self.orders_in or OrdersInDialog(self._view, self._session)
-            self.orders_in.add_files(paths or [])
-            self.orders_in.open()
+            self.orders_in.open_with(paths or [])
 
     def take_messages(self, paths: list[Path]) -> list[Path]:
         """Open the mail among files dropped on the window, with any text beside it. Returns the rest."""

@@ -1,0 +1,1 @@
+"""Players' mail and chat, read as a person would see it."""

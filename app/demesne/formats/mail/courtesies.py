@@ -1,0 +1,27 @@
+"""What players and their mail programs write around the orders."""
+
+import re
+
+GREETING = re.compile(
+    r"(?:hi|hiya|hello|hey|dear|greetings|hail|howdy|good (?:morning|afternoon|evening|day)"
+    r"|hallo|guten tag|bonjour|salut|hola|ciao|olá|hej|hoi)\b(?:\W+\w+){0,4}\W*|[gd]m[,:]",
+    re.IGNORECASE,
+)
+PREAMBLE = re.compile(
+    r"(?:(?:here(?: are| is|['’]s)|these are) )?(?:(?:my|our|the|this|turn \d+|turn['’]s) )*"
+    r"(?:orders|actions|turn)(?: (?:for|of|from|this) (?P<whose>[^:]{1,80}?)"
+    r"| \d+| below| follow| are below)?[:.!]*",
+    re.IGNORECASE,
+)
+SIGN_OFF = re.compile(
+    r"(?:(?:many )?thanks|thank you|thx|cheers|(?:best|kind|warm) (?:regards|wishes)|regards|all the best"
+    r"|sincerely|(?:\w+ ){0,2}(?:grüßen?|gruß|groet(?:en)?|hälsningar|hilsen)|danke|cordialement|merci"
+    r"|saludos|gracias|saluti|grazie)\b(?:\W+\w+){0,4}\W*|(?:best|yours)\W*|--|[~—] ?\w+",
+    re.IGNORECASE,
+)
+FOOTER = re.compile(
+    r"(?:sent from (?:my|mail|outlook|yahoo|proton)|sent with|get outlook for) .{1,80}"
+    r"|(?:von meinem|envoyé de|enviado d|inviato da|verstuurd vanaf|skickat från|sendt fra).{1,30}",
+    re.IGNORECASE,
+)
+RULE = re.compile(r"[\W_]+")

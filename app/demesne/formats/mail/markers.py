@@ -1,0 +1,35 @@
+"""Lines such as "[Mail from: Ann]", which keep a file's structure in text that the GM can edit."""
+
+import re
+from enum import StrEnum
+
+
+class Marker(StrEnum):
+    MAIL = "Mail from"
+    ATTACHED_MAIL = "Attached mail from"
+    FILE = "File"
+    END = "End of"
+    ATTACHED_TEXT = "Attached text"
+    UNREAD = "Attachment that was not read"
+    PICTURE = "Picture"
+    SIGNATURE = "Signature"
+    HIDDEN = "Hidden"
+    ACCEPTED = "Accepted for"
+
+    def line(self, about: str) -> str:
+        return f"[{self}: {' '.join(about.split())}]"
+
+
+_MARKED = re.compile(rf"\[({'|'.join(Marker)}): (.*)\]")
+
+
+def read_marker(text: str) -> tuple[Marker | None, str]:
+    """The line's marker, if it is one, and what it is about."""
+    found = _MARKED.fullmatch(text.strip())
+    return (Marker(found[1]), found[2]) if found else (None, "")
+
+
+def disarmed(text: str) -> str:
+    """A player's text, in which nothing can pass for a marker."""
+    lines = text.splitlines()
+    return "\n".join(f"({line.strip()[1:-1]})" if read_marker(line)[0] else line for line in lines)
