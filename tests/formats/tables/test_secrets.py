@@ -40,7 +40,7 @@ def test_public_and_secret_notes_side_by_side(table, load, headers):
     ("header", "cell"),
     [
         *(("Secret?", "x"), ("GM only", "yes"), ("Hidden from players", "1"), ("Private", "TRUE")),
-        *(("Secret holding", "y"), ("Secret", "secret"), ("Visibility", "GM only"), ("Status", "Hidden")),
+        *(("Secret holding", "1"), ("Secret", "secret"), ("Visibility", "GM only"), ("Status", "Hidden")),
         *(("Public", "no"), ("Known to players", ""), ("Notes", "secret!")),
     ],
 )
@@ -57,7 +57,7 @@ def test_an_unmarked_holding_is_public(table, load, header, cell):
     assert secrets(table) == [False]
 
 
-@pytest.mark.parametrize("header", ["Secret", "GM only", "Secret from whom", "Public"])
+@pytest.mark.parametrize("header", ["Secret", "GM only", "Secret from whom", "Secret holding", "Known to"])
 @pytest.mark.parametrize("cell", ["?", "no?", "partly", "#N/A", "..."])
 def test_a_mark_that_is_not_understood_is_refused(load, header, cell):
     with pytest.raises(Refusal, match="line 2"):
@@ -80,7 +80,7 @@ def test_a_rows_own_word_comes_before_the_files(table, load):
 
 def test_a_name_or_a_credit_is_no_mark(table, load):
     table.world.update(table.province("Alder"), name="Hidden Vale")
-    load(**{"Hidden Vale": "GM: Sam\n" + HOLDING.format("", "")})
+    load(**{"Hidden Vale": "GM: Sam\nReferee:,Ann\n\n" + HOLDING.format("", "")})
     assert secrets(table) == [False]
 
 
@@ -96,6 +96,25 @@ def test_a_heading_hides_the_rows_and_tables_under_it(table, load):
 def test_secret_holdings_in_one_row_a_province(table, load):
     load('Province,Guilds,Secret guilds\nFir,"Wirt (1), Bensien (secret) (1)",Duke (2)\n')
     assert [(h.regent, h.secret) for h in table.world.holdings] == [(1, False), (2, True), (3, True)]
+
+
+def test_a_note_with_a_part_for_the_gm_is_the_gms(table, load):
+    table.province("Alder", note="Secret: none")
+    notes = {
+        "Alder": "Secret: none",
+        "Elm": "A fair. [GM: a trap]",
+        "Fir": "DM note - a dragon",
+        "Ivy": "A secret door",
+    }
+    load("Province,Notes\n" + "".join(f"{name},{note}\n" for name, note in notes.items()))
+    assert [name for name in notes if table.province(name).note == notes[name]] == ["Alder", "Ivy"]
+    assert [name for name in notes if table.province(name).secret_note == notes[name]] == ["Elm", "Fir"]
+
+
+def test_a_regents_secret_is_named_and_not_read(table, load):
+    report = load("Regent,Class,Secret\nWirt,Wizard,is a vampire\n")
+    assert table.regent("Wirt").character_class == "wizard"
+    assert report.warnings == ['t1.csv: "Secret" is secret, and is not imported.']
 
 
 def test_a_secret_column_is_no_public_value(table, load):

@@ -98,6 +98,16 @@ def test_several_tables_in_one_file(table, load, content):
     assert (table.province("Alder").level, table.province("Elm").level, table.funds("Wirt")) == (7, 2, 5)
 
 
+def test_a_table_of_something_else_is_named_and_adds_nobody(table, load):
+    report = load("Regent,Gold\nWirt,5\n\nChronicle\nEvent,Turn\nPlague,3\n")
+    assert report.summary == "Changed 1 regent."
+    assert report.warnings == ["t1.csv, table at A5 is not imported."]
+
+
+def test_a_row_that_is_left_out_adds_no_regent(load):
+    assert load("regent,province,type\nYsolde,Atlantis,archers\n").summary == "Nothing changed."
+
+
 def test_an_empty_column_does_not_cut_a_table_in_two(table, load):
     load("Province,Level,,Ruler,Terrain\nAlder,7,,Duke,hills\n")
     assert (table.province("Alder").ruler, table.province("Alder").terrain) == (3, "hills")

@@ -4,7 +4,7 @@ import re
 
 from demesne.formats.tables.reader import RowReader
 from demesne.formats.tables.rows import Row
-from demesne.formats.tables.secrecy import Secrecy, only_says_secret
+from demesne.formats.tables.secrecy import Secrecy, has_secret_part, only_says_secret
 from demesne.model import Province, Regent
 from demesne.model.names import listed
 
@@ -19,6 +19,9 @@ def conceal(row: Row, reader: RowReader) -> bool:
         match = text.endswith((")", "]")) and columns[name].required and _REMARKED.fullmatch(text)
         if match and only_says_secret(match[2]) and not reader.is_name(text):
             row.cells[name], row.secrecy = match[1], Secrecy.SECRET
+    if has_secret_part(row.cells.get("note", "")) and not _is_public_already(row, reader):
+        row.cells["secret_note"] = f"{row.cells.get('secret_note', '')}\n{row.cells.pop('note')}".strip()
+        warn(f"The note is imported as the GM's own. {_ADVICE}", row)
     if not row.secrecy:
         return True
     if columns["secret"].stored:
@@ -42,3 +45,9 @@ def conceal(row: Row, reader: RowReader) -> bool:
     if labels := [columns[name].param.label for name in public if row.cells.pop(name)]:
         warn(f"It is marked secret, so what players would see is left out: {listed(labels)}. {_ADVICE}", row)
     return True
+
+
+def _is_public_already(row: Row, reader: RowReader) -> bool:
+    """The exported workbook must carry back whatever the GM chose to publish."""
+    found = reader.provinces.find(row.cells["name"])
+    return any(reader.game.world.provinces[id].note.strip() == row.cells["note"] for id in found)

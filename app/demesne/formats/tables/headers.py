@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from demesne.formats.tables.kinds import HOLDINGS_OF, Column, Kind, header_key
 from demesne.formats.tables.secrecy import Secrecy, secrecy_of, without_secrecy, words_of
+from demesne.model import Character, Regent
 from demesne.model.names import fold
 
 _REMARK = re.compile(r"\(.*\)|\[.*\]", re.DOTALL)
@@ -32,7 +33,7 @@ class Fit(IntEnum):
 _QUALIFIERS = {
     word: fit
     for fit, words in {
-        Fit.CURRENT: "current cur curr now present actual today remaining",
+        Fit.CURRENT: "current cur curr now present today remaining",
         Fit.NEW: "new updated after end ending final closing",
         Fit.FIRST: "start starting initial opening base",
         Fit.LIMIT: "max maximum cap limit potential",
@@ -54,7 +55,6 @@ class Offer(NamedTuple):
     order: int
     at: int
     name: str
-    word: str = ""
 
 
 def may_mean_something(kind: Kind, header: str) -> bool:
@@ -80,7 +80,7 @@ def offers(kind: Kind, at: int, header: str, sample: Sequence[str]) -> Iterator[
                 yield Offer(False, 0, Fit.REMARKED, 0, at, name)
             elif name in kind.columns and (fit < Fit.LIMIT or (fit, name) == (Fit.LIMIT, "magic")):
                 fit = Fit.SECRET if secrecy else fit
-                yield Offer(fit > Fit.NEW, rank, fit, order, at, name, word)
+                yield Offer(fit > Fit.NEW, rank, fit, order, at, name)
         if word in kind.meanings:
             return
 
@@ -130,11 +130,14 @@ def _secret_meaning(kind: Kind, header: str, sample: Sequence[str]) -> str:
     names_field = any(word in kind.meanings for word, _ in _readings(rest))
     if _NOTES.intersection(rest.split()) or (not rest and not are_flags and "secret_note" in kind.columns):
         return "secret_note" if "secret_note" in kind.columns else ""
-    if names_field:
+    if names_field and rest.removesuffix("s") not in kind.hints:
         return "secret" if are_flags and any(map(str.isalpha, sample)) else ""
     if "secret_note" in kind.columns and not (are_flags and sample):
         return "secret_note"
-    return "secret" if are_flags or not rest or secrecy_of(header) is Secrecy.SECRET else ""
+    # A person's secret is a story about them, and a column headed "GM" may hold anything.
+    may_be_words = kind.entity in (Regent, Character) or secrecy_of(header) is Secrecy.GAME_MASTERS
+    are_words = all(len(fold(cell)) > 2 and fold(cell) not in _FLAGS for cell in sample)
+    return "" if may_be_words and sample and are_words else "secret"
 
 
 def _suits(column: Column, word: str, sample: Sequence[str]) -> bool:

@@ -165,7 +165,8 @@ class _Import:
         for (row, key), existing in zip(wanted, found, strict=True):
             first = seen.setdefault(frozenset((name, fold(text)) for name, text in row.cells.items()), row)
             if entity is not Unit and first is not row and not existing:
-                self.warn(f"It repeats {_entry(row, first, key)}. Left out.", row)
+                names = [name for name in row.cells if name in key]
+                self.warn(f"It repeats {_entry(row, first, names)}. Left out.", row)
                 continue
             values = self.reader.values([row], existing) | key
             values.pop("number", None)

@@ -78,7 +78,8 @@ _SHARED_SYNONYMS = {
     "level": "level|lvl|lv",
     "secret": "secret|hidden|visibility",
     "public": "public|is public|known|publicly known|known to players|known to all|visible|visible to players"
-    "|shown|show to players|players know|revealed|discovered|not secret|not hidden",
+    "|known to|known by|visible to|shown|show to players|players know"
+    "|revealed|discovered|not secret|not hidden",
 }
 _OUTLINES: dict[type[Entity], _Outline] = {
     Province: _Outline(
@@ -201,7 +202,8 @@ def _kind(game: Game, entity: type[Entity], outline: _Outline) -> Kind:
 
 def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
     yield Field("secret", Flag("Secret"))
-    yield Field("public", Flag("Public"))
+    if entity in (Holding, Route, Unit, Character):
+        yield Field("public", Flag("Public"))
     if entity is Unit:
         yield Field("number", Number("Number"))
     if entity is Province:

@@ -183,10 +183,11 @@ def _secrecy(game: Game, layout: Layout) -> Secrecy:
         label_secrecy(game, grid.file),
         Secrecy.SECRET if label_secrecy(game, grid.sheet) else Secrecy.OPEN,
     ]
-    for text in filter(None, (cell for line in layout.titles for cell in line.cells)):
+    for line, text in ((title, cell) for title in layout.titles for cell in title.cells if cell):
         secrecy = label_secrecy(game, text)
         # A longer line may only say who the GM is, or explain a column of secrets.
-        if _SHORT_LABEL.fullmatch(text) or (secrecy is Secrecy.SECRET and "secret" not in layout.columns):
+        is_label = line.lone_text and _SHORT_LABEL.fullmatch(text)
+        if is_label or (secrecy is Secrecy.SECRET and "secret" not in layout.columns):
             found.append(secrecy)
     return Secrecy.SECRET if _secret_keys(layout) else max(found)
 

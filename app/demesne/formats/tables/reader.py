@@ -39,9 +39,10 @@ class RowReader:
     def key(self, row: Row, *optional: str) -> Values | None:
         """The values that say which entity the row is about, or None if it has to be left out."""
         values, empty, problem = {}, [], ""
-        for name, text in row.cells.items():
+        # Regents are read last, so that a row which is left out adds none.
+        for name, text in sorted(row.cells.items(), key=lambda cell: row.kind.columns[cell[0]].names_regent):
             column = row.kind.columns[name]
-            if column.required or name in optional:
+            if (column.required or name in optional) and not (problem and column.names_regent):
                 value, note = self._read(row, column, text)
                 if isinstance(value, Unusable):
                     problem = problem or str(value)

@@ -31,6 +31,7 @@ _WORD_BREAK = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[^\W\d])(?=\d)|[*#+=|<>{}~]"
     r"|(?i:(?<=[gd]m)(?=note|only|info|secret)|(?<=hidden)(?=\w))"
 )
+_INNER_LABEL = re.compile(r"(?:^|(?<=[(\[.;!\n]))([^:()\[\].;!\n]{1,30})(?:[:)\]]| [-–—] )")
 _DASHES = re.compile(r"[-–—\s]*|n/?a", re.IGNORECASE)
 
 
@@ -76,6 +77,12 @@ def without_secrecy(text: str) -> str:
 
 def only_says_secret(text: str) -> bool:
     return len(text) < 60 and secrecy_of(text) is Secrecy.SECRET and not without_secrecy(text)
+
+
+def has_secret_part(note: str) -> bool:
+    """Whether some of a note is set apart as the GM's: "A fair. [GM: a dragon]"."""
+    labels = (label for label in _INNER_LABEL.findall(note) if secrecy_of(label))
+    return any(without_secrecy(label) in ("", "note", "notes", "info") for label in labels)
 
 
 def says_public(text: str) -> bool:

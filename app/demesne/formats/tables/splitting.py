@@ -5,12 +5,14 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from demesne.engine import Game
+from demesne.formats.tables.cells import is_blank
 from demesne.formats.tables.grids import Grid, Line
 from demesne.formats.tables.kinds import header_key, kinds_of
 from demesne.formats.tables.layout import Layout, likeliest
 from demesne.formats.tables.secrecy import only_says_secret, says_public
 from demesne.formats.tables.sheets import cell_name
 from demesne.model import Refusal
+from demesne.model.names import fold
 
 MAX_TABLES = 200
 
@@ -25,6 +27,7 @@ class _Splitter:
     def __init__(self, game: Game, chosen: Mapping[str, str]) -> None:
         self._game, self._chosen, self._kinds = game, chosen, kinds_of(game)
         self._words = {*map(header_key, chosen.values()), *(w for kind in self._kinds for w in kind.meanings)}
+        self._names = {fold(row.name) for row in (*game.world.provinces, *game.world.regents)}
 
     def split(self, grid: Grid) -> Iterator[Grid]:
         for strip in self._side_by_side(grid):
@@ -58,7 +61,9 @@ class _Splitter:
         """Cut above each new line of headers, and above the titles that lead to it."""
         lines, cuts, last = grid.lines, [0], -1
         for index, line in enumerate(lines):
-            if (last >= 0 and line.cells == lines[last].cells) or not self._is_header(grid, line):
+            if last >= 0 and line.cells == lines[last].cells:
+                continue
+            if not (self._is_header(grid, line) or (last >= 0 and self._begins_other_table(lines, index))):
                 continue
             # Headers can take two lines.
             if 0 <= last < index - 1:
@@ -80,6 +85,17 @@ class _Splitter:
             return False
         keys = {header_key(cell.partition("(")[0]) for cell in line.cells if cell}
         return len(keys & self._words) > 1 and bool(self._layout(replace(grid, lines=[line])))
+
+    def _begins_other_table(self, lines: list[Line], index: int) -> bool:
+        """Whether, after a gap, words that name nothing in the campaign stand under a column of numbers."""
+        line, above = lines[index], index - 1 - (index > 1 and bool(lines[index - 1].lone_text))
+        is_apart = line.number - lines[above].number > index - above
+        has_rows = any(below.number == line.number + 1 for below in lines[index + 1 : index + 2])
+        if not (is_apart and has_rows) or line.lone_text or any(map(str.isdigit, "".join(line.cells))):
+            return False
+        pairs = zip(lines[above].cells, line.cells, strict=False)
+        are_words = any(upper[:1].isdigit() and not is_blank(lower) for upper, lower in pairs)
+        return are_words and self._names.isdisjoint(map(fold, line.cells))
 
 
 def _top(lines: list[Line], header: int, earlier: int) -> int:
