@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import shapely
 from PIL import Image, ImageDraw, ImageFont
 from shapely import Point
 from xlsxwriter import Workbook
@@ -92,6 +93,8 @@ def test_blue_round_the_edge_is_sea(read):
         b"province;red;green;blue;x;x\n1;200;30;30;\xc9lan;x\nstray\n2;30;160;30;Birch;x\n3;1;2;3;Gone;x\n",
         "My colours\n\nName,R,G,B\nÉlan,200,30,30\nBirch,30,160,30\nGone,1,2,3",
         "Province\tColour\nÉlan\t#C81E1E\nBirch\t#1ea01e\nGone\t#010203",
+        "1.0;2E+02;30.0;30.0;Élan\n2.0;30.0;1.6E+02;30.0;Birch\n3.0;1.0;2.0;3.0;Gone",
+        "n/a;1;2;3;Gone\n1;200;30;30;Élan\n2;30;160;30;Birch",
         "1;200;30;30;Élan\n2;30;160;30;Birch\n300;1;2;3;Gone",
     ],
 )
@@ -148,6 +151,19 @@ def test_a_river_or_road_across_provinces_neither_splits_nor_merges_them(read, c
     found = read("m.png", with_line(grid([120, 200, 280]), [(150, 40), (170, 260)], colour))
     assert (len(found.names), len(found.pairs), rivers(found)) == (9, 18, [])
     assert "Joined 2 pairs" in found.notes
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_winding_river_leaves_irregular_provinces_whole(read, seed):
+    middles = np.mgrid[55:660:110, 55:440:110].reshape(2, -1).T
+    seeds = shapely.multipoints(middles + np.random.default_rng(seed).uniform(-40, 40, middles.shape))
+    image = Image.new("RGB", (660, 440), "white")
+    for edge in shapely.get_parts(shapely.voronoi_polygons(seeds, only_edges=True)):
+        with_line(image, list(edge.coords), "black", 2)
+    dry = read("m.png", image)
+    wet = read("m.png", with_line(image, [(x, 200 + 80 * np.sin(x / 90)) for x in range(0, 661, 10)], "blue"))
+    assert len(wet.names) == len(dry.names) == 24
+    assert shapely.area(wet.outlines) == pytest.approx(shapely.area(dry.outlines), rel=0.05)
 
 
 def test_a_map_drawn_with_a_blue_pen_has_no_rivers(read):

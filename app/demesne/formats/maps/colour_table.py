@@ -1,7 +1,9 @@
 """The table that says which province each colour of a picture is."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from demesne.formats.maps.beside import files_in
@@ -13,6 +15,7 @@ from demesne.model import Refusal
 from demesne.model.names import fold
 
 _HEX_COLOUR = re.compile("(?:#|0?x)?([0-9a-f]{6})", re.IGNORECASE)
+_SPELT_NUMBER = re.compile(r"[0-9]{1,9}(\.0+|(\.[0-9]+)?[eE]\+0?[0-9])")
 _HEADERS = {
     "red": ("red", "r"),
     "green": ("green", "g"),
@@ -63,10 +66,10 @@ def read_colour_table(path: Path) -> ColourTable:
 
 
 def _table_in(grid: Grid) -> ColourTable:
-    rows = [(line.number, [tidy(cell) for cell in line.cells]) for line in grid.lines]
+    rows = [(line.number, [_plain(cell) for cell in line.cells]) for line in grid.lines]
     top = next((at for at, (_, row) in enumerate(rows[:20]) if _header(row)), -1)
     headers = rows[top][1] if top >= 0 else []
-    columns = _header(headers) or next(filter(None, (_layout(row) for _, row in rows)), {})
+    columns = _header(headers) or _commonest_layout(row for _, row in rows)
     table = ColourTable(tells_water=bool(columns.keys() & {"sea", "type", "terrain"}))
     colourless, repeated, strange = [], [], set()
     for number, row in rows[top + 1 :]:
@@ -89,6 +92,17 @@ def _table_in(grid: Grid) -> ColourTable:
     ):
         table.notes += remark(what, names)
     return table
+
+
+def _plain(cell: str) -> str:
+    """The cell's text, with a whole number that a spreadsheet wrote as 200.0 or 2E+02 as plain digits."""
+    is_whole = _SPELT_NUMBER.fullmatch(cell) and float(cell).is_integer()
+    return str(int(float(cell))) if is_whole else tidy(cell)
+
+
+def _commonest_layout(rows: Iterable[list[str]]) -> dict[str, int]:
+    layouts = list(islice(filter(None, map(_layout, rows)), 50))
+    return max(layouts, key=layouts.count, default={})
 
 
 def _header(row: list[str]) -> dict[str, int]:
@@ -129,7 +143,7 @@ def _is_byte(text: str) -> bool:
 
 
 def _colour(values: dict[str, str]) -> int | None:
-    channels = [values.get(channel, "").removesuffix(".0") for channel in ("red", "green", "blue")]
+    channels = [values.get(channel, "") for channel in ("red", "green", "blue")]
     if not all(channels):
         channels = re.findall(r"\d+", values.get("colour", ""))
         if found := _HEX_COLOUR.fullmatch(values.get("colour", "")):

@@ -1,9 +1,11 @@
 """Rivers and other coloured lines in a picture: which are borders, and which only cross a province."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
 
 import cc3d
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -15,7 +17,6 @@ Pair = tuple[int, int]
 """Two regions' labels, the lower first."""
 
 _VIVID = 50
-_SHORTEST_BORDER = 8
 
 
 def find(paper: Image.Image, ink: Mask | None) -> tuple[Mask, Mask]:
@@ -71,45 +72,67 @@ def drain(labels: Labels, rivers: Mask) -> Labels:
 
 def rejoin(labels: Labels, coloured: Mask, fills: list[int]) -> tuple[Labels, int]:
     """Join the parts of provinces that a coloured line only crosses, and count the joins."""
-    lengths, line_of = borders_along(labels, coloured)
-    inked: dict[int, set[int]] = defaultdict(set)
-    tinted: dict[int, set[int]] = defaultdict(set)
-    lines = defaultdict(list)
-    for pair, length in lengths.items():
-        if pair in line_of:
-            lines[line_of[pair]].append(pair)
-        if length >= _SHORTEST_BORDER:
-            sides = tinted if pair in line_of else inked
-            sides[pair[0]].add(pair[1])
-            sides[pair[1]].add(pair[0])
-    sizes = np.bincount(labels.ravel())
-    rim = np.bincount(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
-    surrounding = rim.argmax() if rim.max() > 0.9 * rim.sum() else 0
-    whole = [size for label, size in enumerate(sizes) if label not in (0, surrounding) and not tinted[label]]
-    typical = float(np.median(whole or [0]))
+    areas = _Areas(labels, coloured, fills)
+    heirs = np.arange(len(areas.sizes), dtype=np.int32)
+    parts = {label: {label} for label in range(len(heirs))}
+    for pair in sorted(areas.crossed(), key=areas.lengths.__getitem__, reverse=True):
+        one, other = sorted(heirs[list(pair)].tolist())
+        if one != other and areas.can_join(parts[one], parts[other], areas.lengths[pair]):
+            heirs[list(parts[other])] = one
+            parts[one] |= parts.pop(other)
+    return heirs[labels], len(heirs) - len(parts)
 
-    def differ(pair: Pair) -> bool:
-        shades = np.array([list((fills[label - 1] & 0xFFFFFF).to_bytes(3)) for label in pair])
+
+class _Areas:
+    """What lines of every colour enclose, and which kind of line lies between each two."""
+
+    def __init__(self, labels: Labels, coloured: Mask, fills: list[int]) -> None:
+        self.lengths, self._line_of = borders_along(labels, coloured)
+        self.sizes, self._fills = np.bincount(labels.ravel()), fills
+        rim = np.bincount(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
+        surrounding = int(rim.argmax()) if rim.max() > 0.9 * rim.sum() else 0
+        untouched = np.delete(self.sizes, [0, surrounding, *chain(*self._line_of)])
+        self._typical = float(np.median(untouched)) if len(untouched) else 0
+        # Where lines cross at a slant, opposite corners meet for a short way.
+        self._shortest = max(8, math.sqrt(self._typical) / 4)
+        self._inked: dict[int, set[int]] = defaultdict(set)
+        self._tinted: dict[int, set[int]] = defaultdict(set)
+        for (one, other), length in self.lengths.items():
+            is_tinted = (one, other) in self._line_of
+            if length >= (self._shortest if is_tinted else 8):
+                sides = self._tinted if is_tinted else self._inked
+                sides[one].add(other)
+                sides[other].add(one)
+
+    def crossed(self) -> Iterator[Pair]:
+        """The pairs that no border divides. One stretch can mislead, so a line is judged as a whole."""
+        lines = defaultdict(list)
+        for pair, line in self._line_of.items():
+            lines[line].append(pair)
+        for pairs in lines.values():
+            weights = [self.lengths[pair] for pair in pairs]
+            if np.average([self._both_whole(*self.sizes[list(p)]) for p in pairs], weights=weights) < 0.75:
+                is_border = np.average([*map(self._ends_ink, pairs)], weights=weights) > 0.7
+                yield from (p for p in pairs if not (self._differ(p) or (is_border and self._ends_ink(p))))
+
+    def can_join(self, one: set[int], other: set[int], length: int) -> bool:
+        sizes = [self.sizes[list(part)].sum() for part in (one, other)]
+        if any(self._inked[label] & other for label in one):
+            return False
+        if length < self._shortest:
+            return bool(min(sizes) < self._typical / 4)
+        return min(sizes) < 0.7 * self._typical or not self._both_whole(*sizes)
+
+    def _differ(self, pair: Pair) -> bool:
+        shades = np.array([list((self._fills[label - 1] & 0xFFFFFF).to_bytes(3)) for label in pair])
         return bool(np.ptp(shades, axis=0).max() > 24)
 
-    def ends_ink(pair: Pair) -> bool:
+    def _ends_ink(self, pair: Pair) -> bool:
         """A line of ink ends on a border, but runs on across a river that is none."""
-        return any(inked[one] & tinted[other] for one, other in (pair, pair[::-1]))
+        return any(self._inked[one] & self._tinted[other] for one, other in (pair, pair[::-1]))
 
-    def both_whole(pair: Pair) -> bool:
-        small, large = sorted(sizes[list(pair)])
-        return bool(small > 0.5 * typical and small + large > 1.6 * typical)
-
-    # Any one stretch can mislead, so a line is judged by all of its own.
-    joins = []
-    for pairs in lines.values():
-        if np.mean([*map(both_whole, pairs)]) < 0.75:
-            is_border = np.mean([*map(ends_ink, pairs)]) > 0.6
-            joins += [pair for pair in pairs if not (differ(pair) or (is_border and ends_ink(pair)))]
-    heirs = np.arange(len(sizes), dtype=np.int32)
-    for parts in nx.connected_components(nx.Graph(joins)):
-        heirs[list(parts)] = min(parts)
-    return heirs[labels], len(joins)
+    def _both_whole(self, one: int, other: int) -> bool:
+        return min(one, other) > 0.5 * self._typical and one + other > 1.6 * self._typical
 
 
 def borders_along(labels: Labels, lines: Mask) -> tuple[dict[Pair, int], dict[Pair, int]]:
