@@ -4,8 +4,9 @@ import shapely
 from shapely import Polygon, box
 
 from demesne.geo.coverage import touching_pairs
+from demesne.geo.generate import generate_world
 from demesne.geo.trace import grow, trace
-from demesne.geo.weld import weld
+from demesne.geo.weld import typical_width, weld
 from demesne.model import Refusal
 
 ROOK_PAIRS = {(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)}
@@ -101,6 +102,13 @@ def test_irregular_provinces_drawn_apart_regain_their_neighbours_and_no_others(s
     true = touching_pairs(cells)
     long = {(one, other) for one, other in true if cells[one].intersection(cells[other]).length > 35}
     assert long <= land_pairs(weld(shapely.buffer(cells, -margin), drawn=True), 36) <= true
+
+
+def test_shapes_simplified_one_by_one_regain_their_neighbours():
+    outlines = np.array([region.outline for region in generate_world(60, 1).regions])
+    width, true = typical_width(outlines), touching_pairs(outlines)
+    long = {pair for pair in true if shapely.intersection(*outlines[list(pair)]).length > width / 4}
+    assert long <= land_pairs(weld(shapely.simplify(outlines, width / 50), drawn=True), len(outlines)) <= true
 
 
 def test_a_city_state_smaller_than_the_tolerance_survives():

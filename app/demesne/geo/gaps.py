@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely import Polygon
+from shapely.errors import GEOSException
+from shapely.geometry.base import BaseGeometry
 
-from demesne.geo.coverage import polygonal, segments
+from demesne.geo.coverage import Outline, polygonal, segments
 
 WIDEST_BORDER = 0.2
 """As a share of a typical shape's width. Anything wider is water or waste, whatever its form."""
@@ -108,9 +111,27 @@ class Gaps:
         is_sound = shapely.is_valid(pieces)
         grown = self._shapes.copy()
         for owner, taken in _grouped(owners[is_sound], np.flatnonzero(is_sound)).items():
-            share = shapely.simplify(shapely.coverage_union_all(pieces[taken]), self._width * 1e-6)
-            grown[owner] = polygonal(grown[owner].union(shapely.make_valid(share, method="structure")))
+            share = shapely.simplify(_united(pieces[taken]), self._width * 1e-6)
+            whole = polygonal(grown[owner].union(shapely.make_valid(share, method="structure")))
+            grown[owner] = _without_slivers(whole, _STEP * self._width / 4)
         return grown
+
+
+def _united(pieces: NDArray[np.object_]) -> BaseGeometry:
+    try:
+        return shapely.coverage_union_all(pieces)
+    except GEOSException:
+        # Rounding makes the pieces of very flat triangles overlap, which only the slow way can unite.
+        return shapely.union_all(pieces)
+
+
+def _without_slivers(outline: Outline, width: float) -> Outline:
+    """Fill the holes between a shore and the triangles' straight sides, which would slow cleaning."""
+    parts = []
+    for part in shapely.get_parts(outline):
+        shell, *holes = shapely.get_rings(part)
+        parts.append(Polygon(shell, [hole for hole in holes if 2 * Polygon(hole).area > width * hole.length]))
+    return polygonal(shapely.union_all(parts))
 
 
 def _shores(shapes: NDArray[np.object_]) -> tuple[NDArray[np.object_], NDArray[np.intp]]:
