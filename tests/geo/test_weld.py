@@ -3,10 +3,10 @@ import pytest
 import shapely
 from shapely import Polygon, box
 
-from demesne.geo.coverage import touching_pairs
+from demesne.geo.coverage import touching_pairs, typical_width
 from demesne.geo.generate import generate_world
 from demesne.geo.trace import grow, trace
-from demesne.geo.weld import typical_width, weld
+from demesne.geo.weld import weld
 from demesne.model import Refusal
 
 ROOK_PAIRS = {(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)}

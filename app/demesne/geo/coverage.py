@@ -48,6 +48,10 @@ def polygonal(geometry: BaseGeometry) -> Outline:
     return polygons[0] if len(polygons) == 1 else MultiPolygon(polygons)
 
 
+def typical_width(outlines: NDArray[np.object_]) -> float:
+    return float(np.sqrt(np.median(shapely.area(outlines))))
+
+
 def rings(geometries: NDArray[np.object_]) -> Rings:
     points, owner = shapely.get_coordinates(geometries, return_index=True)
     continues = np.r_[False, owner[1:] == owner[:-1]][: len(owner)]

@@ -1,18 +1,16 @@
 """Turning shapes as people draw them, with gaps and overlaps, into a valid coverage."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
-from demesne.geo.coverage import Outline, polygonal, segments, touching_pairs
+from demesne.geo.coverage import Outline, polygonal, segments, touching_pairs, typical_width
 from demesne.geo.gaps import WIDEST_BORDER, Channel, Gaps
-from demesne.model import Refusal
+from demesne.geo.piles import cut_out, find_backdrops, find_piles, related_pairs
 
 FINE_TOLERANCE = 0.001
 """For maps whose neighbours already share vertices: it mends rounding and closes no strait."""
@@ -46,9 +44,9 @@ def weld(outlines: Sequence[Outline], tolerance: float | None = None, drawn: boo
     result.repaired = np.flatnonzero(~shapely.is_valid(shapes)).tolist()
     for index in result.repaired:
         shapes[index] = repaired(shapes[index])
-    result.duplicates, lying_on = _find_piles(shapes)
+    result.duplicates, lying_on = find_piles(shapes)
     shapes[result.duplicates] = Polygon()
-    result.backdrops = _backdrops(shapes, lying_on)
+    result.backdrops = find_backdrops(shapes, lying_on)
     shapes[result.backdrops] = Polygon()
 
     present = np.flatnonzero(~shapely.is_empty(shapes))
@@ -63,7 +61,7 @@ def weld(outlines: Sequence[Outline], tolerance: float | None = None, drawn: boo
         if afloat[1:] and welder.gap:
             shapes[afloat] = welder.welded(shapes[afloat], on_water=True)
             result.gaps_left = welder.gaps_left(afloat)
-        _cut_out(shapes, lying_on)
+        cut_out(shapes, lying_on)
         present = np.flatnonzero(~shapely.is_empty(shapes))
         shapes[present] = welder.welded(shapes[present])
         result.changed = welder.changed
@@ -76,79 +74,11 @@ def repaired(outline: Outline) -> Outline:
     return polygonal(shapely.make_valid(outline, method="structure", keep_collapsed=False))
 
 
-def typical_width(outlines: NDArray[np.object_]) -> float:
-    return float(np.sqrt(np.median(shapely.area(outlines))))
-
-
 def _suitable_tolerance(shapes: NDArray[np.object_]) -> float:
     found = segments(shapes.tolist())
     ends, across = found.ends, found.across
     lengths = np.hypot(ends[:, 2] - ends[:, 0], ends[:, 3] - ends[:, 1])
     return FINE_TOLERANCE if lengths[across >= 0].sum() > 0.15 * lengths.sum() else ROUGH_TOLERANCE
-
-
-def _find_piles(shapes: NDArray[np.object_]) -> tuple[list[int], dict[int, list[int]]]:
-    """The copies, and for each other shape the smaller ones that lie on it."""
-    areas = shapely.area(shapes)
-    duplicates: set[int] = set()
-    lying_on = defaultdict(list)
-    for under, over in piles(shapes):
-        if (areas[under], over) < (areas[over], under) or under in duplicates or over in duplicates:
-            continue
-        shared = shapes[under].intersection(shapes[over]).area
-        if shared > 0.9 * areas[under]:
-            duplicates.add(max(under, over))
-        elif shared > 0.5 * areas[over]:
-            lying_on[under].append(over)
-    return sorted(duplicates), {
-        under: [over for over in overs if over not in duplicates]
-        for under, overs in lying_on.items()
-        if under not in duplicates
-    }
-
-
-def _backdrops(shapes: NDArray[np.object_], lying_on: dict[int, list[int]]) -> list[int]:
-    """The shapes that others cover, but for scraps and the lines between them."""
-
-    def is_covered(shape: Outline, overs: NDArray[np.object_]) -> bool:
-        if shapely.area(overs).sum() < 0.6 * shape.area:
-            return False
-        rest = shape.difference(shapely.union_all(overs))
-        is_thin = 2 * rest.area < 0.75 * WIDEST_BORDER * typical_width(overs) * rest.length
-        return bool(rest.area < 0.1 * shape.area or (is_thin and len(overs) > 3))
-
-    return [
-        under for under, overs in lying_on.items() if overs[1:] and is_covered(shapes[under], shapes[overs])
-    ]
-
-
-def _cut_out(shapes: NDArray[np.object_], lying_on: dict[int, list[int]]) -> None:
-    uncut = shapes.copy()
-    for under, overs in lying_on.items():
-        if not uncut[under].is_empty:
-            shapes[under] = polygonal(uncut[under].difference(shapely.union_all(uncut[overs])))
-
-
-def piles(shapes: NDArray[np.object_], deepest: int = 8) -> list[tuple[int, int]]:
-    """Pairs of a shape and another whose middle lies in it."""
-    return _pairs(shapes, shapely.point_on_surface(shapes), "contains", deepest)
-
-
-def _pairs(
-    shapes: NDArray[np.object_],
-    others: NDArray[np.object_],
-    relation: Literal["contains", "intersects"],
-    most: int,
-) -> list[tuple[int, int]]:
-    """Refuses early if shapes average over `most` partners, because welding those would take hours."""
-    tree = shapely.STRtree(others)
-    pairs: list[tuple[int, int]] = []
-    for start in range(0, len(shapes), 64):
-        found = tree.query(shapes[start : start + 64], predicate=relation).T.tolist()
-        pairs += [(start + one, other) for one, other in found if start + one != other]
-        if len(pairs) > most * len(shapes) + 1000:
-            raise Refusal("Its shapes are piled on each other, where provinces lie side by side.")
-    return pairs
 
 
 @dataclass
@@ -165,7 +95,7 @@ class _Welder:
         welded = shapes
         touching = touching_pairs(shapes.tolist())
         if not shapely.coverage_is_valid(shapes, gap_width=self.gap):
-            _pairs(shapes, shapes, "intersects", most=16)
+            related_pairs(shapes, shapes, "intersects", most=16)
             welded = _cleaned(shapes, 0, snap=min(self.gap, ROUGH_TOLERANCE * self.width) / 4)
             welded = self._closed(Gaps(welded, self.width, self.gap), {-1: self.gap}, touching)
         if self.gap:

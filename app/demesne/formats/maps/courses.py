@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from shapely import LineString
 
 from demesne.geo.atlas import Crossing, Region
-from demesne.geo.coverage import segments, touching_pairs
-from demesne.geo.weld import typical_width
+from demesne.geo.coverage import segments, touching_pairs, typical_width
 from demesne.model import River
 
 Pair = tuple[int, int]

@@ -15,7 +15,7 @@ from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.terrain import names_water
 from demesne.formats.text import read_text
 from demesne.geo.atlas import Realm, Region
-from demesne.geo.weld import typical_width
+from demesne.geo.coverage import typical_width
 from demesne.model import Refusal
 
 _POSITION = re.compile(r"\(\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*\)")

@@ -149,7 +149,9 @@ class MapSource(QWidget):
         self.rows.addRow("Map", self.source)
         for text, widget, _ in self._shown_for:
             self.rows.addRow(text, widget)
-        controls = boxed(self.rows)
+        at_the_top = column(self.rows)
+        at_the_top.addStretch()
+        controls = boxed(at_the_top)
         controls.setFixedWidth(340)
         shown = column(self.preview, self.progress, self.notes)
         shown.setStretch(0, 1)

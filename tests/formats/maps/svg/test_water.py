@@ -53,6 +53,12 @@ def test_a_blue_page_is_a_sea_and_a_blue_realm_on_it_is_not(read, wrap):
     assert {(one - 1, other - 1) for one, other in found.pairs if one} == PAIRS
 
 
+def test_named_seas_show_which_paint_is_water_under_a_click_layer(read):
+    body = f"""<g id="background"><rect width="300" height="200" fill="wheat"/>
+        <path fill="khaki" d="M0 0h300v100H0z"/></g><g display="none">{six()}</g>"""
+    assert read("m.svg", svg(body + written(["North Sea", "Grey Sea", "Narrows"]))).seas == NAMES[:3]
+
+
 def test_a_group_of_seas_and_a_lake_on_the_land(read):
     body = f"""<g id="Land">{six()}</g><g id="sea_zones">{square(300)}{square(300, y=100)}</g>
         <g id="Lakes"><path id="Mere" d="M80 80h40v40H80z"/><path d="M20 20h2v2h-2z"/></g>"""

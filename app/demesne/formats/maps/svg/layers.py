@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from demesne.formats.maps.svg.figures import Figure, Group, Lettering, outlines_of
 from demesne.formats.maps.svg.naming import words
 from demesne.formats.maps.svg.water import is_blue, names_waters, said_to_be_water
-from demesne.geo.weld import typical_width
+from demesne.geo.coverage import typical_width
 from demesne.model import Refusal
 from demesne.model.names import did_you_mean, listed
 

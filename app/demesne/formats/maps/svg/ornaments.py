@@ -8,7 +8,8 @@ import shapely
 from demesne.formats.maps.svg.figures import Figure, outlines_of
 from demesne.formats.maps.svg.layers import is_ornament, tiling
 from demesne.formats.maps.svg.water import is_blue, said_to_be_water
-from demesne.geo.weld import piles, typical_width
+from demesne.geo.coverage import typical_width
+from demesne.geo.piles import piles
 
 
 def without_ornaments(figures: list[Figure], captions: dict[Figure, str]) -> tuple[list[Figure], set[Figure]]:

@@ -19,7 +19,7 @@ from demesne.model import Refusal
 from demesne.model.names import counted
 
 _SEA_LANES = re.compile(
-    r"\b((sea|ship|water) ?(route|lane|link|connection)s?|shipping|ferry|ferries|ports|harbou?rs)\b"
+    r"\b((sea|ship|water) ?(route|lane|link|connection)s?|lanes|shipping|ferry|ferries|ports|harbou?rs)\b"
 )
 
 

@@ -85,7 +85,8 @@ class Waters:
         self.by_word = {figure for figure in provinces if said[figure]}
         unsaid = [figure for figure in provinces if said[figure] is None]
         self.by_look = {figure for figure in unsaid if self._shows_water(figure)}
-        self.by_look |= self._by_colour(unsaid) or (set() if self.by_look else self._on_bare_page(unsaid))
+        self.by_look |= self._by_colour(unsaid) or self._like_named_seas(unsaid)
+        self.by_look = self.by_look or self._on_bare_page(unsaid)
         # Bare outlines on a blue page are not all water.
         if sum(not figure.fill for figure in self.by_look) > 0.75 * (len(provinces) - len(self.by_word)):
             self.by_look = set()
@@ -154,6 +155,13 @@ class Waters:
             is_pale and len(areas) > 2
         )
         return blue if all(map(_is_earthy, areas)) or (is_wide and blue_area > max(areas.values())) else set()
+
+    def _like_named_seas(self, unsaid: list[Figure]) -> set[Figure]:
+        """The unpainted figures that show the same paint, of any colour, as most that are known to be sea."""
+        unpainted = {figure: look.fill for figure, look in self._looks.items() if look is not figure}
+        seas = [fill for figure, fill in unpainted.items() if figure in self.by_word]
+        usual = {fill for fill, count in Counter(seas).items() if count > max(1, len(seas) / 2)}
+        return {figure for figure in unsaid if unpainted.get(figure) in usual}
 
     def _on_bare_page(self, unsaid: list[Figure]) -> set[Figure]:
         """Under a click layer that covers the page, the page is sea if only the land is painted on it."""
