@@ -64,9 +64,9 @@ def numbered_lines(text: str, first: int) -> list[Line]:
     lines = []
     for number, (whole, kept) in enumerate(zip(written, without_struck(written), strict=True), first):
         seen, struck = _INVISIBLE.sub("", kept).replace("\xa0", " ").strip(), kept != whole
-        tabs = len(whole) - len(whole.lstrip("\t"))
+        indent = whole.removesuffix(whole.lstrip())
         seen = re.sub(" {2,}", " ", seen) if struck else seen
-        lines.append(Line(number, seen, whole.strip() if seen or struck else "", tabs, struck))
+        lines.append(Line(number, seen, whole.strip() if seen or struck else "", indent, struck))
     return lines
 
 

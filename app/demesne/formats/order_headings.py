@@ -79,9 +79,12 @@ class Heading:
         self._gap = 0
         self._first: tuple[int, bool] | None = None
         """Of the first order under the labels: the gap above it, and whether it has a bullet."""
+        self._list_depth: int | None = None
+        """The labels' own indent, if they are an item of a list with the orders nested in it."""
 
-    def open(self, labels: Labels) -> None:
+    def open(self, labels: Labels, line: Line) -> None:
         self.labels, self._gap, self._first = labels.under(self.labels), 0, None
+        self._list_depth = len(line.indent) if _BULLET.match(line.text) else None
 
     def end(self, round_too: bool = False) -> None:
         self.labels = Labels(0 if round_too else self.labels.round)
@@ -93,9 +96,13 @@ class Heading:
         """A gap after the first order ends all but the round, unless every line has such a gap."""
         gap, self._gap = self._gap, 0
         bulleted, self.in_doubt = bool(_BULLET.match(line.text)), False
+        beside_labels = bulleted and self._list_depth == len(line.indent)
         if self._first is None:
             self._first = gap, bulleted
-        elif gap and (not self._double_spaced or gap > self._first[0] or bulleted != self._first[1]):
+            self._list_depth = None if beside_labels else self._list_depth
+            return
+        spacing = self._double_spaced and gap <= self._first[0] and bulleted == self._first[1]
+        if beside_labels or (gap and not spacing):
             self.end()
         else:
             self.in_doubt = bool(gap) and self._evenly_spaced and not bulleted

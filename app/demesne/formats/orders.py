@@ -146,11 +146,13 @@ class _Reader:
             self._pass(line, HEADER)
 
     def _takes_table(self, line: Line) -> bool:
-        if columns := read_columns("\t" * line.tabs + line.text):
+        cells = line.indent.strip(" ") + line.text  # A tab at the start is an empty cell.
+        if columns := read_columns(cells):
             self._columns = columns
             self._pass(line, HEADER)
             return True
-        if (row := read_row("\t" * line.tabs + line.text, self._columns)) is None:
+        if (row := read_row(cells, self._columns)) is None:
+            self._columns = self._columns if self._above and self._above.written else []
             return False
         if row.regent and not line.text.startswith("#"):
             self._speaker.name(row.regent, line.number)
@@ -195,11 +197,11 @@ class _Reader:
             self._speaker.name(name, line.number)
             self._start_afresh()
         elif text and not words and not line.ends_struck:
-            self._open_heading(labels)
+            self._open_heading(labels, line)
         elif line.role == SIGNATURE and not text.endswith(":"):
             return False
         elif self._is_lieutenant(name := named_in_heading(text)):
-            self._open_heading(Labels(kind="lieutenant", agent=name))
+            self._open_heading(Labels(kind="lieutenant", agent=name), line)
         elif (name != text or not self._strict) and (named := self._regents(name)):
             self._speaker.choose(named)
             self._start_afresh()
@@ -221,7 +223,7 @@ class _Reader:
     def _take_words(self, line: Line, text: str, labels: Labels, words: str) -> None:
         written = self._written(line.number, text, labels.under(self._heading.labels), words)
         if not written.draft and labels != Labels() and names_action(self._game, words):
-            self._open_heading(replace(labels, action=words.rstrip(":")))
+            self._open_heading(replace(labels, action=words.rstrip(":")), line)
             self._bare_heading = replace(written, problem=f"No order follows this heading. {written.problem}")
         elif (
             not written.draft
@@ -302,9 +304,9 @@ class _Reader:
         if not self._strict or role == STRUCK:
             self._found.append(self._line(line.number, line.written, passed=role))
 
-    def _open_heading(self, labels: Labels) -> None:
+    def _open_heading(self, labels: Labels, line: Line) -> None:
         self._close_heading()
-        self._heading.open(labels)
+        self._heading.open(labels, line)
 
     def _start_afresh(self) -> None:
         self._close_heading()

@@ -33,6 +33,7 @@ def test_samples_however_they_are_saved(read, name):
     content = (Path(__file__).parent / "samples" / f"{name}.eml").read_bytes().replace(b"\r\n", b"\n")
     assert read(content) == SAMPLES[name]
     assert read(content.replace(b"\n", b"\r\n"), "source.txt") == SAMPLES[name]
+    assert read(content.replace(b"\n", b"\r")) == SAMPLES[name]
     assert read(content.decode().encode("utf-16")) == SAMPLES[name]
 
 
@@ -55,12 +56,20 @@ def test_flowed_text_is_joined(read, options, body, orders):
     [
         *(("us-ascii", "utf-8"), ("ISO-8859-1", "utf-8"), ("utf-8", "cp1252"), ("iso-8859-1", "cp1252")),
         *(("unknown-8bit", "cp1252"), ("elvish", "utf-8"), ("utf8", "utf-8-sig"), ('""', "utf-8")),
-        *(("x-mac-roman", "mac-roman"), ("GB18030", "gb18030"), ("cp-850", "utf-8")),
+        *(("x-mac-roman", "mac-roman"), ("GB18030", "gb18030"), ("iso-8859-15", "utf-8")),
+        ("utf-7", "utf-7"),
     ],
 )
 def test_a_wrong_or_odd_charset_label_does_no_harm(read, label, encoding):
     body = "Hi,\n• Declare war on Zoë\n".encode(encoding)
     assert read(source(f"text/plain; charset={label}", body)) == ["Declare war on Zoë"]
+
+
+def test_stray_bytes_and_padding_do_no_harm(read):
+    assert read(source("text/plain; charset=utf-8", f"• {LAW}\nCheers, “Ann” ".encode() + b"\xff")) == [LAW]
+    padded = "text/plain\nContent-Transfer-Encoding: quoted-printable "
+    assert read(source(padded, b"Rule law in A= \nlder")) == [LAW]
+    assert read(source("text/plain", LAW.encode(), sender="Smith, Ann. [x] <wirt@example.org>;")) == [LAW]
 
 
 def test_the_html_is_read_and_not_a_plain_copy_that_lost_its_striking(read, mail):

@@ -85,6 +85,7 @@ def test_what_each_mail_program_writes(read, mail, client):
         ("<blockquote>{}", "quoted"),
         ("<blockquote style='border:none;border-left:solid #ccc 1.0pt;margin:0'>{}", "quoted"),
         ("<div class='gmail_quote'>{}</div>", "quoted"),
+        ("<div style='border-left:1px solid #ccc'>{}</div>", "quoted"),
     ],
 )
 def test_what_is_struck_hidden_or_quoted_is_named_and_not_read(read, lines, mail, html, passed):
@@ -98,6 +99,8 @@ def test_what_is_struck_hidden_or_quoted_is_named_and_not_read(read, lines, mail
     [
         "<div style='font-size:0'><span style='font-size:14px'>{}</span></div>",
         "<style>.a {{display:none}} @media print {{p {{display:none}}}}</style><p class=a style='display:block'>{}",
+        "<blockquote style='margin:0 0 0 40px;border:medium'><blockquote style='margin-left:40px'>{}",
+        "<div style='border:1px solid black'>{}</div>",
         "<title>Disband unit 1</title><!-- Disband unit 2 -->{}<script>Disband unit 3</script>",
         "<div style='display:none'>&zwnj;&nbsp;</div>\u200b{}",
     ],
@@ -114,6 +117,8 @@ def test_what_is_shown_is_read(read, mail, html):
         ("<p>Realm action:</p><ul><li>{}</li></ul><p>{}</p>", ""),
         ("<div>Realm action:<ol><li>{}<li>{}</ol></div>", REALM),
         ("Realm action:<br>{}<br><br>{}", ""),
+        ("<ul><li>Realm action:<ul><li>{}</ul><li>{}</ul>", ""),
+        ("<ul><li>Realm action:<li>{}<li>{}</ul>", REALM),
         ("<div>Realm action:<br></div><div>{}<br></div><div>{}<br></div>", REALM),
         (
             "<p class=MsoNormal>Realm action:<p class=MsoNormal>{}<p class=MsoNormal>&nbsp;<p class=MsoNormal>{}",
@@ -139,6 +144,10 @@ def test_a_label_reaches_as_far_as_it_looks_to(read, mail, html, second):
             [f"{LAW}{REALM}, round 2", f"{GUILD}, round 2"],
         ),
         (f"<tr><td>Round 3<td>{LAW}<br>{GUILD}", [f"{LAW}, round 3", f"{GUILD}, round 3"]),
+        (
+            f"<tr><th>Order<th>Notes<tr><td>{LAW}<td>One<br>Two<tr><td>{GUILD}<br>{TEMPLE}<td>One<br>Two",
+            [LAW, GUILD, TEMPLE],
+        ),
         (f"<tr><td>1.<td>{LAW}<tr><td>2<td>{GUILD}", [LAW, GUILD]),
         (f"<tr><th>Regent<th>Order<tr><td>Wirt<td>{LAW}<tr><td>Bensien<td>{GUILD}", [LAW, "?"]),
         (f"<tr><th>#<th>Order<th>Condition<tr><td>1<td>{LAW}<td>only in spring", ["?"]),
@@ -146,3 +155,16 @@ def test_a_label_reaches_as_far_as_it_looks_to(read, mail, html, second):
 )
 def test_a_tables_columns_say_when_and_by_whom(read, mail, rows, orders):
     assert read(mail(f"<table>{rows}</table>", "html")) == orders
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div class=gmail_quote><div class=gmail_attr>---------- Forwarded message ---------<br>{}</div><br>{}",
+        "<div class=protonmail_quote>------- Forwarded Message -------<br>{}<br><blockquote class=protonmail_quote type=cite>{}",
+        "Begin forwarded message:<br><br><blockquote type=cite>{}</blockquote><blockquote type=cite>{}",
+    ],
+)
+def test_a_forwarded_mail_is_no_quotation(read, mail, html):
+    headers = "<b>From:</b> Bo &lt;bensien@example.org&gt;<br><b>Date:</b> Monday<br>"
+    assert read(mail(html.format(headers, LAW), "html", sender="gm@example.org")) == [f"Bensien: {LAW}"]

@@ -145,6 +145,7 @@ def test_part_of_a_sentence_or_a_signature_is_no_order(from_ann, body, orders):
             (f"{heading}\n{LAW}", [f"{LAW}, round 2"])
             for heading in ("_Round 2_", "== Round 2 ==", "## Round 2")
         ),
+        (f"{LAW},\nbid 2 RP\n{GUILD}\n  by Dan", [f"{LAW}, bid 2 RP", f"{GUILD}, by Dan"]),
         (f"*Round 2:* {LAW}", [f"{LAW}, round 2"]),
         *(
             (f"{heading}\n{LAW}", [f"{LAW}, by Dan"])

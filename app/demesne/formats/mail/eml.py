@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email import errors, message_from_bytes
+from email.headerregistry import BaseHeader, HeaderRegistry, UnstructuredHeader
 from email.message import MIMEPart
 from email.policy import default
 from typing import cast
@@ -28,7 +29,11 @@ _MAILBOX_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", re.MUL
 _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
 _TEXT_FILES = (".txt", ".text", ".md")
 _SIGNATURES = re.compile(r".*/(?:x-)?(?:pkcs7-signature|pgp-signature|pgp-keys|vcard)")
-_OFTEN_MISLABELLED = ("utf-8", "windows-1252")
+_UNKNOWN_TO_BROWSERS = ("utf-7", "unicode-1-1-utf-7", "cp437", "ibm437", "cp850", "ibm850", "cp852", "ibm852")
+_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\r?\n")
+# Parsed as an address, a sender with a stray comma or bracket would come out as nobody.
+_HEADERS = HeaderRegistry()
+_HEADERS.map_to_type("from", cast(type[BaseHeader], UnstructuredHeader))
 
 
 def has_mime_headers(content: bytes) -> bool:
@@ -40,6 +45,8 @@ def mail_text(content: bytes, name: str) -> str:
     """The sender, the subject, the body and then what is attached. A mailbox gives each of its mails."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = decode_text(content, name).encode()
+    if b"\n" not in content:
+        content = content.replace(b"\r", b"\n")
     if max(content.count(b"\n"), content.count(b"\r")) > _MOST_LINES:
         raise Refusal(f"{name} is longer than the limit of {_MOST_LINES:,} lines for a mail's source.")
     content = content.removeprefix(codecs.BOM_UTF8).lstrip()
@@ -52,7 +59,9 @@ def mail_text(content: bytes, name: str) -> str:
 
 
 def _parsed(source: bytes) -> MIMEPart:
-    mail = message_from_bytes(source, policy=default)
+    if b"quoted-printable" in source.lower():
+        source = _PADDED_SOFT_BREAK.sub(b"=\n", source)
+    mail = message_from_bytes(source, policy=default.clone(header_factory=_HEADERS))
     if not mail.keys():
         raise Refusal("it has no headers")
     return mail
@@ -129,6 +138,8 @@ def _file_name(part: MIMEPart) -> str:
 
 
 def _content(part: MIMEPart) -> bytes:
+    if transfer := part.get("Content-Transfer-Encoding"):
+        part.replace_header(transfer.name, transfer.cte)  # With a space after it, it would go unrecognised.
     content = part.get_payload(decode=True)
     if not isinstance(content, bytes) or any(isinstance(defect, _CUT_SHORT) for defect in part.defects):
         raise Refusal("it is cut short. Save it again")
@@ -137,6 +148,8 @@ def _content(part: MIMEPart) -> bytes:
 
 def _text(part: MIMEPart) -> str:
     text = _decoded(_content(part), part.get_content_charset(""))
+    if "\0" in text.rstrip("\0\r\n"):
+        raise Refusal("its text is damaged")
     if part.get_content_subtype() == "html":
         return html_text(text)
     if str(part.get_param("format")).lower() == "flowed":
@@ -145,8 +158,12 @@ def _text(part: MIMEPart) -> str:
 
 
 def _decoded(content: bytes, label: str) -> str:
-    """Labels mean what they do to a browser. Western or unknown ones say no more than a file's name does."""
-    encoding = webencodings.lookup(label)
-    if encoding is None or encoding.name in _OFTEN_MISLABELLED:
-        return decode_text(content, "its text")
-    return str(webencodings.decode(content, encoding)[0])
+    """Labels mean what they do to a browser. They are often wrong about UTF-8, which speaks for itself."""
+    as_utf8 = content.decode(errors="replace")
+    beyond_ascii = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
+    if beyond_ascii > 2 * as_utf8.count("\ufffd"):
+        return as_utf8.removeprefix("\ufeff")
+    if label in _UNKNOWN_TO_BROWSERS:
+        return content.decode(label, "replace")
+    encoding = webencodings.lookup(label) or webencodings.UTF8
+    return str(webencodings.decode(content, "windows-1252" if encoding.name == "utf-8" else encoding)[0])

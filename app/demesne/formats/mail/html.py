@@ -11,12 +11,14 @@ from cssselect2 import ElementWrapper
 
 from demesne.formats.mail.markers import Marker, disarmed
 from demesne.formats.mail.styles import Element, Look, Styles, has_margin, is_quotation
+from demesne.formats.order_tables import read_columns
 from demesne.model import Refusal
 
 MAX_TAGS = 50_000
 
 _NOT_TEXT = {"head", "style", "script", "title", "template"}
 _BULLET = "• "
+_INDENT = "  "
 
 
 def html_text(html: str) -> str:
@@ -41,6 +43,7 @@ class _Page:
         """The line so far: whether each piece is struck, and its text."""
         self._bullet = ""
         self._margin = False
+        self._columns: list[str] = []
         self._spanning: dict[int, tuple[int, list[str]]] = {}
         """By column, cells that reach down into later rows: into how many, and their lines."""
 
@@ -58,7 +61,10 @@ class _Page:
         elif tag == "br":
             self._end_line(even_if_empty=True)
         elif style.get("mso-list") == "ignore":
-            self._bullet = _BULLET  # Word writes out its bullets, as letters of a symbol font.
+            # Word writes out its bullets, as letters of a symbol font, and has no lists to nest.
+            styles = (above.etree_element.get("style", "") for above in element.ancestors)
+            level = re.search(r"mso-list: ?\w+ level(\d)", " ".join(styles))
+            self._bullet = _INDENT * int(level[1] if level else 1) + _BULLET
         elif style.get("display", "inline").startswith(("inline", "contents")):
             self._add_children(element, look)
         else:
@@ -70,7 +76,13 @@ class _Page:
         if quoted:
             self._add_lines([f"> {line}" for line in self._apart(element, look)])
         elif element.local_name == "tr":
-            self._add_lines(_row(self._cells(element, look)))
+            cells = self._cells(element, look)
+            self._columns = read_columns("|".join(map(" ".join, [[], *cells, []]))) or self._columns
+            self._add_lines(_row(cells, self._columns))
+        elif element.local_name in ("ol", "ul"):
+            self._add_lines([line and _INDENT + line for line in self._apart(element, look)])
+        elif element.local_name == "table":
+            self._add_lines(self._apart(element, look))
         elif element.local_name == "li":
             self._bullet = _BULLET
             self._add_children(element, look)
@@ -144,15 +156,13 @@ def _struck(text: str) -> str:
     return f"{' ' * text[:1].isspace()}~~{words}~~{' ' * text[-1:].isspace()}" if words else text
 
 
-def _row(cells: list[list[str]]) -> list[str]:
-    """A cell of several lines gives a row for each. A table that only lays out the page gives its lines."""
-    filled = [[line for line in cell if line] for cell in cells]
-    tall = [cell for cell in filled if len(cell) > 1]
+def _row(cells: list[list[str]], columns: list[str]) -> list[str]:
+    """A cell of several orders gives a row for each. A table that only lays out the page gives its lines."""
+    filled = [[line.strip() for line in cell if line] for cell in cells]
     nested = any(line.startswith(("|", ">")) for cell in filled for line in cell)
-    if len(cells) < 2 or len(tall) > 1 or nested or (tall and sum(map(bool, filled)) == 1):
+    if len(cells) < 2 or nested or (not columns and sum(map(bool, filled)) < 2):
         return [line for cell in cells for line in cell]
-    rows = (
-        [cell[min(at, len(cell) - 1)].replace("|", "/") if cell else "" for cell in filled]
-        for at in range(max(map(len, filled)))
-    )
-    return [f"| {' | '.join(row)} |" for row in rows]
+    at = min(columns.index("order") if columns else len(cells), len(cells) - 1)
+    whole = ["; ".join(cell) for cell in filled]
+    rows = ([*whole[:at], order.removeprefix(_BULLET), *whole[at + 1 :]] for order in filled[at] or [""])
+    return [f"| {' | '.join(cell.replace('|', '/') for cell in row)} |" for row in rows]

@@ -17,7 +17,9 @@ class Marker(StrEnum):
     ACCEPTED = "Accepted for"
 
     def line(self, about: str) -> str:
-        return f"[{self}: {' '.join(about.split())}]"
+        words = " ".join(about.split())
+        # A sender's address and a file's extension come last.
+        return f"[{self}: {words if len(words) < 300 else f'{words[:150]}…{words[-150:]}'}]"
 
 
 _MARKED = re.compile(rf"\[({'|'.join(Marker)}): (.*)\]")
@@ -25,7 +27,7 @@ _MARKED = re.compile(rf"\[({'|'.join(Marker)}): (.*)\]")
 
 def read_marker(text: str) -> tuple[Marker | None, str]:
     """The line's marker, if it is one, and what it is about."""
-    found = _MARKED.fullmatch(text.strip())
+    found = _MARKED.fullmatch(text.strip()) if "[" in text else None
     return (Marker(found[1]), found[2]) if found else (None, "")
 
 

@@ -30,8 +30,7 @@ class Line(NamedTuple):
     text: str
     """Without what is struck out."""
     written: str
-    tabs: int = 0
-    """How many it starts with, which in a table are empty cells."""
+    indent: str = ""
     struck: bool = False
     """Whether any of it is struck out."""
     role: str = ""
@@ -146,7 +145,7 @@ class _Splitter:
         self._take(HEADER, 2 if below else 1)
 
     def _take_text(self, text: str) -> None:
-        ahead = self._ahead()
+        ahead = [] if text.startswith(">") else self._ahead()
         if self._in_forum_quote():
             self._take(QUOTED)
         elif text.startswith(">"):

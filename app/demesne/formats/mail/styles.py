@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import cssselect2
 import tinycss2
 from tinycss2.color3 import parse_color
+
+from demesne.formats.mail.quoting import opens_forward
 
 Element = Any
 """A `cssselect2.ElementWrapper`."""
@@ -30,6 +33,13 @@ _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
 _TINY = re.compile(rf"{_ZERO.pattern}|(?:1|0?\.\d+)(?:px|pt)")
 _QUOTE_CLASS = re.compile(r"(?:gmail|protonmail|tutanota)_quote\b|yahoo_quoted")
 _FAINTEST = 0.03
+_SYNONYMS = {
+    "text-decoration-line": ["text-decoration"],
+    "background-color": ["background"],
+    "border-left-style": ["border-left"],
+    "border-style": ["border-left", "border-right"],
+    "border": ["border-left", "border-right"],
+}
 
 
 class Styles:
@@ -41,7 +51,7 @@ class Styles:
 
     def of(self, element: Element) -> Style:
         declared = [one for matcher in self._matchers for *_, rule in matcher.match(element) for one in rule]
-        declared += _declarations(element.etree_element.get("style", ""))
+        declared += _own_style(element.etree_element.get("style", ""))
         attributes = {"color": "color", "bgcolor": "background"}
         style = {attributes[key]: value for key, value in element.etree_element.items() if key in attributes}
         return style | {name: value for _, name, value in sorted(declared, key=lambda one: one[0])}
@@ -92,16 +102,31 @@ def has_margin(style: Style, side: str) -> bool:
 
 
 def is_quotation(element: Element, style: Style) -> bool:
-    classed = bool(_QUOTE_CLASS.search(element.etree_element.get("class", "")))
+    node = element.etree_element
+    classed = bool(_QUOTE_CLASS.search(node.get("class", "")))
+    if _is_forward(element) or ("protonmail_quote" in element.classes and _is_forward(element.parent)):
+        return False
+    barred = _has_border(style, "left") and not _has_border(style, "right")
     if element.local_name != "blockquote":
         # Around a blockquote, such an element also holds the answers that are written between its lines.
-        return classed and element.etree_element.find(".//blockquote") is None
-    if classed or element.etree_element.get("type", "").lower() == "cite":
+        return (classed and node.find(".//blockquote") is None) or (barred and element.local_name == "div")
+    if classed or barred or node.get("type", "").lower() == "cite":
         return True
     # The Indent button makes a blockquote too, and takes away its bar or its margins.
-    if bar := style.get("border-left"):
-        return not any(word == "none" or _ZERO.fullmatch(word) for word in bar.split())
-    return has_margin(style, "top") or has_margin(style, "bottom")
+    unbarred = "border-left" in style or style.get("margin-left") == "40px"
+    return not unbarred and (has_margin(style, "top") or has_margin(style, "bottom"))
+
+
+def _is_forward(element: Element) -> bool:
+    """Mail programs give a forwarded mail the class of a quoted one."""
+    if element.local_name != "div" or not _QUOTE_CLASS.search(element.etree_element.get("class", "")):
+        return False
+    return opens_forward(next(filter(str.strip, element.etree_element.itertext()), "").strip())
+
+
+def _has_border(style: Style, side: str) -> bool:
+    words = style.get(f"border-{side}", "").split()
+    return not {"solid", "dotted", "dashed", "double"}.isdisjoint(words) and not _ZERO.fullmatch(words[0])
 
 
 def _is_removed(style: Style) -> bool:
@@ -114,6 +139,7 @@ def _is_removed(style: Style) -> bool:
     return undisplayed or clipped or off_the_page or is_zero("opacity")
 
 
+@lru_cache(maxsize=256)
 def _colour(value: str) -> Colour | None:
     colours = map(parse_color, tinycss2.parse_component_value_list(value))
     return next((colour for colour in colours if isinstance(colour, tuple)), None)
@@ -140,10 +166,13 @@ def _rules(sheet: Any) -> Iterator[Any]:
             yield from _rules(rule.content) if _written(rule.prelude) in screens else ()
 
 
+@lru_cache(maxsize=256)
+def _own_style(attribute: str) -> tuple[tuple[bool, str, str], ...]:
+    return tuple(_declarations(attribute))
+
+
 def _declarations(block: Any) -> Iterator[tuple[bool, str, str]]:
     """Whether each is important, its name and its value, with one name for each thing that matters here."""
-    synonyms = {"text-decoration-line": "text-decoration", "background-color": "background"}
-    synonyms |= {"border": "border-left", "border-left-style": "border-left", "border-style": "border-left"}
     for one in tinycss2.parse_blocks_contents(block):
         if one.type != "declaration" or not (value := _written(one.value)):
             continue
@@ -152,7 +181,8 @@ def _declarations(block: Any) -> Iterator[tuple[bool, str, str]]:
             yield one.important, "margin-top", sides[0]
             yield one.important, "margin-bottom", sides[2 if len(sides) > 2 else 0]
         else:
-            yield one.important, synonyms.get(one.lower_name, one.lower_name), value
+            names = _SYNONYMS.get(one.lower_name, [one.lower_name])
+            yield from ((one.important, name, value) for name in names)
 
 
 def _written(tokens: list[Any]) -> str:

@@ -5,6 +5,7 @@ import re
 _SHORTEST_WRAPPED = 55
 """Mail programs break lines, but none shorter than this."""
 _LONGEST_WRAPPED = 100
+_CLAUSE = re.compile(r"\(?(?:by|bid|bidding|in round|as a realm|supported by)\b", re.IGNORECASE)
 _UNFINISHED = re.compile(
     r"(?:\b(?:not|never|cannot|to|will|shall|would|might|may|could|should|if|unless|or|than)|n['’]t)$",
     re.IGNORECASE,
@@ -12,7 +13,8 @@ _UNFINISHED = re.compile(
 
 
 def may_run_on(above: str, below: str) -> bool:
-    return bool(below) and (len(above) >= _SHORTEST_WRAPPED or runs_on(above, below))
+    clause = bool(_CLAUSE.match(below))
+    return bool(below) and (clause or len(above) >= _SHORTEST_WRAPPED or runs_on(above, below))
 
 
 def runs_on(above: str, below: str) -> bool:
