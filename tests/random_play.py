@@ -1,22 +1,70 @@
 """Random legal orders for any ruleset, drawn from what its menus and forms would offer."""
 
 from decimal import Decimal
+from functools import cache
 from random import Random
 
 from demesne.campaign.founding import found
-from demesne.engine import Amount, Flag, Money, Ref, Spot, Text
+from demesne.engine import ActiveEffect, Amount, Flag, Game, Money, Offer, Ref, Spot, Text
+from demesne.engine.agreements import Fealty
 from demesne.engine.planning import quote_drafts
 from demesne.engine.turn import play
 from demesne.geo.generate import generate_world
-from demesne.model import Order
-
-_TRIES = 3
+from demesne.model import Order, World
+from demesne.model.integrity import faults
 
 
 def generated(ruleset, provinces=30, seed=1):
     game, _ = found("Test", ruleset, seed, generate_world(provinces, seed), populated=True)
     game.accepts_proposals = True
     return game
+
+
+def played_game(ruleset, seed=1):
+    """A fresh copy of a small world after some turns in which rich regents have tried everything."""
+    played = _played(ruleset, seed)
+    world = World(played.world.tables.values())
+    return accepting(Game(world, played.ruleset))
+
+
+def accepting(game):
+    game.accepts_proposals = True
+    return game
+
+
+@cache
+def _played(ruleset, seed):
+    game = generated(ruleset, 20, seed)
+    for regent in game.world.regents:
+        game.world.update(regent, player="Someone" * (regent.id % 2))
+        game.receive(
+            regent.id, {resource.id: Decimal(300) for resource in game.ruleset.resources}, "Windfall"
+        )
+    play_at_random(game, turns=4, tries=25, seed=seed)
+    return game
+
+
+def assert_no_reference_dangles(game):
+    """And every trait is declared, with its type."""
+    world = game.world
+    assert not list(faults(world, (row for table in world.tables.values() for row in table)))
+    effects = ActiveEffect.all(game)
+    assert len(effects) == len(world.effects)
+    for effect in effects:
+        assert effect.describe(game)
+        for declared in (effect, game.action_of(effect.order)) if isinstance(effect, Offer) else (effect,):
+            for name, param in declared.params().items():
+                if isinstance(param, Ref):
+                    param.check(game, getattr(declared, name))
+    for kind, fields in game.ruleset.fields.items():
+        params = {field.name: field.param for field in fields}
+        for thing in world.tables[kind.table]:
+            for name, value in thing.traits.items():
+                params[name].check(game, value)
+    for regent in world.regents:
+        assert [oath.partner for oath in Fealty.all(game, regent=regent.id)] == [regent.liege] * bool(
+            regent.liege
+        )
 
 
 def play_at_random(game, turns, tries=8, seed=1):
@@ -36,15 +84,20 @@ def play_at_random(game, turns, tries=8, seed=1):
 
 def random_order(game, random, regent, action):
     """A draft of the action with a quote that allows it, or None if a few tries find none."""
+    quotes = quote_drafts(game, random_drafts(game, random, regent, action))
+    return next((quoted for quoted in quotes if quoted.quote.ok), None)
+
+
+def random_drafts(game, random, regent, action, tries=3):
     drafts = []
-    for _ in range(_TRIES):
+    for _ in range(tries):
         spot = None if action.on == "regent" else _spot(game, random, regent)
         if offers := list(action.offers(game, regent, spot)):
             args = _completed(game, random, regent, action, random.choice(offers), spot)
             drafts.append(
                 Order(regent=regent, action=action.id, args=args, **_extras(game, random, regent, action))
             )
-    return next((quoted for quoted in quote_drafts(game, drafts) if quoted.quote.ok), None)
+    return drafts
 
 
 def _spot(game, random, regent):

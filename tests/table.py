@@ -17,7 +17,8 @@ from demesne.engine.dice import MiddlingRoller
 from demesne.engine.naming import find
 from demesne.engine.planning import enqueue, quote_draft
 from demesne.engine.records import create, fields_of, revise
-from demesne.engine.turn import play, rule
+from demesne.engine.rulings import file_answer
+from demesne.engine.turn import play
 from demesne.formats.order_line import read_order
 from demesne.geo.coverage import set_outlines
 from demesne.model import Answer, Character, Holding, Province, Regent, Route, Settings, Unit, World
@@ -110,7 +111,7 @@ class Table:
         self.game.dice = ScriptedDice(dice)
         play(self.game, until)
         for answer in answers:
-            rule(self.game, answer if isinstance(answer, Answer) else Answer(answer))
+            file_answer(self.game.world, answer if isinstance(answer, Answer) else Answer(answer))
             play(self.game, until)
 
     def records(self):

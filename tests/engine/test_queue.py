@@ -1,7 +1,8 @@
 import pytest
 
 from demesne.engine.planning import quote_queue
-from demesne.engine.turn import play, rule
+from demesne.engine.rulings import file_answer
+from demesne.engine.turn import play
 from demesne.formats.order_line import Unreadable
 from demesne.model import Answer
 from table import Table, state
@@ -86,7 +87,7 @@ def test_stepping_and_pausing_end_where_playing_at_once_does(table):
     steps = 0
     while table.game.turn == 1:
         if table.world.clock.ruling:
-            rule(table.game, Answer(0))
+            file_answer(table.game.world, Answer(0))
         play(table.game, "step")
         steps += 1
     assert steps > 5

@@ -3,7 +3,8 @@ from hashlib import blake2b
 
 from demesne.engine import Dice
 from demesne.engine.dice import Roller
-from demesne.engine.turn import EachRegent, play, rule
+from demesne.engine.rulings import file_answer
+from demesne.engine.turn import EachRegent, play
 from demesne.model import Answer
 from table import Table
 
@@ -18,7 +19,7 @@ def test_a_phase_that_stops_for_rulings_deals_with_each_regent_once():
     for done, gold in (((1,), 20), ((1, 2), 300)):
         play(table.game)
         assert table.world.clock.done == done
-        rule(table.game, Answer(gold))
+        file_answer(table.game.world, Answer(gold))
     play(table.game)
     assert [table.funds(name) for name in ("Wirt", "Bensien", "Duke")] == [101, 120, 400]
     assert (table.game.turn, table.world.clock.done) == (2, ())

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 from demesne.engine.planning import enqueue
 from demesne.engine.turn import play
 from demesne.formats.order_line import read_order
@@ -141,7 +141,7 @@ def test_a_false_flag_looks_like_the_real_thing(publish):
 def test_a_view_keeps_nothing_private_of_others(table):
     table.lieutenant("Bensien", "Dan", province="Cedar", level=5)
     table.order("Bensien", "Rule guild in Alder, bid 2 RP")
-    view = known_game(table.game, 1).world
+    view = View(table.game, 1).world
     assert (view.regents[2].treasury, list(view.orders), view.settings.seed) == ({}, [], 0)
     assert list(view.characters) == [Character(id=1, regent=2, name="Dan")]
     assert {line.regent for line in view.ledger} == {1}

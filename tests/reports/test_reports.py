@@ -39,7 +39,7 @@ def test_a_regents_page_has_the_results_accounts_forces_findings_and_next_orders
         f"Balance {table.funds('Wirt').normalize():f}",
         "Alder Law 3",
         "Alder 1 Infantry",
-        "Spies on Birch, turn 1",
+        "Spies in Birch, turn 1",
         "Road from Alder to Damson: ",
         "Domain action 3",
         "Regent: Wirt",
@@ -129,7 +129,9 @@ def test_any_name_stays_text_in_pages_and_mail(table, publish, name):
 
 def test_a_chat_post_says_how_much_it_leaves_out_and_mentions_nobody(table, publish):
     for number in range(60):
-        table.game.log(f"@everyone hears rumour number {number}, which is a long one.", public=True)
+        table.game.tell(
+            "rumour", f"@everyone hears rumour number {number}, which is a long one.", public=True
+        )
     post = publish(table.game, "txt")["public.txt"].decode()
     assert len(post) <= 2000
     assert f"and {60 - post.count('rumour')} more lines" in post

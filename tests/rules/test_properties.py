@@ -8,16 +8,16 @@ from random import Random
 import pytest
 
 from demesne.campaign.founding import found
-from demesne.engine import Ongoing, Ref, total
+from demesne.engine import Due, View, total
+from demesne.engine.accounts import charges, outlook
 from demesne.engine.execution import carry_out
-from demesne.engine.fog import known_game
 from demesne.engine.turn import play
 from demesne.engine.wording import write_order
 from demesne.formats.order_line import read_order
 from demesne.geo.generate import generate_world
-from demesne.model.integrity import faults
+from demesne.model.snapshot import past_world
 from demesne.rules import RULESET_IDS
-from random_play import random_order
+from random_play import assert_no_reference_dangles, played_game, random_order
 
 TURNS = 4
 ACTIONS_TRIED = 12
@@ -59,21 +59,14 @@ def assert_sound(game):
         levels[holding.province, holding.type] += holding.level
     for (province, type), level in levels.items():
         assert level <= game.ruleset.holding_cap(game, world.provinces[province], type)
-    assert not list(faults(world, (row for table in world.tables.values() for row in table)))
-    effects = Ongoing.all(game)
-    assert len(effects) == len(world.effects)
-    for effect in effects:
-        assert effect.describe(game)
-        for name, param in effect.params().items():
-            if isinstance(param, Ref):
-                param.check(game, getattr(effect, name))
+    assert_no_reference_dangles(game)
 
 
 def assert_as_quoted(game, order, quote):
     world, text = game.world, write_order(game, order)
     lines, entries = world.ledger.last_id, world.log.last_id
-    game.begin_step(text)
-    carry_out(game, world.put(order))
+    with game.step(text):
+        carry_out(game, world.put(order))
     charged = [line for line in world.ledger if line.id > lines and line.reason == text]
     assert total(*({line.resource: -line.amount} for line in charged)) == total(quote.cost), text
     entry = world.log[entries + 1]
@@ -100,7 +93,7 @@ def test_books_balance_and_caps_hold_through_turns_of_random_orders(ruleset, see
     assert given >= turns
     for regent in game.world.regents:
         assert all(
-            other.id == regent.id or not other.treasury for other in known_game(game, regent.id).world.regents
+            other.id == regent.id or not other.treasury for other in View(game, regent.id).world.regents
         )
 
 
@@ -114,3 +107,26 @@ def test_an_order_is_charged_and_rolled_as_quoted_and_reads_back_as_written(rule
             assert_as_quoted(game, order, quote)
         seen.add(order.action)
     assert len(seen) >= len(game.actions) // 5
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_the_upkeep_takes_what_the_outlook_said_it_would(ruleset):
+    """With no orders, and leaving aside what is rolled."""
+    game = played_game(ruleset)
+    for regent in game.world.regents:
+        game.receive(
+            regent.id, {resource.id: Decimal(500) for resource in game.ruleset.resources}, "Windfall"
+        )
+    fixed = (Due.DOMAIN, Due.TROOPS, Due.SERVANTS, Due.TRIBUTE, Due.DEBTS)
+    sources = {
+        (r.id, c.source) for r in game.world.regents for c in charges(game, r) if c.due in fixed and c.price
+    }
+    expected = {(r.id, *line[:2]): line.amount for r in game.world.regents for line in outlook(game, r)}
+    play(game)
+    paid = Counter()
+    for line in past_world(game.world, game.turn - 1).ledger:
+        paid[line.regent, line.reason, line.resource] += line.amount
+    assert sources
+    assert {key: paid[key] for key in expected if key[:2] in sources} == {
+        key: amount for key, amount in expected.items() if key[:2] in sources
+    }

@@ -18,12 +18,12 @@ from msgspec.structs import replace
 from demesne.campaign import Campaign
 from demesne.engine.stewards import give_orders, idle_regents
 from demesne.model import Answer, Place
+from demesne.model.migrations import FORMAT
 from demesne.rules import RULESET_IDS
 from demesne.store.archives import pack_campaign
-from demesne.store.database import FORMAT
 from random_play import generated, random_order
 
-TURNS = 9
+TURNS = 5
 UNDOING = ("break", "make_peace", "recall", "expel", "renounce", "repay", "revoke", "suppress", "dismiss")
 
 

@@ -2,7 +2,6 @@ import json
 import shutil
 import zipfile
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import pytest
 from tinydb import TinyDB
@@ -10,14 +9,10 @@ from tinydb import TinyDB
 from demesne.campaign import Campaign, read_game
 from demesne.campaign.side_files import read_side_files
 from demesne.model import Refusal
-from demesne.model.snapshot import past_world
-from demesne.rules import RULESET_IDS
 from demesne.store import CampaignFolder, Damaged, database
 from demesne.store.archives import pack_campaign, unpack_campaign
 from demesne.store.backups import back_up, list_backups, restore
 from table import state
-
-SAVED = sorted((Path(__file__).parents[1] / "saved").glob("format-*/*.zip"))
 
 
 def contents(folder):
@@ -75,37 +70,6 @@ def test_a_newer_format_is_refused(folder):
     edit_json(folder, lambda tables: tables["demesne"]["1"].update(format=database.FORMAT + 1))
     with pytest.raises(Refusal, match="newer Demesne"):
         Campaign.open(folder)
-
-
-def test_an_older_format_is_backed_up_and_migrated(folder, monkeypatch):
-    monkeypatch.setitem(
-        database.MIGRATIONS, database.FORMAT, lambda db: db.table("holdings").update({"level": 5})
-    )
-    monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
-    with Campaign.open(folder) as campaign:
-        assert campaign.world.holdings[1].level == 5
-        assert [backup.label for backup in list_backups(campaign.folder)] == ["before an upgrade"]
-
-
-@pytest.mark.parametrize("archive", SAVED, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_a_campaign_saved_by_an_earlier_release_opens_whole_and_plays_on(archive, tmp_path):
-    unpack_campaign(archive, CampaignFolder(tmp_path / "old"))
-    stored = json.loads((tmp_path / "old" / "campaign.json").read_bytes())
-    with Campaign.open(tmp_path / "old") as campaign:
-        world = campaign.world
-        for name in ("provinces", "regents", "holdings", "units", "effects", "orders"):
-            assert len(world.tables[name]) == len(stored[name])
-        read_side_files(world)
-        assert len(past_world(world, 1).log)
-        campaign.resolve(accept_proposals=True)
-        assert world.clock.turn == stored["clock"]["1"]["turn"] + 1
-
-
-def test_every_ruleset_has_a_save_in_every_format():
-    kept = {(path.parent.name, path.stem) for path in SAVED}
-    assert kept >= {
-        (f"format-{format}", id) for format in range(1, database.FORMAT + 1) for id in RULESET_IDS
-    }
 
 
 def test_backups_are_thinned_by_age(folder):

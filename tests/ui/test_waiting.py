@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QStatusBar
 
 from demesne.model import Order
 from demesne.ui import busy, pacing
-from demesne.ui.busy import Pauses
+from demesne.ui.busy import BusyNotices
 from demesne.ui.map import overlays
 from table import Table
 
@@ -27,7 +27,7 @@ def said_during(bar, work, seconds=0):
 
 
 def test_work_that_was_slow_is_announced_the_next_time(bar):
-    working = Pauses(bar, range(10))
+    working = BusyNotices(bar, range(10))
     assert said_during(bar, working("Counting", "sheep"), seconds=0.06) == ""
     assert said_during(bar, working("Counting", "goats")) == ""
     assert said_during(bar, working("Counting", "sheep")) == "Counting…"
@@ -35,7 +35,7 @@ def test_work_that_was_slow_is_announced_the_next_time(bar):
 
 
 def test_untried_work_is_announced_on_a_large_map_and_a_failure_takes_the_notice_down(bar):
-    with pytest.raises(ZeroDivisionError), Pauses(bar, range(5000))("Counting"):
+    with pytest.raises(ZeroDivisionError), BusyNotices(bar, range(5000))("Counting"):
         assert QApplication.overrideCursor().shape() == Qt.CursorShape.WaitCursor
         raise ZeroDivisionError
     assert (bar.currentMessage(), QApplication.overrideCursor()) == ("", None)

@@ -10,9 +10,11 @@ from typing import NamedTuple, Self, TypeVar
 import msgspec
 
 from demesne.campaign.side_files import drop_unreadable, name_side_files
-from demesne.engine import Game, Ongoing
+from demesne.engine import ActiveEffect, Game
+from demesne.engine.consequences import tell_of_removals
+from demesne.engine.rulings import file_answer
 from demesne.engine.stewards import give_orders, idle_regents
-from demesne.engine.turn import Stop, play, rule
+from demesne.engine.turn import Stop, play, waiting_form
 from demesne.model import Answer, ChangeSet, Entity, Refusal, World
 from demesne.model.integrity import faults
 from demesne.rules import load_ruleset
@@ -89,9 +91,10 @@ class Campaign:
     @contextmanager
     def edit(self, label: str) -> Iterator[Game]:
         """One undo step and one commit. If the block raises, nothing has changed."""
-        with self.world.atomic():
+        with self.world.atomic() as start:
             with self.world.recording() as changes:
                 yield self.game
+                tell_of_removals(self.game, start)
             if not changes.changes:
                 return
             _validate(self.world, [change.after for change in changes.changes if change.after])
@@ -128,7 +131,7 @@ class Campaign:
         try:
             with self.edit(label) as game, backup:
                 if answer is not None:
-                    rule(game, answer)
+                    file_answer(game.world, answer)
                 if stewards:
                     give_orders(game, idle_regents(game))
                 play(game, until, progress=progress)
@@ -229,10 +232,23 @@ def _load(folder: CampaignFolder) -> Game:
     game = Game(world, load_ruleset(world.settings.ruleset))
     try:
         game.figures_under(world.settings.house_rules)
-        Ongoing.all(game)
+        ActiveEffect.all(game)
+        if folder.migrated and world.clock.ruling:
+            _ask_again(game)
     except Refusal as fault:
         raise folder.damaged(str(fault)) from fault
     return game
+
+
+def _ask_again(game: Game) -> None:
+    """An upgrade leaves answers without their keys. Each goes to the question that it was given to."""
+    world, answers = game.world, game.world.clock.answers
+    world.update(world.clock, answers=())
+    for answer in (*answers, None):
+        need = waiting_form(game)
+        world.update(world.clock, ruling=need.rulings[0] if need else world.clock.ruling)
+        if answer and need:
+            file_answer(world, answer)
 
 
 def _validate(world: World, entities: list[Entity]) -> None:

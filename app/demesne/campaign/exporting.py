@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from demesne.campaign.founding import to_atlas
 from demesne.campaign.side_files import read_side_files
-from demesne.engine import Game
-from demesne.engine.fog import known_game
+from demesne.engine import Game, View
 from demesne.formats.maps import write_geojson
 from demesne.model import Refusal
 from demesne.model.names import listed
@@ -62,10 +61,10 @@ def export_file(
     if (format := format_of(target)) not in EXPORTS:
         raise Refusal(f"{target.name} must end in {listed((f'.{known}' for known in EXPORTS), 'or')}.")
     if format in PICTURES:
-        shown = game if audience.secrets else known_game(game, audience.regent)
+        shown = game if audience.secrets else View(game, audience.regent)
         content = _picture(shown, format, mode, width, subject or audience.regent)
     elif format == "geojson":
-        content = write_geojson(to_atlas(known_game(game, audience.regent) if audience.regent else game))
+        content = write_geojson(to_atlas(View(game, audience.regent) if audience.regent else game))
     elif audience.regent:
         raise Refusal(
             f"{target.name} would hold every secret, so it cannot be written as "

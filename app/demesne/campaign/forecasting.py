@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 from typing import NamedTuple
 
-from demesne.engine import Game
+from demesne.engine import Game, View
 from demesne.engine.turn import play
 
 RUNS = 300
@@ -27,8 +27,12 @@ class Outlook(NamedTuple):
     unpaid_risk: float
 
 
-def forecast(game: Game, runs: int = RUNS) -> tuple[dict[int, Outlook], int]:
-    """Each regent's outlook, and how many runs there was time for. The campaign's own seed is never used."""
+def forecast(game: Game, runs: int = RUNS, viewer: int | None = None) -> tuple[dict[int, Outlook], int]:
+    """Each regent's outlook, and how many runs there was time for. The campaign's own seed is never used.
+
+    A viewer gets only their own, from only what they know.
+    """
+    game = View(game, viewer) if viewer else game
     world, deadline, done = game.world, time.monotonic() + _PATIENCE_SECONDS, 0
     ends: defaultdict[int, defaultdict[str, list[Decimal]]] = defaultdict(lambda: defaultdict(list))
     unpaid = Counter[int]()
@@ -52,6 +56,7 @@ def forecast(game: Game, runs: int = RUNS) -> tuple[dict[int, Outlook], int]:
             {id: _spread(values) for id, values in ends[regent.id].items()}, unpaid[regent.id] / done
         )
         for regent in world.regents
+        if viewer in (None, regent.id)
     }
     return outlooks, done
 

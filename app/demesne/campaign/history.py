@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from demesne.engine import Game
-from demesne.model import LogEntry, World
+from demesne.engine import Game, View
+from demesne.model import Event, Regent, World
 from demesne.model.snapshot import past_world
 
 _BOOKKEEPING = ("Brought forward", "Set by the GM", "Starting treasury")
@@ -13,16 +13,18 @@ _WATCHED = ("ruler", "occupier", "level", "castle", "loyalty", "prosperity")
 
 
 class Standing(NamedTuple):
-    treasury: float
-    income: float
-    power: float
+    """None for what the viewer does not know."""
+
+    treasury: float | None
+    income: float | None
+    power: float | None
     """The levels of provinces and holdings; a province with none counts one."""
 
 
 class History(NamedTuple):
     standings: dict[int, dict[int, Standing]]
     """By regent, then by turn."""
-    chronicles: dict[int, list[tuple[int, LogEntry]]]
+    chronicles: dict[int, list[tuple[int, Event]]]
     """By province, each entry with its turn."""
 
 
@@ -36,20 +38,34 @@ def power(world: World) -> Counter[int]:
     return levels
 
 
-def history(game: Game) -> History:
-    found, money = History(defaultdict(dict), defaultdict(list)), game.ruleset.resources[0].id
+def history(game: Game, viewer: int | None = None) -> History:
+    """As the GM knows it, unless a viewer is given."""
+    found = History(defaultdict(dict), defaultdict(list))
     for annal in game.world.annals:
-        past = past_world(game.world, annal.id, only={"regents", "provinces", "holdings", "ledger", "log"})
-        levels = power(past)
-        for regent in past.regents:
-            lines = (line for line in past.ledger.by("regent", regent.id) if line.resource == money)
-            income = sum(line.amount for line in lines if line.amount > 0 and line.reason not in _BOOKKEEPING)
-            standing = Standing(float(regent.treasury.get(money, 0)), float(income), levels[regent.id])
-            found.standings[regent.id][annal.id] = standing
-        for entry in past.log:
-            if entry.province:
-                found.chronicles[entry.province].append((annal.id, entry))
+        only = None if viewer else {"regents", "provinces", "holdings", "ledger", "log"}
+        past = Game(past_world(game.world, annal.id, only), game.ruleset)
+        past = View(past, viewer) if viewer else past
+        levels = power(past.world)
+        for regent in past.world.regents:
+            found.standings[regent.id][annal.id] = _standing(past, regent, levels[regent.id])
+        for event in past.world.log:
+            if event.province:
+                found.chronicles[event.province].append((annal.id, event))
     return found
+
+
+def _standing(past: Game, regent: Regent, levels: int) -> Standing:
+    money, holdings = past.ruleset.resources[0].id, past.world.holdings.by("regent", regent.id)
+    lines = (line for line in past.world.ledger.by("regent", regent.id) if line.resource == money)
+    income = sum(line.amount for line in lines if line.amount > 0 and line.reason not in _BOOKKEEPING)
+    purse = (
+        (float(past.funds(regent.id, money)), float(income))
+        if past.knows(regent, "treasury")
+        else (None, None)
+    )
+    return Standing(
+        purse[0], purse[1], levels if all(past.knows(holding, "level") for holding in holdings) else None
+    )
 
 
 def changed_provinces(before: World, after: World) -> Iterator[int]:

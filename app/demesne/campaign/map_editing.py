@@ -9,8 +9,8 @@ import shapely
 from msgspec.structs import replace
 
 from demesne.campaign.founding import add_provinces, furnish
-from demesne.campaign.merging import end_inner_routes, inherit_borders, merge_losses
-from demesne.campaign.rehoming import absorb, drop_lost_borders, mend_paths, within
+from demesne.campaign.mending import drop_lost_borders, mend_paths, within
+from demesne.campaign.merging import absorb, end_inner_routes, inherit_borders, merge_losses
 from demesne.engine import Game
 from demesne.engine.records import create
 from demesne.geo.atlas import Atlas

@@ -1,4 +1,4 @@
-"""What becomes of borders and routes when provinces become one, the first taking in the others."""
+"""What becomes of borders, routes and all else when provinces become one, the first taking in the others."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -6,8 +6,9 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from demesne.engine import Game
-from demesne.model import Border, World
-from demesne.model.names import listed
+from demesne.engine.belongings import cede, move_contents
+from demesne.model import Border, Holding, Province, World
+from demesne.model.names import counted, listed
 
 
 def merge_losses(game: Game, ids: Sequence[int]) -> list[str]:
@@ -100,3 +101,47 @@ def _going(game: Game, features: list[str], one: int, other: int) -> str:
 
 def _between(game: Game, one: int, other: int) -> str:
     return f"between {game.province_name(one)} and {game.province_name(other)}"
+
+
+_COUNTED = {
+    "holdings": "holding",
+    "units": "unit",
+    "characters": "lieutenant",
+    "routes": "route",
+    "effects": "work or affair",
+    "regents": "capital",
+    "orders": "order",
+}
+
+
+def absorb(game: Game, source: Province, target: Province) -> str:
+    """Move everything but its borders out of `source`, remove it, and say what moved."""
+    world = game.world
+    if source.ruler and source.ruler != target.ruler:
+        cede(game, source, target.ruler)
+    with world.atomic() as start:
+        moved = move_contents(game, source.id, target.id)
+        joined = [
+            before
+            for _, _, before, after in world.changes_since(start)
+            if isinstance(before, Holding) and not after
+        ]
+    current = world.provinces[target.id]
+    notes = {
+        name: "\n".join(filter(None, [getattr(current, name), getattr(source, name)]))
+        for name in ("note", "secret_note")
+    }
+    world.update(target, castle=max(current.castle, source.castle), **notes)
+    world.remove(source)
+    text = f"{source.name} is now part of {target.name}."
+    for regent in sorted({source.ruler or 0, *(holding.regent for holding in joined)} - {0}):
+        is_loss = regent == source.ruler != target.ruler
+        game.tell(
+            "merge", text, concerns=[regent], province=target.id, headline=is_loss, about=[source, *joined]
+        )
+    parts = [
+        counted(moved[table], noun, "works or affairs" if table == "effects" else "")
+        for table, noun in _COUNTED.items()
+        if moved[table]
+    ]
+    return f"{target.name} takes over {listed(parts)} from {source.name}." if parts else ""

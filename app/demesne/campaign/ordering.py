@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from demesne.engine import Game, Quote
-from demesne.engine.planning import enqueue, queued, quote_queue
+from demesne.engine.planning import enqueue, known_quote, queued, quote_queue
 from demesne.formats.orders import WrittenOrder, read_orders
 from demesne.model import Order, Regent
 
@@ -21,16 +21,19 @@ def queue_written(game: Game, text: str) -> list[Reviewed]:
     return queue_read(game, list(read_orders(game, text)))
 
 
-def queue_read(game: Game, lines: Sequence[WrittenOrder], replacing: bool = False) -> list[Reviewed]:
+def queue_read(
+    game: Game, lines: Sequence[WrittenOrder], replacing: bool = False, as_known: bool = False
+) -> list[Reviewed]:
     """Queue the orders that are valid. Their quotes allow for all the lines, later ones included.
 
     `replacing` first removes the waiting orders of each regent who has one here that can be read.
+    `as_known` gives only the reasons for a refusal that its regent may be told.
     """
     for regent in {line.draft.regent for line in lines if line.draft and replacing}:
         for order in queued(game, regent):
             game.world.remove(order)
     reviewed = [
-        Reviewed(line, *enqueue(game, line.draft))
+        _queue(game, line, line.draft, as_known)
         if line.draft
         else Reviewed(line, None, Quote(refusals=() if line.passed else (line.problem,)))
         for line in lines
@@ -41,6 +44,11 @@ def queue_read(game: Game, lines: Sequence[WrittenOrder], replacing: bool = Fals
         Reviewed(line.written, line.order, final.get(line.order.id, line.quote)) if line.order else line
         for line in reviewed
     ]
+
+
+def _queue(game: Game, line: WrittenOrder, draft: Order, as_known: bool) -> Reviewed:
+    order, quote = enqueue(game, draft)
+    return Reviewed(line, order, known_quote(game, draft) if as_known and not quote.ok else quote)
 
 
 def players(game: Game) -> list[Regent]:

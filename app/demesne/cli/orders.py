@@ -51,7 +51,7 @@ def orders(
             for source in sources
             for line in read_orders(game, source.text, messages, source.first_line)
         ]
-        reviewed = queue_read(game, [line for _, line in read], replace)
+        reviewed = queue_read(game, [line for _, line in read], replace, as_known=True)
         return [(name, line) for (name, _), line in zip(read, reviewed, strict=True)]
 
     if dry_run:

@@ -16,7 +16,9 @@ from demesne.cli.application import (
 from demesne.cli.statuses import WAITING_FOR_RULING
 from demesne.engine import Game
 from demesne.engine.naming import find
-from demesne.model import Answer, LogEntry, Ruling
+from demesne.engine.rulings import file_answer
+from demesne.engine.turn import waiting_form
+from demesne.model import Answer, Event, Ruling
 from demesne.model.snapshot import past_world
 from demesne.rules.common.war.marching import march_path
 
@@ -54,16 +56,20 @@ def resolve(
     stewards: Annotated[
         bool, typer.Option("--stewards", help="First give orders for all who have none.")
     ] = False,
-    ruling: Annotated[int | None, typer.Option(metavar="N", help="Answer the waiting ruling.")] = None,
+    ruling: Annotated[
+        list[int] | None,
+        typer.Option(
+            metavar="N", help="Answer the waiting ruling. Repeat it for each of a form's questions."
+        ),
+    ] = None,
     note: Annotated[str, typer.Option(help="Words to log with the ruling.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Play to the end of the turn."""
     with Campaign.open(campaign) as opened:
         game = opened.game
-        turn, seen, waiting = game.turn, game.world.log.last_id, game.world.clock.ruling
-        # Options are shown numbered from 1.
-        answer = None if ruling is None else Answer(ruling - bool(waiting and waiting.options), note)
+        turn, seen = game.turn, game.world.log.last_id
+        answer = _answer(game, ruling, note) if ruling else None
         opened.resolve("round" if one_round else "turn", default_rulings, answer, stewards)
         if lost := opened.lost():
             warn([f"The campaign and its backups have lost {lost}."])
@@ -72,7 +78,13 @@ def resolve(
     if as_json:
         log = [_entry_json(entry) for entry in entries]
         print_json(
-            {"turn": game.turn, "finished": game.turn > turn, "ruling": _ruling_json(waiting), "log": log}
+            {
+                "turn": game.turn,
+                "finished": game.turn > turn,
+                "ruling": waiting
+                and _ruling_json(waiting) | {"form": [_ruling_json(one) for one in _open_questions(game)]},
+                "log": log,
+            }
         )
     else:
         print("\n".join([*(_entry_text(game, entry) for entry in entries), _standing(game, turn)]))
@@ -80,16 +92,43 @@ def resolve(
         raise typer.Exit(WAITING_FOR_RULING)
 
 
-def _entry_json(entry: LogEntry) -> dict[str, object]:
+def _answer(game: Game, numbers: list[int], note: str) -> Answer:
+    """The first number is for the question last shown, and the others for the rest of its form."""
+    with game.world.trial():
+        for number in numbers:
+            waiting = game.world.clock.ruling
+            # Options are shown numbered from 1.
+            file_answer(game.world, Answer(number - bool(waiting and waiting.options), note))
+            answer = game.world.clock.answers[-1]
+            following = [one for one in _open_questions(game) if one.key == answer.key]
+            game.world.update(game.world.clock, ruling=next(iter(following), None))
+        return answer
+
+
+def _open_questions(game: Game) -> list[Ruling]:
+    need = waiting_form(game)
+    return need.rulings if need else []
+
+
+def _entry_json(entry: Event) -> dict[str, object]:
     return {
         name: getattr(entry, name)
-        for name in ("phase", "regent", "province", "text", "success", "roll", "details")
+        for name in (
+            "phase",
+            "kind",
+            "concerns",
+            "headline",
+            "regent",
+            "province",
+            "text",
+            "success",
+            "roll",
+            "details",
+        )
     }
 
 
-def _ruling_json(ruling: Ruling | None) -> dict[str, object] | None:
-    if ruling is None:
-        return None
+def _ruling_json(ruling: Ruling) -> dict[str, object]:
     return {
         "question": ruling.question,
         "options": ruling.options,
@@ -97,16 +136,21 @@ def _ruling_json(ruling: Ruling | None) -> dict[str, object] | None:
     }
 
 
-def _entry_text(game: Game, entry: LogEntry) -> str:
+def _entry_text(game: Game, entry: Event) -> str:
     who = f"{game.regent_name(entry.regent)}: " if entry.regent else ""
     return f"[{entry.phase}] {who}{entry.text}" + (f" (rolled {entry.roll})" if entry.roll else "")
 
 
 def _standing(game: Game, turn: int) -> str:
-    if ruling := game.world.clock.ruling:
-        options = [f"  {number}. {option}" for number, option in enumerate(ruling.options, 1)]
-        advice = (
-            f"Answer with --ruling N (proposed: {ruling.proposed + bool(options)}), or use --default-rulings."
-        )
-        return "\n".join([f"Waiting for a ruling. {ruling.question}", *options, advice])
-    return f"Turn {turn} is {'resolved' if game.turn > turn else 'under way'}."
+    if game.world.clock.ruling is None:
+        return f"Turn {turn} is {'resolved' if game.turn > turn else 'under way'}."
+    lines, proposals = [], []
+    for ruling in _open_questions(game):
+        lines += [
+            ruling.question,
+            *(f"  {number}. {option}" for number, option in enumerate(ruling.options, 1)),
+        ]
+        proposals.append(str(ruling.proposed + bool(ruling.options)))
+    each = " for each in turn" * (len(proposals) > 1)
+    advice = f"Answer with --ruling N{each} (proposed: {', '.join(proposals)}), or use --default-rulings."
+    return "Waiting for a ruling. " + "\n".join([*lines, advice])

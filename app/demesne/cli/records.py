@@ -1,19 +1,19 @@
 """Commands that read a campaign or the rules, and change nothing."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from demesne.campaign import read_game
 from demesne.campaign.checking import map_findings, rule_warnings
 from demesne.campaign.side_files import drop_unreadable, read_side_files
-from demesne.cli.application import AsJson, CampaignPath, amounts_json, app, print_json, warn
-from demesne.engine import Game, Ongoing
-from demesne.engine.fog import known_game
+from demesne.cli.application import AsJson, CampaignPath, app, print_json, warn
+from demesne.cli.state import state_json
+from demesne.engine import ActiveEffect, View
 from demesne.engine.naming import find
+from demesne.engine.records import shown_level
 from demesne.engine.wording import write_order
-from demesne.model import Entity, Province, Regent
 from demesne.model.names import counted, listed
 from demesne.rules import RULESET_IDS, load_ruleset
 from demesne.store.layout import conflicted_copies
@@ -26,12 +26,12 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print the state of the campaign."""
-    game = read_game(campaign)
-    regent = None if viewer is None else find(game.world, "regents", viewer)
-    game = game if regent is None else known_game(game, regent)
+    whole = read_game(campaign)
+    regent = None if viewer is None else find(whole.world, "regents", viewer)
     if as_json:
-        print_json(_state_json(game, regent))
+        print_json(state_json(whole, regent))
         return
+    game = whole if regent is None else View(whole, regent)
     world = game.world
     date = game.ruleset.calendar(game.turn)
     print(f"{world.settings.name}: turn {game.turn} ({date}), {game.ruleset.name} rules")
@@ -41,76 +41,17 @@ def show(
         sections = {
             "Rules": [f"{p.name} ({p.level})" for p in world.provinces.by("ruler", one.id)],
             "Holds": [
-                f"{h.type} ({h.shown_level}{', contested' * h.contested}) in {game.province_name(h.province)}"
+                f"{h.type} ({shown_level(game, h)}{', contested' * h.contested}) "
+                f"in {game.province_name(h.province)}"
                 for h in world.holdings.by("regent", one.id)
             ],
             "Units": [game.title("units", unit.id) for unit in world.units.by("regent", one.id)],
-            "Under way": [effect.describe(game) for effect in Ongoing.all(game, regent=one.id)],
+            "Under way": [effect.describe(game) for effect in ActiveEffect.all(game, regent=one.id)],
             "Orders": [write_order(game, order) for order in world.orders.by("regent", one.id)],
         }
         for title, items in sections.items():
             if items:
                 print(f"  {title}: {'; '.join(items)}")
-
-
-def _state_json(game: Game, viewer: int | None) -> dict[str, object]:
-    world = game.world
-
-    def province_json(province: Province) -> dict[str, Any]:
-        names = (
-            "name",
-            "sea",
-            "terrain",
-            "level",
-            "ruler",
-            "occupier",
-            "magic",
-            "loyalty",
-            "prosperity",
-            "castle",
-            "tax",
-        )
-        terrain = "sea" if province.sea else province.terrain
-        return {**_pick(province, *names), "terrain": terrain, "neighbours": world.neighbours(province.id)}
-
-    def regent_json(regent: Regent) -> dict[str, Any]:
-        known = {**_pick(regent, "name", "liege", "capital"), "class": regent.character_class}
-        if viewer not in (None, regent.id):
-            return {**known, "treasury": None}
-        treasury = amounts_json({r.id: game.funds(regent.id, r.id) for r in game.ruleset.resources})
-        return {**known, **_pick(regent, "bloodline", "stability", "court", "traits"), "treasury": treasury}
-
-    return {
-        "name": world.settings.name,
-        "ruleset": game.ruleset.id,
-        "turn": game.turn,
-        "provinces": [province_json(province) for province in world.provinces],
-        "regents": [regent_json(regent) for regent in world.regents],
-        "holdings": [
-            _pick(holding, "province", "regent", "type", "contested", "secret", "fortified")
-            | {"level": holding.known_level}
-            for holding in world.holdings
-        ],
-        "units": [_pick(unit, "regent", "province", "type", "name", "ship") for unit in world.units],
-        "lieutenants": [_pick(one, "regent", "name", "province") for one in world.characters],
-        "routes": [_pick(route, "regent", "start", "end", "kind") for route in world.routes],
-        "borders": [
-            {"provinces": [b.low, b.high], "river": b.river or None, "road": b.road, "bridge": b.bridge}
-            for b in world.borders
-        ],
-        "orders": [
-            {**_pick(order, "regent", "action", "round", "status"), "text": write_order(game, order)}
-            for order in world.orders
-        ],
-        "effects": [
-            {**_pick(world.effects[effect.id], "kind", "regent", "province"), "text": effect.describe(game)}
-            for effect in Ongoing.all(game)
-        ],
-    }
-
-
-def _pick(entity: Entity, *names: str) -> dict[str, Any]:
-    return {name: getattr(entity, name) for name in ("id", *names)}
 
 
 @app.command("check")

@@ -42,6 +42,10 @@ class RuledFailure(str):
     """What `apply` says when the GM has ruled that the order fails after all."""
 
 
+class Pending(str):
+    """What `succeed` says when nothing has come of the order yet, so that nobody else hears of it."""
+
+
 def verdict(options: Sequence[str], answer: Answer, aside: str = "") -> str:
     """A ruling in words, for `apply` to return. The last option must be the failure."""
     text = " ".join(filter(None, [f"{options[answer.value]}.", aside, answer.note]))
@@ -84,11 +88,15 @@ class Action(Declared, frozen=True):
         """Carry out a success, already paid for, and say what came of it."""
         raise NotImplementedError
 
+    def succeed(self, game: Game, attempt: Attempt) -> str:
+        """What follows the roll. An action that waits for others' answers puts off its `apply` here."""
+        return self.apply(game, attempt)
+
     def fail(self, game: Game, attempt: Attempt) -> str:
         """Carry out whatever follows a failure, and say what did."""
         return ""
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         """Settle what no check decides, such as a battle or a consent, and say why if the order fails.
 
         It runs after payment and before the check. Rehearsals skip it, and take it as won.
@@ -98,6 +106,10 @@ class Action(Declared, frozen=True):
     def first_round(self, game: Game, order: Order) -> int:
         """The earliest round for an order that does not ask for one."""
         return 1
+
+    def stands_for(self, game: Game, order: Order) -> Action:
+        """The action to queue in its place, if it is only another way to give that one."""
+        return self
 
     def settle(self, game: Game, order: Order) -> Self:
         """Fill in hidden parameters as the order is queued, so that what was previewed is what happens."""
@@ -151,6 +163,16 @@ class Action(Declared, frozen=True):
             yield from cls._spread(game, regent, cls._fill(cls.refs("provinces")[:2], sides))
         elif cls.on == "units" and spot.units:
             yield from cls._spread(game, regent, cls._fill(cls.refs("units")[:1], [spot.units]))
+
+    @classmethod
+    def replies_to(cls, game: Game, order: Order) -> Iterator[dict[str, Any]]:
+        """The parameters with which it could take a side on another regent's open order."""
+        return iter(())
+
+    @classmethod
+    def answers_to(cls, game: Game, regent: int, offer: int) -> Iterator[dict[str, Any]]:
+        """The parameters with which it would answer the offer that has this id."""
+        return iter(())
 
     @classmethod
     def _fill(cls, names: list[str], values: Sequence[tuple[int, ...]]) -> dict[str, Any]:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self, get_type_hints
+from typing import Any, Self, get_type_hints
 
 import msgspec
 
 from demesne.engine.params import Args, Param, Ref
+from demesne.engine.state import State
 from demesne.model import Refusal
-
-if TYPE_CHECKING:
-    from demesne.engine.game import Game
 
 
 class Declared(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -32,6 +30,22 @@ class Declared(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return _references(cls, table)
 
     @classmethod
+    def repointed(
+        cls, game: State, args: Args, table: str, old: int, new: int | None
+    ) -> dict[str, Any] | None:
+        """The arguments with `new` for that id, or None if they make no sense without it or with it twice."""
+        result, singles = dict(args), []
+        for name, param in cls.params().items():
+            if param.refers_to(table) and (value := args.get(name)):
+                result[name] = param.repointed(game, value, table, old, new)
+                singles += [value] if isinstance(value, int) else []
+                if result[name] is None:
+                    if cls.defaults().get(name) != ():
+                        return None
+                    del result[name]
+        return None if old in singles and new in singles else result
+
+    @classmethod
     def from_args(cls, args: Args) -> Self:
         try:
             return msgspec.convert(args, cls)
@@ -43,7 +57,10 @@ class Declared(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The parameters exactly as JSON would give them back."""
         return msgspec.json.decode(msgspec.json.encode(self), type=dict[str, Any])
 
-    def check(self, game: Game) -> None:
+    def mentions(self, table: str) -> set[int]:
+        return {id for name in self.references(table) for id in Ref.ids(getattr(self, name))}
+
+    def check(self, game: State) -> None:
         for name, param in self.params().items():
             if (value := getattr(self, name)) != self.defaults().get(name):
                 param.check(game, value)

@@ -1,18 +1,21 @@
 """Quoting one order against the world as it stands, and carrying it out."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace as amend
 from decimal import Decimal
 
 from msgspec.structs import replace
 
-from demesne.engine.action import Attempt, RuledFailure
+from demesne.engine.action import Action, Attempt, Pending, RuledFailure
 from demesne.engine.checks import Check, Outcome
 from demesne.engine.dice import Dice
+from demesne.engine.effects import ActiveEffect
 from demesne.engine.game import Game
 from demesne.engine.params import Money
 from demesne.engine.quote import Quote
+from demesne.engine.view import UNSEEN_OBSTACLE, View
 from demesne.engine.wording import order_phrases
-from demesne.model import Amounts, LogEntry, Order, Refusal
+from demesne.model import Amounts, Entity, Event, Order, Refusal
 
 
 def quote_order(game: Game, order: Order) -> Quote:
@@ -22,13 +25,27 @@ def quote_order(game: Game, order: Order) -> Quote:
         action.check(game)
         Money("Bid").check(game, order.bid)
         game.ruleset.admit(game, order, action)
-        quote = action.quote(game, order)
+        quote = _as_swayed(game, order, action)
         if order.bid and quote.ok:
             quote = action.with_bid(game, order, quote)
     except Refusal as refusal:
         return Quote(refusals=(str(refusal),))
     if order.die is not None and quote.check and not 1 <= order.die <= quote.check.sides:
         return quote.refused(f"A d{quote.check.sides} cannot show {order.die}.")
+    return quote
+
+
+def _as_swayed(game: Game, order: Order, action: Action) -> Quote:
+    """The action's own quote, with what the effects in force have to say to it."""
+    places = {action.where(game), *action.named("provinces")}
+    rulers = (province.ruler for id in places if (province := game.world.provinces.get(id)))
+    regents = {order.regent, *action.named("regents"), *rulers}
+    for effect in ActiveEffect.answering(game, "forbids", regents, places):
+        if reason := effect.forbids(game, order, action):
+            raise Refusal(reason)
+    quote = action.quote(game, order)
+    for effect in ActiveEffect.answering(game, "modifiers", regents, places) if quote.check else ():
+        quote = amend(quote, check=quote.check and quote.check.plus(*effect.modifiers(game, order, action)))
     return quote
 
 
@@ -51,24 +68,14 @@ def shortfalls(game: Game, price: Amounts, available: Amounts) -> list[str]:
     ]
 
 
-def carry_out(game: Game, order: Order) -> None:
-    """Check the order again, charge for it, roll, apply and log."""
+def carry_out(game: Game, order: Order) -> Event:
+    """Check the order again, charge for it, roll, apply and tell."""
     phrases = order_phrases(game, order)
     deed, text = phrases[0], ", ".join(phrases)
     quote = quote_order(game, order)
-    quote = quote.refused(*shortfalls(game, quote.cost, game.world.regents[order.regent].treasury))
-    if not quote.ok:
-        game.world.update(order, status="void")
-        reasons = " ".join(quote.refusals)
-        game.world.put(
-            LogEntry(
-                phase=game.phase_name,
-                text=f"{text}: not carried out. {reasons}",
-                regent=order.regent,
-                success=False,
-            )
-        )
-        return
+    short = shortfalls(game, quote.cost, game.world.regents[order.regent].treasury)
+    if short or not quote.ok:
+        return _void(game, order, text, quote.refusals, short)
 
     action = game.action_of(order)
     place, is_public = action.where(game), action.is_public(game, order)
@@ -79,37 +86,56 @@ def carry_out(game: Game, order: Order) -> None:
             game.pay(
                 modifier.payer, modifier.price, f"Bid on {game.regent_name(order.regent)}'s {action.name}"
             )
-    # Written now, to keep its place before what it causes.
-    entry = game.world.put(LogEntry(phase=game.phase_name, text=text))
-    setback = action.setback(game, order)
-    outcome, roll = (Outcome(success=False), "") if setback else _decide(game, order, quote.check)
+    # Told now, to keep its place before what it causes.
+    event = game.tell(action.id, text, regent=order.regent, about=_own_things(game, order, action))
+    before_roll = action.before_roll(game, order)
+    outcome, roll = (Outcome(success=False), "") if before_roll else _decide(game, order, quote.check)
     game.world.update(order, status="succeeded" if outcome.success else "failed")
 
     attempt = Attempt(order, quote, outcome)
     if outcome.success:
-        result = action.apply(game, attempt)
+        result = action.succeed(game, attempt)
     else:
-        result = f"Failed. {setback or action.fail(game, attempt)}"
+        result = f"Failed. {before_roll or action.fail(game, attempt)}"
     if isinstance(result, RuledFailure):
         outcome = amend(outcome, success=False)
         game.world.update(order, status="failed")
+    is_public = is_public and outcome.success and not isinstance(result, Pending)
     news = f"{deed}." if action.private_result else f"{deed}: {result.strip()}"
     aftermath = game.ruleset.aftermath(game, attempt)
     base = [quote.check.describe_base()] if quote.check else []
     paid = [f"Paid {game.money(quote.cost)}"] if quote.cost else []
-    game.world.update(
-        entry,
+    return game.world.update(
+        event,
         text=f"{text}: {result.strip()}",
-        regent=order.regent,
+        concerns=tuple(sorted(set(action.named("regents")) - {order.regent})) if is_public else (),
         province=place,
         success=outcome.success,
         roll=roll,
         details=(*base, *(str(m) for m in modifiers if not m.secret), *paid, *filter(None, [aftermath])),
         secrets=tuple(str(modifier) for modifier in modifiers if modifier.secret),
-        public=outcome.success and is_public,
+        public=is_public,
         news=news if is_public and (deed != text or action.private_result) else "",
         known_roll=_known_roll(quote.check, outcome, roll),
     )
+
+
+def _void(game: Game, order: Order, text: str, refusals: Sequence[str], short: Sequence[str]) -> Event:
+    """The regent reads why as far as they can know it; the GM reads the truth as well."""
+    known = refusals
+    if refusals and not isinstance(game, View):
+        known = quote_order(View(game, order.regent), order).refusals or (UNSEEN_OBSTACLE,)
+    game.world.update(order, status="void")
+    text = f"{text}: not carried out. {' '.join([*known, *short])}"
+    secrets = () if known == refusals else tuple(refusals)
+    return game.tell(order.action, text, regent=order.regent, concerns=(), success=False, secrets=secrets)
+
+
+def _own_things(game: Game, order: Order, action: Action) -> Iterator[Entity]:
+    """Those that the order names. What it does to them is no news to their regent."""
+    for table in ("units", "routes", "characters"):
+        things = (game.world.tables[table][id] for id in action.named(table))
+        yield from (thing for thing in things if thing.regent == order.regent)
 
 
 def _known_roll(check: Check | None, outcome: Outcome, roll: str) -> str:

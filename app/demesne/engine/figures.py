@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache, reduce
 from importlib.resources import files
 from operator import getitem
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -20,11 +20,11 @@ T = TypeVar("T")
 Tree = dict[str, Any]
 
 
-class Figure(Struct, frozen=True, forbid_unknown_fields=True):
+class FigureTable(Struct, frozen=True, forbid_unknown_fields=True):
     """Base for the typed form of a TOML table. A field of type `Dice` takes dice or a number."""
 
 
-class Named(Figure, frozen=True, kw_only=True):
+class Named(FigureTable, frozen=True, kw_only=True):
     """A row that orders and tables can name."""
 
     name: Annotated[str, Meta(min_length=1)]
@@ -38,7 +38,7 @@ class Terrain(Named, frozen=True, kw_only=True):
     magic: Annotated[int, Meta(ge=0)] = 5
 
 
-class Terms(Figure, frozen=True):
+class Terms(FigureTable, frozen=True):
     """The figures of one action."""
 
     enabled: bool = True
@@ -52,6 +52,22 @@ class Terms(Figure, frozen=True):
         return int(self.figures[name])
 
 
+Aim = Literal["nothing", "any province", "own province", "own holding", "any holding", "another regent"]
+
+
+class HouseTerms(Terms, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(pattern=r"\w", max_length=60)]
+    help: str = ""
+    kind: str = "domain"
+    aimed_at: Aim = "nothing"
+    check: Literal["none", "d20", "percent"] = "none"
+    gain: Amounts = {}
+    changes: str = ""
+    """The number, on what it is aimed at, that a success moves."""
+    by: int = 0
+    ruling: bool = False
+
+
 @dataclass(frozen=True)
 class Section(Generic[T]):
     """A top-level TOML table and the type that it must have."""
@@ -62,6 +78,12 @@ class Section(Generic[T]):
 
 
 ACTIONS = Section("actions", "Actions", dict[str, Terms])
+
+HOUSE_ACTIONS = Section(
+    "house_actions",
+    "Your own actions",
+    dict[Annotated[str, Meta(pattern=r"^house_\w+$")], HouseTerms],
+)
 TERRAIN = Section("terrain", "Terrain", dict[str, Terrain])
 HOLDING_TYPES = Section("holdings", "Holding types", dict[str, Named])
 

@@ -1,225 +1,126 @@
 """A world under a ruleset: the one object that rules read and act through."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 
 from demesne.engine.action import Action
-from demesne.engine.dice import Dice, MiddlingRoller, Roller
-from demesne.engine.figures import (
-    ACTIONS,
-    TERRAIN,
-    Figures,
-    Terms,
-    Terrain,
-    Tree,
-    load_stock,
-    overlay,
-)
-from demesne.engine.house_actions import HOUSE_ACTIONS, declare
-from demesne.engine.money import ZERO, plain, total
-from demesne.engine.naming import NAMED_TABLES, NOUNS, name_of
-from demesne.engine.ongoing import Ongoing
-from demesne.engine.params import Ref
+from demesne.engine.dice import MiddlingRoller
+from demesne.engine.effects import ActiveEffect
+from demesne.engine.figures import ACTIONS, HOUSE_ACTIONS, Figures, Terms
+from demesne.engine.naming import NAMED_TABLES
 from demesne.engine.ruleset import Ruleset
-from demesne.model import (
-    Amounts,
-    Answer,
-    Entity,
-    LedgerLine,
-    LogEntry,
-    Order,
-    Province,
-    Refusal,
-    Route,
-    Ruling,
-    World,
-)
+from demesne.engine.rulings import RulingForm, RulingNeeded
+from demesne.engine.state import State
+from demesne.model import Answer, Entity, Holding, Order, Refusal, Trait, Unit, World
+from demesne.model.table import SECRET_IDS
 
 _PLAIN_TERMS = Terms()
-_UNKNOWN_TERRAIN = Terrain(name="Unknown")
 
 
-class RulingNeeded(Exception):
-    """Stops a step, which is taken back and played again once the GM has answered."""
+class Game(State):
+    ruleset: Ruleset
 
-    def __init__(self, ruling: Ruling) -> None:
-        self.ruling = ruling
-        self.done: tuple[int, ...] = ()
-        """The regents that the phase had dealt with by then."""
-
-
-class Game:
     def __init__(self, world: World, ruleset: Ruleset) -> None:
-        self.world = world
-        self.ruleset = ruleset
-        self.dice = Roller()
+        super().__init__(world, ruleset)
         self.accepts_proposals = False
         """Whether a question for the GM is answered by its own proposal."""
-        self.phase_name = ""
-        self._answers: Iterator[Answer] = iter(())
-        self._house_rules: Tree | None = None
-        self._settings, self._followed = world.tables["settings"], -1
-        world.after_removal = self._drop_from_effects
-
-    @property
-    def turn(self) -> int:
-        return self.world.clock.turn
-
-    @property
-    def figures(self) -> Figures:
-        if self._settings.revision != self._followed:
-            self._follow_house_rules()
-        return self._figures
+        self.draft: Answer | None = None
+        """Answers that the GM is still filling in. The step stops at their form."""
+        self._step = ""
+        self._actions: tuple[Figures | None, dict[str, type[Action]]] = None, {}
+        world.after_removal = lambda removed: self.repoint(removed.table, removed.id, None)
 
     @property
     def actions(self) -> dict[str, type[Action]]:
         """The actions that are switched on."""
-        if self._settings.revision != self._followed:
-            self._follow_house_rules()
-        return self._actions
-
-    def figures_under(self, house_rules: Tree) -> Figures:
-        return Figures(self.ruleset.all_sections, overlay(load_stock(self.ruleset.figure_files), house_rules))
+        if self._actions[0] is not (figures := self.figures):
+            own = (self.ruleset.house_action(id, terms) for id, terms in figures[HOUSE_ACTIONS].items())
+            self._actions = figures, {a.id: a for a in (*self.ruleset.actions, *own) if self.terms(a).enabled}
+        return self._actions[1]
 
     def terms(self, action: Action | type[Action]) -> Terms:
         return self.figures[ACTIONS].get(action.id) or self.figures[HOUSE_ACTIONS].get(
             action.id, _PLAIN_TERMS
         )
 
-    def terrain(self, province: Province) -> Terrain:
-        return self.figures[TERRAIN].get(province.terrain, _UNKNOWN_TERRAIN)
-
     def action_of(self, order: Order) -> Action:
         if order.action not in self.actions:
             raise Refusal("This action is switched off in the house rules.")
         return self.actions[order.action].from_args(order.args)
 
-    def province_name(self, id: int) -> str:
-        return name_of(self.world, "provinces", id)
-
-    def regent_name(self, id: int) -> str:
-        return name_of(self.world, "regents", id)
-
-    def route_ends(self, route: Route) -> str:
-        return f"{self.province_name(route.start)} to {self.province_name(route.end)}"
-
-    def route_name(self, id: int) -> str:
-        """As an order names it, which for a secret one does not give its ends away."""
-        return name_of(self.world, "routes", id)
-
     def title(self, table: str, id: int) -> str:
-        """Enough about any entity to pick it from a list."""
         row = self.world.tables[table].get(id)
         if table in NAMED_TABLES or row is None:
-            return name_of(self.world, table, id)
+            return super().title(table, id)
         if table == "effects":
-            return next(e for e in Ongoing.all(self, regent=row.regent) if e.id == id).describe(self)
+            return ActiveEffect.of(self, row).describe(self)
         if table == "routes":
-            return f"{id}: {self.route_ends(row)}"
-        kind = next(f.param for f in self.ruleset.fields[type(row)] if f.name == "type").show(self, row.type)
-        return f"{id}: {getattr(row, 'name', '') or kind} in {self.province_name(row.province)}"
+            return f"{id}: {self.route_ends(row)}" if id < SECRET_IDS else self.route_ends(row)
+        return (
+            f"{id}: {getattr(row, 'name', '') or self.type_name(row)} in {self.province_name(row.province)}"
+        )
 
-    def money(self, price: Amounts, separator: str = ", ") -> str:
-        parts = [f"{plain(price[r.id])} {r.unit}" for r in self.ruleset.resources if price.get(r.id)]
-        return separator.join(parts) or "nothing"
+    def type_name(self, thing: Holding | Unit) -> str:
+        return next(f.param for f in self.ruleset.fields[type(thing)] if f.name == "type").show(
+            self, thing.type
+        )
 
-    def funds(self, regent: int, resource: str) -> Decimal:
-        return self.world.regents[regent].treasury.get(resource, ZERO)
+    def repoint(self, table: str, old: int, new: int | None) -> None:
+        """Make effects and traits that name one id name another. With None they end, or go without."""
+        world = self.world
+        for kind in self.ruleset.effects_naming(table):
+            for row in world.effects.by("kind", kind.kind):
+                if row.id in world.effects:
+                    kind.repoint(self, row, table, old, new)
+        for owner, name in self.ruleset.traits_naming(table):
+            for thing in world.tables[owner].by(f"traits.{name}", old):
+                self.set_traits(thing, **{name: new})
 
-    def can_pay(self, regent: int, price: Amounts) -> bool:
-        return all(self.funds(regent, resource) >= amount for resource, amount in price.items())
+    def set_traits(self, thing: Entity, **traits: Trait | None) -> None:
+        """None removes one. The others keep their stored values, even if `thing` is an older copy."""
+        merged = {**self.world.tables[thing.table][thing.id].traits, **traits}
+        self.world.update(thing, traits={name: value for name, value in merged.items() if value is not None})
 
-    def receive(self, regent: int, income: Amounts, reason: str) -> None:
-        """Change a treasury and write it in the ledger. Nothing else may change one."""
-        for resource, amount in income.items():
-            if amount:
-                self.world.put(LedgerLine(regent=regent, resource=resource, amount=amount, reason=reason))
-        owner = self.world.regents[regent]
-        self.world.update(owner, treasury=total(owner.treasury, income))
+    @contextmanager
+    def ruling(self, text: str, province: int | None = None, about: str = "") -> Iterator[RulingForm]:
+        """A form for the GM. Ask its questions in the block, and act on them after it.
 
-    def pay(self, regent: int, price: Amounts, reason: str) -> Amounts:
-        """Pay as much of the price as the treasury holds, and return that."""
-        paid = total({r: min(amount, max(self.funds(regent, r), ZERO)) for r, amount in price.items()})
-        if paid:
-            self.receive(regent, {resource: -amount for resource, amount in paid.items()}, reason)
-        return paid
-
-    def roll(self, dice: Dice, purpose: str, subject: int | str = 0) -> int:
-        """A total, never below 0. `subject` says what is rolled for, if a step rolls for many.
-
-        Name it by province, regent or unit: other ids shift with secrets, which would then change the roll.
+        It is known by its text, unless `about` names it in words that an edit of the world will not change.
         """
-        rolled = self.dice.roll(dice, purpose, subject)
-        return rolled if rolled > 0 else 0
+        key = f"{self._step}: {about or text}"
+        answer = next((one for one in self.world.clock.answers if one.key == key), Answer())
+        is_draft = self.draft is not None and self.draft.key == key
+        form = RulingForm(self, key, text, province, self.draft if self.draft and is_draft else answer)
+        yield form
+        if is_draft or not (self.accepts_proposals or all(one.is_answered for one in form.questions)):
+            raise RulingNeeded(form)
 
     def ask(
         self, question: str, options: Sequence[str] = (), proposed: int = 0, province: int | None = None
     ) -> Answer:
-        """The GM's ruling. The turn waits for it, and then the step is played again from its start."""
-        if answer := next(self._answers, None):
-            return answer
-        if self.accepts_proposals:
-            return Answer(proposed)
-        raise RulingNeeded(Ruling(question, tuple(options), proposed, province))
+        """A form of one question: the index of one of the options or, with none, a number."""
+        with self.ruling(question, province) as form:
+            value = form.choose(options, proposed) if options else form.number(proposed=proposed)
+        return Answer(value, form.note)
 
-    def log(
-        self,
-        text: str,
-        *,
-        regent: int | None = None,
-        province: int | None = None,
-        details: Iterable[str] = (),
-        public: bool = False,
-        seen_by: Iterable[int | None] = (),
-    ) -> None:
-        """Record a happening. Only the GM and `regent` read its details."""
-        self.world.put(
-            LogEntry(
-                phase=self.phase_name,
-                text=text,
-                regent=regent,
-                province=province,
-                details=tuple(details),
-                public=public,
-                seen_by=tuple(sorted({id for id in seen_by if id is not None})),
-            )
-        )
-
-    def begin_step(self, key: str) -> None:
-        clock = self.world.clock
-        self.dice.begin(f"{self.world.settings.seed}/{clock.turn}/{key}")
-        self._answers = iter(clock.answers)
+    @contextmanager
+    def step(self, key: str) -> Iterator[int]:
+        """Its dice and its rulings derive from the key. If it raises, it is taken back."""
+        self._step = key
+        self.dice.begin(f"{self.world.settings.seed}/{self.turn}/{key}")
+        with self.world.atomic() as start:
+            yield start
+        if (clock := self.world.clock).answers or clock.ruling:
+            others = tuple(one for one in clock.answers if not one.key.startswith(f"{key}: "))
+            self.world.update(clock, ruling=None, answers=others)
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
         """Play with middling dice and no questions, and take it all back."""
-        real = self.dice, self.accepts_proposals, self._answers
-        self.dice, self.accepts_proposals, self._answers = MiddlingRoller(), True, iter(())
+        real = self.dice, self.accepts_proposals, self._step
+        self.dice, self.accepts_proposals, self._step = MiddlingRoller(), True, ""
         try:
             with self.world.trial():
                 yield
         finally:
-            self.dice, self.accepts_proposals, self._answers = real
-
-    def _drop_from_effects(self, removed: Entity) -> None:
-        for kind in self.ruleset.effects if removed.table in NOUNS else ():
-            names = [name for name in kind.references(removed.table) if name not in ("regent", "province")]
-            for effect in self.world.effects.by("kind", kind.kind) if names else ():
-                for name in names:
-                    ids = Ref.ids(effect.params.get(name))
-                    if removed.id not in ids or effect.id not in self.world.effects:
-                        continue
-                    if rest := [id for id in ids if id != removed.id]:
-                        self.world.update(effect, params={**effect.params, name: rest})
-                    else:
-                        self.world.remove(effect)
-
-    def _follow_house_rules(self) -> None:
-        house_rules = self.world.settings.house_rules
-        if house_rules is not self._house_rules:
-            self._figures = self.figures_under(house_rules)
-            self._house_rules, self._followed = house_rules, self._settings.revision
-            own = (declare(id, terms) for id, terms in self._figures[HOUSE_ACTIONS].items())
-            self._actions = {a.id: a for a in (*self.ruleset.actions, *own) if self.terms(a).enabled}
-        self._followed = self._settings.revision
+            self.dice, self.accepts_proposals, self._step = real

@@ -1,45 +1,19 @@
 """Actions that a GM declares in the house rules, from figures alone."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 
 from demesne.engine.action import Action, Attempt, RuledFailure
 from demesne.engine.checks import Check, D20Check, PercentCheck
-from demesne.engine.figures import HOLDING_TYPES, Section, Terms
+from demesne.engine.figures import HOLDING_TYPES, Aim, HouseTerms
+from demesne.engine.game import Game
 from demesne.engine.money import total
 from demesne.engine.params import Amount, Choice, Ref
 from demesne.engine.quote import Quote
 from demesne.engine.records import fields_of, revise, value_of
-from demesne.model import Amounts, Entity, Holding, Order, Province, Refusal, Regent
-
-if TYPE_CHECKING:
-    from demesne.engine.game import Game
-
-Aim = Literal["nothing", "any province", "own province", "own holding", "any holding", "another regent"]
-
-
-class HouseTerms(Terms, frozen=True, kw_only=True):
-    name: Annotated[str, msgspec.Meta(pattern=r"\w", max_length=60)]
-    help: str = ""
-    kind: str = "domain"
-    aimed_at: Aim = "nothing"
-    check: Literal["none", "d20", "percent"] = "none"
-    gain: Amounts = {}
-    changes: str = ""
-    """The number, on what it is aimed at, that a success moves."""
-    by: int = 0
-    ruling: bool = False
-
-
-HOUSE_ACTIONS = Section(
-    "house_actions",
-    "Your own actions",
-    dict[Annotated[str, msgspec.Meta(pattern=r"^house_\w+$")], HouseTerms],
-)
+from demesne.model import Entity, Holding, Order, Province, Refusal, Regent
 
 SUBJECTS: dict[Aim, type[Entity]] = {
     "nothing": Regent,

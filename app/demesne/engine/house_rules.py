@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from demesne.engine.figures import ACTIONS, Tree, load_stock, overlay
+from demesne.engine.figures import ACTIONS, HOUSE_ACTIONS, Tree, load_stock, overlay
 from demesne.engine.game import Game
-from demesne.engine.house_actions import HOUSE_ACTIONS, changeable
+from demesne.engine.house_actions import changeable
 from demesne.engine.money import plain
 from demesne.engine.params import Amount, Flag, Number
 from demesne.model import Refusal

@@ -1,7 +1,10 @@
 """Amounts of resources."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 from demesne.model import Amounts
 
@@ -41,3 +44,28 @@ def plain(amount: Decimal | int) -> str:
 def change(amount: Decimal) -> str:
     """With its sign, or nothing for no change."""
     return f"+{plain(amount)}" if amount > 0 else plain(amount) if amount else ""
+
+
+class Due(IntEnum):
+    """The groups of charges. Those that a phase pays together are paid in this order."""
+
+    SPELLS = auto()
+    ARREARS = auto()
+    DOMAIN = auto()
+    TROOPS = auto()
+    SERVANTS = auto()
+    TRIBUTE = auto()
+    DEBTS = auto()
+    WORKS = auto()
+    HARM = auto()
+
+
+class Charge(NamedTuple):
+    """Something that a regent has to pay this turn. The upkeep pays it, and the outlook expects it."""
+
+    source: str
+    price: Amounts
+    """The average, if it is rolled."""
+    due: Due = Due.DOMAIN
+    pay: Callable[[], object] | None = None
+    """Pays it in its own way, and deals with a shortfall. Otherwise the treasury gives what it can."""

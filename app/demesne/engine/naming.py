@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from demesne.model import Refusal, Route, World
+from demesne.model import UNKNOWN, Refusal, Route, World
 from demesne.model.names import did_you_mean, fold, listed
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def name_of(world: World, table: str, id: int) -> str:
     if table not in NAMED_TABLES:
         return str(id)
     if row is None:
-        return f"a former {NOUNS[table]}"
+        return "Unknown" if id == UNKNOWN else f"a former {NOUNS[table]}"
     return f"{row.name} ({id})" if len(world.tables[table].by("name", row.name)) > 1 else str(row.name)
 
 
@@ -79,16 +79,15 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
 
 
 def _goes_by_its_ends(world: World, route: Route) -> bool:
-    """A secret one hides its ends, and others' secret routes cannot change how this one is written."""
+    """Others' secret routes cannot change how this one is written."""
     ends = {route.start, route.end}
     alike = (
         other for end in ends for other in world.routes.by("start", end) if {other.start, other.end} == ends
     )
-    return not route.secret and [o for o in alike if not o.secret or o.regent == route.regent] == [route]
+    return [other for other in alike if not other.secret or other.regent == route.regent] == [route]
 
 
 def _route_by_ends(world: World, text: str, owner: int | None) -> int:
-    """Players' reports leave routes' numbers out, since a gap among them would betray a secret one."""
     key = fold(text).removeprefix("from ")
     found = []
     for route in world.routes:

@@ -11,20 +11,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from typing import Any
 
 from demesne.engine.figures import Figures, Named, Section
 from demesne.engine.money import plain, total
 from demesne.engine.naming import UnknownName, find, name_of
+from demesne.engine.state import State
 from demesne.model import Amounts, Refusal
 from demesne.model.names import did_you_mean, fold, listed
 
-if TYPE_CHECKING:
-    from demesne.engine.game import Game
-
 Args = Mapping[str, Any]
-Among = Callable[["Game", int, Args], Iterable[Any]]
-"""The values worth offering, given the acting regent and the parameters already chosen."""
+Among = Callable[[Any, int, Args], Iterable[Any]]
+"""The values worth offering, given the game, the acting regent and the parameters already chosen."""
 
 _NUMBER = r"[+-]?(?:\d{1,12}(?:[.,]\d{1,6})?|\.\d{1,6})"
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -44,24 +43,31 @@ class Param(ABC):
     """Whether the action fills it in itself, in `settle`."""
 
     @abstractmethod
-    def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
+    def parse(self, game: State, text: str, regent: int | None = None) -> Any:
         """The value that the text means, or a Refusal."""
 
-    def write(self, game: Game, value: Any) -> str:
+    def write(self, game: State, value: Any) -> str:
         return str(value)
 
-    def show(self, game: Game, value: Any) -> str:
+    def show(self, game: State, value: Any) -> str:
         """The value for a list or a table, where it need not be read back."""
         return "" if value is None else self.write(game, value)
 
-    def offered(self, game: Game, regent: int | None, args: Args) -> list[Any]:
+    def offered(self, game: State, regent: int | None, args: Args) -> list[Any]:
         return list(self.among(game, regent, args) if self.among and regent else self.values(game))
 
-    def values(self, game: Game) -> Iterable[Any]:
+    def values(self, game: State) -> Iterable[Any]:
         return ()
 
-    def check(self, game: Game, value: Any) -> None:  # noqa: B027 - most kinds accept any value
+    def check(self, game: State, value: Any) -> None:  # noqa: B027 - most kinds accept any value
         """Refuse a value that is out of bounds or no longer exists."""
+
+    def refers_to(self, table: str) -> bool:
+        return False
+
+    def repointed(self, game: State, value: Any, table: str, old: int, new: int | None) -> Any:
+        """The value with `new` for that id. None takes the id out, and comes back if nothing is left."""
+        return value
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,7 @@ class Ref(Param):
     table: str
     many: bool = False
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> int | tuple[int, ...]:
+    def parse(self, game: State, text: str, regent: int | None = None) -> int | tuple[int, ...]:
         try:
             found = find(game.world, self.table, text, regent)
         except UnknownName:
@@ -81,20 +87,29 @@ class Ref(Param):
             return tuple(find(game.world, self.table, part, regent) for part in parts)
         return (found,) if self.many else found
 
-    def write(self, game: Game, value: Any) -> str:
+    def write(self, game: State, value: Any) -> str:
         if isinstance(value, int):
             return name_of(game.world, self.table, value)
         return listed(name_of(game.world, self.table, id) for id in self.ids(value))
 
-    def show(self, game: Game, value: Any) -> str:
+    def show(self, game: State, value: Any) -> str:
         return listed(game.title(self.table, id) for id in self.ids(value))
 
-    def values(self, game: Game) -> Iterable[int]:
+    def values(self, game: State) -> Iterable[int]:
         return (row.id for row in game.world.tables[self.table])
 
-    def check(self, game: Game, value: Any) -> None:
+    def check(self, game: State, value: Any) -> None:
         if not game.world.tables[self.table].ids >= set(self.ids(value)):
             raise Refusal(f"{self.label}: it no longer exists.")
+
+    def refers_to(self, table: str) -> bool:
+        return table == self.table
+
+    def repointed(self, game: State, value: Any, table: str, old: int, new: int | None) -> Any:
+        if old not in self.ids(value):
+            return value
+        ids = [id for id, _ in groupby(new if id == old else id for id in self.ids(value)) if id]
+        return new if isinstance(value, int) else ids or None
 
     @staticmethod
     def ids(value: Any) -> tuple[int, ...]:
@@ -105,7 +120,7 @@ class Ref(Param):
 class Choice(Param):
     """One of a few values. `spellings` gives the words for each, of which the first is shown."""
 
-    spellings: Callable[[Game], Mapping[Any, Sequence[str]]]
+    spellings: Callable[[Any], Mapping[Any, Sequence[str]]]
     open: bool = False
     """Whether a value outside the list is kept as typed."""
 
@@ -126,7 +141,7 @@ class Choice(Param):
 
         return cls(label, lambda game: spellings(game.figures), **options)
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
+    def parse(self, game: State, text: str, regent: int | None = None) -> Any:
         spellings, key = self.spellings(game), fold(text)
         if re.fullmatch(r"\s*[-−]\d+\s*", text):
             key = "minus " + key
@@ -144,16 +159,16 @@ class Choice(Param):
             )
         )
 
-    def write(self, game: Game, value: Any) -> str:
+    def write(self, game: State, value: Any) -> str:
         return self.show(game, value).lower()
 
-    def show(self, game: Game, value: Any) -> str:
+    def show(self, game: State, value: Any) -> str:
         return "" if value is None else self.spellings(game).get(value, (str(value),))[0]
 
-    def values(self, game: Game) -> Iterable[Any]:
+    def values(self, game: State) -> Iterable[Any]:
         return self.spellings(game)
 
-    def check(self, game: Game, value: Any) -> None:
+    def check(self, game: State, value: Any) -> None:
         if not self.open and value not in self.spellings(game):
             raise Refusal(f'{self.label}: "{value}" is not known.')
 
@@ -165,7 +180,7 @@ class Amount(Param):
     low: int = 0
     high: int = 1_000_000
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> Decimal | int:
+    def parse(self, game: State, text: str, regent: int | None = None) -> Decimal | int:
         text = text.strip().lower().replace("−", "-")
         if text in _NUMBER_WORDS:
             text = str(_NUMBER_WORDS.index(text))
@@ -177,10 +192,10 @@ class Amount(Param):
         self.check(game, value)
         return value
 
-    def write(self, game: Game, value: Any) -> str:
+    def write(self, game: State, value: Any) -> str:
         return plain(Decimal(value))
 
-    def check(self, game: Game, value: Any) -> None:
+    def check(self, game: State, value: Any) -> None:
         if not (Decimal(value).is_finite() and self.low <= value <= self.high):
             raise Refusal(f"{self.label} must be from {self.low} to {self.high}, not {value}.")
 
@@ -191,7 +206,7 @@ class Number(Amount):
 
     high: int = 999
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> int:
+    def parse(self, game: State, text: str, regent: int | None = None) -> int:
         value = super().parse(game, text)
         if value % 1:
             raise Refusal(f"{self.label} must be a whole number, not {text}.")
@@ -202,7 +217,7 @@ class Number(Amount):
 class Money(Param):
     """Amounts of the ruleset's resources, such as "2 GB and 1 RP"."""
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> Amounts:
+    def parse(self, game: State, text: str, regent: int | None = None) -> Amounts:
         resources = {r.id: (r.unit, r.name, *r.aliases) for r in game.ruleset.resources}
         pieces = re.split(rf"({_NUMBER})", text)
         if pieces[0].strip() or len(pieces) < 3:
@@ -217,10 +232,10 @@ class Money(Param):
             parts.append({resource: Decimal(Amount(self.label).parse(game, number))})
         return total(*parts)
 
-    def write(self, game: Game, value: Any) -> str:
+    def write(self, game: State, value: Any) -> str:
         return game.money({resource: Decimal(amount) for resource, amount in value.items()}, " and ")
 
-    def check(self, game: Game, value: Any) -> None:
+    def check(self, game: State, value: Any) -> None:
         for resource, amount in value.items():
             if resource not in {known.id for known in game.ruleset.resources}:
                 raise Refusal(f"{self.label}: these rules have no {resource}.")
@@ -233,7 +248,7 @@ class Flag(Param):
 
     words: str = ""
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> bool:
+    def parse(self, game: State, text: str, regent: int | None = None) -> bool:
         key = fold(text)
         if self.words and key in self.words.split("|"):
             return True
@@ -241,10 +256,10 @@ class Flag(Param):
             return key in _YES
         raise UnknownName(lambda: f'{self.label}: "{text}" is not {self.words.split("|")[0] or "yes or no"}.')
 
-    def write(self, game: Game, value: Any) -> str:
+    def write(self, game: State, value: Any) -> str:
         return self.words.split("|")[0] or self.show(game, value)
 
-    def show(self, game: Game, value: Any) -> str:
+    def show(self, game: State, value: Any) -> str:
         return "yes" if value else "no"
 
 
@@ -252,17 +267,24 @@ class Flag(Param):
 class Text(Param):
     long: bool = False
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> str:
+    def parse(self, game: State, text: str, regent: int | None = None) -> str:
         return text.strip()
 
 
 @dataclass(frozen=True)
 class Field:
-    """A value of an entity that forms edit and tables import.
+    """A value of an entity. Forms edit it and tables import it, unless its parameter is hidden.
 
-    `name` is one of the entity's own fields, a resource in a regent's treasury, or else a trait.
+    `name` is one of the entity's own fields, a resource in a regent's treasury, or else a trait. A trait
+    that holds an id is declared with a `Ref`, so that it follows a merge and goes with what it names.
     """
 
     name: str
     param: Param
     default: Any = None
+    public: bool | None = None
+    """Whether other regents see it. By default they see no trait, and the usual fields."""
+    is_reported: bool = True
+    """Whether it is worth a column in players' reports."""
+    personal: bool = False
+    """Whether a trait belongs to the regent in person, or is lost when the thing is given to another."""

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from demesne.engine.action import Attempt
+from demesne.engine.action import Action, Attempt
 from demesne.engine.checks import Outcome
 from demesne.engine.execution import quote_order, settled, shortfalls
 from demesne.engine.game import Game
 from demesne.engine.money import times, total
 from demesne.engine.quote import Quote
 from demesne.engine.slots import Slots
+from demesne.engine.view import UNSEEN_OBSTACLE, View, outside
 from demesne.model import Amounts, Order, Refusal
 
 _HOPEFUL_NOTE = "This depends on an earlier order succeeding."
@@ -56,6 +57,7 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
     """
     if not drafts:
         return []
+    drafts = [_as_meant(game, draft) for draft in drafts]
     regent, replaced = drafts[0].regent, {draft.id for draft in drafts}
     others = [order for order in game.world.orders.by("regent", regent) if order.id not in replaced]
     waiting = [order for order in queued(game, regent) if order.id not in replaced]
@@ -86,6 +88,12 @@ def quote_draft(game: Game, draft: Order) -> Quoted:
     return quote_drafts(game, [draft])[0]
 
 
+def known_quote(game: Game, draft: Order) -> Quote:
+    """For an order that is refused: its quote as far as its regent can know it."""
+    quote = quote_draft(View(game, draft.regent), draft).quote
+    return quote.refused(UNSEEN_OBSTACLE) if quote.ok else quote
+
+
 def enqueue(game: Game, draft: Order) -> Quoted:
     """Queue the draft, or replace the order with its id, if its quote allows."""
     order, quote = quote_draft(game, draft)
@@ -104,6 +112,18 @@ def shift(game: Game, order: Order, by: int) -> None:
     for moved in (order, other):
         rest = [o for o in game.world.orders.by("regent", order.regent) if o.id != moved.id]
         Slots(game, order.regent, rest).place(game.world.orders[moved.id])
+
+
+def _as_meant(game: Game, draft: Order) -> Order:
+    if (kind := game.actions.get(draft.action)) is None or kind.stands_for is Action.stands_for:
+        return draft
+    try:
+        action = game.action_of(draft)
+        action.check(game)
+        meant = action.stands_for(game, draft)
+    except Refusal:
+        return draft  # Its quote gives the reason.
+    return replace(draft, action=meant.id, args=meant.to_args())
 
 
 def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved: Amounts) -> list[Quoted]:
@@ -148,8 +168,11 @@ def _rehearse(game: Game, order: Order, hopeful: bool, sets_aside: bool = True) 
     quote = _funded(game, quote_order(game, order), game.world.regents[order.regent].treasury)
     if quote.ok:
         game.pay(order.regent, quote.committed if sets_aside else quote.cost, "")
-        if hopeful or quote.chance == 1:
-            game.action_of(order).apply(game, Attempt(order, quote, Outcome()))
+        action, attempt = game.action_of(order), Attempt(order, quote, Outcome())
+        if hopeful:
+            action.apply(game, attempt)
+        elif quote.chance == 1:
+            action.succeed(game, attempt)
     return quote
 
 
@@ -159,3 +182,19 @@ def _funded(game: Game, quote: Quote, available: Amounts) -> Quote:
 
 def _better(quote: Quote, hope: Quote) -> Quote:
     return amend(hope, notes=(*hope.notes, _HOPEFUL_NOTE)) if hope.ok and not quote.ok else quote
+
+
+def open_orders(game: Game, round: int) -> list[Order]:
+    """That round's orders which others may support or oppose, without their bids, backing or agents."""
+    waiting = [order for order in game.world.orders.by("status", "queued") if order.round == round]
+    waiting.sort(key=lambda order: (order.regent, order.position))
+    return [outside(game, order) for order in waiting if _is_open(game, order)]
+
+
+def _is_open(game: Game, order: Order) -> bool:
+    try:
+        action = game.action_of(order)
+        action.check(game)
+        return bool(action.called) and action.is_public(game, order)
+    except Refusal:
+        return False

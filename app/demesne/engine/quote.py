@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import Any, ClassVar, Protocol
 
 from demesne.engine.checks import Check
 from demesne.engine.money import total
 from demesne.model import Amounts
 
-if TYPE_CHECKING:
-    from demesne.engine.action import Action
+
+class Suggestion(Protocol):
+    """An action with its parameters filled in."""
+
+    id: ClassVar[str]
+
+    def to_args(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,10 @@ class Quote:
     refusals: tuple[str, ...] = ()
     path: tuple[int, ...] = ()
     """The provinces to draw the order through."""
-    suggestions: tuple[Action, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
     """Orders that would supply what this one lacks."""
     odds: float = 1
-    """The chance that the action's `setback` does not stop it."""
+    """The chance that the action's `before_roll` does not stop it."""
 
     @property
     def ok(self) -> bool:

@@ -1,19 +1,16 @@
 """Reading and setting an entity's values by the names of the ruleset's fields."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from demesne.engine.agreements import set_liege
+from demesne.engine.game import Game
 from demesne.engine.params import Field, Flag, Text
+from demesne.engine.ruleset import Ruleset
 from demesne.model import Entity, Holding, Place, Refusal, Regent, Unit
 from demesne.model.table import E
-
-if TYPE_CHECKING:
-    from demesne.engine.game import Game
-    from demesne.engine.ruleset import Ruleset
 
 _PLACE_FIELDS = (
     Field("name", Text("Name")),
@@ -23,7 +20,17 @@ _PLACE_FIELDS = (
 
 
 def fields_of(game: Game, kind: type[Entity]) -> Mapping[str, Field]:
+    """Those that a GM can set."""
     return _fields_by_name(game.ruleset, kind)
+
+
+def known_value(game: Game, entity: Entity, name: str) -> Any:
+    """None if this is a view, and the viewer does not know it."""
+    return value_of(game, entity, name) if game.knows(entity, name) else None
+
+
+def shown_level(game: Game, holding: Holding) -> str:
+    return str(holding.level) if game.knows(holding, "level") else "?"
 
 
 def value_of(game: Game, entity: Entity, name: str) -> Any:
@@ -60,6 +67,8 @@ def revise(game: Game, entity: E, values: Mapping[str, Any], reason: str = "Set 
         own["ship"] = game.ruleset.is_ship(game, own["type"])
     if own.get("contested") is False:
         own["contested_by"] = None
+    if "liege" in own and own["liege"] != entity.id:
+        set_liege(game, entity.id, own["liege"])
     revised = game.world.update(entity, **own)
     _check(game, revised)
     return revised
@@ -67,7 +76,8 @@ def revise(game: Game, entity: E, values: Mapping[str, Any], reason: str = "Set 
 
 @cache
 def _fields_by_name(ruleset: Ruleset, kind: type[Entity]) -> dict[str, Field]:
-    return {field.name: field for field in ruleset.fields.get(kind, _PLACE_FIELDS if kind is Place else ())}
+    fields = ruleset.fields.get(kind, _PLACE_FIELDS if kind is Place else ())
+    return {field.name: field for field in fields if not field.param.hidden}
 
 
 def _is_resource(game: Game, name: str) -> bool:

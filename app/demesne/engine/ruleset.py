@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from demesne.engine.figures import ACTIONS, HOLDING_TYPES, TERRAIN, Section
-from demesne.engine.house_actions import HOUSE_ACTIONS
-from demesne.engine.money import Resource
-from demesne.model import Entity, Order, Province, Regent, Route, World
+from demesne.engine.figures import HouseTerms
+from demesne.engine.money import Charge
+from demesne.engine.params import Field
+from demesne.engine.state import Rulebook
+from demesne.model import Entity, Event, Order, Province, Regent, Route, World
 from demesne.routes import StepCost
 
 if TYPE_CHECKING:
     from demesne.engine.action import Action, Attempt
+    from demesne.engine.effects import ActiveEffect
     from demesne.engine.game import Game
-    from demesne.engine.ongoing import Ongoing
-    from demesne.engine.params import Field
-    from demesne.engine.turn import Phase
 
 
 class Pool(NamedTuple):
@@ -71,26 +70,34 @@ class RouteState(NamedTuple):
     """Why the route is not working, if it is not."""
 
 
+Step = tuple[str, Callable[[], Event | None]]
+"""A key that its dice derive from, and the work. An order's work returns its event."""
+
+
+class Phase(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+    def steps(self, game: Game) -> Iterator[Step]: ...
+
+
 def _nothing(*_: object) -> tuple[()]:
     return ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Ruleset:
-    id: str
-    name: str
-    summary: str
-    figure_files: tuple[str, ...]
-    """TOML files under `demesne/rules`, each laid over those before it."""
-    sections: tuple[Section[Any], ...]
-    """The sections that it reads besides actions, terrain and holding types."""
-    resources: tuple[Resource, ...]
-    calendar: Callable[[int], str]
+class Ruleset(Rulebook):
     phases: tuple[Phase, ...]
     actions: tuple[type[Action], ...]
-    effects: tuple[type[Ongoing], ...]
+    effects: tuple[type[ActiveEffect], ...]
+
+    house_action: Callable[[str, HouseTerms], type[Action]]
+    """Makes an action of one that a GM has declared in the house rules."""
     fields: Mapping[type[Entity], tuple[Field, ...]]
-    """The entities that these rules use, and what a GM can set on each."""
+    """The entities that these rules use, and each one's values, with every trait."""
 
     servant: str = "Lieutenant"
     """What these rules call a regent's characters."""
@@ -104,7 +111,10 @@ class Ruleset:
     """Movement points for each step by this regent's troops, or by anyone's."""
     march: type[Action] | None = None
     """The action that selecting an army starts."""
-    forecast: Callable[[Game, Regent], Iterable[Estimate]]
+    income: Callable[[Game, Regent], Iterable[Estimate]]
+    """What the regent can expect this turn before any charge."""
+    charges: Callable[[Game, Regent], Iterable[Charge]]
+    """What the regent has to pay this turn, besides what their effects charge."""
     province_income: Callable[[Game, Province], Decimal]
     """What the province is expected to yield its ruler, in the first resource."""
     populate: Callable[[Game, Random], None]
@@ -114,6 +124,8 @@ class Ruleset:
     trace_route: Callable[[Game, Route], RouteState] = lambda game, route: RouteState(
         (route.start, route.end)
     )
+    magic_routes: tuple[str, ...] = ()
+    """The kinds of route that carry no trade."""
     ideas: Callable[[Game, Regent], Iterable[Idea]] = _nothing
     regent_sheets: Callable[[Game, Regent], Iterable[Sheet]] = _nothing
     province_sheets: Callable[[Game, Province], Iterable[Sheet]] = _nothing
@@ -123,17 +135,28 @@ class Ruleset:
     """Play what is certain to befall the regent before their orders, so that quotes allow for it."""
     aftermath: Callable[[Game, Attempt], str] = lambda game, attempt: ""
     """Runs after every order that was carried out, and says what else happened."""
-    adjust_view: Callable[[Game, int | None, World], None] = lambda game, viewer, view: None
-    """Add to or take from what a regent, or the public, would otherwise see."""
 
-    @property
-    def all_sections(self) -> tuple[Section[Any], ...]:
-        return (ACTIONS, HOUSE_ACTIONS, TERRAIN, HOLDING_TYPES, *self.sections)
+    conceal: Callable[[Game, World], None] = lambda game, public: None
+    """Hide or disguise more of what the public sees than the fields declare."""
+    reveal: Callable[[Game, int, World], Iterable[tuple[Entity, str]]] = _nothing
+    """Put in a regent's view what they know besides their own, or name values of others' that they know."""
 
     @cache  # noqa: B019 - rulesets live as long as the program
-    def effects_like(self, base: type[Ongoing]) -> dict[str, Any]:
-        """That class of effect and its subclasses, by kind."""
-        return {effect.kind: effect for effect in self.effects if issubclass(effect, base)}
+    def effects_like(self, base: type[ActiveEffect], answering: str = "") -> dict[str, Any]:
+        """That class of effect and its subclasses, by kind; or only those with that method of their own."""
+        kinds = (kind for kind in self.effects if issubclass(kind, base))
+        return {kind.kind: kind for kind in kinds if not answering or kind.answers(answering)}
 
-    def resource(self, id: str) -> Resource:
-        return next((known for known in self.resources if known.id == id), Resource(id, id, id))
+    @cache  # noqa: B019
+    def effects_naming(self, table: str) -> list[type[ActiveEffect]]:
+        return [kind for kind in self.effects if any(p.refers_to(table) for p in kind.params().values())]
+
+    @cache  # noqa: B019
+    def traits_naming(self, table: str) -> list[tuple[str, str]]:
+        """The table and the name of each trait that holds an id from this table."""
+        return [
+            (kind.table, field.name)
+            for kind, fields in self.fields.items()
+            for field in fields
+            if field.param.refers_to(table) and field.name not in kind.__struct_fields__
+        ]

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from demesne.engine.fog import known_game
+from demesne.engine.accounts import outlook
 from demesne.engine.game import Game
 from demesne.engine.money import times, total
 from demesne.engine.planning import committed, enqueue, quote_draft, quote_drafts
 from demesne.engine.quote import Quote
 from demesne.engine.ruleset import Idea
 from demesne.engine.slots import Slots
+from demesne.engine.view import View
 from demesne.engine.wording import write_order
 from demesne.model import Amounts, Order
 
@@ -48,7 +49,7 @@ def idle_regents(game: Game) -> list[int]:
 def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
     """From that regent's knowledge alone. The real game is not changed."""
     weights = TEMPERAMENTS[temperament or game.world.regents[regent].steward or "builder"]
-    game = known_game(game, regent)
+    game = View(game, regent)
     spare, proposals, done = _spare(game, regent), list[Proposal](), Counter[str]()
     slots = Slots(game, regent, game.world.orders.by("regent", regent))
     for idea, draft in _ranked(game, regent, weights, spare):
@@ -83,7 +84,7 @@ def give_orders(game: Game, regents: list[int]) -> None:
 def _spare(game: Game, regent: int) -> Amounts:
     """The treasury, less what is committed and what a deficit would eat."""
     owner = game.world.regents[regent]
-    net = total(*({resource: amount} for _, resource, amount in game.ruleset.forecast(game, owner)))
+    net = total(*({resource: amount} for _, resource, amount in outlook(game, owner)))
     deficit = {resource: amount * _TURNS_OF_DEFICIT_KEPT for resource, amount in net.items() if amount < 0}
     cushion = {game.ruleset.resources[0].id: Decimal(-1)}
     return total(owner.treasury, deficit, cushion, times(committed(game, regent), -1))

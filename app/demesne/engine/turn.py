@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from demesne.engine.consequences import end_lapsed, follow_up
+from demesne.engine.effects import ActiveEffect
 from demesne.engine.execution import carry_out
-from demesne.engine.game import Game, RulingNeeded
-from demesne.model import Answer, Clock, LedgerLine, Order, Refusal, Regent
+from demesne.engine.game import Game
+from demesne.engine.ruleset import Phase, Step
+from demesne.engine.rulings import RulingNeeded
+from demesne.model import Answer, Clock, LedgerLine, Order, Regent
 from demesne.model.snapshot import make_annal, take_moment
-
-Step = tuple[str, Callable[[], None]]
-"""A key that its dice derive from, and the work."""
 
 Stop = Literal["step", "round", "turn"]
 
@@ -71,9 +72,6 @@ class ActionRound:
         )
 
 
-Phase = Once | EachRegent | ActionRound
-
-
 def phases_left(game: Game) -> tuple[Phase, ...]:
     ids = [phase.id for phase in game.ruleset.phases]
     current = game.world.clock.phase
@@ -97,6 +95,9 @@ def play(
     phases = phases_left(game)
     if keeps_annals and not game.world.clock.phase:
         game.world.update(game.world.clock, opening=take_moment(game.world))
+    if not game.world.clock.phase:
+        game.phase_name = phases[0].name
+        end_lapsed(game, ActiveEffect.answering(game, "lapse", game.world.regents.ids))
     try:
         for phase, following in zip(phases, (*phases[1:], None), strict=True):
             is_round = isinstance(phase, ActionRound)
@@ -117,35 +118,37 @@ def play(
             if until == "round" and is_round and rounds_left(game):
                 return
     except RulingNeeded as need:
-        game.world.update(game.world.clock, ruling=need.ruling, done=need.done)
+        game.world.update(game.world.clock, ruling=need.rulings[0], done=need.done)
     finally:
         game.phase_name = ""
 
 
-def rule(game: Game, answer: Answer) -> None:
-    """Answer the question that the turn is waiting on."""
-    clock = game.world.clock
-    if clock.ruling is None:
-        raise Refusal("The turn is not waiting for a ruling.")
-    if clock.ruling.options and not 0 <= answer.value < len(clock.ruling.options):
-        raise Refusal(f"The ruling has {len(clock.ruling.options)} options.")
-    game.world.update(clock, ruling=None, answers=(*clock.answers, answer))
+def waiting_form(game: Game, draft: Answer | None = None) -> RulingNeeded | None:
+    """What the waiting step asks as the world now stands, with any answers that are being filled in."""
+    game.draft = draft
+    try:
+        with game.world.trial():
+            if step := next(phases_left(game)[0].steps(game), None):
+                _take(game, step)
+    except RulingNeeded as need:
+        return need
+    finally:
+        game.draft = None
+    return None
 
 
 def _take(game: Game, step: Step) -> None:
     key, work = step
-    game.begin_step(key)
-    with game.world.atomic():
-        work()
-    if (clock := game.world.clock).answers or clock.ruling:
-        game.world.update(clock, ruling=None, answers=())
+    with game.step(key) as start:
+        deed = work()
+        follow_up(game, start, deed)
 
 
 def _close(game: Game, keeps_annals: bool) -> None:
     world = game.world
-    for effect in world.effects:
-        if effect.params.get("until", game.turn + 1) <= game.turn:
-            world.remove(effect)
+    for row in world.effects:
+        if row.params.get("until", game.turn + 1) <= game.turn and row.id in world.effects:
+            ActiveEffect.of(game, row).expire(game)
     if keeps_annals:
         world.put(make_annal(world))
     for table in (world.orders, world.log, world.ledger):

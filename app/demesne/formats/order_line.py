@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Money, Number, Ref, Text
 from demesne.engine.naming import UnknownName
 from demesne.engine.params import Param
+from demesne.engine.state import State
 from demesne.engine.wording import Optional, Slot, Template, Word, template, write_order
 from demesne.model import Order, Refusal
 from demesne.model.names import fold, listed, near_misses
@@ -33,7 +34,7 @@ _ORDER_CLAUSES = (
 
 @dataclass(frozen=True)
 class _Backing(Param):
-    def parse(self, game: Game, text: str, regent: int | None = None) -> tuple[str, ...]:
+    def parse(self, game: State, text: str, regent: int | None = None) -> tuple[str, ...]:
         words = [
             word for word in fold(text).split() if word not in ("and", "my", "own", "holding", "holdings")
         ]

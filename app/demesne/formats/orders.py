@@ -14,7 +14,6 @@ from pathlib import PurePath
 from demesne.engine import Game
 from demesne.engine.naming import find
 from demesne.engine.wording import write_order
-from demesne.formats.likely import likely_readings, sounds_like_order
 from demesne.formats.mail import senders, wrapping
 from demesne.formats.mail.markers import Marker
 from demesne.formats.mail.messages import (
@@ -40,6 +39,7 @@ from demesne.formats.order_headings import (
 from demesne.formats.order_line import Unreadable
 from demesne.formats.order_tables import TableRow, read_columns, read_row
 from demesne.formats.phrasing import read_phrase
+from demesne.formats.readings import likely_readings, sounds_like_order
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import fold
 

@@ -2,6 +2,7 @@
 
 from demesne.model.blob import Blob
 from demesne.model.entities import (
+    UNKNOWN,
     Amounts,
     Border,
     Character,
@@ -24,8 +25,8 @@ from demesne.model.play import (
     Answer,
     Background,
     Clock,
+    Event,
     LedgerLine,
-    LogEntry,
     Order,
     Projection,
     Ruling,
@@ -35,6 +36,7 @@ from demesne.model.table import Table
 from demesne.model.world import Change, ChangeSet, World
 
 __all__ = [
+    "UNKNOWN",
     "Amounts",
     "Annal",
     "Answer",
@@ -47,9 +49,9 @@ __all__ = [
     "Clock",
     "Effect",
     "Entity",
+    "Event",
     "Holding",
     "LedgerLine",
-    "LogEntry",
     "Order",
     "Place",
     "Point",

@@ -24,6 +24,9 @@ Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 MAX_NAME = 200
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 
+UNKNOWN = 0
+"""In a view, the regent of something whose owner the viewer does not know."""
+
 
 class Entity(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A row of one of the World's tables. Id 0 means that it has not been added yet.
@@ -145,15 +148,6 @@ class Holding(Entity, frozen=True, kw_only=True):
     contested_by: int | None = None
     fortified: Count = 0
     traits: dict[str, Trait] = {}
-
-    @property
-    def known_level(self) -> int | None:
-        """None in the view of a regent who knows of the holding but not its level."""
-        return None if self.traits.get("level_unknown") else self.level
-
-    @property
-    def shown_level(self) -> str:
-        return "?" if self.known_level is None else str(self.level)
 
 
 class Unit(Entity, frozen=True, kw_only=True):

@@ -44,17 +44,27 @@ class Settings(Entity, frozen=True, kw_only=True):
 
 
 class Ruling(Struct, frozen=True):
-    """A question for the GM. The answer is an index into `options`, or any number if there are none."""
+    """The question that the GM was last shown: one of `options`, or any number if there are none."""
 
     question: str
     options: tuple[str, ...] = ()
     proposed: int = 0
     province: int | None = None
+    key: str = ""
+    """What the form that it belongs to is about."""
+    name: str = ""
+    """Its name in that form."""
+    values: tuple[Any, ...] = ()
+    """What each option stands for."""
 
 
 class Answer(Struct, frozen=True):
-    value: int
+    """An index or a number for the ruling that waits; or, with a key, values for a whole form."""
+
+    value: int = 0
     note: str = ""
+    key: str = ""
+    form: dict[str, Any] = {}
 
 
 class Moment(Struct, frozen=True):
@@ -62,6 +72,7 @@ class Moment(Struct, frozen=True):
 
     tables: Blob
     map: Blob
+    format: int = 1
 
 
 class Clock(Entity, frozen=True, kw_only=True):
@@ -77,7 +88,7 @@ class Clock(Entity, frozen=True, kw_only=True):
     initiative: tuple[int, ...] = ()
     ruling: Ruling | None = None
     answers: tuple[Answer, ...] = ()
-    """What the GM has ruled so far for the step that is waiting."""
+    """What the GM has ruled for steps that have not been finished, each with its key."""
     opening: Moment | None = None
     """The world just before this turn began to be played."""
 
@@ -116,25 +127,35 @@ class LedgerLine(Entity, frozen=True, kw_only=True):
     reason: str
 
 
-class LogEntry(Entity, frozen=True, kw_only=True):
-    """One thing that happened. It outlives the regent and province that it names."""
+class Event(Entity, frozen=True, kw_only=True):
+    """One thing that happened. It outlives the regents and the province that it names."""
 
     table = "log"
 
     phase: str
     text: str
+    kind: str = "news"
+    """For an order, its action's id."""
     regent: int | None = None
+    """Who did it, or whose affair it is."""
+    concerns: tuple[int, ...] = ()
+    """The regents that it befell. They always hear of it."""
     province: int | None = None
+    headline: bool = False
+    """Whether those concerned must not miss it."""
+    about: tuple[tuple[str, int], ...] = ()
+    """The table and id of each thing whose fate it tells."""
     success: bool | None = None
+    """Set for an order or a check, whose details are for `regent` alone."""
     roll: str = ""
     details: tuple[str, ...] = ()
     secrets: tuple[str, ...] = ()
     """Details for the GM alone."""
     public: bool = False
     seen_by: tuple[int, ...] = ()
-    """Who reads the text, besides the GM and `regent`."""
+    """Who else hears of it."""
     news: str = ""
-    """What those others read instead, if the text tells more than they may know."""
+    """What all but `regent` read instead, if the text tells more than they may know."""
     known_roll: str = ""
     """What `regent` reads instead of `roll`, if that gives secret modifiers away."""
 

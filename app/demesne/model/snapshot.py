@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from demesne.model.blob import Blob, PendingBlob
 from demesne.model.entities import Shape
 from demesne.model.errors import Refusal
+from demesne.model.migrations import FORMAT, migrate
 from demesne.model.play import Annal, Moment
 from demesne.model.world import Change, ChangeSet, World
 
@@ -40,7 +41,7 @@ def unpack_shapes(content: bytes) -> list[Shape]:
 def take_moment(world: World) -> Moment:
     tables = {name: list(table) for name, table in world.tables.items() if name not in _LEFT_OUT}
     tables["clock"] = [replace(world.clock, opening=None)]
-    return Moment(_compressed(msgspec.json.encode(tables), level=1), _map_blob(world))
+    return Moment(_compressed(msgspec.json.encode(tables), level=1), _map_blob(world), FORMAT)
 
 
 def make_annal(world: World) -> Annal:
@@ -103,7 +104,12 @@ def _read(record: Blob, turn: int) -> bytes:
 
 def _unpack(world: World, turn: int, moment: Moment, only: set[str] | None) -> World:
     past = World.begin(world.settings)
-    for name, rows in msgspec.json.decode(_read(moment.tables, turn), type=dict[str, msgspec.Raw]).items():
+    packed = _read(moment.tables, turn)
+    if moment.format < FORMAT:
+        old = msgspec.json.decode(packed)
+        migrate(old, world.settings.ruleset, moment.format)
+        packed = msgspec.json.encode(old)
+    for name, rows in msgspec.json.decode(packed, type=dict[str, msgspec.Raw]).items():
         if only is None or name in only:
             kind: Any = past.tables[name].kind
             past.tables[name].load(msgspec.json.decode(rows, type=list[kind]))

@@ -2,14 +2,20 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, KeysView
+from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView
+from copy import copy
+from functools import cache
 from itertools import count
 from operator import attrgetter
-from typing import Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from demesne.model.entities import Entity
 
 E = TypeVar("E", bound=Entity)
+
+SECRET_IDS = 10_000_000
+"""Secret things are numbered from here, each regent's apart, so that no gap in a series betrays them."""
+_SECRETS_OF_ONE_REGENT = 1000
 
 _revisions = count(1)
 _ID = attrgetter("id")
@@ -26,6 +32,9 @@ class Table(Generic[E]):
         self._rows: dict[int, E] = {}
         self._in_order = True
         self._indexes: dict[str, defaultdict[Hashable, list[E]]] = {}
+        self._base: Table[E] | None = None
+        self._written: set[int] | None = None
+        """In a fork, the ids that may differ from the base's."""
 
     def __getitem__(self, id: int) -> E:
         return self._rows[id]
@@ -50,41 +59,92 @@ class Table(Generic[E]):
         return None if id is None else self._rows.get(id)
 
     def by(self, field: str, value: Hashable) -> list[E]:
-        """The rows whose `field` has this value."""
-        if (index := self._indexes.get(field)) is None:
-            index = self._indexes[field] = defaultdict(list)
-            for row in self:
-                index[getattr(row, field)].append(row)
-        return [*index.get(value, ())]
+        """The rows whose `field` has this value. It may reach into a dict, as in "traits.garrison"."""
+        return [*(self._indexes.get(field) or self._index(field)).get(value, ())]
+
+    def next_id(self, row: E) -> int:
+        owner = getattr(row, "regent", None) if getattr(row, "secret", False) else None
+        if owner is None:
+            return self.last_id + 1
+        return next(
+            id for id in count(SECRET_IDS + int(owner) * _SECRETS_OF_ONE_REGENT + 1) if id not in self
+        )
 
     def load(self, rows: Iterable[E]) -> None:
         """Fill an empty table at once. Of two rows with one id, the later counts."""
         ordered = sorted(rows, key=_ID)
         self._rows, self._in_order = dict(zip(map(_ID, ordered), ordered, strict=True)), True
-        self._indexes.clear()
-        self.last_id = ordered[-1].id if ordered else 0
+        self._indexes, self._base = {}, None
+        public = bisect_left(ordered, SECRET_IDS, key=_ID)
+        self.last_id = ordered[public - 1].id if public else 0
         self.revision = next(_revisions)
 
     def clear(self) -> None:
         """Ids that have been given out stay used."""
         self._rows.clear()
-        self._indexes.clear()
+        self._indexes, self._base = {}, None
         self.revision = next(_revisions)
 
     def write(self, id: int, row: E | None) -> None:
         old = self._rows.get(id)
         for field, index in self._indexes.items():
-            if old is not None:
-                rows = index[getattr(old, field)]
-                del rows[bisect_left(rows, id, key=_ID)]
-            if row is not None:
-                insort(index[getattr(row, field)], row, key=_ID)
+            self._move(index, _reader(field), old, row)
+        if self._written is not None:
+            self._written.add(id)
         if row is None:
             self._rows.pop(id, None)
         else:
-            self._rows[id] = row
-            if id > self.last_id:
-                self.last_id = id
-            elif old is None:
+            if old is None and id < next(reversed(self._rows), 0):
                 self._in_order = False
+            self._rows[id] = row
+            if self.last_id < id < SECRET_IDS:
+                self.last_id = id
         self.revision = next(_revisions)
+
+    def fork(self) -> Self:
+        """A copy to write to, which borrows this table's indexes. This one must not change afterwards."""
+        twin = copy(self)
+        twin._rows, twin._indexes, twin._base, twin._written = dict(self._rows), {}, self, set()
+        return twin
+
+    def detach(self) -> None:
+        """Let a fork outlive its base, keeping the indexes that were made there."""
+        for field in self._base._indexes if self._base is not None else ():
+            self._index(field)
+        self._base = None
+
+    def changed_since(self, earlier: "Table[E]") -> list[int]:
+        before = earlier._rows.get
+        return [*(id for id, row in self._rows.items() if before(id) is not row), *(earlier.ids - self.ids)]
+
+    def _index(self, field: str) -> defaultdict[Hashable, list[E]]:
+        if field not in self._indexes:
+            read, base = _reader(field), self._base
+            if base is None:
+                index = defaultdict[Hashable, list[E]](list)
+                for row in self:
+                    index[read(row)].append(row)
+            else:
+                index = base._index(field).copy()
+                for id in self._written or ():
+                    self._move(index, read, base.get(id), self.get(id))
+            self._indexes[field] = index
+        return self._indexes[field]
+
+    def _move(
+        self, index: defaultdict[Hashable, list[E]], read: Callable[[E], Any], old: E | None, new: E | None
+    ) -> None:
+        if self._written is not None:
+            # A fork's lists may still be its base's.
+            index.update({read(row): [*index[read(row)]] for row in (old, new) if row is not None})
+        if old is not None:
+            rows = index[read(old)]
+            del rows[bisect_left(rows, old.id, key=_ID)]
+        if new is not None:
+            insort(index[read(new)], new, key=_ID)
+
+
+@cache
+def _reader(field: str) -> Callable[[Any], Any]:
+    name, _, key = field.partition(".")
+    return (lambda row: getattr(row, name).get(key)) if key else attrgetter(name)

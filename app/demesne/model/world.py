@@ -1,7 +1,7 @@
 """The whole state of a campaign, and the record of any change to it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, cast
@@ -22,7 +22,7 @@ from demesne.model.entities import (
     Shape,
     Unit,
 )
-from demesne.model.play import Annal, Clock, LedgerLine, LogEntry, Order, Settings
+from demesne.model.play import Annal, Clock, Event, LedgerLine, Order, Settings
 from demesne.model.table import E, Table
 
 T = TypeVar("T")
@@ -62,28 +62,34 @@ class _Write(Struct, gc=False):
 
 
 class World:
-    def __init__(self) -> None:
-        self.provinces = Table(Province)
-        self.shapes = Table(Shape)
-        self.borders = Table(Border)
-        self.places = Table(Place)
-        self.regents = Table(Regent)
-        self.holdings = Table(Holding)
-        self.units = Table(Unit)
-        self.characters = Table(Character)
-        self.routes = Table(Route)
-        self.effects = Table(Effect)
-        self.orders = Table(Order)
-        self.ledger = Table(LedgerLine)
-        self.log = Table(LogEntry)
-        self.annals = Table(Annal)
-        self._settings = Table(Settings)
-        self._clock = Table(Clock)
-        self.tables: dict[str, Table[Any]] = {table.kind.table: table for table in vars(self).values()}
+    def __init__(self, shared: Iterable[Table[Any]] = ()) -> None:
+        """It starts with forks of the `shared` tables, and the others empty."""
+        given = {table.kind: table for table in shared}
+
+        def table(kind: type[E]) -> Table[E]:
+            return given[kind].fork() if kind in given else Table(kind)
+
+        self.provinces = table(Province)
+        self.shapes = table(Shape)
+        self.borders = table(Border)
+        self.places = table(Place)
+        self.regents = table(Regent)
+        self.holdings = table(Holding)
+        self.units = table(Unit)
+        self.characters = table(Character)
+        self.routes = table(Route)
+        self.effects = table(Effect)
+        self.orders = table(Order)
+        self.ledger = table(LedgerLine)
+        self.log = table(Event)
+        self.annals = table(Annal)
+        self._settings = table(Settings)
+        self._clock = table(Clock)
+        self.tables: dict[str, Table[Any]] = {rows.kind.table: rows for rows in vars(self).values()}
         self._referring: defaultdict[str, list[tuple[Table[Any], str]]] = defaultdict(list)
-        for table in self.tables.values():
-            for name, target in table.kind.references.items():
-                self._referring[target].append((table, name))
+        for rows in self.tables.values():
+            for name, target in rows.kind.references.items():
+                self._referring[target].append((rows, name))
         self.after_removal: Callable[[Entity], None] = lambda entity: None
         """For references that only a ruleset can see."""
         self._journal: list[_Write] = []
@@ -92,9 +98,9 @@ class World:
         self._memos: dict[Hashable, object] = {}
 
     @classmethod
-    def begin(cls, settings: Settings) -> "World":
+    def begin(cls, settings: Settings, shared: Iterable[Table[Any]] = ()) -> "World":
         """An empty world at the start of turn 1."""
-        world = cls()
+        world = cls(shared)
         world.put(replace(settings, id=1))
         world.put(Clock(id=1))
         return world
@@ -111,7 +117,7 @@ class World:
         """Store the entity, giving it the next id if it has none."""
         table = self.tables[entity.table]
         if not entity.id:
-            entity = replace(entity, id=table.last_id + 1)
+            entity = replace(entity, id=table.next_id(entity))
         self._write(table, entity.id, entity)
         return entity
 
@@ -191,14 +197,19 @@ class World:
         recorded = ChangeSet(last_ids_before=self.last_ids())
         with self.atomic() as start:
             yield recorded
-            first: defaultdict[Table[Any], dict[int, Entity | None]] = defaultdict(dict)
-            for write in self._journal[start:]:
-                first[write.table].setdefault(write.id, write.before)
-            for table, rows in first.items():
-                for id, before in rows.items():
-                    if (after := table.get(id)) != before:
-                        recorded.changes.append(Change(table.kind.table, id, before, after))
-            recorded.last_ids_after = self.last_ids()
+            recorded.changes, recorded.last_ids_after = self.changes_since(start), self.last_ids()
+
+    def changes_since(self, start: int) -> list[Change]:
+        """Since the point that an open `atomic` block gave."""
+        first: defaultdict[Table[Any], dict[int, Entity | None]] = defaultdict(dict)
+        for write in self._journal[start:]:
+            first[write.table].setdefault(write.id, write.before)
+        return [
+            Change(table.kind.table, id, before, after)
+            for table, rows in first.items()
+            for id, before in rows.items()
+            if (after := table.get(id)) != before
+        ]
 
     @contextmanager
     def atomic(self) -> Iterator[int]:

@@ -155,7 +155,7 @@ def _markers(canvas: Canvas, province: Province, in_full: bool) -> list[_Marker]
         if not unit.aboard:
             forces[unit.regent, unit.ship].append(unit.id)
     for (regent, is_ship), ids in forces.items():
-        fill = mix(regent_colours(world)[regent], plain, 0.2)
+        fill = mix(regent_colours(world).get(regent, plain), plain, 0.2)
         found.append(_Marker("sail-boat" if is_ship else "sword", fill, str(len(ids)), tuple(ids)))
     if in_full:
         icons = canvas.once("mark icons", lambda: _mark_icons(canvas)).get(province.id, Counter())

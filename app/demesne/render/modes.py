@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from demesne.engine import HOLDING_TYPES, Choice, Field, Game
-from demesne.engine.records import fields_of, value_of
+from demesne.engine.records import fields_of, shown_level, value_of
 from demesne.model import Holding, Province, Refusal
 from demesne.model.names import fold, listed
 from demesne.render.style import mix, regent_colours
@@ -104,7 +104,7 @@ def _holdings(type: str, game: Game, _: int | None) -> Colouring:
     title = f"Largest {game.figures[HOLDING_TYPES][type].name.lower()} holding"
     colouring = _by_regent(game, title, {id: holding.regent for id, holding in largest.items()})
     captions = {province.id: "" for province in _land(game)}
-    captions |= {id: f"{game.regent_name(h.regent)} {h.shown_level}" for id, h in largest.items()}
+    captions |= {id: f"{game.regent_name(h.regent)} {shown_level(game, h)}" for id, h in largest.items()}
     return Colouring(title, colouring.fills, colouring.legend, captions)
 
 

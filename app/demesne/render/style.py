@@ -23,7 +23,7 @@ class Style:
     river: str
     road: str
     trade: str
-    ley: str
+    magic: str
     danger: str
     tint: float
     """How much of a colour shows over the bare land."""
@@ -43,7 +43,7 @@ LIGHT = Style(
     river="#2f7fb8",
     road="#8a5a2b",
     trade="#d18700",
-    ley="#8a3fd1",
+    magic="#8a3fd1",
     danger="#b3261e",
     tint=0.72,
 )
@@ -58,7 +58,7 @@ DARK = Style(
     river="#5db4f0",
     road="#d3a369",
     trade="#ffd23f",
-    ley="#c792ff",
+    magic="#c792ff",
     danger="#ff7b72",
     tint=0.42,
 )

@@ -88,7 +88,7 @@ def trace_lines(
 ) -> dict[str, str]:
     """Path data for each kind of line that touches the shown provinces, in the order of painting."""
     world = game.world
-    kinds = ("realm", "domain", "river", "blocked", "strait", "road", "trade", "ley")
+    kinds = ("realm", "domain", "river", "blocked", "strait", "road", "trade", "magic")
     lines: dict[str, list[str]] = {kind: [] for kind in kinds}
     realms = {p.id: p.ruler or -1 for p in world.provinces if not p.sea}
     for (low, high), path in sorted(tracing.edges.items()):
@@ -106,7 +106,7 @@ def trace_lines(
     for route in world.routes:
         if route.start in shown or route.end in shown:
             way = tracing.way(game.ruleset.trace_route(game, route).path)
-            lines["ley" if route.kind == "ley" else "trade"].append(way)
+            lines["magic" if route.kind in game.ruleset.magic_routes else "trade"].append(way)
     return {kind: "".join(paths) for kind, paths in lines.items() if any(paths)}
 
 

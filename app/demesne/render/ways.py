@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
 
-from demesne.engine import Mark, Ongoing, RouteState
+from demesne.engine import ActiveEffect, Mark, RouteState
 from demesne.model import Border, Route
 from demesne.render.canvas import Canvas
 from demesne.render.paths import pen, way_path
@@ -44,19 +44,25 @@ def paint_ways(canvas: Canvas) -> Iterator[None]:
     ]
     yield from _stroke(canvas, works, pen(style.road, 2 * weight, dashes=(1, 2.5)))
     for route, state in canvas.once("routes", lambda: _trace_routes(canvas)):
-        colour = style.danger if state.problem else style.ley if route.kind == "ley" else style.trade
+        colour = (
+            style.danger
+            if state.problem
+            else style.magic
+            if route.kind in canvas.game.ruleset.magic_routes
+            else style.trade
+        )
         beads = pen(colour, 5 * weight, dashes=(0.01, 3.2 if state.problem else 1.9))
         rim = pen(style.halo, 7.5 * weight, dashes=[length * 5 / 7.5 for length in beads.dashPattern()])
         yield from _stroke(canvas, [state.path], rim, beads)
 
 
 def marks(canvas: Canvas) -> list[Mark]:
-    found = (effect.mark(canvas.game) for effect in Ongoing.all(canvas.game))
+    found = (effect.mark(canvas.game) for effect in ActiveEffect.all(canvas.game))
     return [mark for mark in found if mark and all(id in canvas.game.world.shapes for id in mark.provinces)]
 
 
 def paint_adjacency(canvas: Canvas) -> Iterator[None]:
-    canvas.painter.setPen(pen(canvas.style.ley, alpha=0.8))
+    canvas.painter.setPen(pen(canvas.style.magic, alpha=0.8))
     for one in canvas.visible:
         others = (id for id in canvas.game.world.neighbours(one) if id > one or id not in canvas.visible)
         canvas.painter.drawLines([QLineF(canvas.anchor(one), canvas.anchor(other)) for other in others])

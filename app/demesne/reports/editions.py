@@ -6,16 +6,19 @@ The first two pass the period through the fog before they read anything.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from demesne.engine import Game, Ongoing
+from demesne.engine import ActiveEffect, Clause, Game, Offer
+from demesne.engine.agreements import agreements
+from demesne.engine.knowledge import Dossier
 from demesne.engine.money import plain
 from demesne.engine.planning import queued
 from demesne.engine.wording import write_order
-from demesne.model import LogEntry, Regent
+from demesne.model import Event, Order, Regent
+from demesne.model.names import listed
 from demesne.reports.document import Block, Report, Row, sections, table
-from demesne.reports.happenings import Period, outlook
+from demesne.reports.happenings import Period, outlook_block
 from demesne.reports.next_turn import order_blocks
 from demesne.reports.notes import notes
-from demesne.reports.possessions import army_blocks, domain_blocks, domain_of, effect_row
+from demesne.reports.possessions import army_blocks, domain_blocks, domain_of, effect_row, lasting
 
 
 def regent_report(period: Period, viewer: int) -> Report:
@@ -24,34 +27,25 @@ def regent_report(period: Period, viewer: int) -> Report:
     domain = domain_of(game, viewer)
     nearby = domain.union(*map(game.world.neighbours, domain))
 
-    def is_near(entry: LogEntry) -> bool:
-        return not entry.public or entry.province in nearby
+    def listing(title: str, folded: bool = False) -> Iterator[Block]:
+        return period.log(title, lambda event: _heading(event, viewer, nearby) == title, viewer, folded)
 
-    results = [
-        *period.log("Your orders", lambda e: e.regent == viewer and e.success is not None, viewer),
-        *period.log("Your domain", lambda e: e.regent == viewer and e.success is None, viewer),
-    ]
-    news = [
-        *period.log("Near your lands", lambda e: e.regent != viewer and is_near(e), viewer),
-        *period.log("Further afield", lambda e: e.regent != viewer and not is_near(e), viewer, folded=True),
-    ]
-    effects = [effect for effect in Ongoing.all(game) if _concerns(effect, viewer)]
-    affairs = [effect for effect in effects if not effect.intelligence]
+    effects = [effect for effect in ActiveEffect.all(game) if viewer in effect.mentions("regents")]
+    dossiers = [effect for effect in effects if isinstance(effect, Dossier)]
+    affairs = [effect for effect in effects if not isinstance(effect, Dossier | Clause)]
     return Report(
         game,
         regent.name,
         period.dateline,
         sections(
-            ("Results", results),
-            ("News", news),
-            ("Spies", [Block("", [effect_row(game, e, viewer) for e in effects if e.intelligence])]),
-            ("Accounts", [*period.ledgers(viewer), outlook(game, regent)]),
+            ("Headlines", [*listing("What befell you"), _offers(game, viewer)]),
+            ("Results", [*listing("Your orders"), *listing("Your domain")]),
+            ("News", [*listing("Near your lands"), *listing("Further afield", folded=True)]),
+            ("Spies", [Block("", [effect_row(game, dossier, viewer) for dossier in dossiers])]),
+            ("Accounts", [*period.ledgers(viewer), outlook_block(game, regent)]),
             ("Domain", domain_blocks(game, regent)),
             ("Armies", army_blocks(game, viewer)),
-            (
-                "Projects and affairs",
-                _effect_blocks(game, affairs, viewer),
-            ),
+            ("Projects and affairs", [_agreements(game, viewer), *_effect_blocks(game, affairs, viewer)]),
             (f"Orders for turn {game.turn}", order_blocks(game, viewer)),
         ),
         _summary(game, regent),
@@ -66,7 +60,7 @@ def gazette(period: Period) -> Report:
     game = period.now
     headers = ["Regent", "Liege", "Provinces", "Holding levels", "Units"]
     realms = [_realm_row(game, regent) for regent in _by_name(game)]
-    affairs = [effect for effect in Ongoing.all(game) if getattr(effect, "province", None) is None]
+    affairs = [effect for effect in ActiveEffect.all(game) if getattr(effect, "province", None) is None]
     return Report(
         game,
         "Gazette",
@@ -113,7 +107,10 @@ def gm_report(period: Period) -> Report:
             ("Regents", [table("", headers, rows), Block(f"Orders for turn {game.turn}", orders)]),
             ("Log", period.log("Everything", lambda entry: True)),
             ("Secrets", _secret_blocks(game)),
-            ("Affairs", [replace(block, folded=True) for block in _effect_blocks(game, Ongoing.all(game))]),
+            (
+                "Affairs",
+                [replace(block, folded=True) for block in _effect_blocks(game, ActiveEffect.all(game))],
+            ),
             ("Accounts", ledgers),
         ),
         notes=[f"To {game.regent_name(e.regent) if e.regent else 'everyone'}: {e.text}" for e in notes(game)],
@@ -125,33 +122,68 @@ def _by_name(game: Game) -> list[Regent]:
     return sorted(game.world.regents, key=lambda regent: regent.name.casefold())
 
 
-def _counts(game: Game, regent: int) -> dict[str, int]:
-    world = game.world
+def _counts(game: Game, regent: int) -> dict[str, str]:
+    """Empty for none."""
+    world, holdings = game.world, game.world.holdings.by("regent", regent)
+    levels = sum(holding.level for holding in holdings)
     return {
-        "Provinces": len(world.provinces.by("ruler", regent)),
-        "Holding levels": sum(holding.level for holding in world.holdings.by("regent", regent)),
-        "Units": len(world.units.by("regent", regent)),
+        "Provinces": str(len(world.provinces.by("ruler", regent)) or ""),
+        "Holding levels": str(levels or "") if all(game.knows(one, "level") for one in holdings) else "?",
+        "Units": str(len(world.units.by("regent", regent)) or ""),
     }
 
 
 def _summary(game: Game, regent: Regent) -> list[tuple[str, str]]:
     funds = [(r.name, f"{plain(game.funds(regent.id, r.id))} {r.unit}") for r in game.ruleset.resources]
-    return [*funds, *((name, str(count)) for name, count in _counts(game, regent.id).items() if count)]
+    return [*funds, *((name, count) for name, count in _counts(game, regent.id).items() if count)]
 
 
 def _realm_row(game: Game, regent: Regent) -> Row:
     liege = game.regent_name(regent.liege) if regent.liege else ""
-    counts = (str(count or "") for count in _counts(game, regent.id).values())
+    counts = _counts(game, regent.id).values()
     seat = regent.capital or min(domain_of(game, regent.id), default=None)
     return Row([game.regent_name(regent.id), liege, *counts], province=seat)
 
 
-def _concerns(effect: Ongoing, regent: int) -> bool:
-    named = (getattr(effect, name) for name in effect.references("regents"))
-    return any(value == regent or (isinstance(value, tuple) and regent in value) for value in named)
+def _heading(event: Event, reader: int, nearby: frozenset[int]) -> str:
+    """Where the event belongs in the reader's report. What their own order did to others is in its result."""
+    if event.regent == reader and event.success is not None:
+        return "Your orders"
+    if reader in event.concerns:
+        return "" if event.kind == Dossier.kind else "What befell you" if event.headline else "Your domain"
+    if event.regent == reader:
+        return ""
+    return "Near your lands" if not event.public or event.province in nearby else "Further afield"
 
 
-def _effect_blocks(game: Game, effects: list[Ongoing], reader: int | None = None) -> Iterator[Block]:
+def _offers(game: Game, regent: int) -> Block:
+    rows = [
+        Row(
+            [f"{offer.describe(game)}."],
+            f"By the end of turn {offer.until}, write {_answers(game, regent, offer)}",
+        )
+        for offer in Offer.all(game)
+        if regent in offer.awaited
+    ]
+    return Block("Waiting for your answer", rows, urgent=True)
+
+
+def _answers(game: Game, regent: int, offer: Offer) -> str:
+    orders = (
+        Order(regent=regent, action=a.id, args=args)
+        for a in game.actions.values()
+        for args in a.answers_to(game, regent, offer.id)
+    )
+    return listed((f'"{write_order(game, order)}"' for order in orders), "or")
+
+
+def _agreements(game: Game, regent: int) -> Block:
+    """An offer that waits for them is among the headlines instead."""
+    shown = (one for one in agreements(game, regent) if regent not in getattr(one.clauses[0], "awaited", ()))
+    return Block("Agreements", [Row([one.describe(game)], lasting(one.clauses[0])) for one in shown])
+
+
+def _effect_blocks(game: Game, effects: list[ActiveEffect], reader: int | None = None) -> Iterator[Block]:
     for name in sorted({effect.name for effect in effects}):
         yield Block(name, [effect_row(game, effect, reader) for effect in effects if effect.name == name])
 

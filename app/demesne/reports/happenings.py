@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from demesne.engine import Game, total
-from demesne.engine.fog import known_game
+from demesne.engine import Game, View, total
+from demesne.engine.accounts import outlook
 from demesne.engine.money import change, plain
 from demesne.engine.turn import phases_left
-from demesne.model import Amounts, LogEntry, Regent
+from demesne.model import Amounts, Event, Regent
 from demesne.model.snapshot import past_world
 from demesne.reports.document import Block, Row
-from demesne.reports.notes import NOTE_PHASE
+from demesne.reports.notes import NOTE
 
 _MOST_DETAILS = 9
 
@@ -30,7 +30,7 @@ class Period:
         return cls(game, Game(past_world(game.world, game.turn - 1), game.ruleset) if closed else None)
 
     def known_to(self, viewer: int | None) -> "Period":
-        return Period(known_game(self.now, viewer), self.last and known_game(self.last, viewer))
+        return Period(View(self.now, viewer), self.last and View(self.last, viewer))
 
     @property
     def dateline(self) -> str:
@@ -48,11 +48,11 @@ class Period:
             yield f"turn {self.last.turn}", self.last
 
     def log(
-        self, title: str, wanted: Callable[[LogEntry], bool], reader: int | None = None, folded: bool = False
+        self, title: str, wanted: Callable[[Event], bool], reader: int | None = None, folded: bool = False
     ) -> Iterator[Block]:
         """A block for each turn. Only the latest that has been played is urgent."""
         for when, game in self.turns():
-            entries = [entry for entry in game.world.log if entry.phase != NOTE_PHASE and wanted(entry)]
+            entries = [entry for entry in game.world.log if entry.kind != NOTE and wanted(entry)]
             stale = game is self.last and bool(self.now.world.clock.phase)
             rows = [_entry_row(game, entry, reader) for entry in entries]
             yield Block(f"{title}, {when}", rows, folded=folded or stale, urgent=not (folded or stale))
@@ -68,8 +68,8 @@ class Period:
                 yield Block(f"Ledger, {when}", rows, _units(game), figures=True)
 
 
-def outlook(game: Game, regent: Regent) -> Block:
-    estimates = sorted(game.ruleset.forecast(game, regent), key=lambda estimate: estimate.amount < 0)
+def outlook_block(game: Game, regent: Regent) -> Block:
+    estimates = sorted(outlook(game, regent), key=lambda estimate: estimate.amount < 0)
     lines = [(source, {resource: round(amount, 1)}) for source, resource, amount in estimates if amount]
     outcome = total(regent.treasury, *(amounts for _, amounts in lines))
     rows = [
@@ -80,15 +80,12 @@ def outlook(game: Game, regent: Regent) -> Block:
     return Block(f"Outlook for turn {game.turn}", rows, _units(game), figures=True)
 
 
-def _entry_row(game: Game, entry: LogEntry, reader: int | None) -> Row:
+def _entry_row(game: Game, entry: Event, reader: int | None) -> Row:
     details = [f"Rolled {entry.roll}"] if entry.roll else []
     details += [*entry.details, *(f"{secret} (secret)" for secret in entry.secrets)]
     who = game.regent_name(entry.regent) if entry.regent and entry.regent != reader else ""
     is_order = entry.success is not None
-    if is_order and not who:
-        label = entry.phase
-    else:
-        label = "" if entry.text.startswith(who) and not is_order else who
+    label = (who or entry.phase) if is_order else "" if who in entry.text else who
     tone = ("good" if entry.success else "bad") if is_order and (details or not who) else ""
     if len(details) > _MOST_DETAILS:
         return Row([entry.text], details[0] if entry.roll else "", entry.province, tone, label, details)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from demesne.engine import Action, Game, Ongoing, Quote, Spot
+from demesne.engine import Action, ActiveEffect, Game, Quote, Spot
 from demesne.engine.planning import quote_drafts, quote_queue
 from demesne.engine.slots import Slots
 from demesne.engine.wording import write_order
@@ -51,7 +51,7 @@ def _examples(game: Game, regent: int) -> Iterator[Row]:
 def _spots(game: Game, regent: int) -> list[Spot]:
     """Where something is afoot, the greatest provinces of the domain, and one just outside it."""
     world, domain = game.world, domain_of(game, regent)
-    marks = (effect.mark(game) for effect in Ongoing.all(game, regent=regent) if not effect.public)
+    marks = (effect.mark(game) for effect in ActiveEffect.all(game, regent=regent) if not effect.public)
     afoot = [mark.provinces[0] for mark in marks if mark and mark.provinces]
     greatest = sorted(
         domain, key=lambda id: (world.provinces[id].ruler != regent, -world.provinces[id].level, id)

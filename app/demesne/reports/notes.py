@@ -1,14 +1,14 @@
-"""The GM's words to one regent or to all. They are log entries, so they are saved, undone and fogged."""
+"""The GM's words to one regent or to all. They are events, so they are saved, undone and fogged."""
 
 from demesne.engine import Game
-from demesne.model import LogEntry
+from demesne.model import Event
 
-NOTE_PHASE = "From the GM"
+NOTE = "note"
 
 
-def notes(game: Game) -> list[LogEntry]:
+def notes(game: Game) -> list[Event]:
     """Those for the reports that go out before this turn is resolved."""
-    return game.world.log.by("phase", NOTE_PHASE)
+    return game.world.log.by("kind", NOTE)
 
 
 def note_to(game: Game, regent: int | None) -> str:
@@ -24,4 +24,6 @@ def set_note(game: Game, regent: int | None, text: str) -> None:
         if entry.regent == regent:
             game.world.remove(entry)
     if text.strip():
-        game.world.put(LogEntry(phase=NOTE_PHASE, text=text.strip(), regent=regent, public=regent is None))
+        game.world.put(
+            Event(phase="From the GM", kind=NOTE, text=text.strip(), regent=regent, public=regent is None)
+        )

@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from demesne.engine import Game
+from demesne.engine import Game, View
 from demesne.engine.execution import quote_order
-from demesne.engine.fog import known_game, open_orders
+from demesne.engine.planning import open_orders
 from demesne.engine.turn import rounds_left
 from demesne.engine.wording import write_order
 from demesne.model import Order
 from demesne.model.names import listed
-
-_TAKE_SIDE = "take_side"
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Notice:
 def notices(game: Game) -> list[Notice]:
     """For the next round. A regent is told of what happens where they rule or hold."""
     rounds, world = rounds_left(game), game.world
-    if not rounds or _TAKE_SIDE not in game.actions:
+    if not rounds:
         return []
     concerning: defaultdict[int, list[Order]] = defaultdict(list)
     for order in open_orders(game, rounds[0].number):
@@ -33,7 +31,7 @@ def notices(game: Game) -> list[Notice]:
             present = {place.ruler, *(holding.regent for holding in world.holdings.by("province", place.id))}
             for regent in filter(None, present - {order.regent}):
                 concerning[regent].append(order)
-    found = (_notice(known_game(game, id), id, orders) for id, orders in sorted(concerning.items()))
+    found = (_notice(View(game, id), id, orders) for id, orders in sorted(concerning.items()))
     return [notice for notice in found if notice]
 
 
@@ -51,14 +49,13 @@ def _notice(game: Game, regent: int, orders: list[Order]) -> Notice | None:
 
 
 def _item(game: Game, regent: int, order: Order) -> Iterator[str]:
-    action, taking = game.action_of(order), game.actions[_TAKE_SIDE]
-    scope = {"target": order.regent, "deed": order.action, "province": action.where(game)}
-    if getattr(action, "type", None) in taking.params()["type"].values(game):
-        scope["type"] = order.args.get("type")
+    action = game.action_of(order)
     replies = [
-        Order(regent=regent, action=taking.id, args={**scope, "side": s}) for s in ("support", "oppose")
+        Order(regent=regent, action=reply.id, args=args)
+        for reply in game.actions.values()
+        for args in reply.replies_to(game, order)
     ]
-    if quote_order(game, replies[0]).ok:
+    if replies and quote_order(game, replies[0]).ok:
         yield f"{game.regent_name(order.regent)} intends: {write_order(game, order)}"
         yield from (f"    {write_order(game, reply)}" for reply in replies)
         if units := [game.ruleset.resource(id).unit for id in game.terms(action).bids]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from demesne.engine import HOLDING_TYPES, Field, Game, Ongoing
-from demesne.engine.records import fields_of
-from demesne.model import Province, Unit
+from demesne.engine import HOLDING_TYPES, ActiveEffect, Field, Game
+from demesne.engine.records import fields_of, shown_level
+from demesne.model import UNKNOWN, Province, Unit
 from demesne.render.modes import map_modes
 from demesne.render.style import LIGHT
 from demesne.render.svg import PROVINCE_WIDTH, Box, Tracing, trace_lines
@@ -122,10 +122,12 @@ def _fitted_name(tracing: Tracing, province: Province) -> tuple[int, int, int, s
 def _details(report: Report, shown: Collection[int]) -> defaultdict[int, list[Detail]]:
     game, world = report.game, report.game.world
     details = _facts(report, shown)
-    types, names = game.figures[HOLDING_TYPES], {r.id: game.regent_name(r.id) for r in world.regents}
+    types, names = (
+        game.figures[HOLDING_TYPES],
+        {id: game.regent_name(id) for id in (UNKNOWN, *world.regents.ids)},
+    )
     for holding in sorted(world.holdings, key=lambda holding: (holding.type, -holding.level)):
-        level_is_known = report.complete or not holding.secret or holding.regent == report.regent
-        marks = [str(holding.level)] * level_is_known + ["secret"] * holding.secret
+        marks = [shown_level(game, holding)] + ["secret"] * holding.secret
         marks += ["contested"] * holding.contested + [f"fort {holding.fortified}"] * bool(holding.fortified)
         kind = types[holding.type].name if holding.type in types else holding.type
         details[holding.province].append((kind, f"{names[holding.regent]} ({', '.join(marks)})"))
@@ -135,7 +137,7 @@ def _details(report: Report, shown: Collection[int]) -> defaultdict[int, list[De
     ).items():
         kind = type_field.param.show(game, type) if type_field else type
         details[province].append(("Forces", f"{names[regent]}: {count} × {kind}"))
-    for effect in Ongoing.all(game):
+    for effect in ActiveEffect.all(game):
         if place := getattr(effect, "province", None):
             details[place].append((effect.name, effect.describe(game)))
     for id in sorted(report.domain):
@@ -146,7 +148,7 @@ def _details(report: Report, shown: Collection[int]) -> defaultdict[int, list[De
 
 def _facts(report: Report, shown: Collection[int]) -> defaultdict[int, list[Detail]]:
     game = report.game
-    fields = columns(game, Province, "explored")
+    fields = columns(game, Province)
     own = [field for field in fields if field.name in Province.__struct_fields__]
     values = attrgetter(*(field.name for field in own))
     alike: dict[object, list[Detail]] = {}

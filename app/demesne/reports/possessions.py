@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from demesne.engine import Choice, Field, Game, Ongoing, Sheet
-from demesne.engine.records import fields_of, value_of
+from demesne.engine import ActiveEffect, Choice, Field, Game, Sheet
+from demesne.engine.records import fields_of, known_value
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.reports.document import Block, Row, table
 
@@ -12,12 +12,14 @@ _SAID_ELSEWHERE = {"name", "sea", "regent", "note", "secret_note", "player", "em
 
 def columns(game: Game, kind: type[Entity], *without: str) -> list[Field]:
     left_out = {*_SAID_ELSEWHERE, *without}
-    return [field for name, field in fields_of(game, kind).items() if name not in left_out]
+    return [
+        field for name, field in fields_of(game, kind).items() if field.is_reported and name not in left_out
+    ]
 
 
 def cell(game: Game, entity: Entity, field: Field) -> str:
     """Empty for a value that is not worth a mention, such as no castle."""
-    value = value_of(game, entity, field.name)
+    value = known_value(game, entity, field.name)
     if value is None or value is False or value == "":
         return ""
     if value == 0 and not field.default and field.name != "level" and not isinstance(field.param, Choice):
@@ -38,7 +40,7 @@ def domain_of(game: Game, regent: int) -> frozenset[int]:
 def domain_blocks(game: Game, regent: Regent) -> Iterator[Block]:
     world = game.world
     ruled = world.provinces.by("ruler", regent.id)
-    yield _listing(game, "Provinces", ruled, columns(game, Province, "ruler", "explored"))
+    yield _listing(game, "Provinces", ruled, columns(game, Province, "ruler"))
     holdings = sorted(world.holdings.by("regent", regent.id), key=lambda h: game.province_name(h.province))
     yield _listing(game, "Holdings", holdings, columns(game, Holding, "province"))
     yield _routes(game, world.routes.by("regent", regent.id))
@@ -65,11 +67,14 @@ def army_blocks(game: Game, regent: int) -> Iterator[Block]:
         yield table(title, ["Province", noun, "Name", *(field.param.label for field in fields)], rows)
 
 
-def effect_row(game: Game, effect: Ongoing, reader: int | None = None) -> Row:
+def effect_row(game: Game, effect: ActiveEffect, reader: int | None = None) -> Row:
     owner = getattr(effect, "regent", None)
     label = game.regent_name(owner) if owner and owner != reader else ""
-    lasts = f"Through turn {effect.until}" if effect.until else ""
-    return Row([effect.describe(game)], lasts, getattr(effect, "province", None), label=label)
+    return Row([effect.describe(game)], lasting(effect), getattr(effect, "province", None), label=label)
+
+
+def lasting(effect: ActiveEffect) -> str:
+    return f"Through turn {effect.until}" if effect.until else ""
 
 
 def _listing(

@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby
 
 from demesne.engine import ACTIONS, Game
-from demesne.engine.house_actions import HOUSE_ACTIONS
+from demesne.engine.figures import HOUSE_ACTIONS
 from demesne.engine.house_rules import Entry, entries, write_figure
 from demesne.model.names import listed
 

@@ -10,8 +10,9 @@ from tinydb import TinyDB
 
 from demesne.model import Blob, Entity, Shape, Table, World
 from demesne.model.integrity import faults
+from demesne.model.migrations import FORMAT
 from demesne.model.snapshot import load_map, pack_shapes
-from demesne.store.database import FORMAT, HEADER_TABLE, Tables
+from demesne.store.database import HEADER_TABLE, Tables
 from demesne.store.errors import Damaged
 
 _ROWS_AT_ONCE = 500

@@ -1,6 +1,5 @@
-"""`campaign.json` as a TinyDB database, with its format version and migrations."""
+"""`campaign.json` as a TinyDB database, with its format version."""
 
-from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -8,13 +7,10 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from demesne.model import Refusal
+from demesne.model.migrations import FORMAT, migrate
 from demesne.store.errors import Damaged
 
-FORMAT = 1
 HEADER_TABLE = "demesne"
-
-MIGRATIONS: dict[int, Callable[[TinyDB], None]] = {}
-"""For each older format, what turns it into the next. They work on the buffer, never on the file."""
 
 
 class Tables(dict[str, Any]):
@@ -55,7 +51,18 @@ def upgrade(database: TinyDB) -> bool:
             f"This campaign was saved by a newer Demesne (format {found}; this one reads up to {FORMAT}). "
             "Upgrade Demesne to open it."
         )
-    for format in range(found, FORMAT):
-        MIGRATIONS[format](database)
-        headers.update({"format": format + 1})
+    if found < FORMAT:
+        _migrate(database, found)
+        headers.update({"format": FORMAT})
     return found < FORMAT
+
+
+def _migrate(database: TinyDB, format: int) -> None:
+    """It works on the buffer, never on the file."""
+    tables = database.storage.read() or {}
+    rows = {name: list(tables[name].values()) for name in list(tables) if name != HEADER_TABLE}
+    try:
+        migrate(rows, rows["settings"][0]["ruleset"], format)
+        tables.update({name: {str(row["id"]): row for row in table} for name, table in rows.items()})
+    except (LookupError, TypeError, AttributeError, StopIteration) as error:
+        raise Damaged(f"it cannot be upgraded from format {format} ({error!r})") from error

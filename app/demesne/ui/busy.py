@@ -54,7 +54,7 @@ def busy(widget: QWidget, text: str, after: float = 0) -> Iterator[Progress]:
         notice.deleteLater()
 
 
-class Pauses:
+class BusyNotices:
     """Words in the status bar for work that is instant on a small map and may not be on a large one.
 
     They must show before the work starts, so it goes by how long the same work took last time.

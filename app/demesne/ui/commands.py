@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from demesne.ui.busy import Pauses
+from demesne.ui.busy import BusyNotices
 from demesne.ui.theme import set_icon
 
 Shortcut = str | QKeySequence.StandardKey
@@ -14,7 +14,7 @@ _MENUS = ("&File", "&Edit", "&View", "&Map", "&Orders", "&Turn", "&Rules", "&Hel
 
 
 class Commands:
-    def __init__(self, window: QMainWindow, working: Pauses) -> None:
+    def __init__(self, window: QMainWindow, working: BusyNotices) -> None:
         self._window, self._working = window, working
         self.menus: dict[str, QMenu] = {
             title.replace("&", ""): window.menuBar().addMenu(title) for title in _MENUS

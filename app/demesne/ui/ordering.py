@@ -102,7 +102,8 @@ class Ordering(QObject):
         groups = defaultdict(list)
         for offer in offers_at(game, regent, spot, game.actions.values()):
             is_direct = offer.action.on == "border" or (
-                offer.action.on == "units" and offer.action.group == "Armies"
+                offer.action.on == "units"
+                and offer.action.group == getattr(game.ruleset.march, "group", None)
             )
             groups["" if is_direct and _is_open(offer) else offer.action.group].append(offer)
         self._add_offers(menu, groups.pop("", []))

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from demesne.campaign import Campaign
-from demesne.engine import Game
-from demesne.engine.fog import known_game
+from demesne.engine import Game, View
 from demesne.model import ChangeSet, Refusal, World
 from demesne.model.snapshot import past_world
 from demesne.store import Damaged, SaveFailed
-from demesne.ui.busy import Pauses
+from demesne.ui.busy import BusyNotices
 
 
 class Retry(NamedTuple):
@@ -37,7 +36,7 @@ class Session(QObject):
     damaged = Signal(str)
     """Which of the campaign's files cannot be read."""
 
-    def __init__(self, campaign: Campaign, working: Pauses) -> None:
+    def __init__(self, campaign: Campaign, working: BusyNotices) -> None:
         super().__init__()
         self.campaign, self.working = campaign, working
         self.game: Game = campaign.game
@@ -74,7 +73,7 @@ class Session(QObject):
 
         def unpack() -> World:
             if self.fogged:
-                return known_game(Game(past_world(world, turn), ruleset), self.regent).world
+                return View(Game(past_world(world, turn), ruleset), self.regent).world
             return past_world(world, turn, only={"log", "ledger"})
 
         key = (world.annals[turn].close, self.regent if self.fogged else 0)
@@ -152,7 +151,7 @@ class Session(QObject):
             self.regent = next((regent.id for regent in game.world.regents), None)
         self.unfogged = game
         if self.fogged:
-            game = known_game(game, self.regent)
+            game = View(game, self.regent)
         tables = tables if game is self.game else set(game.world.tables)
         self.game = game
         self.provinces = tuple(id for id in self.provinces if id in game.world.provinces)

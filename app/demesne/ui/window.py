@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QSizePolicy, QTabWidget, QToolBar
 
 from demesne.campaign import Campaign
 from demesne.model import Holding
-from demesne.ui.busy import Pauses, busy
+from demesne.ui.busy import BusyNotices, busy
 from demesne.ui.commands import Commands
 from demesne.ui.docks.details import ProvinceDock, RegentDock
 from demesne.ui.docks.holdings import HoldingsDock
@@ -45,7 +45,7 @@ class CampaignWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowTitle(f"{campaign.world.settings.name} – Demesne")
-        self.session = session = Session(campaign, Pauses(self.statusBar(), campaign.world.provinces))
+        self.session = session = Session(campaign, BusyNotices(self.statusBar(), campaign.world.provinces))
         self.view = view = MapView(session)
         self.setCentralWidget(view)
         self.ordering = Ordering(view)

@@ -1,6 +1,7 @@
 import pytest
 
-from demesne.engine import Ongoing
+from demesne.engine import ActiveEffect
+from demesne.engine.agreements import agreements
 from demesne.engine.records import create
 from demesne.model import Regent
 from table import Table
@@ -19,7 +20,7 @@ def table():
 
 
 def effects(table):
-    return [effect.describe(table.game) for effect in Ongoing.all(table.game)]
+    return [effect.describe(table.game) for effect in ActiveEffect.all(table.game)]
 
 
 def test_diplomacy_costs_1_gb_and_1_rp_and_needs_a_court(table):
@@ -27,12 +28,14 @@ def test_diplomacy_costs_1_gb_and_1_rp_and_needs_a_court(table):
     assert "needs a court" in table.refusal("Wirt", "Diplomacy with Duke: a marriage")
 
 
-def test_a_player_must_agree_in_the_same_turn(table):
-    assert table.quote("Duke", "Diplomacy with Bensien: a marriage").chance == 0
+def test_a_player_is_not_bound_by_a_treaty_that_they_have_not_read(table):
     table.order("Duke", "Diplomacy with Bensien: a marriage")
+    table.order("Bensien", "Agree to Duke's diplomacy")
     table.play()
-    assert (table.ledger("Duke", "Diplomacy"), effects(table)) == (-1, [])
-    table.order("Duke", "Diplomacy with Bensien: a marriage")
+    assert (table.ledger("Duke", "Diplomacy"), [one.status for one in agreements(table.game)]) == (
+        -1,
+        ["offered"],
+    )
     table.order("Bensien", "Agree to Duke's diplomacy")
     table.play()
     assert effects(table) == ["Treaty between Duke and Bensien: a marriage"]
@@ -52,8 +55,7 @@ def test_an_alliance_takes_both_regents_actions_and_opens_their_land(table):
     table.unit("Duke", "infantry", "Alder")
     table.order("Duke", "Ally with Bensien")
     table.play()
-    assert effects(table) == []
-    table.order("Duke", "Ally with Bensien")
+    assert not table.quote("Duke", "Move unit 1 to Birch").ok
     table.order("Bensien", "Ally with Duke")
     table.play()
     assert table.quote("Duke", "Move unit 1 to Birch").ok
@@ -96,7 +98,7 @@ def test_an_embassy_gives_one_free_diplomacy_reports_and_counts_as_a_holding(emb
     assert "away as an ambassador" in embassy.refusal("Duke", "Adventure: a quest, by Dan")
     embassy.play(answers=[AGREES] * 3)
     assert embassy.ledger("Duke", "Domain upkeep") == -1
-    assert "The ambassador to Wirt reports" in embassy.log()
+    assert "The ambassador to Wirt, turn 2: The court is at level 0." in embassy.log()
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,7 @@ def test_an_embassy_gives_one_free_diplomacy_reports_and_counts_as_a_holding(emb
 def test_an_embassy_ends_at_either_sides_word(embassy, regent, order, escape, lives):
     embassy.order(regent, order)
     embassy.play(escape=escape)
-    assert (effects(embassy), bool(embassy.world.characters)) == ([], lives)
+    assert (agreements(embassy.game), bool(embassy.world.characters)) == ([], lives)
 
 
 def test_a_sixth_embassy_needs_a_lieutenant(table):
@@ -171,7 +173,7 @@ def test_lieutenants_are_sought_sent_and_dismissed(table):
 def test_a_palace_saves_1_gb_of_court_for_each_6_spent_and_costs_1(table):
     table.order("Duke", "Build palace in Alder for 20 GB")
     table.play(building=20)
-    assert [table.ledger("Duke", reason) for reason in ("Palace in", "Court", "Palaces")] == [-20, -3, -1]
+    assert [table.ledger("Duke", reason) for reason in ("Palace worth", "Court", "Palaces")] == [-20, -3, -1]
 
 
 @pytest.mark.parametrize(("answer", "built"), [(0, ["Shipyard in Alder"]), (1, [])])

@@ -125,7 +125,9 @@ def test_a_unit_that_goes_unpaid_twice_disbands(table):
     ("count", "gold"), [(41, 10), (50, 10), (51, 20), (76, 30), (100, 30), (101, 33), (120, 40)]
 )
 def test_upkeep_of_a_great_domain(table, count, gold):
-    assert [charge.amount for charge in domain_charges(table.game, table.regent("Duke"), count)] == [-gold]
+    assert [charge.price for charge in domain_charges(table.game, table.regent("Duke"), count)] == [
+        {"gold": gold}
+    ]
 
 
 def test_every_regent_of_a_generated_world_is_solvent():

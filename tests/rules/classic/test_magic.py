@@ -1,6 +1,6 @@
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 from table import Table
 
 
@@ -141,7 +141,7 @@ def test_a_ley_line_is_hidden_until_it_is_detected_along_its_way(table):
     for province, found in [("Ivy", 0), ("Birch", 1)]:
         table.order("Bensien", f"Detect ley lines in {province}")
         table.play()
-        assert len(known_game(table.game, 2).world.routes) == found
+        assert len(View(table.game, 2).world.routes) == found
 
 
 @pytest.mark.parametrize(("intelligence", "bid", "chance"), [(9, 1, 0.4), (12, 2, 0.6), (18, 1, 0.9)])

@@ -1,7 +1,7 @@
 import pytest
 
-from demesne.engine import Ongoing
-from demesne.engine.fog import known_game
+from demesne.engine import ActiveEffect, View
+from demesne.model import UNKNOWN
 from table import Table
 
 
@@ -17,12 +17,12 @@ def table():
 
 
 def view(table, regent):
-    return known_game(table.game, regent and table.regent(regent).id)
+    return View(table.game, regent and table.regent(regent).id)
 
 
 def reports(table, regent):
     known = view(table, regent)
-    return " ".join(effect.describe(known) for effect in Ongoing.all(known))
+    return " ".join(effect.describe(known) for effect in ActiveEffect.all(known))
 
 
 @pytest.mark.parametrize(
@@ -73,16 +73,12 @@ def test_any_other_plot_is_put_to_the_gm(table):
     assert "forge a will" in table.world.clock.ruling.question
 
 
-def test_a_false_flag_fools_all_but_the_two_regents(table):
+def test_a_false_flag_fools_all_but_its_owner_and_leaves_the_other_regent_guessing(table):
     table.unit("Wirt", "infantry", "Alder")
     table.order("Wirt", "Flag unit 1 as Bensien")
     table.play()
-    assert [view(table, who).world.units[1].regent for who in ("Wirt", "Bensien", "Duke", None)] == [
-        1,
-        1,
-        2,
-        2,
-    ]
+    seen = [view(table, who).world.units[1].regent for who in ("Wirt", "Bensien", "Duke", None)]
+    assert seen == [1, UNKNOWN, 2, 2]
     table.order("Wirt", "Flag unit 1 as Wirt")
     table.play()
     assert view(table, None).world.units[1].regent == 1
@@ -113,4 +109,4 @@ def test_spies_learn_only_that_there_is_smuggling_which_is_enough_to_suppress_it
     assert [route.secret for route in table.world.routes] == [False]
     heard = {who: " ".join(entry.text for entry in view(table, who).world.log) for who in ("Duke", "Wirt")}
     assert "Ivy" not in heard["Duke"]
-    assert "closes trade route Alder to Ivy" in heard["Wirt"]
+    assert "Alder to Ivy is lost: Duke has closed it" in heard["Wirt"]

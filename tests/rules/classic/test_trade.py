@@ -77,7 +77,8 @@ def test_smuggling_costs_double_pays_no_toll_and_takes_a_slot(table):
     assert (table.ledger("Wirt", "Trade route"), table.ledger("Wirt", "Toll")) == (Decimal("3.5"), 0)
     assert "no free slot" in table.refusal("Wirt", OPEN)
     table.hold("Duke", "law", "Alder", 4)
-    assert "no route 1" in table.refusal("Duke", "Suppress route 1")
+    [route] = table.world.routes
+    assert f"no route {route.id}" in table.refusal("Duke", f"Suppress route {route.id}")
 
 
 def test_a_route_by_water_earns_what_its_ships_can_carry(table):

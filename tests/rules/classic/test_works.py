@@ -1,6 +1,6 @@
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 from table import Table
 
 
@@ -48,7 +48,7 @@ def test_walling_a_secret_holding_does_not_give_it_away(table):
     table.order("Wirt", "Fortify guild in Alder")
     table.play("round", building=6)
     assert table.holding("Wirt", "guild", "Alder").fortified == 1
-    assert not [entry for entry in known_game(table.game, None).world.log if "guild" in entry.text]
+    assert not [entry for entry in View(table.game, None).world.log if "guild" in entry.text]
 
 
 def test_a_road_costs_twice_each_provinces_move_and_less_in_one_piece(table):

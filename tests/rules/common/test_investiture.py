@@ -25,8 +25,11 @@ def test_an_investiture_needs_a_priest_who_agrees(table):
     table.order("Bensien", "Agree to Duke's invest province in Birch")
     table.order("Duke", "Invest province Birch, with Wirt officiating")
     table.play(check=20)
-    assert "Wirt did not agree" in table.log()
+    assert "Offered to Wirt" in table.log()
     assert table.province("Birch").ruler == 2
+    table.order("Wirt", "Accept Duke's offer")
+    table.play()
+    assert table.province("Birch").ruler == 3
 
 
 @pytest.mark.parametrize(("agreed", "ruler"), [("Birch", 3), ("Cedar", 2)])
@@ -43,7 +46,7 @@ def test_a_province_is_given_only_by_agreement_and_costs_the_priest_nothing(tabl
 
 def test_a_willing_holding_needs_2_and_joins_the_new_owners(table):
     table.hold("Duke", "guild", "Birch", 1)
-    table.order("Bensien", "Agree to Duke's invest holding")
+    table.order("Bensien", "Agree to Duke's invest holding in Birch")
     quote = table.quote("Duke", "Invest guild of Bensien in Birch")
     assert (quote.check.target, quote.chance) == (2, 0.95)
     table.order("Duke", "Invest guild of Bensien in Birch")
@@ -53,7 +56,7 @@ def test_a_willing_holding_needs_2_and_joins_the_new_owners(table):
 
 def test_an_unwilling_holding_must_be_contested_and_needs_10_plus_its_level(table):
     order = "Invest guild of Bensien in Birch"
-    assert table.quote("Duke", order).chance == 0
+    assert "It is an offer" in table.quote("Duke", order).notes[0]
     table.world.update(table.holding("Bensien", "guild", "Birch"), contested=True, contested_by=3)
     quote = table.quote("Duke", order)
     assert (quote.cost, quote.check.target) == ({"gold": 1, "regency": 3}, 13)
@@ -96,7 +99,7 @@ def test_a_blooded_lieutenant_given_land_becomes_a_vassal_regent(table):
         3,
         dan.id,
     )
-    assert (len(table.world.characters), len(table.world.effects)) == (1, 0)
+    assert (len(table.world.characters), [effect.kind for effect in table.world.effects]) == (1, ["fealty"])
 
 
 def die(table, heir=""):

@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from demesne.rules.common.war.battle import Battle, rating, strength_after
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.war_marches import count_marches
 from table import Table
 
@@ -269,10 +270,10 @@ def test_war_ends_passage_and_peace_needs_both(table):
     table.order("Bensien", "Grant passage to Duke")
     table.order("Duke", "Set court to 6", "Declare war on Bensien", "Make peace with Bensien")
     table.play()
-    assert "Bensien did not agree" in table.log()
-    table.order("Duke", "Make peace with Bensien")
+    assert enemies(table.game, 3) == {2}
     table.order("Bensien", "Agree to Duke's peace")
     table.play()
+    assert enemies(table.game, 3) == set()
     assert "barred at Birch" in table.refusal("Duke", "Move unit 1 to Birch")
 
 

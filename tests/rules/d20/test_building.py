@@ -1,6 +1,6 @@
 import pytest
 
-from demesne.rules.d20.land.edifices import Edifice
+from demesne.rules.common.land.buildings import Building
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_prestige_holding_adds_regency_until_it_is_disbanded(table):
     assert table.ledger("Duke", "collected", "regency") == 6 + 1
     table.order("Duke", "Disband building great library in Alder")
     table.play()
-    assert Edifice.all(table.game) == []
+    assert Building.all(table.game) == []
 
 
 def test_ships_are_built_and_repaired_at_the_ports_price(table, terms):

@@ -1,7 +1,7 @@
 import pytest
 
-from demesne.engine import Ongoing
-from demesne.engine.fog import known_game
+from demesne.engine import ActiveEffect, View
+from demesne.engine.accounts import outlook
 from random_play import generated, play_at_random
 
 
@@ -11,7 +11,7 @@ def test_a_generated_world_is_legal_and_solvent(seed):
     assert not list(game.ruleset.breaches(game))
     assert not any(game.ruleset.trace_route(game, route).problem for route in game.world.routes)
     for regent in game.world.regents:
-        assert sum(e.amount for e in game.ruleset.forecast(game, regent) if e.resource == "gold") >= 0
+        assert sum(e.amount for e in outlook(game, regent) if e.resource == "gold") >= 0
 
 
 def test_twenty_turns_of_random_orders_keep_the_world_legal():
@@ -19,6 +19,6 @@ def test_twenty_turns_of_random_orders_keep_the_world_legal():
     assert len(play_at_random(game, 20)) >= 35
     assert not list(game.ruleset.breaches(game))
     assert all(amount >= 0 for regent in game.world.regents for amount in regent.treasury.values())
-    view = known_game(game, 1)
-    assert all(effect.describe(view) for effect in Ongoing.all(view))
-    assert view.ruleset.forecast(view, view.world.regents[1])
+    view = View(game, 1)
+    assert all(effect.describe(view) for effect in ActiveEffect.all(view))
+    assert outlook(view, view.world.regents[1])

@@ -2,12 +2,12 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 
 
 def known(table, name):
     """All the log that the regent, or the public, can read."""
-    view = known_game(table.game, name and table.regent(name).id).world
+    view = View(table.game, name and table.regent(name).id).world
     return "\n".join(line for entry in view.log for line in (entry.text, *entry.details))
 
 
@@ -36,17 +36,17 @@ def test_counter_espionage_lasts_the_turn_is_lost_unused_and_stays_secret(table,
 def test_failing_by_10_names_the_spy_to_the_victim(table, roll, caught):
     table.order("Wirt", "Espionage in Alder")
     table.play("round", check=roll)
-    assert ("Wirt's agents are caught" in known(table, "Duke")) == caught
+    assert ("Spies are caught. Wirt's agents" in known(table, "Duke")) == caught
     assert "agents" not in known(table, "Bensien")
 
 
 @pytest.mark.parametrize(
     ("mission", "finding"),
     [
-        ("survey the province", "Duke's temple (2) in Alder, secret"),
+        ("survey the province", "Duke has a secret temple 2 in Alder"),
         ("reveal armies", "Knights in Elm (75% strong)"),
         ("reveal treaties", "Bensien may march through Duke's land"),
-        ("investigate", "Bensien's agents came to Alder to reveal armies"),
+        ("investigate", "Bensien's agents were in Alder in Spring, year 1: reveal armies"),
     ],
 )
 def test_inquiries_report_to_their_master_alone(table, mission, finding):
@@ -71,7 +71,7 @@ def test_a_created_event_does_not_name_its_maker(table):
 def test_a_rumour_is_public_and_nameless(table):
     table.order("Wirt", "Instigate rumor: the duke is bald")
     table.play("round")
-    entry = next(entry for entry in known_game(table.game, None).world.log if "bald" in entry.text)
+    entry = next(entry for entry in View(table.game, None).world.log if "bald" in entry.text)
     assert (entry.text, entry.regent, table.funds("Wirt")) == ("Rumour has it: the duke is bald", None, 99)
 
 
@@ -115,5 +115,5 @@ def test_an_ambassador_rolls_only_on_a_dangerous_way_and_reports_each_season(tab
     assert terms("Wirt", "Move ambassador to Duke") == (0, 0, None)
     table.order("Wirt", "Move ambassador to Duke")
     table.play()
-    assert "Ambassador's report on Duke.\n\nThe court is at level 4" in table.log()
+    assert "Ambassador's report on Duke, turn 2: The court is at level 4" in table.log()
     assert table.quote("Wirt", "Recall ambassador from Duke").ok

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 from demesne.rules.common.land.holdings import destroy_holding
 from table import Table
 
@@ -28,7 +28,7 @@ def test_a_route_earns_the_average_of_its_guilds_and_gives_a_rogue_1_power(table
     assert terms("Wirt", "Trade route from Alder to Cedar") == (1, 1, 7)  # 10 - 3.5, on a die
     table.order("Wirt", "Trade route from Alder to Cedar")
     table.play(check=7)
-    assert table.ledger("Wirt", "Trade route from Alder to Cedar") == Decimal("3.5") - 1
+    assert table.ledger("Wirt", "Trade routes, Alder to Cedar") == Decimal("3.5")
     assert table.ledger("Wirt", "collected", "regency") == 3 + 4 + 2 + 4 + 4 + 1
 
 
@@ -69,7 +69,7 @@ def test_others_see_a_joint_sea_route_working_but_not_its_shares(table):
     table.route("Wirt", "Gorse", "Hazel", kind="sea", partner="Bensien", share=70)
     table.order("Wirt", f"Assign ship {table.unit('Wirt', 'cog', 'Gorse').id} to route 1")
     table.play()
-    views = {name: known_game(table.game, table.regent(name).id) for name in ("Bensien", "Duke")}
+    views = {name: View(table.game, table.regent(name).id) for name in ("Bensien", "Duke")}
     assert [view.world.routes[1].traits.get("share") for view in views.values()] == [70, None]
     assert not any(view.ruleset.trace_route(view, view.world.routes[1]).problem for view in views.values())
 

@@ -110,7 +110,7 @@ class TestMuster:
         assert rivals.quote("Wirt", "Muster infantry in Elm").ok
         assert "neither rules" in rivals.refusal("Wirt", "Muster infantry in Birch")
         rivals.order("Duke", "Forbid Wirt to muster")
-        assert "forbids" in rivals.refusal("Wirt", "Muster infantry in Alder")
+        assert "may raise no troops" in rivals.refusal("Wirt", "Muster infantry in Alder")
         rivals.order("Duke", "Allow Wirt to muster")
         assert rivals.quote("Wirt", "Muster infantry in Alder").ok
 

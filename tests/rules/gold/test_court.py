@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 
 
 def test_a_turn_is_a_month_of_events_income_maintenance_and_then_actions(rivals):
@@ -132,7 +132,7 @@ class TestAdventure:
             table.order("Wirt", f"Adventure for {relic}, by Dan")
             table.play(months_away=1, adventure=roll)
         assert effects(table, "relic") == ["Holds horn", "Holds Crown (cursed)"]
-        assert "cursed" not in str(list(known_game(table.game, 1).world.effects))
+        assert "cursed" not in str(list(View(table.game, 1).world.effects))
 
     @pytest.mark.parametrize(("who", "reason"), [("", "domain is idle"), (", by Dan", "Dan is away")])
     def test_the_adventurer_is_gone_for_d6_turns(self, table, who, reason):
@@ -196,7 +196,7 @@ class TestLoans:
         bare.order("Wirt", "Lend 10 gold to Duke at 60% for 2 months")
         bare.play(answers=[1])
         assert (bare.funds("Wirt"), bare.funds("Duke")) == (100, 100)
-        bare.order("Duke", "Agree to Wirt's loan")
+        bare.order("Duke", "Agree to Wirt's loan, paying at most 11 gold")
         bare.order("Wirt", "Lend 10 gold to Duke at 60% for 2 months")
         bare.play()
         assert bare.quote("Duke", "Repay Wirt").cost == {"gold": 11}
@@ -212,9 +212,8 @@ class TestLoans:
         assert bare.funds("Wirt") == 1
 
     def test_a_debtor_who_defaults_keeps_the_gold(self, bare):
-        bare.order("Duke", "Agree to Wirt's borrow, paying at most 6 gold")
         bare.order("Wirt", "Borrow 6 gold from Duke for 2 months")
-        bare.play()
+        bare.play(answers=[0])
         bare.order("Wirt", "Default on loan from Duke")
         bare.play()
         bare.play()

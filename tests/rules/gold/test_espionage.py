@@ -1,12 +1,12 @@
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 
 
 def heard(table, viewer):
     table.game.world, now = table.records(), table.game.world
     try:
-        log = known_game(table.game, table.regent(viewer).id).world.log
+        log = View(table.game, table.regent(viewer).id).world.log
         return "\n".join(line for entry in log for line in (entry.text, *entry.details))
     finally:
         table.game.world = now
@@ -33,7 +33,7 @@ def test_one_roll_decides_every_province(table, roll, learns):
     table.order("Wirt", "Spy on Birch and Cedar")
     table.play(check=roll, initiative=[10, 5, 1])
     news = heard(table, "Wirt")
-    facts = ("Duke's law is level 4", "at 75%", "Duke marches 1 unit to Cedar")
+    facts = ("Duke has law 4 in Cedar", "75% strong", "Duke marches 1 unit to Cedar")
     assert [fact in news for fact in facts] == [learns] * 3
     assert "Spy" not in heard(table, "Duke")
 
@@ -126,7 +126,7 @@ class TestMole:
         planted.order("Duke", "Spy on Elm, by Orla")
         planted.play()
         assert "Spy on Elm" in heard(planted, "Wirt")
-        assert not known_game(planted.game, 3).world.effects.by("kind", "mole")
+        assert not View(planted.game, 3).world.effects.by("kind", "mole")
 
     def test_counter_espionage_at_the_capital_unmasks_it(self, planted):
         planted.order("Duke", "Counterspy in Alder", "Spy on Elm, by Orla")

@@ -1,6 +1,8 @@
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
+from demesne.engine.accounts import outlook
+from demesne.engine.records import known_value
 
 
 def test_the_rival_guilds_contest_at_55_and_45_percent_for_a_gold_a_level(rivals):
@@ -16,15 +18,20 @@ def test_each_gold_is_worth_five_percent_either_way(rivals):
     assert (quote.chance, quote.cost) == (0.60, {"gold": 4})
 
 
+def levels_seen(table, viewer):
+    view = View(table.game, viewer)
+    return [known_value(view, holding, "level") for holding in view.world.holdings]
+
+
 def test_an_unknown_level_costs_ten_until_it_is_spied_on(rivals):
     rivals.province("Alder", ruler=None)
     assert rivals.quote("Duke", "Contest guild of Wirt in Alder").cost == {"gold": 10}
-    assert {h.known_level for h in known_game(rivals.game, 3).world.holdings} == {None}
+    assert levels_seen(rivals, 3) == [None, None]
     rivals.order("Duke", "Spy on Alder")
     rivals.play(check=50)
     assert rivals.quote("Duke", "Contest guild of Wirt in Alder").cost == {"gold": 3}
-    assert [h.known_level for h in known_game(rivals.game, 3).world.holdings] == [3, 2]
-    assert {h.known_level for h in known_game(rivals.game, None).world.holdings} == {None}
+    assert levels_seen(rivals, 3) == [3, 2]
+    assert levels_seen(rivals, None) == [None, None]
 
 
 def test_a_contested_holding_earns_nothing_and_a_second_contest_destroys_it(rivals):
@@ -117,9 +124,7 @@ def test_agitation_costs_one_gold_and_moves_loyalty_one_step_at_any_margin(rival
 def test_a_holding_above_its_province_earns_on_its_own_row(bare):
     bare.province("Birch", level=1)
     bare.hold("Wirt", "guild", "Birch", 6)
-    forecast = {
-        line.source: line.amount for line in bare.game.ruleset.forecast(bare.game, bare.regent("Wirt"))
-    }
+    forecast = {line.source: line.amount for line in outlook(bare.game, bare.regent("Wirt"))}
     assert forecast["Guilds"] == pytest.approx(6)  # 2d4+1
 
 

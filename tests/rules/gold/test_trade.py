@@ -58,7 +58,7 @@ def test_a_player_must_agree_and_the_gm_answers_for_anyone_else(table):
     table.order("Wirt", "Trade route from Alder to Cedar")
     table.play(answers=[1])
     table.regent("Bensien", player="Kim")
-    assert table.quote("Wirt", "Trade route from Alder to Cedar").chance == 0
+    assert "It is an offer" in table.quote("Wirt", "Trade route from Alder to Cedar").notes[-1]
     assert not table.world.routes
 
 
@@ -89,7 +89,7 @@ def test_a_guild_carries_as_many_routes_as_its_level(running):
 def test_a_palace_adds_a_gold_for_its_owner_alone(running):
     Palace(regent=1, province=running.province("Alder").id).save(running.game)
     running.play()
-    assert [running.ledger(name, "route Alder to Cedar") for name in ("Wirt", "Bensien")] == [3, 2]
+    assert [running.ledger(name, ", Alder to Cedar") for name in ("Wirt", "Bensien")] == [3, 2]
 
 
 def test_law_on_the_way_taxes_up_to_five_a_domain_but_never_more_than_it_earns(running):
@@ -101,7 +101,7 @@ def test_law_on_the_way_taxes_up_to_five_a_domain_but_never_more_than_it_earns(r
         assert running.ledger("Duke", "Tax route") == -1
         running.play()
         assert running.ledger("Duke", "others' trade") == taken
-        assert running.ledger("Wirt", "route Alder to Cedar") == 2 - Decimal(taken) / 2
+        assert running.ledger("Wirt", ", Alder to Cedar") == 2 - Decimal(taken) / 2
 
 
 def test_contesting_the_law_ends_its_tax(running):
@@ -109,7 +109,7 @@ def test_contesting_the_law_ends_its_tax(running):
     running.order("Wirt", "Contest law of Duke in Birch")
     running.play(check=1, initiative=[1, 1, 10])
     running.play()
-    assert running.ledger("Wirt", "route Alder to Cedar") == 2
+    assert running.ledger("Wirt", ", Alder to Cedar") == 2
 
 
 def test_suppression_needs_law_equal_to_the_guild_and_the_route_resumes_after(running):
@@ -120,9 +120,9 @@ def test_suppression_needs_law_equal_to_the_guild_and_the_route_resumes_after(ru
     running.play()
     running.order("Duke", "Repeal decree on route 1 in Birch")
     running.play()
-    assert running.ledger("Wirt", "route Alder to Cedar") == 0
+    assert running.ledger("Wirt", ", Alder to Cedar") == 0
     running.play()
-    assert running.ledger("Wirt", "route Alder to Cedar") == 2
+    assert running.ledger("Wirt", ", Alder to Cedar") == 2
 
 
 @pytest.mark.parametrize("cause", ["contested", "occupied", "besieged", "is gone"])
@@ -138,7 +138,7 @@ def test_what_stops_a_route(running, cause):
     else:
         running.border("Birch", "Cedar", road=False)
     running.play()
-    assert running.ledger("Wirt", "route Alder to Cedar") == 0
+    assert running.ledger("Wirt", ", Alder to Cedar") == 0
     assert cause in running.log()
 
 
@@ -189,7 +189,7 @@ def test_seizing_assets_trades_loyalty_for_gold(table):
 class TestLabourDispute:
     def test_37_closes_the_trade_of_the_province_at_once(self, running):
         running.play(event=[37])
-        assert running.ledger("Bensien", "route Alder to Cedar") == 0
+        assert running.ledger("Bensien", ", Alder to Cedar") == 0
         assert "Labour dispute in Alder, halting trade" in running.log()
 
     def test_it_halts_building_until_it_is_answered(self, table):
@@ -235,7 +235,7 @@ def test_brigands_stop_a_route_only_once_they_have_been_ignored(running):
     earned = []
     for event in ([20], [], []):
         running.play(event=event)
-        earned.append(running.ledger("Bensien", "route Alder to Cedar"))
+        earned.append(running.ledger("Bensien", ", Alder to Cedar"))
     assert earned == [2, 2, 0]
 
 

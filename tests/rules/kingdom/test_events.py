@@ -1,6 +1,6 @@
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 from demesne.model.snapshot import past_world
 from demesne.rules.kingdom.land.random_events import EVENTS, Crisis, StoryEvent
 from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS, Building, Improvement
@@ -65,7 +65,7 @@ def test_a_story_event_waits_unseen_for_its_turn(table):
     plan(
         table, title="The stag lord", text="He wants tribute.", turn=2, build_points=-5, unrest=2, province=2
     )
-    assert not len(known_game(table.game, table.regent("Wirt").id).world.effects)
+    assert not len(View(table.game, table.regent("Wirt").id).world.effects)
     table.play(stability=20)
     assert "stag" not in table.log()
     table.play(stability=20)
@@ -76,7 +76,7 @@ def test_a_story_event_waits_unseen_for_its_turn(table):
 def test_players_cannot_tell_a_story_event_from_a_random_one(table):
     def as_the_player_sees_it():
         past = type(table.game)(past_world(table.world, 1), table.game.ruleset)
-        seen = known_game(past, table.regent("Wirt").id).world
+        seen = View(past, table.regent("Wirt").id).world
         return list(seen.log), list(seen.ledger), list(seen.regents), list(seen.effects)
 
     with table.world.trial():

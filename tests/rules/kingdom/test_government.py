@@ -1,5 +1,6 @@
 import pytest
 
+from demesne.engine.accounts import outlook
 from demesne.model import Answer
 from demesne.rules.kingdom.land.works import Improvement
 
@@ -174,9 +175,7 @@ def test_tax_is_a_fifth_of_the_economy_check(table, economy, unrest, roll, tax):
 def test_the_forecast_gives_the_mean_tax(table):
     table.improve("Birch", "quarry")
     table.regent("Wirt", holidays=6)
-    forecast = {
-        e.source: float(e.amount) for e in table.game.ruleset.forecast(table.game, table.regent("Wirt"))
-    }
+    forecast = {e.source: float(e.amount) for e in outlook(table.game, table.regent("Wirt"))}
     assert forecast == {"Taxes": (5 + 10 + 15 + 4) / 20, "Improvements and buildings": 1, "Holidays": -2}
 
 

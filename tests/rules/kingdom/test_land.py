@@ -1,15 +1,14 @@
 import pytest
 
-from demesne.engine import Spot
-from demesne.engine.fog import known_game
-from demesne.engine.ongoing import Ongoing
+from demesne.engine import Spot, View
+from demesne.engine.effects import ActiveEffect
 from demesne.model import Place, Province, Refusal
 from demesne.rules.common.war.marching import march_path
 from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS
 
 
 def view(table, who):
-    return known_game(table.game, who and table.regent(who).id).world
+    return View(table.game, who and table.regent(who).id).world
 
 
 def test_a_claim_needs_exploration_costs_1_bp_and_joins_after_the_next_stability_check(table):
@@ -129,7 +128,7 @@ def test_an_improvement_is_paid_for_at_once_and_marked_on_the_map(
     table.play()
     assert (table.points("Build "), table.points("Improvements")) == (-price, income)
     assert table.attributes() == attributes
-    assert [effect.mark(table.game).provinces for effect in Ongoing.all(table.game)] == [(2,)]
+    assert [effect.mark(table.game).provinces for effect in ActiveEffect.all(table.game)] == [(2,)]
     assert "already" in table.refusal("Wirt", f"Build {type} in Birch")
 
 

@@ -2,8 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.engine import Spot
-from demesne.engine.fog import known_game
+from demesne.engine import Spot, View
 from demesne.model import Answer
 from table import Table
 
@@ -111,5 +110,5 @@ def test_what_the_gm_rules_of_a_spell_reaches_only_its_caster(table):
     table.order("Wirt", "Prepare far sight", "Cast far sight in Alder")
     table.play("round")
     table.play("round", answers=[Answer(0, "The duke is a changeling.")])
-    logs = [known_game(table.game, table.regent(who).id).world.log for who in ("Wirt", "Duke")]
+    logs = [View(table.game, table.regent(who).id).world.log for who in ("Wirt", "Duke")]
     assert [any("changeling" in entry.text for entry in log) for log in logs] == [True, False]

@@ -2,7 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
+from demesne.engine.accounts import outlook
 from table import Table
 
 
@@ -52,7 +53,7 @@ def test_the_forecast_is_what_the_season_brings(table):
     table.province("Alder", ruler="Wirt", prosperity=1)
     table.hold("Wirt", "manor", "Alder", 4)
     table.unit("Wirt", "infantry", "Alder")
-    forecast = table.game.ruleset.forecast(table.game, table.regent("Wirt"))
+    forecast = outlook(table.game, table.regent("Wirt"))
     table.play()
     change = 2 * Decimal("2.2") - Decimal("0.5") - 5 - 1
     assert table.regent("Wirt").treasury == {"gold": 100 + change, "regency": 5}
@@ -123,7 +124,7 @@ def test_growth_of_twice_the_level_changes_it(table, prosperity, growth, level, 
 
 def test_players_see_a_provinces_growth(table):
     alder = table.province("Alder", growth=3)
-    assert known_game(table.game, None).world.provinces[alder.id].traits == {"growth": 3}
+    assert View(table.game, None).world.provinces[alder.id].traits == {"growth": 3}
 
 
 def test_terrain_limits_growth(table):

@@ -12,7 +12,7 @@ from demesne.formats.tables.concealing import conceal
 from demesne.formats.tables.grids import MAX_ROWS, read_grids
 from demesne.formats.tables.kinds import kinds_of
 from demesne.formats.tables.layout import Layout, check_chosen, guess_layout
-from demesne.formats.tables.pairing import LIEUTENANTS, ROUTES, UNITS, Likeness, pair_up
+from demesne.formats.tables.pairing import LIEUTENANTS, UNITS, Likeness, pair_up, route_likenesses
 from demesne.formats.tables.reader import RowReader, Values
 from demesne.formats.tables.report import ImportReport, summarise, unread_parts
 from demesne.formats.tables.rows import Body, Row, expand
@@ -148,7 +148,7 @@ class _Import:
             if key["start"] == key["end"]:
                 self.warn("A route needs two different provinces. Left out.", row)
         wanted = [(row, key) for row, key in wanted if key["start"] != key["end"]]
-        self._match(Route, wanted, *ROUTES)
+        self._match(Route, wanted, *route_likenesses(self.game.ruleset.magic_routes))
 
     def _units(self) -> None:
         wanted: list[tuple[Row, Values]] = []

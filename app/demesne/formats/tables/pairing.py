@@ -1,7 +1,7 @@
 """Which unit, route or lieutenant of the campaign a row is about, where several may be alike."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -21,13 +21,17 @@ def _called(entity: Mapping[str, Any]) -> Hashable:
     return (entity["regent"], fold(entity["name"])) if entity.get("name") else None
 
 
-def _ends(route: Mapping[str, Any]) -> Hashable:
-    return route["regent"], frozenset((route["start"], route["end"])), route.get("kind") == "ley"
-
-
 LIEUTENANTS: Sequence[Likeness] = (_called,)
 UNITS: Sequence[Likeness] = (lambda unit: (_post(unit), _called(unit)), _called, _post)
-ROUTES: Sequence[Likeness] = (lambda route: (_ends(route), route["start"], route.get("kind")), _ends)
+
+
+def route_likenesses(magic_kinds: Collection[str]) -> Sequence[Likeness]:
+    """A trade route may change its kind, but never into a route of magic."""
+
+    def ends(route: Mapping[str, Any]) -> Hashable:
+        return route["regent"], frozenset((route["start"], route["end"])), route.get("kind") in magic_kinds
+
+    return lambda route: (ends(route), route["start"], route.get("kind")), ends
 
 
 def pair_up(

@@ -140,13 +140,15 @@ class Body:
             return False
         self._settle_secrecy(row, line)
         is_route = self._kind.entity is Route and "kind" in self._kind.columns
-        if is_route and not row.cells.get("kind") and self._is_about_ley_lines():
-            row.cells["kind"] = "ley"
+        if is_route and not row.cells.get("kind") and (kind := self._magic_kind()):
+            row.cells["kind"] = kind
         return True
 
-    def _is_about_ley_lines(self) -> bool:
+    def _magic_kind(self) -> str:
+        """The kind of route that the table is named for, if it is one of magic."""
         titles = [line.lone_text for line in self._layout.titles] if self._grid.part else []
-        return bool(re.search(r"\bley", fold(" ".join(titles) or self._grid.sheet or self._grid.file)))
+        name = fold(" ".join(titles) or self._grid.sheet or self._grid.file)
+        return next((kind for kind in self._game.ruleset.magic_routes if re.search(rf"\b{kind}", name)), "")
 
     def _settle_secrecy(self, row: Row, line: Line) -> None:
         """The row's own word comes before its table's."""

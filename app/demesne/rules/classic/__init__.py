@@ -1,9 +1,10 @@
 """Birthright's second-edition domain game, as it is played by post."""
 
 from demesne.engine import EachRegent, Once, Ruleset
+from demesne.engine.house_actions import declare
 from demesne.rules.classic import actions, checks, slots, views
 from demesne.rules.classic.court import characters
-from demesne.rules.classic.diplomacy import embassies, treaties
+from demesne.rules.classic.diplomacy import treaties
 from demesne.rules.classic.economy import accounts, trade
 from demesne.rules.classic.fields import FIELDS
 from demesne.rules.classic.magic import realm_spells
@@ -11,12 +12,14 @@ from demesne.rules.classic.populate import populate
 from demesne.rules.classic.war import armies
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
-from demesne.rules.common.diplomacy import vassalage
+from demesne.rules.common.diplomacy.clauses import pay_tribute
 from demesne.rules.common.economy import income, regency, upkeep
 from demesne.rules.common.ideas import holding_ideas
+from demesne.rules.common.intrigue.spying import hear_informants
 from demesne.rules.common.land import fortify, loyalty, projects, random_events
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
 from demesne.rules.common.magic import spells
+from demesne.rules.common.magic.ley_lines import LEY
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import battle, marching, territory, troops, war_marches
 from demesne.rules.common.war.war_rounds import WarRound
@@ -61,14 +64,15 @@ RULESET = Ruleset(
         EachRegent("spells", "Spells", realm_spells.work_growth),
         EachRegent("regency", "Regency", accounts.gain_regency),
         Once("income", "Income", income.collect_income),
-        EachRegent("trade", "Trade", trade.collect_trade),
+        EachRegent("trade", "Trade", trade.RULES.collect),
         EachRegent("gold_rush", "Gold Rush", realm_spells.collect_rush),
-        EachRegent("tribute", "Tribute", vassalage.pay_tribute),
+        EachRegent("tribute", "Tribute", pay_tribute),
         EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
         EachRegent("loyalty", "Loyalty", loyalty.adjust_loyalty),
-        EachRegent("embassies", "Embassies", embassies.hear_ambassadors),
+        EachRegent("embassies", "Embassies", hear_informants),
     ),
     actions=actions.ACTIONS,
+    house_action=declare,
     effects=actions.EFFECTS,
     fields=FIELDS,
     pools=slots.pools,
@@ -76,16 +80,19 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=war_marches.in_wartime,
     march=war_marches.March,
-    forecast=accounts.forecast,
+    income=accounts.income,
+    charges=accounts.charges,
     province_income=income.expected_tax,
     ideas=holding_ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=level_cap,
-    trace_route=trade.trace_route,
+    magic_routes=(LEY,),
+    trace_route=trade.RULES.trace,
     regent_sheets=views.regent_sheets,
     province_sheets=views.province_sheets,
     breaches=cap_breaches,
     aftermath=checks.settle_criticals,
-    adjust_view=views.adjust_view,
+    conceal=views.conceal,
+    reveal=views.reveal,
 )

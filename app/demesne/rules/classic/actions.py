@@ -1,6 +1,8 @@
 """Every action and lasting effect of these rules, in the order of the menus."""
 
-from demesne.engine import Action, Ongoing
+from demesne.engine import Action, ActiveEffect, Offer
+from demesne.engine.agreements import Fealty
+from demesne.engine.knowledge import Dossier
 from demesne.rules.classic import checks
 from demesne.rules.classic.court import characters, rites
 from demesne.rules.classic.diplomacy import embassies, patronage, treaties
@@ -11,9 +13,10 @@ from demesne.rules.classic.magic import realm_spells
 from demesne.rules.classic.war import armies
 from demesne.rules.common import tally
 from demesne.rules.common.court import affairs, investiture, lieutenants, succession
-from demesne.rules.common.diplomacy import consent, vassalage
-from demesne.rules.common.intrigue import knowledge
+from demesne.rules.common.diplomacy import answers, offers, proposals
+from demesne.rules.common.diplomacy.clauses import Passage, TradePact, Treaty, Tribute
 from demesne.rules.common.land import domain_actions, fortify, random_events, roads, stances
+from demesne.rules.common.land.buildings import Building, BuildingWorks, PalaceWorks
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import (
     castles,
@@ -29,6 +32,7 @@ from demesne.rules.common.war import (
     troops,
     war_marches,
 )
+from demesne.rules.common.war.enemies import War
 
 ACTIONS: tuple[type[Action], ...] = (
     *(holdings.CreateHolding, holdings.RuleHolding, holdings.ContestHolding, domain_actions.Relent),
@@ -48,9 +52,10 @@ ACTIONS: tuple[type[Action], ...] = (
     *(rites.InvestProvince, rites.InvestHolding, rites.InvestLieutenant, rites.Coronation),
     investiture.Officiate,
     *(treaties.Ally, treaties.BreakAlliance, treaties.MakePeace, treaties.TradeAgreement),
-    *(treaties.DemandTribute, treaties.SwearFealty, vassalage.Renounce, treaties.Diplomacy),
+    *(treaties.DemandTribute, treaties.SwearFealty, proposals.Renounce, treaties.Diplomacy),
     *(embassies.CreateEmbassy, embassies.RecallEmbassy, embassies.ExpelEmbassy),
-    *(patronage.GrantStatus, patronage.RevokeStatus, consent.Agree),
+    *(patronage.GrantStatus, patronage.RevokeStatus, proposals.BreakTreaty),
+    *(answers.Accept, answers.Decline, answers.WithdrawOffer, answers.Agree),
     *(espionage.SpyOnProvince, espionage.Espionage, espionage.FalseFlag),
     *(
         spells.CastSpell,
@@ -76,15 +81,15 @@ ACTIONS: tuple[type[Action], ...] = (
     *(succession.NameHeir, characters.Adventure, affairs.CatchAll),
 )
 
-EFFECTS: tuple[type[Ongoing], ...] = (
-    *(tally.Tally, stances.Stance, consent.Consent, random_events.Trouble),
+EFFECTS: tuple[type[ActiveEffect], ...] = (
+    *(tally.Tally, stances.Stance, offers.Consent, Offer, Fealty, random_events.Trouble),
     *(roads.RoadWorks, roads.BridgeWorks, fortify.Fortification, ships.Shipbuilding),
-    *(buildings.BuildingWorks, buildings.PalaceWorks, buildings.Edifice, buildings.Palace),
-    *(marching.Passage, troops.Levy, armies.Doctrine),
-    *(declarations.War, declarations.WarMoves, territory.Occupation, territory.CapturedCastle),
-    *(treaties.Alliance, treaties.Overture, treaties.Treaty, treaties.TradePact, vassalage.Tribute),
+    *(BuildingWorks, PalaceWorks, Building, buildings.Palace),
+    *(Passage, troops.Levy, armies.Doctrine),
+    *(War, declarations.WarMoves, territory.Occupation, territory.CapturedCastle),
+    *(treaties.Alliance, Treaty, TradePact, Tribute),
     *(embassies.Embassy, patronage.Patronage),
     *(succession.Heir, succession.Interregnum, lieutenants.Whereabouts),
-    *(knowledge.KnownHolding, knowledge.KnownRoute, espionage.Report),
+    Dossier,
     *(spells.ActiveSpell, realm_spells.Rush, realm_spells.Provisions, realm_spells.Growth),
 )

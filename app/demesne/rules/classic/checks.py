@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Section
-from demesne.engine.figures import Figure
+from demesne.engine.figures import FigureTable
 from demesne.model import Amounts
 from demesne.rules.common.land import random_events
 
 
-class Criticals(Figure, frozen=True):
+class Criticals(FigureTable, frozen=True):
     margin: int
     prize: Amounts
     forfeit: Amounts
@@ -34,12 +34,12 @@ def settle_criticals(game: Game, attempt: Attempt) -> str:
     return ""
 
 
-class Naturals(Action, frozen=True):
+class WithCriticals(Action, frozen=True):
     """Puts a shared action's check on this d20."""
 
     def roll_against(self, target: int) -> Check:
         return d20(target)
 
 
-class AnswerEvent(Naturals, random_events.AnswerEvent, frozen=True):
+class AnswerEvent(WithCriticals, random_events.AnswerEvent, frozen=True):
     pass

@@ -12,7 +12,7 @@ def in_one_realm(game: Game, provinces: Iterable[int | None]) -> bool:
     return len(places) == 1 or (len(set(places.values())) == 1 and None not in places.values())
 
 
-class Realm(Action, frozen=True):
+class RealmAction(Action, frozen=True):
     """It covers holdings of one type across a realm, or of any type in one province, each once."""
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:

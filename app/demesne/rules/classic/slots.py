@@ -5,7 +5,7 @@ from demesne.model import Order, Refusal, Regent
 from demesne.rules.classic.diplomacy.embassies import Embassy
 from demesne.rules.classic.diplomacy.treaties import DIPLOMACY
 from demesne.rules.classic.land.provinces import Agitate
-from demesne.rules.classic.realm_actions import Realm
+from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.common.court.lieutenants import lieutenant_of
 from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.economy.regency import classes_of
@@ -24,8 +24,8 @@ def pools(game: Game, regent: Regent) -> list[Pool]:
         found.append(Pool("lieutenant", "Lieutenant's domain action", per_round=False))
     found += [
         Pool(
-            f"embassy-{embassy.host}",
-            f"Diplomacy with {game.regent_name(embassy.host)}",
+            f"embassy-{embassy.partner}",
+            f"Diplomacy with {game.regent_name(embassy.partner)}",
             per_round=False,
             shown=False,
         )
@@ -60,16 +60,14 @@ def admit(game: Game, order: Order, action: Action) -> None:
 def admit_kind(game: Game, order: Order, action: Action) -> None:
     """The bars that no earlier order can lift."""
     require_alive(game.world.regents[order.regent])
-    if order.realm and not isinstance(action, Realm):
+    if order.realm and not isinstance(action, RealmAction):
         raise Refusal(f"{action.name} cannot be a realm action.")
     if order.agent is None:
         return
-    lieutenant = lieutenant_of(game, order.regent, order.agent)
+    lieutenant_of(game, order.regent, order.agent)
     if order.realm:
         raise Refusal("A lieutenant cannot take a realm action.")
     if action.id in _REGENTS_OWN:
         raise Refusal(f"{action.name} is for the regent alone.")
     if "regency" in order.bid:
         raise Refusal("No regency can be bid on a lieutenant's action.")
-    if any(embassy.envoy == lieutenant.id for embassy in Embassy.all(game, regent=order.regent)):
-        raise Refusal(f"{lieutenant.name} is away as an ambassador.")

@@ -7,6 +7,12 @@ from demesne.rules.common.economy.income import TAX
 from demesne.rules.common.economy.regency import CLASSES
 from demesne.rules.common.war.troops import unit_spellings
 
+
+def turn_mark(name: str) -> Field:
+    """A trait that holds the turn in which something was last done."""
+    return Field(name, Number(name, 0, 10**6, hidden=True))
+
+
 NAME = Field("name", Text("Name"))
 OWNER = Field("regent", Ref("Regent", "regents"))
 PROVINCE = Field("province", Ref("Province", "provinces"))
@@ -59,6 +65,9 @@ HOLDING_FIELDS = (
     Field("contested", Flag("Contested")),
     Field("secret", Flag("Secret")),
     Field("fortified", Number("Fortified to level", 0, 99)),
+    turn_mark("contested_in"),
+    turn_mark("razed_in"),
+    Field("occupied", Flag("Contested by troops", hidden=True)),
 )
 UNIT_FIELDS = (
     OWNER,
@@ -67,6 +76,9 @@ UNIT_FIELDS = (
     NAME,
     Field("strength", Number("Strength (%)", 1, 100)),
     Field("unpaid", Flag("Unpaid")),
+    Field("garrison", Ref("In the castle of", "provinces", hidden=True), public=True, personal=True),
+    Field("levy", Ref("Of the levy", "effects", hidden=True), personal=True),
 )
+SHIP_ROUTE = Field("route", Ref("Carries the trade of", "routes", hidden=True), personal=True)
 CHARACTER_FIELDS = (NAME, OWNER, CHARACTER_CLASS, CHARACTER_LEVEL, PROVINCE)
 ROUTE_ENDS = (OWNER, Field("start", Ref("From", "provinces")), Field("end", Ref("To", "provinces")))

@@ -10,7 +10,7 @@ from demesne.rules.common.economy.upkeep import surplus
 from demesne.rules.common.land.holdings import find_holding, free_levels, holdings_in
 from demesne.rules.common.land.roads import joined_by_road
 from demesne.rules.common.land.troubles import Trouble
-from demesne.rules.common.war.declarations import enemies
+from demesne.rules.common.war.enemies import enemies
 
 _TRADING = ("guild", "trade")
 
@@ -103,10 +103,10 @@ def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[I
             urgent=True,
         )
         return
-    foes = enemies(game, regent.id)
+    expected_enemies = enemies(game, regent.id)
     for province in ruled:
         here = {"province": province.id}
-        if any(unit.regent in foes for unit in world.units.by("province", province.id)):
+        if any(unit.regent in expected_enemies for unit in world.units.by("province", province.id)):
             yield Idea("attack", here, "order", 2, f"The enemy is in {province.name}.", urgent=True)
             if army := [unit.id for unit in own if unit.province == own[0].province != province.id]:
                 yield Idea(
@@ -117,7 +117,7 @@ def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[I
                     "They go to meet the invader.",
                     most=1,
                 )
-        if foes and net > 1:
+        if expected_enemies and net > 1:
             yield Idea("muster", {**here, "type": "infantry"}, "order", 1.2, "We are at war.", most=2)
         elif net > 4 and len(own) < 2 * len(ruled):
             yield Idea(
@@ -133,6 +133,6 @@ def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[I
                 "fortify",
                 {**here, "type": "castle"},
                 "war",
-                0.6 if foes else 0.2,
+                0.6 if expected_enemies else 0.2,
                 "The capital needs higher walls.",
             )

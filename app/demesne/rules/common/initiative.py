@@ -11,4 +11,6 @@ def roll_initiative(game: Game) -> None:
     game.world.update(game.world.clock, initiative=tuple(order))
     if order:
         details = [f"{scores[regent]} {game.regent_name(regent)}" for regent in order]
-        game.log(f"{game.regent_name(order[0])} has the initiative.", details=details, public=True)
+        game.tell(
+            "initiative", f"{game.regent_name(order[0])} has the initiative.", details=details, public=True
+        )

@@ -9,7 +9,7 @@ from demesne.engine import Game, amounts
 from demesne.engine.records import create
 from demesne.model import Holding, Province, Regent, Unit
 from demesne.routes import cheapest_path
-from demesne.rules.common.diplomacy.vassalage import set_tribute
+from demesne.rules.common.diplomacy.clauses import Tribute
 from demesne.rules.common.economy.upkeep import surplus
 from demesne.rules.common.land.holdings import free_levels
 
@@ -73,7 +73,7 @@ def balance_books(game: Game, regent: Regent) -> None:
     seat = world.provinces.get(regent.capital)
     patron = world.regents.get(seat.ruler) if seat and seat.ruler != regent.id else None
     if patron and surplus(game, regent) < 0 and surplus(game, patron) >= 2 * _STIPEND:
-        set_tribute(game, patron.id, regent.id, amounts(gold=_STIPEND))
+        Tribute(regent=patron.id, partner=regent.id, amount=amounts(gold=_STIPEND)).save(game)
     sources = [holding for holding in world.holdings.by("regent", regent.id) if holding.type == "source"]
     for burden in (*world.units.by("regent", regent.id), *sorted(sources, key=lambda source: source.level)):
         if surplus(game, regent) >= 0:

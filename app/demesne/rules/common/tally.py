@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import Game, Number, Ongoing, Ref, Text
+from demesne.engine import ActiveEffect, Game, Number, Ref, Text
 from demesne.model import Order
 from demesne.rules.common.vocabulary import AnyProvince
 
@@ -10,9 +10,10 @@ LEVIED = "Levies called"
 VICTORIES = "Major victories"
 
 
-class Tally(Ongoing, frozen=True, kw_only=True):
+class Tally(ActiveEffect, frozen=True, kw_only=True):
     kind = "tally"
     name = "Count for this turn"
+    personal = True
 
     what: Annotated[str, Text("What")]
     count: Annotated[int, Number("Count")] = 0
@@ -21,6 +22,9 @@ class Tally(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"{self.what} this turn: {self.count}"
+
+    def concerns(self, game: Game) -> set[int]:
+        return set()
 
 
 def tally(game: Game, what: str, *, regent: int | None = None, province: int | None = None) -> Tally:

@@ -1,15 +1,18 @@
 """Birthright's domain game restated with difficulty classes, and with a court that acts beside the regent."""
 
 from demesne.engine import EachRegent, Game, Once, Ruleset
+from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
-from demesne.rules.common.diplomacy import vassalage
+from demesne.rules.common.diplomacy.clauses import pay_tribute
 from demesne.rules.common.economy import income, regency, upkeep
 from demesne.rules.common.ideas import holding_ideas
+from demesne.rules.common.intrigue.spying import hear_informants
 from demesne.rules.common.land import fortify, projects, random_events
 from demesne.rules.common.land.holdings import level_cap
 from demesne.rules.common.land.loyalty import adjust_loyalty
 from demesne.rules.common.magic import spells
+from demesne.rules.common.magic.ley_lines import LEY
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import battle, marching, troops
 from demesne.rules.common.war.war_rounds import WarRound
@@ -92,12 +95,13 @@ RULESET = Ruleset(
         EachRegent("regency", "Regency", accounts.gain_regency),
         Once("income", "Income", accounts.collect_income),
         EachRegent("trade", "Trade", accounts.collect_trade),
-        EachRegent("tribute", "Tribute", vassalage.pay_tribute),
+        EachRegent("tribute", "Tribute", pay_tribute),
         EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
         EachRegent("loyalty", "Loyalty", adjust_loyalty),
-        EachRegent("reports", "Agents' reports", accounts.hear_agents),
+        EachRegent("reports", "Agents' reports", hear_informants),
     ),
     actions=ACTIONS,
+    house_action=declare,
     effects=EFFECTS,
     fields=FIELDS,
     pools=slots.pools,
@@ -105,16 +109,18 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=armies.by_season,
     march=armies.MoveTroops,
-    forecast=accounts.forecast,
+    income=accounts.expected_income,
+    charges=accounts.charges,
     province_income=accounts.province_income,
     ideas=holding_ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=level_cap,
-    trace_route=views.trace_route,
+    magic_routes=(LEY,),
+    trace_route=trade.RULES.trace,
     regent_sheets=views.regent_sheets,
     province_sheets=views.province_sheets,
     breaches=views.breaches,
-    adjust_view=views.adjust_view,
+    reveal=views.reveal,
     aftermath=lapses.aftermath,
 )

@@ -1,11 +1,15 @@
 """Every action, in the order of the menus, and everything that can last."""
 
-from demesne.engine import Action, Ongoing
+from demesne.engine import Action, ActiveEffect, Offer
+from demesne.engine.agreements import Fealty
+from demesne.engine.knowledge import Dossier
 from demesne.rules.common import tally
 from demesne.rules.common.court import affairs, investiture, lieutenants, succession
-from demesne.rules.common.diplomacy import consent, vassalage
-from demesne.rules.common.intrigue import knowledge
+from demesne.rules.common.diplomacy import answers, offers, proposals
+from demesne.rules.common.diplomacy.clauses import Passage, Tribute
+from demesne.rules.common.intrigue.spying import Trail
 from demesne.rules.common.land import domain_actions, fortify, random_events, roads, stances
+from demesne.rules.common.land.buildings import Building, BuildingWorks
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import (
     castles,
@@ -19,6 +23,7 @@ from demesne.rules.common.war import (
     territory,
     troops,
 )
+from demesne.rules.common.war.enemies import War
 from demesne.rules.d20 import checks, waiting
 from demesne.rules.d20.court import characters, decrees, grants, rites
 from demesne.rules.d20.diplomacy import ambassadors
@@ -82,7 +87,7 @@ ACTIONS: tuple[type[Action], ...] = (
     sailing.MoveShips,
     fleets.Embark,
     embarking.Disembark,
-    fleets.AssignShips,
+    trade_routes.AssignShips,
     fleets.RepairShips,
     declarations.DeclareWar,
     wars.DeclareWars,
@@ -107,10 +112,14 @@ ACTIONS: tuple[type[Action], ...] = (
     rites.InvestRegency,
     rites.Coronation,
     rites.SwearFealty,
-    vassalage.Renounce,
+    proposals.Renounce,
     rites.NameHeir,
     investiture.Officiate,
-    consent.Agree,
+    answers.Accept,
+    answers.Decline,
+    answers.WithdrawOffer,
+    answers.Agree,
+    proposals.BreakTreaty,
     ley.ForgeLeyLine,
     ley.HookUp,
     realm_spells.LeyLink,
@@ -143,7 +152,7 @@ ACTIONS: tuple[type[Action], ...] = (
     affairs.CatchAll,
 )
 
-EFFECTS: tuple[type[Ongoing], ...] = (
+EFFECTS: tuple[type[ActiveEffect], ...] = (
     tally.Tally,
     waiting.Wait,
     stances.Stance,
@@ -151,38 +160,41 @@ EFFECTS: tuple[type[Ongoing], ...] = (
     decrees.MusterBan,
     provinces.ProvinceContest,
     embargo.Embargo,
-    trade_routes.RouteOffer,
     trade.ChainLink,
     services.Service,
     roads.RoadWorks,
     roads.BridgeWorks,
-    edifices.EdificeWorks,
-    edifices.Edifice,
+    edifices.PrestigeWorks,
+    edifices.PrestigeHolding,
+    BuildingWorks,
+    Building,
     fortify.Fortification,
-    marching.Passage,
+    Passage,
     training.Training,
     spies.Spy,
     ambassadors.Ambassador,
     espionage.Vigilance,
-    espionage.Trail,
+    Trail,
     grants.Title,
     wealth.Store,
     random_events.Trouble,
     ships.Shipbuilding,
     fleets.Refit,
     troops.Levy,
-    declarations.War,
+    War,
     declarations.WarMoves,
     territory.Occupation,
     territory.CapturedCastle,
-    consent.Consent,
-    vassalage.Tribute,
+    offers.Consent,
+    Offer,
+    Fealty,
+    Tribute,
     succession.Heir,
     succession.Interregnum,
     lieutenants.Whereabouts,
-    knowledge.KnownHolding,
+    Dossier,
     spells.ActiveSpell,
     ley.FadedLine,
-    realm_spells.Loan,
+    realm_spells.SourceLoan,
     characters.Discovery,
 )

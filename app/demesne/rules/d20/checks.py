@@ -1,13 +1,12 @@
 """Checks against a difficulty class, and what others can do to sway them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from demesne.engine import Action, Check, Game, Modifier, Number, Ongoing, Ref
+from demesne.engine import Action, ActiveEffect, Check, Game, Modifier, Number, Ref
 from demesne.model import Character, Holding, Order, Regent
 from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.common.land import random_events
-from demesne.rules.common.land.stances import Lever, interventions
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
@@ -22,7 +21,7 @@ class AgainstDC(Action, frozen=True):
         return dc(target)
 
 
-class Arrests(Ongoing, frozen=True, kw_only=True):
+class Arrests(ActiveEffect, frozen=True, kw_only=True):
     kind = "arrests"
     name = "Arrests"
     public = True
@@ -35,21 +34,9 @@ class Arrests(Ongoing, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         return f"{game.regent_name(self.target)}'s people are held in {game.province_name(self.province)}"
 
-
-def influences(
-    game: Game,
-    order: Order,
-    action: Action,
-    province: int,
-    levers: Sequence[Lever] = (),
-    bidders: Iterable[int] | None = None,
-) -> list[Modifier]:
-    """Declared support and opposition, and the arrest of the acting regent's people."""
-    arrests = [one for one in Arrests.all(game, province=province) if one.target == order.regent]
-    return [
-        *interventions(game, order, action, province, levers, bidders),
-        *(Modifier(f"arrests by {game.regent_name(one.regent)}", -one.penalty) for one in arrests),
-    ]
+    def modifiers(self, game: Game, order: Order, action: Action) -> Iterator[Modifier]:
+        if order.regent == self.target and self.province in action.named("provinces"):
+            yield Modifier(f"arrests by {game.regent_name(self.regent)}", -self.penalty)
 
 
 def helping(holding: Holding | None) -> Modifier:

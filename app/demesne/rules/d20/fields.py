@@ -1,5 +1,7 @@
 """What a GM can set on each thing under these rules."""
 
+from dataclasses import replace
+
 from demesne.engine import Choice, Field, Flag, Number, Ref, Text
 from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.rules.common import fields
@@ -11,7 +13,7 @@ from demesne.rules.d20.land.loyalty import SCALE
 
 _CULTURES = {name.lower(): name for name in ("Anuirean", "Brecht", "Khinasi", "Rjurik", "Vos")}
 _SKILLS = (
-    Field("spells", Text("Realm spells known"), ""),
+    Field("spells", Text("Realm spells known"), "", personal=True),
     Field("engineering", Number("Engineering", -9, 99), 0),
     Field("sailing", Number("Sailing", -9, 99), 0),
     Field("gather_information", Number("Gather Information", -9, 99), 0),
@@ -36,9 +38,10 @@ FIELDS: dict[type[Entity], tuple[Field, ...]] = {
         Field("has_explored", Flag("Has tried exploratory trade"), False),
         DEAD_FIELD,
     ),
-    Holding: (*fields.HOLDING_FIELDS, Field("speciality", Text("Speciality"), "")),
+    Holding: (*fields.HOLDING_FIELDS, Field("speciality", Text("Speciality"), "", personal=True)),
     Unit: (
         *fields.UNIT_FIELDS,
+        replace(fields.SHIP_ROUTE, public=True),
         Field("extra_rating", Number("Rating from training", 0, 99), 0),
         Field("extra_move", Number("Move from training", 0, 99), 0),
         Field("abilities", Text("Abilities learnt"), ""),
@@ -48,7 +51,8 @@ FIELDS: dict[type[Entity], tuple[Field, ...]] = {
     Route: (
         *fields.ROUTE_ENDS,
         Field("kind", Choice.of("Kind", {**WAYS, LEY: "Ley line|Ley"}), LAND),
-        Field("partner", Ref("Partner at the far end", "regents")),
+        Field("partner", Ref("Partner at the far end", "regents"), public=True),
+        Field("hookup", Ref("Hooked up to", "routes", hidden=True)),
         Field("share", Number("Owner's share (%)", 0, 100), 50),
     ),
 }

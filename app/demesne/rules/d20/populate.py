@@ -8,13 +8,13 @@ from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Holding, Refusal, Regent, Route, Unit
 from demesne.rules.common.economy.regency import casts_as
-from demesne.rules.common.economy.trade import LAND
+from demesne.rules.common.economy.trade import LAND, Stop
 from demesne.rules.common.economy.upkeep import surplus
 from demesne.rules.common.land.roads import joined_by_road
 from demesne.rules.common.land.waterways import is_coastal
 from demesne.rules.common.magic.spells import SPELLS
 from demesne.rules.common.populate import balance_books, endow_court, populate_realms
-from demesne.rules.d20.economy.trade import TRADE, Stop
+from demesne.rules.d20.economy.trade import TRADE
 from demesne.rules.d20.economy.trade_routes import quote_leg
 
 _GUILDS_TRIED = 8

@@ -9,7 +9,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
-from demesne.engine import Action, Figure, Game, Pool, Section
+from demesne.engine import Action, FigureTable, Game, Pool, Section
 from demesne.model import Order, Refusal, Regent
 from demesne.rules.common.bands import Band
 from demesne.rules.common.court.lieutenants import actor
@@ -24,7 +24,7 @@ _REGENTS_OWN = {"hire_lieutenant", "coronation", "name_heir", "swear_fealty"}
 DOMAIN, COURT = ("domain",), ("court",)
 
 
-class Court(Figure, frozen=True):
+class Court(FigureTable, frozen=True):
     actions_per_level: Annotated[float, Meta(ge=0, le=10)]
     least_actions: Annotated[int, Meta(ge=0)]
     class_actions: dict[str, tuple[str, ...]]

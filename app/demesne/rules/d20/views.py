@@ -2,20 +2,15 @@
 
 from collections.abc import Iterator
 
-from demesne.engine import Game, RouteState, Sheet
+from demesne.engine import Game, Sheet
 from demesne.engine.money import plain
-from demesne.model import Province, Regent, Route, World
-from demesne.rules.common.intrigue.knowledge import show_discoveries
+from demesne.model import Entity, Province, Regent, World
 from demesne.rules.common.land.holdings import cap_breaches, find_holding
-from demesne.rules.common.magic.ley_lines import LEY, trace_ley_line
+from demesne.rules.common.magic.ley_lines import LEY
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.accounts import power_of
 from demesne.rules.d20.land.building import site_factor
 from demesne.rules.d20.slots import court_actions
-
-
-def trace_route(game: Game, route: Route) -> RouteState:
-    return trace_ley_line(game, route) if route.kind == LEY else trade.trace_trade(game, route)
 
 
 def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
@@ -31,16 +26,15 @@ def province_sheets(game: Game, province: Province) -> Iterator[Sheet]:
         yield Sheet("Building", [("Price here", f"{site_factor(game, province):.0%}")])
 
 
-def adjust_view(game: Game, viewer: int | None, view: World) -> None:
-    show_discoveries(game, viewer, view)
-    trade.show_partners_and_ships(game, viewer, view)
+def reveal(game: Game, viewer: int, view: World) -> Iterator[tuple[Entity, str]]:
+    return ((route, "share") for route in view.routes.by("traits.partner", viewer))
 
 
 def breaches(game: Game) -> Iterator[str]:
     yield from cap_breaches(game)
     for route in game.world.routes:
         name, type = ("Ley line", "source") if route.kind == LEY else ("Trade route", "guild")
-        for owner, province in trade.stops_of(game, route)[:2]:
+        for owner, province in trade.RULES.stops(game, route)[:2]:
             if not find_holding(game, owner, province, type):
                 lack = f"{game.regent_name(owner)} has no {type} in {game.province_name(province)}"
                 yield f"{name} {game.route_ends(route)} will be lost this turn: {lack}."

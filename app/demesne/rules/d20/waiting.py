@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from demesne.engine import Choice, Game, Ongoing, Ref
-from demesne.model import Refusal
+from demesne.engine import Action, ActiveEffect, Choice, Game, Ref
+from demesne.model import Order
 from demesne.rules.common.vocabulary import ProvinceRef
 
 _MATTERS = {"growth": "Rule Province", "voyage": "Exploratory Trade"}
 
 
-class Wait(Ongoing, frozen=True, kw_only=True):
+class Wait(ActiveEffect, frozen=True, kw_only=True):
     kind = "wait"
     name = "Waiting time"
+    personal = True
 
     province: ProvinceRef
     matter: Annotated[str, Choice.of("Before the next", _MATTERS)]
@@ -24,13 +25,11 @@ class Wait(Ongoing, frozen=True, kw_only=True):
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return self.regent in (None, viewer)
 
+    def forbids(self, game: Game, order: Order, action: Action) -> str:
+        applies = action.name == _MATTERS[self.matter] and action.where(game) == self.province
+        return f"{self.describe(game)}." if applies and self.regent in (None, order.regent) else ""
+
 
 def start_wait(game: Game, matter: str, province: int, turns: int, regent: int | None = None) -> None:
     if turns > 0:
         Wait(province=province, matter=matter, regent=regent, until=game.turn + turns - 1).save(game)
-
-
-def require_no_wait(game: Game, matter: str, province: int, regent: int) -> None:
-    for wait in Wait.all(game, province=province):
-        if wait.matter == matter and wait.regent in (None, regent):
-            raise Refusal(f"{wait.describe(game)}.")

@@ -1,6 +1,7 @@
 """A variant of Birthright with monthly turns, percentile dice and gold as the only resource."""
 
 from demesne.engine import ActionRound, EachRegent, Once, Resource, Ruleset
+from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
 from demesne.rules.common.economy import income, regency, upkeep
@@ -14,10 +15,10 @@ from demesne.rules.gold.economy import trade
 from demesne.rules.gold.fields import FIELDS
 from demesne.rules.gold.ideas import ideas
 from demesne.rules.gold.intrigue import covert
-from demesne.rules.gold.land import holdings, random_events, works
+from demesne.rules.gold.land import holdings, random_events, structures
 from demesne.rules.gold.magic import realm_spells
 from demesne.rules.gold.populate import populate
-from demesne.rules.gold.views import hide_secrets, regent_sheets
+from demesne.rules.gold.views import regent_sheets, reveal
 from demesne.rules.gold.war import wars
 
 RULESET = Ruleset(
@@ -45,7 +46,7 @@ RULESET = Ruleset(
         troops.SHIPS,
         battle.BATTLE,
         projects.BUILDING,
-        works.PRICES,
+        structures.PRICES,
         fortify.SPEEDS,
         covert.SPYING,
         adventure.ADVENTURE,
@@ -65,6 +66,7 @@ RULESET = Ruleset(
         Once("closing", "Month's end", month.close_month),
     ),
     actions=ACTIONS,
+    house_action=declare,
     effects=EFFECTS,
     fields=FIELDS,
     pools=slots.pools,
@@ -72,14 +74,15 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=wars.by_provinces,
     march=wars.MoveTroops,
-    forecast=month.forecast,
+    income=month.expected_income,
+    charges=month.charges,
     province_income=month.province_income,
     ideas=ideas,
     populate=populate,
     is_ship=troops.is_ship,
     holding_cap=holdings.holding_cap,
-    trace_route=trade.trace_route,
+    trace_route=trade.RULES.trace,
     regent_sheets=regent_sheets,
     breaches=cap_breaches,
-    adjust_view=hide_secrets,
+    reveal=reveal,
 )

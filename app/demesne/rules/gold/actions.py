@@ -1,11 +1,15 @@
 """Every action, in the order of the menus, and everything that can last."""
 
-from demesne.engine import Action, Ongoing
+from demesne.engine import Action, ActiveEffect, Offer
+from demesne.engine.agreements import Fealty
+from demesne.engine.knowledge import Dossier
 from demesne.rules.common import tally
 from demesne.rules.common.court import affairs, lieutenants, succession
-from demesne.rules.common.diplomacy import consent, vassalage
-from demesne.rules.common.intrigue import knowledge
+from demesne.rules.common.diplomacy import answers, offers, proposals
+from demesne.rules.common.diplomacy.clauses import Alliance, Passage, TradePact, Treaty, Tribute
+from demesne.rules.common.intrigue.spying import Trail
 from demesne.rules.common.land import domain_actions, fortify, roads, stances
+from demesne.rules.common.land.buildings import Building, PalaceWorks
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import castles, marching, occupation, seizures, territory
 from demesne.rules.common.war.declarations import MakePeace
@@ -13,7 +17,6 @@ from demesne.rules.gold.court import adventure, decrees, grants, senate
 from demesne.rules.gold.diplomacy import loans, treaties
 from demesne.rules.gold.economy import trade, trade_routes
 from demesne.rules.gold.intrigue import covert, espionage, moles, sabotage
-from demesne.rules.gold.intrigue.surveys import Survey
 from demesne.rules.gold.land import holdings, provinces, random_events, structures, works
 from demesne.rules.gold.magic import realm_spells
 from demesne.rules.gold.war import muster, wars
@@ -66,7 +69,10 @@ ACTIONS: tuple[type[Action], ...] = (
     treaties.DemandTribute,
     treaties.DemandProvince,
     treaties.BreakTreaty,
-    treaties.Diplomacy,
+    proposals.Diplomacy,
+    answers.Accept,
+    answers.Decline,
+    answers.WithdrawOffer,
     treaties.Agree,
     espionage.Spy,
     espionage.Counterspy,
@@ -102,13 +108,17 @@ ACTIONS: tuple[type[Action], ...] = (
     affairs.CatchAll,
 )
 
-EFFECTS: tuple[type[Ongoing], ...] = (
+EFFECTS: tuple[type[ActiveEffect], ...] = (
     tally.Tally,
     stances.Stance,
-    consent.Consent,
-    marching.Passage,
-    treaties.Alliance,
-    vassalage.Tribute,
+    offers.Consent,
+    Offer,
+    Fealty,
+    Passage,
+    Alliance,
+    TradePact,
+    Treaty,
+    Tribute,
     loans.Loan,
     random_events.Trouble,
     senate.BloodChallenge,
@@ -122,9 +132,9 @@ EFFECTS: tuple[type[Ongoing], ...] = (
     roads.BridgeWorks,
     works.StoneBridgeWorks,
     works.BuildingWorks,
-    works.PalaceWorks,
+    PalaceWorks,
     fortify.Fortification,
-    structures.Building,
+    Building,
     structures.Palace,
     structures.StoneBridge,
     Militia,
@@ -132,10 +142,9 @@ EFFECTS: tuple[type[Ongoing], ...] = (
     wars.Declaration,
     territory.Occupation,
     territory.CapturedCastle,
-    Survey,
-    knowledge.KnownHolding,
+    Dossier,
     covert.Watch,
-    covert.Trail,
+    Trail,
     moles.Disguise,
     moles.Mole,
     adventure.Quest,

@@ -5,16 +5,22 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec.structs import replace
 
 from demesne.engine import Action, Check, Game, Modifier, PercentCheck, amounts
+from demesne.engine.knowledge import Dossier
 from demesne.model import Order, Refusal
-from demesne.rules.common.land.stances import Stance, holding_levers, interventions
+from demesne.rules.common.land.holdings import concerned
+from demesne.rules.common.land.stances import Stance, holding_sways, interventions
 from demesne.rules.common.vocabulary import in_gold
-from demesne.rules.gold.intrigue.surveys import knows_levels
 
 STEP = PercentCheck.per_bid
 
 
 def percent(game: Game, action: Action, modifiers: Iterable[Modifier] = ()) -> Check:
     return PercentCheck(game.terms(action).target).plus(*modifiers)
+
+
+def knows_levels(game: Game, regent: int, province: int) -> bool:
+    surveyed = any(dossier.in_full for dossier in Dossier.all(game, regent=regent, province=province))
+    return surveyed or regent in concerned(game, province)
 
 
 def sway(
@@ -25,13 +31,13 @@ def sway(
     modifiers: list[Modifier] = []
     for province in provinces:
         known = knows_levels(game, order.regent, province)
-        levers = [
-            lever._replace(secret=lever.secret or not known)
-            for lever in holding_levers(game, province)
-            if (lever.regent, lever.source) not in spent
+        sways = [
+            one._replace(secret=one.secret or not known)
+            for one in holding_sways(game, province)
+            if (one.regent, one.source) not in spent
         ]
         payers = {modifier.payer for modifier in modifiers if modifier.price}
-        found = interventions(game, order, action, province, levers, per_point=STEP)
+        found = interventions(game, order, action, province, sways, per_point=STEP)
         modifiers += [modifier for modifier in found if modifier.payer not in payers]
         order = replace(order, backing=())
     return modifiers
@@ -50,7 +56,7 @@ def foreign_bids(game: Game, order: Order, action: Action) -> list[Modifier]:
     stances = game.world.memo("stances by target", [game.world.effects], by_target).get(order.regent, [])
     seat = game.world.regents[order.regent].capital or 0
     modifiers = []
-    for stance in {s.regent: s for s in stances if s.covers(game, order.regent, action, seat)}.values():
+    for stance in {s.regent: s for s in stances if s.stance_on(game, order.regent, action, seat)}.values():
         gold = int(min(stance.bid.get("gold", 0), game.funds(stance.regent, "gold")))
         label = f"{game.regent_name(stance.regent)} {stance.side}s with {in_gold(game, gold)}"
         value = gold * (STEP if stance.side == "support" else -STEP)

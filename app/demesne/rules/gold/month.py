@@ -1,4 +1,4 @@
-"""The steps of a month other than its orders, and the forecast of them."""
+"""The steps of a month other than its orders, and what they are expected to bring."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -6,27 +6,25 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Estimate, Figure, Game, Section
+from demesne.engine import Charge, Due, Estimate, FigureTable, Game, Section
+from demesne.engine.accounts import pay_charges
 from demesne.model import Province, Regent
 from demesne.rules.common.court.succession import is_dead, settle_succession
-from demesne.rules.common.diplomacy.vassalage import expected_tribute, pay_tribute
+from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy import income
 from demesne.rules.common.economy.income import SOURCES, Taking, collection_dice, tax_dice
-from demesne.rules.common.economy.upkeep import army_charge, domain_charges, pay_upkeep
+from demesne.rules.common.economy.upkeep import army_charge, domain_charges
 from demesne.rules.common.land.holdings import holdings_in
 from demesne.rules.common.land.loyalty import adjust_loyalty
-from demesne.rules.common.land.projects import expected_instalments
+from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.tally import VICTORIES, tally
 from demesne.rules.common.war.territory import holder, review_occupations
 from demesne.rules.gold.court.adventure import end_quests
-from demesne.rules.gold.court.senate import Senate
-from demesne.rules.gold.diplomacy.loans import expected_repayments, settle_loans
-from demesne.rules.gold.economy.trade import collect_trade, expected_trade, review_routes
+from demesne.rules.gold.diplomacy.loans import expected_repayments
+from demesne.rules.gold.economy.trade import RULES, review_routes
 from demesne.rules.gold.intrigue.moles import work_moles
 from demesne.rules.gold.land.provinces import Claim, judge_claims
-from demesne.rules.gold.land.random_events import roll_event, suffer_troubles
-from demesne.rules.gold.land.structures import Palace
-from demesne.rules.gold.land.works import PRICES, continue_works
+from demesne.rules.gold.land.random_events import roll_event
 from demesne.rules.gold.war.militia import note_whereabouts, settle_militia
 
 _MONTHS = (
@@ -35,7 +33,7 @@ _MONTHS = (
 )
 
 
-class Loyalty(Figure, frozen=True):
+class Loyalty(FigureTable, frozen=True):
     months: Annotated[int, Meta(ge=1)]
     """How often taxes and war move it."""
     taxed_from: int
@@ -69,27 +67,17 @@ def province_income(game: Game, province: Province) -> Decimal:
     return income.expected_tax(game, province) if _pays_tax(game, province) else Decimal()
 
 
-def _charges(game: Game, regent: Regent) -> list[Estimate]:
-    own = {
-        "Senate": sum((senate.upkeep for senate in Senate.all(game, regent=regent.id)), Decimal()),
-        "Palaces": game.figures[PRICES].palace_upkeep * len(Palace.all(game, regent=regent.id)),
-    }
-    return [
-        *domain_charges(game, regent),
-        *(Estimate(what, "gold", -gold) for what, gold in own.items() if gold),
-    ]
+def charges(game: Game, regent: Regent) -> Iterator[Charge]:
+    yield from domain_charges(game, regent)
+    yield army_charge(game, regent, game.world.units.by("regent", regent.id))
+    yield from instalments(game, regent)
 
 
-def forecast(game: Game, regent: Regent) -> list[Estimate]:
-    return [
-        *income.expected_income(game, regent, takings),
-        *expected_trade(game, regent),
-        *expected_tribute(game, regent),
-        *_charges(game, regent),
-        army_charge(game, game.world.units.by("regent", regent.id)),
-        expected_repayments(game, regent.id),
-        expected_instalments(game, regent),
-    ]
+def expected_income(game: Game, regent: Regent) -> Iterator[Estimate]:
+    yield from income.expected_income(game, regent, takings)
+    yield from RULES.expected(game, regent)
+    yield from expected_tribute(game, regent)
+    yield from expected_repayments(game, regent.id)
 
 
 def open_month(game: Game, regent: Regent) -> None:
@@ -99,23 +87,23 @@ def open_month(game: Game, regent: Regent) -> None:
 
 def collect(game: Game) -> None:
     income.collect_income(game, takings)
-    collect_trade(game)
+    review_routes(game)
+    for regent in game.world.regents:
+        RULES.collect(game, regent)
 
 
 def maintain(game: Game, regent: Regent) -> None:
     units = game.world.units.by("regent", regent.id)
-    pay_upkeep(game, regent, _charges(game, regent), units)
+    pay_charges(game, regent, Due.DOMAIN, Due.TROOPS)
     settle_militia(game, regent.id, disbanded=[unit.id for unit in units])
-    pay_tribute(game, regent)
-    settle_loans(game, regent.id)
-    continue_works(game, regent.id)
+    pay_charges(game, regent, Due.TRIBUTE, Due.DEBTS, Due.WORKS)
 
 
 def close_domain(game: Game, regent: Regent) -> None:
     settle_militia(game, regent.id)
     note_whereabouts(game, regent.id)
     judge_claims(game, regent.id)
-    suffer_troubles(game, regent.id)
+    pay_charges(game, regent, Due.HARM)
     end_quests(game, regent.id)
     months_left = -game.turn % game.figures[LOYALTY_RULES].months
     if not months_left:

@@ -12,7 +12,7 @@ from demesne.rules.common.land.holdings import find_holding, holdings_in
 from demesne.rules.common.land.roads import joined_by_road
 from demesne.rules.common.magic.spells import learn_spell
 from demesne.rules.common.populate import grant_holding, populate_realms
-from demesne.rules.gold.economy.trade import review
+from demesne.rules.gold.economy.trade import charter_of
 from demesne.rules.gold.magic.realm_spells import SPELLS
 
 _GIVEN_NAMES = "Ansel Bryn Corwen Della Edda Falk Gerrit Hesper Isaut Joren Maud".split()
@@ -68,5 +68,7 @@ def _open_trade(game: Game, ruler: int, capital: int) -> None:
                 and holdings_in(game, town.id, "guild")
                 and joined_by_road(game, capital, town.id)
             ):
-                review(game, game.world.put(Route(regent=start.regent, start=capital, end=town.id)))
+                charter_of(game, game.world.put(Route(regent=start.regent, start=capital, end=town.id))).save(
+                    game
+                )
                 return

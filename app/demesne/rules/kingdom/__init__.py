@@ -3,8 +3,10 @@
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
+from demesne.engine.house_actions import declare
 from demesne.model import Character, Order, Province, Refusal, Regent
 from demesne.rules.common import fields
+from demesne.rules.common.diplomacy.clauses import Passage
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.war import marching
 from demesne.rules.kingdom import sheets
@@ -72,6 +74,7 @@ RULESET = Ruleset(
         edicts.Grant,
         edicts.CatchAll,
     ),
+    house_action=declare,
     effects=(
         random_events.StoryEvent,
         random_events.Crisis,
@@ -83,14 +86,14 @@ RULESET = Ruleset(
         works.Building,
         income.Sale,
         unrest.Anarchy,
-        marching.Passage,
+        Passage,
         Tally,
     ),
     fields={
         Province: (
             *fields.PROVINCE_BASICS,
-            Field("explored", Flag("Explored by all"), False),
-            Field("cleared", Flag("Cleared"), False),
+            Field("explored", Flag("Explored by all"), False, public=True, is_reported=False),
+            Field("cleared", Flag("Cleared"), False, public=True),
             *fields.PROVINCE_NOTES,
         ),
         Regent: (
@@ -111,12 +114,14 @@ RULESET = Ruleset(
     admit=edicts.admit,
     foresee=upkeep.foresee_upkeep,
     marching=marching.by_terrain,
-    forecast=income.forecast,
+    income=income.expected_income,
+    charges=upkeep.charges,
     province_income=income.hex_income,
     ideas=ideas,
     populate=populate,
     regent_sheets=sheets.kingdom_sheets,
     province_sheets=sheets.hex_sheets,
     breaches=sheets.breaches,
-    adjust_view=exploration.hide_unexplored,
+    conceal=exploration.hide_unexplored,
+    reveal=exploration.show_explored,
 )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from demesne.engine import Choice, Figure, Named, Ref, Resource, Section, amounts
+from demesne.engine import Choice, FigureTable, Named, Ref, Resource, Section, amounts
 from demesne.model import Amounts, Province
 
 BUILD_POINTS = Resource("build_points", "Build points", "BP", ("build point",))
@@ -22,7 +22,7 @@ Prices = dict[str, Whole]
 """Build points by terrain. The key `other` stands for every terrain that is not listed."""
 
 
-class Government(Figure, frozen=True):
+class Government(FigureTable, frozen=True):
     control_dc: int
     """Before hexes and districts are added."""
     hexes_per_upkeep: Divisor

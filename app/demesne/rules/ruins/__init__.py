@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game, Number, Once, Pool, Ruleset
+from demesne.engine.agreements import Fealty
+from demesne.engine.house_actions import declare
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
 from demesne.rules.common import fields, initiative
 from demesne.rules.common.court import affairs
+from demesne.rules.common.diplomacy.clauses import Passage
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.land import projects, roads, stances
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
@@ -86,10 +89,12 @@ RULESET = Ruleset(
         accounts.SetCourt,
         affairs.CatchAll,
     ),
+    house_action=declare,
     effects=(
         Tally,
         stances.Stance,
-        marching.Passage,
+        Passage,
+        Fealty,
         roads.RoadWorks,
         roads.BridgeWorks,
         casting.PreparedSpell,
@@ -102,7 +107,7 @@ RULESET = Ruleset(
             fields.PROVINCE_LEVEL,
             fields.PROVINCE_MAGIC,
             Field("prosperity", Number("Prosperity", -WIDEST_SCALE, WIDEST_SCALE), 0),
-            Field("growth", Number("Growth", -9999, 9999), 0),
+            Field("growth", Number("Growth", -9999, 9999), 0, public=True),
             *fields.PROVINCE_NOTES,
         ),
         Regent: (
@@ -123,7 +128,8 @@ RULESET = Ruleset(
     draws=_draws,
     marching=marching.by_terrain,
     march=marching.MoveTroops,
-    forecast=accounts.forecast,
+    income=accounts.income,
+    charges=accounts.charges,
     province_income=accounts.province_income,
     ideas=holding_ideas,
     populate=populate,
@@ -132,5 +138,4 @@ RULESET = Ruleset(
     regent_sheets=accounts.domain_sheet,
     province_sheets=welfare.welfare_sheet,
     breaches=_breaches,
-    adjust_view=welfare.show_growth,
 )

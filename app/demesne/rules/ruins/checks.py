@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from demesne.engine import Action, Check, Figure, Game, Modifier, Section
+from demesne.engine import Action, Check, FigureTable, Game, Modifier, Section
 from demesne.model import Order, Province
 from demesne.rules.common.dice import DifficultyCheck
-from demesne.rules.common.land.stances import Lever, holding_levers, interventions
+from demesne.rules.common.land.stances import Sway, holding_sways, interventions
 from demesne.rules.ruins.magic.spells import spells_at_work
 
 
-class Influence(Figure, frozen=True):
+class Influence(FigureTable, frozen=True):
     half_share: int
     """What half of a province's law is worth, or half of its guilds against trade."""
     whole_share: int
@@ -20,7 +20,7 @@ class Influence(Figure, frozen=True):
 INFLUENCE = Section("influence", "Modifiers", Influence)
 
 
-def levers_on_holding(game: Game, province: Province, type: str) -> list[Lever]:
+def levers_on_holding(game: Game, province: Province, type: str) -> list[Sway]:
     """Holdings of the same type count their levels. Law, and guilds against trade, count by their share."""
     figures = game.figures[INFLUENCE]
 
@@ -31,8 +31,8 @@ def levers_on_holding(game: Game, province: Province, type: str) -> list[Lever]:
 
     overseers = {"law": (), "trade": ("law", "guild")}.get(type, ("law",))
     return [
-        lever if lever.source == type else lever._replace(value=worth(lever.value))
-        for lever in holding_levers(game, province.id, type, *overseers)
+        sway if sway.source == type else sway._replace(value=worth(sway.value))
+        for sway in holding_sways(game, province.id, type, *overseers)
     ]
 
 
@@ -41,7 +41,7 @@ def domain_check(
     order: Order,
     action: Action,
     province: Province,
-    levers: Sequence[Lever],
+    sways: Sequence[Sway],
     *,
     prosperity: int,
     harder_by: int = 0,
@@ -57,5 +57,5 @@ def domain_check(
         Modifier("stability", regent.stability),
         Modifier("court", regent.court - game.figures[INFLUENCE].neutral_court),
         *spells,
-        *interventions(game, order, action, province.id, levers),
+        *interventions(game, order, action, province.id, sways),
     )

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from demesne.campaign.forecasting import Outlook, forecast
+from demesne.campaign.forecasting import RUNS, Outlook, forecast
 from demesne.engine.money import plain
 from demesne.ui.dialogs.working import WorkingDialog
 from demesne.ui.rows import Row, RowsView
@@ -23,7 +23,7 @@ class ForecastDialog(WorkingDialog):
         )
         self.resize(760, 560)
         self.open()
-        self.work(forecast)
+        self.work(forecast, RUNS, self.viewer)
 
     def present(self, result: tuple[dict[int, Outlook], int]) -> None:
         (outlooks, runs), resources = result, self.game.ruleset.resources

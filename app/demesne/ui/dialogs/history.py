@@ -118,7 +118,7 @@ class HistoryDialog(WorkingDialog):
         ):
             signal.connect(self._refresh)
         self.open()
-        self.work(history)
+        self.work(history, self.viewer)
 
     def present(self, result: History) -> None:
         self._history = result
@@ -134,13 +134,18 @@ class HistoryDialog(WorkingDialog):
             for at, id in enumerate(self._ids)
             if self.regents.item(at).checkState() == Qt.CheckState.Checked
         ]
-        self.chart.lines = {
-            self.game.regent_name(id): {
-                turn: getattr(then, self.measure.currentData()) for turn, then in standings[id].items()
+        values = {
+            id: {
+                turn: getattr(then, self.measure.currentData())
+                for turn, then in standings.get(id, {}).items()
             }
             for id in ticked
-            if id in standings
         }
+        known = {
+            id: {turn: value for turn, value in line.items() if value is not None}
+            for id, line in values.items()
+        }
+        self.chart.lines = {self.game.regent_name(id): line for id, line in known.items() if line}
         self.chart.update()
         entries = chronicles.get(self.province.currentData(), [])
         rows = [

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 
 from demesne.engine import Choice, Flag, Game, Money, Number, Text
 from demesne.engine import house_rules as figures
-from demesne.engine.figures import overlay
-from demesne.engine.house_actions import HOUSE_ACTIONS, SUBJECTS, Aim, changeable
+from demesne.engine.figures import HOUSE_ACTIONS, Aim, overlay
+from demesne.engine.house_actions import SUBJECTS, changeable
 from demesne.engine.params import Param
 from demesne.formats.house_rules import import_house_rules, write_house_rules
 from demesne.model import Refusal

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import fields
 from PySide6.QtWidgets import QWidget
 
-from demesne.engine import Game, Ongoing, Ruleset
+from demesne.engine import ActiveEffect, Game, Ruleset
 from demesne.engine.params import Field, Param
 from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
@@ -86,9 +86,7 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
     """With several, only the values that the GM changes are given to all."""
     game, first = session.game, entities[-1]
     if isinstance(first, Effect):
-        return edit_effect(
-            parent, session, next(e for e in Ongoing.all(game, regent=first.regent) if e.id == first.id)
-        )
+        return edit_effect(parent, session, ActiveEffect.of(game, first))
     kind = type(first)
     form = _entity_form(session, kind, {name: value_of(game, first, name) for name in _fields(game, kind)})
     if len(entities) > 1 and "name" in form.editors:
@@ -109,7 +107,7 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
     return FormDialog(parent, session, title, form, save, None if kind is Province else delete)
 
 
-def new_effect(parent: QWidget, session: Session, kind: type[Ongoing]) -> FormDialog:
+def new_effect(parent: QWidget, session: Session, kind: type[ActiveEffect]) -> FormDialog:
     values = {**kind.defaults(), "regent": session.regent, "province": session.province}
     form = _effect_form(session, kind, values)
     return FormDialog(
@@ -117,7 +115,7 @@ def new_effect(parent: QWidget, session: Session, kind: type[Ongoing]) -> FormDi
     )
 
 
-def edit_effect(parent: QWidget, session: Session, effect: Ongoing) -> FormDialog:
+def edit_effect(parent: QWidget, session: Session, effect: ActiveEffect) -> FormDialog:
     form = _effect_form(session, type(effect), {name: getattr(effect, name) for name in effect.params()})
 
     def save(game: Game, entered: dict[str, Any]) -> None:
@@ -126,7 +124,7 @@ def edit_effect(parent: QWidget, session: Session, effect: Ongoing) -> FormDialo
     return FormDialog(parent, session, f"Edit: {effect.name}", form, save, effect.end)
 
 
-def _save_effect(game: Game, kind: type[Ongoing], values: Mapping[str, Any]) -> None:
+def _save_effect(game: Game, kind: type[ActiveEffect], values: Mapping[str, Any]) -> None:
     for name, value in values.items():
         if value == [] and name not in kind.defaults():
             raise Refusal(f"{kind.params()[name].label} is needed.")
@@ -135,11 +133,11 @@ def _save_effect(game: Game, kind: type[Ongoing], values: Mapping[str, Any]) -> 
     effect.save(game)
 
 
-def _effect_form(session: Session, kind: type[Ongoing], values: Mapping[str, Any]) -> Form:
+def _effect_form(session: Session, kind: type[ActiveEffect], values: Mapping[str, Any]) -> Form:
     params = {
         name: param
         for name, param in kind.params().items()
-        if not param.hidden or name not in kind.defaults()
+        if not param.hidden or (name not in kind.defaults() and kind.is_addable)
     }
     with session.working("Setting out the form", kind):
         return Form(session.game, params, values, lambda name: kind.defaults().get(name, ...) is None)

@@ -28,7 +28,8 @@ class StewardsDialog(WorkingDialog):
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         for index, width in enumerate((440, 110, 50)):
             self.tree.setColumnWidth(index, width)
-        regents = sorted(self.game.world.regents, key=lambda regent: fold(regent.name))
+        shown = (regent for regent in self.game.world.regents if self.viewer in (None, regent.id))
+        regents = sorted(shown, key=lambda regent: fold(regent.name))
         self.regents = {regent.id: QTreeWidgetItem(self.tree, [regent.name]) for regent in regents}
         bold = QFont(self.font())
         bold.setBold(True)

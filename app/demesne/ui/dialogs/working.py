@@ -19,6 +19,8 @@ class WorkingDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
         super().__init__(parent, title)
         self.session, self.game = session, session.campaign.game
+        self.viewer = session.regent if session.fogged else None
+        """Under View as, the regent whose knowledge it must keep to."""
         self.problem = label(role="problem")
         self.progress = working_bar()
         self.progress.hide()

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
 
-from demesne.engine import Game, Ongoing, Sheet
-from demesne.engine.records import fields_of, value_of
+from demesne.engine import ActiveEffect, Game, Sheet
+from demesne.engine.records import fields_of, known_value
 from demesne.model import Character, Entity, Province, Regent, Route, Unit
 from demesne.model.names import counted
 from demesne.ui.dialogs.records import addable, edit_entities, new_effect, new_entity, noun
@@ -54,7 +54,9 @@ class _Details(Dock):
                 f"{noun(ruleset, kind).capitalize()}…", partial(new_entity, self, self.session, kind)
             )
         effects = menu.addMenu("Something lasting")
-        for effect in sorted(ruleset.effects, key=lambda effect: effect.name):
+        for effect in sorted(
+            (kind for kind in ruleset.effects if kind.is_addable), key=lambda effect: effect.name
+        ):
             effects.addAction(f"{menu_text(effect.name)}…", partial(new_effect, self, self.session, effect))
         return menu
 
@@ -100,7 +102,7 @@ class ProvinceDock(_Details):
         yield from _section(
             "Routes", [_route(game, route, game.regent_name(route.regent)) for route in routes]
         )
-        effects = [e for e in Ongoing.all(game) if _concerns(game, e, province.id)]
+        effects = [e for e in ActiveEffect.all(game) if _concerns(game, e, province.id)]
         yield from _section(
             "Works and affairs", [_effect(game, effect, by_regent=True) for effect in effects]
         )
@@ -139,7 +141,7 @@ class RegentDock(_Details):
         )
         routes = world.routes.by("regent", regent.id)
         yield from _section("Routes", [_route(game, route, route.kind.title()) for route in routes])
-        effects = Ongoing.all(game, regent=regent.id)
+        effects = [effect for effect in ActiveEffect.all(game) if regent.id in effect.mentions("regents")]
         yield from _section(
             "Works and affairs", [_effect(game, effect, by_regent=False) for effect in effects]
         )
@@ -147,7 +149,7 @@ class RegentDock(_Details):
 
 def _values(game: Game, entity: Entity) -> Iterator[Row]:
     for name, field in fields_of(game, type(entity)).items():
-        value = value_of(game, entity, name)
+        value = known_value(game, entity, name)
         if name not in _SHOWN_ELSEWHERE and value not in (None, "") and (value is not False or field.default):
             yield Row([field.param.label, field.param.show(game, value)])
 
@@ -185,12 +187,12 @@ def _route(game: Game, route: Route, owner: str) -> Row:
     return Row([owner, text], route, tone="problem" if problem else "")
 
 
-def _effect(game: Game, effect: Ongoing, by_regent: bool) -> Row:
+def _effect(game: Game, effect: ActiveEffect, by_regent: bool) -> Row:
     stored = game.world.effects[effect.id]
     owner = [game.regent_name(stored.regent)] if by_regent and stored.regent else []
     return Row([*owner, effect.describe(game)], stored, None if by_regent else stored.province)
 
 
-def _concerns(game: Game, effect: Ongoing, province: int) -> bool:
+def _concerns(game: Game, effect: ActiveEffect, province: int) -> bool:
     mark = effect.mark(game)
     return getattr(effect, "province", None) == province or bool(mark and province in mark.provinces)

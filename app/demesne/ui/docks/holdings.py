@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from demesne.engine import HOLDING_TYPES, Game
+from demesne.engine.records import shown_level
 from demesne.model import Holding
 from demesne.render.style import regent_colours
 from demesne.ui.dialogs.records import new_entity
@@ -49,7 +50,7 @@ class HoldingsDock(Dock):
             holdings = sorted((holding for holding in here if holding.type == type), key=lambda h: -h.level)
             yield from (_row(game, holding, game.regent_name(holding.regent)) for holding in holdings)
             free = game.ruleset.holding_cap(game, province, type) - sum(holding.level for holding in holdings)
-            if free and all(holding.known_level is not None for holding in holdings):
+            if free and all(game.knows(holding, "level") for holding in holdings):
                 state = "Free" if free > 0 else "Over the cap"
                 yield Row([row.name, state, str(abs(free)), ""], tone="quiet" if free > 0 else "problem")
 
@@ -65,7 +66,7 @@ def _row(game: Game, holding: Holding, second: str, province: int | None = None)
         [
             kind.name if kind else holding.type,
             second,
-            holding.shown_level,
+            shown_level(game, holding),
             ", ".join(s for s, on in states.items() if on),
         ],
         holding,

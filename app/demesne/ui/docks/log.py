@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from demesne.engine import Game
-from demesne.model import LogEntry, World
+from demesne.model import Event, World
+from demesne.model.names import listed
 from demesne.ui.docks.base import Dock
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
@@ -45,17 +46,29 @@ class LogDock(Dock):
                 yield Row([phase], tone="heading")
             for entry in entries:
                 details = [*entry.details, *entry.secrets]
-                lines = [entry.text, *([f"Rolled {entry.roll}. {'; '.join(details)}."] if entry.roll else [])]
+                unseen = entry.secrets if entry.success is False and not entry.roll else ()
+                lines = [
+                    entry.text,
+                    *unseen,
+                    *([f"Rolled {entry.roll}. {'; '.join(details)}."] if entry.roll else []),
+                ]
                 yield Row(
-                    [game.regent_name(entry.regent) if entry.regent else "", "\n".join(lines)],
+                    [
+                        listed(map(game.regent_name, [entry.regent] if entry.regent else entry.concerns)),
+                        "\n".join(lines),
+                    ],
                     province=entry.province,
                     tone="problem" if entry.success is False else "",
                     tip=details[:40],
                 )
 
-    def _is_wanted(self, entry: LogEntry) -> bool:
+    def _is_wanted(self, entry: Event) -> bool:
         scope = self.scope.currentData()
         return bool(
             scope == "all"
-            or (entry.success is not None if scope == "orders" else entry.regent == self.session.regent)
+            or (
+                entry.success is not None
+                if scope == "orders"
+                else self.session.regent in (entry.regent, *entry.concerns)
+            )
         )

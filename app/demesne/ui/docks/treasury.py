@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Game, total
+from demesne.engine.accounts import outlook
 from demesne.engine.money import change, plain, times
 from demesne.engine.planning import committed
 from demesne.model import Amounts, Regent
@@ -43,7 +44,7 @@ class TreasuryDock(Dock):
         due = times(committed(game, regent.id), -1)
         yield self._row("Committed by queued orders", due)
         yield self._row("Left to spend", total(regent.treasury, due), tone="heading")
-        estimates = sorted(game.ruleset.forecast(game, regent), key=lambda estimate: estimate.amount < 0)
+        estimates = sorted(outlook(game, regent), key=lambda estimate: estimate.amount < 0)
         by_source: defaultdict[str, Amounts] = defaultdict(dict)
         for source, resource, amount in estimates:
             by_source[source] = total(by_source[source], {resource: round(amount, 1)})

@@ -1,6 +1,6 @@
 """What to say about the spot under the pointer."""
 
-from demesne.engine import Game, Ongoing, Spot
+from demesne.engine import ActiveEffect, Game, Spot
 from demesne.engine.records import fields_of, value_of
 from demesne.model import Border, Province
 from demesne.model.names import listed
@@ -26,7 +26,7 @@ def explain(game: Game, spot: Spot) -> list[str]:
         if name in fields and (value := value_of(game, province, name)) is not None:
             lines.append(f"{fields[name].param.label}: {fields[name].param.show(game, value)}")
     lines += [
-        effect.describe(game) for effect in Ongoing.all(game, province=province.id) if effect.mark(game)
+        effect.describe(game) for effect in ActiveEffect.all(game, province=province.id) if effect.mark(game)
     ]
     return [*lines, *filter(None, [province.note])]
 

@@ -12,7 +12,7 @@ from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Number, Qu
 from demesne.engine.params import Param
 from demesne.engine.planning import enqueue, quote_draft, quote_drafts
 from demesne.engine.turn import rounds_left
-from demesne.engine.wording import write_action, write_order
+from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
 from demesne.render.style import ACCENT
 from demesne.ui.editors import Form, align_labels
@@ -186,7 +186,7 @@ class OrderPanel(Panel):
             offer.clicked.connect(self.setFocus)
             offer.setEnabled(quote.ok)
             offer.setToolTip(tooltip(*quote.refusals))
-            text = label(f"{write_action(game, action)}: {quote_summary(game, quote)}")
+            text = label(f"{write_order(game, draft)}: {quote_summary(game, quote)}")
             line = boxed(row(text, offer))
             text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
             self.suggestions.addWidget(line)

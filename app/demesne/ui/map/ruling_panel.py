@@ -1,26 +1,35 @@
-"""The question that a paused turn puts to the GM."""
+"""The form that a paused turn puts to the GM. It follows any edit of the world."""
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QSpinBox
+from PySide6.QtWidgets import QLineEdit, QListWidget
 
-from demesne.model import Answer, Ruling
+from demesne.engine.rulings import Question, RulingForm
+from demesne.engine.turn import waiting_form
+from demesne.model import Answer
+from demesne.ui.editors import Form
 from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
-from demesne.ui.widgets import button, column, label, row
+from demesne.ui.widgets import button, column, label, row, scrolling
+
+_TALLEST_FORM = 260
 
 
 class RulingPanel(Panel):
-    def __init__(self, view: MapView, answered: Callable[[Answer], None]) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=460)
-        self._ruling: Ruling | None = None
+    def __init__(self, view: MapView, answered: Callable[[Answer | None], None]) -> None:
+        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=500)
+        self._asked: RulingForm | None = None
+        self._main: Question | None = None
+        """The first question, if it is a choice. Its options are listed in full."""
         self.question = label()
         self.options = QListWidget()
         self.options.setWordWrap(True)
         self.options.setAccessibleName("Ruling")
-        self.number = QSpinBox(minimum=0, maximum=999_999)
-        self.number.setAccessibleName("Ruling")
+        self.options.currentRowChanged.connect(self._reconsider)
+        self.form = Form(view.session.game, {}, {}, lambda name: False)
+        self._scroller = scrolling(self.form)
         self.note = QLineEdit(placeholderText="Words for the log, if any")
         self.ok = button("Rule and go on", lambda: answered(self._answer()), primary=True)
         self.note.returnPressed.connect(self.ok.click)
@@ -30,7 +39,7 @@ class RulingPanel(Panel):
                 label("Your ruling", "heading"),
                 self.question,
                 self.options,
-                self.number,
+                self._scroller,
                 self.note,
                 row(advice, None, self.ok),
             )
@@ -38,31 +47,58 @@ class RulingPanel(Panel):
         view.session.changed.connect(self._follow)
         self._follow()
 
-    def _answer(self) -> Answer:
-        has_options = self._ruling and self._ruling.options
-        return Answer(
-            self.options.currentRow() if has_options else self.number.value(), self.note.text().strip()
-        )
+    def _answer(self) -> Answer | None:
+        if self._asked is None:
+            return None
+        values = self.form.values()
+        if self._main:
+            values[self._main.name] = self._main.options(self._asked.game)[self.options.currentRow()]
+        return Answer(note=self.note.text().strip(), key=self._asked.key, form=values)
 
     def _follow(self) -> None:
-        ruling = self.view.session.game.world.clock.ruling
-        if ruling is self._ruling:
-            return
-        self._ruling = ruling
-        if ruling is None:
+        game = self.view.session.game
+        if game.world.clock.ruling is None or not self.view.session.is_live:
+            self._asked = None
             self.hide()
             return
-        self.question.setText(ruling.question)
-        self.options.clear()
-        self.options.addItems(ruling.options)
-        self.options.setCurrentRow(ruling.proposed)
-        self.options.setFixedHeight(
-            min(max(len(ruling.options), 3), 8) * (self.fontMetrics().height() + 4) + 8
+        earlier, need = self._asked, waiting_form(game, self._answer())
+        is_new = not (earlier and need and need.form.key == earlier.key)
+        self._show(need.form if need else None)
+        if is_new:
+            self.note.clear()
+            (self.options if self._main else self.ok).setFocus()
+            self.view.session.go_to(need.form.province if need else None)
+
+    def _reconsider(self) -> None:
+        """Later questions, and what is proposed for them, may hang on the first answer."""
+        if (answer := self._answer()) and self._main:
+            first = replace(answer, form={self._main.name: answer.form[self._main.name]})
+            need = waiting_form(self.view.session.game, first)
+            self._show(need.form if need else None)
+
+    def _show(self, asked: RulingForm | None) -> None:
+        game, questions = self.view.session.game, asked.questions if asked else []
+        self._asked, self._main = asked, next((one for one in questions[:1] if one.options(game)), None)
+        self.question.setText(
+            asked.text if asked else "After your edit there is nothing left to rule on here."
         )
-        self.options.setVisible(bool(ruling.options))
-        self.number.setValue(ruling.proposed)
-        self.number.setVisible(not ruling.options)
-        self.note.clear()
+        self.options.setVisible(self._main is not None)
+        if self._main:
+            values = self._main.options(game)
+            self.options.blockSignals(True)
+            self.options.clear()
+            self.options.addItems([self._main.param.show(game, value) for value in values])
+            self.options.setCurrentRow(values.index(self._main.value))
+            self.options.blockSignals(False)
+            self.options.setFixedHeight(min(max(len(values), 3), 8) * (self.fontMetrics().height() + 4) + 8)
+        rest = [one for one in questions if one is not self._main]
+        self.form = Form(
+            game,
+            {one.name: one.param for one in rest},
+            {one.name: one.value for one in rest},
+            lambda name: False,
+        )
+        self._scroller.setWidget(self.form)
+        self._scroller.setFixedHeight(min(self.form.sizeHint().height() + 4, _TALLEST_FORM))
+        self._scroller.setVisible(bool(rest))
         self.pop_up()
-        (self.options if ruling.options else self.number).setFocus()
-        self.view.session.go_to(ruling.province)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from demesne.engine.fog import known_game
+from demesne.engine import View
 from demesne.render.layout import Layout
 from demesne.render.modes import find_mode
 from demesne.render.scene import Scene
@@ -29,7 +29,7 @@ class TableWindow(SceneView):
         self.show()
 
     def _follow_world(self) -> None:
-        game = known_game(self._session.unfogged, None)
+        game = View(self._session.unfogged, None)
         self._layout.follow(game.world)
         self.show_scene(
             Scene(game, self._layout, find_mode(game, "political").colour(game, None), map_style())

@@ -13,7 +13,7 @@ from svgelements import Matrix
 
 from demesne.formats.maps.draft import MAX_PROVINCES, tidy
 from demesne.formats.maps.svg import geometry
-from demesne.formats.maps.svg.figures import Colour, Figure, Group, Lettering, outlines_of
+from demesne.formats.maps.svg.figures import Colour, FigureTable, Group, Lettering, outlines_of
 from demesne.formats.maps.svg.geometry import Frame, Line
 from demesne.formats.maps.svg.lettering import lines_of
 from demesne.formats.maps.svg.naming import Namer, attribute
@@ -40,7 +40,7 @@ class _Context:
 
 class Drawing:
     def __init__(self, root: Element) -> None:
-        self.figures: list[Figure] = []
+        self.figures: list[FigureTable] = []
         self.lettering: list[Lettering] = []
         self.groups: list[Group] = []
         self.unreadable: list[str] = []
@@ -100,7 +100,7 @@ class Drawing:
         else:
             self._visit_group(element, context)
 
-    def _apart(self, element: Element, context: _Context) -> list[Figure]:
+    def _apart(self, element: Element, context: _Context) -> list[FigureTable]:
         """The figures of an element, which are not added to the drawing."""
         kept = self.figures, self.lettering, self.groups
         self.figures, self.lettering, self.groups = [], [], []
@@ -221,7 +221,7 @@ class Drawing:
             fill = None if hidden else self._fill(context)
             naming = self._namer.naming(element)
             self.figures.append(
-                Figure(naming, outline, context.groups, element.tag, len(self.figures), fill, hidden)
+                FigureTable(naming, outline, context.groups, element.tag, len(self.figures), fill, hidden)
             )
 
     def _fill(self, context: _Context) -> Colour | None:

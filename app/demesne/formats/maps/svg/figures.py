@@ -36,7 +36,7 @@ class Group:
 
 
 @dataclass(eq=False)
-class Figure:
+class FigureTable:
     """A closed shape."""
 
     naming: Naming
@@ -66,5 +66,5 @@ class Lettering:
     groups: tuple[Group, ...]
 
 
-def outlines_of(figures: Iterable[Figure]) -> NDArray[np.object_]:
+def outlines_of(figures: Iterable[FigureTable]) -> NDArray[np.object_]:
     return np.array([figure.outline for figure in figures], dtype=object)

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from demesne.formats.maps.svg.figures import Figure, Group, Lettering, outlines_of
+from demesne.formats.maps.svg.figures import FigureTable, Group, Lettering, outlines_of
 from demesne.formats.maps.svg.naming import words
 from demesne.formats.maps.svg.water import is_blue, names_waters, said_to_be_water
 from demesne.geo.coverage import typical_width
@@ -62,8 +62,8 @@ def _sample(count: int) -> NDArray[np.intp]:
 
 
 class Layers:
-    def __init__(self, figures: list[Figure]) -> None:
-        self.figures: dict[str, list[Figure]] = defaultdict(list)
+    def __init__(self, figures: list[FigureTable]) -> None:
+        self.figures: dict[str, list[FigureTable]] = defaultdict(list)
         """By title. A layer's hidden figures count only if it shows none."""
         self._enclosing: dict[str, set[str]] = defaultdict(set)
         for title, figure in zip(_titles(figures), figures, strict=True):
@@ -100,7 +100,7 @@ class Layers:
         return [title for title in self.figures if title in chosen]
 
 
-def _titles(figures: list[Figure]) -> list[str]:
+def _titles(figures: list[FigureTable]) -> list[str]:
     """The layer to list each figure under: its innermost named group, or else its outermost."""
     sizes = Counter(group for figure in figures for group in figure.groups)
 
@@ -128,7 +128,7 @@ def _titles(figures: list[Figure]) -> list[str]:
 class _Contest:
     """Each promising layer gathers those that lie beside it, and the best gathering wins."""
 
-    def __init__(self, layers: dict[str, list[Figure]], lettering: list[Lettering]) -> None:
+    def __init__(self, layers: dict[str, list[FigureTable]], lettering: list[Lettering]) -> None:
         self._layers = layers
         self._spots = shapely.STRtree([shapely.Point(each.middle) for each in lettering])
         self._tiles = {title: _without_backdrops(figures) for title, figures in layers.items()}
@@ -219,7 +219,7 @@ class _Contest:
         return gathered
 
 
-def _without_backdrops(figures: list[Figure]) -> list[Figure]:
+def _without_backdrops(figures: list[FigureTable]) -> list[FigureTable]:
     """Leave out the few largest figures if most of the others lie on them."""
     outlines = outlines_of(figures)
     if len(figures) < 4:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import shapely
 
 from demesne.formats.maps.draft import tidy
-from demesne.formats.maps.svg.figures import Figure, Lettering, outlines_of
+from demesne.formats.maps.svg.figures import FigureTable, Lettering, outlines_of
 from demesne.formats.maps.svg.geometry import numbers
 from demesne.formats.maps.svg.naming import attribute, words
 
@@ -40,12 +40,12 @@ def _pieces(element: Element) -> Iterator[tuple[Element | None, str]]:
         yield None, child.tail or ""
 
 
-def captions(figures: list[Figure], lettering: list[Lettering]) -> dict[Figure, str]:
+def captions(figures: list[FigureTable], lettering: list[Lettering]) -> dict[FigureTable, str]:
     """For each figure that has writing on it, the text most likely to be its name."""
     if not lettering:
         return {}
     spots = shapely.points([each.middle for each in lettering])
-    holders: dict[int, Figure] = {}
+    holders: dict[int, FigureTable] = {}
     for index, spot in shapely.STRtree(spots).query(outlines_of(figures), predicate="contains").T.tolist():
         if spot not in holders or figures[index].outline.area < holders[spot].outline.area:
             holders[spot] = figures[index]
@@ -53,7 +53,7 @@ def captions(figures: list[Figure], lettering: list[Lettering]) -> dict[Figure, 
     for spot, figure in holders.items():
         written[figure].append(lettering[spot])
 
-    def caption(figure: Figure) -> str:
+    def caption(figure: FigureTable) -> str:
         middle = figure.outline.centroid
 
         def unlikeliness(each: Lettering) -> tuple[bool, bool, float]:

@@ -5,14 +5,16 @@ from collections import Counter
 import numpy as np
 import shapely
 
-from demesne.formats.maps.svg.figures import Figure, outlines_of
+from demesne.formats.maps.svg.figures import FigureTable, outlines_of
 from demesne.formats.maps.svg.layers import is_ornament, tiling
 from demesne.formats.maps.svg.water import is_blue, said_to_be_water
 from demesne.geo.coverage import typical_width
 from demesne.geo.piles import piles
 
 
-def without_ornaments(figures: list[Figure], captions: dict[Figure, str]) -> tuple[list[Figure], set[Figure]]:
+def without_ornaments(
+    figures: list[FigureTable], captions: dict[FigureTable, str]
+) -> tuple[list[FigureTable], set[FigureTable]]:
     """The provinces and seas, and which of them are a sea that the land is drawn upon."""
     areas = dict(zip(figures, shapely.area(outlines_of(figures)).tolist(), strict=True))
     pairs = [(figures[under], figures[over]) for under, over in piles(outlines_of(figures), deepest=30)]
@@ -45,7 +47,7 @@ def without_ornaments(figures: list[Figure], captions: dict[Figure, str]) -> tup
     return kept or figures, oceans - left_out
 
 
-def _furniture(land: list[Figure], mostly_named: bool) -> set[Figure]:
+def _furniture(land: list[FigureTable], mostly_named: bool) -> set[FigureTable]:
     """Unnamed boxes and discs, such as a legend's, on a map whose provinces are neither."""
     plain = [figure for figure in land if figure.tag == "rect" or figure.is_round]
     unnamed = [figure for figure in plain if not figure.name or is_ornament(figure.name)]

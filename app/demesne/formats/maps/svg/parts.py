@@ -8,23 +8,23 @@ from itertools import pairwise
 
 import shapely
 
-from demesne.formats.maps.svg.figures import Figure, Group, outlines_of
+from demesne.formats.maps.svg.figures import FigureTable, Group, outlines_of
 from demesne.formats.maps.svg.layers import names_a_layer, tiling
 from demesne.formats.maps.svg.naming import words
 from demesne.formats.maps.svg.water import said_to_be_water
 from demesne.geo.coverage import polygonal
 
 
-def with_parts_joined(figures: list[Figure], kept_apart: Collection[str]) -> list[Figure]:
+def with_parts_joined(figures: list[FigureTable], kept_apart: Collection[str]) -> list[FigureTable]:
     """Make one figure of each group that is a province, unless its title is in `kept_apart`."""
-    members: dict[Group, list[Figure]] = defaultdict(list)
+    members: dict[Group, list[FigureTable]] = defaultdict(list)
     for figure in figures:
         for group in figure.groups:
             members[group].append(figure)
     apart = set(map(words, kept_apart))
     named_in = Counter(figure.groups for figure in figures if figure.name)
 
-    def is_whole(group: Group, parts: list[Figure]) -> bool:
+    def is_whole(group: Group, parts: list[FigureTable]) -> bool:
         outer = parts[0].groups[: parts[0].groups.index(group)]
         among_provinces = named_in[outer] >= 4 * len(parts) and not names_a_layer(group.title)
         return words(group.title) not in apart and _is_one_province(group, parts, among_provinces)
@@ -52,7 +52,7 @@ def with_parts_joined(figures: list[Figure], kept_apart: Collection[str]) -> lis
     return joined
 
 
-def with_coasts_joined(figures: list[Figure]) -> list[Figure]:
+def with_coasts_joined(figures: list[FigureTable]) -> list[FigureTable]:
     """Diplomacy maps draw a province's separate coasts as shapes of their own, such as `spa/nc`."""
     whole = {figure.name: figure for figure in figures if figure.name}
     joined = {figure: figure for figure in figures}
@@ -64,7 +64,7 @@ def with_coasts_joined(figures: list[Figure]) -> list[Figure]:
     return list(joined.values())
 
 
-def _is_one_province(group: Group, parts: list[Figure], among_provinces: bool) -> bool:
+def _is_one_province(group: Group, parts: list[FigureTable], among_provinces: bool) -> bool:
     naming = group.naming
     if group.is_layer or not (naming.name or naming.code):
         return False
@@ -84,7 +84,7 @@ def _is_one_province(group: Group, parts: list[Figure], among_provinces: bool) -
     return not all(part.is_round for part in parts) and (among_provinces or tiling(outlines) < 0.2)
 
 
-def _joined(group: Group, parts: list[Figure]) -> Figure:
+def _joined(group: Group, parts: list[FigureTable]) -> FigureTable:
     parts = [part for part in parts if not part.hidden] or parts
     # A ring round a small country only helps the eye to find it.
     parts = [part for part in parts if not part.is_round] or parts

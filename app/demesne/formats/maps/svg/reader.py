@@ -7,7 +7,7 @@ from demesne.formats.maps.draft import Draft, check_count
 from demesne.formats.maps.markup import read_xml
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.svg.drawing import Drawing
-from demesne.formats.maps.svg.figures import Figure
+from demesne.formats.maps.svg.figures import FigureTable
 from demesne.formats.maps.svg.layers import Layers, is_ornament
 from demesne.formats.maps.svg.lettering import captions
 from demesne.formats.maps.svg.naming import attribute, words
@@ -69,7 +69,7 @@ def read(path: Path, options: MapOptions) -> Draft:
     return draft
 
 
-def _name(figure: Figure, caption: str, layers: Layers) -> str:
+def _name(figure: FigureTable, caption: str, layers: Layers) -> str:
     """Its own, else what is written on it, else that of a group in which it is alone, else its code."""
     alone_in = [each.naming.name for each in figure.groups[-1:] if layers.figures.get(each.title) == [figure]]
     name = next(filter(None, (figure.name, caption, *alone_in, figure.naming.code)), "")

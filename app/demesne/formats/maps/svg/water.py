@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from demesne.formats.maps.svg.figures import Colour, Figure, outlines_of
+from demesne.formats.maps.svg.figures import Colour, FigureTable, outlines_of
 from demesne.formats.maps.svg.naming import words
 from demesne.geo.coverage import Outline, polygonal
 
@@ -30,7 +30,7 @@ def names_waters(name: str) -> bool:
     return bool(_WATERS.fullmatch(words(name)))
 
 
-def said_to_be_water(figure: Figure, caption: str = "") -> bool | None:
+def said_to_be_water(figure: FigureTable, caption: str = "") -> bool | None:
     """What the file's words make of a figure, the nearest first, or None if they say nothing."""
     if (said := _said_by(figure.naming.kinds)) is not None:
         return said
@@ -70,7 +70,11 @@ def _is_earthy(colour: Colour | None) -> bool:
 
 class Waters:
     def __init__(
-        self, provinces: list[Figure], oceans: set[Figure], others: list[Figure], captions: dict[Figure, str]
+        self,
+        provinces: list[FigureTable],
+        oceans: set[FigureTable],
+        others: list[FigureTable],
+        captions: dict[FigureTable, str],
     ) -> None:
         """`oceans` are the provinces that the rest are drawn upon, and `others` the figures left out."""
         self._provinces, self._oceans = provinces, oceans
@@ -91,10 +95,10 @@ class Waters:
         if sum(not figure.fill for figure in self.by_look) > 0.75 * (len(provinces) - len(self.by_word)):
             self.by_look = set()
 
-    def __contains__(self, figure: Figure) -> bool:
+    def __contains__(self, figure: FigureTable) -> bool:
         return figure in self.by_word or figure in self.by_look
 
-    def outline(self, figure: Figure) -> Outline:
+    def outline(self, figure: FigureTable) -> Outline:
         """An ocean ends at the ground painted under the provinces, which may reach past them."""
         if figure not in self._oceans:
             return figure.outline
@@ -112,7 +116,7 @@ class Waters:
         rest = polygonal(figure.outline.difference(shapely.union_all(ground))) if ground else figure.outline
         return figure.outline if rest.is_empty else rest
 
-    def _seen_through(self, unpainted: list[Figure]) -> dict[Figure, Figure]:
+    def _seen_through(self, unpainted: list[FigureTable]) -> dict[FigureTable, FigureTable]:
         """The painted figure that shows over most of each unpainted one, such as a click layer's."""
         if not self._paint or not unpainted:
             return {}
@@ -131,10 +135,10 @@ class Waters:
         seen = dict(sight for sight, _ in sights)
         return {unpainted[index]: self._paint[top] for index, top in seen.items() if top >= 0}
 
-    def _shows_water(self, figure: Figure) -> bool:
+    def _shows_water(self, figure: FigureTable) -> bool:
         return self._looks[figure] is not figure and bool(said_to_be_water(self._looks[figure]))
 
-    def _by_colour(self, unsaid: list[Figure]) -> set[Figure]:
+    def _by_colour(self, unsaid: list[FigureTable]) -> set[FigureTable]:
         """Blue is water unless it is one colour of a political map."""
         fills = {figure: look.fill for figure, look in self._looks.items()}
         blue = {figure for figure in unsaid if is_blue(fills[figure])}
@@ -156,14 +160,14 @@ class Waters:
         )
         return blue if all(map(_is_earthy, areas)) or (is_wide and blue_area > max(areas.values())) else set()
 
-    def _like_named_seas(self, unsaid: list[Figure]) -> set[Figure]:
+    def _like_named_seas(self, unsaid: list[FigureTable]) -> set[FigureTable]:
         """The unpainted figures that show the same paint, of any colour, as most that are known to be sea."""
         unpainted = {figure: look.fill for figure, look in self._looks.items() if look is not figure}
         seas = [fill for figure, fill in unpainted.items() if figure in self.by_word]
         usual = {fill for fill, count in Counter(seas).items() if count > max(1, len(seas) / 2)}
         return {figure for figure in unsaid if unpainted.get(figure) in usual}
 
-    def _on_bare_page(self, unsaid: list[Figure]) -> set[Figure]:
+    def _on_bare_page(self, unsaid: list[FigureTable]) -> set[FigureTable]:
         """Under a click layer that covers the page, the page is sea if only the land is painted on it."""
         shown = Counter(look for figure, look in self._looks.items() if look is not figure)
         page = max(shown, key=lambda look: look.outline.area, default=None)

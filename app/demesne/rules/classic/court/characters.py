@@ -29,7 +29,6 @@ from demesne.rules.common.local import Local
 from demesne.rules.common.magic.spells import SPELLS, known_spells, knows_spell, learn_spell, require_caster
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef
 
 LEARNING = Section("learning", "Chance to learn a realm spell, by Intelligence", dict[Band, int])
@@ -106,7 +105,7 @@ class Train(Action, frozen=True):
             lambda found: found[0].removesuffix(found[2]) + str(score + 1) if found[1] == skill else found[0],
             str(regent.traits["skills"]),
         )
-        set_traits(game, regent, skills=written)
+        game.set_traits(regent, skills=written)
         return f"{skill} rises to {score + 1}."
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from demesne.engine import HOLDING_TYPES, Attempt, Choice, Game, Quote
 from demesne.engine.records import create
 from demesne.model import Order, Province, Refusal, Regent
-from demesne.rules.classic.checks import Naturals
+from demesne.rules.classic.checks import WithCriticals
 from demesne.rules.classic.court.characters import bloodline_of
-from demesne.rules.classic.realm_actions import Realm
+from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.common.court import investiture
 from demesne.rules.common.court.lieutenants import OwnLieutenant, lieutenant_of, lose_lieutenant
 from demesne.rules.common.court.transfers import transfer_holding, transfer_province
@@ -15,19 +15,19 @@ from demesne.rules.common.land.holdings import concerned, ruled_by, working_hold
 from demesne.rules.common.vocabulary import ProvinceRef, own_types_here
 
 
-class InvestProvince(Naturals, investiture.InvestProvince, frozen=True, kw_only=True):
+class InvestProvince(WithCriticals, investiture.InvestProvince, frozen=True, kw_only=True):
     pass
 
 
-class InvestHolding(Naturals, Realm, investiture.InvestHolding, frozen=True, kw_only=True):
+class InvestHolding(WithCriticals, RealmAction, investiture.InvestHolding, frozen=True, kw_only=True):
     pass
 
 
-class Coronation(Naturals, investiture.Coronation, frozen=True, kw_only=True):
+class Coronation(WithCriticals, investiture.Coronation, frozen=True, kw_only=True):
     pass
 
 
-class InvestLieutenant(Naturals, investiture.Rite, frozen=True, kw_only=True):
+class InvestLieutenant(WithCriticals, investiture.Rite, frozen=True, kw_only=True):
     id = "invest_lieutenant"
     name = "Invest Lieutenant"
     help = "Give a province or a holding to a blooded lieutenant, who becomes a regent and your vassal."

@@ -2,60 +2,62 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Flag, Game, Ongoing, Quote, Ref, amounts
+from demesne.engine import Action, Attempt, Clause, Flag, Game, Quote, Ref, amounts
+from demesne.engine.knowledge import learn
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent
+from demesne.model import Order, Refusal
 from demesne.rules.classic.diplomacy.treaties import Negotiation
 from demesne.rules.common.court.lieutenants import AnyLieutenant, lieutenant_of, lose_lieutenant
 from demesne.rules.common.dice import D20
+from demesne.rules.common.diplomacy.proposals import Proposal
+from demesne.rules.common.intrigue.findings import of_effects, of_units
+from demesne.rules.common.intrigue.spying import Informant
 from demesne.rules.common.land.random_events import Trouble
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 from demesne.rules.common.war.territory import troops_in
 
 
-class Embassy(Ongoing, frozen=True, kw_only=True):
+class Embassy(Clause, Informant, frozen=True, kw_only=True):
+    """The regent's, at the partner's court."""
+
     kind = "embassy"
     name = "Embassy"
+    ended_by = "recall_embassy"
 
-    regent: RegentRef
-    host: Annotated[int, Ref("At the court of", "regents")]
     envoy: AnyLieutenant = None
 
     def describe(self, game: Game) -> str:
         envoy = f", led by {game.title('characters', self.envoy)}" if self.envoy else ""
-        return f"{game.regent_name(self.regent)}'s embassy to {game.regent_name(self.host)}{envoy}"
+        return f"{game.regent_name(self.regent)}'s embassy to {game.regent_name(self.partner)}{envoy}"
 
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer in (self.regent, self.host)
+    def forbids(self, game: Game, order: Order, action: Action) -> str:
+        is_away = self.envoy is not None and self.envoy == order.agent
+        return f"{game.title('characters', order.agent or 0)} is away as an ambassador." if is_away else ""
+
+    def report(self, game: Game) -> None:
+        """Of the host's court, and of troubles and troops in the capital."""
+        host = game.world.regents[self.partner]
+        found = [f"The court is at level {host.court}"]
+        if host.capital:
+            found += of_effects(game, Trouble.all(game, regent=host.id, province=host.capital))
+            found += of_units(
+                game, (unit for unit in troops_in(game, host.capital) if unit.regent == host.id)
+            )
+        learn(game, self.regent, "The ambassador to", found, about=host.id)
+
+    def end(self, game: Game) -> None:
+        super().end(game)
+        if envoy := game.world.characters.get(self.envoy):
+            game.world.update(envoy, province=None)
 
 
 def embassy_of(game: Game, regent: int, host: int) -> Embassy:
     for embassy in Embassy.all(game, regent=regent):
-        if embassy.host == host:
+        if embassy.partner == host:
             return embassy
     raise Refusal(f"{game.regent_name(regent)} has no embassy to {game.regent_name(host)}.")
 
 
-def hear_ambassadors(game: Game, regent: Regent) -> None:
-    """They tell of the host's court, and of troubles and troops in the capital."""
-    for embassy in Embassy.all(game, regent=regent.id):
-        host = game.world.regents[embassy.host]
-        details = [f"The court is at level {host.court}"]
-        if host.capital:
-            details += [t.describe(game) for t in Trouble.all(game, regent=host.id, province=host.capital)]
-            details += [
-                f"Unit {game.title('units', unit.id)}, at {unit.strength}%{', unpaid' * unit.unpaid}"
-                for unit in troops_in(game, host.capital)
-            ]
-        game.log(
-            f"The ambassador to {host.name} reports.",
-            regent=regent.id,
-            province=host.capital,
-            details=details,
-        )
-
-
-class CreateEmbassy(Negotiation, frozen=True):
+class CreateEmbassy(Negotiation, Proposal, frozen=True):
     id = "create_embassy"
     name = "Create Embassy"
     help = "Post an ambassador to a willing regent: reports, and a free diplomacy action with them each turn."
@@ -65,23 +67,24 @@ class CreateEmbassy(Negotiation, frozen=True):
     kind = "domain"
     icon = "bank"
     asks = ("Embassy",)
+    makes = Embassy.kind
+    needs_peace = False
 
-    partner: OtherRegent
     envoy: AnyLieutenant = None
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        embassies, most = Embassy.all(game, regent=order.regent), game.terms(self).whole("ambassadors")
-        if any(embassy.host == self.partner for embassy in embassies):
+    def agreed(self, game: Game, regent: int) -> list[Clause]:
+        embassies, most = Embassy.all(game, regent=regent), game.terms(self).whole("ambassadors")
+        if any(embassy.partner == self.partner for embassy in embassies):
             raise Refusal("There is one already.")
         posted = [embassy.envoy for embassy in embassies]
         if self.envoy is None and posted.count(None) >= most:
             raise Refusal(f"Beyond {most} ambassadors, an embassy must be led by a lieutenant.")
-        if self.envoy is not None and lieutenant_of(game, order.regent, self.envoy).id in posted:
+        if self.envoy is not None and lieutenant_of(game, regent, self.envoy).id in posted:
             raise Refusal(f"{game.title('characters', self.envoy)} leads an embassy already.")
-        return self.bargain(game, order)
+        return [Embassy(regent=regent, partner=self.partner, envoy=self.envoy)]
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        Embassy(regent=attempt.regent, host=self.partner, envoy=self.envoy).save(game)
+        super().apply(game, attempt)
         if self.envoy is not None:
             game.world.update(
                 game.world.characters[self.envoy], province=game.world.regents[self.partner].capital
@@ -90,11 +93,11 @@ class CreateEmbassy(Negotiation, frozen=True):
 
 
 def _hosts(game: Game, regent: int, args: Args) -> list[int]:
-    return [embassy.host for embassy in Embassy.all(game, regent=regent)]
+    return [embassy.partner for embassy in Embassy.all(game, regent=regent)]
 
 
 def _guests(game: Game, regent: int, args: Args) -> list[int]:
-    return [embassy.regent for embassy in Embassy.all(game) if embassy.host == regent]
+    return [embassy.regent for embassy in Embassy.all(game) if embassy.partner == regent]
 
 
 class RecallEmbassy(Action, frozen=True):
@@ -115,7 +118,7 @@ class RecallEmbassy(Action, frozen=True):
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        _send_home(game, embassy_of(game, attempt.regent, self.partner))
+        embassy_of(game, attempt.regent, self.partner).end(game)
         return "Recalled."
 
 
@@ -143,7 +146,7 @@ class ExpelEmbassy(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         embassy = embassy_of(game, self.partner, attempt.regent)
         envoy, fate = game.world.characters.get(embassy.envoy), "killed" if self.kill else "expelled"
-        _send_home(game, embassy)
+        embassy.end(game)
         if self.kill and envoy:
             if game.roll(D20, "escape") + envoy.level >= game.terms(self).whole("escape_target"):
                 fate = "attacked, and escapes"
@@ -152,11 +155,14 @@ class ExpelEmbassy(Action, frozen=True):
         text = (
             f"{game.regent_name(self.partner)}'s ambassador to {game.regent_name(attempt.regent)} is {fate}."
         )
-        game.log(text, regent=self.partner, public=self.kill)
+        about = [embassy.row(), *filter(None, [envoy])]
+        game.tell(
+            "embassy_ended",
+            text,
+            regent=attempt.regent,
+            concerns=[self.partner],
+            public=self.kill,
+            headline=True,
+            about=about,
+        )
         return f"The ambassador is {fate}."
-
-
-def _send_home(game: Game, embassy: Embassy) -> None:
-    embassy.end(game)
-    if envoy := game.world.characters.get(embassy.envoy):
-        game.world.update(envoy, province=None)

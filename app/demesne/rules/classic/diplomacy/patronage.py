@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Quote
+from demesne.engine import Action, Attempt, Choice, Clause, Game, Quote
 from demesne.model import Order, Refusal
 from demesne.rules.classic.land.holdings import CreateHolding, RuleHolding
 from demesne.rules.common.land.holdings import find_holding
-from demesne.rules.common.land.stances import Side, Stance
+from demesne.rules.common.land.stances import Partisan, Stance
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent
 
@@ -16,26 +16,28 @@ _STATUSES = Choice.of(
 Status = Annotated[str, _STATUSES]
 
 
-class Patronage(Stance, frozen=True, kw_only=True):
+class Patronage(Clause, Partisan, frozen=True, kw_only=True):
     kind = "patronage"
-    name = "Agreement"
+    name = "Official status"
+    called = ("Status", "Patronage")
     public = True
 
-    side: Side = "support"
     status: Status
 
-    def covers(self, game: Game, actor: int, action: Action, province: int) -> bool:
-        """Not a secret holding, of which the ruler knows nothing."""
-        if actor != self.target or game.world.provinces[province].ruler != self.regent:
-            return False
+    def stance_on(self, game: Game, actor: int, action: Action, province: int) -> Stance | None:
+        """Not on a secret holding, of which the ruler knows nothing."""
+        if actor != self.partner or game.world.provinces[province].ruler != self.regent:
+            return None
         if isinstance(action, RuleHolding):
             holding = find_holding(game, actor, province, action.type)
-            return not (holding and holding.secret)
-        return isinstance(action, CreateHolding) and not action.secret
+            is_backed = not (holding and holding.secret)
+        else:
+            is_backed = isinstance(action, CreateHolding) and not action.secret
+        return Stance(regent=self.regent, side="support", target=actor) if is_backed else None
 
     def describe(self, game: Game) -> str:
         status = _STATUSES.write(game, self.status)
-        return f"{game.regent_name(self.target)} is {game.regent_name(self.regent)}'s {status}"
+        return f"{game.regent_name(self.partner)} is {game.regent_name(self.regent)}'s {status}"
 
 
 def _granted(game: Game, ruler: int, status: str) -> list[Patronage]:
@@ -60,14 +62,14 @@ class GrantStatus(Action, frozen=True):
         if not game.world.provinces.by("ruler", order.regent):
             raise Refusal("Only the ruler of a province can grant this.")
         former = _granted(game, order.regent, self.status)
-        if any(patronage.target == self.partner for patronage in former):
+        if any(patronage.partner == self.partner for patronage in former):
             raise Refusal(f"{former[0].describe(game)} already.")
         return Quote(game.terms(self).cost, notes=tuple(f"Ends this: {p.describe(game)}." for p in former))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for former in _granted(game, attempt.regent, self.status):
             former.end(game)
-        patronage = Patronage(regent=attempt.regent, target=self.partner, status=self.status).save(game)
+        patronage = Patronage(regent=attempt.regent, partner=self.partner, status=self.status).save(game)
         return f"{patronage.describe(game)}."
 
     def is_public(self, game: Game, order: Order) -> bool:

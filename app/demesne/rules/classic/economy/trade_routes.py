@@ -3,76 +3,69 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Self
 
-from demesne.engine import Action, Attempt, Choice, Flag, Game, Modifier, Quote, Ref, Spot, amounts
+from demesne.engine import Action, Attempt, Choice, Flag, Game, Modifier, Quote, Ref, Spot
+from demesne.engine.knowledge import Dossier, knows_of
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Route
-from demesne.model.names import counted, fold, listed
+from demesne.model.names import counted, fold
 from demesne.rules.classic.checks import d20
-from demesne.rules.classic.diplomacy.treaties import has_trade_pact
 from demesne.rules.classic.economy import trade
-from demesne.rules.classic.realm_actions import Realm, in_one_realm
-from demesne.rules.common.economy.trade import LAND, SEA, routes_at
-from demesne.rules.common.intrigue.knowledge import KnownRoute, knows_route
-from demesne.rules.common.land.holdings import find_holding, holdings_in, land, working_holding, working_level
+from demesne.rules.classic.realm_actions import RealmAction, in_one_realm
+from demesne.rules.common.diplomacy.clauses import TradePact
+from demesne.rules.common.economy import trade_routes
+from demesne.rules.common.economy.trade import LAND, SEA, carried, routes_at, way_between
+from demesne.rules.common.economy.trade_routes import laws_on_the_way
+from demesne.rules.common.land.holdings import find_holding, working_holding, working_level
 from demesne.rules.common.land.paths import describe_path
-from demesne.rules.common.land.roads import missing_road, road_between
-from demesne.rules.common.land.stances import holding_levers, interventions
-from demesne.rules.common.land.waterways import is_port, water_between
+from demesne.rules.common.land.roads import missing_road
+from demesne.rules.common.land.stances import holding_sways, interventions
+from demesne.rules.common.land.waterways import is_port
 from demesne.rules.common.magic.ley_lines import LEY
-from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import AnyProvince, FromRef, ToRef, in_gold
-from demesne.rules.common.war.ships import ForShips, OwnShips, own_ships
+from demesne.rules.common.vocabulary import AnyProvince, in_gold
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Water"}
 
 
-class OpenTradeRoute(Realm, frozen=True):
-    id = "trade_route"
-    name = "Trade Route"
+class OpenTradeRoute(RealmAction, trade_routes.OpenTradeRoute, frozen=True):
     help = "Open a route from your guild to a province of another terrain or race, by road or with ships."
     wordings = (
         "[Create|Open] [a] [{smuggling}] [{way}] trade route from {start} to {end}",
         "[Create|Open] [a] {smuggling} [{way}] route from {start} to {end}",
     )
     clauses = ("by {way}",)
-    example = "Trade route from Alder to Cedar"
-    group = "Trade"
-    icon = "swap-horizontal-bold"
     called = ("Trade route",)
     private_result = True
 
-    start: FromRef
-    end: ToRef
     way: Annotated[str, Choice.of("By", WAYS)] = LAND
     smuggling: Annotated[bool, Flag("Smuggling", "smuggling|secret")] = False
 
     def quote(self, game: Game, order: Order) -> Quote:
         guild = working_holding(game, order.regent, self.start, "guild")
         self._require_markets(game)
-        path = (water_between if self.way == SEA else road_between)(game, (self.start, self.end))
+        path = way_between(game, self.way, (self.start, self.end))
         if not path and self.way == LAND:
             return missing_road(game, self.start, self.end)
         if not path:
             raise Refusal("No sea or river joins them.")
-        levers = [
+        sways = [
             one
-            for one in holding_levers(game, self.start, "guild", "law")
+            for one in holding_sways(game, self.start, "guild", "law")
             if one[:2] != (order.regent, "guild")
         ]
         modifiers = [
             Modifier("own guild", guild.level),
-            *interventions(game, order, self, self.start, levers),
+            *interventions(game, order, self, self.start, sways),
         ]
         terms = game.terms(self)
         cost = times(terms.cost, terms.figures["smuggling_cost_factor"] if self.smuggling else 1)
         with game.world.trial():
-            notes = _prospects(game, self._open(game, order.regent), path)
+            notes = tuple(_prospects(game, self._open(game, order.regent), path))
         return Quote(cost, d20(terms.target, modifiers), notes=notes, path=path)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = self._open(game, attempt.regent)
-        worth = in_gold(game, trade.route_value(game, route))
+        worth = in_gold(game, carried(game, route, trade.full_value(game, route)))
         return f"Opened, worth {worth} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
@@ -98,13 +91,11 @@ class OpenTradeRoute(Realm, frozen=True):
                 yield {"start": spot.province, "way": SEA}
 
     def _require_markets(self, game: Game) -> None:
-        start, end = land(game, self.start), land(game, self.end)
-        if start == end:
-            raise Refusal("Choose two different provinces.")
+        start, end = self.ends(game)
         if start.terrain == end.terrain and fold(start.race) == fold(end.race):
             raise Refusal(f"{start.name} and {end.name} have the same terrain and race, so nothing to trade.")
         for province in (start, end):
-            if len(routes_at(game, province.id)) >= (slots := trade.route_slots(game, province)):
+            if trade.slots_taken(game, province) >= (slots := trade.route_slots(game, province)):
                 raise Refusal(
                     f"{province.name} has no free slot: its level allows {counted(slots, 'trade route')}."
                 )
@@ -114,61 +105,30 @@ class OpenTradeRoute(Realm, frozen=True):
         route = game.world.put(
             Route(regent=regent, start=self.start, end=self.end, kind=self.way, secret=self.smuggling)
         )
-        if self.way == SEA and not trade.idle_ships(game, route):
+        moored = (unit for end in (self.start, self.end) for unit in game.world.units.by("province", end))
+        idle = [unit for unit in moored if unit.ship and unit.regent == regent and "route" not in unit.traits]
+        if self.way == SEA and not idle:
             raise Refusal("A route by water needs an idle ship of yours at one of its ends.")
-        for ship in trade.idle_ships(game, route):
-            if trade.route_value(game, route) < trade.full_value(game, route):
-                set_traits(game, ship, route=route.id)
+        for ship in idle:
+            if carried(game, route, full := trade.full_value(game, route)) < full:
+                game.set_traits(ship, route=route.id)
         return route
 
 
-def _prospects(game: Game, route: Route, path: tuple[int, ...]) -> tuple[str, ...]:
-    value, full = trade.route_value(game, route), trade.full_value(game, route)
+def _prospects(game: Game, route: Route, path: tuple[int, ...]) -> Iterator[str]:
+    full = trade.full_value(game, route)
+    value = carried(game, route, full)
+    yield describe_path(game, path)
     more = f", or {in_gold(game, full)} with more ships" if value < full else ""
-    notes = [describe_path(game, path), f"Earns {in_gold(game, value)} a turn{more}."]
-    notes += [
-        f"{game.regent_name(ruler)} takes a toll of {in_gold(game, gold)}."
-        for ruler, gold in trade.tolls(game, route)
-    ]
-    laws = [
-        f"{game.regent_name(law.regent)} ({law.level}) in {game.province_name(law.province)}"
-        for province in path
-        for law in holdings_in(game, province, "law")
-        if law.regent != route.regent and law.level and not (law.secret or law.contested)
-    ]
-    return (*notes, f"Others' law on the way: {listed(laws)}.") if laws else tuple(notes)
+    yield f"Earns {in_gold(game, value)} a turn{more}."
+    for ruler, source, gold in trade.RULES.payments(game, route):
+        if source == trade.TOLLS:
+            yield f"{game.regent_name(ruler)} takes a toll of {in_gold(game, gold)}."
+    yield from laws_on_the_way(game, [route.regent], path)
 
 
-def _own_sea_routes(game: Game, regent: int, args: Args) -> list[int]:
-    return [route.id for route in game.world.routes.by("regent", regent) if route.kind == SEA]
-
-
-class AssignShips(ForShips, frozen=True):
-    id = "assign_ships"
-    name = "Assign to Trade Route"
-    help = "Set ships that lie at either end of your route by water to carry its cargo."
-    wordings = ("Assign ship|ships {ships} to [trade] route {route}",)
-    example = "Assign ship 4 to trade route 1"
-    icon = "package-variant"
-
-    ships: OwnShips
-    route: Annotated[int, Ref("Route", "routes", among=_own_sea_routes, spread=True)]
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        if self.route not in _own_sea_routes(game, order.regent, {}):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} has no route {game.route_name(self.route)} by water."
-            )
-        for ship in own_ships(game, order.regent, self.ships):
-            if ship not in trade.ships_at_ends(game, game.world.routes[self.route]):
-                raise Refusal(f"Ship {ship.id} must first sail to one end of the route.")
-        return Quote(game.terms(self).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for ship in own_ships(game, attempt.regent, self.ships):
-            set_traits(game, ship, route=self.route)
-        worth = amounts(gold=trade.route_value(game, game.world.routes[self.route]))
-        return f"The route now carries {game.money(worth)} a turn."
+class AssignShips(trade_routes.AssignShips, frozen=True):
+    trade = trade.RULES
 
 
 def _can_suppress(game: Game, regent: int, route: Route, province: Province) -> bool:
@@ -180,14 +140,12 @@ def _can_suppress(game: Game, regent: int, route: Route, province: Province) -> 
 def _routes_here(game: Game, regent: int, args: Args) -> list[int]:
     if (province := game.world.provinces.get(args.get("province"))) is None:
         return [
-            route.id for route in game.world.routes if route.kind != LEY and knows_route(game, regent, route)
+            route.id for route in game.world.routes if route.kind != LEY and knows_of(game, regent, route)
         ]
     has_say = province.occupier == regent or working_level(game, regent, province.id, "law")
     routes = routes_at(game, province.id)
     return [
-        route.id
-        for route in routes
-        if route.regent == regent or (has_say and knows_route(game, regent, route))
+        route.id for route in routes if route.regent == regent or (has_say and knows_of(game, regent, route))
     ]
 
 
@@ -211,13 +169,13 @@ class SuppressRoute(Action, frozen=True):
     def target(self, game: Game, regent: int) -> Route:
         if self.route is not None:
             route = game.world.routes[self.route]
-            if route.kind == LEY or not knows_route(game, regent, route):
+            if route.kind == LEY or not knows_of(game, regent, route):
                 raise Refusal(f"There is no route {self.route}.")
             return route
         if self.province is None:
             raise Refusal("Choose a route, or the province where spies have found smuggling.")
         place = game.world.provinces[self.province]
-        found = {known.route for known in KnownRoute.all(game, regent=regent, province=place.id)}
+        found = {id for known in Dossier.all(game, regent=regent, province=place.id) for id in known.routes}
         if routes := [route for route in routes_at(game, place.id) if route.id in found]:
             return max(routes, key=lambda route: _can_suppress(game, regent, route, place))
         raise Refusal(f"{game.regent_name(regent)} knows of no smuggling in {place.name}.")
@@ -229,13 +187,11 @@ class SuppressRoute(Action, frozen=True):
             raise Refusal(
                 "It takes a law holding above the level of the route's guild, or an occupation, at one end."
             )
-        if has_trade_pact(game, order.regent, route.regent) and not route.secret:
+        if TradePact.between(game, order.regent, route.regent) and not route.secret:
             raise Refusal(f"A trade agreement with {game.regent_name(route.regent)} protects it.")
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = self.target(game, attempt.regent)
-        text = f"{game.regent_name(attempt.regent)} closes trade route {game.route_ends(route)}."
-        game.log(text, regent=route.regent, province=route.start, public=not route.secret)
-        game.world.remove(route)
+        trade.RULES.close(game, route, f"{game.regent_name(attempt.regent)} has closed it", not route.secret)
         return "The route is destroyed."

@@ -1,44 +1,29 @@
 """Spies and false flags."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
-from demesne.model import Order, Province, Refusal
+from demesne.engine import Action, Attempt, Choice, Game, Quote, Ref, Text
+from demesne.engine.knowledge import learn
+from demesne.model import Holding, Order, Province, Refusal, Route
 from demesne.rules.classic.checks import d20
+from demesne.rules.common.court.succession import Heir
 from demesne.rules.common.economy.trade import routes_at
-from demesne.rules.common.intrigue.knowledge import learn_holding, learn_route
+from demesne.rules.common.intrigue.findings import (
+    of_dealings,
+    of_effects,
+    of_holdings,
+    of_routes,
+    of_treasury,
+    of_units,
+)
 from demesne.rules.common.land.holdings import holdings_in, land
 from demesne.rules.common.land.random_events import Trouble
+from demesne.rules.common.land.stances import Stance
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, OwnUnits, ProvinceRef, RegentRef
+from demesne.rules.common.vocabulary import OtherRegent, OwnUnits, ProvinceRef
 from demesne.rules.common.war.troops import own_units
-
-
-class Report(Ongoing, frozen=True, kw_only=True):
-    """The latest that a regent's spies have told of a province or of another regent."""
-
-    kind = "spy_report"
-    name = "Spies' report"
-    intelligence = True
-
-    regent: RegentRef
-    province: AnyProvince = None
-    about: Annotated[int | None, Ref("About", "regents")] = None
-    turn: int = 0
-    text: Annotated[str, Text("Report", long=True)] = ""
-
-    def describe(self, game: Game) -> str:
-        subject = game.regent_name(self.about) if self.about else game.province_name(self.province or 0)
-        return f"Spies on {subject}, turn {self.turn}: {self.text}"
-
-    def file(self, game: Game) -> str:
-        for older in Report.all(game, regent=self.regent):
-            if (older.province, older.about) == (self.province, self.about):
-                older.end(game)
-        return self.save(game, turn=game.turn).text
 
 
 class SpyOnProvince(Local, frozen=True):
@@ -65,35 +50,28 @@ class SpyOnProvince(Local, frozen=True):
         return Quote(terms.cost, d20(terms.target), notes=(note,))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        findings = [*self._holdings(game)]
-        routes = [route for route in routes_at(game, self.province) if not route.secret]
-        findings += [f"{game.regent_name(r.regent)} has trade route {game.route_ends(r)}." for r in routes]
-        findings += [] if routes else ["It has no open trade route."]
-        if attempt.outcome.margin >= game.terms(self).whole("margin_for_secrets"):
-            findings += [*self._secrets(game, attempt.regent)] or ["It hides nothing."]
-        return Report(regent=attempt.regent, province=self.province, text=" ".join(findings)).file(game)
+        routes = [route for route in routes_at(game, self.province) if route.regent != attempt.regent]
+        found = [*of_routes(game, (route for route in routes if not route.secret))] or [
+            "It has no open trade route"
+        ]
+        if attempt.outcome.margin < game.terms(self).whole("margin_for_secrets"):
+            return self._report(game, attempt.regent, found)
+        holdings = [h for h in holdings_in(game, self.province) if h.secret and h.regent != attempt.regent]
+        secrets = [*of_holdings(game, holdings, secret_levels=False)]
+        secrets += ["Someone runs a smuggling route" for route in routes if route.secret]
+        return self._report(
+            game, attempt.regent, found + (secrets or ["It hides nothing"]), [*holdings, *routes]
+        )
 
     def fail(self, game: Game, attempt: Attempt) -> str:
-        text = " ".join(self._holdings(game)) or "It has no open holding."
-        return Report(regent=attempt.regent, province=self.province, text=text).file(game)
+        return self._report(game, attempt.regent, [])
 
-    def _holdings(self, game: Game) -> Iterator[str]:
-        for holding in holdings_in(game, self.province):
-            if not holding.secret:
-                rival = (
-                    f", contested by {game.regent_name(holding.contested_by)}" if holding.contested_by else ""
-                )
-                yield f"{game.regent_name(holding.regent)} has {holding.type} {holding.level}{rival}."
-
-    def _secrets(self, game: Game, spy: int) -> Iterator[str]:
-        for holding in holdings_in(game, self.province):
-            if holding.secret and holding.regent != spy:
-                learn_holding(game, spy, holding)
-                yield f"{game.regent_name(holding.regent)} has a secret {holding.type}."
-        for route in routes_at(game, self.province):
-            if route.secret and route.regent != spy:
-                learn_route(game, spy, route, self.province)
-                yield "Someone runs a smuggling route."
+    def _report(self, game: Game, spy: int, found: list[str], secrets: Sequence[Holding | Route] = ()) -> str:
+        holdings = of_holdings(
+            game, (holding for holding in holdings_in(game, self.province) if not holding.secret)
+        )
+        learn(game, spy, "Spies in", [*holdings, *found], province=self.province, secrets=secrets)
+        return "The spies bring their report."
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
@@ -140,7 +118,8 @@ class Espionage(Action, frozen=True):
             question = f"{spy}'s plot against {target} succeeds: {self.plot}. Note what comes of it."
             return f"The plot succeeds. {game.ask(question, ('It takes effect',)).note}"
         if self.aim == "spying":
-            return Report(regent=attempt.regent, about=self.target, text=self._affairs(game)).file(game)
+            learn(game, attempt.regent, "Spies on", self._affairs(game), about=self.target)
+            return "The spies bring their report."
         self._trouble(game).save(game).announce(game)
         return f"{target} must now answer it."
 
@@ -151,18 +130,15 @@ class Espionage(Action, frozen=True):
             raise Refusal(f"{target.name} has no capital.")
         return Trouble(regent=target.id, province=seat, event=self.aim, since=game.turn)
 
-    def _affairs(self, game: Game) -> str:
+    def _affairs(self, game: Game) -> Iterator[str]:
         target = game.world.regents[self.target]
-        facts = [f"The treasury holds {game.money(target.treasury)}", f"The bloodline is {target.bloodline}"]
-        ties = ("treaty", "trade_pact", "tribute", "passage", "embassy", "heir", "stance")
-        facts += [
-            tie.describe(game)
-            for tie in Ongoing.all(game)
-            if tie.kind in ties and tie.known_to(game, target.id)
-        ]
-        units = game.world.units.by("regent", target.id)
-        facts += [f"Unit {unit.id} flies false colours" for unit in units if "flag" in unit.traits]
-        return ". ".join(facts) + "."
+        yield from of_treasury(game, target.id)
+        yield f"The bloodline is {target.bloodline}"
+        yield from of_dealings(game, target.id)
+        yield from of_effects(game, [*Heir.all(game, regent=target.id), *Stance.all(game, regent=target.id)])
+        yield from of_units(
+            game, (unit for unit in game.world.units.by("regent", target.id) if "flag" in unit.traits)
+        )
 
 
 class FalseFlag(Action, frozen=True):
@@ -188,5 +164,5 @@ class FalseFlag(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in own_units(game, attempt.regent, self.units):
-            set_traits(game, unit, flag=None if self.colours == attempt.regent else self.colours)
+            game.set_traits(unit, flag=None if self.colours == attempt.regent else self.colours)
         return f"They show {game.regent_name(self.colours)}'s colours."

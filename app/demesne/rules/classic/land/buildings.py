@@ -1,70 +1,31 @@
 """Palaces, and other buildings that a regent agrees with the GM."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Amount, Attempt, Estimate, Game, Mark, Number, Quote, Text, amounts
-from demesne.model import Order, Regent
-from demesne.rules.common.court.transfers import Asset
+from demesne.engine import Attempt, Charge, Game, Number, Quote, amounts
+from demesne.model import Order
+from demesne.rules.common.land import buildings
+from demesne.rules.common.land.buildings import BuildingWorks, PalaceWorks, Title
 from demesne.rules.common.land.holdings import present_in
-from demesne.rules.common.land.projects import Project
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold
 
-Title = Annotated[str, Text("Building")]
 Price = Annotated[int, Number("Price in GB", 1)]
 
 
-class Edifice(Asset, frozen=True, kw_only=True):
-    kind = "building"
-    name = "Building"
-    public = True
+class Palace(buildings.Palace, frozen=True, kw_only=True):
+    def label(self, game: Game) -> str:
+        return f"Palace worth {in_gold(game, self.worth)}"
 
-    province: ProvinceRef
-    title: Title
-
-    def describe(self, game: Game) -> str:
-        return f"{self.title} in {game.province_name(self.province)}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("domain", (self.province,))
+    def charges(self, game: Game) -> Iterator[Charge]:
+        yield Charge("Palaces", amounts(gold=game.terms(BuildPalace).figures["upkeep"]))
 
 
-class Palace(Asset, frozen=True, kw_only=True):
-    kind = "palace"
-    name = "Palace"
-    public = True
-
-    province: ProvinceRef
-    worth: Annotated[Decimal, Amount("Gold spent on it")]
-
-    def describe(self, game: Game) -> str:
-        return f"Palace worth {in_gold(game, self.worth)} in {game.province_name(self.province)}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("bank", (self.province,))
-
-
-class BuildingWorks(Project, frozen=True, kw_only=True):
-    kind = "building_works"
-    name = "Building works"
-
-    title: Title
-
-    def subject(self, game: Game) -> str:
-        return f"{self.title} in {game.province_name(self.province)}"
-
-    def finish(self, game: Game) -> None:
-        Edifice(regent=self.regent, province=self.province, title=self.title).save(game)
-
-
-class PalaceWorks(Project, frozen=True, kw_only=True):
-    kind = "palace_works"
-    name = "Palace"
-
-    def finish(self, game: Game) -> None:
-        Palace(regent=self.regent, province=self.province, worth=self.price).save(game)
+def court_saving(game: Game, worth: Decimal) -> int:
+    return int(worth // max(game.terms(BuildPalace).figures["gold_per_saving"], Decimal(1)))
 
 
 class Construction(InOwnDomain, frozen=True, kw_only=True):
@@ -90,7 +51,7 @@ class BuildPalace(Construction, frozen=True, kw_only=True):
     price: Price = 18
 
     def quote(self, game: Game, order: Order) -> Quote:
-        saving = in_gold(game, _saving(game, Decimal(self.price)))
+        saving = in_gold(game, court_saving(game, Decimal(self.price)))
         return self.priced(game, order, f"Saves up to {saving} of the court's cost each turn.")
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -116,35 +77,18 @@ class BuildBuilding(Construction, frozen=True, kw_only=True):
         require_text(self.title, "Say what is to be built.")
         return self.priced(game, order, "The GM must agree to the building and its price.")
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         question = f"{game.regent_name(order.regent)} would build {self.title} for {self.price} GB."
         answer = game.ask(question, ("Allowed", "Not at that price"), province=self.province)
         if answer.note and not answer.value:
-            game.log(f"{self.title}: {answer.note}", regent=order.regent, province=self.province)
+            game.tell("ruling", f"{self.title}: {answer.note}", regent=order.regent, province=self.province)
         return f"The GM does not allow it. {answer.note}" if answer.value else ""
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        title = self.title.strip()
         works = BuildingWorks(
             regent=attempt.regent,
             province=self.province,
-            title=title[0].upper() + title[1:],
+            title=self.title.strip(),
             price=Decimal(self.price),
         )
         return works.begin(game)
-
-
-def _saving(game: Game, worth: Decimal) -> Decimal:
-    return worth // max(game.terms(BuildPalace).figures["gold_per_saving"], Decimal(1))
-
-
-def with_palaces(game: Game, regent: Regent, charges: list[Estimate]) -> list[Estimate]:
-    """The charges, with the palaces' own upkeep, and the court's less what they save."""
-    palaces = Palace.all(game, regent=regent.id)
-    if not palaces:
-        return charges
-    saved = sum(_saving(game, palace.worth) for palace in palaces)
-    charges = [
-        c._replace(amount=min(c.amount + saved, Decimal())) if c.source == "Court" else c for c in charges
-    ]
-    return [*charges, Estimate("Palaces", "gold", -len(palaces) * game.terms(BuildPalace).figures["upkeep"])]

@@ -6,14 +6,13 @@ from demesne.engine import Attempt, Flag, Game, Modifier, Quote, amounts, total
 from demesne.engine.money import times
 from demesne.model import Holding, Order, Refusal
 from demesne.rules.classic.checks import d20
-from demesne.rules.classic.realm_actions import Realm
-from demesne.rules.common.intrigue.knowledge import rival_holding
+from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.common.land import domain_actions
-from demesne.rules.common.land.holdings import land, working_holding
-from demesne.rules.common.land.stances import holding_levers, interventions, with_ruler
+from demesne.rules.common.land.holdings import land, rival_holding, working_holding
+from demesne.rules.common.land.stances import holding_sways, interventions, with_ruler
 
 
-class CreateHolding(Realm, domain_actions.CreateHolding, frozen=True):
+class CreateHolding(RealmAction, domain_actions.CreateHolding, frozen=True):
     help = "Gain a foothold: a holding of level 0. A secret one is harder and costs double."
     wordings = (
         "Create [{secret}] {type} holding in|at {province}",
@@ -26,10 +25,10 @@ class CreateHolding(Realm, domain_actions.CreateHolding, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         self.site(game, order.regent)
         terms = game.terms(self)
-        levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
+        sways = with_ruler(game, self.province, holding_sways(game, self.province, self.type))
         target = terms.whole("secret_target") if self.secret else terms.target
         cost = times(terms.cost, terms.figures["secret_cost_factor"] if self.secret else 1)
-        return Quote(cost, d20(target, interventions(game, order, self, self.province, levers)))
+        return Quote(cost, d20(target, interventions(game, order, self, self.province, sways)))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.put(
@@ -41,7 +40,7 @@ class CreateHolding(Realm, domain_actions.CreateHolding, frozen=True):
         return not self.secret
 
 
-class RuleHolding(Realm, domain_actions.RuleHolding, frozen=True):
+class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
     help = "Raise a holding by one level or, if it is contested, end the contest."
     example = "Rule guild in Alder, bid 3 RP"
 
@@ -49,7 +48,7 @@ class RuleHolding(Realm, domain_actions.RuleHolding, frozen=True):
         holding, terms = self.holding(game, order.regent), game.terms(self)
         level, note = self.change(game, holding)
         cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
-        rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
+        rivals = [one for one in holding_sways(game, self.province, self.type) if one.regent != order.regent]
         modifiers = interventions(game, order, self, self.province, with_ruler(game, self.province, rivals))
         return Quote(
             times(cost, terms.figures["secret_cost_factor"] if holding.secret else 1),
@@ -58,7 +57,7 @@ class RuleHolding(Realm, domain_actions.RuleHolding, frozen=True):
         )
 
 
-class ContestHolding(Realm, domain_actions.ContestHolding, frozen=True):
+class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):
     help = "Stop a rival's holding from earning. At level 0, or contested a second time, it is destroyed."
     example = "Contest guild of Bensien in Alder, bid 2 gold"
 
@@ -74,8 +73,8 @@ class ContestHolding(Realm, domain_actions.ContestHolding, frozen=True):
                 f"own {self.type}", working_holding(game, order.regent, self.province, self.type).level
             )
         # The formula has counted both sides' levels already.
-        levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
-        levers = [lever for lever in levers if lever.regent not in (order.regent, self.owner)]
+        sways = with_ruler(game, self.province, holding_sways(game, self.province, self.type))
+        sways = [sway for sway in sways if sway.regent not in (order.regent, self.owner)]
         modifiers = [attack, Modifier(f"the defending {self.type}", -defender.level, secret=defender.secret)]
-        modifiers += interventions(game, order, self, self.province, levers)
+        modifiers += interventions(game, order, self, self.province, sways)
         return Quote(game.terms(self).cost, d20(game.terms(self).target, modifiers))

@@ -3,11 +3,11 @@
 from demesne.engine import Attempt, Game, Modifier, Quote
 from demesne.model import Order, Refusal
 from demesne.rules.classic.checks import d20
-from demesne.rules.classic.realm_actions import Realm
+from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import change_province_level, holdings_in, land, ruled_by
 from demesne.rules.common.land.loyalty import AVERAGE, GOOD, LOYALTY, shift_loyalty
-from demesne.rules.common.land.stances import holding_levers, interventions
+from demesne.rules.common.land.stances import holding_sways, interventions
 from demesne.rules.common.tally import add_to_tally, tally
 
 RULED = "Levels gained"
@@ -46,18 +46,18 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
         return f"It rises to level {game.world.provinces[self.province].level}."
 
 
-class Agitate(Realm, domain_actions.Agitate, frozen=True):
+class Agitate(RealmAction, domain_actions.Agitate, frozen=True):
     help = "Move a province's loyalty one step, or two on a wide margin. It is free for a priest once a turn."
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)
-        levers = [one for one in holding_levers(game, self.province) if one.regent == order.regent]
-        if not levers and not (province.ruler == order.regent and self.direction > 0):
+        sways = [one for one in holding_sways(game, self.province) if one.regent == order.regent]
+        if not sways and not (province.ruler == order.regent and self.direction > 0):
             raise Refusal(f"{game.regent_name(order.regent)} has no working holding in {province.name}.")
-        best = max(levers, key=lambda lever: lever.value, default=None)
+        best = max(sways, key=lambda sway: sway.value, default=None)
         modifiers = [Modifier(f"own {best.source}", best.value)] if best else []
         modifiers.append(Modifier("the province's level", -province.level))
-        law = [one for one in holding_levers(game, self.province, "law") if one.regent == province.ruler]
+        law = [one for one in holding_sways(game, self.province, "law") if one.regent == province.ruler]
         modifiers += interventions(game, order, self, self.province, law)
         return Quote(game.terms(self).cost, d20(game.terms(self).target, modifiers))
 
@@ -68,5 +68,5 @@ class Agitate(Realm, domain_actions.Agitate, frozen=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return any(
-            one.regent == order.regent and not one.secret for one in holding_levers(game, self.province)
+            one.regent == order.regent and not one.secret for one in holding_sways(game, self.province)
         )

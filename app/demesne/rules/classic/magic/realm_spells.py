@@ -1,20 +1,23 @@
 """The realm spells that have rules of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, ClassVar
 
-from demesne.engine import Attempt, Estimate, Game, Money, Number, Quote, Ref, amounts, total
+from demesne.engine import Attempt, Charge, Due, Estimate, Game, Money, Number, Quote, Ref, amounts, total
+from demesne.engine.accounts import pay_charges
+from demesne.engine.knowledge import learn
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
-from demesne.rules.classic.checks import Naturals
-from demesne.rules.classic.economy.trade import TRADE_INCOME
+from demesne.rules.classic.checks import WithCriticals
 from demesne.rules.classic.land.provinces import RULED
 from demesne.rules.common.dice import D20, D100
 from demesne.rules.common.economy.income import CLAIMS_MADE, SOURCES
-from demesne.rules.common.intrigue.knowledge import learn_route
+from demesne.rules.common.economy.trade import TRADE_INCOME
+from demesne.rules.common.intrigue.findings import of_routes
 from demesne.rules.common.land.holdings import (
     change_province_level,
     free_levels,
@@ -25,7 +28,6 @@ from demesne.rules.common.local import Local
 from demesne.rules.common.magic import ley_lines
 from demesne.rules.common.magic.spells import SPELLS, ActiveSpell, Spell, castable, require_casting
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.common.war.marching import hosts
 from demesne.rules.common.war.territory import troops_in
@@ -34,7 +36,7 @@ LAST_ROUND = 3
 _INCOME = ("Taxes", *SOURCES.values(), CLAIMS_MADE, TRADE_INCOME)
 
 
-class ForgeLeyLine(Naturals, ley_lines.ForgeLeyLine, frozen=True):
+class ForgeLeyLine(WithCriticals, ley_lines.ForgeLeyLine, frozen=True):
     pass
 
 
@@ -74,10 +76,17 @@ class DetectLeyLines(Casting, frozen=True, kw_only=True):
             for line in game.world.routes.by("kind", ley_lines.LEY)
             if line.regent != attempt.regent and self.province in ley_lines.trace_ley_line(game, line).path
         ]
-        for line in lines:
-            learn_route(game, attempt.regent, line, self.province)
-        found = (f"{game.regent_name(line.regent)}'s line {game.route_ends(line)}." for line in lines)
-        return " ".join((f"It finds {counted(len(lines), 'ley line')} of others.", *found))
+        found = of_routes(game, lines)
+        learn(
+            game,
+            attempt.regent,
+            "Ley lines through",
+            found,
+            province=self.province,
+            secrets=lines,
+            in_full=True,
+        )
+        return f"It finds {counted(len(lines), 'ley line')} of others."
 
 
 class Rush(ActiveSpell, frozen=True, kw_only=True):
@@ -112,7 +121,7 @@ class GoldRush(Casting, frozen=True, kw_only=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         caster = game.world.regents[attempt.regent]
-        set_traits(game, caster, gold_rush_in=game.turn)
+        game.set_traits(caster, gold_rush_in=game.turn)
         rush = Rush(
             regent=caster.id,
             province=self.province,
@@ -141,14 +150,14 @@ def collect_rush(game: Game, regent: Regent) -> None:
     ]
     if gained := amounts(gold=rush_bonus(game, regent.id, lines).amount):
         game.receive(regent.id, gained, Rush.name)
-        game.log(f"Gold Rush adds {game.money(gained)}.", regent=regent.id)
+        game.tell("income", f"Gold Rush adds {game.money(gained)}.", regent=regent.id)
 
 
 class Provisions(ActiveSpell, frozen=True, kw_only=True):
     kind = "provisions"
     name = "Maintain Armies"
 
-    units: tuple[int, ...] = ()
+    units: Annotated[tuple[int, ...], Ref("Units fed", "units", many=True)] = ()
     since: int = 0
 
 
@@ -210,6 +219,14 @@ class Growth(ActiveSpell, frozen=True, kw_only=True):
     bid: Annotated[Amounts, Money("Bid each turn")] = {}
     gained: Annotated[int, Number("Levels gained")] = 0
 
+    def charges(self, game: Game) -> Iterator[Charge]:
+        price = total(game.figures[SPELLS][PopulationGrowth.spell].cost, self.bid)
+        yield Charge(self.name, price, Due.SPELLS, partial(self._work, game))
+
+    def _work(self, game: Game) -> None:
+        text = f"{self.name} in {game.province_name(self.province)}: {_grow(game, self)}"
+        game.tell("spell", text, regent=self.regent, province=self.province)
+
 
 class PopulationGrowth(Casting, frozen=True, kw_only=True):
     id = "population_growth"
@@ -221,7 +238,7 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         spell, province = self.require(game, order), game.world.provinces[self.province]
-        if Growth.all(game, province=self.province):
+        if Growth.all(game, regent=order.regent, province=self.province):
             raise Refusal(f"{spell.name} already lies on {province.name}.")
         if province.level >= _ceiling(game, province):
             raise Refusal(f"It cannot raise {province.name} above level {_ceiling(game, province)}.")
@@ -254,9 +271,7 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
 
 
 def work_growth(game: Game, regent: Regent) -> None:
-    for growth in Growth.all(game, regent=regent.id):
-        text = f"{Growth.name} in {game.province_name(growth.province)}: {_grow(game, growth)}"
-        game.log(text, regent=regent.id, province=growth.province)
+    pay_charges(game, regent, Due.SPELLS)
 
 
 def _ceiling(game: Game, province: Province) -> int:
@@ -287,7 +302,13 @@ def _grow(game: Game, growth: Growth) -> str:
     game.pay(priest, price, Growth.name)
     change_province_level(game, province, 1)
     add_to_tally(game, tally(game, RULED, province=province.id))
-    game.log(f"{province.name} grows to level {province.level + 1}.", province=province.id, public=True)
+    game.tell(
+        "province_grown",
+        f"{province.name} grows to level {province.level + 1}.",
+        province=province.id,
+        public=True,
+        concerns=[province.ruler],
+    )
     if growth.save(game, gained=growth.gained + 1).gained >= terms.whole("most_levels"):
         growth.end(game)
     return f"{rolled}, and the province grows. {_grow_temple(game, growth, spell.holding)}"

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any
 
 from demesne.engine import (
     Action,
+    ActiveEffect,
     Attempt,
+    Charge,
     Choice,
+    Due,
     Flag,
     Game,
-    Ongoing,
     Quote,
     Ref,
     Section,
@@ -19,7 +22,7 @@ from demesne.engine import (
     total,
 )
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent, Unit
+from demesne.model import Amounts, Order, Refusal, Regent, Unit
 from demesne.rules.classic.checks import d20
 from demesne.rules.common.land.holdings import concerned, working_level
 from demesne.rules.common.vocabulary import OwnTroops, RegentRef
@@ -32,7 +35,7 @@ _NOVEL = "research"
 """The tag of a unit type that must be researched."""
 
 
-class Doctrine(Ongoing, frozen=True, kw_only=True):
+class Doctrine(ActiveEffect, frozen=True, kw_only=True):
     kind = "unit_research"
     name = "Researched unit"
 
@@ -195,18 +198,23 @@ class PayUnits(Action, frozen=True):
             yield from ({"units": owed, "in_regency": in_regency} for in_regency in (False, True))
 
 
-def settle_arrears(game: Game, regent: Regent) -> None:
+def arrears(game: Game, regent: Regent) -> Iterator[Charge]:
     """A unit still owed last turn's pay gets it now, or disbands."""
-    for unit in game.world.units.by("regent", regent.id):
-        if not unit.unpaid or unit.id not in game.world.units:
-            continue
-        if game.can_pay(regent.id, owed := amounts(gold=unit_upkeep(game, unit))):
+
+    def settle(unit: Unit, owed: Amounts) -> None:
+        if unit.id not in game.world.units:
+            return
+        if game.can_pay(regent.id, owed):
             game.pay(regent.id, owed, "Arrears")
             game.world.update(unit, unpaid=False)
         else:
-            game.log(
-                f"Unit {game.title('units', unit.id)} is still unpaid, and disbands.",
-                regent=regent.id,
-                province=unit.province,
+            text = f"Unit {game.title('units', unit.id)} is still unpaid, and disbands."
+            game.tell(
+                "unit_unpaid", text, regent=regent.id, province=unit.province, headline=True, about=[unit]
             )
             lose_unit(game, unit)
+
+    for unit in game.world.units.by("regent", regent.id):
+        if unit.unpaid:
+            owed = amounts(gold=unit_upkeep(game, unit))
+            yield Charge("Arrears", owed, Due.ARREARS, partial(settle, unit, owed))

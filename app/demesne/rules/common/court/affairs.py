@@ -9,6 +9,11 @@ from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import OtherRegent
 
 
+def tell_gift(game: Game, giver: int, recipient: int, gift: Amounts) -> None:
+    text = f"{game.regent_name(recipient)} receives {game.money(gift)} from {game.regent_name(giver)}."
+    game.tell("gift", text, regent=giver, concerns=[recipient], headline=True)
+
+
 class Grant(Action, frozen=True):
     id = "grant"
     name = "Grant"
@@ -32,7 +37,7 @@ class Grant(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         giver = game.regent_name(attempt.regent)
         game.receive(self.recipient, self.gift, f"Grant from {giver}")
-        game.log(f"Receives {game.money(self.gift)} from {giver}.", regent=self.recipient)
+        tell_gift(game, attempt.regent, self.recipient, self.gift)
         return "Given."
 
 

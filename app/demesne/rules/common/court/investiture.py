@@ -1,21 +1,23 @@
 """Investiture: the rite by which a priest makes a province, a holding or a realm another regent's."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from msgspec.structs import replace
 
 from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Quote, Ref, Spot, amounts, total
+from demesne.engine.belongings import wind_up
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal
-from demesne.rules.common.court.succession import has_domain, is_dead, wind_up
+from demesne.rules.common.court.succession import has_domain, is_dead
 from demesne.rules.common.court.transfers import (
     end_own_occupation,
     transfer_domain,
     transfer_holding,
     transfer_province,
 )
-from demesne.rules.common.diplomacy.consent import Consent, Joint, Party
+from demesne.rules.common.diplomacy.offers import Consent, Joint, Party
 from demesne.rules.common.economy.regency import casts_as
-from demesne.rules.common.intrigue.knowledge import rival_holding
 from demesne.rules.common.land.holdings import (
     RivalOwner,
     RivalType,
@@ -24,12 +26,13 @@ from demesne.rules.common.land.holdings import (
     holdings_in,
     is_occupied,
     land,
+    rival_holding,
 )
 from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef
-from demesne.rules.common.war.declarations import enemies
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.territory import castellan, troops_in
 
 
@@ -98,8 +101,12 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
 
     def parties(self, game: Game, order: Order) -> list[Party]:
         priest = self.officiant(game, order)
-        givers = [Party(giver, self.id) for giver in self.givers(game, order)]
+        needed: Literal["nothing", "the province"] = "the province" if self.named("provinces") else "nothing"
+        givers = [Party(giver, self.id, must_state=needed) for giver in self.givers(game, order)]
         return [*givers, Party(priest, Officiate.id, willing=priest not in enemies(game, order.regent))]
+
+    def as_offered(self, game: Game, order: Order) -> Self:
+        return replace(self, priest=self.officiant(game, order))
 
     def offer(self, game: Game, order: Order, level: int, willing: bool) -> Quote:
         """The quote for something of this level. Nobody bids against a willing gift."""
@@ -160,7 +167,9 @@ class InvestProvince(Rite, frozen=True, kw_only=True):
         province = land(game, self.province)
         if province.ruler == order.regent:
             raise Refusal(f"{game.regent_name(order.regent)} rules {province.name} already.")
-        willing = province.ruler is not None and self.has_agreed(game, order, Party(province.ruler, self.id))
+        willing = province.ruler is not None and self.has_agreed(
+            game, order, Party(province.ruler, self.id, must_state="the province")
+        )
         if province.occupier == order.regent and not (willing or self.is_conquered(game, order)):
             raise Refusal(f"The castle of {province.name} must be captured first.")
         present = concerned(game, self.province) | {unit.regent for unit in troops_in(game, self.province)}
@@ -196,7 +205,9 @@ class InvestHolding(Rite, frozen=True, kw_only=True):
     def givers(self, game: Game, order: Order) -> list[int]:
         """A holding that someone else contested needs their agreement in place of its owner's."""
         holding = self.holding(game, order)
-        if not holding.contested or self.has_agreed(game, order, Party(self.owner, self.id)):
+        if not holding.contested or self.has_agreed(
+            game, order, Party(self.owner, self.id, must_state="the province")
+        ):
             return [self.owner]
         return [holding.contested_by] if holding.contested_by else []
 

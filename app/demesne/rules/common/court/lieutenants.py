@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
+from demesne.engine import Action, ActiveEffect, Attempt, Choice, Game, Quote, Ref, Text
 from demesne.engine.params import Args
 from demesne.engine.records import create
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.model.names import fold
 from demesne.rules.common.economy.regency import CLASSES
 from demesne.rules.common.land.holdings import land
-from demesne.rules.common.ties import named_by
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
@@ -21,11 +20,12 @@ OwnLieutenant = Annotated[int, Ref("Lieutenant", "characters", among=own_lieuten
 AnyLieutenant = Annotated[int | None, Ref("Lieutenant", "characters", among=own_lieutenants)]
 
 
-class Whereabouts(Ongoing, frozen=True, kw_only=True):
+class Whereabouts(ActiveEffect, frozen=True, kw_only=True):
     """Where a regent is, when not at the capital."""
 
     kind = "whereabouts"
     name = "Regent's whereabouts"
+    personal = True
 
     regent: RegentRef
     province: ProvinceRef
@@ -72,9 +72,9 @@ def lose_lieutenant(game: Game, lieutenant: Character) -> None:
 
 
 def relieve(game: Game, lieutenant: Character) -> None:
-    """Their posts end, and their waiting orders lapse."""
-    for effect in Ongoing.all(game, regent=lieutenant.regent):
-        if lieutenant.id in named_by(effect, "characters"):
+    """The posts that they held for their regent in person end, and their waiting orders lapse."""
+    for effect in ActiveEffect.all(game, regent=lieutenant.regent):
+        if effect.personal and lieutenant.id in effect.mentions("characters"):
             effect.end(game)
     for order in game.world.orders.by("agent", lieutenant.id):
         if order.status == "queued":

@@ -4,20 +4,20 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Action, Attempt, Field, Flag, Game, Ongoing, Quote, Ref, Section
-from demesne.engine.figures import Figure
-from demesne.model import Character, Order, Refusal, Regent
+from demesne.engine import Action, ActiveEffect, Attempt, Field, Flag, Game, Quote, Ref, Section
+from demesne.engine.belongings import personal_traits, wind_up
+from demesne.engine.figures import FigureTable
+from demesne.model import Character, Entity, Order, Refusal, Regent
 from demesne.rules.common.court.lieutenants import AnyLieutenant, Whereabouts, lieutenant_of, lose_lieutenant
 from demesne.rules.common.court.transfers import transfer_domain, transfer_province
 from demesne.rules.common.land.holdings import destroy_holding
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.ties import named_by
 from demesne.rules.common.vocabulary import RegentRef, other_regents
 from demesne.rules.common.war.territory import drop_unheld
 
 
-class Succession(Figure, frozen=True):
+class Succession(FigureTable, frozen=True):
     turns: Annotated[int, Meta(ge=0)]
     """How long a domain with no heir waits for a claimant."""
     loyalty: int
@@ -25,14 +25,15 @@ class Succession(Figure, frozen=True):
 
 
 SUCCESSION = Section("succession", "Succession", Succession)
-DEAD_FIELD = Field("dead", Flag("Dead"), False)
+DEAD_FIELD = Field("dead", Flag("Dead"), False, public=True, personal=True)
 
 AnyHeir = Annotated[int | None, Ref("Regent", "regents", among=other_regents)]
 
 
-class Heir(Ongoing, frozen=True, kw_only=True):
+class Heir(ActiveEffect, frozen=True, kw_only=True):
     kind = "heir"
     name = "Heir"
+    personal = True
 
     regent: RegentRef
     heir: AnyHeir = None
@@ -43,9 +44,10 @@ class Heir(Ongoing, frozen=True, kw_only=True):
         return f"{name} is heir to {game.regent_name(self.regent)}"
 
 
-class Interregnum(Ongoing, frozen=True, kw_only=True):
+class Interregnum(ActiveEffect, frozen=True, kw_only=True):
     kind = "interregnum"
     name = "Interregnum"
+    personal = True
     public = True
 
     regent: RegentRef
@@ -85,27 +87,23 @@ def settle_succession(game: Game, regent: Regent) -> None:
     lieutenant, heir = game.world.characters.get(named.lieutenant), game.world.regents.get(named.heir)
     if lieutenant and lieutenant.regent == regent.id:
         _raise_up(game, regent, lieutenant)
-        game.log(f"{regent.name} is dead. {lieutenant.name} succeeds.", regent=regent.id, public=True)
+        _tell_death(game, regent, f"{regent.name} is dead. {lieutenant.name} succeeds.", lieutenant)
     elif heir and not is_dead(heir):
+        _tell_death(game, regent, f"{regent.name} is dead.", named.row())
+        named.end(game)
         transfer_domain(game, regent, heir.id)
         wind_up(game, regent)
-        game.log(f"{regent.name} is dead. The domain passes to {heir.name}.", regent=heir.id, public=True)
     else:
         _decay(game, regent, vacancy or Interregnum(regent=regent.id, since=game.turn).save(game))
 
 
-def wind_up(game: Game, regent: Regent) -> None:
-    """End the wars, oaths and spells of a regent who is gone."""
-    for effect in Ongoing.all(game):
-        if regent.id in named_by(effect, "regents"):
-            effect.end(game)
-    for vassal in (regent, *game.world.regents.by("liege", regent.id)):
-        game.world.update(vassal, liege=None)
+def _tell_death(game: Game, regent: Regent, text: str, *about: Entity) -> None:
+    game.tell("succession", text, regent=regent.id, public=True, headline=True, about=about)
 
 
 def _raise_up(game: Game, regent: Regent, heir: Character) -> None:
     """The heir takes over the record, so that the domain's ties and history carry on."""
-    personal = ("dead", "spells", "skills", "intelligence")
+    personal = personal_traits(game, Regent)
     traits = {name: value for name, value in regent.traits.items() if name not in personal}
     traits |= {name: value for name, value in heir.traits.items() if name in personal}
     lose_lieutenant(game, heir)
@@ -121,7 +119,7 @@ def _decay(game: Game, regent: Regent, vacancy: Interregnum) -> None:
     if game.turn - vacancy.since < figures.turns:
         for province in world.provinces.by("ruler", regent.id):
             shift_loyalty(game, province.id, figures.loyalty)
-        game.log(f"{vacancy.describe(game)}.", regent=regent.id, public=True)
+        _tell_death(game, regent, f"{vacancy.describe(game)}.")
         return
     for owned in (*world.units.by("regent", regent.id), *world.routes.by("regent", regent.id)):
         world.remove(owned)
@@ -134,7 +132,7 @@ def _decay(game: Game, regent: Regent, vacancy: Interregnum) -> None:
     for province in world.provinces.by("occupier", regent.id):
         drop_unheld(game, province.id)
     wind_up(game, regent)
-    game.log(f"Nobody has claimed the domain of {regent.name}, and it falls apart.", public=True)
+    _tell_death(game, regent, f"Nobody has claimed the domain of {regent.name}, and it falls apart.")
 
 
 class NameHeir(Action, frozen=True):

@@ -92,7 +92,12 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
     for regent, sources in sorted(income.items()):
         for source, gold in sources.items():
             game.receive(regent, amounts(gold=gold), source)
-        game.log(f"Collects {in_gold(game, sum(sources.values()))}.", regent=regent, details=details[regent])
+        game.tell(
+            "income",
+            f"Collects {in_gold(game, sum(sources.values()))}.",
+            regent=regent,
+            details=details[regent],
+        )
 
 
 def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> list[Estimate]:

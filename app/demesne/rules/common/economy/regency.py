@@ -55,4 +55,4 @@ def collect_regency(game: Game, regent: Regent, power: dict[str, Decimal]) -> No
     details = [f"{plain(amount)} from {source}" for source, amount in power.items()]
     if power:
         details.append(f"At most {regent.bloodline}, the bloodline")
-        game.log(f"Collects {game.money(gained)}.", regent=regent.id, details=details)
+        game.tell("regency", f"Collects {game.money(gained)}.", regent=regent.id, details=details)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
+from demesne.engine.knowledge import knows_of
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal
 from demesne.model.names import counted
@@ -48,6 +49,16 @@ def working_holding(game: Game, regent: int, province: int, type: str) -> Holdin
     return holding
 
 
+def rival_holding(game: Game, regent: int, owner: int, province: int, type: str) -> Holding:
+    """Another's holding. The refusal is the same whether there is none or it has not been found."""
+    if owner == regent:
+        raise Refusal("Choose another regent's holding.")
+    holding = find_holding(game, owner, province, type)
+    if holding and knows_of(game, regent, holding):
+        return holding
+    raise Refusal(f"{game.regent_name(owner)} has no known {type} holding in {game.province_name(province)}.")
+
+
 def working_level(game: Game, regent: int | None, province: int, type: str) -> int:
     holding = find_holding(game, regent, province, type)
     return holding.level if holding and not holding.contested else 0
@@ -72,6 +83,12 @@ def concerned(game: Game, province: int) -> set[int]:
     """The ruler, and everyone with a holding there."""
     ruler = game.world.provinces[province].ruler
     return {holding.regent for holding in holdings_in(game, province)} | ({ruler} if ruler else set())
+
+
+def known_in(game: Game, regent: int, province: int) -> set[int | None]:
+    """Those whom the regent knows to rule it or to have a holding there."""
+    holders = (holding.regent for holding in holdings_in(game, province) if knows_of(game, regent, holding))
+    return {game.world.provinces[province].ruler, *holders}
 
 
 def present_in(game: Game, regent: int, province: int) -> Province:
@@ -144,7 +161,14 @@ def change_province_level(game: Game, province: Province, by: int) -> None:
             )
             owner = game.regent_name(largest.regent)
             text = f"{owner}'s {type} in {province.name} falls to {largest.level - 1}."
-            game.log(text, regent=largest.regent, province=province.id)
+            game.tell(
+                "holding_reduced",
+                text,
+                regent=largest.regent,
+                province=province.id,
+                headline=True,
+                about=[largest],
+            )
 
 
 def contest(game: Game, holding: Holding, attacker: int) -> str:

@@ -40,7 +40,7 @@ def adjust_loyalty(game: Game, regent: Regent) -> None:
         if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
             scale = fields_of(game, Province)["loyalty"].param
             text = f"Loyalty in {province.name} is now {scale.write(game, loyalty)}."
-            game.log(text, regent=regent.id, province=province.id, details=map(str, causes))
+            game.tell("loyalty", text, regent=regent.id, province=province.id, details=map(str, causes))
 
 
 def _loyalty_causes(game: Game, province: Province) -> list[Modifier]:

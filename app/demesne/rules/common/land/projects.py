@@ -1,28 +1,44 @@
 """Works that are paid for by instalments over several turns."""
 
+from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, ClassVar
 
-from demesne.engine import Amount, Dice, Estimate, Game, Mark, Number, Ongoing, Quote, Section, amounts
-from demesne.engine.figures import Figure
+from demesne.engine import (
+    ActiveEffect,
+    Amount,
+    Charge,
+    Dice,
+    Due,
+    Game,
+    Mark,
+    Number,
+    Quote,
+    Section,
+    amounts,
+)
+from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
 from demesne.model import Regent
+from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 
 
-class Building(Figure, frozen=True):
+class Pace(FigureTable, frozen=True):
     pace: Dice
     """The gold that a project takes each turn."""
 
 
-BUILDING = Section("building", "Building", Building)
+BUILDING = Section("building", "Building", Pace)
 
 
-class Project(Ongoing, frozen=True, kw_only=True):
+class Project(ActiveEffect, frozen=True, kw_only=True):
     """Subclasses say what is being built, and what happens when it is done."""
 
     icon: ClassVar[str] = "hammer"
     public = True
+    with_province = "ends"
 
     regent: RegentRef
     province: ProvinceRef
@@ -51,6 +67,15 @@ class Project(Ongoing, frozen=True, kw_only=True):
         """Start the work and pay its first instalment."""
         return self.save(game).work(game)
 
+    def stoppage(self, game: Game) -> str:
+        """Why no work can be done on it for now."""
+        troubles = (one for site in self.mark(game).provinces for one in Trouble.all(game, province=site))
+        return next(filter(None, (trouble.stops_work(game) for trouble in troubles)), "")
+
+    def go_on(self, game: Game) -> None:
+        text = f"{self.subject(game)}: {self.stoppage(game) or self.work(game)}"
+        game.tell("works", text, regent=self.regent, province=self.province)
+
     def roll_pace(self, game: Game) -> int:
         return sum(
             game.roll(game.figures[BUILDING].pace, "building", self.province) for _ in range(self.crews)
@@ -67,7 +92,8 @@ class Project(Ongoing, frozen=True, kw_only=True):
         project.end(game)
         project.finish(game)
         text = f"{self.subject(game)} is finished."
-        game.log(text, province=self.province, regent=self.regent, public=self.known_to(game, None))
+        is_public = self.known_to(game, None)
+        game.tell("works_finished", text, province=self.province, regent=self.regent, public=is_public)
         return f"{project.progress(game)}."
 
 
@@ -76,18 +102,10 @@ def later_gold(quote: Quote) -> Decimal:
     return quote.later.get("gold", Decimal())
 
 
-def continue_projects(game: Game, regent: Regent, kind: type[Project] = Project) -> None:
+def instalments(game: Game, regent: Regent, kind: type[Project] = Project) -> Iterator[Charge]:
+    """For the works of that kind that go on by themselves, and have not been worked on this turn."""
     for project in kind.all(game, regent=regent.id):
         if project.worked_on < game.turn:
-            game.log(
-                f"{project.subject(game)}: {project.work(game)}", regent=regent.id, province=project.province
-            )
-
-
-def expected_instalments(game: Game, regent: Regent, kind: type[Project] = Project) -> Estimate:
-    pace = game.figures[BUILDING].pace.mean
-    due = (
-        min(pace * project.crews, project.price - project.paid)
-        for project in kind.all(game, regent=regent.id)
-    )
-    return Estimate("Works in progress", "gold", -sum(due, Decimal()))
+            due = min(game.figures[BUILDING].pace.mean * project.crews, project.price - project.paid)
+            price = {} if project.stoppage(game) else amounts(gold=due)
+            yield Charge(project.subject(game), price, Due.WORKS, partial(project.go_on, game))

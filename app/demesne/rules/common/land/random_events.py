@@ -1,19 +1,20 @@
 """Seasonal events, which do harm each turn until the regent answers them on a d20."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Attempt, Check, D20Check, Dice, Game, Named, Quote, Section, amounts
-from demesne.engine.figures import Figure
+from demesne.engine import Attempt, Charge, Check, D20Check, Dice, Due, Game, Named, Quote, Section, amounts
+from demesne.engine.figures import FigureTable
 from demesne.model import Order, Regent
 from demesne.rules.common.dice import NO_DICE, pick
 from demesne.rules.common.land import troubles
 from demesne.rules.common.land.troubles import event_places, find_trouble
 
 
-class Event(Named, frozen=True, kw_only=True):
+class RandomEvent(Named, frozen=True, kw_only=True):
     rolls: tuple[int, ...]
     text: str
     target: int = 10
@@ -26,13 +27,13 @@ class Event(Named, frozen=True, kw_only=True):
     """Gained by answering it."""
 
 
-class EventRoll(Figure, frozen=True):
+class EventRoll(FigureTable, frozen=True):
     dice: Dice
     most_unanswered: Annotated[int, Meta(ge=0)]
     """A regent with so many unanswered events rolls for no more."""
 
 
-EVENTS = Section("events", "Events", dict[str, Event])
+EVENTS = Section("events", "Events", dict[str, RandomEvent])
 EVENT_ROLL = Section("event_roll", "Event roll", EventRoll)
 
 
@@ -41,7 +42,28 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
 
     def announce(self, game: Game, details: Iterable[str] = ()) -> None:
         text = f"{self.title(game)}. {game.figures[EVENTS][self.event].text}"
-        game.log(text, regent=self.regent, province=self.province, details=details)
+        place = self.province
+        game.tell(
+            self.kind,
+            text,
+            regent=self.regent,
+            province=place,
+            details=details,
+            headline=True,
+            about=[self.row()],
+        )
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        """It does no harm in the turn that it arises, when orders have already been given."""
+        if (event := game.figures[EVENTS].get(self.event)) and self.since < game.turn:
+            harm = amounts(gold=event.gold.mean, regency=event.regency.mean)
+            yield Charge(self.title(game), harm, Due.HARM, partial(self._suffer, game, event))
+
+    def _suffer(self, game: Game, event: RandomEvent) -> None:
+        gold, regency = (game.roll(dice, "harm", self.province) for dice in (event.gold, event.regency))
+        harms = self.harm(game, amounts(gold=gold, regency=regency), event.loyalty)
+        text = f"{self.describe(game)}: left unanswered, it {' and '.join(harms) or 'lingers'}."
+        game.tell("trouble_harm", text, regent=self.regent, province=self.province, headline=bool(harms))
 
 
 def start_trouble(game: Game, regent: int, province: int, event: str, details: Iterable[str] = ()) -> None:
@@ -60,18 +82,6 @@ def roll_event(game: Game, regent: Regent) -> None:
     if key and places:
         details = [f"Rolled {roll} on {figures.dice}", "It does harm from next turn unless answered"]
         start_trouble(game, regent.id, pick(game, places, "event place"), key, details)
-
-
-def suffer_troubles(game: Game, regent: Regent) -> None:
-    """An event does no harm in the turn that it arises, when orders have already been given."""
-    for trouble in Trouble.all(game, regent=regent.id):
-        event = game.figures[EVENTS].get(trouble.event)
-        if event is None or trouble.since >= game.turn:
-            continue
-        gold, regency = (game.roll(dice, "harm", trouble.province) for dice in (event.gold, event.regency))
-        harms = trouble.harm(game, amounts(gold=gold, regency=regency), event.loyalty)
-        text = f"{trouble.describe(game)}: left unanswered, it {' and '.join(harms) or 'lingers'}."
-        game.log(text, regent=regent.id, province=trouble.province)
 
 
 class AnswerEvent(troubles.AnswerEvent, frozen=True):

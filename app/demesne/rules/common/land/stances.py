@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 from demesne.engine import (
     HOLDING_TYPES,
     Action,
+    ActiveEffect,
     Attempt,
     Choice,
     Flag,
     Game,
     Modifier,
     Money,
-    Ongoing,
     Quote,
     Ref,
     Spot,
@@ -33,9 +33,17 @@ Deed = Annotated[str | None, Choice("Action", _deeds)]
 AnyType = Annotated[str | None, Choice.rows("Holding", HOLDING_TYPES)]
 
 
-class Stance(Ongoing, frozen=True, kw_only=True):
+class Partisan(ActiveEffect, frozen=True, kw_only=True):
+    """An effect by which its regent takes a side on others' actions."""
+
+    def stance_on(self, game: Game, actor: int, action: Action, province: int) -> "Stance | None":
+        raise NotImplementedError
+
+
+class Stance(Partisan, frozen=True, kw_only=True):
     kind = "stance"
     name = "Support or opposition"
+    personal = True
 
     regent: RegentRef
     side: Side
@@ -45,13 +53,9 @@ class Stance(Ongoing, frozen=True, kw_only=True):
     province: AnyProvince = None
     bid: Annotated[Amounts, Money("Bid")] = {}
 
-    def covers(self, game: Game, actor: int, action: Action, province: int) -> bool:
-        return (
-            self.target == actor
-            and self.deed in (None, action.id)
-            and self.type in (None, getattr(action, "type", None))
-            and self.province in (None, province)
-        )
+    def stance_on(self, game: Game, actor: int, action: Action, province: int) -> Self | None:
+        fits = self.deed in (None, action.id) and self.type in (None, getattr(action, "type", None))
+        return self if self.target == actor and fits and self.province in (None, province) else None
 
     def describe(self, game: Game) -> str:
         deed = f"'s {game.actions[self.deed].name}" if self.deed in game.actions else ""
@@ -110,6 +114,14 @@ class TakeSide(Action, frozen=True, kw_only=True):
         return "Declared."
 
     @classmethod
+    def replies_to(cls, game: Game, order: Order) -> Iterator[dict[str, Any]]:
+        action = game.action_of(order)
+        scope = {"target": order.regent, "deed": order.action, "province": action.where(game)}
+        if getattr(action, "type", None) in game.figures[HOLDING_TYPES]:
+            scope["type"] = order.args.get("type")
+        return ({**scope, "side": side} for side in ("support", "oppose"))
+
+    @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
         """Besides a blank form, both sides of each order that others have queued here."""
         if spot is not None and spot.across is None:
@@ -149,12 +161,10 @@ class WithdrawStance(Action, frozen=True):
         return "Withdrawn."
 
     def _stances(self, game: Game, regent: int) -> list[Stance]:
-        return [
-            s for s in Stance.all(game, regent=regent) if s.target == self.target and s.kind == Stance.kind
-        ]
+        return [s for s in Stance.all(game, regent=regent) if s.target == self.target]
 
 
-class Lever(NamedTuple):
+class Sway(NamedTuple):
     """Something of a regent's that may count for or against an action."""
 
     regent: int
@@ -164,18 +174,18 @@ class Lever(NamedTuple):
     secret: bool = False
 
 
-def holding_levers(game: Game, province: int, *types: str) -> list[Lever]:
-    return [Lever(h.regent, h.type, h.level, h.secret) for h in working_holdings(game, province, *types)]
+def holding_sways(game: Game, province: int, *types: str) -> list[Sway]:
+    return [Sway(h.regent, h.type, h.level, h.secret) for h in working_holdings(game, province, *types)]
 
 
-def with_ruler(game: Game, province: int, levers: list[Lever]) -> list[Lever]:
-    """The levers, with the province's level in place of any of its ruler's that are no greater."""
+def with_ruler(game: Game, province: int, sways: list[Sway]) -> list[Sway]:
+    """The sways, with the province's level in place of any of its ruler's that are no greater."""
     place = game.world.provinces[province]
-    if place.ruler is None or any(one.regent == place.ruler and one.value > place.level for one in levers):
-        return levers
+    if place.ruler is None or any(one.regent == place.ruler and one.value > place.level for one in sways):
+        return sways
     return [
-        *(one for one in levers if one.regent != place.ruler),
-        Lever(place.ruler, "province", place.level),
+        *(one for one in sways if one.regent != place.ruler),
+        Sway(place.ruler, "province", place.level),
     ]
 
 
@@ -184,28 +194,29 @@ def interventions(
     order: Order,
     action: Action,
     province: int,
-    levers: Sequence[Lever] = (),
+    sways: Sequence[Sway] = (),
     bidders: Iterable[int] | None = None,
     per_point: int = 1,
 ) -> list[Modifier]:
-    """What declared support and opposition do to a check, and the levers that the order itself names.
+    """What declared support and opposition do to a check, and the sways that the order itself names.
 
     `bidders` may add a bid; by default they are all who are concerned in the province.
     """
-    modifiers = [_own(order, source, levers, per_point) for source in order.backing]
+    modifiers = [_own(order, source, sways, per_point) for source in order.backing]
     bidders = set(concerned(game, province) if bidders is None else bidders)
-    for regent in sorted({*bidders, *(lever.regent for lever in levers)} - {order.regent}):
-        stances = [
-            s for s in Stance.all(game, regent=regent) if s.covers(game, order.regent, action, province)
-        ]
+    for regent in sorted({*bidders, *(sway.regent for sway in sways)} - {order.regent}):
+        taken = (
+            one.stance_on(game, order.regent, action, province) for one in Partisan.all(game, regent=regent)
+        )
+        stances = list(filter(None, taken))
         if not stances:
             continue
         stance, name = stances[-1], game.regent_name(regent)
         step, verb = (per_point, "supports") if stance.side == "support" else (-per_point, "opposes")
         modifiers += [
-            Modifier(f"{name}'s {lever.source} {verb}", step * lever.value, secret=lever.secret)
-            for lever in levers
-            if lever.regent == regent
+            Modifier(f"{name}'s {sway.source} {verb}", step * sway.value, secret=sway.secret)
+            for sway in sways
+            if sway.regent == regent
         ]
         allowed = [resource for resource in game.terms(action).bids if regent in bidders]
         bid = amounts(**{r: int(min(stance.bid.get(r, 0), game.funds(regent, r))) for r in allowed})
@@ -216,8 +227,8 @@ def interventions(
     return modifiers
 
 
-def _own(order: Order, source: str, levers: Sequence[Lever], per_point: int) -> Modifier:
-    for lever in levers:
-        if (lever.regent, lever.source) == (order.regent, source):
-            return Modifier(f"own {source} supports", lever.value * per_point)
+def _own(order: Order, source: str, sways: Sequence[Sway], per_point: int) -> Modifier:
+    for sway in sways:
+        if (sway.regent, sway.source) == (order.regent, source):
+            return Modifier(f"own {source} supports", sway.value * per_point)
     raise Refusal(f"Your {source} cannot support this action here.")

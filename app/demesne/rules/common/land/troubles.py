@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, Choice, Game, Mark, Named, Ongoing, Section
+from demesne.engine import Action, ActiveEffect, Choice, Game, Mark, Named, Section
 from demesne.engine.params import Args
 from demesne.model import Amounts, Refusal
 from demesne.rules.common.land.loyalty import shift_loyalty
@@ -12,7 +12,7 @@ _EVENTS = Section("events", "Events", dict[str, Named])
 """Only the names. A ruleset lists its own section under this key."""
 
 
-class Trouble(Ongoing, frozen=True, kw_only=True):
+class Trouble(ActiveEffect, frozen=True, kw_only=True):
     kind = "trouble"
     name = "Unanswered event"
 
@@ -28,6 +28,9 @@ class Trouble(Ongoing, frozen=True, kw_only=True):
 
     def mark(self, game: Game) -> Mark:
         return Mark("alert", (self.province,))
+
+    def stops_work(self, game: Game) -> str:
+        return ""
 
     def harm(self, game: Game, due: Amounts, loyalty: int) -> list[str]:
         """Take one turn's toll, and say what it was."""

@@ -1,8 +1,19 @@
 """Ley lines, which lend the power of a wizard's best source to every province that they join."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection
 
-from demesne.engine import Attempt, Check, D20Check, Estimate, Game, Quote, RouteState, total
+from demesne.engine import (
+    Attempt,
+    Charge,
+    Check,
+    D20Check,
+    Due,
+    Game,
+    Quote,
+    RouteState,
+    amounts,
+    total,
+)
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Route
 from demesne.routes import steps_from
@@ -40,16 +51,25 @@ def source_power(game: Game, regent: int, province: int, without: Collection[int
     return max(working_level(game, regent, id, "source") for id in joined)
 
 
-def ley_charge(game: Game, lines: Sequence[Route]) -> Estimate:
-    return Estimate("Ley lines", "regency", -game.terms(ForgeLeyLine).figures["regency_upkeep"] * len(lines))
+def ley_charge(game: Game, line: Route, fade: Callable[[Game, Route], None]) -> Charge:
+    due = amounts(regency=game.terms(ForgeLeyLine).figures["regency_upkeep"])
+
+    def feed() -> None:
+        if game.can_pay(line.regent, due):
+            game.pay(line.regent, due, "Ley lines")
+        else:
+            fade(game, line)
+
+    return Charge("Ley lines", due, Due.SERVANTS, feed)
 
 
-def feed_ley_line(game: Game, line: Route) -> bool:
-    """Pay its upkeep, and say whether its owner could."""
-    due = {"regency": game.terms(ForgeLeyLine).figures["regency_upkeep"]}
-    if is_fed := game.can_pay(line.regent, due):
-        game.pay(line.regent, due, "Ley lines")
-    return is_fed
+def collapse(game: Game, line: Route, cause: str = "it has gone unfed") -> None:
+    """Whatever is hooked up to it goes too."""
+    lost = [line, *game.world.routes.by("traits.hookup", line.id)]
+    text = f"Ley line {game.route_ends(line)} collapses: {cause}."
+    game.tell("route_lost", text, regent=line.regent, headline=True, about=lost)
+    for route in lost:
+        game.world.remove(route)
 
 
 class ForgeLeyLine(Local, frozen=True):

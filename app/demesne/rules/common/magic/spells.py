@@ -8,13 +8,13 @@ from msgspec import Meta
 
 from demesne.engine import (
     Action,
+    ActiveEffect,
     Attempt,
     Choice,
     Dice,
     Game,
     Mark,
     Named,
-    Ongoing,
     Quote,
     Section,
     amounts,
@@ -29,9 +29,8 @@ from demesne.rules.common.economy.regency import casts_as
 from demesne.rules.common.land.holdings import land, working_level
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.magic.ley_lines import source_power
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, RegentRef, spellings
-from demesne.rules.common.war.declarations import enemies
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.marching import hosts
 from demesne.rules.common.war.territory import troops_in
 from demesne.rules.common.war.troops import UNITS, lose_unit
@@ -65,9 +64,10 @@ class Spell(Named, frozen=True, kw_only=True):
 SPELLS = Section("spells", "Realm spells", dict[str, Spell])
 
 
-class ActiveSpell(Ongoing, frozen=True, kw_only=True):
+class ActiveSpell(ActiveEffect, frozen=True, kw_only=True):
     kind = "spell"
     name = "Realm spell"
+    personal = True
 
     regent: RegentRef
     province: ProvinceRef
@@ -114,7 +114,7 @@ def knows_spell(game: Game, who: Regent | Character, key: str) -> bool:
 
 
 def learn_spell(game: Game, who: Regent | Character, name: str) -> None:
-    set_traits(game, who, spells=", ".join([*known_spells(who), name]))
+    game.set_traits(who, spells=", ".join([*known_spells(who), name]))
 
 
 def power_in(game: Game, regent: int, province: int, spell: Spell) -> int:
@@ -177,7 +177,10 @@ class CastSpell(Action, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         spell = require_casting(game, order, self.spell, self.province, self.power(game, order))
-        if any(active.spell == self.spell for active in ActiveSpell.all(game, province=self.province)):
+        if any(
+            active.spell == self.spell and active.known_to(game, order.regent)
+            for active in ActiveSpell.all(game, province=self.province)
+        ):
             raise Refusal(f"{spell.name} already lies on {game.province_name(self.province)}.")
         lasting = (
             f"It lasts through this turn and {counted(spell.turns, 'more turn')}." if spell.turns else ""
@@ -212,7 +215,8 @@ class CastSpell(Action, frozen=True):
     def _strike(self, game: Game, regent: int, spell: Spell) -> int:
         struck = [unit for unit in troops_in(game, self.province) if unit.regent in enemies(game, regent)]
         for unit in struck:
-            game.log(f"{spell.name} strikes unit {game.title('units', unit.id)}.", regent=unit.regent)
+            text = f"{spell.name} strikes unit {game.title('units', unit.id)}."
+            game.tell("unit_harmed", text, regent=unit.regent, province=unit.province, headline=True)
             if unit.strength > spell.damage:
                 game.world.update(unit, strength=unit.strength - spell.damage)
             else:

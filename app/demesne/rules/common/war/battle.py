@@ -11,18 +11,17 @@ from typing import Annotated
 from msgspec import Meta
 
 from demesne.engine import Dice, Game, Modifier, Section
-from demesne.engine.figures import Figure
+from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
 from demesne.model import Province, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.court.lieutenants import has_commander
 from demesne.rules.common.tally import VICTORIES, add_to_tally, tally
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.war.territory import castellan
 from demesne.rules.common.war.troops import lose_unit, unit_type
 
 
-class BattleFigures(Figure, frozen=True):
+class BattleFigures(FigureTable, frozen=True):
     ask_gm: bool
     """Whether each battle waits for the GM, who may enter its result from the table."""
     rating_per_point: Annotated[int, Meta(ge=1)]
@@ -121,60 +120,83 @@ class Battle:
         return self.attacker.describe(game), self.defender.describe(game), chance
 
     def fight(self, game: Game, may_withdraw: bool = True) -> bool:
-        """Deal the losses, log them, and say whether the attacker won."""
-        details, choice = list(self.describe(game)), self._ruling(game, may_withdraw)
+        """Deal the losses, tell of them, and say whether the attacker won."""
+        details, (choice, losses, note) = list(self.describe(game)), self._ruling(game, may_withdraw)
         if choice == _WITHDRAWAL:
-            game.log(
-                f"The defenders of {self.province.name} give way.", province=self.province.id, public=True
+            text = f"The defenders of {self.province.name} give way. {note}".strip()
+            game.tell(
+                "withdrawal",
+                text,
+                concerns=self.defender.regents,
+                province=self.province.id,
+                public=True,
+                headline=True,
             )
             return True
         for side in (self.attacker, self.defender):
-            won_at_table = (choice == _ATTACKER_WINS) == (side is self.attacker)
-            for unit in side.units:
-                details.append(self._suffer(game, side, unit, None if choice == _ROLL else won_at_table))
+            details += [self._suffer(game, side, unit, losses.get(unit.id)) for unit in side.units]
         left = [rating(game, side.survivors(game)) for side in (self.attacker, self.defender)]
         won = left[0] > left[1] if choice == _ROLL else choice == _ATTACKER_WINS
         self._announce(
-            game, *((self.attacker, self.defender) if won else (self.defender, self.attacker)), details
+            game, *((self.attacker, self.defender) if won else (self.defender, self.attacker)), details, note
         )
         return won
 
-    def _ruling(self, game: Game, may_withdraw: bool) -> int:
+    def _ruling(self, game: Game, may_withdraw: bool) -> tuple[int, dict[int, int], str]:
+        """How it is decided, each unit's loss if that is at the table, and the GM's words."""
         if not game.figures[BATTLE].ask_gm:
-            return _ROLL
+            return _ROLL, {}, ""
         options = ["Roll the quick battle", "The attacker won at the table", "The defender won at the table"]
         options += ["The defenders withdraw without a fight"] if may_withdraw else []
-        question = " ".join((f"Battle in {self.province.name}.", *self.describe(game)))
-        return game.ask(question, options, _ROLL, self.province.id).value
+        text, losses = " ".join((f"Battle in {self.province.name}.", *self.describe(game))), {}
+        with game.ruling(text, self.province.id, about=f"battle in {self.province.id}") as form:
+            choice = form.choose(options, _ROLL)
+            for side in (self.attacker, self.defender) if choice in (_ATTACKER_WINS, _DEFENDER_WINS) else ():
+                has_lost = (choice == _ATTACKER_WINS) != (side is self.attacker)
+                for unit in side.units:
+                    fate = form.choose(
+                        list(_FATES),
+                        int(has_lost),
+                        f"What became of {_title(game, unit)}?",
+                        f"unit {unit.id}",
+                    )
+                    losses[unit.id] = list(_FATES.values())[fate]
+        return choice, losses, form.note
 
-    def _suffer(self, game: Game, side: Side, unit: Unit, won_at_table: bool | None) -> str:
-        title = f"{game.regent_name(unit.regent)}'s unit {game.title('units', unit.id)}"
-        if won_at_table is None:
+    def _suffer(self, game: Game, side: Side, unit: Unit, loss: int | None) -> str:
+        if loss is None:
             roll = game.roll(_DIE, "battle", unit.id)
             left, cause = strength_after(unit.strength, roll + side.bonus), f"rolls {roll}{side.bonus:+}"
         else:
-            fate = game.ask(f"What became of {title}?", list(_FATES), int(not won_at_table), self.province.id)
-            left, cause = max(unit.strength - list(_FATES.values())[fate.value], 0), "fights at the table"
+            left, cause = max(unit.strength - loss, 0), "fights at the table"
         if not left:
             lose_unit(game, unit)
-            return f"{title} {cause} and is destroyed"
+            return f"{_title(game, unit)} {cause} and is destroyed"
         game.world.update(unit, strength=left)
-        set_traits(game, unit, flag=None)
-        return f"{title} {cause} and is at {left}%"
+        game.set_traits(unit, flag=None)
+        return f"{_title(game, unit)} {cause} and is at {left}%"
 
-    def _announce(self, game: Game, winner: Side, loser: Side, details: list[str]) -> None:
+    def _announce(self, game: Game, winner: Side, loser: Side, details: list[str], note: str) -> None:
         is_major = rating(game, loser.units) >= game.figures[BATTLE].major_victory
         names = [listed(map(game.regent_name, side.regents)) for side in (winner, loser)]
-        text = (
-            f"Battle in {self.province.name}: a {'major ' * is_major}victory for {names[0]} over {names[1]}."
+        victory = f"a {'major ' * is_major}victory for {names[0]} over {names[1]}"
+        game.tell(
+            "battle",
+            f"Battle in {self.province.name}: {victory}. {note}".strip(),
+            regent=self.attacker.regents[0],
+            concerns=[*winner.regents, *loser.regents],
+            province=self.province.id,
+            details=details,
+            public=True,
+            headline=True,
+            about=[*winner.survivors(game), *loser.survivors(game)],
         )
-        first, *others = *self.attacker.regents, *self.defender.regents
-        game.log(text, regent=first, province=self.province.id, details=details, public=True)
-        for regent in others:
-            report = f"{game.regent_name(regent)}'s report of the battle in {self.province.name}."
-            game.log(report, regent=regent, province=self.province.id, details=details)
         for regent in winner.regents if is_major else ():
             add_to_tally(game, tally(game, VICTORIES, regent=regent))
+
+
+def _title(game: Game, unit: Unit) -> str:
+    return f"{game.regent_name(unit.regent)}'s unit {unit.id} ({unit.name or game.type_name(unit)})"
 
 
 def _side(

@@ -6,13 +6,13 @@ from demesne.engine import Attempt, Dice, Game, Quote
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.local import Local
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OwnTroops, ProvinceRef
 from demesne.rules.common.war.battle import Battle, has_tag
-from demesne.rules.common.war.declarations import AfterWarMoves, WarAction, enemies, foes
+from demesne.rules.common.war.declarations import AfterWarMoves, WarAction, expected_enemies
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.fighting import require_clear_field
 from demesne.rules.common.war.territory import CapturedCastle, castellan, drop_unheld, garrison, troops_in
-from demesne.rules.common.war.troops import lose_unit, own_units
+from demesne.rules.common.war.troops import lose_unit, name_units, own_units
 
 
 def require_artillery(game: Game, army: Sequence[Unit]) -> None:
@@ -43,7 +43,7 @@ class CaptureCastle(WarAction, frozen=True, kw_only=True):
             return Quote(game.terms(self).cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
         return Quote(game.terms(self).cost, notes=("It has no garrison.", when))
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         battle = self.battle(game, order.regent)
         if battle is None or battle.fight(game, may_withdraw=False):
             return ""
@@ -54,7 +54,20 @@ class CaptureCastle(WarAction, frozen=True, kw_only=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.tire(game, attempt.regent)
         province, terms = game.world.provinces[self.province], game.terms(self)
-        for unit in garrison(game, province):
+        if inside := garrison(game, province):
+            text = f"The garrison of {province.name} surrenders: {name_units([unit.id for unit in inside])}."
+            sides = [attempt.regent, *(unit.regent for unit in inside)]
+            game.tell(
+                "surrender",
+                text,
+                regent=attempt.regent,
+                concerns=sides,
+                province=province.id,
+                public=True,
+                headline=True,
+                about=inside,
+            )
+        for unit in inside:
             lose_unit(game, unit)
         for capture in CapturedCastle.all(game, province=self.province):
             capture.end(game)
@@ -67,7 +80,7 @@ class CaptureCastle(WarAction, frozen=True, kw_only=True):
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return castellan(game, province) in foes(game, regent)
+        return castellan(game, province) in expected_enemies(game, regent)
 
 
 class ReleaseCastle(AfterWarMoves, frozen=True):
@@ -87,7 +100,7 @@ class ReleaseCastle(AfterWarMoves, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in garrison(game, game.world.provinces[self.province]):
-            set_traits(game, unit, garrison=None)
+            game.set_traits(unit, garrison=None)
         for capture in CapturedCastle.all(game, province=self.province):
             capture.end(game)
         return "Handed back."
@@ -123,7 +136,7 @@ class Garrison(Local, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in own_units(game, attempt.regent, self.units):
-            set_traits(game, unit, garrison=unit.province)
+            game.set_traits(unit, garrison=unit.province)
         return "They are behind the walls."
 
     @classmethod

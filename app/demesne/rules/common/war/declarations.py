@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, ClassVar
 
-from demesne.engine import Action, Attempt, Game, Number, Ongoing, Pool, Quote, Ref, Spot
+from demesne.engine import Action, ActiveEffect, Attempt, Clause, Game, Number, Pool, Quote, Ref, Spot
 from demesne.model import Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
-from demesne.rules.common.diplomacy.consent import Joint, Party
+from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.ties import ties_between
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef, own_troops
-from demesne.rules.common.war.marching import Passage
+from demesne.rules.common.war.enemies import War, enemies
 from demesne.rules.common.war.territory import holder, in_the_field, troops_in
 from demesne.rules.common.war.troops import own_units
 
@@ -19,23 +18,12 @@ WAR = "war"
 """The kind of action, and the pool, of orders that follow a declaration."""
 
 
-class War(Ongoing, frozen=True, kw_only=True):
-    kind = "war"
-    name = "War"
-    public = True
-
-    regent: RegentRef
-    enemy: Annotated[int, Ref("Against", "regents")]
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} is at war with {game.regent_name(self.enemy)}"
-
-
-class WarMoves(Ongoing, frozen=True, kw_only=True):
+class WarMoves(ActiveEffect, frozen=True, kw_only=True):
     """In each war move a unit may march and then act, so its time is counted in halves."""
 
     kind = "war_moves"
     name = "War moves"
+    personal = True
 
     regent: RegentRef
     moves: Annotated[int, Number("War moves")]
@@ -52,24 +40,13 @@ class WarMoves(Ongoing, frozen=True, kw_only=True):
         return used + used % 2 + 2 * marches - 1 if marches else used + 2 - used % 2
 
 
-def enemies(game: Game, regent: int | None) -> set[int]:
-    """Read from the stored rows: every war order asks, and loading each war would be slow."""
-
-    def search() -> set[int]:
-        wars = game.world.effects.by("kind", War.kind)
-        attackers = {war.regent for war in wars if war.params["enemy"] == regent and war.regent}
-        return attackers | {war.params["enemy"] for war in wars if war.regent == regent}
-
-    return game.world.memo(("enemies", regent), [game.world.effects], search)
-
-
 def declarations(game: Game, regent: int) -> list[Order]:
     """The regent's declarations of war that are still waiting."""
     waiting = [order for order in game.world.orders.by("regent", regent) if order.status == "queued"]
     return [order for order in waiting if issubclass(game.actions.get(order.action, Action), DeclareWar)]
 
 
-def foes(game: Game, regent: int) -> set[int]:
+def expected_enemies(game: Game, regent: int) -> set[int]:
     """The enemies that the regent will have once the queue has run."""
     named = (game.action_of(order).named("regents") for order in declarations(game, regent))
     return enemies(game, regent).union(*named)
@@ -146,18 +123,18 @@ class DeclareWar(Action, frozen=True):
 
     enemy: OtherRegent
 
+    def ties(self, game: Game, regent: int) -> list[Clause]:
+        """What a new war ends. Whatever is agreed while it lasts stands."""
+        if self.enemy in enemies(game, regent):
+            return []
+        return [clause for clause in Clause.between(game, regent, self.enemy) if not clause.survives_war]
+
     def warnings(self, game: Game, regent: int) -> list[str]:
-        return [
-            f"Ends this: {tie.describe(game)}." for tie in ties_between(game, Passage, regent, self.enemy)
-        ]
+        return [f"Ends this: {tie.describe(game)}." for tie in self.ties(game, regent)]
 
     def break_ties(self, game: Game, regent: int) -> None:
-        """Rights of passage, alliances and fealty between the two sides end."""
-        for tie in ties_between(game, Passage, regent, self.enemy):
-            tie.end(game)
-        for one, other in ((regent, self.enemy), (self.enemy, regent)):
-            if game.world.regents[one].liege == other:
-                game.world.update(game.world.regents[one], liege=None)
+        for tie in self.ties(game, regent):
+            tie.end_because(game, "war has been declared")
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.enemy)
@@ -207,6 +184,8 @@ class MakePeace(Joint, frozen=True):
     icon = "peace"
     on = "regent"
     asks = ("Peace",)
+    makes = "peace"
+    is_mutual = True
 
     partner: Enemy
 
@@ -218,8 +197,12 @@ class MakePeace(Joint, frozen=True):
             raise Refusal(f"There is no war with {game.regent_name(self.partner)}.")
         return self.pending(game, order, Quote(game.terms(self).cost))
 
+    def offered_terms(self, game: Game, regent: int) -> str:
+        return "an end to the war"
+
     def apply(self, game: Game, attempt: Attempt) -> str:
-        for war in ties_between(game, War, attempt.regent, self.partner):
+        sides = {attempt.regent, self.partner}
+        for war in (war for side in sides for war in War.all(game, regent=side) if war.enemy in sides):
             war.end(game)
         return f"{game.regent_name(attempt.regent)} and {game.regent_name(self.partner)} are at peace."
 
@@ -267,7 +250,7 @@ class WarAction(AfterWarMoves, frozen=True, kw_only=True):
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
         there = {holder(province), province.ruler, *(unit.regent for unit in troops_in(game, province.id))}
-        return bool(there & foes(game, regent))
+        return bool(there & expected_enemies(game, regent))
 
 
 class Manoeuvre(Action, frozen=True):

@@ -8,15 +8,9 @@ from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.land.waterways import is_port
 from demesne.rules.common.local import Local
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OwnTroops
-from demesne.rules.common.war.declarations import (
-    Manoeuvre,
-    declarations,
-    enemies,
-    require_war_move,
-    spend_war_move,
-)
+from demesne.rules.common.war.declarations import Manoeuvre, declarations, require_war_move, spend_war_move
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.ships import OwnShips, own_ships
 from demesne.rules.common.war.territory import drop_unheld, holder
 from demesne.rules.common.war.troops import SHIPS, own_units
@@ -78,7 +72,7 @@ class Embark(Local, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for id, ship in self.berths(game, attempt.regent).items():
             unit = game.world.update(game.world.units[id], aboard=ship)
-            set_traits(game, unit, garrison=None)
+            game.set_traits(unit, garrison=None)
             drop_unheld(game, unit.province)
         return "Aboard."
 

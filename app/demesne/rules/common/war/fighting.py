@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.war.battle import Battle
-from demesne.rules.common.war.declarations import WarAction, defenders, foes
+from demesne.rules.common.war.declarations import WarAction, defenders, expected_enemies
 from demesne.rules.common.war.marching import hosts
 from demesne.rules.common.war.territory import castellan, drop_unheld, garrison, holder, troops_in
 from demesne.rules.common.war.troops import lose_unit, move_unit
@@ -20,7 +19,7 @@ def retreat(game: Game, province: Province, units: Sequence[Unit]) -> None:
         inside = [other for other in garrison(game, province) if other.id != unit.id]
         title = f"{game.regent_name(unit.regent)}'s unit {unit.id}"
         if castellan(game, province) == unit.regent and len(inside) < province.castle:
-            set_traits(game, unit, garrison=province.id)
+            game.set_traits(unit, garrison=province.id)
             text = f"{title} retreats into the castle of {province.name}."
         elif refuge := _refuge(game, unit):
             move_unit(game, unit, refuge.id)
@@ -28,7 +27,11 @@ def retreat(game: Game, province: Province, units: Sequence[Unit]) -> None:
         else:
             lose_unit(game, unit)
             text = f"{title} has nowhere to go and surrenders."
-        game.log(text, regent=unit.regent, province=province.id, public=True)
+        is_lost = unit.id not in game.world.units
+        kind = "unit_lost" if is_lost else "retreat"
+        game.tell(
+            kind, text, regent=unit.regent, province=province.id, public=True, headline=is_lost, about=[unit]
+        )
     drop_unheld(game, province.id)
 
 
@@ -66,10 +69,10 @@ class Attack(WarAction, frozen=True, kw_only=True):
         when, battle = self.allow(game, order.regent), self.battle(game, order.regent)
         return Quote(game.terms(self).cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         battle = self.battle(game, order.regent)
         for unit in battle.attacker.units:
-            set_traits(game, unit, garrison=None)
+            game.set_traits(unit, garrison=None)
         if battle.fight(game):
             return ""
         self.tire(game, order.regent)
@@ -84,4 +87,4 @@ class Attack(WarAction, frozen=True, kw_only=True):
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return bool({unit.regent for unit in troops_in(game, province.id)} & foes(game, regent))
+        return bool({unit.regent for unit in troops_in(game, province.id)} & expected_enemies(game, regent))

@@ -6,7 +6,6 @@ from demesne.model.names import counted
 from demesne.rules.common.land.holdings import change_province_level, ruled_by, working_level
 from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.tally import LEVIED, add_to_tally, tally
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.common.war.troops import MUSTERED, UNITS, Levy
 
@@ -88,7 +87,7 @@ class Unlevy(Local, frozen=True):
         for unit in units[: province.level + 1]:
             game.world.remove(unit)
         for unit in units[province.level + 1 :]:
-            set_traits(game, unit, levy=None)
+            game.set_traits(unit, levy=None)
         levy.end(game)
         change_province_level(game, province, 1)
         return f"The province returns to level {province.level + 1}."

@@ -8,39 +8,24 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from demesne.engine import Action, Attempt, Game, Ongoing, Quote, Ref, Section, amounts, total
-from demesne.engine.figures import Figure
+from demesne.engine import Action, Attempt, Game, Quote, Section, amounts, total
+from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
 from demesne.model import Order, Refusal, Unit
 from demesne.routes import StepCost
+from demesne.rules.common.diplomacy.clauses import Passage
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, require_start, through
-from demesne.rules.common.vocabulary import OtherRegent, OwnTroops, PathRef, RegentRef, ToRef, Waypoints
+from demesne.rules.common.vocabulary import OtherRegent, OwnTroops, PathRef, ToRef, Waypoints
 from demesne.rules.common.war.troops import move_unit, own_units
 
 
-class Marching(Figure, frozen=True):
+class Marching(FigureTable, frozen=True):
     road_factor: Annotated[float, Meta(gt=0)]
     ford_points: Annotated[float, Meta(ge=0)]
     """What a river without a bridge adds."""
 
 
 MARCHING = Section("marching", "Marching", Marching)
-
-
-class Passage(Ongoing, frozen=True, kw_only=True):
-    """Leave for a guest's troops to cross a regent's land. Alliances and the like subclass it."""
-
-    kind = "passage"
-    name = "Right of passage"
-
-    regent: RegentRef
-    guest: Annotated[int, Ref("Granted to", "regents")]
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.guest)} may march through {game.regent_name(self.regent)}'s land"
-
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return self.public or viewer in (self.regent, self.guest)
 
 
 def hosts(game: Game, regent: int) -> set[int | None]:
@@ -52,7 +37,7 @@ def hosts(game: Game, regent: int) -> set[int | None]:
         lambda: {
             *(None, regent, world.regents[regent].liege),
             *(vassal.id for vassal in world.regents.by("liege", regent)),
-            *(passage.regent for passage in Passage.all(game) if passage.guest == regent),
+            *(host for passage in Passage.binding(game, regent) for host in passage.hosts),
         },
     )
 
@@ -167,7 +152,7 @@ class GrantPassage(Action, frozen=True):
         return Quote()
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        Passage(regent=attempt.regent, guest=self.guest).save(game)
+        Passage(regent=attempt.regent, partner=self.guest).save(game)
         return "Granted."
 
 
@@ -196,5 +181,5 @@ class RefusePassage(Action, frozen=True):
 
     def _granted(self, game: Game, regent: int) -> list[Passage]:
         return [
-            p for p in Passage.all(game, regent=regent) if p.guest == self.guest and p.kind == Passage.kind
+            p for p in Passage.all(game, regent=regent) if p.partner == self.guest and p.kind == Passage.kind
         ]

@@ -9,7 +9,8 @@ from demesne.rules.common.land.holdings import change_province_level, holdings_i
 from demesne.rules.common.land.loyalty import POOR, shift_loyalty
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold
-from demesne.rules.common.war.declarations import AfterWarMoves, WarAction, enemies, foes
+from demesne.rules.common.war.declarations import AfterWarMoves, WarAction, expected_enemies
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.fighting import require_clear_field
 from demesne.rules.common.war.territory import Occupation, castellan, garrison, holder, lift_occupation
 
@@ -84,7 +85,7 @@ class Occupy(WarAction, frozen=True, kw_only=True):
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return holder(province) in foes(game, regent)
+        return holder(province) in expected_enemies(game, regent)
 
 
 class InOccupiedLand(AfterWarMoves, frozen=True, kw_only=True):

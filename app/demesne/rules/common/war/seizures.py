@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from demesne.engine import Attempt, Game, Quote, Ref, Spot
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Refusal
-from demesne.rules.common.intrigue.knowledge import rival_holding
 from demesne.rules.common.land.holdings import (
     RivalOwner,
     RivalType,
@@ -16,6 +15,7 @@ from demesne.rules.common.land.holdings import (
     holding_wordings,
     is_occupied,
     mark_contested,
+    rival_holding,
     rival_owners,
 )
 from demesne.rules.common.war.castles import require_artillery

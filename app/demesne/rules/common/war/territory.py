@@ -1,12 +1,12 @@
 """Who holds a province and its castle by force, and which troops stand in the field."""
 
-from demesne.engine import Game, Mark, Ongoing
+from demesne.engine import ActiveEffect, Game, Mark
 from demesne.model import Province, Unit
 from demesne.rules.common.land.holdings import end_contest, holdings_in, is_occupied, lift_abandoned_contests
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
-class Occupation(Ongoing, frozen=True, kw_only=True):
+class Occupation(ActiveEffect, frozen=True, kw_only=True):
     """When the province's `occupier` took it."""
 
     kind = "occupation"
@@ -25,7 +25,7 @@ class Occupation(Ongoing, frozen=True, kw_only=True):
         return Mark("flag-variant", (self.province,))
 
 
-class CapturedCastle(Ongoing, frozen=True, kw_only=True):
+class CapturedCastle(ActiveEffect, frozen=True, kw_only=True):
     kind = "captured_castle"
     name = "Captured castle"
     public = True
@@ -35,6 +35,9 @@ class CapturedCastle(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"{game.regent_name(self.regent)} holds the castle in {game.province_name(self.province)}"
+
+    def concerns(self, game: Game) -> set[int]:
+        return {self.regent, game.world.provinces[self.province].ruler or self.regent}
 
 
 def holder(province: Province) -> int | None:
@@ -87,7 +90,8 @@ def drop_unheld(game: Game, province: int) -> None:
     if place.occupier and place.occupier not in present:
         lift_occupation(game, place)
         text = f"{game.regent_name(place.occupier)} has no troops left in {place.name}: the occupation ends."
-        game.log(text, regent=place.occupier, province=province, public=True)
+        sides = [place.occupier, place.ruler]
+        game.tell("occupation_ended", text, concerns=sides, province=province, public=True, headline=True)
 
 
 def review_occupations(game: Game) -> None:

@@ -7,13 +7,24 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from demesne.engine import Action, Attempt, Choice, Game, Named, Number, Ongoing, Quote, Ref, Section, amounts
+from demesne.engine import (
+    Action,
+    ActiveEffect,
+    Attempt,
+    Choice,
+    Game,
+    Named,
+    Number,
+    Quote,
+    Ref,
+    Section,
+    amounts,
+)
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.land.holdings import land, present_in, working_level
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef, in_gold, spellings
 
 MUSTERED = "Units mustered"
@@ -84,11 +95,12 @@ def own_units(game: Game, regent: int, ids: Sequence[int]) -> list[Unit]:
     return units
 
 
-class Levy(Ongoing, frozen=True, kw_only=True):
+class Levy(ActiveEffect, frozen=True, kw_only=True):
     """A province's people under arms. Each of its units holds the effect's id in the trait `levy`."""
 
     kind = "levy"
     name = "Levy"
+    with_province = "ends"
 
     regent: RegentRef
     province: ProvinceRef
@@ -112,7 +124,7 @@ def lose_unit(game: Game, unit: Unit) -> None:
 
 def move_unit(game: Game, unit: Unit, province: int) -> None:
     """It leaves any castle or trade route behind, and takes along whoever is aboard."""
-    set_traits(game, unit, garrison=None, route=None)
+    game.set_traits(unit, garrison=None, route=None)
     for moved in (unit, *game.world.units.by("aboard", unit.id)):
         game.world.update(moved, province=province)
 
@@ -120,7 +132,8 @@ def move_unit(game: Game, unit: Unit, province: int) -> None:
 def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
     """Units that cannot be paid are marked, and leave if they go unpaid a second turn."""
     funds, due, unpaid = game.funds(regent.id, "gold"), Decimal(), []
-    for unit in sorted(units, key=lambda unit: not unit.unpaid):
+    left = filter(None, (game.world.units.get(unit.id) for unit in units))
+    for unit in sorted(left, key=lambda unit: not unit.unpaid):
         if due + unit_upkeep(game, unit) <= funds:
             due += unit_upkeep(game, unit)
             game.world.update(unit, unpaid=False)
@@ -129,7 +142,8 @@ def pay_units(game: Game, regent: Regent, units: Sequence[Unit]) -> None:
     game.pay(regent.id, amounts(gold=due), "Troops and ships")
     for unit in (unit for unit in unpaid if unit.id in game.world.units):
         fate = "goes unpaid again and disbands" if unit.unpaid else "goes unpaid"
-        game.log(f"Unit {game.title('units', unit.id)} {fate}.", regent=regent.id, province=unit.province)
+        text = f"Unit {game.title('units', unit.id)} {fate}."
+        game.tell("unit_unpaid", text, regent=regent.id, province=unit.province, headline=True, about=[unit])
         if unit.unpaid:
             lose_unit(game, unit)
         else:

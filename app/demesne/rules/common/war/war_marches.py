@@ -16,11 +16,11 @@ from demesne.rules.common.war.declarations import (
     WAR,
     Manoeuvre,
     defenders,
-    enemies,
-    foes,
+    expected_enemies,
     require_war_move,
     spend_war_move,
 )
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.marching import MoveTroops, by_terrain, hosts
 from demesne.rules.common.war.territory import drop_unheld, holder
 from demesne.rules.common.war.troops import unit_type
@@ -63,7 +63,7 @@ class March(MoveTroops, Manoeuvre, frozen=True):
     def is_war_move(self, game: Game, order: Order) -> bool:
         """Whether it heads for an enemy's land, or follows a war order given to the same units."""
         stops = (game.world.provinces.get(id) for id in (*self.via, self.to))
-        return bool({holder(stop) for stop in stops if stop} & foes(game, order.regent)) or any(
+        return bool({holder(stop) for stop in stops if stop} & expected_enemies(game, order.regent)) or any(
             (earlier.status, earlier.slots) == ("queued", (WAR,))
             and earlier.position < order.position
             and set(earlier.args.get("units", self.units)) & set(self.units)

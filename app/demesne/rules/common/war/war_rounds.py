@@ -7,7 +7,7 @@ from functools import partial
 
 from demesne.engine import Action, ActionRound, Game
 from demesne.engine.execution import carry_out
-from demesne.engine.turn import Step
+from demesne.engine.ruleset import Step
 from demesne.model import Order, Refusal
 from demesne.rules.common.war.declarations import WAR, WarAction, WarMoves, army_in, war_moves
 from demesne.rules.common.war.embarking import Disembark

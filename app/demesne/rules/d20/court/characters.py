@@ -3,16 +3,28 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Flag, Game, Money, Number, Quote, Text, amounts, total
+from demesne.engine import (
+    Action,
+    ActiveEffect,
+    Attempt,
+    Choice,
+    Flag,
+    Game,
+    Money,
+    Number,
+    Quote,
+    Text,
+    amounts,
+    total,
+)
 from demesne.engine.action import verdict
-from demesne.model import Amounts, Order, Refusal
+from demesne.model import Amounts, Answer, Order, Refusal
 from demesne.rules.common.court import lieutenants
 from demesne.rules.common.court.lieutenants import actor, whereabouts
-from demesne.rules.common.court.transfers import Asset
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.magic.spells import SPELLS, knows_spell, learn_spell, require_caster
 from demesne.rules.common.refusals import require_text
-from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc
 
 Cost = Annotated[Amounts, Money("Cost agreed with the GM")]
@@ -38,18 +50,20 @@ class Adventure(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         hero = actor(game, attempt.order)
         options = ("It succeeds", "It succeeds, and brings a level", "It fails")
-        answer = game.ask(f"{hero.name} goes adventuring: {self.aim}", options)
+        with game.ruling(f"{hero.name} goes adventuring: {self.aim}") as form:
+            answer = Answer(form.choose(options), form.note)
+            treasure = amounts(gold=form.number(f"How many GB does {hero.name} bring home?"))
         if answer.value == 1:
             game.world.update(hero, level=hero.level + 1)
-        treasure = amounts(gold=max(game.ask(f"How many GB does {hero.name} bring home?").value, 0))
         game.receive(attempt.regent, treasure, f"{hero.name}'s adventure")
         return verdict(options, answer, f"{hero.name} brings home {game.money(treasure)}.")
 
 
-class Discovery(Asset, frozen=True, kw_only=True):
+class Discovery(ActiveEffect, frozen=True, kw_only=True):
     kind = "discovery"
     name = "Discovery or reform"
 
+    regent: RegentRef
     what: Annotated[str, Text("What")]
 
     def describe(self, game: Game) -> str:
@@ -154,14 +168,17 @@ class HireLieutenant(lieutenants.HireLieutenant, frozen=True, kw_only=True):
     def quote(self, game: Game, order: Order) -> Quote:
         return replace(super().quote(game, order), notes=("The GM rules on success and on the cost.",))
 
-    def setback(self, game: Game, order: Order) -> str:
-        answer = game.ask(f"Will {self.recruit} serve {game.regent_name(order.regent)}?", ("Yes", "No"))
-        if answer.value:
-            return f"{self.recruit} declines. {answer.note}"
+    def before_roll(self, game: Game, order: Order) -> str:
         usual = min(game.terms(self).whole("usual_gold"), int(game.funds(order.regent, "gold")))
-        fee = amounts(
-            gold=max(game.ask(f"How many GB does hiring {self.recruit} cost?", proposed=usual).value, 0)
-        )
+        with game.ruling(f"Will {self.recruit} serve {game.regent_name(order.regent)}?") as form:
+            declines = form.choose(("Yes", "No"))
+            fee = (
+                {}
+                if declines
+                else amounts(gold=form.number(f"How many GB does hiring {self.recruit} cost?", usual))
+            )
+        if declines:
+            return f"{self.recruit} declines. {form.note}"
         if not game.can_pay(order.regent, fee):
             return f"{self.recruit} asks {game.money(fee)}, which the treasury does not hold."
         game.pay(order.regent, fee, f"Hiring {self.recruit}")

@@ -3,7 +3,19 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Dice, Figure, Game, Ongoing, Quote, Ref, Section, Text
+from demesne.engine import (
+    Action,
+    ActiveEffect,
+    Attempt,
+    Choice,
+    Dice,
+    FigureTable,
+    Game,
+    Quote,
+    Ref,
+    Section,
+    Text,
+)
 from demesne.engine.action import verdict
 from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
@@ -19,14 +31,16 @@ from demesne.rules.common.local import InRuledLand
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
+from demesne.rules.common.war.troops import Muster
 from demesne.rules.d20.checks import Arrests
-from demesne.rules.d20.economy.trade import destroy_route, passes, routes_through
+from demesne.rules.d20.economy import trade
+from demesne.rules.d20.economy.trade import passes, routes_through
 from demesne.rules.d20.land.building import works_in
 from demesne.rules.d20.land.loyalty import move_loyalty
 from demesne.rules.d20.slots import COURT_FIGURES
 
 
-class Decrees(Figure, frozen=True):
+class Decrees(FigureTable, frozen=True):
     seizure: Dice
     seizure_loyalty: int
     arrest_penalty: int
@@ -86,7 +100,7 @@ class Decree(Action, frozen=True):
             event = game.figures[EVENTS][self.event].name.lower()
             aim = f" (to cause {event} for {game.regent_name(self.target)})"
         answer = game.ask(f"{name} decrees: {self.text}{aim}", options, province=self.province)
-        game.log(f"{name} decrees: {self.text}", public=True)
+        game.tell("decree", f"{name} decrees: {self.text}", public=True)
         if answer.value == 0 and self.event and self.target and self.province:
             start_trouble(game, self.target, self.province, self.event)
         return verdict(options, answer)
@@ -188,7 +202,7 @@ class DestroyRoute(LocalDecree, frozen=True):
         return f"{game.regent_name(route.regent)} loses route {game.route_name(route.id)}."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        destroy_route(
+        trade.RULES.close(
             game, game.world.routes[self.route], f"{game.regent_name(attempt.regent)} has forbidden it"
         )
         return "The route is destroyed."
@@ -224,15 +238,13 @@ class StopConstruction(LocalDecree, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for work in self.works(game, attempt.regent):
             work.end(game)
-            game.log(
-                f"{work.subject(game)} is stopped by decree.", regent=self.builder, province=self.province
-            )
         return "Stopped."
 
 
-class MusterBan(Ongoing, frozen=True, kw_only=True):
+class MusterBan(ActiveEffect, frozen=True, kw_only=True):
     kind = "muster_ban"
     name = "Ban on mustering"
+    with_province = "ends"
     public = True
 
     regent: RegentRef
@@ -240,6 +252,11 @@ class MusterBan(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"Only {game.regent_name(self.regent)} may muster in {game.province_name(self.province)}"
+
+    def forbids(self, game: Game, order: Order, action: Action) -> str:
+        is_here = isinstance(action, Muster) and action.province == self.province
+        holds = order.regent != self.regent == game.world.provinces[self.province].ruler
+        return f"{self.describe(game)}, by decree." if is_here and holds else ""
 
 
 class BanMustering(LocalDecree, frozen=True):
@@ -285,9 +302,3 @@ class AllowMustering(LocalDecree, frozen=True):
         for ban in MusterBan.all(game, province=self.province):
             ban.end(game)
         return "Decreed."
-
-
-def require_leave_to_muster(game: Game, regent: int, province: int) -> None:
-    for ban in MusterBan.all(game, province=province):
-        if regent != ban.regent == game.world.provinces[province].ruler:
-            raise Refusal(f"{ban.describe(game)}, by decree.")

@@ -4,7 +4,8 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, Text, amounts, total
+from demesne.engine import Action, ActiveEffect, Amount, Attempt, Game, Quote, Text, amounts, total
+from demesne.engine.belongings import give
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common.court import affairs
 from demesne.rules.common.land.holdings import land
@@ -60,12 +61,19 @@ class GrantUnits(Local, frozen=True):
         return _grant_quote(game, order, self)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        giver = game.regent_name(attempt.regent)
         for unit in own_units(game, attempt.regent, self.units):
             for given in (unit, *game.world.units.by("aboard", unit.id)):
                 if given.regent == attempt.regent:
-                    game.world.update(given, regent=self.recipient)
-            game.log(f"Receives unit {game.title('units', unit.id)} from {giver}.", regent=self.recipient)
+                    give(game, given, self.recipient)
+            text = f"{game.regent_name(attempt.regent)} hands over unit {game.title('units', unit.id)}."
+            game.tell(
+                "gift",
+                text,
+                regent=attempt.regent,
+                concerns=[self.recipient],
+                province=unit.province,
+                headline=True,
+            )
         return "Handed over."
 
     @classmethod
@@ -73,9 +81,10 @@ class GrantUnits(Local, frozen=True):
         return any(unit.regent == regent for unit in game.world.units.by("province", province.id))
 
 
-class Title(Ongoing, frozen=True, kw_only=True):
+class Title(ActiveEffect, frozen=True, kw_only=True):
     kind = "title"
     name = "Title"
+    personal = True
     public = True
 
     regent: RegentRef

@@ -4,15 +4,16 @@ from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Amount, Attempt, Game, Quote, amounts, total
-from demesne.model import Order
+from demesne.model import Amounts, Order
 from demesne.rules.common.court import investiture, succession
+from demesne.rules.common.court.affairs import tell_gift
 from demesne.rules.common.court.lieutenants import AnyLieutenant
-from demesne.rules.common.diplomacy import vassalage
-from demesne.rules.common.diplomacy.consent import Party
+from demesne.rules.common.diplomacy import proposals
+from demesne.rules.common.diplomacy.clauses import EachTurn
+from demesne.rules.common.diplomacy.offers import Party
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent
 from demesne.rules.d20.checks import AgainstDC
-from demesne.rules.d20.court.grants import take_back
 from demesne.rules.d20.land.provinces import contesters
 from demesne.rules.d20.slots import RealmAction
 
@@ -51,14 +52,13 @@ class InvestRegency(RealmAction, investiture.Rite, frozen=True, kw_only=True):
         require_other(order, self.recipient)
         return self.pending(game, order, Quote(total(game.terms(self).cost, amounts(regency=self.regency))))
 
-    def setback(self, game: Game, order: Order) -> str:
-        refusal = super().setback(game, order)
-        return refusal and f"{refusal} {take_back(game, order.regent, amounts(regency=self.regency))}"
+    def stake(self, game: Game) -> Amounts:
+        return amounts(regency=self.regency)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         giver, gift = game.regent_name(attempt.regent), amounts(regency=self.regency)
         game.receive(self.recipient, gift, f"Invested by {giver}")
-        game.log(f"Receives {game.money(gift)} from {giver}.", regent=self.recipient)
+        tell_gift(game, attempt.regent, self.recipient, gift)
         return "Invested."
 
     def is_public(self, game: Game, order: Order) -> bool:
@@ -66,23 +66,27 @@ class InvestRegency(RealmAction, investiture.Rite, frozen=True, kw_only=True):
 
 
 class SwearFealty(investiture.Rite, frozen=True, kw_only=True):
-    id = vassalage.SwearFealty.id
-    name = vassalage.SwearFealty.name
-    help = vassalage.SwearFealty.help
-    wordings = vassalage.SwearFealty.wordings
-    clauses = (*vassalage.SwearFealty.clauses, *investiture.Rite.clauses)
-    asks = vassalage.SwearFealty.asks
+    id = proposals.SwearFealty.id
+    name = proposals.SwearFealty.name
+    help = proposals.SwearFealty.help
+    wordings = proposals.SwearFealty.wordings
+    clauses = (*proposals.SwearFealty.clauses, *investiture.Rite.clauses)
+    asks = proposals.SwearFealty.asks
+    makes = proposals.SwearFealty.makes
     example = "Swear fealty to Duke, paying 2 RP, with Bensien officiating"
     on = "regent"
 
     partner: OtherRegent
-    tribute: vassalage.EachTurn = {}
+    tribute: EachTurn = {}
 
     def parties(self, game: Game, order: Order) -> list[Party]:
         return [*self._oath().parties(game, order), *super().parties(game, order)]
 
     def quote(self, game: Game, order: Order) -> Quote:
         return self.pending(game, order, Quote(self._oath().quote(game, order).cost))
+
+    def offered_terms(self, game: Game, regent: int) -> str:
+        return self._oath().offered_terms(game, regent)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         return self._oath().apply(game, attempt)
@@ -91,8 +95,8 @@ class SwearFealty(investiture.Rite, frozen=True, kw_only=True):
         """The oath announces itself, without its tribute."""
         return False
 
-    def _oath(self) -> vassalage.SwearFealty:
-        return vassalage.SwearFealty(self.partner, self.tribute)
+    def _oath(self) -> proposals.SwearFealty:
+        return proposals.SwearFealty(self.partner, self.tribute)
 
 
 class NameHeir(investiture.Rite, frozen=True, kw_only=True):

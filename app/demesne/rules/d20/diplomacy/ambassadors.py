@@ -8,9 +8,8 @@ from demesne.model import Amounts, Order, Refusal
 from demesne.routes import cheapest_path
 from demesne.rules.common.land.random_events import Trouble
 from demesne.rules.common.vocabulary import other_regents
-from demesne.rules.common.war.declarations import enemies
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.d20.checks import dc
-from demesne.rules.d20.intrigue import dossiers
 from demesne.rules.d20.intrigue.spies import AGENTS, Agent, Spy
 
 
@@ -28,9 +27,6 @@ class Ambassador(Agent, frozen=True, kw_only=True):
 
     def upkeep(self, game: Game) -> Amounts:
         return game.figures[AGENTS].ambassador_upkeep
-
-    def findings(self, game: Game, target: int) -> list[str]:
-        return list(dossiers.of_court(game, target))
 
 
 class TrainAmbassador(Action, frozen=True):

@@ -1,25 +1,23 @@
 """What a regent gains and pays at the end of a season."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
 from msgspec.structs import replace
 
-from demesne.engine import Estimate, Game, amounts, total
-from demesne.model import Amounts, Province, Regent
-from demesne.rules.common.diplomacy.vassalage import expected_tribute
+from demesne.engine import Charge, Due, Estimate, Game, amounts
+from demesne.engine.accounts import pay_charges
+from demesne.model import Province, Regent
+from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy import income
 from demesne.rules.common.economy.regency import collect_regency, domain_power, regency_due
-from demesne.rules.common.economy.upkeep import army_charge, domain_charges, pay_upkeep
+from demesne.rules.common.economy.upkeep import army_charge, domain_charges
 from demesne.rules.common.land.fortify import Fortification
-from demesne.rules.common.land.projects import continue_projects, expected_instalments
-from demesne.rules.common.land.random_events import suffer_troubles
+from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.magic.ley_lines import ley_charge
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.embargo import embargoers, lowered_tax
 from demesne.rules.d20.economy.services import service_income
-from demesne.rules.d20.intrigue.spies import Agent
 from demesne.rules.d20.land.edifices import prestige
 from demesne.rules.d20.land.provinces import contesters
 from demesne.rules.d20.magic import ley
@@ -48,10 +46,10 @@ def collect_income(game: Game) -> None:
 
 
 def collect_trade(game: Game, regent: Regent) -> None:
-    trade.collect_trade(game, regent)
+    trade.RULES.collect(game, regent)
     if earned := amounts(gold=service_income(game, regent)):
         game.receive(regent.id, earned, "Trade services")
-        game.log(f"Trade services earn {game.money(earned)}.", regent=regent.id)
+        game.tell("trade", f"Trade services earn {game.money(earned)}.", regent=regent.id)
 
 
 def power_of(game: Game, regent: Regent) -> dict[str, Decimal]:
@@ -68,41 +66,22 @@ def gain_regency(game: Game, regent: Regent) -> None:
 
 
 def maintain_domain(game: Game, regent: Regent) -> None:
-    pay_upkeep(game, regent, domain_charges(game, regent), game.world.units.by("regent", regent.id))
-    ley.maintain_ley_lines(game, regent)
-    _keep_agents(game, regent)
-    continue_projects(game, regent, Fortification)
-    suffer_troubles(game, regent)
+    pay_charges(game, regent, Due.DOMAIN, Due.TROOPS, Due.SERVANTS, Due.WORKS, Due.HARM)
     trade.suffer_ruin(game, regent)
 
 
-def hear_agents(game: Game, regent: Regent) -> None:
-    for agent in Agent.all(game, regent=regent.id):
-        agent.report(game)
-
-
-def forecast(game: Game, regent: Regent) -> list[Estimate]:
-    payrolls: defaultdict[str, Amounts] = defaultdict(dict)
-    for agent in Agent.all(game, regent=regent.id):
-        payrolls[agent.payroll] = total(payrolls[agent.payroll], agent.upkeep(game))
+def expected_income(game: Game, regent: Regent) -> list[Estimate]:
     return [
         Estimate("Regency", "regency", regency_due(regent, power_of(game, regent))),
         *income.expected_income(game, regent, takings),
-        Estimate("Trade routes", "gold", trade.trade_income(game, regent)),
+        *trade.RULES.expected(game, regent),
         Estimate("Trade services", "gold", service_income(game, regent)),
         *expected_tribute(game, regent),
-        *domain_charges(game, regent),
-        ley_charge(game, ley.main_lines(game, regent.id)),
-        army_charge(game, game.world.units.by("regent", regent.id)),
-        *(Estimate(name, r, -amount) for name, due in payrolls.items() for r, amount in due.items()),
-        expected_instalments(game, regent, Fortification)._replace(source="Fortifications in progress"),
     ]
 
 
-def _keep_agents(game: Game, regent: Regent) -> None:
-    for agent in Agent.all(game, regent=regent.id):
-        if game.can_pay(regent.id, agent.upkeep(game)):
-            game.pay(regent.id, agent.upkeep(game), agent.payroll)
-        else:
-            agent.end(game)
-            game.log(f"{agent.describe(game)}, but goes unpaid and leaves your service.", regent=regent.id)
+def charges(game: Game, regent: Regent) -> Iterator[Charge]:
+    yield from domain_charges(game, regent)
+    yield army_charge(game, regent, game.world.units.by("regent", regent.id))
+    yield from (ley_charge(game, line, ley.fade) for line in ley.main_lines(game, regent.id))
+    yield from instalments(game, regent, Fortification)

@@ -1,19 +1,29 @@
 """Guilds that bring a province's economy to a halt."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from demesne.engine import Attempt, Flag, Game, Mark, Ongoing, Quote
-from demesne.model import Order, Province, Refusal
+from msgspec.structs import replace
+
+from demesne.engine import ActiveEffect, Attempt, Flag, Game, Mark, Quote
+from demesne.engine.knowledge import knows_of
+from demesne.model import UNKNOWN, Order, Province, Refusal
 from demesne.model.names import listed
 from demesne.rules.common.economy.income import TAX
-from demesne.rules.common.land.holdings import holdings_in, strongest, working_holding, working_holdings
+from demesne.rules.common.land.holdings import (
+    find_holding,
+    holdings_in,
+    strongest,
+    working_holding,
+    working_holdings,
+)
+from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.d20.checks import dc, hindering, influences
+from demesne.rules.d20.checks import dc, hindering
 from demesne.rules.d20.slots import RealmAction
 
 
-class Embargo(Ongoing, frozen=True, kw_only=True):
+class Embargo(ActiveEffect, frozen=True, kw_only=True):
     """One guild's part in an embargo. A part that is not in force by the end of its turn lapses."""
 
     kind = "embargo"
@@ -34,6 +44,14 @@ class Embargo(Ongoing, frozen=True, kw_only=True):
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return self.in_force or viewer == self.regent
 
+    def as_seen(self, game: Game, viewer: int | None) -> Self:
+        guild = find_holding(game, self.regent, self.province, "guild")
+        is_hidden = guild and guild.secret and not (viewer and knows_of(game, viewer, guild))
+        return replace(self, regent=UNKNOWN) if is_hidden else self
+
+    def lapse(self, game: Game) -> str:
+        return "a guild has dropped out" if self.in_force and not embargoers(game, self.province) else ""
+
 
 def embargoers(game: Game, province: int) -> set[int]:
     """The guilders whose embargo holds: none, once any of their guilds has stopped working."""
@@ -45,11 +63,6 @@ def lowered_tax(game: Game, province: Province) -> str:
     """The next rate down, in the order in which the rates are listed."""
     rates = list(game.figures[TAX])
     return rates[max(rates.index(province.tax) - 1, 0)] if province.tax in rates else province.tax
-
-
-def end_broken_embargo(game: Game, province: Province) -> None:
-    if not embargoers(game, province.id):
-        _lift(game, province.id)
 
 
 class DeclareEmbargo(RealmAction, frozen=True):
@@ -71,7 +84,7 @@ class DeclareEmbargo(RealmAction, frozen=True):
             law for law in working_holdings(game, self.province, "law") if law.regent not in guilders
         )
         bidders = {holding.regent for holding in holdings_in(game, self.province, "guild", "law")}
-        modifiers = [hindering(game, law), *influences(game, order, self, self.province, (), bidders)]
+        modifiers = [hindering(game, law), *interventions(game, order, self, self.province, (), bidders)]
         missing = _missing(game, self.province, order.regent)
         notes = (f"It takes hold only if joined this turn by {missing}.",) if missing else ()
         return Quote(terms.cost, dc(terms.target, modifiers), notes=notes)
@@ -165,12 +178,25 @@ def _take_part(game: Game, regent: int, province: int, leads: bool) -> str:
         return "It waits for a guild to declare it."
     for part in parts:
         part.save(game, in_force=True, until=None)
-    game.log(f"{game.province_name(province)} is under embargo.", province=province, public=True)
+    game.tell(
+        "embargo",
+        f"{game.province_name(province)} is under embargo.",
+        province=province,
+        public=True,
+        concerns=[game.world.provinces[province].ruler],
+        headline=True,
+    )
     return "The embargo takes hold."
 
 
 def _lift(game: Game, province: int) -> None:
     if parts := [part for part in Embargo.all(game, province=province) if part.in_force]:
-        game.log(f"The embargo on {game.province_name(province)} is over.", province=province, public=True)
+        game.tell(
+            "embargo_ended",
+            f"The embargo on {game.province_name(province)} is over.",
+            province=province,
+            public=True,
+            concerns=[game.world.provinces[province].ruler],
+        )
     for part in parts:
         part.end(game)

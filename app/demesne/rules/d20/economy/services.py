@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, NamedTuple
 
-from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Number, Ongoing, Quote, Ref
+from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Clause, Game, Number, Quote, Ref
 from demesne.engine.money import times
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal, Regent
+from demesne.model import Order, Refusal, Regent
 from demesne.model.names import counted
-from demesne.rules.common.diplomacy.consent import Joint, Party
-from demesne.rules.common.land.holdings import find_holding, others_concerned, ruled_by, working_holding
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold, own_types_here, spellings
-from demesne.rules.d20.checks import dc, influences
+from demesne.rules.common.diplomacy.offers import Joint, Party
+from demesne.rules.common.land.holdings import (
+    find_holding,
+    others_concerned,
+    rival_holding,
+    ruled_by,
+    working_holding,
+)
+from demesne.rules.common.land.stances import interventions
+from demesne.rules.common.vocabulary import ProvinceRef, in_gold, own_types_here, spellings
+from demesne.rules.d20.checks import dc
 from demesne.rules.d20.land.provinces import contesters
 from demesne.rules.d20.slots import RealmAction
 
@@ -34,7 +41,6 @@ def _partners_assets(game: Game, regent: int, args: Args) -> list[str]:
     return _own_assets(game, args["partner"], args) if args.get("partner") else list(_assets(game))
 
 
-Partner = Annotated[int, Ref("Partner", "regents", among=others_concerned)]
 OwnAsset = Annotated[str, Choice("Yours", _assets, among=_own_assets, spread=True)]
 PartnersAsset = Annotated[str, Choice("Theirs", _assets, among=_partners_assets)]
 Share = Annotated[int, Number("Your share (%)", 0, 100)]
@@ -45,14 +51,13 @@ class Side(NamedTuple):
     asset: str
 
 
-class Service(Ongoing, frozen=True, kw_only=True):
+class Service(Clause, frozen=True, kw_only=True):
     kind = "trade_service"
     name = "Trade service"
+    personal = False
 
-    regent: RegentRef
     province: ProvinceRef
     type: OwnAsset
-    partner: Partner
     partner_type: PartnersAsset
     share: Share = 50
 
@@ -64,8 +69,13 @@ class Service(Ongoing, frozen=True, kw_only=True):
         one, other = (f"{game.regent_name(side.regent)}'s {side.asset}" for side in self.sides)
         return f"Trade service of {one} and {other} in {game.province_name(self.province)}"
 
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer in (self.regent, self.partner)
+    def lapse(self, game: Game) -> str:
+        ruler = game.world.provinces[self.province].ruler
+        held = (
+            ruler == regent if asset == PROVINCE else find_holding(game, regent, self.province, asset)
+            for regent, asset in self.sides
+        )
+        return "" if all(held) else "one of its holdings is gone"
 
     def worth(self, game: Game) -> Decimal:
         """The average of the two levels, or a Refusal if either is out of action."""
@@ -102,7 +112,7 @@ class TradeService(Joint, RealmAction, frozen=True):
 
     province: ProvinceRef
     type: OwnAsset
-    partner: Partner
+    partner: Annotated[int, Ref("Partner", "regents", among=others_concerned)]
     partner_type: PartnersAsset
     share: Share = 50
 
@@ -110,7 +120,14 @@ class TradeService(Joint, RealmAction, frozen=True):
         return Service.from_args({**self.to_args(), "regent": regent})
 
     def parties(self, game: Game, order: Order) -> list[Party]:
-        return [Party(self.partner, self.id, willing=self.share <= 50)]
+        return [
+            Party(
+                self.partner,
+                self.id,
+                willing=self.share <= 50,
+                must_state="nothing" if self.share <= 50 else "everything",
+            )
+        ]
 
     def quote(self, game: Game, order: Order) -> Quote:
         service = self.service(order.regent)
@@ -118,6 +135,8 @@ class TradeService(Joint, RealmAction, frozen=True):
         place = game.world.provinces[self.province]
         if self.partner == order.regent:
             raise Refusal("A trade service needs two different owners.")
+        if self.partner_type != PROVINCE:
+            rival_holding(game, order.regent, self.partner, self.province, self.partner_type)
         note = f"Earns {in_gold(game, service.worth(game))} a turn, to be shared."
         for side in service.sides:
             most = place.level if side.asset == PROVINCE else terms.whole("per_holding")
@@ -125,13 +144,12 @@ class TradeService(Joint, RealmAction, frozen=True):
                 whose = f"{game.regent_name(side.regent)}'s {side.asset}"
                 raise Refusal(f"{whose} can take part in only {counted(most, 'trade service')}.")
         cost = times(terms.cost, sum(side.asset != PROVINCE for side in service.sides))
-        check = dc(terms.target, influences(game, order, self, self.province))
+        check = dc(terms.target, interventions(game, order, self, self.province))
         return self.pending(game, order, Quote(cost, check, notes=(note,)))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         service = self.service(attempt.regent)
         service.save(game)
-        game.log(f"{service.describe(game)} begins.", regent=self.partner, province=self.province)
         return f"Agreed, worth {in_gold(game, service.worth(game))} a turn."
 
 
@@ -164,32 +182,14 @@ class EndService(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for service in Service.all(game, province=self.province):
             if {service.regent, service.partner} == {attempt.regent, self.partner}:
-                _end(game, service)
+                service.end(game)
         return "Ended."
 
 
 def service_income(game: Game, regent: Regent) -> Decimal:
-    places = {holding.province for holding in game.world.holdings.by("regent", regent.id)}
-    places |= {province.id for province in game.world.provinces.by("ruler", regent.id)}
-    services = [service for place in places for service in Service.all(game, province=place)]
-    return sum((s.earnings(game, regent.id) for s in services if s.known_to(game, regent.id)), Decimal())
-
-
-def end_orphaned_services(game: Game, province: Province) -> None:
-    for service in Service.all(game, province=province.id):
-        if not all(
-            province.ruler == regent if asset == PROVINCE else find_holding(game, regent, province.id, asset)
-            for regent, asset in service.sides
-        ):
-            _end(game, service)
+    return sum((service.earnings(game, regent.id) for service in Service.binding(game, regent.id)), Decimal())
 
 
 def _serving_with(game: Game, regent: int, province: int) -> list[int]:
     services = [service for service in Service.all(game, province=province) if service.known_to(game, regent)]
     return sorted({service.regent + service.partner - regent for service in services})
-
-
-def _end(game: Game, service: Service) -> None:
-    service.end(game)
-    text = f"{service.describe(game)} is over."
-    game.log(text, regent=service.regent, province=service.province, seen_by=[service.partner])

@@ -5,95 +5,50 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Choice, Game, Modifier, Number, Ongoing, Quote, Ref
+from demesne.engine import Action, Attempt, Game, Modifier, Number, Offer, Quote, Ref
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Route, Trait
 from demesne.model.names import counted, fold, listed
 from demesne.rules.common.bands import banded
-from demesne.rules.common.economy.trade import LAND, SEA
+from demesne.rules.common.diplomacy.offers import Joint, Party
+from demesne.rules.common.economy import trade_routes
+from demesne.rules.common.economy.trade import LAND, SEA, Stop, routes_at
+from demesne.rules.common.economy.trade_routes import guilders_at_end
 from demesne.rules.common.land.holdings import (
     best_holding,
     holdings_in,
     land,
+    rival_holding,
     working_holding,
     working_holdings,
 )
 from demesne.rules.common.land.paths import describe_path
 from demesne.rules.common.land.roads import missing_road, road_between
-from demesne.rules.common.land.stances import holding_levers
+from demesne.rules.common.land.stances import holding_sways, interventions
 from demesne.rules.common.land.waterways import is_port, water_between
 from demesne.rules.common.local import Local
 from demesne.rules.common.magic.ley_lines import LEY
-from demesne.rules.common.vocabulary import FromRef, ProvinceRef, RegentRef, ToRef, in_gold
-from demesne.rules.d20.checks import dc, influences
-from demesne.rules.d20.economy.trade import (
-    TRADE,
-    ChainLink,
-    Stop,
-    goods_of,
-    routes_ending_in,
-    routes_of,
-    routes_supported,
-    shares,
-    stops_of,
-    worth,
-)
+from demesne.rules.common.vocabulary import ProvinceRef, in_gold
+from demesne.rules.d20.checks import dc
+from demesne.rules.d20.economy.trade import RULES, TRADE, ChainLink, goods_of, routes_supported, shares, worth
 from demesne.rules.d20.slots import RealmAction
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Ship"}
 
 
-class RouteOffer(Ongoing, frozen=True, kw_only=True):
-    """One guilder's half of a joint route, which waits for the other's."""
-
-    kind = "route_offer"
-    name = "Half of a joint trade route"
-
-    regent: RegentRef
-    province: ProvinceRef
-    partner: Annotated[int, Ref("Partner", "regents")]
-    far_end: ToRef
-    by: Annotated[str, Choice.of("Kind", WAYS)] = LAND
-    share: Annotated[int, Number("Keeps (%)", 0, 100)] = 50
-
-    def describe(self, game: Game) -> str:
-        ends = f"{game.province_name(self.province)} to {game.province_name(self.far_end)}"
-        return (
-            f"{game.regent_name(self.regent)} offers {game.regent_name(self.partner)} "
-            f"{100 - self.share}% of a {self.by} route from {ends}"
-        )
-
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer in (self.regent, self.partner)
-
-
-def _guilders_at_end(game: Game, regent: int, args: Args) -> list[int]:
-    return [
-        guild.regent
-        for guild in working_holdings(game, args.get("end", 0), "guild")
-        if guild.regent != regent
-    ]
-
-
-class OpenTradeRoute(RealmAction, frozen=True):
-    id = "trade_route"
-    name = "Trade Route"
+class OpenTradeRoute(Joint, RealmAction, trade_routes.OpenTradeRoute, frozen=True):
     help = "Link two guilds by road between provinces of different goods. A partner must give the same order."
     wordings: ClassVar[tuple[str, ...]] = (
         "[Create|Open] [a] [land] trade route from {start} to {end} [with {partner}]",
     )
     clauses = ("keeping {share} percent|%",)
-    example = "Trade route from Alder to Cedar"
-    group = "Trade"
-    icon = "swap-horizontal-bold"
     called = ("Trade route",)
     by: ClassVar[str] = LAND
     private_result = True
+    is_mutual = needs_reply = True
 
-    start: FromRef
-    end: ToRef
-    partner: Annotated[int | None, Ref("Partner at the far end", "regents", among=_guilders_at_end)] = None
+    partner: Annotated[int | None, Ref("Partner at the far end", "regents", among=guilders_at_end)] = None
     share: Annotated[int | None, Number("Your share (%)", 0, 100)] = None
 
     @classmethod
@@ -103,21 +58,33 @@ class OpenTradeRoute(RealmAction, frozen=True):
     def stops(self, regent: int) -> list[Stop]:
         return [Stop(regent, self.start), Stop(self.partner or regent, self.end)]
 
-    def offer(self, game: Game, regent: int) -> RouteOffer | None:
-        """The partner's half, if they have made it."""
-        for offer in RouteOffer.all(game, province=self.end):
-            if (offer.regent, offer.partner, offer.far_end, offer.by) == (
-                self.partner,
-                regent,
-                self.start,
-                self.by,
-            ):
-                return offer
-        return None
+    def parties(self, game: Game, order: Order) -> list[Party]:
+        return [Party(self.partner, self.id)] if self.partner else []
+
+    def offered_terms(self, game: Game, regent: int) -> str:
+        ends = f"{game.province_name(self.start)} to {game.province_name(self.end)}"
+        return f"a joint {self.by} route from {ends}; {game.regent_name(regent)} keeps {self._kept(None)}%"
+
+    def offer_turns(self, game: Game) -> int:
+        return game.terms(self).whole("offer_turns")
+
+    def reply(self, game: Game, proposer: int) -> Action:
+        return type(self)(self.end, self.start, proposer, 100 - self._kept(None))
+
+    def is_reply_to(self, game: Game, offer: Offer) -> bool:
+        return (offer.order.args["start"], offer.order.args["end"]) == (self.end, self.start)
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return True
+
+    def _kept(self, offer: Offer | None) -> int:
+        if offer:
+            return 100 - int(offer.order.args.get("share", 50))
+        return 50 if self.share is None else self.share
 
     def quote(self, game: Game, order: Order) -> Quote:
         stops, terms = self.stops(order.regent), game.terms(self)
-        self._check_parties(game, order.regent)
+        self._check_parties(game, order)
         way = quote_leg(game, self.by, stops, newcomers=stops)
         if not way.ok:
             return way
@@ -125,58 +92,35 @@ class OpenTradeRoute(RealmAction, frozen=True):
         check = dc(terms.target, guild_modifiers(game, order, self, rolling, stops))
         notes = [*way.notes, f"Earns {in_gold(game, worth(game, stops))} a turn."]
         notes += ["Only what its ships can carry is earned."] * (self.by == SEA)
-        if self.partner and not self.offer(game, order.regent):
-            notes.append(f"It opens once {game.regent_name(self.partner)} has made the other half.")
         cost = times(terms.cost, Decimal("0.5") if self.partner else 1)
-        return replace(way, cost=cost, check=check, notes=tuple(notes))
+        return self.pending(game, order, replace(way, cost=cost, check=check, notes=tuple(notes)))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        traits: dict[str, Trait] = {}
-        if self.partner:
-            if not (offer := self.offer(game, attempt.regent)):
-                return self._make_offer(game, attempt.regent, self.partner)
-            offer.end(game)
-            traits = {"partner": self.partner, "share": 100 - offer.share}
+        share = self._kept(self.standing_offer(game, attempt.order, self.partner))
+        traits: dict[str, Trait] = {"partner": self.partner, "share": share} if self.partner else {}
         game.world.put(
             Route(regent=attempt.regent, start=self.start, end=self.end, kind=self.by, traits=traits)
         )
-        value = in_gold(game, worth(game, self.stops(attempt.regent)))
-        return f"Opened, worth {value} a turn."
+        return f"Opened, worth {in_gold(game, worth(game, self.stops(attempt.regent)))} a turn."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return not self.partner or self.offer(game, order.regent) is not None
-
-    def _check_parties(self, game: Game, regent: int) -> None:
+    def _check_parties(self, game: Game, order: Order) -> None:
+        regent = order.regent
         if self.partner == regent:
             raise Refusal("The partner must be another guilder.")
+        if self.partner:
+            rival_holding(game, regent, self.partner, self.end, "guild")
         if self.share is not None and not self.partner:
             raise Refusal("Only a joint route is shared: name the partner.")
         guilders = [guild.regent for guild in working_holdings(game, self.end, "guild") if not guild.secret]
         if guilders and not self.partner and not Stop(regent, self.end).guild(game):
             names = listed(map(game.regent_name, guilders), "or")
             raise Refusal(f"With no guild in {game.province_name(self.end)}, you need a partner: {names}.")
-        offer = self.offer(game, regent)
-        if offer and self.share not in (None, 100 - offer.share):
+        offer = self.standing_offer(game, order, self.partner)
+        if offer and self.share not in (None, self._kept(offer)):
             raise Refusal(f"The shares do not agree. {offer.describe(game)}.")
         stops = set(self.stops(regent))
-        if any(set(stops_of(game, route)[:2]) == stops for route in routes_ending_in(game, self.start)):
+        if any(set(RULES.stops(game, route)[:2]) == stops for route in routes_at(game, self.start)):
             raise Refusal("A route links these two guilds already.")
-
-    def _make_offer(self, game: Game, regent: int, partner: int) -> str:
-        for earlier in RouteOffer.all(game, regent=regent, province=self.start):
-            if (earlier.partner, earlier.far_end) == (partner, self.end):
-                earlier.end(game)
-        offer = RouteOffer(
-            regent=regent,
-            province=self.start,
-            partner=partner,
-            far_end=self.end,
-            by=self.by,
-            share=50 if self.share is None else self.share,
-            until=game.turn + game.terms(self).whole("offer_turns"),
-        ).save(game)
-        game.log(f"{offer.describe(game)}.", regent=partner, province=self.end)
-        return f"It waits for {game.regent_name(partner)}'s half."
 
 
 class OpenSeaRoute(OpenTradeRoute, frozen=True):
@@ -194,8 +138,12 @@ class OpenSeaRoute(OpenTradeRoute, frozen=True):
         return is_port(game, province.id) and super().suits(game, regent, province)
 
 
+class AssignShips(trade_routes.AssignShips, frozen=True):
+    trade = RULES
+
+
 def _extendable(game: Game, regent: int, args: Args) -> list[int]:
-    return [route.id for route in routes_of(game, regent)]
+    return [route.id for route in RULES.routes_of(game, regent)]
 
 
 class TradeChain(Local, frozen=True):
@@ -218,7 +166,7 @@ class TradeChain(Local, frozen=True):
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return bool(best_holding(game, regent, province.id, "guild") and routes_of(game, regent))
+        return bool(best_holding(game, regent, province.id, "guild") and RULES.routes_of(game, regent))
 
     def quote(self, game: Game, order: Order) -> Quote:
         route, terms = game.world.routes[self.route], game.terms(self)
@@ -226,7 +174,7 @@ class TradeChain(Local, frozen=True):
             raise Refusal(
                 f"{game.regent_name(order.regent)} has no share in a trade route {game.route_name(route.id)}."
             )
-        stops = stops_of(game, route)
+        stops = RULES.stops(game, route)
         if self.province in [stop.province for stop in stops]:
             raise Refusal(f"The route reaches {game.province_name(self.province)} already.")
         stops.append(Stop(order.regent, self.province))
@@ -239,7 +187,7 @@ class TradeChain(Local, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         ChainLink(regent=attempt.regent, province=self.province, route=self.route).save(game)
-        value = worth(game, stops_of(game, game.world.routes[self.route]))
+        value = worth(game, RULES.stops(game, game.world.routes[self.route]))
         return f"The chain is worth {in_gold(game, value)} a turn."
 
     def is_public(self, game: Game, order: Order) -> bool:
@@ -274,9 +222,9 @@ def guild_modifiers(
     modifiers, parties = [Modifier(label, sum(levels) // len(levels))], {stop.regent for stop in ends}
     heard: set[int] = set()
     for province in (stop.province for stop in ends):
-        levers = [one for one in holding_levers(game, province, "guild") if one.regent not in parties]
+        sways = [one for one in holding_sways(game, province, "guild") if one.regent not in parties]
         bidders = {guild.regent for guild in holdings_in(game, province, "guild")} - heard
-        found = influences(game, order, action, province, levers, bidders)
+        found = interventions(game, order, action, province, sways, bidders)
         heard |= {modifier.payer for modifier in found if modifier.payer and modifier.price}
         modifiers += found
     return modifiers

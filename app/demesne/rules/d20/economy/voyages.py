@@ -10,7 +10,7 @@ from demesne.engine import (
     Attempt,
     Choice,
     Dice,
-    Figure,
+    FigureTable,
     Flag,
     Game,
     Modifier,
@@ -27,11 +27,10 @@ from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.dice import DifficultyCheck, Percent, happens
 from demesne.rules.common.land.holdings import land, working_holding
 from demesne.rules.common.land.waterways import is_coastal
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.common.war.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.war.troops import SHIPS
-from demesne.rules.d20.waiting import require_no_wait, start_wait
+from demesne.rules.d20.waiting import start_wait
 
 _PIRATE_RULINGS = {
     "The pirates are beaten off": Decimal(1),
@@ -47,7 +46,7 @@ class Region(Named, frozen=True, kw_only=True):
     """In tenths of the cargo."""
 
 
-class Voyages(Figure, frozen=True):
+class Voyages(FigureTable, frozen=True):
     port_level: int
     turns_between: int
     accompanied: int
@@ -105,7 +104,6 @@ class ExploratoryTrade(ForShips, frozen=True):
         if not is_coastal(game, port.id) or port.level < figures.port_level:
             raise Refusal(f"{port.name} is not a coastal province of level {figures.port_level} or more.")
         working_holding(game, order.regent, port.id, "guild")
-        require_no_wait(game, "voyage", port.id, order.regent)
         if not self.cargo:
             raise Refusal("Load some gold to trade with.")
         if self.in_person and order.agent is not None:
@@ -141,7 +139,7 @@ class ExploratoryTrade(ForShips, frozen=True):
             )
             fate = f"{options[answer.value]}. {answer.note}"
             if answer.value:
-                set_traits(game, game.world.regents[attempt.regent], dead=True)
+                game.set_traits(game.world.regents[attempt.regent], dead=True)
         return f"The fleet is lost with its cargo. {fate}"
 
     def _modifiers(self, game: Game, regent: int, ships: list[Unit]) -> Iterator[Modifier]:
@@ -159,7 +157,7 @@ class ExploratoryTrade(ForShips, frozen=True):
 
     def _set_sail(self, game: Game, regent: int) -> None:
         owner, port = game.world.regents[regent], self.fleet(game, regent)[0].province
-        set_traits(game, owner, has_explored=True)
+        game.set_traits(owner, has_explored=True)
         start_wait(game, "voyage", port, game.figures[VOYAGES].turns_between, regent)
 
     def _run_the_pirates(self, game: Game, regent: int) -> tuple[Decimal, str]:

@@ -3,19 +3,30 @@
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Amount, Attempt, Choice, Dice, Figure, Game, Quote, Section, Text
+from demesne.engine import (
+    Action,
+    ActiveEffect,
+    Amount,
+    Attempt,
+    Choice,
+    Dice,
+    FigureTable,
+    Game,
+    Quote,
+    Section,
+    Text,
+)
 from demesne.engine.money import amounts, plain, total
 from demesne.model import Order, Refusal
 from demesne.model.names import fold
 from demesne.rules.common.court.lieutenants import actor
-from demesne.rules.common.court.transfers import Asset
-from demesne.rules.common.vocabulary import AnyProvince
+from demesne.rules.common.vocabulary import AnyProvince, RegentRef
 from demesne.rules.d20.land.loyalty import move_loyalty
 
 CASH = "cash"
 
 
-class Wealth(Figure, frozen=True):
+class Wealth(FigureTable, frozen=True):
     conversion: Decimal
     """The gold that one Finance action converts, before guilds."""
     conversion_per_guild_level: Decimal
@@ -31,10 +42,11 @@ WEALTH = Section("wealth", "Finance and Ply Trade", Wealth)
 Goods = Annotated[str, Choice.of("Cash or goods", {CASH: "Cash|Coin|Gold pieces"}, open=True)]
 
 
-class Store(Asset, frozen=True, kw_only=True):
+class Store(ActiveEffect, frozen=True, kw_only=True):
     kind = "store"
     name = "Cash or goods"
 
+    regent: RegentRef
     goods: Goods
     worth: Annotated[Decimal, Amount("Worth (GB)", 0, 10**12)] = Decimal()
 
@@ -110,11 +122,14 @@ class PlyTrade(Action, frozen=True):
         figures, worker = game.figures[WEALTH], actor(game, attempt.order)
         usual = game.roll(figures.wage, "wage") * figures.wage_pieces * max(worker.level, 1)
         work = f"{worker.name}'s work{f' ({self.job})' if self.job else ''}"
-        pieces = max(game.ask(f"How many gold pieces does {work} earn?", proposed=usual).value, 0)
+        changes = {"It is unchanged": 0, "It rises by 1": 1, "It falls by 1": -1}
+        with game.ruling(f"How many gold pieces does {work} earn?", self.province) as form:
+            pieces = form.number(proposed=usual)
+            change = form.choose(list(changes), label="What does it do to loyalty?") if self.province else 0
         cash = lay_in(game, attempt.regent, CASH, pieces * figures.gold_per_piece)
         told = f"Earns {pieces} gold pieces. {cash}"
-        if self.province is None:
-            return told
-        changes = {"It is unchanged": 0, "It rises by 1": 1, "It falls by 1": -1}
-        answer = game.ask(f"What does {work} do to loyalty?", list(changes), province=self.province)
-        return f"{told} {move_loyalty(game, self.province, list(changes.values())[answer.value])}"
+        return (
+            f"{told} {move_loyalty(game, self.province, list(changes.values())[change])}"
+            if self.province
+            else told
+        )

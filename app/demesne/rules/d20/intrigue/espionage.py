@@ -4,18 +4,33 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Modifier, Money, Number, Ongoing, Quote, Text, total
+from demesne.engine import (
+    Action,
+    ActiveEffect,
+    Attempt,
+    Choice,
+    Game,
+    Modifier,
+    Money,
+    Number,
+    Quote,
+    Text,
+    total,
+)
 from demesne.engine.action import verdict
+from demesne.engine.knowledge import learn
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.court.lieutenants import actor
-from demesne.rules.common.intrigue.knowledge import learn_holding
-from demesne.rules.common.land.holdings import best_holding, holdings_in, strongest, working_holdings
+from demesne.rules.common.intrigue.findings import of_dealings, of_effects, of_routes, of_units
+from demesne.rules.common.intrigue.spying import Trail, Victim, follow_trails, leave_trail, survey, victim_in
+from demesne.rules.common.land.holdings import best_holding, strongest, working_holdings
 from demesne.rules.common.land.random_events import EVENTS, start_trouble
+from demesne.rules.common.land.stances import Stance, interventions
+from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.d20.checks import dc, helping, hindering, influences, skill
-from demesne.rules.d20.intrigue import dossiers
-from demesne.rules.d20.intrigue.spies import Spy, Victim, victim_in
+from demesne.rules.d20.checks import dc, helping, hindering, skill
+from demesne.rules.d20.intrigue.spies import Spy
 
 _MISSIONS = {
     "survey": "Survey the province|Reveal holdings|Gather information",
@@ -32,7 +47,7 @@ _INQUIRIES = {"survey", "treaties", "armies", "investigate"}
 _NEED_A_VICTIM = {"treaties", "armies", "event"}
 
 
-class Vigilance(Ongoing, frozen=True, kw_only=True):
+class Vigilance(ActiveEffect, frozen=True, kw_only=True):
     kind = "counter_espionage"
     name = "Counter-espionage"
 
@@ -42,20 +57,10 @@ class Vigilance(Ongoing, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         return f"Counter-espionage adds {self.points} to the DC"
 
-
-class Trail(Ongoing, frozen=True, kw_only=True):
-    """What an attempt leaves behind for an investigation to find."""
-
-    kind = "espionage_trail"
-    name = "Traces of espionage"
-
-    regent: RegentRef
-    province: ProvinceRef
-    mission: Annotated[str, Choice.of("Mission", _MISSIONS)]
-
-    def describe(self, game: Game) -> str:
-        who, place = game.regent_name(self.regent), game.province_name(self.province)
-        return f"{who}'s agents came to {place} to {self.params()['mission'].write(game, self.mission)}"
+    def modifiers(self, game: Game, order: Order, action: Action) -> Iterator[Modifier]:
+        """Against espionage on the regent, or in their land."""
+        if isinstance(action, Espionage) and self.regent != order.regent:
+            yield Modifier(f"{game.regent_name(self.regent)}'s counter-espionage", -self.points, secret=True)
 
 
 class Espionage(Action, frozen=True):
@@ -91,11 +96,7 @@ class Espionage(Action, frozen=True):
         victim = victim_in(game, attempt.regent, self.province, self.target)
         self._leave_trail(game, attempt.regent)
         if self.mission in _INQUIRIES:
-            for holding in holdings_in(game, self.province) if self.mission == "survey" else ():
-                learn_holding(game, attempt.regent, holding)
-            found = list(self._findings(game, attempt.regent, victim)) or ["Nothing was found"]
-            text = f"Report from {game.province_name(self.province)}."
-            game.log(text, regent=attempt.regent, province=self.province, details=found)
+            self._inquire(game, attempt.regent, victim)
             return "The agents bring their report."
         if victim and self.event:
             start_trouble(game, victim, self.province, self.event)
@@ -109,14 +110,11 @@ class Espionage(Action, frozen=True):
         return verdict(options, answer)
 
     def fail(self, game: Game, attempt: Attempt) -> str:
-        self._leave_trail(game, attempt.regent)
+        trail = self._leave_trail(game, attempt.regent)
         victim = victim_in(game, attempt.regent, self.province, self.target)
         if victim is None or -attempt.outcome.margin < game.terms(self).whole("exposed_margin"):
             return ""
-        text = (
-            f"{game.regent_name(attempt.regent)}'s agents are caught in {game.province_name(self.province)}."
-        )
-        game.log(text, regent=victim, province=self.province)
+        trail.expose(game, victim)
         return f"{game.regent_name(victim)} learns who sent them."
 
     def _modifiers(self, game: Game, order: Order, victim: int | None) -> Iterator[Modifier]:
@@ -134,29 +132,38 @@ class Espionage(Action, frozen=True):
             yield Modifier("Gather Information", skill(actor(game, order), "gather_information"))
         if any(spy.guards and spy.regent != order.regent for spy in Spy.all(game, province=self.province)):
             yield Modifier("a spy on guard", -terms.whole("guard_penalty"), secret=True)
-        for defender in sorted({id for id in (victim, province.ruler) if id and id != order.regent}):
-            points = sum(watch.points for watch in Vigilance.all(game, regent=defender))
-            yield Modifier(f"{game.regent_name(defender)}'s counter-espionage", -points, secret=True)
-        yield from (replace(one, secret=True) for one in influences(game, order, self, self.province))
+        yield from (replace(one, secret=True) for one in interventions(game, order, self, self.province))
 
-    def _findings(self, game: Game, regent: int, victim: int | None) -> Iterator[str]:
+    def _inquire(self, game: Game, regent: int, victim: int | None) -> None:
+        world, place = game.world, self.province
         if self.mission == "survey":
-            yield from dossiers.of_province(game, self.province)
+            routes = of_routes(game, [*world.routes.by("start", place), *world.routes.by("end", place)])
+            survey(game, regent, place, [*routes, *of_effects(game, Trouble.all(game, province=place))])
         elif self.mission == "investigate":
-            yield from (
-                t.describe(game) for t in Trail.all(game, province=self.province) if t.regent != regent
+            spies = (spy for spy in Spy.all(game, province=place) if spy.regent != regent)
+            follow_trails(
+                game,
+                regent,
+                place,
+                (f"{spy.describe(game)} for {game.regent_name(spy.regent)}" for spy in spies),
             )
-            for spy in Spy.all(game, province=self.province):
-                if spy.regent != regent:
-                    yield f"{spy.describe(game)} for {game.regent_name(spy.regent)}"
+        elif self.mission == "armies":
+            learn(
+                game, regent, "The armies of", of_units(game, world.units.by("regent", victim)), about=victim
+            )
         elif victim is not None:
-            yield from (dossiers.of_armies if self.mission == "armies" else dossiers.of_treaties)(
-                game, victim
+            support = (stance for stance in Stance.all(game, regent=victim) if stance.side == "support")
+            learn(
+                game,
+                regent,
+                "The dealings of",
+                [*of_dealings(game, victim), *of_effects(game, support)],
+                about=victim,
             )
 
-    def _leave_trail(self, game: Game, regent: int) -> None:
-        until = game.turn + game.terms(self).whole("trail_turns")
-        Trail(regent=regent, province=self.province, mission=self.mission, until=until).save(game)
+    def _leave_trail(self, game: Game, regent: int) -> Trail:
+        mission = self.params()["mission"].write(game, self.mission)
+        return leave_trail(game, regent, self.province, mission, game.terms(self).whole("trail_turns"))
 
 
 class CounterEspionage(Action, frozen=True):
@@ -201,5 +208,5 @@ class InstigateRumor(Action, frozen=True):
         return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        game.log(f"Rumour has it: {self.story}", public=True)
+        game.tell("rumour", f"Rumour has it: {self.story}", public=True)
         return "It is in the news."

@@ -1,18 +1,24 @@
 """Training spies, sending them abroad and setting them on guard."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Figure, Game, Mark, Quote, Ref, Section, total
+from demesne.engine import Action, Attempt, Charge, Due, FigureTable, Game, Mark, Quote, Ref, Section, total
+from demesne.engine.knowledge import learn
 from demesne.model import Amounts, Order, Province, Refusal
-from demesne.rules.common.court.transfers import Asset
-from demesne.rules.common.land.holdings import best_holding, concerned, land, others_concerned, present_in
+from demesne.rules.common.intrigue.findings import of_court, of_effects, of_holdings, of_orders, of_treasury
+from demesne.rules.common.intrigue.spying import Informant, Victim, victim_in
+from demesne.rules.common.land.holdings import best_holding, concerned, present_in
+from demesne.rules.common.land.projects import Project
+from demesne.rules.common.land.stances import interventions
+from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.local import Local
-from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef
-from demesne.rules.d20.checks import dc, helping, hindering, influences
-from demesne.rules.d20.intrigue import dossiers
+from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, RegentRef
+from demesne.rules.d20.checks import dc, helping, hindering
 
 
-class Agents(Figure, frozen=True):
+class Agents(FigureTable, frozen=True):
     spy_upkeep: Amounts
     spy_abroad_upkeep: Amounts
     """On top of `spy_upkeep`."""
@@ -24,23 +30,40 @@ class Agents(Figure, frozen=True):
 AGENTS = Section("agents", "Spies and ambassadors", Agents)
 
 
-class Agent(Asset, frozen=True, kw_only=True):
+class Agent(Informant, frozen=True, kw_only=True):
     """A servant who is paid each turn, and who reports on the regent that they are sent to."""
 
     payroll: ClassVar[str]
 
+    regent: RegentRef
     target: Annotated[int | None, Ref("Sent to", "regents")] = None
 
     def upkeep(self, game: Game) -> Amounts:
         raise NotImplementedError
 
-    def findings(self, game: Game, target: int) -> list[str]:
-        raise NotImplementedError
+    def findings(self, game: Game, target: int) -> Iterator[str]:
+        yield from of_court(game, target)
+        works = (work for work in Project.all(game, regent=target) if work.known_to(game, None))
+        yield from of_effects(game, [*Trouble.all(game, regent=target), *works])
 
     def report(self, game: Game) -> None:
-        if self.target is not None and self.target in game.world.regents:
-            text = f"{self.name}'s report on {game.regent_name(self.target)}."
-            game.log(text, regent=self.regent, details=self.findings(game, self.target))
+        if self.target is not None:
+            learn(
+                game,
+                self.regent,
+                f"{self.name}'s report on",
+                self.findings(game, self.target),
+                about=self.target,
+            )
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        yield Charge(self.payroll, self.upkeep(game), Due.SERVANTS, partial(self._keep, game))
+
+    def _keep(self, game: Game) -> None:
+        if game.can_pay(self.regent, self.upkeep(game)):
+            game.pay(self.regent, self.upkeep(game), self.payroll)
+        else:
+            self.end_because(game, f"the {self.name.lower()} goes unpaid and leaves")
 
 
 class Spy(Agent, frozen=True, kw_only=True):
@@ -67,21 +90,15 @@ class Spy(Agent, frozen=True, kw_only=True):
         figures = game.figures[AGENTS]
         return total(figures.spy_upkeep, figures.spy_abroad_upkeep if self.target else {})
 
-    def findings(self, game: Game, target: int) -> list[str]:
-        return list(dossiers.of_domain(game, target))
-
-
-Victim = Annotated[int | None, Ref("Against", "regents", among=others_concerned)]
-
-
-def victim_in(game: Game, regent: int, province: int, named: int | None) -> int | None:
-    """The regent who is spied on: the one named, or else another who rules the province."""
-    place = land(game, province)
-    if named == regent:
-        raise Refusal("A regent cannot spy on their own domain.")
-    if named is not None:
-        present_in(game, named, province)
-    return named or (None if place.ruler == regent else place.ruler)
+    def findings(self, game: Game, target: int) -> Iterator[str]:
+        yield from of_treasury(game, target)
+        yield from super().findings(game, target)
+        yield from of_holdings(
+            game, (holding for holding in game.world.holdings.by("regent", target) if holding.secret)
+        )
+        yield from of_orders(
+            game, (order for order in game.world.orders.by("regent", target) if order.status == "succeeded")
+        )
 
 
 def _idle(game: Game, regent: int) -> list[Spy]:
@@ -137,7 +154,7 @@ class SendSpy(Local, frozen=True):
         modifiers = [
             helping(best_holding(game, order.regent, self.province, "guild")),
             hindering(game, best_holding(game, victim, self.province)),
-            *influences(game, order, self, self.province),
+            *interventions(game, order, self, self.province),
         ]
         upkeep = game.money(Spy(regent=order.regent, target=victim).upkeep(game))
         return Quote(terms.cost, dc(terms.target, modifiers), notes=(f"Upkeep becomes {upkeep} a turn.",))

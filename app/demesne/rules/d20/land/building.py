@@ -8,24 +8,38 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from demesne.engine import Action, Attempt, Check, Choice, Dice, Figure, Flag, Game, Modifier, Quote, Section
+from demesne.engine import (
+    Action,
+    Attempt,
+    Check,
+    Choice,
+    Dice,
+    FigureTable,
+    Flag,
+    Game,
+    Modifier,
+    Quote,
+    Section,
+)
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.dice import D20
 from demesne.rules.common.land import fortify, roads
+from demesne.rules.common.land.buildings import BuildingWorks
 from demesne.rules.common.land.holdings import holdings_in, ruled_by
 from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef
-from demesne.rules.d20.checks import dc, influences, skill
+from demesne.rules.d20.checks import dc, skill
 from demesne.rules.d20.slots import RealmAction
 
 Factor = Annotated[float, Meta(gt=0, le=1000)]
 
 
-class Works(Figure, frozen=True):
+class Works(FigureTable, frozen=True):
     target: int
     pace: Dice
     """The gold's worth of work that one action does."""
@@ -71,7 +85,7 @@ class Build(Action, frozen=True):
         if self.is_supervised:
             check = _engineering(game, order, later_gold(quote) if price is None else price)
             note += f" Supervision makes it {figures.supervised_pace} GB on {check.describe_need()}."
-        modifiers = influences(game, order, self, site, bidders=()) if site else []
+        modifiers = interventions(game, order, self, site, bidders=()) if site else []
         return replace(quote, check=dc(figures.target, modifiers), notes=(*quote.notes, note))
 
     def advance(self, game: Game, attempt: Attempt, project: Project) -> str:
@@ -131,7 +145,8 @@ def works_in(game: Game, province: int, regent: int | None = None) -> list[Proje
 
 def _kinds_of_work(game: Game) -> dict[str, Sequence[str]]:
     effects = [effect for effect in game.ruleset.effects if issubclass(effect, Project)]
-    return {effect.kind: (effect.name,) for effect in effects if effect is not fortify.Fortification}
+    names = {effect.kind: (effect.name,) for effect in effects if effect is not fortify.Fortification}
+    return names | {BuildingWorks.kind: ("Building",)}
 
 
 def _own_works(game: Game, regent: int, args: Args) -> list[str]:
@@ -156,7 +171,9 @@ class ContinueBuilding(Build, frozen=True):
 
     def project(self, game: Game, regent: int) -> Project:
         for project in works_in(game, self.province, regent):
-            if project.kind == self.work:
+            if project.kind == self.work or (
+                self.work == BuildingWorks.kind and isinstance(project, BuildingWorks)
+            ):
                 return project
         raise Refusal(f"{game.regent_name(regent)} has no such work in {game.province_name(self.province)}.")
 
@@ -178,7 +195,7 @@ class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote, holders = super().quote(game, order), {h.regent for h in holdings_in(game, self.province)}
-        modifiers = influences(game, order, self, self.province, (), holders)
+        modifiers = interventions(game, order, self, self.province, (), holders)
         return replace(quote, check=dc(game.terms(self).target, modifiers))
 
 

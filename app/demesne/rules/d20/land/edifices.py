@@ -3,59 +3,34 @@
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Mark, Quote, Text, amounts
+from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Quote, Text, amounts
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import fold
-from demesne.rules.common.court.transfers import Asset
+from demesne.rules.common.land.buildings import Building, BuildingWorks
 from demesne.rules.common.land.holdings import land, present_in
-from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.land.projects import later_gold
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.land.building import Build, Supervised, site_factor
 
-Title = Annotated[str, Text("Name")]
-Worth = Annotated[Decimal, Amount("Base price (GB)", 1)]
 Prestige = Annotated[bool, Flag("Prestige holding", "prestige holding")]
 
 
-class Edifice(Asset, frozen=True, kw_only=True):
-    kind = "building"
-    name = "Building"
-    public = True
-
-    province: ProvinceRef
-    title: Title
-    worth: Worth
-    prestige: Prestige = False
+class PrestigeHolding(Building, frozen=True, kw_only=True):
+    kind = "prestige_holding"
+    name = "Prestige holding"
+    icon = "bank"
 
     def describe(self, game: Game) -> str:
-        return f"{self.title} in {game.province_name(self.province)}{', a prestige holding' * self.prestige}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("bank", (self.province,))
+        return f"{super().describe(game)}, a prestige holding"
 
 
-class EdificeWorks(Project, frozen=True, kw_only=True):
-    kind = "building_works"
-    name = "Building"
-
-    title: Title
-    worth: Worth
-    prestige: Prestige = False
-
-    def subject(self, game: Game) -> str:
-        return f"{self.title} in {game.province_name(self.province)}"
-
-    def finish(self, game: Game) -> None:
-        Edifice(
-            regent=self.regent,
-            province=self.province,
-            title=self.title,
-            worth=self.worth,
-            prestige=self.prestige,
-        ).save(game)
+class PrestigeWorks(BuildingWorks, frozen=True, kw_only=True):
+    kind = "prestige_works"
+    name = "Prestige holding"
+    builds = PrestigeHolding.kind
 
 
 class BuildEdifice(Build, InOwnDomain, frozen=True):
@@ -69,8 +44,8 @@ class BuildEdifice(Build, InOwnDomain, frozen=True):
     icon = "bank"
 
     province: ProvinceRef
-    title: Title
-    worth: Worth
+    title: Annotated[str, Text("Name")]
+    worth: Annotated[Decimal, Amount("Base price (GB)", 1)]
     prestige: Prestige = False
     supervised: Supervised = False
 
@@ -82,19 +57,18 @@ class BuildEdifice(Build, InOwnDomain, frozen=True):
         return self.with_check(game, order, Quote(game.terms(self).cost, later=price))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        works = EdificeWorks(
+        works = (PrestigeWorks if self.prestige else BuildingWorks)(
             regent=attempt.regent,
             province=self.province,
             price=later_gold(attempt.quote),
             title=self.title,
             worth=self.worth,
-            prestige=self.prestige,
         )
         return self.advance(game, attempt, works)
 
 
 def _own_titles(game: Game, regent: int, args: Args) -> list[str]:
-    return [edifice.title for edifice in Edifice.all(game, regent=regent, province=args.get("province"))]
+    return [edifice.title for edifice in Building.all(game, regent=regent, province=args.get("province"))]
 
 
 class RazeEdifice(Action, frozen=True):
@@ -110,8 +84,8 @@ class RazeEdifice(Action, frozen=True):
     province: ProvinceRef
     title: Annotated[str, Choice.of("Building", {}, open=True, among=_own_titles, spread=True)]
 
-    def edifice(self, game: Game, regent: int) -> Edifice:
-        for edifice in Edifice.all(game, regent=regent, province=self.province):
+    def edifice(self, game: Game, regent: int) -> Building:
+        for edifice in Building.all(game, regent=regent, province=self.province):
             if fold(edifice.title) == fold(self.title):
                 return edifice
         raise Refusal(f'{game.regent_name(regent)} has no building called "{self.title}" there.')
@@ -127,4 +101,4 @@ class RazeEdifice(Action, frozen=True):
 
 def prestige(game: Game, regent: Regent) -> int:
     rate = game.terms(BuildEdifice).figures["prestige_per_gold"]
-    return sum(int(one.worth * rate) for one in Edifice.all(game, regent=regent.id) if one.prestige)
+    return sum(int(one.worth * rate) for one in PrestigeHolding.all(game, regent=regent.id))

@@ -4,13 +4,11 @@ from typing import Annotated
 
 from demesne.engine import Action, Attempt, Flag, Game, Quote, Text, amounts, total
 from demesne.model import Holding, Order, Refusal
-from demesne.rules.common.intrigue.knowledge import rival_holding
 from demesne.rules.common.land import domain_actions
-from demesne.rules.common.land.holdings import destroy_holding, holding_of, working_holding
-from demesne.rules.common.land.stances import holding_levers, with_ruler
-from demesne.rules.common.traits import set_traits
+from demesne.rules.common.land.holdings import destroy_holding, holding_of, rival_holding, working_holding
+from demesne.rules.common.land.stances import holding_sways, interventions, with_ruler
 from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
-from demesne.rules.d20.checks import dc, helping, hindering, influences
+from demesne.rules.d20.checks import dc, helping, hindering
 from demesne.rules.d20.slots import RealmAction
 
 
@@ -20,8 +18,8 @@ class CreateHolding(domain_actions.CreateHolding, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         self.site(game, order.regent)
         terms = game.terms(self)
-        levers = with_ruler(game, self.province, holding_levers(game, self.province, self.type))
-        return Quote(terms.cost, dc(terms.target, influences(game, order, self, self.province, levers)))
+        sways = with_ruler(game, self.province, holding_sways(game, self.province, self.type))
+        return Quote(terms.cost, dc(terms.target, interventions(game, order, self, self.province, sways)))
 
 
 class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
@@ -46,15 +44,15 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
         holding, terms = self.holding(game, order.regent), game.terms(self)
         self.require_first(game, order)
         level, note = self.change(game, holding)
-        rivals = [one for one in holding_levers(game, self.province, self.type) if one.regent != order.regent]
-        modifiers = influences(game, order, self, self.province, with_ruler(game, self.province, rivals))
+        rivals = [one for one in holding_sways(game, self.province, self.type) if one.regent != order.regent]
+        modifiers = interventions(game, order, self, self.province, with_ruler(game, self.province, rivals))
         cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
         return Quote(cost, dc(terms.target + level, modifiers), notes=(note,))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         if not (self.speciality or self.ordinary):
             return super().apply(game, attempt)
-        set_traits(game, self.holding(game, attempt.regent), speciality=self.speciality or None)
+        game.set_traits(self.holding(game, attempt.regent), speciality=self.speciality or None)
         if self.ordinary:
             return "It is an ordinary holding again."
         return f"It now specialises in {self.speciality}."
@@ -69,10 +67,10 @@ class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         defender = rival_holding(game, order.regent, self.owner, self.province, self.type)
         attacker = working_holding(game, order.regent, self.province, self.type)
-        levers = holding_levers(game, self.province, self.type)
-        others = [lever for lever in levers if lever.regent not in (order.regent, self.owner)]
+        sways = holding_sways(game, self.province, self.type)
+        others = [sway for sway in sways if sway.regent not in (order.regent, self.owner)]
         modifiers = [helping(attacker), hindering(game, defender)]
-        modifiers += influences(game, order, self, self.province, others)
+        modifiers += interventions(game, order, self, self.province, others)
         return Quote(game.terms(self).cost, dc(game.terms(self).target, modifiers))
 
 

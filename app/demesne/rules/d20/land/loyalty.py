@@ -5,20 +5,20 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
-from demesne.engine import Attempt, Figure, Game, Modifier, Number, Quote, Section
+from demesne.engine import Attempt, FigureTable, Game, Modifier, Number, Quote, Section
 from demesne.model import Holding, Order, Refusal
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import best_holding, land
 from demesne.rules.common.land.loyalty import shift_loyalty
-from demesne.rules.common.land.stances import holding_levers
+from demesne.rules.common.land.stances import holding_sways, interventions
 from demesne.rules.common.local import InOwnDomain
-from demesne.rules.d20.checks import dc, helping, influences
+from demesne.rules.d20.checks import dc, helping
 from demesne.rules.d20.slots import RealmAction
 
 SCALE = Number("Loyalty", 0, 20)
 
 
-class Loyalty(Figure, frozen=True):
+class Loyalty(FigureTable, frozen=True):
     agitators: tuple[str, ...]
     """The holding types that can agitate."""
     occupied: int
@@ -44,10 +44,10 @@ class Agitate(InOwnDomain, RealmAction, domain_actions.Agitate, frozen=True):
             raise Refusal(
                 f"{game.regent_name(order.regent)} has no holding that can agitate in {province.name}."
             )
-        levers = holding_levers(game, self.province, *figures.agitators)
-        levers = [one for one in levers if not base or one[:2] != (base.regent, base.type)]
+        sways = holding_sways(game, self.province, *figures.agitators)
+        sways = [one for one in sways if not base or one[:2] != (base.regent, base.type)]
         modifiers = [helping(base), Modifier("the province's level", -province.level)]
-        modifiers += influences(game, order, self, self.province, levers)
+        modifiers += interventions(game, order, self, self.province, sways)
         note = (
             f"Moves loyalty by {figures.agitation}, and 1 more for each {figures.margin_per_point} of margin."
         )

@@ -1,6 +1,6 @@
 """Creating, ruling and contesting provinces, and moving the capital."""
 
-from demesne.engine import Attempt, Game, Mark, Modifier, Ongoing, Quote
+from demesne.engine import ActiveEffect, Attempt, Game, Mark, Modifier, Quote
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common.land import domain_actions
@@ -14,10 +14,11 @@ from demesne.rules.common.land.holdings import (
     present_in,
     ruled_by,
 )
+from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
-from demesne.rules.d20.checks import dc, helping, influences
-from demesne.rules.d20.waiting import require_no_wait, start_wait
+from demesne.rules.d20.checks import dc, helping
+from demesne.rules.d20.waiting import start_wait
 
 
 class CreateProvince(Local, frozen=True):
@@ -67,8 +68,7 @@ class RuleProvince(InRuledLand, domain_actions.RuleProvince, frozen=True):
         if province.occupier not in (None, order.regent):
             raise Refusal(f"{province.name} is occupied.")
         level = self.next_level(game, province)
-        require_no_wait(game, "growth", self.province, order.regent)
-        check = dc(terms.target + level, influences(game, order, self, self.province))
+        check = dc(terms.target + level, interventions(game, order, self, self.province))
         return Quote(self.price(game, level), check, notes=(f"Raises it to level {level}.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -78,7 +78,7 @@ class RuleProvince(InRuledLand, domain_actions.RuleProvince, frozen=True):
         return f"It rises to level {level}."
 
 
-class ProvinceContest(Ongoing, frozen=True, kw_only=True):
+class ProvinceContest(ActiveEffect, frozen=True, kw_only=True):
     kind = "province_contest"
     name = "Contested province"
     public = True
@@ -91,6 +91,16 @@ class ProvinceContest(Ongoing, frozen=True, kw_only=True):
 
     def mark(self, game: Game) -> Mark:
         return Mark("sword-cross", (self.province,))
+
+    def concerns(self, game: Game) -> set[int]:
+        return {self.regent, game.world.provinces[self.province].ruler or self.regent}
+
+    def lapse(self, game: Game) -> str:
+        return (
+            ""
+            if self.regent in contesters(game, game.world.provinces[self.province])
+            else "its grounds are gone"
+        )
 
 
 class ContestProvince(Local, frozen=True):
@@ -116,7 +126,9 @@ class ContestProvince(Local, frozen=True):
         if order.regent in contesters(game, province):
             raise Refusal(f"{game.regent_name(order.regent)} contests {province.name} already.")
         modifiers = [helping(holding), Modifier("the province's level", -province.level)]
-        return Quote(terms.cost, dc(terms.target, modifiers + influences(game, order, self, self.province)))
+        return Quote(
+            terms.cost, dc(terms.target, modifiers + interventions(game, order, self, self.province))
+        )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         ProvinceContest(regent=attempt.regent, province=self.province).save(game)
@@ -191,14 +203,6 @@ def contesters(game: Game, province: Province) -> list[int]:
     if not contests or _defence(game, province):
         return []
     return [contest.regent for contest in contests if contest.regent != province.ruler]
-
-
-def end_lapsed_contests(game: Game, province: Province) -> None:
-    for contest in ProvinceContest.all(game, province=province.id):
-        if contest.regent not in contesters(game, province):
-            contest.end(game)
-            text = f"{game.regent_name(contest.regent)} no longer contests {province.name}."
-            game.log(text, province=province.id, public=True)
 
 
 def _defence(game: Game, province: Province) -> str:

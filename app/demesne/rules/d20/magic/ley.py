@@ -1,23 +1,24 @@
 """Ley lines between sources, their hook-ups and their upkeep."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Annotated
 
-from demesne.engine import Attempt, Game, Modifier, Ongoing, Quote, Ref
+from demesne.engine import Action, ActiveEffect, Attempt, Game, Modifier, Quote, Ref
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal, Regent, Route
+from demesne.model import Order, Province, Refusal, Route
 from demesne.rules.common.land.holdings import find_holding, holdings_in, working_holding
+from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import Local
 from demesne.rules.common.magic import ley_lines
 from demesne.rules.common.magic.ley_lines import LEY, ley_path, source_power
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, ToRef
-from demesne.rules.d20.checks import AgainstDC, dc, influences
+from demesne.rules.d20.checks import AgainstDC, dc
 
 
-class FadedLine(Ongoing, frozen=True, kw_only=True):
+class FadedLine(ActiveEffect, frozen=True, kw_only=True):
     kind = "faded_ley_line"
     name = "Faded ley line"
+    personal = True
 
     regent: RegentRef
     province: ProvinceRef
@@ -26,6 +27,10 @@ class FadedLine(Ongoing, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         ends = game.province_name(self.province), game.province_name(self.far_end)
         return f"The faded ley line from {ends[0]} to {ends[1]} is easier to reforge"
+
+    def modifiers(self, game: Game, order: Order, action: Action) -> Iterator[Modifier]:
+        if isinstance(action, ForgeLeyLine) and action.faded(game, order.regent)[:1] == [self]:
+            yield Modifier("reforging", game.terms(action).whole("reforging_bonus"))
 
 
 class ForgeLeyLine(AgainstDC, ley_lines.ForgeLeyLine, frozen=True):
@@ -38,9 +43,6 @@ class ForgeLeyLine(AgainstDC, ley_lines.ForgeLeyLine, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         quote = super().quote(game, order)
         working_holding(game, order.regent, self.end, "source")
-        if quote.check and self.faded(game, order.regent):
-            bonus = Modifier("reforging", game.terms(self).whole("reforging_bonus"))
-            return replace(quote, check=quote.check.plus(bonus))
         return quote
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -84,13 +86,13 @@ class HookUp(Local, frozen=True):
         modifiers = [Modifier("a hook-up", terms.whole("bonus"))]
         return Quote(
             terms.cost,
-            dc(terms.target, modifiers + influences(game, order, self, self.province, (), wizards)),
+            dc(terms.target, modifiers + interventions(game, order, self, self.province, (), wizards)),
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         end = game.world.routes[self.line].start
         hookup = Route(regent=attempt.regent, start=self.province, end=end, kind=LEY, secret=True)
-        set_traits(game, game.world.put(hookup), hookup=self.line)
+        game.set_traits(game.world.put(hookup), hookup=self.line)
         return f"It carries a source of level {source_power(game, attempt.regent, self.province)}."
 
     @classmethod
@@ -99,12 +101,10 @@ class HookUp(Local, frozen=True):
         return bool(has_source and _lines_near(game, regent, {"province": province.id}))
 
 
-def maintain_ley_lines(game: Game, regent: Regent) -> None:
-    for line in main_lines(game, regent.id):
-        if not ley_lines.feed_ley_line(game, line):
-            _collapse(game, line, "it has gone unfed")
-            until = game.turn + game.terms(ForgeLeyLine).whole("reforging_turns")
-            FadedLine(regent=regent.id, province=line.start, far_end=line.end, until=until).save(game)
+def fade(game: Game, line: Route) -> None:
+    ley_lines.collapse(game, line)
+    until = game.turn + game.terms(ForgeLeyLine).whole("reforging_turns")
+    FadedLine(regent=line.regent, province=line.start, far_end=line.end, until=until).save(game)
 
 
 def end_orphaned_lines(game: Game, province: Province) -> None:
@@ -115,11 +115,4 @@ def end_orphaned_lines(game: Game, province: Province) -> None:
             and line.id in routes
             and not find_holding(game, line.regent, province.id, "source")
         ):
-            _collapse(game, line, f"the source in {province.name} is gone")
-
-
-def _collapse(game: Game, line: Route, cause: str) -> None:
-    game.log(f"Ley line {game.route_ends(line)} collapses: {cause}.", regent=line.regent)
-    for other in ley_lines.ley_lines(game, line.regent):
-        if line.id in (other.id, other.traits.get("hookup")):
-            game.world.remove(other)
+            ley_lines.collapse(game, line, f"the source in {province.name} is gone")

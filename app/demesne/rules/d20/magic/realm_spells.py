@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Number, Ongoing, Quote, Ref
+from demesne.engine import Action, Attempt, Choice, Clause, Game, Number, Quote, Ref
 from demesne.engine.params import Args
 from demesne.engine.turn import rounds_left
 from demesne.model import Order, Refusal
@@ -14,7 +14,7 @@ from demesne.rules.common.magic import spells
 from demesne.rules.common.magic.ley_lines import source_power
 from demesne.rules.common.magic.spells import Spell
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef
+from demesne.rules.common.vocabulary import OtherRegent
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.slots import ROUNDS
 
@@ -34,45 +34,43 @@ def _own_sources(game: Game, regent: int, args: Args) -> list[int]:
 Sources = Annotated[tuple[int, ...], Ref("Sources in", "provinces", many=True, among=_own_sources)]
 
 
-class Loan(Ongoing, frozen=True, kw_only=True):
+class SourceLoan(Clause, frozen=True, kw_only=True):
     kind = "ley_link"
     name = "Ley link"
+    ended_by = "break_ley_link"
 
-    regent: RegentRef
-    borrower: Annotated[int, Ref("Lent to", "regents")]
     sources: Sources
     last_month: Annotated[int, Number("Last month", 0, 1_000_000)]
 
     def describe(self, game: Game) -> str:
         turn, round = divmod(self.last_month - 1, len(ROUNDS))
         return (
-            f"{game.regent_name(self.regent)} lends {game.regent_name(self.borrower)} the sources in "
+            f"{game.regent_name(self.regent)} lends {game.regent_name(self.partner)} the sources in "
             f"{listed(map(game.province_name, self.sources))} through round {round + 1} of turn {turn + 1}"
         )
 
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer in (self.regent, self.borrower)
-
 
 def end_expired_loans(game: Game) -> None:
-    for loan in Loan.all(game):
+    for loan in SourceLoan.all(game):
         if loan.last_month < month_of(game):
             loan.end(game)
 
 
 def _lent(game: Game, regent: int, month: int) -> set[int]:
-    return {id for loan in Loan.all(game, regent=regent) if loan.last_month >= month for id in loan.sources}
+    return {
+        id for loan in SourceLoan.all(game, regent=regent) if loan.last_month >= month for id in loan.sources
+    }
 
 
 def power_in(game: Game, regent: int, province: int, spell: Spell, round: int = 0) -> int:
     if spell.holding != "source":
         return spells.power_in(game, regent, province, spell)
     month = month_of(game, round)
-    loans = game.world.memo("ley links", [game.world.effects], lambda: Loan.all(game))
+    loans = game.world.memo("ley links", [game.world.effects], lambda: SourceLoan.all(game))
     borrowed = [
         source_power(game, loan.regent, province)
         for loan in loans
-        if loan.borrower == regent and province in loan.sources and loan.last_month >= month
+        if loan.partner == regent and province in loan.sources and loan.last_month >= month
     ]
     return max([source_power(game, regent, province, without=_lent(game, regent, month)), *borrowed])
 
@@ -107,13 +105,13 @@ class LeyLink(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         last = month_of(game, attempt.order.round) + game.terms(self).whole("months") - 1
-        loan = Loan(regent=attempt.regent, borrower=self.borrower, sources=self.sources, last_month=last)
-        game.log(f"{loan.save(game).describe(game)}.", regent=self.borrower)
+        loan = SourceLoan(regent=attempt.regent, partner=self.borrower, sources=self.sources, last_month=last)
+        loan.save(game)
         return "Lent."
 
 
 def _borrowers(game: Game, regent: int, args: Args) -> list[int]:
-    return sorted({loan.borrower for loan in Loan.all(game, regent=regent)})
+    return sorted({loan.partner for loan in SourceLoan.all(game, regent=regent)})
 
 
 class BreakLink(Action, frozen=True):
@@ -135,10 +133,9 @@ class BreakLink(Action, frozen=True):
         return Quote(game.terms(LeyLink).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        for loan in Loan.all(game, regent=attempt.regent):
-            if loan.borrower == self.borrower:
+        for loan in SourceLoan.all(game, regent=attempt.regent):
+            if loan.partner == self.borrower:
                 loan.end(game)
-        game.log(f"{game.regent_name(attempt.regent)} breaks the ley link.", regent=self.borrower)
         return "Broken."
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Attempt, Figure, Game, Quote, Section
+from demesne.engine import Attempt, FigureTable, Game, Quote, Section
 from demesne.engine.money import plain
 from demesne.model import Order, Unit
 from demesne.routes import StepCost
@@ -17,10 +17,9 @@ from demesne.rules.common.vocabulary import SEASONS
 from demesne.rules.common.war import levies, troops
 from demesne.rules.common.war.war_marches import March, in_wartime
 from demesne.rules.d20.checks import dc
-from demesne.rules.d20.court.decrees import require_leave_to_muster
 
 
-class Movement(Figure, frozen=True):
+class Movement(FigureTable, frozen=True):
     points_per_gold: Annotated[int, Meta(ge=1)]
     embarked_per_gold: Annotated[int, Meta(ge=1)]
     by_season: dict[str, Annotated[float, Meta(gt=0, le=100)]]
@@ -65,7 +64,6 @@ class Muster(troops.Muster, frozen=True, kw_only=True):
     kind = "court"
 
     def quote(self, game: Game, order: Order) -> Quote:
-        require_leave_to_muster(game, order.regent, self.province)
         return super().quote(game, order)
 
 

@@ -2,21 +2,15 @@
 
 from dataclasses import replace
 from math import ceil
-from typing import Annotated
 
-from demesne.engine import Attempt, Game, Quote, Ref, amounts, total
+from demesne.engine import Attempt, Game, Quote, amounts, total
 from demesne.engine.money import times
-from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Unit
-from demesne.rules.common.economy.trade import SEA, cargo_of
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.land.projects import Project, later_gold
-from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.common.war import embarking, ships
 from demesne.rules.common.war.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.war.troops import SHIPS
-from demesne.rules.d20.economy.trade import fleet_of, routes_of, stops_of, worth
 from demesne.rules.d20.land.building import Build, Supervised, site_factor
 from demesne.rules.d20.war.armies import MOVEMENT
 
@@ -91,40 +85,3 @@ class Embark(embarking.Embark, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         gold = ceil(len(self.berths(game, order.regent)) / game.figures[MOVEMENT].embarked_per_gold)
         return Quote(total(game.terms(self).cost, amounts(gold=gold)))
-
-
-def _sea_routes(game: Game, regent: int, args: Args) -> list[int]:
-    return [route.id for route in routes_of(game, regent) if route.kind == SEA]
-
-
-class AssignShips(ForShips, frozen=True):
-    id = "assign_ships"
-    name = "Assign Ships"
-    help = "Give ships in one of its ports to a sea trade route. They carry its profit until they sail away."
-    wordings = ("Assign ship|ships {ships} to [sea] [trade] route {route}",)
-    example = "Assign ship 4 to route 1"
-    icon = "ferry"
-
-    ships: OwnShips
-    route: Annotated[int, Ref("Route", "routes", among=_sea_routes)]
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        if self.route not in _sea_routes(game, order.regent, {}):
-            raise Refusal(f"{game.regent_name(order.regent)} has no share in such a sea trade route.")
-        route, joining = game.world.routes[self.route], own_ships(game, order.regent, self.ships)
-        stops = stops_of(game, route)
-        for ship in joining:
-            if ship.province not in [stop.province for stop in stops] or game.world.units.by(
-                "aboard", ship.id
-            ):
-                raise Refusal(f"Ship {ship.id} must lie empty in one of the route's ports.")
-        fleet = [*joining, *(ship for ship in fleet_of(game, route) if ship not in joining)]
-        value = in_gold(game, worth(game, stops))
-        return Quote(
-            game.terms(self).cost, notes=(f"Its ships will carry {cargo_of(game, fleet)} of {value}.",)
-        )
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for ship in own_ships(game, attempt.regent, self.ships):
-            set_traits(game, ship, route=self.route)
-        return "Assigned."

@@ -4,10 +4,16 @@ from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Attempt, Game, Quote, Ref, amounts
-from demesne.model import Order, Province, Refusal, Unit
+from demesne.model import Order, Province, Refusal, Route, Unit
 from demesne.rules.common.economy.income import tax_dice
-from demesne.rules.common.intrigue.knowledge import rival_holding
-from demesne.rules.common.land.holdings import RivalOwner, RivalType, contest, holding_wordings, land
+from demesne.rules.common.land.holdings import (
+    RivalOwner,
+    RivalType,
+    contest,
+    holding_wordings,
+    land,
+    rival_holding,
+)
 from demesne.rules.common.local import Local
 from demesne.rules.common.magic.spells import warded_against
 from demesne.rules.common.vocabulary import OwnTroops, ProvinceRef, in_gold
@@ -15,7 +21,7 @@ from demesne.rules.common.war.battle import Battle
 from demesne.rules.common.war.territory import drop_unheld, holder, in_the_field, troops_in
 from demesne.rules.common.war.troops import own_units
 from demesne.rules.d20.economy.accounts import as_taxed
-from demesne.rules.d20.economy.trade import passes, route_income, routes_through, shares
+from demesne.rules.d20.economy.trade import RULES, passes, routes_through, shares
 from demesne.rules.d20.war.wars import require_no_castle
 
 
@@ -65,7 +71,7 @@ class Raid(Local, frozen=True, kw_only=True):
             return Quote(game.terms(self).cost, notes=notes, odds=battle.odds(game))
         return Quote(game.terms(self).cost, notes=(self.prize(game), "Nobody defends it."))
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         if (battle := self.battle(game, order.regent)) is None:
             return ""
         won = battle.fight(game)
@@ -147,6 +153,14 @@ class RaidHolding(Raid, frozen=True, kw_only=True):
         return not province.castle and super().suits(game, regent, province)
 
 
+def _takings(game: Game, route: Route) -> Decimal:
+    return (
+        Decimal()
+        if RULES.problem(game, route)
+        else sum((paid.gold for paid in RULES.payments(game, route)), Decimal())
+    )
+
+
 class RaidRoute(Raid, frozen=True, kw_only=True):
     id = "raid_trade_route"
     name = "Raid Trade Route"
@@ -163,12 +177,12 @@ class RaidRoute(Raid, frozen=True, kw_only=True):
         return set(shares(route))
 
     def prize(self, game: Game) -> str:
-        gold = route_income(game, game.world.routes[self.route])[0] * game.terms(self).figures["share"]
+        gold = _takings(game, game.world.routes[self.route]) * game.terms(self).figures["share"]
         return f"Takes {in_gold(game, gold)}."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = game.world.routes[self.route]
-        gold = route_income(game, route)[0]
+        gold = _takings(game, route)
         losses = {
             owner: gold * share for owner, share in shares(route).items() if owner in game.world.regents
         }

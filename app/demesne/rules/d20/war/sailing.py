@@ -9,7 +9,19 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Attempt, Check, Figure, Flag, Game, Modifier, Named, Outcome, Quote, Ref, Section
+from demesne.engine import (
+    Attempt,
+    Check,
+    FigureTable,
+    Flag,
+    Game,
+    Modifier,
+    Named,
+    Outcome,
+    Quote,
+    Ref,
+    Section,
+)
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.routes import steps_from
@@ -30,7 +42,7 @@ class Weather(Named, frozen=True, kw_only=True):
     stormy: bool = False
 
 
-class Sailing(Figure, frozen=True):
+class Sailing(FigureTable, frozen=True):
     speed: dict[str, Rate]
     """The sea areas that each type of ship covers in a month of fair wind."""
     usual_speed: Rate
@@ -174,7 +186,7 @@ class MoveShips(ships.MoveShips, frozen=True):
             notes.append(f"The navigator gains speed on {voyage.navigation.describe_need()}.")
         return replace(quote, notes=(*quote.notes, *notes), odds=odds)
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         voyage = self.voyage(game, order, self.path or self.settle(game, order).path)
         weather = _weather(game, game.roll(D20, "weather"))
         navigated = bool(voyage.navigation and voyage.navigation.judge(game.roll(D20, "navigation")).success)
@@ -187,7 +199,11 @@ class MoveShips(ships.MoveShips, frozen=True):
                 for check in voyage.checks(ship, weather, sailed)
             )
         ]
-        game.log(f"The weather: {weather.name.lower()}{', well navigated' * navigated}.", regent=order.regent)
+        game.tell(
+            "weather",
+            f"The weather: {weather.name.lower()}{', well navigated' * navigated}.",
+            regent=order.regent,
+        )
         if sailed == voyage.path and not wrecks:
             return ""
         for ship in voyage.fleet:

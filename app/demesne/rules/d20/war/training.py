@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from demesne.engine import Attempt, Check, Choice, Game, Mark, Modifier, Number, Ongoing, Quote, Ref
+from demesne.engine import ActiveEffect, Attempt, Check, Choice, Game, Mark, Modifier, Number, Quote, Ref
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.dice import D20
@@ -25,7 +25,7 @@ _ABILITIES = {
 Lesson = Annotated[str, Choice("Improve", lambda _: {**_STATS, **_ABILITIES}, open=True)]
 
 
-class Training(Ongoing, frozen=True, kw_only=True):
+class Training(ActiveEffect, frozen=True, kw_only=True):
     kind = "training"
     name = "Training"
 
@@ -52,7 +52,11 @@ class Training(Ongoing, frozen=True, kw_only=True):
         cost = times(game.terms(ImproveUnit).cost, len(pupils))
         if not pupils or not game.can_pay(self.regent, cost):
             self.end(game)
-            game.log(f"{title} stops for want of {'funds' if pupils else 'troops'}.", regent=self.regent)
+            game.tell(
+                "training",
+                f"{title} stops for want of {'funds' if pupils else 'troops'}.",
+                regent=self.regent,
+            )
             return
         game.pay(self.regent, cost, title)
         check, roll = _check(game, pupils, self.lesson, self.months), game.roll(D20, "training")
@@ -63,7 +67,7 @@ class Training(Ongoing, frozen=True, kw_only=True):
             self.save(game, months=self.months + 1)
             result = "It goes on next month."
         details = [f"Rolled {roll}, needed {check.describe_need()}", f"Paid {game.money(cost)}"]
-        game.log(f"{title}: {result}", regent=self.regent, details=details)
+        game.tell("training", f"{title}: {result}", regent=self.regent, details=details)
 
 
 def continue_training(game: Game) -> None:

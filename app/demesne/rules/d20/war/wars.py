@@ -7,6 +7,7 @@ from demesne.model import Order, Province, Refusal
 from demesne.rules.common.land.holdings import ruled_by
 from demesne.rules.common.vocabulary import other_regents
 from demesne.rules.common.war import declarations, occupation, seizures
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.territory import castellan, troops_in
 from demesne.rules.d20.land.loyalty import LOYALTY
 
@@ -29,7 +30,7 @@ class DeclareWars(declarations.DeclareWar, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         notes = dict.fromkeys(note for one in self.each() for note in one.quote(game, order).notes)
-        if declarations.enemies(game, order.regent):
+        if enemies(game, order.regent):
             return Quote(game.terms(self).cost, notes=tuple(notes))
         if len(self.each()) < 2:
             raise Refusal("There is no war to extend: name at least two enemies.")

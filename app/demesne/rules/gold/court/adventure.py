@@ -1,27 +1,40 @@
 """Adventures for gold or a relic, which keep the adventurer away for months."""
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from demesne.engine import Action, Attempt, Dice, Figure, Flag, Game, Ongoing, Quote, Section, Text, amounts
+from msgspec.structs import replace
+
+from demesne.engine import (
+    Action,
+    ActiveEffect,
+    Attempt,
+    Dice,
+    FigureTable,
+    Flag,
+    Game,
+    Quote,
+    Section,
+    Text,
+    amounts,
+)
 from demesne.model import Order, Refusal
 from demesne.model.names import counted, fold
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import AnyLieutenant, actor, lose_lieutenant
 from demesne.rules.common.court.succession import Heir
 from demesne.rules.common.dice import D100
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import RegentRef
 
 RelicName = Annotated[str, Text("Relic")]
 
 
-class Result(Figure, frozen=True):
+class Result(FigureTable, frozen=True):
     gold: Decimal = Decimal()
     finds: Literal["nothing", "death", "clue", "cursed relic", "relic"] = "nothing"
 
 
-class Adventuring(Figure, frozen=True):
+class Adventuring(FigureTable, frozen=True):
     months: Dice
     clue_bonus: int
     """What each clue adds to later rolls for the same relic."""
@@ -32,7 +45,7 @@ class Adventuring(Figure, frozen=True):
 ADVENTURE = Section("adventure", "Adventure", Adventuring)
 
 
-class Quest(Ongoing, frozen=True, kw_only=True):
+class Quest(ActiveEffect, frozen=True, kw_only=True):
     kind = "quest"
     name = "Adventure"
 
@@ -50,7 +63,7 @@ class Quest(Ongoing, frozen=True, kw_only=True):
         return f"{self.hero(game)} seeks {self.relic or 'gold'} until the end of {month}"
 
 
-class Clue(Ongoing, frozen=True, kw_only=True):
+class Clue(ActiveEffect, frozen=True, kw_only=True):
     kind = "clue"
     name = "Clue"
 
@@ -61,7 +74,7 @@ class Clue(Ongoing, frozen=True, kw_only=True):
         return f"Has a clue to {self.relic}"
 
 
-class Relic(Ongoing, frozen=True, kw_only=True):
+class Relic(ActiveEffect, frozen=True, kw_only=True):
     """Its powers are the GM's to say. Its owner is not told of a curse."""
 
     kind = "relic"
@@ -73,6 +86,9 @@ class Relic(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"Holds {self.relic}{' (cursed)' if self.cursed else ''}"
+
+    def as_seen(self, game: Game, viewer: int | None) -> Self:
+        return replace(self, cursed=False)
 
 
 def quest_of(game: Game, regent: int, lieutenant: int | None) -> Quest | None:
@@ -96,13 +112,15 @@ def end_quests(game: Game, regent: int) -> None:
         game.receive(regent, gold, f"{hero}'s adventure")
         dice = f"{hero}'s adventure: rolled {roll}{f'{bonus:+} for clues' if bonus else ''} on d100"
         # For the GM alone, because the roll would give a curse away.
-        game.log(f"{dice}, finding {result.finds}." if quest.relic else f"{dice}.")
+        game.tell("adventure", f"{dice}, finding {result.finds}." if quest.relic else f"{dice}.")
         if result.finds == "death":
-            game.log(f"{hero} dies on an adventure.", regent=regent, public=True)
+            game.tell("death", f"{hero} dies on an adventure.", regent=regent, public=True, headline=True)
             _die(game, quest)
         else:
             prizes = [game.money(gold)] * bool(gold) + _finds(game, quest, result)
-            game.log(f"{hero} comes home with {' and '.join(prizes) or 'nothing'}.", regent=regent)
+            game.tell(
+                "adventure", f"{hero} comes home with {' and '.join(prizes) or 'nothing'}.", regent=regent
+            )
 
 
 def _finds(game: Game, quest: Quest, result: Result) -> list[str]:
@@ -125,10 +143,12 @@ def _die(game: Game, quest: Quest) -> None:
     question = f"{regent.name} has died and named no heir. What becomes of the domain?"
     options = ("A kinsman carries on in the same name", "It has no ruler")
     if Heir.all(game, regent=regent.id) or game.ask(question, options).value:
-        set_traits(game, regent, dead=True)
+        game.set_traits(regent, dead=True)
     else:
         game.world.update(regent, level=1, traits={**regent.traits, "spells": ""})
-        game.log(f"A kinsman succeeds {regent.name}.", regent=regent.id, public=True)
+        game.tell(
+            "succession", f"A kinsman succeeds {regent.name}.", regent=regent.id, public=True, headline=True
+        )
 
 
 class Adventure(Action, frozen=True):

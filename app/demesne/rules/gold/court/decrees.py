@@ -6,7 +6,7 @@ from typing import Annotated
 from demesne.engine import Action, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
 from demesne.engine.action import verdict
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal
+from demesne.model import Answer, Order, Refusal
 from demesne.rules.common.land.holdings import ruled_by, working_level
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.local import InRuledLand
@@ -55,10 +55,10 @@ class Decree(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         options = ("It takes effect", "It takes effect and raises gold", "It comes to nothing")
         question = f"{game.regent_name(attempt.regent)} decrees: {self.what}"
-        answer = game.ask(question, options, province=self.province)
-        if answer.value == 1:
-            raised = max(game.ask("How much gold does the decree raise?", proposed=1).value, 0)
-            game.receive(attempt.regent, amounts(gold=raised), "Raised by decree")
+        with game.ruling(question, self.province) as form:
+            answer = Answer(form.choose(options), form.note)
+            raised = form.number("How much gold does the decree raise?", 1) if answer.value == 1 else 0
+        game.receive(attempt.regent, amounts(gold=raised), "Raised by decree")
         if answer.value < 2 and self.province:
             settle_troubles(game, attempt.regent, self.province, "decree")
         return verdict(options, answer)

@@ -4,9 +4,22 @@ from decimal import Decimal
 from math import ceil
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Dice, Game, Modifier, Ongoing, Quote, Text, amounts, total
+from demesne.engine import (
+    Action,
+    ActiveEffect,
+    Amount,
+    Attempt,
+    Dice,
+    Game,
+    Modifier,
+    Quote,
+    Text,
+    amounts,
+    total,
+)
 from demesne.engine.wording import write_action
 from demesne.model import Order
+from demesne.rules.common.court.affairs import tell_gift
 from demesne.rules.common.land.holdings import present_in
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.refusals import require_other
@@ -19,7 +32,7 @@ _RESENTMENTS = ("corruption", "intrigue", "unrest")
 Gift = Annotated[Decimal, Amount("Gold", 1)]
 
 
-class Title(Ongoing, frozen=True, kw_only=True):
+class Title(ActiveEffect, frozen=True, kw_only=True):
     kind = "title"
     name = "Noble title"
     public = True
@@ -91,7 +104,7 @@ class Grant(Bounty, frozen=True):
     def give(self, game: Game, regent: int) -> str:
         giver = game.regent_name(regent)
         game.receive(self.recipient, amounts(gold=self.gold), f"Grant from {giver}")
-        game.log(f"Receives {in_gold(game, self.gold)} from {giver}.", regent=self.recipient)
+        tell_gift(game, regent, self.recipient, amounts(gold=self.gold))
         return "The gold is given."
 
 

@@ -1,18 +1,20 @@
 """Blood challenges, and the senate that turns them into an expense."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Amount, Attempt, Game, Ongoing, Quote, amounts, total
+from demesne.engine import Action, ActiveEffect, Amount, Attempt, Charge, Game, Quote, amounts, total
 from demesne.model import Order, Refusal
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import RegentRef, in_gold
 from demesne.rules.gold.checks import percent, refuse_backing
 
 
-class BloodChallenge(Ongoing, frozen=True, kw_only=True):
+class BloodChallenge(ActiveEffect, frozen=True, kw_only=True):
     kind = "blood_challenge"
     name = "Blood challenge"
+    personal = True
     public = True
 
     regent: RegentRef
@@ -25,7 +27,7 @@ class BloodChallenge(Ongoing, frozen=True, kw_only=True):
         return f"{game.regent_name(self.regent)}'s right to rule {state}"
 
 
-class Senate(Ongoing, frozen=True, kw_only=True):
+class Senate(ActiveEffect, frozen=True, kw_only=True):
     kind = "senate"
     name = "Senate"
 
@@ -34,6 +36,9 @@ class Senate(Ongoing, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"A senate sits, at {in_gold(game, self.upkeep)} a turn"
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        yield Charge(self.name, amounts(gold=self.upkeep))
 
     def grow_dearer(self, game: Game) -> str:
         dearer = self.save(game, upkeep=self.upkeep + game.terms(FormSenate).figures["upkeep_rise"])

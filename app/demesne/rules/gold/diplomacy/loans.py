@@ -1,29 +1,32 @@
 """Loans, repaid with simple interest when their term is up."""
 
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Annotated, ClassVar
+from functools import partial
+from typing import Annotated, ClassVar, Literal
 
 from demesne.engine import (
     Action,
     Amount,
     Attempt,
+    Charge,
+    Clause,
+    Due,
     Estimate,
     Flag,
     Game,
     Number,
-    Ongoing,
     Quote,
     Ref,
     amounts,
     total,
 )
 from demesne.engine.money import plain
-from demesne.model import Order, Refusal
+from demesne.model import Amounts, Order, Refusal
 from demesne.model.names import counted
-from demesne.rules.common.diplomacy.consent import Joint, Party
+from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.traits import set_traits
-from demesne.rules.common.vocabulary import OtherRegent, RegentRef, in_gold, other_regents
+from demesne.rules.common.vocabulary import OtherRegent, in_gold, other_regents
 
 MONTHS_A_YEAR = 12
 
@@ -34,63 +37,72 @@ def _lender_name(game: Game, lender: int | None) -> str:
     return game.regent_name(lender) if lender else "the moneylenders"
 
 
-class Loan(Ongoing, frozen=True, kw_only=True):
+class Loan(Clause, frozen=True, kw_only=True):
+    """The regent owes it to the partner or, with none, to the moneylenders."""
+
     kind = "loan"
     name = "Loan"
+    called = ("Debt",)
+    personal = False
+    survives_war = True
 
-    regent: RegentRef
-    lender: Lender = None
+    partner: Lender = None  # type: ignore[assignment]
     owed: Annotated[Decimal, Amount("Owed")]
     due: Annotated[int, Number("Due in turn", 1, 1_000_000)]
     overdue: Annotated[bool, Flag("Overdue")] = False
 
+    @property
+    def parties(self) -> tuple[int, ...]:
+        return (self.regent, self.partner) if self.partner else (self.regent,)
+
     def describe(self, game: Game) -> str:
         when = "overdue" if self.overdue else f"due in {game.ruleset.calendar(self.due)}"
-        debtor, lender = game.regent_name(self.regent), _lender_name(game, self.lender)
+        debtor, lender = game.regent_name(self.regent), _lender_name(game, self.partner)
         return f"{debtor} owes {lender} {in_gold(game, self.owed)}, {when}"
 
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer is not None and viewer in (self.regent, self.lender)
+    def binds(self, regent: int) -> bool:
+        return regent == self.regent
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        if self.due <= game.turn and not self.overdue:
+            source = f"Loan repaid to {_lender_name(game, self.partner)}"
+            yield Charge(source, amounts(gold=self.owed), Due.DEBTS, partial(self._fall_due, game, source))
 
     def close(self, game: Game) -> None:
         """Hand over what the debtor has paid."""
         self.end(game)
-        if self.lender:
-            debtor = game.regent_name(self.regent)
-            game.receive(self.lender, amounts(gold=self.owed), f"Loan repaid by {debtor}")
-            game.log(f"{debtor} repays {in_gold(game, self.owed)}.", regent=self.lender)
+        debtor, lender = game.regent_name(self.regent), _lender_name(game, self.partner)
+        if self.partner:
+            game.receive(self.partner, amounts(gold=self.owed), f"Loan repaid by {debtor}")
+        text = f"{debtor} repays {in_gold(game, self.owed)} to {lender}."
+        game.tell("loan_repaid", text, regent=self.regent, concerns=self.parties, about=[self.row()])
 
+    def default(self, game: Game) -> None:
+        self.save(game, overdue=True)
+        debtor = game.world.regents[self.regent]
+        game.set_traits(debtor, defaulted=True)
+        text = f"{debtor.name} defaults on a loan from {_lender_name(game, self.partner)}."
+        game.tell("default", text, regent=self.regent, concerns=self.parties, public=True, headline=True)
 
-def settle_loans(game: Game, regent: int) -> None:
-    for loan in Loan.all(game, regent=regent):
-        if loan.overdue or loan.due > game.turn:
-            continue
-        owed, lender = amounts(gold=loan.owed), _lender_name(game, loan.lender)
-        if game.can_pay(regent, owed):
-            game.pay(regent, owed, f"Loan repaid to {lender}")
-            game.log(f"Repays {game.money(owed)} to {lender}.", regent=regent)
-            loan.close(game)
+    def _fall_due(self, game: Game, source: str) -> None:
+        if game.can_pay(self.regent, owed := amounts(gold=self.owed)):
+            game.pay(self.regent, owed, source)
+            self.close(game)
         else:
-            _default(game, loan)
+            self.default(game)
 
 
-def _default(game: Game, loan: Loan) -> None:
-    loan.save(game, overdue=True)
-    debtor = game.world.regents[loan.regent]
-    set_traits(game, debtor, defaulted=True)
-    text = f"{debtor.name} defaults on a loan from {_lender_name(game, loan.lender)}."
-    game.log(text, regent=loan.regent, public=True)
-
-
-def expected_repayments(game: Game, regent: int) -> Estimate:
-    due = (loan.owed for loan in Loan.all(game, regent=regent) if loan.due <= game.turn and not loan.overdue)
-    return Estimate("Loans falling due", "gold", -sum(due, Decimal()))
+def expected_repayments(game: Game, regent: int) -> Iterator[Estimate]:
+    for loan in Loan.binding(game, regent):
+        if loan.partner == regent and loan.due <= game.turn and not loan.overdue:
+            yield Estimate(f"Loan repaid by {game.regent_name(loan.regent)}", "gold", loan.owed)
 
 
 class Finance(Joint, frozen=True, kw_only=True):
     clauses = ("at {interest} percent|% [interest]", "for {months} months|month|turns|turn")
     group = "Treasury"
     on = "regent"
+    makes = Loan.kind
 
     gold: Annotated[Decimal, Amount("Gold", 1, 10_000)]
     interest: Annotated[Decimal | None, Amount("Interest (% a year)", 0, 500)] = None
@@ -104,11 +116,14 @@ class Finance(Joint, frozen=True, kw_only=True):
         rate = usual.figures["interest"] if self.interest is None else self.interest
         months = self.months or max(usual.whole("months"), 1)
         owed = round(self.gold * (1 + max(rate, Decimal()) / 100 * months / MONTHS_A_YEAR), 2)
-        return Loan(regent=debtor, lender=lender, owed=owed, due=game.turn + months)
+        return Loan(regent=debtor, partner=lender, owed=owed, due=game.turn + months)
 
     def terms(self, game: Game, loan: Loan) -> str:
         term = counted(loan.due - game.turn, "month")
         return f"{in_gold(game, self.gold)}, repaid as {plain(loan.owed)} after {term}"
+
+    def offered_loan(self, game: Game, debtor: int, lender: int | None) -> str:
+        return f"a loan to {game.regent_name(debtor)} of {self.terms(game, self.loan(game, debtor, lender))}"
 
     def warning(self, game: Game, debtor: int) -> tuple[str, ...]:
         defaulted = game.world.regents[debtor].traits.get("defaulted")
@@ -118,7 +133,7 @@ class Finance(Joint, frozen=True, kw_only=True):
 class Lend(Finance, frozen=True, kw_only=True):
     id = "lend"
     name = "Lend"
-    help = "Lend gold, by default for a year at 10%. At a higher rate the borrower must agree."
+    help = "Lend gold, by default for a year at 10%. The borrower must accept it."
     wordings = ("Lend|Loan {gold} gold|GB to|at {borrower}", "Lend|Loan {borrower} {gold} gold|GB")
     example = "Lend 10 gold to Bensien, at 10%, for 12 months"
     icon = "bank-transfer-out"
@@ -127,12 +142,17 @@ class Lend(Finance, frozen=True, kw_only=True):
     borrower: OtherRegent
 
     def parties(self, game: Game, order: Order) -> list[Party]:
-        return [] if self.is_usual(game) else [Party(self.borrower, self.id)]
+        """The GM is not asked about a loan on the usual terms, nor anyone about one without interest."""
+        owed = self.loan(game, self.borrower, order.regent).owed
+        if owed <= self.gold or (self.is_usual(game) and not game.world.regents[self.borrower].player):
+            return []
+        return [Party(self.borrower, self.id, price=amounts(gold=owed))]
 
-    def setback(self, game: Game, order: Order) -> str:
-        if declined := super().setback(game, order):
-            game.receive(order.regent, amounts(gold=self.gold), "Loan declined")
-        return declined
+    def stake(self, game: Game) -> Amounts:
+        return amounts(gold=self.gold)
+
+    def offered_terms(self, game: Game, regent: int) -> str:
+        return self.offered_loan(game, self.borrower, regent)
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.borrower)
@@ -147,7 +167,6 @@ class Lend(Finance, frozen=True, kw_only=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         loan, lender = self.loan(game, self.borrower, attempt.regent), game.regent_name(attempt.regent)
         game.receive(self.borrower, amounts(gold=self.gold), f"Loan from {lender}")
-        game.log(f"{lender} lends {self.terms(game, loan)}.", regent=self.borrower)
         return f"{loan.save(game).describe(game)}."
 
 
@@ -165,7 +184,12 @@ class Borrow(Finance, frozen=True, kw_only=True):
         if self.lender is None:
             return []
         mood = " ".join(self.warning(game, order.regent))
-        return [Party(self.lender, self.id, price=amounts(gold=self.gold), mood=mood)]
+        gold, is_usual = amounts(gold=self.gold), self.interest is None and self.months is None
+        unstated: Literal["nothing", "everything"] = "nothing" if is_usual else "everything"
+        return [Party(self.lender, self.id, price=gold, must_state=unstated, pays_now=gold, mood=mood)]
+
+    def offered_terms(self, game: Game, regent: int) -> str:
+        return self.offered_loan(game, regent, self.lender)
 
     def quote(self, game: Game, order: Order) -> Quote:
         if self.lender is not None:
@@ -175,11 +199,9 @@ class Borrow(Finance, frozen=True, kw_only=True):
         notes = (f"{terms}.", *ruling, *self.warning(game, order.regent))
         return self.pending(game, order, Quote(game.terms(self).cost, notes=notes))
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         if self.lender is not None:
-            if not game.can_pay(self.lender, amounts(gold=self.gold)):
-                return f"{game.regent_name(self.lender)} does not lend it."
-            return super().setback(game, order)
+            return super().before_roll(game, order)
         terms = self.terms(game, self.loan(game, order.regent, None))
         question = f"{game.regent_name(order.regent)} asks the moneylenders for {terms}."
         proposed = 0 if self.is_sound(game, order.regent) else 1
@@ -190,7 +212,6 @@ class Borrow(Finance, frozen=True, kw_only=True):
         debtor, lender = game.regent_name(attempt.regent), _lender_name(game, self.lender)
         if self.lender:
             game.pay(self.lender, gold, f"Loan to {debtor}")
-            game.log(f"Lends {debtor} {self.terms(game, loan)}.", regent=self.lender)
         game.receive(attempt.regent, gold, f"Loan from {lender}")
         return f"{loan.save(game).describe(game)}."
 
@@ -215,7 +236,7 @@ class Repay(Action, frozen=True):
     lender: Lender = None
 
     def loans(self, game: Game, regent: int) -> list[Loan]:
-        if loans := [loan for loan in Loan.all(game, regent=regent) if loan.lender == self.lender]:
+        if loans := [loan for loan in Loan.all(game, regent=regent) if loan.partner == self.lender]:
             return loans
         raise Refusal(f"{game.regent_name(regent)} owes {_lender_name(game, self.lender)} nothing.")
 
@@ -244,5 +265,5 @@ class Default(Repay, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for loan in self.loans(game, attempt.regent):
             if not loan.overdue:
-                _default(game, loan)
+                loan.default(game)
         return "Nothing will be paid."

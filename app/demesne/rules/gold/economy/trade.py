@@ -1,38 +1,38 @@
 """Trade routes between two guilds: their way, what stops them, and who gets the gold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import pairwise
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Amount, Estimate, Figure, Game, Ongoing, Ref, RouteState, Section, amounts
-from demesne.model import Regent, Route
+from demesne.engine import ActiveEffect, Amount, FigureTable, Game, Ref, Section
+from demesne.model import Route
 from demesne.routes import adjacency
+from demesne.rules.common.economy.trade import TRADE_INCOME, Payment, Stop, TradeRules
 from demesne.rules.common.land.holdings import find_holding, holdings_in, working_level
 from demesne.rules.common.land.roads import between, road_between
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 from demesne.rules.gold.land.holdings import holding_name
 from demesne.rules.gold.land.random_events import EVENTS, Trouble
-from demesne.rules.gold.land.structures import Palace
-from demesne.rules.gold.land.works import PRICES
+from demesne.rules.gold.land.structures import PRICES, Palace
 from demesne.rules.gold.war.wars import besieged
 
 RouteRef = Annotated[int, Ref("Route", "routes")]
 
 
-class Trade(Figure, frozen=True):
+class Trade(FigureTable, frozen=True):
     highest_tax: Decimal
     """The most that one decree can take for each domain in the route."""
     free_turns: Annotated[int, Meta(ge=0)]
     """How long after a route is stopped it can be sent another way for nothing."""
 
 
-TRADE = Section("trade", "Trade routes", Trade)
+TRADE = Section("trade", TRADE_INCOME, Trade)
 
 
-class Charter(Ongoing, frozen=True, kw_only=True):
+class Charter(ActiveEffect, frozen=True, kw_only=True):
     """The terms of a route, filed under the province where it starts."""
 
     kind = "charter"
@@ -49,8 +49,11 @@ class Charter(Ongoing, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         return f"Route {game.route_name(self.route)}, to {game.regent_name(self.partner)}'s guild"
 
+    def concerns(self, game: Game) -> set[int]:
+        return set()
 
-class Edict(Ongoing, frozen=True, kw_only=True):
+
+class Edict(ActiveEffect, frozen=True, kw_only=True):
     """A decree on a route that passes through a province."""
 
     public = True
@@ -58,6 +61,9 @@ class Edict(Ongoing, frozen=True, kw_only=True):
     regent: RegentRef
     province: ProvinceRef
     route: RouteRef
+
+    def concerns(self, game: Game) -> set[int]:
+        return {self.regent, *RULES.owners(game, game.world.routes[self.route])}
 
 
 class Tariff(Edict, frozen=True, kw_only=True):
@@ -80,15 +86,11 @@ class Suppression(Edict, frozen=True, kw_only=True):
         return f"{ruler} suppresses route {game.route_name(self.route)} in {place}"
 
 
-class Payment(NamedTuple):
-    regent: int
-    source: str
-    gold: Decimal
-
-
 def likely_partner(game: Game, regent: int, end: int) -> int:
-    """The regent themselves if they have a guild at the far end, or else whoever has the largest."""
-    guilds = holdings_in(game, end, "guild")
+    """The regent themselves if they have a guild at the far end, or else whoever has the largest open one."""
+    guilds = [
+        guild for guild in holdings_in(game, end, "guild") if guild.regent == regent or not guild.secret
+    ]
     return max(guilds, key=lambda guild: (guild.regent == regent, guild.level)).regent if guilds else regent
 
 
@@ -116,15 +118,6 @@ def guild_routes(game: Game, regent: int, province: int) -> list[int]:
     found = [route.id for route in routes.by("start", province) if route.regent == regent]
     found += [route.id for route in routes.by("end", province) if charter_of(game, route).partner == regent]
     return sorted(found)
-
-
-def routes_of(game: Game, regent: int) -> list[Route]:
-    """Those that the regent opened or is the partner in."""
-    ids = {route.id for route in game.world.routes.by("regent", regent)}
-    for holding in game.world.holdings.by("regent", regent):
-        if holding.type == "guild":
-            ids.update(guild_routes(game, regent, holding.province))
-    return [game.world.routes[id] for id in sorted(ids)]
 
 
 def cannot_suppress(game: Game, regent: int, province: int, route: Route) -> str:
@@ -166,9 +159,7 @@ def _problems(game: Game, route: Route, charter: Charter) -> Iterator[str]:
             yield f"{game.regent_name(regent)} has no guild in {game.province_name(province)}."
         elif guild.contested or besieged(game, guild):
             yield f"{holding_name(game, guild)} is {'contested' if guild.contested else 'besieged'}."
-        elif (
-            guild.known_level is not None and route.id in guild_routes(game, regent, province)[guild.level :]
-        ):
+        elif game.knows(guild, "level") and route.id in guild_routes(game, regent, province)[guild.level :]:
             yield f"{holding_name(game, guild)} has more routes than levels."
     if not charter.path:
         yield f"No road runs {between(game, route.start, route.end)}."
@@ -178,20 +169,11 @@ def _problems(game: Game, route: Route, charter: Charter) -> Iterator[str]:
     yield from filter(None, (blockage(game, route, charter, province) for province in charter.path))
 
 
-def problem_of(game: Game, route: Route, charter: Charter) -> str:
-    return next(_problems(game, route, charter), "")
-
-
-def trace_route(game: Game, route: Route) -> RouteState:
-    charter = charter_of(game, route)
-    return RouteState(charter.path or (route.start, route.end), problem_of(game, route, charter))
-
-
 def payments(game: Game, route: Route, charter: Charter) -> list[Payment]:
     """What a running route pays in a turn. The partners share its gold and its taxes evenly."""
     ends, owners = ((route.regent, route.start), (charter.partner, route.end)), parties(route, charter)
     left = Decimal(sum(working_level(game, *end, "guild") for end in ends)) / 2
-    paid = [Payment(owner, "Trade routes", left / len(owners)) for owner in owners]
+    paid = [Payment(owner, TRADE_INCOME, left / len(owners)) for owner in owners]
     for tariff in (
         t for province in dict.fromkeys(charter.path) for t in tariffs_in(game, province, route.id)
     ):
@@ -205,53 +187,34 @@ def payments(game: Game, route: Route, charter: Charter) -> list[Payment]:
     return [payment for payment in paid if payment.gold]
 
 
-def earnings(game: Game, route: Route, charter: Charter, regent: int) -> Decimal:
-    return sum((paid.gold for paid in payments(game, route, charter) if paid.regent == regent), Decimal())
+class CharteredTrade(TradeRules):
+    def stops(self, game: Game, route: Route) -> list[Stop]:
+        return [Stop(route.regent, route.start), Stop(charter_of(game, route).partner, route.end)]
+
+    def path(self, game: Game, route: Route) -> tuple[int, ...]:
+        return charter_of(game, route).path
+
+    def problem(self, game: Game, route: Route) -> str:
+        return next(_problems(game, route, charter_of(game, route)), "")
+
+    def payments(self, game: Game, route: Route) -> list[Payment]:
+        return payments(game, route, charter_of(game, route))
+
+    def taxed_by(self, game: Game, regent: int) -> Iterable[Route]:
+        return (game.world.routes[tariff.route] for tariff in Tariff.all(game, regent=regent))
 
 
-def review(game: Game, route: Route) -> tuple[Charter, str]:
-    """File the charter, noting since when the route has been stopped; and say what stops it."""
-    charter = charter_of(game, route)
-    problem = problem_of(game, route, charter)
-    if charter.path:
-        charter = charter.save(game, stopped=(charter.stopped or game.turn) if problem else 0)
-    return charter, problem
-
-
-def collect_trade(game: Game) -> None:
-    for route in game.world.routes:
-        charter, problem = review(game, route)
-        name = f"route {game.route_ends(route)}"
-        paid = [] if problem else payments(game, route, charter)
-        for regent, source, gold in paid:
-            game.receive(regent, amounts(gold=gold), f"{source}, {name}")
-        for regent in dict.fromkeys((*parties(route, charter), *(payment.regent for payment in paid))):
-            own = [payment for payment in paid if payment.regent == regent]
-            game.log(
-                f"Trade {name} brings {in_gold(game, sum(p.gold for p in own))}. {problem}".strip(),
-                regent=regent,
-                province=route.start,
-                details=[f"{in_gold(game, p.gold)}: {p.source}" for p in own] if len(own) > 1 else (),
-            )
+RULES = CharteredTrade()
 
 
 def review_routes(game: Game) -> None:
-    """A decree lapses when its route no longer comes that way."""
-    charters = {route.id: review(game, route)[0] for route in game.world.routes}
+    """File each charter, with since when its route is stopped. A decree lapses if that goes elsewhere."""
+    for route in game.world.routes:
+        if (charter := charter_of(game, route)).path:
+            charter.save(game, stopped=(charter.stopped or game.turn) if RULES.problem(game, route) else 0)
     for filed in Charter.all(game):
-        if filed.route not in charters or charters[filed.route].id != filed.id:
+        if charter_of(game, game.world.routes[filed.route]).id != filed.id:
             filed.end(game)
     for edict in Edict.all(game):
-        if edict.route not in charters or edict.province not in charters[edict.route].path:
+        if edict.province not in RULES.path(game, game.world.routes[edict.route]):
             edict.end(game)
-
-
-def expected_trade(game: Game, regent: Regent) -> list[Estimate]:
-    taxed = (game.world.routes.get(tariff.route) for tariff in Tariff.all(game, regent=regent.id))
-    sums: dict[str, Decimal] = {}
-    for route in {route.id: route for route in (*routes_of(game, regent.id), *filter(None, taxed))}.values():
-        charter = charter_of(game, route)
-        for payee, source, gold in () if problem_of(game, route, charter) else payments(game, route, charter):
-            if payee == regent.id:
-                sums[source] = sums.get(source, Decimal()) + gold
-    return [Estimate(source, "gold", gold) for source, gold in sums.items()]

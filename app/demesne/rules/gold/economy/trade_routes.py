@@ -6,30 +6,31 @@ from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
-from demesne.engine import Action, Attempt, Game, Quote, Ref, Spot
+from demesne.engine import Action, Attempt, Game, Offer, Quote, Ref, Spot
 from demesne.engine.money import times
 from demesne.engine.params import Args
-from demesne.model import Order, Province, Refusal, Route
-from demesne.model.names import counted, listed
+from demesne.model import Order, Refusal, Route
+from demesne.model.names import counted
 from demesne.routes import cheapest_path
-from demesne.rules.common.diplomacy.consent import Joint, Party
-from demesne.rules.common.land.holdings import find_holding, holdings_in, land, working_holding
+from demesne.rules.common.diplomacy.clauses import TradePact
+from demesne.rules.common.diplomacy.offers import Joint, Party
+from demesne.rules.common.economy import trade_routes
+from demesne.rules.common.economy.trade_routes import guilders_at_end, known_guilds, laws_on_the_way
+from demesne.rules.common.land.holdings import working_holding
 from demesne.rules.common.land.paths import describe_path, path_cost, through
 from demesne.rules.common.land.roads import by_road, missing_road, road_between
-from demesne.rules.common.local import Local
-from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints, in_gold
-from demesne.rules.common.war.declarations import enemies
+from demesne.rules.common.vocabulary import PathRef, Waypoints, in_gold
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.gold.economy.trade import (
+    RULES,
     TRADE,
     Charter,
     blockage,
     charter_of,
-    earnings,
     guild_routes,
     likely_partner,
     parties,
-    problem_of,
-    routes_of,
+    payments,
     tariffs_in,
 )
 from demesne.rules.gold.land.holdings import holding_name
@@ -39,12 +40,8 @@ from demesne.rules.gold.land.works import BuildRoad
 _TAXED_STEP = 100_000
 
 
-def _guilds_at_end(game: Game, regent: int, args: Args) -> list[int]:
-    return [guild.regent for guild in holdings_in(game, args.get("end", 0), "guild")]
-
-
 def _own_routes(game: Game, regent: int, args: Args) -> list[int]:
-    return [route.id for route in routes_of(game, regent)]
+    return [route.id for route in RULES.routes_of(game, regent)]
 
 
 OwnRoute = Annotated[int, Ref("Route", "routes", among=_own_routes)]
@@ -59,36 +56,25 @@ def own_route(game: Game, regent: int, id: int) -> tuple[Route, Charter]:
 
 
 def _prospects(game: Game, regent: int, route: Route, charter: Charter) -> tuple[str, ...]:
-    gold = earnings(game, route, charter, regent)
-    notes = [
+    gold = sum(paid.gold for paid in payments(game, route, charter) if paid.regent == regent)
+    earned = f"Earns {game.regent_name(regent)} {in_gold(game, gold)} a turn."
+    return (
         describe_path(game, charter.path),
-        f"Earns {game.regent_name(regent)} {in_gold(game, gold)} a turn.",
-    ]
-    laws = [
-        f"{game.regent_name(law.regent)} in {game.province_name(province)}"
-        for province in charter.path
-        for law in holdings_in(game, province, "law")
-        if law.regent not in parties(route, charter) and law.level and not (law.secret or law.contested)
-    ]
-    return (*notes, f"It can be taxed by {listed(laws)}.") if laws else tuple(notes)
+        earned,
+        *laws_on_the_way(game, parties(route, charter), charter.path),
+    )
 
 
-class OpenTradeRoute(Joint, Local, frozen=True):
-    id = "trade_route"
-    name = "Trade Route"
+class OpenTradeRoute(Joint, trade_routes.OpenTradeRoute, frozen=True):
     help = (
         "Link your guild by road to another, yours or a willing partner's. A guild carries a route a level."
     )
     wordings = ("[Create|Open] [a] trade route from {start} to {end}",)
     clauses = ("with {partner}", "via|through {via}")
-    example = "Trade route from Alder to Cedar"
-    group = "Trade"
-    icon = "swap-horizontal-bold"
     asks = ("Trade",)
+    is_mutual = True
 
-    start: FromRef
-    end: ToRef
-    partner: Annotated[int | None, Ref("With the guild of", "regents", among=_guilds_at_end)] = None
+    partner: Annotated[int | None, Ref("With the guild of", "regents", among=guilders_at_end)] = None
     via: Waypoints = ()
 
     def plan(self, game: Game, regent: int) -> tuple[Route, Charter]:
@@ -99,28 +85,36 @@ class OpenTradeRoute(Joint, Local, frozen=True):
 
     def parties(self, game: Game, order: Order) -> list[Party]:
         partner = self.partner or likely_partner(game, order.regent, self.end)
-        return [Party(partner, self.id, partner not in enemies(game, order.regent), game.terms(self).cost)]
+        return [
+            Party(
+                partner, self.id, partner not in enemies(game, order.regent), pays_now=game.terms(self).cost
+            )
+        ]
 
     def has_agreed(self, game: Game, order: Order, party: Party) -> bool:
-        """Ordering the same route from the other end is consent too."""
-        return super().has_agreed(game, order, party) or any(
+        """A trade agreement is consent, and so is ordering the same route from the other end."""
+        mirrored = (
             (other.action, other.args.get("start"), other.args.get("end")) == (self.id, self.end, self.start)
             and other.args.get("partner", order.regent) == order.regent
             for other in game.world.orders.by("regent", party.regent)
         )
+        return (
+            super().has_agreed(game, order, party)
+            or any(mirrored)
+            or bool(TradePact.between(game, order.regent, party.regent))
+        )
 
-    def setback(self, game: Game, order: Order) -> str:
-        partner = self.parties(game, order)[0]
-        if partner.regent != order.regent and not game.can_pay(partner.regent, partner.price):
-            return f"{game.regent_name(partner.regent)} cannot pay their share."
-        return super().setback(game, order)
+    def is_reply_to(self, game: Game, offer: Offer) -> bool:
+        return (offer.order.args["start"], offer.order.args["end"]) == (self.end, self.start)
+
+    def as_offered(self, game: Game, order: Order) -> Self:
+        return replace(self, partner=self.plan(game, order.regent)[1].partner)
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if land(game, self.start) == land(game, self.end):
-            raise Refusal("Choose two different provinces.")
+        self.ends(game)
         route, charter = self.plan(game, order.regent)
-        if not holdings_in(game, self.end, "guild"):
-            raise Refusal(f"There is no guild in {game.province_name(self.end)} to trade with.")
+        if charter.partner not in {guild.regent for guild in known_guilds(game, order.regent, self.end)}:
+            raise Refusal(f"There is no such guild in {game.province_name(self.end)} to trade with.")
         _require_room(game, (order.regent, self.start), (charter.partner, self.end))
         if not charter.path:
             legs = pairwise((self.start, *self.via, self.end))
@@ -141,10 +135,6 @@ class OpenTradeRoute(Joint, Local, frozen=True):
 
     def is_public(self, game: Game, order: Order) -> bool:
         return True
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return find_holding(game, regent, province.id, "guild") is not None
 
 
 def _require_room(game: Game, *ends: tuple[int, int]) -> None:
@@ -179,7 +169,7 @@ class Reroute(Action, frozen=True):
             return False
         charter = charter_of(game, route)
         in_time = game.turn <= (charter.stopped or game.turn) + game.figures[TRADE].free_turns
-        return in_time and bool(problem_of(game, route, charter))
+        return in_time and bool(RULES.problem(game, route))
 
     def way(self, game: Game, route: Route, charter: Charter, on_roads: bool) -> tuple[int, ...]:
         def step(start: int, end: int) -> float | None:
@@ -228,11 +218,11 @@ class Reroute(Action, frozen=True):
         if spot is None:
             yield {}
         elif spot.across is None:
-            for route in routes_of(game, regent):
+            for route in RULES.routes_of(game, regent):
                 charter = charter_of(game, route)
                 if spot.province in charter.path[1:-1]:
                     yield {"route": route.id, "avoid": [spot.province]}
-                elif spot.province in (route.start, route.end) and problem_of(game, route, charter):
+                elif spot.province in (route.start, route.end) and RULES.problem(game, route):
                     yield {"route": route.id}
 
 

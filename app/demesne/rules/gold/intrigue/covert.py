@@ -6,14 +6,15 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Action, Attempt, Dice, Figure, Game, Ongoing, Quote, Section, Text, amounts, total
+from demesne.engine import Action, ActiveEffect, Dice, FigureTable, Game, Quote, Section, amounts, total
 from demesne.model import Order, Refusal
+from demesne.rules.common.intrigue.spying import leave_trail
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.gold.checks import percent, refuse_backing
 
 
-class Spying(Figure, frozen=True):
+class Spying(FigureTable, frozen=True):
     province: Decimal
     capital: Decimal
     watch_turns: Annotated[int, Meta(ge=0)]
@@ -26,7 +27,7 @@ class Spying(Figure, frozen=True):
 SPYING = Section("spying", "Espionage", Spying)
 
 
-class Watch(Ongoing, frozen=True, kw_only=True):
+class Watch(ActiveEffect, frozen=True, kw_only=True):
     kind = "watch"
     name = "Counter-espionage"
 
@@ -37,24 +38,14 @@ class Watch(Ongoing, frozen=True, kw_only=True):
         return f"Watches for spies in {game.province_name(self.province)}"
 
 
-class Trail(Ongoing, frozen=True, kw_only=True):
-    kind = "trail"
-    name = "Trail of an operation"
-
-    regent: RegentRef
-    province: ProvinceRef
-    deed: Annotated[str, Text("Operation")]
-    turn: int = 0
-
-    def describe(self, game: Game) -> str:
-        when, where = game.ruleset.calendar(self.turn), game.province_name(self.province)
-        return f"{game.regent_name(self.regent)}'s agents were in {where} in {when}: {self.deed}"
-
-
 def seat_of(game: Game, regent: int) -> int:
     """The capital or, for a regent without one, the place of their largest holding or province."""
     world = game.world
-    places = [(holding.level, holding.province) for holding in world.holdings.by("regent", regent)]
+    places = [
+        (holding.level, holding.province)
+        for holding in world.holdings.by("regent", regent)
+        if not holding.secret
+    ]
     places += [(province.level, province.id) for province in world.provinces.by("ruler", regent)]
     if seat := world.regents[regent].capital or (max(places)[1] if places else None):
         return seat
@@ -80,19 +71,14 @@ class Covert(Action, frozen=True):
         price = figures.capital * capitals + figures.province * (len(places) - capitals)
         return Quote(total(game.terms(self).cost, amounts(gold=price)), percent(game, self))
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         """Where another regent keeps watch, the agents are caught. Anywhere, they leave a trail."""
-        foiled, until = "", game.turn + game.figures[SPYING].trail_turns
+        foiled = ""
         for place in dict.fromkeys(self.places(game, order.regent)):
-            trail = Trail(
-                regent=order.regent, province=place, deed=self.name.lower(), turn=game.turn, until=until
+            trail = leave_trail(
+                game, order.regent, place, self.name.lower(), game.figures[SPYING].trail_turns
             )
-            trail.save(game)
             for watcher in {watch.regent for watch in Watch.all(game, province=place)} - {order.regent}:
-                game.log(f"Spies are caught. {trail.describe(game)}.", regent=watcher, province=place)
+                trail.expose(game, watcher)
                 foiled = f"The agents are caught in {game.province_name(place)}."
         return foiled
-
-
-def report(game: Game, attempt: Attempt, text: str, findings: Sequence[str], province: int | None) -> None:
-    game.log(text, regent=attempt.regent, province=province, details=findings or ["Nothing"])

@@ -3,21 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar
 
-from demesne.engine import HOLDING_TYPES, Attempt, Choice, Game, Ongoing, Quote, Ref, Text
+from demesne.engine import Attempt, Choice, Game, Quote, Ref, Text
+from demesne.engine.knowledge import learn
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
-from demesne.rules.common.diplomacy.consent import Consent
-from demesne.rules.common.diplomacy.vassalage import Tribute
-from demesne.rules.common.intrigue.knowledge import learn_holding
-from demesne.rules.common.land.holdings import concerned, holdings_in, others_concerned
-from demesne.rules.common.refusals import require_other, require_text
-from demesne.rules.common.ties import named_by
+from demesne.rules.common.intrigue.findings import of_dealings, of_units
+from demesne.rules.common.intrigue.spying import Victim, follow_trails, survey, victim_in
+from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, other_regents, spellings
-from demesne.rules.common.war.marching import Passage
-from demesne.rules.gold.diplomacy.loans import Loan
-from demesne.rules.gold.intrigue.covert import SPYING, Covert, Trail, Watch, report, seat_of
+from demesne.rules.gold.intrigue.covert import SPYING, Covert, Watch, seat_of
 from demesne.rules.gold.intrigue.moles import uncover_moles
-from demesne.rules.gold.intrigue.surveys import Survey
 from demesne.rules.gold.land.random_events import EVENTS, start_event
 from demesne.rules.gold.war.wars import MoveTroops
 
@@ -25,14 +20,9 @@ Provinces = Annotated[tuple[int, ...], Ref("Provinces", "provinces", many=True)]
 
 
 def _findings(game: Game, regent: int, province: int) -> Iterator[str]:
-    for holding in holdings_in(game, province):
-        if holding.regent != regent:
-            kind = Choice.rows("", HOLDING_TYPES).write(game, holding.type)
-            yield f"{game.regent_name(holding.regent)}'s {kind} is level {holding.level}"
-    for unit in game.world.units.by("province", province):
-        if unit.regent != regent:
-            state = f"at {unit.strength}%{', unpaid' if unit.unpaid else ''}"
-            yield f"{game.regent_name(unit.regent)}'s unit {game.title('units', unit.id)}, {state}"
+    yield from of_units(
+        game, (unit for unit in game.world.units.by("province", province) if unit.regent != regent)
+    )
     for march in game.world.orders.by("action", MoveTroops.id):
         if march.regent != regent and march.status != "void" and province in march.args.get("path", ()):
             units, goal = counted(len(march.args["units"]), "unit"), game.province_name(march.args["to"])
@@ -55,14 +45,8 @@ class Spy(Covert, frozen=True):
         return self.provinces
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        regent = attempt.regent
         for province in dict.fromkeys(self.provinces):
-            if not Survey.all(game, regent=regent, province=province):
-                Survey(regent=regent, province=province).save(game)
-            for holding in holdings_in(game, province):
-                learn_holding(game, regent, holding)
-            text = f"Spies report from {game.province_name(province)}."
-            report(game, attempt, text, list(_findings(game, regent, province)), province)
+            survey(game, attempt.regent, province, _findings(game, attempt.regent, province))
         return "The spies come back."
 
 
@@ -77,7 +61,7 @@ class Counterspy(Spy, frozen=True):
     example = "Counterspy in Alder and Birch"
     icon = "shield-search"
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         return ""
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -100,10 +84,7 @@ class Trace(Spy, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for province in dict.fromkeys(self.provinces):
-            trails = [
-                t.describe(game) for t in Trail.all(game, province=province) if t.regent != attempt.regent
-            ]
-            report(game, attempt, f"Trails found in {game.province_name(province)}.", trails, province)
+            follow_trails(game, attempt.regent, province)
         return "The inquiry is complete."
 
 
@@ -128,15 +109,13 @@ class RevealDealings(Covert, frozen=True):
         return [seat_of(game, self.target)]
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        wanted = {self.target, self.other or self.target}
-        kinds: tuple[type[Ongoing], ...] = (Passage, Consent, Tribute, Loan)
-        findings = [
-            deal.describe(game)
-            for kind in kinds
-            for deal in kind.all(game)
-            if wanted <= named_by(deal, "regents")
-        ]
-        report(game, attempt, f"The dealings of {game.regent_name(self.target)}.", findings, None)
+        learn(
+            game,
+            attempt.regent,
+            "The dealings of",
+            of_dealings(game, self.target, self.other),
+            about=self.target,
+        )
         return "The papers are copied."
 
 
@@ -154,25 +133,22 @@ class Incite(Covert, frozen=True):
 
     province: ProvinceRef
     event: Annotated[str, Choice("Event", _plots)]
-    victim: Annotated[int | None, Ref("Against", "regents", among=others_concerned)] = None
+    victim: Victim = None
 
-    def target(self, game: Game) -> int:
-        victim = self.victim or game.world.provinces[self.province].ruler
-        if victim is None or victim not in concerned(game, self.province):
-            raise Refusal(
-                f"Choose a regent who rules or has a holding in {game.province_name(self.province)}."
-            )
-        return victim
+    def target(self, game: Game, regent: int) -> int:
+        if victim := victim_in(game, regent, self.province, self.victim):
+            return victim
+        raise Refusal(f"Choose a regent who rules or has a holding in {game.province_name(self.province)}.")
 
     def places(self, game: Game, regent: int) -> Sequence[int]:
         return [self.province]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        require_other(order, self.target(game))
+        self.target(game, order.regent)
         return super().quote(game, order)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        start_event(game, self.target(game), self.province, self.event)
+        start_event(game, self.target(game, attempt.regent), self.province, self.event)
         return "The plot is set going."
 
 

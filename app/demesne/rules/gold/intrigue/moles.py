@@ -4,21 +4,22 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
-from demesne.engine import Attempt, Game, Number, Ongoing, Quote, Ref, amounts
-from demesne.engine.wording import write_order
+from demesne.engine import ActiveEffect, Attempt, Game, Number, Quote, Ref, amounts
+from demesne.engine.knowledge import learn
 from demesne.model import Order, Refusal
 from demesne.rules.common.court import lieutenants
 from demesne.rules.common.court.lieutenants import OwnLieutenant, lieutenant_of, lose_lieutenant
+from demesne.rules.common.intrigue.findings import of_orders, of_treasury
+from demesne.rules.common.intrigue.spying import Informant
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.tally import given_before
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 from demesne.rules.gold.checks import foreign_bids, percent
 from demesne.rules.gold.court.adventure import quest_of
 from demesne.rules.gold.intrigue.covert import SPYING, Covert, seat_of
 
 
-class Disguise(Ongoing, frozen=True, kw_only=True):
+class Disguise(ActiveEffect, frozen=True, kw_only=True):
     kind = "disguise"
     name = "Disguise"
 
@@ -30,7 +31,7 @@ class Disguise(Ongoing, frozen=True, kw_only=True):
         return f"{game.title('characters', self.spy)} has a disguise ready"
 
 
-class Mole(Ongoing, frozen=True, kw_only=True):
+class Mole(Informant, frozen=True, kw_only=True):
     """The spy stays on the rolls of their own court, so that nobody notices them gone."""
 
     kind = "mole"
@@ -46,6 +47,11 @@ class Mole(Ongoing, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         spy, cover = (game.title("characters", id) for id in (self.spy, self.cover))
         return f"{spy} serves {game.regent_name(self.host(game))} under the name of {cover}"
+
+    def report(self, game: Game) -> None:
+        host = self.host(game)
+        found = [*of_treasury(game, host), *of_orders(game, game.world.orders.by("regent", host))]
+        learn(game, self.regent, f"{game.title('characters', self.spy)} reports on", found, about=host)
 
 
 def absence(game: Game, regent: int, lieutenant: int) -> str:
@@ -69,16 +75,13 @@ def work_moles(game: Game) -> None:
             disguise.end(game)
             taken.add(posts[0])
             mole = Mole(regent=disguise.regent, spy=disguise.spy, cover=posts[0]).save(game)
-            game.log(f"{mole.describe(game)}.", regent=disguise.regent)
+            game.tell("mole", f"{mole.describe(game)}.", regent=disguise.regent)
         else:
             disguise.save(game, applies_to=None)
             spy, hirer = game.title("characters", disguise.spy), game.regent_name(disguise.applies_to)
-            game.log(f"{spy} finds no post open at {hirer}'s court.", regent=disguise.regent)
+            game.tell("mole", f"{spy} finds no post open at {hirer}'s court.", regent=disguise.regent)
     for mole in Mole.all(game):
-        host = game.world.regents[mole.host(game)]
-        news = [write_order(game, order) for order in game.world.orders.by("regent", host.id)]
-        text = f"{game.title('characters', mole.spy)} reports: {host.name} has {game.money(host.treasury)}."
-        game.log(text, regent=mole.regent, details=news)
+        mole.report(game)
 
 
 def uncover_moles(game: Game, regent: int, searched: Collection[int]) -> None:
@@ -87,7 +90,14 @@ def uncover_moles(game: Game, regent: int, searched: Collection[int]) -> None:
             continue
         spy, cover = game.world.characters[mole.spy], game.world.characters[mole.cover]
         text = f"{cover.name} is unmasked as {game.regent_name(mole.regent)}'s {spy.name}, and is seized."
-        game.log(text, regent=regent, seen_by=[mole.regent])
+        game.tell(
+            "spies_caught",
+            text,
+            regent=regent,
+            concerns=[regent, mole.regent],
+            headline=True,
+            about=[spy, cover, mole.row()],
+        )
         lose_lieutenant(game, spy)
         lose_lieutenant(game, cover)
 
@@ -124,7 +134,7 @@ class HireLieutenant(lieutenants.HireLieutenant, frozen=True, kw_only=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         recruit = self.enlist(game, attempt.regent)
-        set_traits(game, recruit, hired_in=game.turn)
+        game.set_traits(recruit, hired_in=game.turn)
         return f"{recruit.name} enters service."
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from demesne.engine import Attempt, Choice, Game, Ref, Spot, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal, Unit
-from demesne.rules.common.intrigue.knowledge import rival_holding
-from demesne.rules.common.land.holdings import RivalOwner, RivalType, holding_wordings, land
+from demesne.rules.common.land.buildings import Building
+from demesne.rules.common.land.holdings import RivalOwner, RivalType, holding_wordings, land, rival_holding
 from demesne.rules.common.land.projects import Project
 from demesne.rules.common.land.roads import between
 from demesne.rules.common.local import Local
@@ -16,7 +16,7 @@ from demesne.rules.common.war.territory import troops_in
 from demesne.rules.common.war.troops import lose_unit
 from demesne.rules.gold.intrigue.covert import SPYING, Covert
 from demesne.rules.gold.land.holdings import holding_name, lower_holding
-from demesne.rules.gold.land.structures import Building, break_crossing
+from demesne.rules.gold.land.structures import break_crossing
 from demesne.rules.gold.war.wars import are_scouts, is_busy
 
 
@@ -65,8 +65,13 @@ class SabotageHolding(ByScouts, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         holding = self.require_target(game, attempt.regent)
         fate = lower_holding(game, holding)
-        game.log(
-            f"Sabotage: {holding_name(game, holding)} {fate}.", regent=self.owner, province=self.province
+        game.tell(
+            "sabotage",
+            f"Sabotage: {holding_name(game, holding)} {fate}.",
+            regent=self.owner,
+            province=self.province,
+            about=[holding],
+            headline=True,
         )
         return f"It {fate}."
 
@@ -91,7 +96,14 @@ class SabotageCrossing(ByScouts, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         news = break_crossing(game, self.province, self.across, self.what)
-        game.log(f"Sabotage. {news}", province=self.province, public=True)
+        game.tell(
+            "sabotage",
+            f"Sabotage. {news}",
+            province=self.province,
+            public=True,
+            concerns=[game.world.provinces[id].ruler for id in (self.province, self.across)],
+            headline=True,
+        )
         return "It is destroyed."
 
     @classmethod
@@ -128,7 +140,7 @@ class SabotageWorks(ByScouts, frozen=True):
 
     def require_target(self, game: Game, regent: int) -> Project | Building:
         for works in _works(game, self.province):
-            if works.regent == self.owner != regent:
+            if works.regent == self.owner != regent and works.known_to(game, regent):
                 return works
         place = game.province_name(self.province)
         raise Refusal(f"{game.regent_name(self.owner)} has no works in {place} to sabotage.")
@@ -137,7 +149,15 @@ class SabotageWorks(ByScouts, frozen=True):
         works = self.require_target(game, attempt.regent)
         works.end(game)
         text = f"{works.subject(game) if isinstance(works, Project) else works.describe(game)} is destroyed."
-        game.log(f"Sabotage. {text}", regent=self.owner, province=self.province, public=True)
+        game.tell(
+            "sabotage",
+            f"Sabotage. {text}",
+            regent=self.owner,
+            province=self.province,
+            public=True,
+            about=[works.row()],
+            headline=True,
+        )
         return text
 
 
@@ -160,7 +180,13 @@ class Raid(ByScouts, frozen=True):
         plunder = amounts(gold=game.roll(game.figures[SPYING].plunder, "plunder"))
         taken = game.pay(ruler, plunder, f"Raiders in {place}")
         game.receive(attempt.regent, taken, f"Raid on {place}")
-        game.log(f"Raiders take {game.money(taken)} in {place}.", regent=ruler, province=self.province)
+        game.tell(
+            "raid",
+            f"Raiders take {game.money(taken)} in {place}.",
+            regent=ruler,
+            province=self.province,
+            headline=True,
+        )
         return f"They bring back {game.money(taken)}."
 
     def fail(self, game: Game, attempt: Attempt) -> str:
@@ -170,5 +196,11 @@ class Raid(ByScouts, frozen=True):
         caught = _scouts(game, attempt.regent, self.province)[0]
         lose_unit(game, caught)
         raider, place = game.regent_name(attempt.regent), game.province_name(self.province)
-        game.log(f"{raider}'s raiders are cut down in {place}.", regent=ruler, province=self.province)
+        game.tell(
+            "raid",
+            f"{raider}'s raiders are cut down in {place}.",
+            regent=ruler,
+            province=self.province,
+            headline=True,
+        )
         return f"Unit {caught.id} is cut down."

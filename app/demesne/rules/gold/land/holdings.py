@@ -4,9 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Action, Attempt, Figure, Game, Modifier, Quote, Section, amounts, total
+from demesne.engine import Action, Attempt, FigureTable, Game, Modifier, Quote, Section, amounts, total
 from demesne.model import Holding, Order, Province, Refusal
-from demesne.rules.common.intrigue.knowledge import rival_holding
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import (
     concerned,
@@ -16,16 +15,16 @@ from demesne.rules.common.land.holdings import (
     holding_of,
     is_occupied,
     mark_contested,
+    rival_holding,
     working_level,
 )
 from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
 from demesne.rules.common.war.territory import troops_in
-from demesne.rules.gold.checks import STEP, percent, sway
-from demesne.rules.gold.intrigue.surveys import knows_levels
+from demesne.rules.gold.checks import STEP, knows_levels, percent, sway
 from demesne.rules.gold.war.militia import Militia
 
 
-class Limits(Figure, frozen=True):
+class Limits(FigureTable, frozen=True):
     levels_per_type: Annotated[int, Meta(ge=0, le=99)]
     """What the holdings of one type can total in a province."""
 
@@ -103,7 +102,7 @@ class RuleHolding(domain_actions.RuleHolding, frozen=True):
         others = concerned(game, self.province) - {attempt.regent}
         if others and not (holding.contested or holding.secret):
             text = f"{holding_name(game, holding)} is now level {holding.level + 1}."
-            game.log(text, province=self.province, seen_by=others)
+            game.tell("holding_grown", text, province=self.province, seen_by=tuple(sorted(others)))
         return super().apply(game, attempt)
 
     def is_public(self, game: Game, order: Order) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import Attempt, Game, Mark, Modifier, Number, Ongoing, Quote, amounts, total
+from demesne.engine import ActiveEffect, Attempt, Game, Mark, Modifier, Number, Quote, amounts, total
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.court.transfers import transfer_province
@@ -13,8 +13,7 @@ from demesne.rules.common.local import InOwnDomain, Local
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.common.war.territory import castellan, lift_occupation, troops_in
-from demesne.rules.gold.checks import STEP, percent, sway
-from demesne.rules.gold.intrigue.surveys import knows_levels
+from demesne.rules.gold.checks import STEP, knows_levels, percent, sway
 from demesne.rules.gold.land.random_events import settle_troubles
 
 
@@ -35,7 +34,7 @@ class Agitate(InOwnDomain, domain_actions.Agitate, frozen=True):
         return True
 
 
-class Claim(Ongoing, frozen=True, kw_only=True):
+class Claim(ActiveEffect, frozen=True, kw_only=True):
     """A peaceful contest for a province. It is judged at the month's end, when all troops have moved."""
 
     kind = "claim"
@@ -52,6 +51,9 @@ class Claim(Ongoing, frozen=True, kw_only=True):
 
     def mark(self, game: Game) -> Mark:
         return Mark("flag-variant", (self.province,))
+
+    def concerns(self, game: Game) -> set[int]:
+        return {self.regent, game.world.provinces[self.province].ruler or self.regent}
 
 
 def _obstacle(game: Game, regent: int, province: Province) -> str:
@@ -128,7 +130,17 @@ def judge_claims(game: Game, regent: int) -> None:
         if obstacle := _obstacle(game, regent, province):
             claim.end(game)
             text = f"{game.regent_name(regent)}'s contest for {province.name} fails."
-            game.log(text, regent=regent, province=province.id, details=[obstacle], public=True)
+            game.tell(
+                "claim_ended",
+                text,
+                regent=regent,
+                province=province.id,
+                secrets=(obstacle,),
+                public=True,
+                concerns=claim.concerns(game),
+                about=[claim.row()],
+                headline=True,
+            )
         elif claim.wins >= game.terms(ContestProvince).whole("wins_needed"):
             _hand_over(game, province, regent)
 
@@ -140,4 +152,4 @@ def _hand_over(game: Game, province: Province, regent: int) -> None:
         lift_occupation(game, province)
     transfer_province(game, game.world.provinces[province.id], regent)
     text = f"{province.name} passes to {game.regent_name(regent)}."
-    game.log(text, regent=regent, province=province.id, public=True)
+    game.tell("province_gained", text, regent=regent, province=province.id, public=True, headline=True)

@@ -1,14 +1,18 @@
 """The d100 events, which do their harm at the end of each month in which they are ignored."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from demesne.engine import Attempt, Choice, Dice, Flag, Game, Named, Quote, Section, amounts
-from demesne.model import Order, Refusal, Regent
+from demesne.engine import Attempt, Charge, Choice, Dice, Due, Flag, Game, Named, Quote, Section, amounts
+from demesne.model import UNKNOWN, Order, Refusal, Regent
 from demesne.model.names import listed
 from demesne.rules.common.court.lieutenants import lose_lieutenant
 from demesne.rules.common.dice import D100, NO_DICE, Percent, happens, pick
+from demesne.rules.common.economy.trade import routes_at
 from demesne.rules.common.land import troubles
 from demesne.rules.common.land.holdings import concerned, working_level
 from demesne.rules.common.land.projects import Project
@@ -28,7 +32,7 @@ _MEANS = {
 }
 
 
-class Event(Named, frozen=True, kw_only=True):
+class RandomEvent(Named, frozen=True, kw_only=True):
     first_roll: int
     last_roll: int
     text: str
@@ -49,7 +53,7 @@ class Event(Named, frozen=True, kw_only=True):
     """The months after which it blows over; 0 for never."""
 
 
-EVENTS = Section("events", "Events", dict[str, Event])
+EVENTS = Section("events", "Events", dict[str, RandomEvent])
 
 
 class Trouble(troubles.Trouble, frozen=True, kw_only=True):
@@ -64,9 +68,33 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return bool(self.halts) or viewer == self.regent
 
+    def as_seen(self, game: Game, viewer: int | None) -> Self:
+        """A strike is plain to see, but not whose it is: it may have fallen on a secret guild."""
+        return self if viewer == self.regent else replace(self, regent=UNKNOWN, ignored=False, heeded=0)
 
-def halted(game: Game, province: int, what: Literal["building", "trade"]) -> bool:
-    return any(trouble.halts == what for trouble in Trouble.all(game, province=province))
+    def stops_work(self, game: Game) -> str:
+        is_struck = self.halts == "building"
+        return (
+            f"A labour dispute halts all building in {game.province_name(self.province)}."
+            if is_struck
+            else ""
+        )
+
+    def lapse(self, game: Game) -> str:
+        return "" if self.regent in concerned(game, self.province) else "nothing there is left to trouble"
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        if (event := game.figures[EVENTS].get(self.event)) and self.heeded < game.turn:
+            yield Charge(
+                self.title(game), amounts(gold=event.gold.mean), Due.HARM, partial(self._suffer, game, event)
+            )
+
+    def _suffer(self, game: Game, event: RandomEvent) -> None:
+        if harms := _harms(game, self.save(game, ignored=True), event):
+            text = f"{self.title(game)} is ignored and {listed(harms)}."
+            game.tell("trouble_harm", text, regent=self.regent, province=self.province, headline=True)
+        if happens(game, event.spreads, "spread", self.province):
+            _spread(game, self)
 
 
 def roll_event(game: Game, regent: Regent) -> None:
@@ -81,12 +109,19 @@ def start_event(game: Game, regent: int, province: int, key: str, cause: str = "
     event, causes = game.figures[EVENTS][key], [cause] if cause else []
     if event.nature == "challenge":
         text = f"{event.name} to {game.regent_name(regent)}. {event.text}"
-        game.log(text, regent=regent, details=[*causes, challenge(game, regent)], public=True)
+        game.tell(
+            "challenge",
+            text,
+            regent=regent,
+            details=[*causes, challenge(game, regent)],
+            public=True,
+            headline=True,
+        )
     elif event.nature == "windfall":
         gain = amounts(gold=game.roll(event.gold, "windfall"))
         game.receive(regent, gain, event.name)
         text = f"{event.name} in {game.province_name(province)}. {event.text} It brings {game.money(gain)}."
-        game.log(text, regent=regent, province=province, details=causes)
+        game.tell("windfall", text, regent=regent, province=province, details=causes)
     elif not find_trouble(game, regent, province, key):
         trouble = Trouble(
             regent=regent,
@@ -100,7 +135,17 @@ def start_event(game: Game, regent: int, province: int, key: str, cause: str = "
         advice = f"Answer it by {listed(means, 'or')}"
         details = [*causes, advice] if event.answers else causes
         text = f"{trouble.describe(game)}. {event.text}"
-        game.log(text, regent=regent, province=province, details=details, public=bool(trouble.halts))
+        game.tell(
+            trouble.kind,
+            text,
+            regent=regent,
+            province=province,
+            details=details,
+            headline=True,
+            about=[trouble.row()],
+        )
+        if trouble.halts:
+            game.tell("strike", f"{trouble.describe(game)}.", province=province, public=True)
         if happens(game, event.breaks_road, "flood"):
             _wash_out(game, province)
 
@@ -108,7 +153,7 @@ def start_event(game: Game, regent: int, province: int, key: str, cause: str = "
 def _struck_work(game: Game, province: int) -> str:
     """Those who are at work there strike; if both or neither are, the dice choose."""
     building = bool(Project.all(game, province=province))
-    trade = any(game.world.routes.by(end, province) for end in ("start", "end"))
+    trade = bool(routes_at(game, province))
     if building != trade:
         return "building" if building else "trade"
     return pick(game, ("building", "trade"), "strikers")
@@ -124,23 +169,10 @@ def _wash_out(game: Game, province: int) -> None:
             frail.append((other, "road"))
     if frail:
         text = break_crossing(game, province, *pick(game, frail, "flooded way"))
-        game.log(text, province=province, public=True)
+        game.tell("flood", text, province=province, public=True)
 
 
-def suffer_troubles(game: Game, regent: int) -> None:
-    for trouble in Trouble.all(game, regent=regent):
-        event = game.figures[EVENTS].get(trouble.event)
-        if regent not in concerned(game, trouble.province):
-            trouble.end(game)
-        elif event and trouble.heeded < game.turn:
-            if harms := _harms(game, trouble.save(game, ignored=True), event):
-                text = f"{trouble.title(game)} is ignored and {listed(harms)}."
-                game.log(text, regent=regent, province=trouble.province)
-            if happens(game, event.spreads, "spread", trouble.province):
-                _spread(game, trouble)
-
-
-def _harms(game: Game, trouble: Trouble, event: Event) -> list[str]:
+def _harms(game: Game, trouble: Trouble, event: RandomEvent) -> list[str]:
     due = amounts(gold=game.roll(event.gold, "harm", trouble.province))
     harms = trouble.harm(game, due, event.loyalty)
     if event.stops_trade or trouble.halts:
@@ -172,7 +204,7 @@ def settle_troubles(game: Game, regent: int, province: int, means: Means) -> Non
         event = game.figures[EVENTS].get(trouble.event)
         if event and means in event.answers:
             trouble.settle(game, event.reward_loyalty)
-            game.log(f"{trouble.title(game)} is settled.", regent=regent, province=province)
+            game.tell("trouble_ended", f"{trouble.title(game)} is settled.", regent=regent, province=province)
 
 
 class AnswerEvent(troubles.AnswerEvent, frozen=True):
@@ -209,7 +241,7 @@ class AnswerEvent(troubles.AnswerEvent, frozen=True):
             notes=() if self.fitting(game, order.regent) else ("The GM must approve this answer.",),
         )
 
-    def setback(self, game: Game, order: Order) -> str:
+    def before_roll(self, game: Game, order: Order) -> str:
         if self.fitting(game, order.regent):
             return ""
         title, name = self.trouble(game, order.regent).title(game), game.regent_name(order.regent)

@@ -1,36 +1,33 @@
 """Finished buildings, and the loss of roads and bridges."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from decimal import Decimal
 
-from demesne.engine import Game, Mark, Ongoing, Text
+from demesne.engine import ActiveEffect, Charge, Dice, FigureTable, Game, Section, amounts
+from demesne.rules.common.land import buildings
 from demesne.rules.common.land.roads import between
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, ToRef
+from demesne.rules.common.vocabulary import ProvinceRef, ToRef
 
 
-class Building(Ongoing, frozen=True, kw_only=True):
-    kind = "building"
-    name = "Building"
-    public = True
-
-    regent: RegentRef
-    province: ProvinceRef
-    title: Annotated[str, Text("What")]
-
-    def describe(self, game: Game) -> str:
-        return f"{self.title[:1].upper()}{self.title[1:]} in {game.province_name(self.province)}"
+class Prices(FigureTable, frozen=True):
+    wood_bridge: Dice
+    stone_bridge: Dice
+    large_river_factor: Dice
+    palace: Dice
+    palace_upkeep: Decimal
+    palace_trade: Decimal
+    """What a palace adds to each of its owner's trade routes in the province."""
 
 
-class Palace(Building, frozen=True, kw_only=True):
-    kind = "palace"
-    name = "Palace"
-
-    title: Annotated[str, Text("What")] = "palace"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("town-hall", (self.province,))
+PRICES = Section("works", "Bridges and palaces", Prices)
 
 
-class StoneBridge(Ongoing, frozen=True, kw_only=True):
+class Palace(buildings.Palace, frozen=True, kw_only=True):
+    def charges(self, game: Game) -> Iterator[Charge]:
+        yield Charge("Palaces", amounts(gold=game.figures[PRICES].palace_upkeep))
+
+
+class StoneBridge(ActiveEffect, frozen=True, kw_only=True):
     """Any bridge without this record is of wood."""
 
     kind = "stone_bridge"

@@ -1,6 +1,6 @@
 """Buildings, palaces, roads, bridges and walls, all paid for by instalments."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace as amend
 from decimal import Decimal
 from math import ceil, prod
@@ -13,11 +13,9 @@ from demesne.engine import (
     Attempt,
     Choice,
     Dice,
-    Figure,
     Game,
     Number,
     Quote,
-    Section,
     Spot,
     Text,
     amounts,
@@ -25,46 +23,23 @@ from demesne.engine import (
 from demesne.engine.money import times, total
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import fold
-from demesne.rules.common.land import fortify, roads
+from demesne.rules.common.land import buildings, fortify, roads
+from demesne.rules.common.land.buildings import PalaceWorks
 from demesne.rules.common.land.holdings import present_in
 from demesne.rules.common.land.projects import Project, later_gold
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold
 from demesne.rules.gold.checks import percent, sway
-from demesne.rules.gold.land.random_events import halted, settle_troubles
-from demesne.rules.gold.land.structures import Building, Palace, StoneBridge
+from demesne.rules.gold.land.random_events import Trouble, settle_troubles
+from demesne.rules.gold.land.structures import PRICES, Palace, StoneBridge
 
 _OTHER_ACTIONS = {"castle", "fort", "fortress", "fortification", "road", "bridge"}
 
 
-class Prices(Figure, frozen=True):
-    wood_bridge: Dice
-    stone_bridge: Dice
-    large_river_factor: Dice
-    palace: Dice
-    palace_upkeep: Decimal
-    palace_trade: Decimal
-    """What a palace adds to each of its owner's trade routes in the province."""
-
-
-PRICES = Section("works", "Bridges and palaces", Prices)
-
-
-def strike_at(game: Game, sites: Iterable[int]) -> str:
-    """Why no work can be done on these sites, if none can."""
-    struck = next((site for site in sites if halted(game, site, "building")), None)
-    return f"A labour dispute halts all building in {game.province_name(struck)}." if struck else ""
-
-
-def continue_works(game: Game, regent: int) -> None:
-    for project in Project.all(game, regent=regent):
-        news = strike_at(game, project.mark(game).provinces) or project.work(game)
-        game.log(f"{project.subject(game)}: {news}", regent=regent, province=project.province)
-
-
 def _with_check(game: Game, order: Order, action: Action, quote: Quote, sites: Sequence[int]) -> Quote:
-    if strike := strike_at(game, quote.path or sites):
-        raise Refusal(strike)
+    for trouble in (one for site in quote.path or sites for one in Trouble.all(game, province=site)):
+        if strike := trouble.stops_work(game):
+            raise Refusal(strike)
     return amend(quote, check=percent(game, action, sway(game, order, action, sites)))
 
 
@@ -72,31 +47,10 @@ def _rolled(price: str) -> str:
     return f"The price is {price} gold, rolled when work begins; its average is shown."
 
 
-class BuildingWorks(Project, frozen=True, kw_only=True):
-    kind = "building_works"
-    name = "Building works"
-
-    title: Annotated[str, Text("What")]
-
-    def building(self) -> Building:
-        return Building(regent=self.regent, province=self.province, title=self.title)
-
-    def subject(self, game: Game) -> str:
-        return self.building().describe(game)
-
+class BuildingWorks(buildings.BuildingWorks, frozen=True, kw_only=True):
     def finish(self, game: Game) -> None:
-        self.building().save(game)
+        super().finish(game)
         settle_troubles(game, self.regent, self.province, "build")
-
-
-class PalaceWorks(BuildingWorks, frozen=True, kw_only=True):
-    kind = "palace_works"
-    name = "Palace works"
-
-    title: Annotated[str, Text("What")] = "palace"
-
-    def building(self) -> Building:
-        return Palace(regent=self.regent, province=self.province)
 
 
 class StoneBridgeWorks(roads.BridgeWorks, frozen=True, kw_only=True):

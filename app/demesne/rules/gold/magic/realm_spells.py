@@ -13,7 +13,7 @@ from demesne.rules.common.dice import Percent, happens
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.magic import spells
 from demesne.rules.common.tally import given_before
-from demesne.rules.common.war.declarations import enemies
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.territory import drop_unheld, troops_in
 from demesne.rules.common.war.troops import lose_unit
 from demesne.rules.gold.checks import percent, refuse_backing
@@ -53,7 +53,14 @@ class CastSpell(spells.CastSpell, frozen=True):
         ]
         gone = [unit for unit in hostile if happens(game, chance, "forced disbanding", unit.id)]
         for unit in gone:
-            game.log(f"Magic makes unit {game.title('units', unit.id)} disband.", regent=unit.regent)
+            game.tell(
+                "unit_lost",
+                f"Magic makes unit {game.title('units', unit.id)} disband.",
+                regent=unit.regent,
+                province=unit.province,
+                about=[unit],
+                headline=True,
+            )
             lose_unit(game, unit)
             settle_militia(game, unit.regent, disbanded=[unit.id])
         drop_unheld(game, self.province)

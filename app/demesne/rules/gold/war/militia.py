@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import Annotated
 
-from demesne.engine import HOLDING_TYPES, Choice, Flag, Game, Number, Ongoing
+from demesne.engine import HOLDING_TYPES, ActiveEffect, Choice, Flag, Game, Number
 from demesne.rules.common.land.holdings import find_holding, free_levels
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
 
-class Militia(Ongoing, frozen=True, kw_only=True):
+class Militia(ActiveEffect, frozen=True, kw_only=True):
     kind = "militia"
     name = "Militia under arms"
 
@@ -51,4 +51,4 @@ def settle_militia(game: Game, regent: int, disbanded: Collection[int] = ()) -> 
         else:
             militia.go_home(game)
             text = f"Militia return to {place}."
-        game.log(text, regent=regent, province=militia.province)
+        game.tell("militia", text, regent=regent, province=militia.province)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, ClassVar, Self
 
-from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Game, Ongoing, Quote, Ref, amounts
+from demesne.engine import HOLDING_TYPES, Action, ActiveEffect, Attempt, Choice, Game, Quote, Ref, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.rules.common.land.holdings import (
@@ -25,7 +25,7 @@ from demesne.rules.common.war.troops import MUSTERED, UNITS
 from demesne.rules.gold.war.militia import Militia, settle_militia
 
 
-class MusterBan(Ongoing, frozen=True, kw_only=True):
+class MusterBan(ActiveEffect, frozen=True, kw_only=True):
     kind = "muster_ban"
     name = "Ban on mustering"
 
@@ -39,6 +39,10 @@ class MusterBan(Ongoing, frozen=True, kw_only=True):
 
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return viewer in (self.regent, self.barred)
+
+    def forbids(self, game: Game, order: Order, action: Action) -> str:
+        is_here = isinstance(action, Muster) and game.world.provinces[action.province].ruler == self.regent
+        return f"{self.describe(game)}." if is_here and order.regent == self.barred else ""
 
 
 def _bans(game: Game, ruler: int, barred: int) -> list[MusterBan]:
@@ -83,10 +87,6 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
             present_in(game, regent, self.province)
         if province.occupier not in (None, regent):
             raise Refusal(f"{province.name} is occupied.")
-        if province.ruler and _bans(game, province.ruler, regent):
-            raise Refusal(
-                f"{game.regent_name(province.ruler)} forbids them to raise troops in {province.name}."
-            )
         if _best_level(game, regent, self.province) < row.law:
             raise Refusal(f"Mustering {row.name.lower()} needs a holding of level {row.law} there.")
         notes = [f"Upkeep is {in_gold(game, row.upkeep * self.count)} a turn."]

@@ -11,13 +11,11 @@ from demesne.engine import Attempt, Game, Number, Quote, amounts, total
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.routes import StepCost
-from demesne.rules.common.diplomacy.consent import Consent
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.magic.spells import warded_against
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.ties import ties_between
-from demesne.rules.common.traits import set_traits
 from demesne.rules.common.war import castles, declarations, fighting, marching, occupation
+from demesne.rules.common.war.enemies import War, enemies
 from demesne.rules.common.war.territory import drop_unheld, holder, troops_in
 from demesne.rules.common.war.troops import unit_type
 from demesne.rules.gold.war.militia import note_whereabouts
@@ -32,7 +30,7 @@ _BUSY = {
 }
 
 
-class Declaration(declarations.War, frozen=True, kw_only=True):
+class Declaration(War, frozen=True, kw_only=True):
     """Both sides may fight on their own land, but only one who has declared may invade."""
 
     invades_from: Annotated[int, Number("May invade from turn", 0, 1_000_000)] = 0
@@ -54,7 +52,7 @@ def are_scouts(game: Game, units: Sequence[Unit]) -> bool:
 
 
 def besieged(game: Game, holding: Holding) -> bool:
-    hostile = declarations.enemies(game, holding.regent)
+    hostile = enemies(game, holding.regent)
     return not are_scouts(
         game, [unit for unit in troops_in(game, holding.province) if unit.regent in hostile]
     )
@@ -115,9 +113,6 @@ class DeclareWar(declarations.DeclareWar, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.break_ties(game, attempt.regent)
-        for consent in ties_between(game, Consent, attempt.regent, self.enemy):
-            if not consent.until:
-                consent.end(game)
         start = self.invades_from(game, attempt.regent)
         declared = Declaration(regent=attempt.regent, enemy=self.enemy, invades_from=start, since=game.turn)
         return f"{declared.save(game).describe(game)}."
@@ -135,7 +130,7 @@ class MoveTroops(marching.MoveTroops, frozen=True):
         army = self.army(game, regent)
         scouts = are_scouts(game, army)
         step, provinces = by_provinces(game, regent, scouts), game.world.provinces
-        if scouts or not declarations.enemies(game, regent):
+        if scouts or not enemies(game, regent):
             return step
         return lambda a, b: (
             None
@@ -146,7 +141,7 @@ class MoveTroops(marching.MoveTroops, frozen=True):
     def settle(self, game: Game, order: Order) -> Self:
         army = self.army(game, order.regent)
         stops = (army[0].province, *self.via, self.to)
-        troops = game.world.units.revision if declarations.enemies(game, order.regent) else 0
+        troops = game.world.units.revision if enemies(game, order.regent) else 0
         key = ("march by provinces", order.regent, are_scouts(game, army), game.turn, troops)
         if path := through(stops, finder(game, key, self.step(game, order.regent))):
             return replace(self, path=path)
@@ -169,7 +164,7 @@ class MoveTroops(marching.MoveTroops, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         result = super().apply(game, attempt)
         for unit in self.army(game, attempt.regent):
-            set_traits(game, unit, marched_in=game.turn)
+            game.set_traits(unit, marched_in=game.turn)
         drop_unheld(game, attempt.quote.path[0])
         note_whereabouts(game, attempt.regent)
         return result
@@ -196,7 +191,7 @@ class _Engagement(declarations.WarAction, frozen=True, kw_only=True):
     def tire(self, game: Game, regent: int) -> None:
         for unit in troops_in(game, self.province):
             if unit.regent == regent and (not self.units or unit.id in self.units):
-                set_traits(game, unit, fought_in=game.turn)
+                game.set_traits(unit, fought_in=game.turn)
 
 
 class Attack(_Engagement, fighting.Attack, frozen=True, kw_only=True):

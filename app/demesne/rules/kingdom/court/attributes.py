@@ -5,9 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Check, Figure, Game, Modifier, Number, Ongoing, Outcome, Section, Text
+from demesne.engine import ActiveEffect, Check, FigureTable, Game, Modifier, Number, Outcome, Section, Text
 from demesne.engine.records import value_of
-from demesne.model import LogEntry
 from demesne.rules.common.bands import banded
 from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.kingdom.court.leaders import leadership
@@ -17,7 +16,7 @@ from demesne.rules.kingdom.land.works import ROADS
 from demesne.rules.kingdom.vocabulary import KingdomRef, Whole, attribute_changes
 
 
-class Holidays(Figure, frozen=True):
+class Holidays(FigureTable, frozen=True):
     cost: Whole = 0
     """Each month."""
     bonus: int = 0
@@ -28,7 +27,7 @@ HOLIDAYS = Section(
 )
 
 
-class Circumstance(Ongoing, frozen=True, kw_only=True):
+class Circumstance(ActiveEffect, frozen=True, kw_only=True):
     kind = "circumstance"
     name = "Bonus or penalty"
 
@@ -87,15 +86,14 @@ def log_check(
     hex: int | None = None,
     secrets: Iterable[str] = (),
 ) -> None:
-    game.world.put(
-        LogEntry(
-            phase=game.phase_name,
-            text=text,
-            regent=kingdom,
-            province=hex,
-            success=outcome.success,
-            roll=f"{outcome.roll}, needed {check.describe_need()}",
-            details=(check.describe_base(), *map(str, check.modifiers)),
-            secrets=tuple(secrets),
-        )
+    game.tell(
+        "check",
+        text,
+        regent=kingdom,
+        province=hex,
+        success=outcome.success,
+        headline=not outcome.success,
+        roll=f"{outcome.roll}, needed {check.describe_need()}",
+        details=(check.describe_base(), *map(str, check.modifiers)),
+        secrets=tuple(secrets),
     )

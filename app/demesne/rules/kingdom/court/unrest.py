@@ -1,6 +1,6 @@
 """Unrest, and the anarchy that it ends in."""
 
-from demesne.engine import Figure, Game, Ongoing, Section
+from demesne.engine import ActiveEffect, FigureTable, Game, Section
 from demesne.engine.records import revise, value_of
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.kingdom.court.leaders import depose
@@ -9,7 +9,7 @@ from demesne.rules.kingdom.vocabulary import Divisor, KingdomRef, Whole
 MOST_UNREST = 999
 
 
-class Unrest(Figure, frozen=True):
+class Unrest(FigureTable, frozen=True):
     penalty: dict[Band, int]
     """On all kingdom checks."""
     hex_lost_from: Whole
@@ -22,7 +22,7 @@ class Unrest(Figure, frozen=True):
 UNREST = Section("unrest", "Unrest", Unrest)
 
 
-class Anarchy(Ongoing, frozen=True, kw_only=True):
+class Anarchy(ActiveEffect, frozen=True, kw_only=True):
     """Records that the leaders have been deposed, so that it happens once in each spell of anarchy."""
 
     kind = "anarchy"
@@ -64,7 +64,9 @@ def watch_for_anarchy(game: Game, kingdom: int) -> None:
     elif declared and not in_anarchy(game, kingdom):
         for anarchy in declared:
             anarchy.end(game)
-        game.log(f"The anarchy in {name} is over.", regent=kingdom, public=True)
+        game.tell(
+            "anarchy_ended", f"The anarchy in {name} is over.", regent=kingdom, public=True, headline=True
+        )
 
 
 def _fall(game: Game, kingdom: int) -> None:
@@ -86,4 +88,4 @@ def _fall(game: Game, kingdom: int) -> None:
         Anarchy(regent=kingdom).save(game)
         details = []
     text = f"{name} falls into anarchy, and its leaders are deposed. {answer.note}"
-    game.log(text.strip(), regent=kingdom, details=details, public=True)
+    game.tell("anarchy", text.strip(), regent=kingdom, details=details, public=True, headline=True)

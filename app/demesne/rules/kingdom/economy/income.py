@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Attempt, Estimate, Game, Number, Ongoing, Quote, Text
-from demesne.model import LogEntry, Order, Province, Refusal, Regent
+from demesne.engine import ActiveEffect, Attempt, Estimate, Game, Number, Quote, Text
+from demesne.engine.state import State
+from demesne.model import Order, Province, Refusal, Regent
 from demesne.rules.common.dice import D20
 from demesne.rules.common.refusals import require_text
 from demesne.rules.kingdom.court.attributes import breakdown
 from demesne.rules.kingdom.court.edicts import Edict
 from demesne.rules.kingdom.court.unrest import in_anarchy
 from demesne.rules.kingdom.economy.census import census
-from demesne.rules.kingdom.economy.upkeep import charges
 from demesne.rules.kingdom.land.works import buildings_in, improvements_in
 from demesne.rules.kingdom.vocabulary import BUILD_POINTS, GOVERNMENT, KingdomRef, bp
 
@@ -25,7 +25,7 @@ _MOST_GP = 100_000_000
 class _GoldPieces(Number):
     """Nobody prices an item to a thousandth of a piece, so "4,000" and "4.000" are both thousands."""
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> int:
+    def parse(self, game: State, text: str, regent: int | None = None) -> int:
         return super().parse(game, re.sub(r"(?<=\d)[,. ](?=\d{3}\b)", "", text))
 
 
@@ -33,7 +33,7 @@ Item = Annotated[str, Text("Item")]
 Value = Annotated[int, _GoldPieces("Value in gp", 1, _MOST_GP)]
 
 
-class Sale(Ongoing, frozen=True, kw_only=True):
+class Sale(ActiveEffect, frozen=True, kw_only=True):
     kind = "sale"
     name = "Item for sale"
 
@@ -79,7 +79,7 @@ def collect_income(game: Game, regent: Regent) -> None:
         _collect_tax(game, regent.id)
         if points := _works_income(game, regent.id):
             game.receive(regent.id, bp(points), _WORKS)
-            game.log(f"{_WORKS} yield {points} BP.", regent=regent.id)
+            game.tell("income", f"{_WORKS} yield {points} BP.", regent=regent.id)
     for sale in Sale.all(game, regent=regent.id):
         question = (
             f"{regent.name} sells {sale.item}, said to be worth {sale.value} gp. How many BP does it fetch?"
@@ -87,18 +87,19 @@ def collect_income(game: Game, regent: Regent) -> None:
         answer = game.ask(question, proposed=_proceeds(game, sale.value))
         price = bp(max(answer.value, 0))
         game.receive(regent.id, price, f"Sale of {sale.item}")
-        game.log(f"Sells {sale.item} for {game.money(price)}. {answer.note}".strip(), regent=regent.id)
+        game.tell(
+            "sale", f"Sells {sale.item} for {game.money(price)}. {answer.note}".strip(), regent=regent.id
+        )
         sale.end(game)
 
 
-def forecast(game: Game, regent: Regent) -> list[Estimate]:
+def expected_income(game: Game, regent: Regent) -> list[Estimate]:
     sums: dict[str, Decimal | int] = {}
     if _is_taxable(game, regent.id):
         economy = sum(part.value for part in breakdown(game, regent.id, "economy"))
         sums["Taxes"] = sum(chance * _tax(game, roll + economy) for roll, chance in D20.odds.items())
         sums[_WORKS] = _works_income(game, regent.id)
     sums["Sales"] = sum(_proceeds(game, sale.value) for sale in Sale.all(game, regent=regent.id))
-    sums |= {reason: -points for reason, points in charges(game, regent.id).items()}
     return [Estimate(source, BUILD_POINTS.id, Decimal(points)) for source, points in sums.items() if points]
 
 
@@ -123,12 +124,7 @@ def _collect_tax(game: Game, kingdom: int) -> None:
     total = roll + sum(part.value for part in parts)
     tax = bp(_tax(game, total))
     game.receive(kingdom, tax, "Taxes")
-    game.world.put(
-        LogEntry(
-            phase=game.phase_name,
-            text=f"Taxes bring in {game.money(tax)}.",
-            regent=kingdom,
-            roll=f"{roll}, for an Economy check of {total}",
-            details=tuple(map(str, parts)),
-        )
+    rolled = f"{roll}, for an Economy check of {total}"
+    game.tell(
+        "income", f"Taxes bring in {game.money(tax)}.", regent=kingdom, roll=rolled, details=map(str, parts)
     )

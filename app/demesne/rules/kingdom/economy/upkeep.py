@@ -1,6 +1,7 @@
 """The upkeep phase: overhead, the Stability check, and last month's claims."""
 
-from demesne.engine import Game
+from demesne.engine import Charge, Choice, Due, Game, total
+from demesne.engine.accounts import pay_charges
 from demesne.model import Regent
 from demesne.rules.common.dice import D20
 from demesne.rules.kingdom.court.attributes import holidays_of, kingdom_check, log_check
@@ -8,23 +9,29 @@ from demesne.rules.kingdom.court.unrest import UNREST, add_unrest, unrest_of, wa
 from demesne.rules.kingdom.economy.census import census, overhead
 from demesne.rules.kingdom.land.exploration import incorporate_claims, release_hex
 from demesne.rules.kingdom.land.works import settlement_in, standing_works
-from demesne.rules.kingdom.vocabulary import BUILD_POINTS, bp
+from demesne.rules.kingdom.vocabulary import bp
 
 UPKEEP_PHASE = "upkeep"
 
 
-def charges(game: Game, kingdom: int) -> dict[str, int]:
-    due = {"Overhead": overhead(game, kingdom), "Holidays": holidays_of(game, kingdom).cost}
-    return {reason: points for reason, points in due.items() if points}
+def charges(game: Game, regent: Regent) -> list[Charge]:
+    return [
+        Charge("Overhead", bp(overhead(game, regent.id))),
+        Charge("Holidays", bp(holidays_of(game, regent.id).cost)),
+    ]
 
 
 def keep_up(game: Game, regent: Regent) -> None:
     watch_for_anarchy(game, regent.id)
-    _pay_charges(game, regent.id)
+    if pay_charges(game, regent, Due.DOMAIN):
+        unrest = add_unrest(game, regent.id, game.figures[UNREST].unpaid_upkeep)
+        game.tell("unrest", f"The upkeep has gone unpaid. {unrest}", regent=regent.id, headline=True)
     if census(game, regent.id).hexes:
         _check_stability(game, regent.id)
     elif unrest_of(game, regent.id):
-        game.log(f"There is no land to govern. {add_unrest(game, regent.id, -1)}", regent=regent.id)
+        game.tell(
+            "unrest", f"There is no land to govern. {add_unrest(game, regent.id, -1)}", regent=regent.id
+        )
     incorporate_claims(game, regent.id)
     watch_for_anarchy(game, regent.id)
 
@@ -33,21 +40,8 @@ def foresee_upkeep(game: Game, kingdom: int) -> None:
     """Edicts may be given before the upkeep is played, and must allow for its bill and its new hexes."""
     clock = game.world.clock
     if clock.phase in ("", UPKEEP_PHASE) and kingdom not in clock.done:
-        game.pay(kingdom, bp(sum(charges(game, kingdom).values())), "")
+        game.pay(kingdom, total(*(charge.price for charge in charges(game, game.world.regents[kingdom]))), "")
         incorporate_claims(game, kingdom)
-
-
-def _pay_charges(game: Game, kingdom: int) -> None:
-    due = charges(game, kingdom)
-    bill, funds = sum(due.values()), game.funds(kingdom, BUILD_POINTS.id)
-    for reason, points in due.items():
-        game.pay(kingdom, bp(points), reason)
-    details = [f"{points} BP {reason.lower()}" for reason, points in due.items()]
-    if bill > funds:
-        unrest = add_unrest(game, kingdom, game.figures[UNREST].unpaid_upkeep)
-        game.log(f"Cannot pay all of its {bill} BP of upkeep. {unrest}", regent=kingdom, details=details)
-    elif bill:
-        game.log(f"Pays {bill} BP in upkeep.", regent=kingdom, details=details)
 
 
 def _check_stability(game: Game, kingdom: int) -> None:
@@ -84,10 +78,16 @@ def _lose_hex(game: Game, kingdom: int) -> None:
         question = (
             f"{name} fails its Stability check with unrest at {unrest_of(game, kingdom)}. Which hex is lost?"
         )
-        answer = game.ask(question, [label(hex) for hex in hexes], province=lost)
-        # The GM may have taken hexes away since answering, while a later question waited.
-        lost, note = hexes[min(answer.value, len(hexes) - 1)], answer.note
+        with game.ruling(question, lost, about="hex lost") as form:
+            lost = form.ask("hex", Choice("", lambda _: {hex: (label(hex),) for hex in hexes}), lost)
+        note = form.note
     release_hex(game, kingdom, lost)
-    game.log(
-        f"{name} loses control of {label(lost)}. {note}".strip(), regent=kingdom, province=lost, public=True
+    game.tell(
+        "province_lost",
+        f"{name} loses control of {label(lost)}. {note}".strip(),
+        regent=kingdom,
+        province=lost,
+        public=True,
+        about=[world.provinces[lost]],
+        headline=True,
     )

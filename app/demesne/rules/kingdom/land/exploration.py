@@ -2,9 +2,10 @@
 
 import shapely
 
-from demesne.engine import Game, Mark, Ongoing
+from demesne.engine import ActiveEffect, Game, Mark
 from demesne.engine.records import revise
-from demesne.model import Order, Province, Refusal, World
+from demesne.engine.view import outside
+from demesne.model import Border, Order, Place, Province, Refusal, World
 from demesne.rules.kingdom.economy.census import census
 from demesne.rules.kingdom.land.works import HexRef
 from demesne.rules.kingdom.vocabulary import KingdomRef
@@ -12,7 +13,7 @@ from demesne.rules.kingdom.vocabulary import KingdomRef
 EXPLORE = "explore"
 
 
-class Explored(Ongoing, frozen=True, kw_only=True):
+class Explored(ActiveEffect, frozen=True, kw_only=True):
     """A wild hex that one kingdom knows. Everyone knows a hex that has a ruler or is marked `explored`."""
 
     kind = "explored"
@@ -84,9 +85,15 @@ def incorporate_claims(game: Game, kingdom: int) -> None:
         if place.ruler in (None, kingdom):
             game.world.update(place, ruler=kingdom)
             text = f"{place.name} becomes part of {game.regent_name(kingdom)}."
-            game.log(text, regent=kingdom, province=place.id, public=True)
+            game.tell("province_gained", text, regent=kingdom, province=place.id, public=True)
         else:
-            game.log(f"The claim to {place.name} lapses: it has a ruler.", regent=kingdom, province=place.id)
+            game.tell(
+                "claim_ended",
+                f"The claim to {place.name} lapses: it has a ruler.",
+                regent=kingdom,
+                province=place.id,
+                headline=True,
+            )
 
 
 def release_hex(game: Game, kingdom: int, hex: int) -> None:
@@ -97,28 +104,39 @@ def release_hex(game: Game, kingdom: int, hex: int) -> None:
         game.world.update(regent, capital=largest.province if largest else None)
 
 
-def hide_unexplored(game: Game, viewer: int | None, view: World) -> None:
+def hide_unexplored(game: Game, public: World) -> None:
     """An unexplored hex keeps only its outline and its name, by which orders refer to it."""
-    hidden = {hex.id for hex in game.world.provinces if not is_explored(game, viewer, hex.id)}
-    for hex in game.world.provinces:
-        if hex.id in hidden:
-            view.put(Province(id=hex.id, name=hex.name, terrain="", label=hex.label))
-        elif hex.traits:
-            view.update(hex, traits={k: v for k, v in hex.traits.items() if k in ("explored", "cleared")})
-    for border in view.borders:
-        if {border.low, border.high} <= hidden:
-            view.remove(border)
-    for effect in view.effects:
-        if effect.province in hidden:
-            view.remove(effect)
-    for regent in view.regents:
+    hidden = {hex.id for hex in game.world.provinces if not is_explored(game, None, hex.id)}
+    for hex in (game.world.provinces[id] for id in hidden):
+        public.put(Province(id=hex.id, name=hex.name, terrain="", label=hex.label))
+    for row in (*public.borders, *public.effects):
+        if ({row.low, row.high} if isinstance(row, Border) else {row.province}) <= hidden:
+            public.remove(row)
+    for regent in public.regents:
         if regent.capital in hidden:
-            view.update(regent, capital=None)
-    _hide_places(view, hidden)
+            public.update(regent, capital=None)
+    for place in _places_in(game, hidden):
+        public.remove(place)
 
 
-def _hide_places(view: World, hidden: set[int]) -> None:
-    unknown = shapely.STRtree([shape.outline for shape in view.shapes if shape.id in hidden])
-    for place in view.places:
-        if len(unknown.query(shapely.Point(place.at), "intersects")):
-            view.remove(place)
+def show_explored(game: Game, viewer: int, view: World) -> tuple[()]:
+    world = game.world
+    near = {
+        id
+        for one in Explored.all(game, regent=viewer)
+        for id in (one.province, *world.neighbours(one.province))
+    }
+    known = {id for id in near if not view.provinces[id].terrain and is_explored(game, viewer, id)}
+    for id in known:
+        effects = [effect.row() for effect in ActiveEffect.all(game, province=id) if effect.public]
+        for row in (outside(game, world.provinces[id]), *world.borders_of(id), *effects):
+            view.put(row)
+    for place in _places_in(game, known):
+        view.put(place)
+    return ()
+
+
+def _places_in(game: Game, hexes: set[int]) -> list[Place]:
+    land = shapely.STRtree([game.world.shapes[id].outline for id in hexes])
+    places = game.world.places.by("secret", False)
+    return [place for place in places if len(land.query(shapely.Point(place.at), "intersects"))]

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from demesne.engine import Choice, Dice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
+from demesne.engine import ActiveEffect, Choice, Dice, FigureTable, Game, Mark, Number, Ref, Section, Text
 from demesne.engine.records import revise, value_of
-from demesne.model import LogEntry, Regent
+from demesne.model import Regent
 from demesne.rules.common.dice import D20, D100, Percent, pick
 from demesne.rules.kingdom.court.attributes import Circumstance, kingdom_check, log_check
 from demesne.rules.kingdom.court.unrest import add_unrest, watch_for_anarchy
@@ -27,7 +27,7 @@ from demesne.rules.kingdom.vocabulary import (
 _SETTLEMENT = "settlement"
 
 
-class Event(Influence, frozen=True, kw_only=True):
+class RandomEvent(Influence, frozen=True, kw_only=True):
     text: str = ""
     weight: Whole = 2
     """How often it comes, against the others. At 0 it comes only as a story event."""
@@ -46,17 +46,17 @@ class Event(Influence, frozen=True, kw_only=True):
     """How long its changes to the attributes last."""
 
 
-class EventChance(Figure, frozen=True):
+class EventChance(FigureTable, frozen=True):
     usual: Percent
     after_quiet: Percent
 
 
-EVENTS = Section("events", "Events", dict[str, Event])
+EVENTS = Section("events", "Events", dict[str, RandomEvent])
 EVENT_CHANCE = Section("event_chance", "Chance of an event", EventChance)
 EVENT = Choice.rows("Event", EVENTS)
 
 
-class Crisis(Ongoing, frozen=True, kw_only=True):
+class Crisis(ActiveEffect, frozen=True, kw_only=True):
     kind = "crisis"
     name = "Continuing event"
 
@@ -72,7 +72,7 @@ class Crisis(Ongoing, frozen=True, kw_only=True):
         return Mark("alert", (self.province,))
 
 
-class StoryEvent(Ongoing, frozen=True, kw_only=True):
+class StoryEvent(ActiveEffect, frozen=True, kw_only=True):
     """The GM's plan for an event phase. It takes the place of that month's roll."""
 
     kind = "story_event"
@@ -87,9 +87,9 @@ class StoryEvent(Ongoing, frozen=True, kw_only=True):
     build_points: Annotated[int, Number("BP gained or lost", -9999, 9999)] = 0
     unrest: Annotated[int, Number("Unrest added", -99, 99)] = 0
 
-    def as_event(self, game: Game) -> Event:
+    def as_event(self, game: Game) -> RandomEvent:
         """The listed event that it works like, with whatever the GM has given in place of that one's own."""
-        event = game.figures[EVENTS].get(self.event or "", Event(name="Tidings"))
+        event = game.figures[EVENTS].get(self.event or "", RandomEvent(name="Tidings"))
         if self.build_points:
             points = Dice(0, 1, abs(self.build_points))
             gain, loss = (points, None) if self.build_points > 0 else (None, points)
@@ -141,9 +141,7 @@ def _roll_event(game: Game, regent: Regent) -> bool:
         if event.weight and event.needs in places and key not in current
     ]
     if roll > chance or not events:
-        game.world.put(
-            LogEntry(phase=game.phase_name, text="A quiet month.", regent=regent.id, secrets=(origin,))
-        )
+        game.tell("quiet", "A quiet month.", regent=regent.id, secrets=(origin,))
         return False
     bounds = list(accumulate(event.weight for _, event in events))
     drawn = game.roll(Dice(1, bounds[-1]), "event")
@@ -164,7 +162,9 @@ def _places(game: Game, kingdom: int) -> dict[str, list[int]]:
     return places
 
 
-def _befall(game: Game, kingdom: int, key: str | None, event: Event, hex: int | None, origin: str) -> None:
+def _befall(
+    game: Game, kingdom: int, key: str | None, event: RandomEvent, hex: int | None, origin: str
+) -> None:
     heading = f"{event.name}{f' in {place_name(game, hex)}' if hex else ''}. {event.text}".strip()
     if not _strike(game, kingdom, event, hex, heading, [origin]) and event.lasting and key and hex:
         Crisis(regent=kingdom, province=hex, event=key, title=event.name).save(game)
@@ -181,14 +181,12 @@ def _continue(game: Game, crisis: Crisis) -> None:
 
 
 def _strike(
-    game: Game, kingdom: int, event: Event, hex: int | None, heading: str, secrets: list[str]
+    game: Game, kingdom: int, event: RandomEvent, hex: int | None, heading: str, secrets: list[str]
 ) -> bool:
     """Roll any check, let the event take effect unless that is passed, and say whether it is over."""
     if event.check is None:
         text = " ".join([heading, *_take_effect(game, kingdom, event, hex)])
-        game.world.put(
-            LogEntry(phase=game.phase_name, text=text, regent=kingdom, province=hex, secrets=tuple(secrets))
-        )
+        game.tell("trouble", text, regent=kingdom, province=hex, secrets=tuple(secrets), headline=True)
         return True
     check = kingdom_check(game, kingdom, event.check, control_dc(game, kingdom) + event.harder_by)
     outcome = check.judge(game.roll(D20, "event check"))
@@ -200,7 +198,7 @@ def _strike(
     return outcome.success
 
 
-def _take_effect(game: Game, kingdom: int, event: Event, hex: int | None) -> Iterator[str]:
+def _take_effect(game: Game, kingdom: int, event: RandomEvent, hex: int | None) -> Iterator[str]:
     if event.gain:
         gained = bp(game.roll(event.gain, "event size"))
         game.receive(kingdom, gained, event.name)

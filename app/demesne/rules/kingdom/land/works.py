@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from demesne.engine import Choice, Figure, Game, Mark, Number, Ongoing, Ref, Section, Text
+from demesne.engine import Choice, FigureTable, Game, Mark, Number, Ref, Section, Text
 from demesne.engine.naming import AmbiguousName, UnknownName
 from demesne.model import Refusal
 from demesne.model.names import counted, fold
+from demesne.rules.common.land.buildings import Structure
 from demesne.rules.kingdom.vocabulary import GOVERNMENT, Divisor, Influence, Prices, Whole, attribute_changes
 
 MOST_DISTRICTS = 99
@@ -52,7 +53,7 @@ class BuildingType(Work, frozen=True, kw_only=True):
     """A building that the settlement must have first."""
 
 
-class Roads(Figure, frozen=True):
+class Roads(FigureTable, frozen=True):
     price: Prices
     river_factor: Whole
     hexes_per_economy: Divisor
@@ -70,7 +71,7 @@ IMPROVEMENT, BUILDING = Choice.rows("Improvement", IMPROVEMENTS), Choice.rows("B
 class _HexOrSettlement(Ref):
     """A hex, which may also go by the name of its settlement."""
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> int | tuple[int, ...]:
+    def parse(self, game: Any, text: str, regent: int | None = None) -> int | tuple[int, ...]:
         try:
             return super().parse(game, text, regent)
         except UnknownName:
@@ -108,7 +109,7 @@ def all_works(game: Game) -> dict[str, Sequence[str]]:
 class WorkChoice(Choice):
     """Improvements and buildings are ordered in the same words, so a misspelling could be of either."""
 
-    def parse(self, game: Game, text: str, regent: int | None = None) -> Any:
+    def parse(self, game: Any, text: str, regent: int | None = None) -> Any:
         try:
             Choice("Building or improvement", all_works).parse(game, text)
         except UnknownName:
@@ -127,26 +128,24 @@ def hex_ref(label: str) -> Ref:
 HexRef = Annotated[int, hex_ref("Hex")]
 
 
-class Improvement(Ongoing, frozen=True, kw_only=True):
+class Improvement(Structure, frozen=True, kw_only=True):
     kind = "improvement"
     name = "Terrain improvement"
-    public = True
 
     province: HexRef
     type: Annotated[str, IMPROVEMENT]
 
-    def describe(self, game: Game) -> str:
-        return f"{IMPROVEMENT.show(game, self.type)} in {game.province_name(self.province)}"
+    def label(self, game: Game) -> str:
+        return IMPROVEMENT.show(game, self.type)
 
     def mark(self, game: Game) -> Mark:
         row = game.figures[IMPROVEMENTS].get(self.type)
         return Mark(row.icon if row else "hammer", (self.province,))
 
 
-class Settlement(Ongoing, frozen=True, kw_only=True):
+class Settlement(Structure, frozen=True, kw_only=True):
     kind = "settlement"
     name = "Settlement"
-    public = True
 
     province: HexRef
     title: Annotated[str, Text("Name")]
@@ -163,16 +162,18 @@ class Settlement(Ongoing, frozen=True, kw_only=True):
         return Mark("home-group" if self.districts == 1 else "city-variant", (self.province,), caption)
 
 
-class Building(Ongoing, frozen=True, kw_only=True):
+class Building(Structure, frozen=True, kw_only=True):
     kind = "building"
     name = "Building"
-    public = True
 
     province: HexRef
     type: Annotated[str, BUILDING]
 
     def describe(self, game: Game) -> str:
         return f"{BUILDING.show(game, self.type)} in {place_name(game, self.province)}"
+
+    def mark(self, game: Game) -> None:
+        """Its settlement's stands for it."""
 
 
 def settlement_in(game: Game, hex: int) -> Settlement | None:

@@ -9,8 +9,10 @@ from msgspec import Meta
 
 from demesne.engine import (
     HOLDING_TYPES,
+    Charge,
+    Due,
     Estimate,
-    Figure,
+    FigureTable,
     Game,
     Number,
     Quote,
@@ -19,12 +21,13 @@ from demesne.engine import (
     amounts,
     total,
 )
+from demesne.engine.accounts import pay_charges
 from demesne.engine.money import plain
 from demesne.model import Amounts, Order, Province, Regent
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court import affairs
-from demesne.rules.common.economy.upkeep import army_charge, pay_upkeep
-from demesne.rules.common.land.projects import continue_projects, expected_instalments
+from demesne.rules.common.economy.upkeep import army_charge
+from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.ruins.checks import INFLUENCE
 from demesne.rules.ruins.court.classes import callings
@@ -36,7 +39,7 @@ COURT_LEVEL = Number("Court", 0, 10)
 _OVER_THE_CAP = "Over the regency cap"
 
 
-class Income(Figure, frozen=True):
+class Income(FigureTable, frozen=True):
     by_province_level: dict[Band, Decimal]
     """The gold that each level of a holding, or of the province itself, yields."""
     shares: dict[str, Decimal]
@@ -45,7 +48,7 @@ class Income(Figure, frozen=True):
     regency_per_province_level: Decimal
 
 
-class Upkeep(Figure, frozen=True):
+class Upkeep(FigureTable, frozen=True):
     court: dict[Band, Decimal]
     small_domain: dict[Band, Decimal]
     """By the levels of provinces and holdings, up to `large_from`."""
@@ -103,12 +106,12 @@ def collect_income(game: Game, regent: Regent) -> None:
     if earned:
         details = [f"{game.money(income)}: {source} ({place})" for source, place, income in earned]
         income = total(*(one.income for one in earned))
-        game.log(f"Collects {game.money(income, ' and ')}.", regent=regent.id, details=details)
+        game.tell("income", f"Collects {game.money(income, ' and ')}.", regent=regent.id, details=details)
     cap = regency_cap(game, regent)
     if (excess := game.funds(regent.id, "regency") - cap) > 0:
         lost = game.pay(regent.id, amounts(regency=excess), _OVER_THE_CAP)
         text = f"Loses {game.money(lost)}: a regency score of {regent.bloodline} holds only {cap}."
-        game.log(text, regent=regent.id)
+        game.tell("regency", text, regent=regent.id)
 
 
 def domain_levels(game: Game, regent: Regent) -> int:
@@ -121,37 +124,44 @@ def court_upkeep(game: Game, level: int) -> Decimal:
     return banded(game.figures[UPKEEP].court, level) or Decimal()
 
 
-def charges(game: Game, regent: Regent) -> list[Estimate]:
+def charges(game: Game, regent: Regent) -> list[Charge]:
     figures, levels = game.figures[UPKEEP], domain_levels(game, regent)
     is_large = levels >= figures.large_from
     domain = levels // figures.levels_per_gold if is_large else banded(figures.small_domain, levels) or 0
     due = {"Domain upkeep": Decimal(domain), "Court": court_upkeep(game, regent.court)}
-    return [Estimate(source, "gold", -gold) for source, gold in due.items() if gold]
+    army = army_charge(game, regent, game.world.units.by("regent", regent.id))
+    return [
+        *(Charge(source, amounts(gold=gold)) for source, gold in due.items()),
+        army,
+        *instalments(game, regent),
+    ]
 
 
 def maintain_domain(game: Game, regent: Regent) -> None:
-    figures, due = game.figures[UPKEEP], charges(game, regent)
-    is_short = game.funds(regent.id, "gold") + sum(charge.amount for charge in due) < 0
-    pay_upkeep(game, regent, due, game.world.units.by("regent", regent.id))
-    if is_short:
+    figures = game.figures[UPKEEP]
+    if pay_charges(game, regent, Due.DOMAIN, Due.TROOPS):
         level = game.world.update(regent, court=max(regent.court - 1, 0)).court
         stability = shift_stability(game, regent.id, -figures.stability_lost)
-        game.log(f"Cannot pay the upkeep. The court is at level {level}. {stability}", regent=regent.id)
+        game.tell(
+            "upkeep",
+            f"Cannot pay the upkeep. The court is at level {level}. {stability}",
+            regent=regent.id,
+            headline=True,
+        )
     elif regained := min(figures.stability_regained, max(-regent.stability, 0)):
-        game.log(f"Order returns. {shift_stability(game, regent.id, regained)}", regent=regent.id)
-    continue_projects(game, regent)
+        game.tell(
+            "stability", f"Order returns. {shift_stability(game, regent.id, regained)}", regent=regent.id
+        )
+    pay_charges(game, regent, Due.WORKS)
 
 
-def forecast(game: Game, regent: Regent) -> list[Estimate]:
-    income = _by_source(list(yields(game, regent)))
-    estimates = [Estimate(source, *part) for source, parts in income.items() for part in parts.items()]
-    held = total(regent.treasury, *income.values()).get("regency", Decimal())
+def income(game: Game, regent: Regent) -> list[Estimate]:
+    sums = _by_source(list(yields(game, regent)))
+    estimates = [Estimate(source, *part) for source, parts in sums.items() for part in parts.items()]
+    held = total(regent.treasury, *sums.values()).get("regency", Decimal())
     return [
         *estimates,
         Estimate(_OVER_THE_CAP, "regency", min(regency_cap(game, regent) - held, Decimal())),
-        *charges(game, regent),
-        army_charge(game, game.world.units.by("regent", regent.id)),
-        expected_instalments(game, regent),
     ]
 
 

@@ -7,13 +7,13 @@ from msgspec import Meta
 
 from demesne.engine import (
     Action,
+    ActiveEffect,
     Amount,
     Attempt,
-    Figure,
+    FigureTable,
     Flag,
     Game,
     Number,
-    Ongoing,
     Quote,
     Section,
     amounts,
@@ -25,7 +25,7 @@ from demesne.rules.common.vocabulary import RegentRef, in_gold
 HIGHEST_SCORE = 999
 
 
-class Regency(Figure, frozen=True):
+class Regency(FigureTable, frozen=True):
     cap_per_score: Annotated[int, Meta(ge=0)]
     per_gold: Annotated[int, Meta(ge=1)]
     per_gold_for_magic: Annotated[int, Meta(ge=1)]
@@ -42,7 +42,7 @@ def to_hundredths(amount: Decimal) -> Decimal:
     return (amount * 100).to_integral_value(ROUND_DOWN) / 100
 
 
-class MagicFund(Ongoing, frozen=True, kw_only=True):
+class MagicFund(ActiveEffect, frozen=True, kw_only=True):
     """Gold bought at the better rate. It is kept out of the treasury so that it can pay for nothing else."""
 
     kind = "magic_fund"

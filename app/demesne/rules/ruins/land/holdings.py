@@ -12,8 +12,8 @@ class CreateHolding(domain_actions.CreateHolding, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = self.site(game, order.regent)
-        levers = levers_on_holding(game, province, self.type)
-        check = domain_check(game, order, self, province, levers, prosperity=province.prosperity)
+        sways = levers_on_holding(game, province, self.type)
+        check = domain_check(game, order, self, province, sways, prosperity=province.prosperity)
         return Quote(game.terms(self).cost, check)
 
 
@@ -24,16 +24,14 @@ class RuleHolding(domain_actions.RuleHolding, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = land(game, self.province), game.terms(self)
         level, note = self.change(game, self.holding(game, order.regent))
-        levers = [
-            lever
-            for lever in levers_on_holding(game, province, self.type)
-            if (lever.regent, lever.source) != (order.regent, self.type)
+        sways = [
+            sway
+            for sway in levers_on_holding(game, province, self.type)
+            if (sway.regent, sway.source) != (order.regent, self.type)
         ]
         return Quote(
             total(terms.cost, amounts(gold=level * terms.figures["gold_per_level"])),
-            domain_check(
-                game, order, self, province, levers, prosperity=province.prosperity, harder_by=level
-            ),
+            domain_check(game, order, self, province, sways, prosperity=province.prosperity, harder_by=level),
             notes=(note,),
         )
 
@@ -46,10 +44,10 @@ class ContestHolding(domain_actions.ContestHolding, frozen=True):
         if self.owner == order.regent:
             raise Refusal("A regent cannot contest their own holding.")
         province, level = land(game, self.province), self.defender(game).level
-        levers = levers_on_holding(game, province, self.type)
+        sways = levers_on_holding(game, province, self.type)
         return Quote(
             game.terms(self).cost,
-            domain_check(game, order, self, province, levers, prosperity=0, harder_by=level),
+            domain_check(game, order, self, province, sways, prosperity=0, harder_by=level),
             notes=(f"Lowers it to level {level - 1}." if level else "Destroys it.",),
         )
 

@@ -4,7 +4,7 @@ from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Refusal
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import land, ruled_by
-from demesne.rules.common.land.stances import holding_levers
+from demesne.rules.common.land.stances import holding_sways
 from demesne.rules.ruins.checks import domain_check
 from demesne.rules.ruins.land.welfare import SCALES, add_growth, growth_needed, growth_of, shift_prosperity
 
@@ -18,10 +18,10 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         province = ruled_by(game, order.regent, self.province)
         level = self.next_level(game, province)
-        levers = holding_levers(game, self.province, "manor", "guild")
+        sways = holding_sways(game, self.province, "manor", "guild")
         return Quote(
             game.terms(self).cost,
-            domain_check(game, order, self, province, levers, prosperity=province.prosperity),
+            domain_check(game, order, self, province, sways, prosperity=province.prosperity),
             notes=(
                 f"Growth is {growth_of(game, province)}; level {level} takes {growth_needed(game, level)}.",
             ),
@@ -45,10 +45,10 @@ class Agitate(domain_actions.Agitate, frozen=True):
             raise Refusal(
                 f"Prosperity in {province.name} can go no {'higher' if self.direction > 0 else 'lower'}."
             )
-        levers = holding_levers(game, self.province, "manor", "temple")
+        sways = holding_sways(game, self.province, "manor", "temple")
         return Quote(
             game.terms(self).cost,
-            domain_check(game, order, self, province, levers, prosperity=-province.prosperity),
+            domain_check(game, order, self, province, sways, prosperity=-province.prosperity),
             notes=(
                 f"{'Raises' if self.direction > 0 else 'Lowers'} prosperity from {province.prosperity:+}.",
             ),

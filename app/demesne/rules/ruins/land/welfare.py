@@ -5,23 +5,23 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Figure, Game, Section, Sheet
+from demesne.engine import FigureTable, Game, Section, Sheet
 from demesne.engine.records import revise, value_of
-from demesne.model import Province, World
+from demesne.model import Province
 from demesne.rules.common.land.holdings import change_province_level
 
 WIDEST_SCALE = 20
 Reach = Annotated[int, Meta(ge=0, le=WIDEST_SCALE)]
 
 
-class Scales(Figure, frozen=True):
+class Scales(FigureTable, frozen=True):
     """How far each runs either side of 0."""
 
     prosperity: Reach
     stability: Reach
 
 
-class Growth(Figure, frozen=True):
+class Growth(FigureTable, frozen=True):
     per_level: Annotated[int, Meta(ge=1, le=99)]
     """A new level takes this much growth, times that level."""
     thriving_from: int
@@ -86,20 +86,13 @@ def welfare_sheet(game: Game, province: Province) -> Iterator[Sheet]:
         yield Sheet("Growth", [(f"Towards level {province.level + 1}", _progress(game, province))])
 
 
-def show_growth(game: Game, viewer: int | None, view: World) -> None:
-    """Growth is as plain to see as a province's level."""
-    for province in game.world.provinces:
-        if growth := growth_of(game, province):
-            view.update(province, traits={"growth": growth})
-
-
 def _progress(game: Game, province: Province) -> str:
     return f"{growth_of(game, province)} of {growth_needed(game, province.level + 1)}"
 
 
 def _change_level(game: Game, province: Province, by: int) -> None:
     text = f"{province.name} {'grows' if by > 0 else 'dwindles'} to level {province.level + by}."
-    game.log(text, regent=province.ruler, province=province.id, public=True)
+    game.tell("province_level", text, regent=province.ruler, province=province.id, public=True)
     change_province_level(game, province, by)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Number, Ongoing, Quote, amounts, total
+from demesne.engine import Action, ActiveEffect, Attempt, Choice, Game, Number, Quote, amounts, total
 from demesne.engine.params import Args
 from demesne.engine.planning import queued
 from demesne.model import Amounts, Order, Refusal, Unit
@@ -18,7 +18,7 @@ from demesne.rules.ruins.land.welfare import add_growth, shift_prosperity, shift
 from demesne.rules.ruins.magic.spells import HIGHEST_SPELL, SPELL, SPELLS, Enchantment, Spell
 
 
-class PreparedSpell(Ongoing, frozen=True, kw_only=True):
+class PreparedSpell(ActiveEffect, frozen=True, kw_only=True):
     """Without a spell, it is a spontaneous caster's open slot."""
 
     kind = "prepared_spell"
@@ -202,9 +202,11 @@ class CastSpell(MagicalAction, frozen=True):
         if spell.growth:
             yield add_growth(game, province.id, spell.growth)
         if spell.stability and province.ruler:
-            game.log(
+            game.tell(
+                "stability",
                 f"{spell.name}: {shift_stability(game, province.ruler, spell.stability)}",
                 regent=province.ruler,
+                headline=True,
             )
         if spell.gold:
             gained = amounts(gold=game.roll(spell.gold, "spell"))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Choice, Dice, Game, Mark, Named, Ongoing, Section
+from demesne.engine import ActiveEffect, Choice, Dice, Game, Mark, Named, Section
 from demesne.model import Amounts
 from demesne.model.names import counted
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
@@ -60,7 +60,7 @@ SPELLS = Section("spells", "Realm spells", dict[str, Spell])
 SPELL = Choice.rows("Spell", SPELLS)
 
 
-class Enchantment(Ongoing, frozen=True, kw_only=True):
+class Enchantment(ActiveEffect, frozen=True, kw_only=True):
     kind = "enchantment"
     name = "Realm spell at work"
     public = True

@@ -1,0 +1,109 @@
+"""The clauses that several rulesets have: passage, alliance, trade, tribute and free text."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated, ClassVar, Self
+
+from demesne.engine import Charge, Clause, Due, Estimate, Game, Money, Text, total
+from demesne.engine.accounts import pay_charges
+from demesne.model import Amounts, Regent
+from demesne.model.names import listed
+from demesne.rules.common.war.enemies import enemies
+
+EachTurn = Annotated[Amounts, Money("Tribute each turn")]
+
+
+class Passage(Clause, frozen=True, kw_only=True):
+    """Leave for the partner's troops to cross the regent's land."""
+
+    kind = "passage"
+    name = "Right of passage"
+    called: ClassVar[tuple[str, ...]] = ("Passage",)
+
+    @property
+    def hosts(self) -> tuple[int, ...]:
+        return (self.regent,)
+
+    def describe(self, game: Game) -> str:
+        return f"{game.regent_name(self.partner)} may march through {game.regent_name(self.regent)}'s land"
+
+
+class Alliance(Passage, frozen=True, kw_only=True):
+    kind = "alliance"
+    name = "Alliance"
+    called = ()
+    ended_by = "break_alliance"
+
+    @property
+    def hosts(self) -> tuple[int, ...]:
+        return self.parties
+
+    def describe(self, game: Game) -> str:
+        return f"{game.regent_name(self.regent)} is allied with {game.regent_name(self.partner)}"
+
+
+class TradePact(Clause, frozen=True, kw_only=True):
+    kind = "trade_pact"
+    name = "Trade agreement"
+    called = ("Trade", "Trade pact")
+
+    def describe(self, game: Game) -> str:
+        return f"{self.name} between {listed(map(game.regent_name, self.parties))}"
+
+
+class Treaty(Clause, frozen=True, kw_only=True):
+    kind = "treaty"
+    name = "Treaty"
+
+    terms: Annotated[str, Text("Terms")] = ""
+
+    def describe(self, game: Game) -> str:
+        return f"{self.name} between {listed(map(game.regent_name, self.parties))}: {self.terms}"
+
+
+class Tribute(Clause, frozen=True, kw_only=True):
+    kind = "tribute"
+    name = "Tribute"
+    personal = False
+
+    amount: EachTurn
+
+    def describe(self, game: Game) -> str:
+        payer, recipient = map(game.regent_name, self.parties)
+        return f"{payer} pays {recipient} {game.money(self.amount, ' and ')} a turn"
+
+    def save(self, game: Game, **changes: object) -> Self:
+        """A new one takes the place of any other between the same two."""
+        for earlier in () if self.id else Tribute.all(game, regent=self.regent):
+            if earlier.partner == self.partner:
+                earlier.end(game)
+        return super().save(game, **changes)
+
+    def lapse(self, game: Game) -> str:
+        return "they are at war" if self.partner in enemies(game, self.regent) else ""
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        yield Charge(
+            f"Tribute to {game.regent_name(self.partner)}", self.amount, Due.TRIBUTE, partial(self._pay, game)
+        )
+
+    def _pay(self, game: Game) -> None:
+        payer, recipient = map(game.regent_name, self.parties)
+        paid = game.pay(self.regent, self.amount, f"Tribute to {recipient}")
+        game.receive(self.partner, paid, f"Tribute from {payer}")
+        short = "" if paid == total(self.amount) else f", of {game.money(self.amount)} due"
+        text = f"{payer} pays {recipient} {game.money(paid)} in tribute{short}."
+        game.tell("tribute_paid", text, regent=self.regent, concerns=self.parties, headline=bool(short))
+
+
+def pay_tribute(game: Game, regent: Regent) -> None:
+    pay_charges(game, regent, Due.TRIBUTE)
+
+
+def expected_tribute(game: Game, regent: Regent) -> list[Estimate]:
+    return [
+        Estimate(f"Tribute from {game.regent_name(tribute.regent)}", resource, amount)
+        for tribute in Tribute.binding(game, regent.id)
+        if tribute.partner == regent.id
+        for resource, amount in tribute.amount.items()
+    ]
