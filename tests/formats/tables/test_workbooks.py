@@ -131,7 +131,7 @@ def test_an_excel_workbook_with_a_title_formulas_merged_cells_and_notes(table, l
         sheet.write_formula("E5", "=E4+1", None, 3)
 
     report = load(book=excel(fill))
-    assert [(h.province, h.level, h.secret) for h in table.world.holdings] == [(1, 2, True), (1, 3, False)]
+    assert [(h.province, h.level, h.secret) for h in table.world.holdings] == [(1, 3, False), (1, 2, True)]
     assert report.warnings == [
         "book.csv, sheet Read me is not imported.",
         "book.csv, sheet Turn 4: Not imported, being above the headers: row 1.",
