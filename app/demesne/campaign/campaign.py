@@ -89,8 +89,13 @@ class Campaign:
         return self.game.world
 
     @contextmanager
-    def edit(self, label: str) -> Iterator[Game]:
-        """One undo step and one commit. If the block raises, nothing has changed."""
+    def edit(self, label: str, backup: str = "") -> Iterator[Game]:
+        """One undo step and one commit. If the block raises, nothing has changed.
+
+        `backup` labels a backup of how things stood, which is taken if anything changes.
+        """
+        if backup:
+            self.flush()
         with self.world.atomic() as start:
             with self.world.recording() as changes:
                 yield self.game
@@ -98,6 +103,8 @@ class Campaign:
             if not changes.changes:
                 return
             _validate(self.world, [change.after for change in changes.changes if change.after])
+            if backup:
+                back_up(self.folder, backup)
             self.save()
         self.done.append(Step(label, changes))
         self.undone.clear()

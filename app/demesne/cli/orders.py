@@ -19,10 +19,13 @@ from demesne.cli.application import (
 )
 from demesne.cli.statuses import REFUSED
 from demesne.engine import Game
+from demesne.engine.wording import write_order
 from demesne.formats.mail.messages import HEADER, QUOTED
 from demesne.formats.order_files import read_orders_file
 from demesne.formats.orders import read_orders, readings_of
+from demesne.model import Order
 from demesne.model.names import counted, listed
+from demesne.store.backups import BEFORE_REPLACING
 
 _MOST_EXPLAINED = 50
 """Finding likely readings is slow, and past this many the file is probably not orders at all."""
@@ -45,7 +48,10 @@ def orders(
     """Quote written orders and queue the valid ones."""
     sources = [read_orders_file(file, encoding) for file in files]
 
+    earlier: list[Order] = []
+
     def take(game: Game) -> list[tuple[str, Reviewed]]:
+        earlier.extend(game.world.orders)
         read = [
             (source.name, line)
             for source in sources
@@ -58,8 +64,14 @@ def orders(
         game = read_game(campaign)
         lines = take(game)
     else:
-        with Campaign.open(campaign) as opened, opened.edit("Queue orders") as game:
+        with (
+            Campaign.open(campaign) as opened,
+            opened.edit("Queue orders", BEFORE_REPLACING * replace) as game,
+        ):
             lines = take(game)
+    for order in (order for order in earlier if order.id not in game.world.orders):
+        verb = "Would drop" if dry_run else "Dropped"
+        warn([f"{verb} an order of {game.regent_name(order.regent)}: {write_order(game, order)}"])
     for name in dict.fromkeys(source.name for source in sources):
         _tell_passed(name, [line for source, line in lines if source == name])
     _tell(game, [(name, line) for name, line in lines if not line.written.passed], as_json, len(files) > 1)

@@ -1,6 +1,7 @@
 """Dated backups, and the other versions that a campaign can go back to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ _BACKUP_NAME = re.compile(r"(\d{8}-\d{6}-\d{6}) (.+)")
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _NEWEST_KEPT = 10
 _DAILY_FOR = timedelta(days=14)
+BEFORE_IMPORT = "before an import"
+BEFORE_REPLACING = "before replacing orders"
 _SET_ASIDE = "set aside in a conflict"
 _BEFORE_RESTORE = "before a restore"
 _KEPT_FOR_GOOD = (_SET_ASIDE, _BEFORE_RESTORE, "abandoned")
@@ -139,10 +142,13 @@ def _write(folder: CampaignFolder, label: str, now: datetime, database: bytes, m
 
 def _superseded(backups: list[Backup], now: datetime) -> list[Backup]:
     """All but the newest few, the last of each recent day, and the last of each month."""
-    periods, superseded = set(), []
-    for index, backup in enumerate(b for b in backups if not b.label.startswith(_KEPT_FOR_GOOD)):
+    periods, superseded, newer = set(), [], Counter[bool]()
+    for backup in (b for b in backups if not b.label.startswith(_KEPT_FOR_GOOD)):
+        # They are counted apart, so that an evening of imports does not crowd out the turns.
+        is_frequent = backup.label in (BEFORE_IMPORT, BEFORE_REPLACING)
         period = f"{backup.taken:%Y%m%d}" if now - backup.taken < _DAILY_FOR else f"{backup.taken:%Y%m}"
-        if index >= _NEWEST_KEPT and period in periods:
+        if newer[is_frequent] >= _NEWEST_KEPT and period in periods:
             superseded.append(backup)
         periods.add(period)
+        newer[is_frequent] += 1
     return superseded
