@@ -80,8 +80,9 @@ def test_a_conflicted_copy_is_mentioned_and_can_be_restored(start, demesne, stat
     assert name in demesne("check", "game").out
     assert f'"{name}" is another version of this campaign, at turn 3' in demesne("show", "game").err
     assert demesne("house-rules", "game", "--export", f"game/{name}").status == 1
-    assert name in demesne("backups", "game").out
-    demesne("backups", "game", "--restore", 1)
+    listing = demesne("backups", "game").out.splitlines()
+    assert name in listing[-1]
+    demesne("backups", "game", "--restore", len(listing))
     assert (state()["turn"], demesne("check", "game").out) == (3, "game is intact.\n")
 
 

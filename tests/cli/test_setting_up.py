@@ -58,7 +58,7 @@ def test_a_new_map_keeps_the_provinces_that_it_names(start, demesne, write_map, 
         ("show game --as Nemo --json", 1, '"Nemo"'),
         ("show other", 1, "not a campaign"),
         ("export game map.txt", 1, "must end in"),
-        ("backups game --restore 9", 2, "0 backups"),
+        ("backups game --restore 9", 2, "2 backups"),
         ("conquer game", 2, "No such command"),
     ],
 )

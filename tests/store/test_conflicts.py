@@ -132,7 +132,7 @@ def test_an_old_backup_that_cannot_be_deleted_does_not_stop_the_turn(folder, mon
         for _ in range(11):
             campaign.back_up("by hand")
         campaign.resolve()
-    assert (read_game(folder).turn, len(list_backups(campaign.folder))) == (2, 12)
+    assert (read_game(folder).turn, len(list_backups(campaign.folder))) == (2, 13)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no fcntl to stand in for a Mac's")

@@ -74,6 +74,7 @@ def test_a_newer_format_is_refused(folder):
 
 def test_backups_are_thinned_by_age(folder):
     start = datetime(2026, 1, 1, 12)
+    list_backups(CampaignFolder(folder))[0].path.unlink()
     with Campaign.open(folder) as campaign:
         back_up(campaign.folder, "abandoned at turn 9", start - timedelta(hours=1))
         for hours in range(0, 24 * 60, 12):

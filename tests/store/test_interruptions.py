@@ -176,7 +176,7 @@ def test_the_backup_made_while_a_turn_is_played_holds_the_campaign_before_it(fol
     before = saved(folder)
     with Campaign.open(folder) as campaign:
         resolve(campaign)
-    restore(campaign.folder, *list_backups(campaign.folder))
+    restore(campaign.folder, list_backups(campaign.folder)[0])
     assert saved(folder) == before
 
 

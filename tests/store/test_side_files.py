@@ -167,7 +167,24 @@ def test_a_backup_brings_back_its_closed_turns_when_restored_or_unpacked(folder,
 
 
 def test_spares_are_not_written_through_a_link(folder, tmp_path):
-    (folder / "backups").mkdir()
     (folder / "backups" / "files").symlink_to(tmp_path)
     with pytest.raises(Refusal, match="is a link"):
         Campaign.open(folder)
+
+
+@pytest.mark.parametrize("is_first_lost", [False, True])
+def test_a_closed_turn_that_is_held_is_not_called_damaged(folder, monkeypatch, is_first_lost):
+    with Campaign.open(folder) as campaign:
+        campaign.resolve()
+    world, real = read_game(folder).world, Path.read_bytes
+    if is_first_lost:
+        (folder / "files" / f"{world.annals[1].close.tables.digest}.bin").unlink()
+
+    def held(path):
+        if path.suffix == ".bin":
+            raise PermissionError(errno.EACCES, "In use")
+        return real(path)
+
+    monkeypatch.setattr(Path, "read_bytes", held)
+    with pytest.raises(Refusal, match="turn 1 cannot be read just now"):
+        past_world(world, 1)

@@ -35,6 +35,7 @@ def empty(gm, moment):
 
 
 def block_backups(folder):
+    shutil.rmtree(folder / "backups")
     (folder / "backups").write_text("")
 
 
@@ -205,3 +206,10 @@ def test_the_charts_name_the_turn_that_cannot_be_read(gm):
     empty(gm, gm.world.annals[1].close)
     gm.menu("Turn", "Charts of the regents")
     gm.qtbot.waitUntil(lambda: "record of turn 1 cannot be read" in gm.dialog.problem.text(), timeout=30_000)
+
+
+def test_resolving_names_a_closed_turn_whose_copies_are_both_lost(gm):
+    reopen_after_a_turn(gm)
+    empty(gm, gm.world.annals[1].close)
+    gm.key(Qt.Key.Key_F9)
+    assert gm.said() == "Turn 2 is resolved. The campaign and its backups have lost the record of turn 1."

@@ -6,6 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 from xlsxwriter import Workbook
 
+from demesne.store import CampaignFolder
+from demesne.store.backups import list_backups
 from gm import CTRL, LEFT, NO_KEY
 from table import Table
 
@@ -114,3 +116,15 @@ def test_a_bad_cell_bars_the_import_and_cancelling_stops_the_work(gm, tmp_path, 
     gm.press("Cancel", dialog)
     assert not multiprocessing.active_children()
     assert not gm.window.session.campaign.done
+
+
+def test_an_old_copy_is_passed_over_and_the_import_is_backed_up(gm, tmp_path):
+    paths = tmp_path / "holdings.csv", tmp_path / "holdings (old).csv"
+    for path, province in zip(paths, ("Alder", "Birch"), strict=True):
+        path.write_text(f"province,regent,type,level\n{province},Duke,law,1\n")
+    gm.open(Table())
+    drop(gm.window, *paths)
+    assert lines(wait(gm).tables) == ["holdings.csv | Holdings", "holdings (old).csv | Old copy"]
+    gm.press(gm.dialog.ok)
+    assert [holding.province for holding in gm.world.holdings] == [gm.id("Alder")]
+    assert list_backups(CampaignFolder(gm.folder))[0].label == "before an import"

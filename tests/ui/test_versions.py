@@ -42,13 +42,16 @@ def find_copy(gm):
 def test_the_gm_chooses_a_version_and_the_other_is_a_backup(gm, arrive, choice, chosen, other):
     arrive(gm)
     assert "at turn 3" in gm.window.file_menu.versions.versions.text()
+    differences = gm.window.file_menu.versions.differences.text()
+    assert differences.startswith("Only this one has 1 regent (Maud). Only the other has 2 closed turns")
     gm.press(choice)
     gm.look()
     assert version(gm.world) == version(read_game(gm.folder).world) == chosen
     assert gm.window.file_menu.versions.isHidden()
     gm.menu("File", "Close campaign")
     assert not conflicted_copies(gm.folder)
-    restore(CampaignFolder(gm.folder), *list_backups(CampaignFolder(gm.folder)))
+    (aside,) = (backup for backup in list_backups(CampaignFolder(gm.folder)) if "set aside" in backup.label)
+    restore(CampaignFolder(gm.folder), aside)
     assert version(read_game(gm.folder).world) == other
 
 
@@ -79,3 +82,18 @@ def test_a_version_that_has_not_all_arrived_is_not_opened(gm):
     assert "has not all arrived" in gm.said()
     gm.press("Keep this one")
     assert version(read_game(gm.folder).world) == MINE
+
+
+def test_an_older_version_that_arrived_while_the_window_was_closed_is_noticed(gm):
+    gm.open(Table())
+    older = (gm.folder / "campaign.json").read_bytes()
+    gm.press("New regent")
+    gm.save(name="Maud")
+    gm.menu("File", "Close campaign")
+    (gm.folder / "campaign.json").write_bytes(older)
+    gm.desk.open_path(gm.folder)
+    gm.look()
+    assert gm.window.file_menu.versions.differences.text().startswith("Only the other has 1 regent (Maud).")
+    gm.press("Open the other")
+    gm.look()
+    assert version(gm.world) == MINE and gm.window.file_menu.versions.isHidden()

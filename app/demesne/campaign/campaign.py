@@ -19,7 +19,7 @@ from demesne.model import Answer, ChangeSet, Entity, Refusal, World
 from demesne.model.integrity import faults
 from demesne.rules import load_ruleset
 from demesne.store import CampaignFolder, Conflict, Damaged, SaveFailed
-from demesne.store.backups import back_up, set_aside, set_aside_database
+from demesne.store.backups import back_up, recover_last_saves, set_aside, set_aside_database
 from demesne.store.codec import Snapshot, validate
 from demesne.store.writer import BackgroundWriter
 
@@ -62,6 +62,7 @@ class Campaign:
         campaign = cls(CampaignFolder(path), game)
         with campaign.folder.creating():
             campaign.save()
+            campaign.back_up("at the start")
         return campaign
 
     @classmethod
@@ -71,6 +72,7 @@ class Campaign:
         folder.lock()
         try:
             campaign = cls(folder, _load(folder))
+            recover_last_saves(folder)
             if folder.migrated:
                 back_up(folder, "before an upgrade")
         except BaseException:

@@ -55,8 +55,8 @@ def export_file(
     mode: str = "political",
     width: int = PICTURE_WIDTH,
     subject: int | None = None,
-) -> None:
-    """`game` is the GM's. `subject` is the regent whose influence that map mode shows."""
+) -> list[str]:
+    """`game` is the GM's. `subject` is the regent whose influence that map mode shows. It returns warnings."""
     require_outside_campaigns(target)
     if (format := format_of(target)) not in EXPORTS:
         raise Refusal(f"{target.name} must end in {listed((f'.{known}' for known in EXPORTS), 'or')}.")
@@ -76,7 +76,14 @@ def export_file(
         from demesne.formats.tables import write_workbook
 
         content = write_workbook(game)
-    write_output(target, content)
+    return write_output(target, content)
+
+
+def describe_export(game: Game, target: Path, audience: Audience) -> str:
+    """Whose eyes the file is fit for."""
+    if format_of(target) in PICTURES or (format_of(target) == "geojson" and audience.regent):
+        return f"It shows {audience.describe(game)}."
+    return "It is your own copy, secrets included: do not give it to players."
 
 
 def _picture(game: Game, format: str, mode: str, width: int, subject: int | None) -> bytes:

@@ -22,6 +22,7 @@ class Reading(NamedTuple):
     kind: str
     columns: tuple[str, ...]
     secrecy: Secrecy
+    superseded_by: str
 
 
 def read_files(paths: Sequence[Path], encoding: str | None) -> tuple[list[Grid], list[str]]:
@@ -40,6 +41,8 @@ def rehearse_import(
 ) -> tuple[ImportReport, list[tuple[str, ...]]]:
     """What importing would do to the game, and its changes in words."""
     kinds = {kind.title: kind for kind in kinds_of(game)}
-    layouts = [Layout(r.grid, r.header, kinds.get(r.kind), r.columns, r.secrecy) for r in readings]
+    layouts = [
+        Layout(r.grid, r.header, kinds.get(r.kind), r.columns, r.secrecy, r.superseded_by) for r in readings
+    ]
     report = import_layouts(game, layouts, meanings)
     return report, describe(game, report.changes)

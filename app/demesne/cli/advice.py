@@ -7,7 +7,7 @@ import typer
 
 from demesne.campaign import Campaign, read_game
 from demesne.campaign.forecasting import RUNS, forecast
-from demesne.cli.application import AsJson, CampaignPath, app, print_json
+from demesne.cli.application import AsJson, CampaignPath, app, print_json, warn
 from demesne.engine.money import plain
 from demesne.formats.house_rules import import_house_rules, write_house_rules
 from demesne.store.layout import require_outside_campaigns
@@ -28,7 +28,7 @@ def house_rules(
             import_house_rules(game, source)
     content = write_house_rules(read_game(campaign))
     if target:
-        write_output(target, content)
+        warn(write_output(target, content))
     else:
         print(content.decode(), end="")
 

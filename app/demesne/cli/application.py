@@ -12,7 +12,8 @@ from demesne import __version__
 from demesne.engine.money import plain
 from demesne.model import Amounts
 from demesne.store.backups import describe_version
-from demesne.store.layout import conflicted_copies
+from demesne.store.last_save import overtaken_saves
+from demesne.store.layout import DATABASE, conflicted_copies
 
 
 def _mention_copies(folder: Path) -> Path:
@@ -20,6 +21,11 @@ def _mention_copies(folder: Path) -> Path:
         f'"{copy.name}" is another version of this campaign, {describe_version(copy)}: a conflicted copy. '
         "Choose between them in the window, or restore it with the backups command."
         for copy in conflicted_copies(folder)
+    )
+    warn(
+        f"{DATABASE} has been replaced by an older version, perhaps by a sync tool. What was last saved here, "
+        f"on {save.saved:%d %B at %H:%M}, is kept: choose it in the window, or restore it with the backups command."
+        for save in overtaken_saves(folder)
     )
     return folder
 

@@ -26,7 +26,7 @@ def report(
     mail: Annotated[bool, typer.Option("--mail", help="Also write .eml drafts.")] = False,
 ) -> None:
     """Write each regent's report, the public gazette and the GM's report."""
-    from demesne.campaign.reporting import Extra, write_reports
+    from demesne.campaign.reporting import WHOSE_FILES, Extra, write_reports
 
     game = read_game(campaign)
     asked: dict[Extra, bool] = {"pdf": pdf, "txt": text, "eml": mail}
@@ -36,6 +36,7 @@ def report(
     print(
         f"Wrote the gazette, the GM's report and reports for {counted(written.regents, 'regent')} in {out}."
     )
+    print(WHOSE_FILES)
 
 
 @app.command("note")

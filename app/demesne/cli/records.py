@@ -16,6 +16,7 @@ from demesne.engine.records import shown_level
 from demesne.engine.wording import write_order
 from demesne.model.names import counted, listed
 from demesne.rules import RULESET_IDS, load_ruleset
+from demesne.store.last_save import overtaken_saves
 from demesne.store.layout import conflicted_copies
 
 
@@ -61,7 +62,9 @@ def check(campaign: CampaignPath) -> None:
     read_side_files(game.world)
     warn([*rule_warnings(game), *(finding.text for finding in map_findings(game))])
     copies = listed(f'"{copy.name}"' for copy in conflicted_copies(campaign))
-    print(f"{campaign} is intact" + (f", but there is another version of it in {copies}." if copies else "."))
+    doubts = [f"there is another version of it in {copies}"] * bool(copies)
+    doubts += ["it is older than what was last saved here"] * bool(overtaken_saves(campaign))
+    print(f"{campaign} is intact" + (f", but {listed(doubts)}." if doubts else "."))
 
 
 @app.command("export")
@@ -79,18 +82,17 @@ def export(
     ] = False,
 ) -> None:
     """Write the map, the tables or the whole campaign to a file. A picture shows what everyone knows."""
-    from demesne.campaign.exporting import PICTURES, Audience, export_file, format_of
+    from demesne.campaign.exporting import Audience, describe_export, export_file
 
     if secrets and viewer is not None:
         raise typer.BadParameter("Give only one of --as and --secrets.")
     game = read_game(campaign)
     audience = Audience(None if viewer is None else find(game.world, "regents", viewer), secrets)
     lost = drop_unreadable(game.world) if without_lost else []
-    export_file(game, file, audience, mode, width)
+    warn(export_file(game, file, audience, mode, width))
     warn(f"It lacks {name}." for name in lost)
     print(f"Wrote {file}.")
-    if format_of(file) in PICTURES:
-        print(f"It shows {audience.describe(game)}.")
+    print(describe_export(game, file, audience))
 
 
 @app.command("rules")

@@ -1,12 +1,13 @@
 """Commands that start a campaign and move things in and out of it."""
 
 import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from demesne.campaign import Campaign
+from demesne.campaign import Campaign, read_game
 from demesne.campaign.founding import found, random_seed
 from demesne.campaign.map_editing import replace_map
 from demesne.campaign.side_files import name_side_files
@@ -14,13 +15,14 @@ from demesne.cli.application import CampaignPath, Encoding, app, warn
 from demesne.cli.starting import check_installation, open_window
 from demesne.formats.maps import MapOptions, read_map
 from demesne.formats.tables import import_files
+from demesne.formats.tables.report import changed_treasuries, describe
 from demesne.geo.generate import generate_world
 from demesne.geo.hexes import hex_grid
 from demesne.model.names import counted
 from demesne.rules import RULESET_IDS, load_ruleset
 from demesne.store import CampaignFolder
 from demesne.store.archives import unpack_campaign
-from demesne.store.backups import list_backups, list_copies, restore
+from demesne.store.backups import BEFORE_IMPORT, list_backups, list_copies, restore
 
 NameField = Annotated[str | None, typer.Option(metavar="KEY", help="The property that names a province.")]
 Groups = Annotated[
@@ -103,15 +105,26 @@ def import_tables(
         list[str] | None, typer.Option(metavar="FIELD=HEADER", help="Read a field from this column.")
     ] = None,
     encoding: Encoding = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the changes and make none.")] = False,
 ) -> None:
     """Add to or update the campaign from tables."""
     if any("=" not in pair for pair in column or ()):
         raise typer.BadParameter("Write it as in level=Population.", param_hint="--column")
     columns = {field: header for field, _, header in (pair.partition("=") for pair in column or ())}
-    with Campaign.open(campaign) as opened, opened.edit("Import tables") as game:
+    if dry_run:
+        game = read_game(campaign)
         report = import_files(game, tables, columns, encoding)
+        changes = (
+            " ".join(cells[:2]).capitalize() + "".join(f": {c}" for c in cells[2:])
+            for cells in describe(game, report.changes)
+        )
+        details = [*changes, "This was a dry run: the campaign is as it was."]
+    else:
+        with Campaign.open(campaign) as opened, opened.edit("Import tables", BEFORE_IMPORT) as game:
+            report = import_files(game, tables, columns, encoding)
+        details = changed_treasuries(game, report.changes)
     warn(report.warnings)
-    print(report.summary)
+    print(report.summary, *details, sep="\n")
 
 
 @app.command("remap")
@@ -156,6 +169,9 @@ def backups(
     if number is None:
         for index, backup in enumerate(found, 1):
             print(f"{index:3}  {backup.taken:%Y-%m-%d %H:%M}  {backup.label}")
+        if not found:
+            # On standard output it would pass for a backup.
+            print(f"{campaign} has no backups. One is taken before each turn and import.", file=sys.stderr)
     elif number > len(found):
         raise typer.BadParameter(f"The campaign has {counted(len(found), 'backup')}.", param_hint="--restore")
     else:

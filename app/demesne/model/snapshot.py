@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from demesne.model.blob import Blob, PendingBlob
 from demesne.model.entities import Shape
-from demesne.model.errors import Refusal
+from demesne.model.errors import Refusal, Withheld
 from demesne.model.migrations import FORMAT, migrate
 from demesne.model.play import Annal, Moment
 from demesne.model.world import Change, ChangeSet, World
@@ -95,6 +95,9 @@ def _compressed(content: bytes, level: int) -> Blob:
 def _read(record: Blob, turn: int) -> bytes:
     try:
         return zlib.decompress(record.read())
+    except Withheld as fault:
+        advice = "Try again once no other program is using its file, and you have the right to read it."
+        raise type(fault)(f"The record of turn {turn} cannot be read just now. {advice}") from fault
     except Refusal as fault:
         # The file's own name is a digest, which tells the GM nothing.
         cause = "its file is missing from the campaign's folder, or damaged"

@@ -1,5 +1,6 @@
 """Dated backups, and the other versions that a campaign can go back to."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -14,9 +15,10 @@ from demesne.model import Blob, World
 from demesne.store.archives import pack, prepare, read_archive
 from demesne.store.atomic import write_atomically
 from demesne.store.codec import read_header
-from demesne.store.database import open_database
+from demesne.store.database import open_database, turn_of
 from demesne.store.errors import Damaged, SaveFailed, Unreadable, cause
 from demesne.store.folder import CampaignFolder
+from demesne.store.last_save import displaced_saves, overtaken_saves
 from demesne.store.layout import BACKUPS, conflicted_copies
 
 _BACKUP_NAME = re.compile(r"(\d{8}-\d{6}-\d{6}) (.+)")
@@ -25,6 +27,7 @@ _NEWEST_KEPT = 10
 _DAILY_FOR = timedelta(days=14)
 BEFORE_IMPORT = "before an import"
 BEFORE_REPLACING = "before replacing orders"
+_LAST_SAVED = "when last saved"
 _SET_ASIDE = "set aside in a conflict"
 _BEFORE_RESTORE = "before a restore"
 _KEPT_FOR_GOOD = (_SET_ASIDE, _BEFORE_RESTORE, "abandoned")
@@ -41,7 +44,7 @@ class Backup:
 
 def list_backups(folder: CampaignFolder) -> list[Backup]:
     """Newest first."""
-    found = []
+    found = [Backup(save.saved, _LAST_SAVED, save.path) for save in displaced_saves(folder.path)]
     for path in (folder.path / BACKUPS).glob("*.zip"):
         if match := _BACKUP_NAME.fullmatch(path.stem):
             with suppress(ValueError):
@@ -60,11 +63,12 @@ def list_copies(folder: CampaignFolder) -> list[Backup]:
 
 def describe_version(database: Path) -> str:
     """Enough for the GM to tell it from another."""
-    try:
-        turn = open_database(database.read_bytes()).table("clock").all()[0].get("turn", 1)
-        return f"at turn {turn}, saved on {datetime.fromtimestamp(database.stat().st_mtime):%d %B at %H:%M}"
-    except (OSError, *_GARBLED):
-        return "which cannot be read"
+    with suppress(OSError):
+        if turn := turn_of(database.read_bytes()):
+            return (
+                f"at turn {turn}, saved on {datetime.fromtimestamp(database.stat().st_mtime):%d %B at %H:%M}"
+            )
+    return "which cannot be read"
 
 
 def back_up(folder: CampaignFolder, label: str, now: datetime | None = None) -> None:
@@ -97,6 +101,22 @@ def set_aside_database(folder: CampaignFolder, label: str = _SET_ASIDE) -> None:
             folder.replaceable = database
 
 
+def recover_last_saves(folder: CampaignFolder) -> None:
+    """In the locked folder, keep what was last saved if another program has put something else in its place.
+
+    If that is older, the two are versions for the GM to choose between.
+    """
+    # One that cannot be moved just now is safe where it is.
+    with suppress(OSError, Unreadable):
+        for save in overtaken_saves(folder.path):
+            if database := save.read():
+                copy = folder.path / f"campaign (newer, saved {save.saved:%Y-%m-%d %H%M%S-%f}).json"
+                write_atomically(copy, database)
+                os.utime(copy, (save.saved.timestamp(),) * 2)
+                save.path.unlink()
+        _rescue_displaced(folder, "before another program changed it")
+
+
 def restore(folder: CampaignFolder, backup: Backup) -> World:
     """Go back to a backup or a conflicted copy. What it replaces becomes a backup itself."""
     is_copy = backup.path.parent == folder.path
@@ -105,6 +125,8 @@ def restore(folder: CampaignFolder, backup: Backup) -> World:
     folder.lock()
     try:
         world = prepare(folder, backup.path.name, database, side_files)
+        with _backing_up(folder):
+            _rescue_displaced(folder, _BEFORE_RESTORE, but=backup.path)
         set_aside_database(folder, _SET_ASIDE if is_copy else _BEFORE_RESTORE)
         folder.replace_database(database)
         if is_copy:
@@ -133,6 +155,13 @@ def _rescue(folder: CampaignFolder, label: str, database: bytes) -> None:
     except (Damaged, *_GARBLED):
         pass
     _write(folder, label, datetime.now(), database, maps)
+
+
+def _rescue_displaced(folder: CampaignFolder, label: str, but: Path | None = None) -> None:
+    for save in displaced_saves(folder.path):
+        if save.path != but and (database := save.read()):
+            _rescue(folder, label, database)
+            save.path.unlink()
 
 
 def _write(folder: CampaignFolder, label: str, now: datetime, database: bytes, maps: list[Blob]) -> None:

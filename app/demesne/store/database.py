@@ -40,6 +40,14 @@ def open_database(content: bytes) -> TinyDB:
     return TinyDB(content, storage=BufferStorage)
 
 
+def turn_of(content: bytes) -> int | None:
+    """None if it cannot be read."""
+    try:
+        return int(open_database(content).table("clock").all()[0].get("turn", 1))
+    except (msgspec.MsgspecError, ValueError, TypeError, LookupError, RecursionError):
+        return None
+
+
 def upgrade(database: TinyDB) -> bool:
     """Bring the buffer to today's format, and say whether that took any migration."""
     headers = database.table(HEADER_TABLE)

@@ -1,14 +1,15 @@
 """The ways in which loading and saving fail."""
 
 from demesne.model import Refusal
+from demesne.model.errors import Withheld
 
 
 class Damaged(Refusal):
     """The campaign's files cannot be read as they are; a backup may help."""
 
 
-class Unreadable(Damaged):
-    """A side file is there, but the system will not give it up just now."""
+class Unreadable(Damaged, Withheld):
+    """A side file that may well be sound."""
 
 
 class SaveFailed(Refusal):

@@ -16,9 +16,11 @@ from demesne.store.atomic import patiently, write_atomically
 from demesne.store.codec import Codec, Snapshot, read_header
 from demesne.store.database import open_database, upgrade
 from demesne.store.errors import Conflict, Damaged, SaveFailed, Unreadable, cause
+from demesne.store.last_save import displaced_saves, keep_last_save
 from demesne.store.layout import (
     BACKUPS,
     DATABASE,
+    LAST_SAVES,
     LOCK,
     SIDE_FILES,
     SPARES,
@@ -52,7 +54,8 @@ class CampaignFolder:
         """Whether what was loaded is in an older format on disk."""
         self.saved: Save | None = None
         """What was last loaded or committed."""
-        self.own_copy = self.path / f"campaign (conflicted copy {datetime.now():%Y-%m-%d %H%M%S-%f}).json"
+        self._opened = f"{datetime.now():%Y-%m-%d %H%M%S-%f}"
+        self.own_copy = self.path / f"campaign (conflicted copy {self._opened}).json"
         """Where work goes for as long as another program's version has the database's place."""
         self.replaceable = b""
         """The only database that a commit may overwrite."""
@@ -93,7 +96,7 @@ class CampaignFolder:
                 raise Refusal(f"{self.path} is not a campaign: it has no {DATABASE}.")
 
     def lock(self) -> None:
-        for name in (LOCK, SIDE_FILES, BACKUPS, SPARES):
+        for name in (LOCK, SIDE_FILES, BACKUPS, SPARES, LAST_SAVES):
             if (self.path / name).is_symlink():
                 raise Refusal(f"{self.path / name} is a link that leads out of the campaign.")
         self._lock.acquire()
@@ -142,7 +145,8 @@ class CampaignFolder:
             return None
 
     def damaged(self, fault: str) -> Damaged:
-        advice = " A backup can be restored." if any((self.path / BACKUPS).glob("*.zip")) else ""
+        has_backup = any((self.path / BACKUPS).glob("*.zip")) or displaced_saves(self.path)
+        advice = " A backup can be restored." if has_backup else ""
         for copy in conflicted_copies(self.path):
             advice += f' The other version in "{copy.name}" can be restored.'
         return Damaged(f"{self.database} is damaged: {fault.rstrip('.')}. It has been left as it is.{advice}")
@@ -164,6 +168,9 @@ class CampaignFolder:
     def replace_database(self, content: bytes) -> None:
         with self._saving():
             write_atomically(self.database, content, last_check=self.require_no_conflict)
+        # The campaign is saved without it.
+        with suppress(OSError):
+            keep_last_save(self.path, self._opened, content, self.replaceable)
         self.replaceable = content
 
     def commit_own_copy(self, snapshot: Snapshot) -> None:

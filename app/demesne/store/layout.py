@@ -13,6 +13,7 @@ LOCK = ".lock"
 SIDE_FILES = "files"
 BACKUPS = "backups"
 SPARES = f"{BACKUPS}/{SIDE_FILES}"
+LAST_SAVES = f"{BACKUPS}/last"
 DIGEST = "[0-9a-f]{32}"
 
 _VERSION = re.compile(r"(?!\.).*campaign.*\.json.*", re.IGNORECASE)

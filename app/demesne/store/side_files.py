@@ -35,10 +35,13 @@ class SideFiles:
         try:
             return self._read_copy(digest, SIDE_FILES)
         except Damaged:
-            with suppress(Damaged):
+            try:
                 return self._read_copy(digest, SPARES)
-            if self.fallback:
-                return self.fallback.read(digest)
+            except Damaged as fault:
+                if self.fallback:
+                    return self.fallback.read(digest)
+                if isinstance(fault, Unreadable):
+                    raise
             raise
 
     def keep(self, blobs: Iterable[Blob], place: str = SIDE_FILES) -> None:

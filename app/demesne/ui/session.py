@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from demesne.campaign import Campaign
 from demesne.engine import Game, View
 from demesne.model import ChangeSet, Refusal, World
+from demesne.model.errors import Withheld
 from demesne.model.snapshot import past_world
 from demesne.store import Damaged, SaveFailed
 from demesne.ui.busy import BusyNotices
@@ -85,22 +86,20 @@ class Session(QObject):
         """Make one undoable change, or tell the GM why it was refused."""
         return self.attempt(lambda: self.commit(label, change), retry)
 
-    def commit(self, label: str, change: Callable[[Game], object]) -> None:
+    def commit(self, label: str, change: Callable[[Game], object], backup: str = "") -> None:
         """As `edit`, for a caller that shows the Refusal itself."""
         self.require_live()
-        with self.working(label), self.campaign.edit(label) as game:
+        with self.working(label), self.campaign.edit(label, backup) as game:
             change(game)
 
     def attempt(self, work: Callable[[], object], retry: Retry | None = None) -> bool:
         try:
             work()
         except Refusal as refusal:
-            if isinstance(refusal, Damaged):
-                self.damaged.emit(str(refusal))
-            elif isinstance(refusal, SaveFailed) and retry:
+            if isinstance(refusal, SaveFailed) and retry:
                 self.held_up.emit(refusal, retry)
             else:
-                self.said.emit(str(refusal), True)
+                self._tell_of(refusal)
             return False
         return True
 
@@ -134,6 +133,12 @@ class Session(QObject):
         with self.working("Setting out the map", fogged, past_turn is None):
             self._show(set(self.campaign.world.tables))
 
+    def _tell_of(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Damaged) and not isinstance(refusal, Withheld):
+            self.damaged.emit(str(refusal))
+        else:
+            self.said.emit(str(refusal), True)
+
     def _follow(self, changes: ChangeSet) -> None:
         self._show(changes.tables())
 
@@ -146,7 +151,7 @@ class Session(QObject):
                 game = Game(past_world(game.world, self.past_turn), game.ruleset)
             except Damaged as fault:
                 self.past_turn = None
-                self.damaged.emit(str(fault))
+                self._tell_of(fault)
         if self.regent not in game.world.regents:
             self.regent = next((regent.id for regent in game.world.regents), None)
         self.unfogged = game

@@ -32,7 +32,7 @@ def test_a_secret_note_goes_to_the_gm(table, load, header):
 )
 def test_public_and_secret_notes_side_by_side(table, load, headers):
     load(**{"gm-notes": f"{headers}\nFir,a dragon,a fair\n"})
-    assert table.province("Fir").secret_note == "a dragon"
+    assert table.province("Fir").secret_note.startswith("a dragon")
     assert "dragon" not in table.province("Fir").note
 
 
@@ -106,7 +106,7 @@ def test_a_note_with_a_part_for_the_gm_is_the_gms(table, load):
         "Fir": "DM note - a dragon",
         "Ivy": "A secret door",
     }
-    load("Province,Notes\n" + "".join(f"{name},{note}\n" for name, note in notes.items()))
+    load("Province,Public notes\n" + "".join(f"{name},{note}\n" for name, note in notes.items()))
     assert [name for name in notes if table.province(name).note == notes[name]] == ["Alder", "Ivy"]
     assert [name for name in notes if table.province(name).secret_note == notes[name]] == ["Elm", "Fir"]
 
@@ -138,3 +138,57 @@ def test_what_the_rules_cannot_keep_secret_is_left_out(table, load):
     assert [unit.type for unit in table.world.units] == ["knights"]
     assert "these rules have no secret units. Left out." in report.warnings[0]
     assert not ruins.world.holdings
+
+
+@pytest.mark.parametrize(
+    "header", ["Notes", "note", "Comments", "Remarks", "Description", "Notes (not all true)"]
+)
+def test_notes_that_do_not_say_public_are_the_gms(table, load, header):
+    load(f"Province,Level,{header}\nFir,3,the steward did it\n")
+    fir = table.province("Fir")
+    assert (fir.level, fir.note, fir.secret_note) == (3, "", "the steward did it")
+
+
+def test_plain_notes_join_the_gms_own_once_and_say_how_to_publish(table, load):
+    table.province("Fir", secret_note="a dragon")
+    assert 'head it "Public notes"' in load("Province,Notes\nFir,a trap\n").warnings[0]
+    assert load("Province,Notes\nFir,a trap\n").summary == "Nothing changed."
+    assert table.province("Fir").secret_note == "a dragon\na trap"
+
+
+@pytest.mark.parametrize(
+    ("headers", "columns"),
+    [
+        *(
+            (header, {})
+            for header in ("Public notes", "Notes (public)", "Notes for players", "note,secret note")
+        ),
+        ("Notes", {"note": "Notes"}),
+    ],
+)
+def test_ways_of_publishing_notes(table, load, headers, columns):
+    load(f"Province,{headers}\nFir,a fair\n", columns=columns)
+    assert (table.province("Fir").note, table.province("Fir").secret_note) == ("a fair", "")
+
+
+@pytest.mark.parametrize(
+    ("note", "is_secret"),
+    [
+        *(
+            ("secret - Wirt must not know", True),
+            ("Run in secret from the mill", True),
+            ("private; ask me", True),
+        ),
+        *(("Wirt doesn't know", True), ("no longer secret", False), ("a private army guards it", False)),
+        *(("trades with Hidden Vale", False), ("the secretary runs it", False)),
+    ],
+)
+def test_a_note_that_is_not_imported_still_keeps_its_row_secret(table, load, note, is_secret):
+    table.world.update(table.province("Alder"), name="Hidden Vale")
+    load(HOLDING.format(",Notes", f",{note}"), f"Regent,Province,Type,Comment\nWirt,Elm,archers,{note}\n")
+    assert (secrets(table), len(table.world.units)) == ([is_secret], 0 if is_secret else 1)
+
+
+def test_a_story_about_a_regent_does_not_hide_them(table, load):
+    load("Regent,Gold,Notes\nYsolde,5,secretly a vampire\n")
+    assert table.funds("Ysolde") == 5

@@ -101,7 +101,7 @@ def test_numbers_are_read_as_they_are_shown_but_money_keeps_its_fractions(table,
 
 
 def test_merged_cells_belong_to_all_that_they_cover(table, warnings):
-    assert (table.province("Alder").level, table.province("Alder").note) == (6, "Fair")
+    assert (table.province("Alder").level, table.province("Alder").secret_note) == (6, "Fair")
     assert [(h.province, h.regent, h.type, h.level, h.secret) for h in table.world.holdings] == [
         (1, 1, "law", 2, False),
         (1, 3, "law", 1, False),

@@ -117,6 +117,9 @@ def _number(game: Game, column: Column, text: str, notation: Notation) -> Any:
         )
     if re.fullmatch(r"[+-]?\d[.,]?\d*[eE][+-]?\d\d?", text):
         return column.param.parse(game, plain(Decimal(text.replace(",", "."))))
+    # Accounts put a debt in brackets.
+    if column.name != "bloodline" and (debt := re.fullmatch(r"\(\s*(\d[^()]*)\)([^()\d]*)", text)):
+        text = f"-{debt[1].strip()}{debt[2]}"
     digits = re.findall(r"[+-]?\d+", text)
     if column.name == "fortified" and not digits and (answer := _yes_or_no(game, text)) is not None:
         return answer or 0

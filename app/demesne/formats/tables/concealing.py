@@ -19,9 +19,11 @@ def conceal(row: Row, reader: RowReader) -> bool:
         match = text.endswith((")", "]")) and columns[name].required and _REMARKED.fullmatch(text)
         if match and only_says_secret(match[2]) and not reader.is_name(text):
             row.cells[name], row.secrecy = match[1], Secrecy.SECRET
-    if has_secret_part(row.cells.get("note", "")) and not _is_public_already(row, reader):
+    if has_secret_part(row.cells.get("note", "")) and not _is_public_already(row, reader, "note"):
         row.cells["secret_note"] = f"{row.cells.get('secret_note', '')}\n{row.cells.pop('note')}".strip()
         warn(f"The note is imported as the GM's own. {_ADVICE}", row)
+    if row.cells.get("remarks") and _is_public_already(row, reader, "remarks"):
+        del row.cells["remarks"]
     if not row.secrecy:
         return True
     if columns["secret"].stored:
@@ -47,7 +49,7 @@ def conceal(row: Row, reader: RowReader) -> bool:
     return True
 
 
-def _is_public_already(row: Row, reader: RowReader) -> bool:
+def _is_public_already(row: Row, reader: RowReader, name: str) -> bool:
     """The exported workbook must carry back whatever the GM chose to publish."""
     found = reader.provinces.find(row.cells["name"])
-    return any(reader.game.world.provinces[id].note.strip() == row.cells["note"] for id in found)
+    return any(reader.game.world.provinces[id].note.strip() == row.cells[name] for id in found)

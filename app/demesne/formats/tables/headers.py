@@ -13,6 +13,10 @@ from demesne.model.names import fold
 
 _REMARK = re.compile(r"\(.*\)|\[.*\]", re.DOTALL)
 _NOTES = {*"note notes description comment comments remark remarks info information details text".split()}
+_PUBLIC_NOTES = re.compile(
+    r"(?:public|published|(?:(?:known|visible|shown) to |for )?(?:all|everyone)|(?:(?:known|visible|shown) to|for)"
+    r" (?:all |the )?players)"
+)
 _FLAGS = {"", *"yes no y n x true false 1 0 ✓ ✔ secret hidden public".split()}
 
 
@@ -59,10 +63,18 @@ class Offer(NamedTuple):
 
 def may_mean_something(kind: Kind, header: str) -> bool:
     """A quick test, since every one of the first lines is tried as the headers of every kind."""
-    return bool(secrecy_of(header)) or any(word in kind.meanings for word, _ in _readings(header))
+    is_known = any(word in kind.meanings for word, _ in _readings(header))
+    return is_known or bool(secrecy_of(header)) or _says_public_notes(header)
+
+
+def holds_notes(header: str) -> bool:
+    return not _NOTES.isdisjoint(words_of(header).split())
 
 
 def offers(kind: Kind, at: int, header: str, sample: Sequence[str]) -> Iterator[Offer]:
+    if "note" in kind.columns and _says_public_notes(header):
+        yield Offer(False, 0, Fit.PLAIN, 0, at, "note")
+        return
     known = [column.name for _, _, column in kind.meanings.get(header_key(header), ())]
     secrecy = Secrecy.OPEN if known and known != ["secret"] else secrecy_of(header)
     if secrecy and (name := _secret_meaning(kind, header, sample)):
@@ -74,7 +86,9 @@ def offers(kind: Kind, at: int, header: str, sample: Sequence[str]) -> Iterator[
                 continue
             name = column.name
             # No list could hold every way of saying "keep this from the players".
-            if name == "note" and fit is Fit.REMARKED and not re.search(r"\bpublic|\ball\b", fold(header)):
+            if name == "note":
+                continue
+            if name == "remarks" and fit is Fit.REMARKED:
                 name = "secret_note"
             if name in ("secret", "public"):
                 yield Offer(False, 0, Fit.REMARKED, 0, at, name)
@@ -104,6 +118,12 @@ def joined(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
         else:
             headers.append(own)
     return headers if any(a != b for a, b in zip(headers, lower, strict=False)) else None
+
+
+@lru_cache(maxsize=4096)
+def _says_public_notes(header: str) -> bool:
+    rest = " ".join(word for word in words_of(header).split() if word not in _NOTES)
+    return holds_notes(header) and bool(_PUBLIC_NOTES.fullmatch(rest))
 
 
 def _is_qualifier(text: str) -> bool:

@@ -7,11 +7,13 @@ from typing import Any
 
 from demesne.engine import Game, Ref
 from demesne.engine.records import create, fields_of, revise, value_of
+from demesne.formats.tables.armies import pair_moved, split_numbers
 from demesne.formats.tables.cells import is_blank
 from demesne.formats.tables.concealing import conceal
 from demesne.formats.tables.grids import MAX_ROWS, read_grids
 from demesne.formats.tables.kinds import kinds_of
 from demesne.formats.tables.layout import Layout, check_chosen, guess_layout
+from demesne.formats.tables.leftovers import without_leftovers
 from demesne.formats.tables.pairing import LIEUTENANTS, UNITS, Likeness, pair_up, route_likenesses
 from demesne.formats.tables.reader import RowReader, Values
 from demesne.formats.tables.report import ImportReport, summarise, unread_parts
@@ -39,7 +41,7 @@ def import_files(
             problems = [layout.problem() for layout in guessed[:_MAX_SHEETS_LISTED]]
             raise Refusal(" ".join([*problems, *guessed[0].grid.unread]))
         layouts += guessed
-    return import_layouts(game, layouts)
+    return import_layouts(game, without_leftovers(layouts))
 
 
 def import_layouts(game: Game, layouts: Sequence[Layout], meanings: Mapping[str, int] = {}) -> ImportReport:
@@ -96,6 +98,10 @@ class _Import:
         for row in self.rows[Regent]:
             if not is_blank(name := row.cells["name"]) and not self.reader.regents.find(name):
                 new[self.reader.regents.identity(name)].append(row)
+        # Before any is added, since the names in one list may well be alike.
+        for row, *_ in new.values():
+            if doubt := self.reader.doubt_new_regent(row.cells["name"]):
+                self.warn(doubt, row)
         for rows in new.values():
             values = self.reader.values(rows, None, plain)
             try:
@@ -107,6 +113,10 @@ class _Import:
         for (id,), (_, rows) in self._grouped(Province, "name").items():
             province = self.world.provinces[id]
             values = self.reader.values(rows, province)
+            if remarks := values.pop("remarks", ""):
+                values["secret_note"] = _with_remarks(
+                    values.get("secret_note", province.secret_note), remarks
+                )
             is_capital = not rows[0].kind.columns["capital"].stored and values.pop("capital", False)
             self._save(rows, province, values)
             if is_capital and (ruler := self.world.regents.get(self.world.provinces[id].ruler)):
@@ -152,6 +162,7 @@ class _Import:
 
     def _units(self) -> None:
         wanted: list[tuple[Row, Values]] = []
+        split_numbers(self.game, self.rows[Unit])
         for row, key in self._keyed(Unit, "name"):
             wanted += [(row, key)] * self.reader.values([row], None, ["number"]).get("number", 1)
             if len(wanted) > MAX_ROWS:
@@ -160,7 +171,10 @@ class _Import:
 
     def _match(self, entity: type[Entity], wanted: list[tuple[Row, Values]], *ways: Likeness) -> None:
         """Give each row an entity of its own: one that is there already, or else a new one."""
-        found = pair_up([key for _, key in wanted], self.world.tables[entity.table], ways)
+        keys = [key for _, key in wanted]
+        found = pair_up(keys, self.world.tables[entity.table], ways)
+        for note in pair_moved(self.game, keys, found) if entity is Unit else ():
+            self.warn(note)
         seen: dict[Hashable, Row] = {}
         for (row, key), existing in zip(wanted, found, strict=True):
             first = seen.setdefault(frozenset((name, fold(text)) for name, text in row.cells.items()), row)
@@ -213,6 +227,13 @@ class _Import:
                     f"{field.param.label} takes the default of {field.param.show(self.game, field.default)} "
                     f"for {counted(len(ids), 'new regent')}: {listed(names)}."
                 )
+
+
+def _with_remarks(note: str, remarks: str) -> str:
+    """A column of plain notes never takes the place of what the GM wrote elsewhere."""
+    if remarks in note:
+        return note
+    return remarks if note in remarks else f"{note}\n{remarks}"
 
 
 def _disagree(earlier: Row, later: Row) -> bool:

@@ -71,6 +71,7 @@ _RIVER = Choice.of("River", {"": "None", "moderate": "Moderate|Minor|Small", "la
 
 _OWNER_WORDS = "regent|regent name|owner|holder|ruler|held by|controller|realm|domain"
 _PROVINCE_WORDS = "province|province name|prov|location|territory|county|hex|where"
+_NOTE_WORDS = "notes|note|description|comments|comment|remarks|remark"
 _SHARED_SYNONYMS = {
     "regent": _OWNER_WORDS,
     "province": _PROVINCE_WORDS,
@@ -96,7 +97,8 @@ _OUTLINES: dict[type[Entity], _Outline] = {
             "castle": "castle|castle level|fortification|fort",
             "tax": "tax|tax rate|taxes|taxation",
             "goods": "goods|trade goods",
-            "note": "note|notes|description",
+            "note": f"public note|{_NOTE_WORDS}",
+            "remarks": _NOTE_WORDS,
         },
     ),
     Regent: _Outline(
@@ -208,6 +210,8 @@ def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
         yield Field("number", Number("Number"))
     if entity is Province:
         yield Field("capital", Flag("Capital"))
+    if "secret_note" in fields_of(game, entity):
+        yield Field("remarks", Text("Add to the GM's note", long=True))
     if entity is Province and fields_of(game, Holding):
         for key, row in game.figures[HOLDING_TYPES].items():
             yield Field(HOLDINGS_OF + key, Text(f"{row.name} holdings"))
@@ -226,5 +230,9 @@ def _column(
         if resource.id == name:
             words += [resource.name, resource.unit, *resource.aliases]
     keys = tuple(dict.fromkeys(map(header_key, words)))
-    is_discreet = name != field.name or name in ("secret_note", *(r.id for r in game.ruleset.resources))
+    is_discreet = name != field.name or name in (
+        "secret_note",
+        "remarks",
+        *(r.id for r in game.ruleset.resources),
+    )
     return Column(field.name, words[0], field.param, keys, required, field.default, stored, is_discreet)

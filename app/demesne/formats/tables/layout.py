@@ -28,6 +28,8 @@ class Layout:
     columns: tuple[str, ...] = ()
     """For each header, the name of the kind's column; empty to ignore it."""
     secrecy: Secrecy = Secrecy.OPEN
+    superseded_by: str = ""
+    """The table of which this is an old copy, if it is passed over for that."""
 
     @cached_property
     def headers(self) -> list[str]:
@@ -75,6 +77,8 @@ class Layout:
         found = listed(f'"{header[:40]}"' for header in self.headers[:12] if header)
         if self.kind is None and self.grid.hidden:
             return f"{self.grid.title} is hidden."
+        if self.kind is None and self.superseded_by:
+            return f"{self.grid.title} is taken for an old copy of {self.superseded_by}."
         if self.kind is None:
             return (
                 f"{place}: the headers {found} fit no kind of table. "
@@ -124,6 +128,10 @@ def map_columns(grid: Grid, header: int, kind: Kind, chosen: Mapping[str, str] =
     bare = Layout(grid, header)
     fields = {header_key(text): _column_called(kind, field) for field, text in chosen.items()}
     names = [column.name if (column := fields.get(header_key(text))) else "" for text in bare.headers]
+    if "note" in kind.columns and "note" not in names and {"note", "secret note"} <= {*bare.headers}:
+        # So a workbook from an earlier release heads the public note and the GM's.
+        at = bare.headers.index("note")
+        names[at] = names[at] or "note"
     found = sorted(
         offer
         for at, text in enumerate(bare.headers)
@@ -156,7 +164,8 @@ def check_chosen(game: Game, grids: Sequence[Grid], chosen: Mapping[str, str]) -
 
 
 def _column_called(kind: Kind, field: str) -> Column | None:
-    key = header_key(field)
+    if (key := header_key(field)) == "note":
+        return kind.columns.get(key)
     found = [column for column in kind.columns.values() if key in column.words]
     return min(found, key=lambda column: column.words.index(key), default=None)
 
@@ -168,7 +177,7 @@ def _rivals(layout: Layout, best: Offer, others: list[Offer]) -> list[int]:
         for other in others
         if (other.name, other.rank) == (best.name, best.rank) and other.fit in (best.fit, Fit.NEW)
     ]
-    if len(rivals) < 2 or best.name == "secret_note":
+    if len(rivals) < 2 or best.name in ("secret_note", "remarks"):
         return [best.at]
     first, *rest = sorted(rivals, key=lambda at: not layout.sample(at))
     return [

@@ -83,6 +83,12 @@ class RowReader:
         for group in self.regents.keep_apart(names):
             self.warnings.add(f"{listed(group)} differ only in case, and are taken for different regents.")
 
+    def doubt_new_regent(self, name: str) -> str:
+        """A warning, if it may be a slip for one who is there."""
+        # All initials and codes are near one another.
+        suggestion = self.regents.suggestion(name) if len(name) > 3 and not name[-1].isdigit() else ""
+        return suggestion and f'"{name}" is added as a new regent.{suggestion}'
+
     def add_regent(self, name: str, values: Mapping[str, Any]) -> int:
         regent = create(self.game, Regent, {**values, "name": check_name(name)}, "Imported")
         self.regents.add(regent.id, name)
@@ -142,6 +148,5 @@ class RowReader:
             return None, ""
         if roster is self.provinces:
             raise Unusable(f'"{text}" is not on the map.{roster.suggestion(text)}')
-        # All initials and codes are near one another.
-        suggestion = roster.suggestion(text) if len(text) > 3 and not text[-1].isdigit() else ""
-        return self.add_regent(text, {}), suggestion and f'"{text}" is added as a new regent.{suggestion}'
+        doubt = self.doubt_new_regent(text)
+        return self.add_regent(text, {}), doubt

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from demesne.engine import Game
+from demesne.engine.money import plain
 from demesne.engine.records import value_of
 from demesne.formats.tables.kinds import Kind, kinds_of
 from demesne.formats.tables.layout import Layout
@@ -12,7 +13,7 @@ from demesne.formats.tables.rows import Row
 from demesne.formats.tables.secrecy import secrecy_of
 from demesne.formats.tables.sheets import column_letters
 from demesne.formats.tables.visible import name_rows
-from demesne.model import Border, Change, ChangeSet, Entity
+from demesne.model import Border, Change, ChangeSet, Entity, Regent
 from demesne.model.names import counted, listed
 
 _NOUNS = {
@@ -25,6 +26,7 @@ _NOUNS = {
     "borders": "border",
 }
 _MAX_DESCRIBED = 10_000
+_MAX_TREASURIES = 50
 
 
 @dataclass
@@ -56,6 +58,12 @@ class Warnings:
 def unread_parts(layout: Layout) -> Iterator[str]:
     """Name the table if it is not imported, or else whatever is passed over around its rows."""
     grid, kind = layout.grid, layout.kind
+    if kind is None and layout.superseded_by:
+        yield (
+            f"{grid.title} is not imported: its name marks it as an old copy beside {layout.superseded_by}. "
+            "If it is wanted, rename it."
+        )
+        return
     if kind is None and grid.lines:
         yield f"{grid.title} is {'hidden, and is ' * grid.hidden}not imported."
         return
@@ -69,6 +77,11 @@ def unread_parts(layout: Layout) -> Iterator[str]:
     for at, (header, name) in enumerate(zip(layout.headers, layout.columns, strict=False)):
         if name == "note" and secrecy_of(header):
             yield f'{grid.title}: "{header}" is imported as a public note, which every player can read.'
+        elif name == "remarks" and any(line.cell(at) for line in layout.body):
+            yield (
+                f'{grid.title}: "{header}" goes into the GM\'s notes, which no player sees. '
+                'To publish it, head it "Public notes".'
+            )
         elif name and at in grid.hidden_columns:
             yield f'{grid.title}: "{header}" is hidden, but is read all the same.'
         elif not name and _holds_more(layout, at):
@@ -95,6 +108,23 @@ def summarise(changes: ChangeSet) -> str:
         if parts:
             sentences.append(f"{verb} {listed(parts)}.")
     return " ".join(sentences) or "Nothing changed."
+
+
+def changed_treasuries(game: Game, changes: ChangeSet) -> list[str]:
+    """A table from an earlier turn would set them back, which a count of regents does not show."""
+    lines = []
+    for change in changes.changes:
+        if isinstance(before := change.before, Regent) and isinstance(after := change.after, Regent):
+            amounts = [
+                f"{plain(old)} → {plain(new)} {resource.unit}"
+                for resource in game.ruleset.resources
+                if (old := value_of(game, before, resource.id)) != (new := value_of(game, after, resource.id))
+            ]
+            lines += [f"Treasury of {after.name}: {', '.join(amounts)}."] * bool(amounts)
+    more = len(lines) - _MAX_TREASURIES
+    return lines[:_MAX_TREASURIES] + [f"And {counted(more, 'more treasury', 'more treasuries')}."] * (
+        more > 0
+    )
 
 
 def describe(game: Game, changes: ChangeSet) -> list[tuple[str, ...]]:

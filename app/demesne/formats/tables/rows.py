@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from demesne.engine import Amount, Game, Number
 from demesne.formats.tables.cells import is_blank
 from demesne.formats.tables.grids import Grid, Line
+from demesne.formats.tables.headers import holds_notes
 from demesne.formats.tables.kinds import HOLDINGS_OF, Kind
 from demesne.formats.tables.layout import Layout
 from demesne.formats.tables.numbers import Notation
@@ -14,13 +16,16 @@ from demesne.formats.tables.roster import Roster
 from demesne.formats.tables.secrecy import (
     Secrecy,
     label_secrecy,
+    marks_secret,
+    mentions_secret,
     only_says_secret,
     read_secret,
     says_public,
     secrecy_of,
+    without_secrecy,
 )
 from demesne.formats.tables.sheets import ERROR, Look, cell_name, nearest_whole
-from demesne.model import Province, Refusal, Regent, Route
+from demesne.model import Character, Province, Refusal, Regent, Route
 from demesne.model.names import fold
 
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?|sum|summe|gesamt")
@@ -61,6 +66,8 @@ class Body:
         self._grid, self._kind = layout.grid, layout.kind
         self._used = [(at, layout.kind.columns[name]) for at, name in enumerate(layout.columns) if name]
         self._unused = [at for at, name in enumerate(layout.columns) if not name]
+        self._remarks = [at for at, column in self._used if column.name == "remarks"]
+        self._unused_notes = [at for at in self._unused if _is_for_notes(layout.headers[at])]
         self._required = [at for at, column in self._used if column.required]
         self._secret_lists = {at for at, _ in self._used if secrecy_of(layout.headers[at])}
         amounts = [at for at, column in self._used if isinstance(column.param, Amount)]
@@ -161,15 +168,43 @@ class Body:
                 said.append(answer is not False)
         except Refusal as error:
             raise row.refusal(error) from error
-        if True in said or any(only_says_secret(line.cell(at)) for at in self._unused):
+        if True in said or any(only_says_secret(line.cell(at)) for at in (*self._unused, *self._remarks)):
             row.secrecy = Secrecy.SECRET
         elif False in said:
             row.secrecy = Secrecy.OPEN
+        elif self._has_secret_note(line):
+            row.secrecy = Secrecy.SECRET
+        elif self._kind.entity is Province and row.lists and self._notes_mark_secret(line):
+            row.secrecy = max(row.secrecy, Secrecy.GAME_MASTERS)
         elif line.number in self._marked:
             # A comment may be about anything, so it hides only what can be secret.
             row.secrecy = max(row.secrecy, Secrecy.GAME_MASTERS)
         if said and self._kind.columns["secret"].stored:
             row.cells["secret"] = "no"
+
+    def _has_secret_note(self, line: Line) -> bool:
+        """The note is not imported, so the row must not arrive as if it had none."""
+        if self._kind.entity is Province:
+            return False
+        if any(marks_secret(line.cell(at)) for at in self._unused):
+            return True
+        # A person's secret is a story about them, and does not make them unknown.
+        notes = () if self._kind.entity in (Regent, Character) else map(line.cell, self._unused_notes)
+        return any(mentions_secret(note, self._secret_names) for note in notes if note)
+
+    def _notes_mark_secret(self, line: Line) -> bool:
+        return any(marks_secret(line.cell(at)) for at in (*self._unused, *self._remarks))
+
+    @cached_property
+    def _secret_names(self) -> list[str]:
+        """Such as that of a province called Hidden Vale."""
+        world = self._game.world
+        names = (*(p.name for p in world.provinces), *(r.name for r in world.regents))
+        return [name for name in names if mentions_secret(name) and without_secrecy(name)]
+
+
+def _is_for_notes(header: str) -> bool:
+    return fold(header) in ("", "status") or holds_notes(header) or bool(secrecy_of(header))
 
 
 def _refuse_broken(row: Row, at: int, label: str, text: str, look: Look) -> None:

@@ -1,6 +1,7 @@
 """Recognising the words with which a GM marks something as not for the players."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 
@@ -32,6 +33,16 @@ _WORD_BREAK = re.compile(
     r"|(?i:(?<=[gd]m)(?=note|only|info|secret)|(?<=hidden)(?=\w))"
 )
 _INNER_LABEL = re.compile(r"(?:^|(?<=[(\[.;!\n]))([^:()\[\].;!\n]{1,30})(?:[:)\]]| [-–—] )")
+_CLAUSE_BREAK = re.compile(r"[,;.!()\[\]\n]|\s[-–—]+\s|[–—]")
+_MENTION = re.compile(
+    r"\b(?:secret(?:s|ly)?|secrecy|hidden|covert(?:ly)?|clandestine|concealed|undercover|unrevealed|undiscovered"
+    r"|confidential|geheim\w*|[gd]m (?:eyes )?only|not for (?:the )?players?|unknown to|(?:dont|do not|never) tell"
+    r"|(?:not|never|mustnt|doesnt|dont|cant|cannot|shouldnt) (?:yet |to )?(?:know|find out|be told)"
+    r"|(?:nobody|no one) (?:\w+ )?knows?|not (?:yet )?(?:public|known|revealed))\b"
+)
+_DENIAL = re.compile(
+    r"\b(?:no|not|isnt|no longer|formerly|once|was) (?:a |an )?(?:secret|hidden|covert|concealed)\b"
+)
 _DASHES = re.compile(r"[-–—\s]*|n/?a", re.IGNORECASE)
 
 
@@ -77,6 +88,19 @@ def without_secrecy(text: str) -> str:
 
 def only_says_secret(text: str) -> bool:
     return len(text) < 60 and secrecy_of(text) is Secrecy.SECRET and not without_secrecy(text)
+
+
+def marks_secret(note: str) -> bool:
+    """Whether a clause of it says that and no more: "secret - Osk must not know"."""
+    return any(map(only_says_secret, _CLAUSE_BREAK.split(note[:1000])))
+
+
+def mentions_secret(note: str, names: Iterable[str] = ()) -> bool:
+    """Whether it speaks of secrecy at all, apart from these names and from "no longer secret"."""
+    words = fold(note)
+    for name in names:
+        words = words.replace(fold(name), " ")
+    return bool(_MENTION.search(_DENIAL.sub(" ", words)))
 
 
 def has_secret_part(note: str) -> bool:

@@ -12,6 +12,7 @@ from demesne.campaign.exporting import (
     PICTURES,
     PUBLIC,
     Audience,
+    describe_export,
     export_file,
     format_of,
 )
@@ -76,13 +77,16 @@ class Exporter(QObject):
         def write() -> None:
             with busy(self._view, f"Writing {target.name}…"):
                 if target.suffix.lower() in ARCHIVE_SUFFIXES:
-                    export_file(session.campaign.game, target)
+                    kept = export_file(session.campaign.game, target)
                 else:
-                    export_file(session.unfogged, target, audience, self._view.mode, width, session.regent)
+                    kept = export_file(
+                        session.unfogged, target, audience, self._view.mode, width, session.regent
+                    )
+            session.say(
+                " ".join([f"Wrote {target}.", describe_export(session.game, target, audience), *kept])
+            )
 
-        if session.attempt(write):
-            is_view = format_of(target) in PICTURES
-            session.say(f"Wrote {target}." + f" It shows {audience.describe(session.game)}." * is_view)
+        session.attempt(write)
 
 
 class PictureDialog(Dialog):

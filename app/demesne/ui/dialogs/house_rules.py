@@ -207,7 +207,11 @@ class HouseRulesPage(QWidget):
     def _export(self) -> None:
         beside = self._session.campaign.folder.path.with_name("house-rules.toml")
         if name := QFileDialog.getSaveFileName(self, "Export house rules", str(beside), _FILES)[0]:
-            self._change(lambda game: write_output(Path(name), write_house_rules(game)), f"Wrote {name}.")
+            kept: list[str] = []
+            self._change(
+                lambda game: kept.extend(write_output(Path(name), write_house_rules(game))), f"Wrote {name}."
+            )
+            self.outcome.setText(" ".join([self.outcome.text(), *kept]))
 
 
 def _save_action(game: Game, values: dict[str, Any]) -> None:

@@ -12,9 +12,11 @@ from demesne.campaign.importing import Reading, read_files, rehearse_import
 from demesne.formats.tables import TABLE_SUFFIXES, ImportReport
 from demesne.formats.tables.grids import Grid, split_text
 from demesne.formats.tables.layout import Layout, guess_layout
+from demesne.formats.tables.leftovers import without_leftovers
 from demesne.formats.tables.splitting import split_tables
 from demesne.model import Refusal
 from demesne.model.names import counted
+from demesne.store.backups import BEFORE_IMPORT
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.table_mapping import ColumnMapper, NameChooser
 from demesne.ui.jobs import Job
@@ -135,6 +137,10 @@ class ImportTablesDialog(Dialog):
             self._layouts.append(
                 known if known and known.grid.lines == grid.lines else guess_layout(self._game, grid)
             )
+        self._layouts = [
+            layout if layout is before.get(layout.grid.title) else sifted
+            for layout, sifted in zip(self._layouts, without_leftovers(self._layouts), strict=True)
+        ]
         titles = [layout.grid.title for layout in self._layouts]
         self._list_tables(next((at for at, title in enumerate(titles) if title not in before), 0))
 
@@ -174,7 +180,14 @@ class ImportTablesDialog(Dialog):
         if self._reading.is_running:
             return
         readings = [
-            Reading(one.grid, one.header, one.kind.title if one.kind else "", one.columns, one.secrecy)
+            Reading(
+                one.grid,
+                one.header,
+                one.kind.title if one.kind else "",
+                one.columns,
+                one.secrecy,
+                one.superseded_by,
+            )
             for one in self._layouts
         ]
         try:
@@ -212,7 +225,9 @@ class ImportTablesDialog(Dialog):
         report = self._report
         assert report
         try:
-            self._session.commit("Import tables", lambda game: game.world.apply(report.changes))
+            self._session.commit(
+                "Import tables", lambda game: game.world.apply(report.changes), BEFORE_IMPORT
+            )
         except Refusal as refusal:
             self._report = None
             self._show_outcome(str(refusal))
@@ -228,5 +243,5 @@ class ImportTablesDialog(Dialog):
 
 def _holds(layout: Layout) -> str:
     if layout.kind is None:
-        return "Hidden" if layout.grid.hidden else "Not imported"
+        return "Hidden" if layout.grid.hidden else "Old copy" if layout.superseded_by else "Not imported"
     return layout.kind.title.capitalize() + ", secret" * bool(layout.secrecy)

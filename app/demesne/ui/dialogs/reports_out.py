@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from demesne.campaign.campaign import on_saved
 from demesne.campaign.ordering import players
-from demesne.campaign.reporting import Extra, Written, write_reports
+from demesne.campaign.reporting import WHOSE_FILES, Extra, Written, write_reports
 from demesne.model import Refusal
 from demesne.model.names import counted
 from demesne.reports.notes import note_to, set_note
@@ -129,7 +129,7 @@ class ReportsOutDialog(Dialog):
 
     def _finish(self, written: Written) -> None:
         wrote = f"Wrote the gazette, your own report and reports for {counted(written.regents, 'regent')}."
-        self._settle(" ".join([wrote, *written.warnings[:5]]))
+        self._settle(" ".join([wrote, WHOSE_FILES, *written.warnings[:5]]))
         self.show_folder.show()
 
     def _settle(self, text: str) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from demesne.campaign.comparing import describe_differences
 from demesne.model import Refusal
 from demesne.store import Conflict
 from demesne.store.backups import describe_version, set_aside
@@ -20,7 +21,7 @@ class VersionsPanel(PassingPanel):
     def __init__(self, view: MapView, open_version: Callable[[Path], object]) -> None:
         super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
         self._session, self._other = view.session, Path()
-        self.versions = label()
+        self.versions, self.differences = label(), label()
         choices = row(
             button("Decide later", self.leave),
             None,
@@ -31,6 +32,7 @@ class VersionsPanel(PassingPanel):
             column(
                 label("There are two versions of this campaign", "heading"),
                 self.versions,
+                self.differences,
                 label("The one that you do not choose is kept under File > Restore a backup.", "quiet"),
                 choices,
             )
@@ -54,7 +56,11 @@ class VersionsPanel(PassingPanel):
             self._offer(copies[0], f"Its folder holds another version, “{copies[0].name}”")
 
     def _offer(self, other: Path, where: str, urgency: str = "") -> None:
-        self._other, campaign = other, self._session.campaign
+        campaign = self._session.campaign
+        # Every save during a conflict leads here, and a large campaign is slow to compare.
+        if other != self._other or self.isHidden():
+            self.differences.setText(" ".join(describe_differences(campaign.world, other)))
+        self._other = other
         is_database = other == campaign.folder.database
         own = f"at turn {campaign.game.turn}" if is_database else describe_version(campaign.folder.database)
         self.versions.setText(

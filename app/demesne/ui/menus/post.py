@@ -64,7 +64,8 @@ class PostMenu(QObject):
         if not (rounds := rounds_left(game)):
             raise Refusal("This turn's action rounds are over.")
         folder = reports_folder(self._session) / f"notices for round {rounds[0].number}"
-        if written := write_notices(game, folder).regents:
-            self._session.say(f"Wrote notices for {counted(written, 'regent')} in {folder}.")
+        if (written := write_notices(game, folder)).regents:
+            wrote = f"Wrote notices for {counted(written.regents, 'regent')} in {folder}."
+            self._session.say(" ".join([wrote, *written.warnings[:2]]))
         else:
             self._session.say("No open action of the next round concerns another regent.")

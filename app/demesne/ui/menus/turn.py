@@ -64,21 +64,24 @@ class TurnMenu(QObject):
         session, turn = self._session, self._session.game.turn
         self._until = until
         self._view.use(None)
+        lost = ""
         if session.attempt(session.require_live):
             with (
                 busy(self._view, f"Playing turn {turn}…", after=0.05) as progress,
                 session.working("Playing", until),
             ):
                 resolve = partial(session.campaign.resolve, until, answer=answer, progress=progress)
-                session.attempt(
-                    resolve, Retry(f"Turn {turn} has not been played.", partial(self.play, until, answer))
-                )
+                retry = Retry(f"Turn {turn} has not been played.", partial(self.play, until, answer))
+                lost = session.campaign.lost() if session.attempt(resolve, retry) else ""
         self._show_log()
         if session.game.turn > turn:
             text = f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back."
             if any(regent.steward for regent in session.game.world.regents):
                 text += " F5 asks the stewards for their next orders."
             session.say(text)
+        if lost:
+            played = f"Turn {turn} is {'resolved' if session.game.turn > turn else 'under way'}."
+            session.said.emit(f"{played} The campaign and its backups have lost {lost}.", True)
 
     def _follow(self) -> None:
         game = self._session.game
