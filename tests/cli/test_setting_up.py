@@ -21,6 +21,13 @@ def test_a_drawings_groups_can_be_chosen(demesne, state, tmp_path):
     assert len(state()["provinces"]) == 8
 
 
+def test_seas_are_counted_apart_and_a_routine_note_is_no_warning(demesne, write_map):
+    shapes = write_map({"Alder": (0, 0), "Birch": (1, 0), "Grey Sea": (2, 0)})
+    started = demesne("new", "game", "--rules", "d20", "--map", shapes)
+    assert started.out == "Started game with 2 provinces and 1 sea zone.\n"
+    assert [line.split(":")[0] for line in started.err.splitlines() if "Took the names" in line] == ["note"]
+
+
 def test_hexes_come_bare_and_a_generated_world_populated(demesne, state):
     demesne("new", "game", "--rules", "kingdom", "--hexes", "3x2")
     assert (len(state()["provinces"]), state()["regents"]) == (6, [])

@@ -113,6 +113,31 @@ def test_the_gm_can_accept_what_one_player_sends_for_another(gm, table, tmp_path
     assert [(order.regent, order.round) for order in table.world.orders] == [(2, 2)]
 
 
+def test_the_gm_accepts_orders_that_are_held_back_and_a_mail_counts_once(gm, table, tmp_path):
+    (tmp_path / "a.eml").write_text(
+        "From: ann@example.org\n\nRule law in Alder\nIf he attacks:\nRule province Alder"
+    )
+    gm.menu("Orders", "Take in players' orders…")
+    dialog = gm.dialog
+    dialog.add_files([tmp_path / "a.eml"])
+    gm.press(dialog.ok)
+    assert queue(table) == [(1, "Rule law in Alder")]
+    dialog.table.selectRow(4)
+    assert dialog.fixes.currentText() == "Accept this order"
+    gm.press(dialog.fix)
+    gm.press(dialog.ok)
+    assert queue(table) == [(1, "Rule law in Alder"), (1, "Rule province Alder")]
+
+    dialog.text.clear()
+    dialog.add_files([tmp_path / "a.eml"])
+    assert "already been taken in" in dialog.table.source.rows[2].cells[2]
+    assert not dialog.ok.isEnabled()
+    dialog.table.selectRow(3)
+    gm.set(dialog.fixes, "Leave it out, with the 1 order held back")
+    gm.press(dialog.fix)
+    assert "# If he attacks:\n# Rule province Alder" in dialog.text.toPlainText()
+
+
 def test_notes_are_kept_and_reports_written(gm, table, tmp_path):
     gm.menu("Turn", "Write reports…")
     dialog = gm.dialog

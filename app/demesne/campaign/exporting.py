@@ -56,7 +56,7 @@ def export_file(
     width: int = PICTURE_WIDTH,
     subject: int | None = None,
 ) -> list[str]:
-    """`game` is the GM's. `subject` is the regent whose influence that map mode shows. It returns warnings."""
+    """`game` is the GM's. `subject` is the regent whose influence is shown. It returns warnings."""
     require_outside_campaigns(target)
     if (format := format_of(target)) not in EXPORTS:
         raise Refusal(f"{target.name} must end in {listed((f'.{known}' for known in EXPORTS), 'or')}.")

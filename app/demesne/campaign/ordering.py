@@ -1,11 +1,15 @@
 """Queueing a text of written orders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from msgspec.structs import replace as revised
 
 from demesne.engine import Game, Quote
 from demesne.engine.planning import enqueue, known_quote, queued, quote_queue
-from demesne.formats.orders import WrittenOrder, read_orders
+from demesne.formats.mail.messages import Mail
+from demesne.formats.orders import read_orders
+from demesne.formats.written_order import WrittenOrder
 from demesne.model import Order, Regent
 
 
@@ -29,6 +33,7 @@ def queue_read(
     `replacing` first removes the waiting orders of each regent who has one here that can be read.
     `as_known` gives only the reasons for a refusal that its regent may be told.
     """
+    lines = _without_repeats(game, _with_replacements(lines) if replacing else lines, replacing)
     for regent in {line.draft.regent for line in lines if line.draft and replacing}:
         for order in queued(game, regent):
             game.world.remove(order)
@@ -46,8 +51,37 @@ def queue_read(
     ]
 
 
+def _with_replacements(lines: Sequence[WrittenOrder]) -> list[WrittenOrder]:
+    """A mail that says to ignore the last one is no longer in doubt, unless that one is here too."""
+    ordering = {line.regent for line in lines if line.draft}
+    latest = {line.regent: line.mail for line in lines if line.replacement}
+    return [
+        replace(line, draft=line.replacement, problem="", held_by=None)
+        if line.replacement and line.regent not in ordering and line.mail is latest[line.regent]
+        else line
+        for line in lines
+    ]
+
+
+def _without_repeats(game: Game, lines: Sequence[WrittenOrder], replacing: bool) -> list[WrittenOrder]:
+    """Hold back the orders of a mail that was taken in earlier this turn, or is here twice."""
+    taken = set() if replacing else {(order.regent, order.mail) for order in game.world.orders}
+    originals: dict[tuple[int | None, str], Mail] = {}
+    starts: dict[Mail, int] = {}
+    checked = []
+    for line in lines:
+        if mail := line.mail:
+            key, start = (line.regent, mail.fingerprint), starts.setdefault(mail, line.line)
+            if not mail.resumed and key in taken:
+                line = line.held(start, "this mail has already been taken in this turn")
+            elif not mail.resumed and originals.setdefault(key, mail) is not mail:
+                line = line.held(start, "this is a second copy of the mail")
+        checked.append(line)
+    return checked
+
+
 def _queue(game: Game, line: WrittenOrder, draft: Order, as_known: bool) -> Reviewed:
-    order, quote = enqueue(game, draft)
+    order, quote = enqueue(game, revised(draft, mail=line.mail.fingerprint) if line.mail else draft)
     return Reviewed(line, order, known_quote(game, draft) if as_known and not quote.ok else quote)
 
 

@@ -23,8 +23,9 @@ def _mention_copies(folder: Path) -> Path:
         for copy in conflicted_copies(folder)
     )
     warn(
-        f"{DATABASE} has been replaced by an older version, perhaps by a sync tool. What was last saved here, "
-        f"on {save.saved:%d %B at %H:%M}, is kept: choose it in the window, or restore it with the backups command."
+        f"{DATABASE} has been replaced by an older version, perhaps by a sync tool. What was last saved "
+        f"here, on {save.saved:%d %B at %H:%M}, is kept: choose it in the window, or restore it with the "
+        "backups command."
         for save in overtaken_saves(folder)
     )
     return folder

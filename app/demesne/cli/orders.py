@@ -29,6 +29,10 @@ from demesne.store.backups import BEFORE_REPLACING
 
 _MOST_EXPLAINED = 50
 """Finding likely readings is slow, and past this many the file is probably not orders at all."""
+_HOW_TO_ACCEPT = (
+    'To queue an order that was held back, accept it in the window, or give it under a "Regent:" heading '
+    "in a file of its own. With --replace, a mail takes the place of its regent's earlier orders."
+)
 
 
 @app.command("orders")
@@ -75,6 +79,8 @@ def orders(
     for name in dict.fromkeys(source.name for source in sources):
         _tell_passed(name, [line for source, line in lines if source == name])
     _tell(game, [(name, line) for name, line in lines if not line.written.passed], as_json, len(files) > 1)
+    if any(line.written.held_by is not None for _, line in lines):
+        warn([_HOW_TO_ACCEPT])
     if not as_json and (awaited := without_orders(game, players(game))):
         print(f"No orders yet from {listed(regent.name for regent in awaited)}.")
     if not all(line.quote.ok for _, line in lines):

@@ -16,6 +16,7 @@ from demesne.cli.starting import check_installation, open_window
 from demesne.formats.maps import MapOptions, read_map
 from demesne.formats.tables import import_files
 from demesne.formats.tables.report import changed_treasuries, describe
+from demesne.geo.atlas import Routine, provinces_and_seas
 from demesne.geo.generate import generate_world
 from demesne.geo.hexes import hex_grid
 from demesne.model.names import counted
@@ -85,8 +86,16 @@ def new(
         raise typer.BadParameter("Write columns and rows as in 20x15.", param_hint="--hexes")
     game, notes = found(campaign.absolute().name, rules, seed, atlas, populated=generate is not None)
     Campaign.create(campaign, game).close()
-    warn(notes)
-    print(f"Started {campaign} with {counted(len(game.world.provinces), 'province')}.")
+    _tell(notes)
+    print(f"Started {campaign} with {provinces_and_seas(province.sea for province in game.world.provinces)}.")
+
+
+def _tell(notes: list[str]) -> None:
+    for note in notes:
+        if isinstance(note, Routine):
+            print(f"note: {note}", file=sys.stderr)
+        else:
+            warn([note])
 
 
 def _map_options(
@@ -142,7 +151,7 @@ def remap(
         opened.back_up("before a new map")
         with opened.edit("Import a map") as game:
             summary, *notes = replace_map(game, atlas)
-    warn(notes)
+    _tell(notes)
     print(summary)
 
 

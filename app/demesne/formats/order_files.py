@@ -10,6 +10,7 @@ from demesne.formats.mail.markers import Marker
 from demesne.formats.mail.messages import Line
 from demesne.formats.mail.striking import without_struck
 from demesne.formats.text import decode_text, read_bytes
+from demesne.formats.written_order import ACCEPTED
 from demesne.model import Refusal
 
 MAX_BYTES = 30 * 1024 * 1024
@@ -60,13 +61,15 @@ def split_lines(text: str) -> list[str]:
 
 
 def numbered_lines(text: str, first: int) -> list[Line]:
-    written = [_cut(line) for line in split_lines(text)]
+    given = split_lines(text)
+    written = [_cut(line.removeprefix(ACCEPTED)) for line in given]
     lines = []
     for number, (whole, kept) in enumerate(zip(written, without_struck(written), strict=True), first):
         seen, struck = _INVISIBLE.sub("", kept).replace("\xa0", " ").strip(), kept != whole
         indent = whole.removesuffix(whole.lstrip())
         seen = re.sub(" {2,}", " ", seen) if struck else seen
-        lines.append(Line(number, seen, whole.strip() if seen or struck else "", indent, struck))
+        accepted = given[number - first].startswith(ACCEPTED)
+        lines.append(Line(number, seen, whole.strip() if seen or struck else "", indent, struck, accepted))
     return lines
 
 

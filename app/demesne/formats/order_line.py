@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from rapidfuzz import fuzz
+
 from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Money, Number, Ref, Text
 from demesne.engine.naming import UnknownName
 from demesne.engine.params import Param
@@ -17,6 +19,8 @@ from demesne.engine.wording import Optional, Slot, Template, Word, template, wri
 from demesne.model import Order, Refusal
 from demesne.model.names import fold, listed, near_misses
 
+_MISSPELT = 75
+"""How like a verb a word must be: "mvoe" is this like "move", and "correction" less like "coronation"."""
 MAX_LINE_LENGTH = 1000
 _LONGEST_NAME = 24
 """In words and numbers. Lists and free text may be longer."""
@@ -127,7 +131,8 @@ def _draft(regent: int, action: type[Action], reading: _Reading) -> Order:
 def _advice(game: Game, text: str) -> str:
     examples = [action.example for action in game.ruleset.actions]
     verb = fold(text).partition(" ")[0]
-    alike = [e for e in examples if near_misses(verb, [e.split()[0]])] or near_misses(text, examples)
+    alike = [e for e in examples if fuzz.ratio(verb, fold(e.split()[0])) >= _MISSPELT]
+    alike = alike or near_misses(text, examples)
     alike.sort(key=lambda example: -len(set(fold(example).split()) & set(fold(text).split())))
     hint = listed((f'"{example}"' for example in alike[:2]), "or")
     return "This is not an order that these rules know." + (f" Is it like {hint}?" if hint else "")

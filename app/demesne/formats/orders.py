@@ -8,12 +8,13 @@ import re
 from bisect import insort
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePath
 
 from demesne.engine import Game
 from demesne.engine.naming import find
 from demesne.engine.wording import write_order
+from demesne.formats.held_orders import with_doubts_held
 from demesne.formats.mail import senders, wrapping
 from demesne.formats.mail.markers import Marker
 from demesne.formats.mail.messages import (
@@ -40,12 +41,9 @@ from demesne.formats.order_line import Unreadable
 from demesne.formats.order_tables import TableRow, read_columns, read_row
 from demesne.formats.phrasing import read_phrase
 from demesne.formats.readings import likely_readings, sounds_like_order
+from demesne.formats.written_order import COMMENT, QUEUED, STRUCK, WrittenOrder
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import fold
-
-QUEUED = "# Queued: "
-"""Put before a line that has been dealt with."""
-STRUCK = "struck-out line"
 
 _COMMENT = re.compile(
     "".join(
@@ -56,24 +54,6 @@ _COMMENT = re.compile(
 )
 _POSTSCRIPT = re.compile(r"p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
 _NOT_READ = {Marker.PICTURE: "picture", Marker.SIGNATURE: SIGNATURE, Marker.HIDDEN: "hidden line"}
-
-
-@dataclass(frozen=True)
-class WrittenOrder:
-    line: int
-    text: str
-    draft: Order | None = None
-    problem: str = ""
-    """Why there is no draft."""
-    action: str | None = None
-    """The action that it is, or seems meant to be."""
-    regent: int | None = None
-    passed: str = ""
-    """What the line is, if it was passed over."""
-    length: int = 1
-    """How many lines it runs over."""
-    labels: Labels | None = None
-    """Those in force, if it is the wording that is unclear."""
 
 
 def read_orders(
@@ -115,6 +95,7 @@ class _Reader:
         """How many have been passed over since the "--" that opens a mail program's signature."""
         self._above: Line | None = None
         self._found: list[WrittenOrder] = []
+        self._fresh_starts: set[int] = set()
 
     def read(self) -> list[WrittenOrder]:
         for line in self._message.lines:
@@ -129,7 +110,17 @@ class _Reader:
                 self._take(line, line.text)
             self._above = line
         self._close_heading()
-        return self._found
+        lines = self._message.lines
+        accepted = {line.number for line in lines if line.accepted}
+        # What is left of a message after some of it was queued is not that message over again.
+        resumed = any(line.text.startswith(QUEUED) for line in lines)
+        mail = (
+            self._message.mail and replace(self._message.mail, resumed=True)
+            if resumed
+            else self._message.mail
+        )
+        found = [replace(one, mail=mail, accepted=one.line in accepted) for one in self._found]
+        return with_doubts_held(self._game, found, lines, self._fresh_starts)
 
     def _take_marker(self, line: Line, marker: Marker, about: str) -> None:
         if marker == Marker.UNREAD:
@@ -142,7 +133,7 @@ class _Reader:
         elif marker != Marker.END:
             if marker == Marker.ATTACHED_TEXT:
                 self._speaker.open_attachment(PurePath(about).stem)
-                self._start_afresh()
+                self._start_afresh(line)
             self._pass(line, HEADER)
 
     def _takes_table(self, line: Line) -> bool:
@@ -184,7 +175,7 @@ class _Reader:
                 labels = split_labels(line.text.removeprefix(QUEUED))[0]
             if labels.kind is not None:
                 self._heading.end()
-            self._pass(line, STRUCK if line.struck else "comment")
+            self._pass(line, STRUCK if line.struck else COMMENT)
 
     def _takes_heading(self, line: Line, said: str) -> bool:
         if not self._strict:
@@ -195,7 +186,7 @@ class _Reader:
             self._pass(line, SIGNATURE)
         elif (name := regent_heading(text)) is not None:
             self._speaker.name(name, line.number)
-            self._start_afresh()
+            self._start_afresh(line)
         elif text and not words and not line.ends_struck:
             self._open_heading(labels, line)
         elif line.role == SIGNATURE and not text.endswith(":"):
@@ -204,7 +195,7 @@ class _Reader:
             self._open_heading(Labels(kind="lieutenant", agent=name), line)
         elif (name != text or not self._strict) and (named := self._regents(name)):
             self._speaker.choose(named)
-            self._start_afresh()
+            self._start_afresh(line)
         else:
             return False
         return True
@@ -308,7 +299,8 @@ class _Reader:
         self._close_heading()
         self._heading.open(labels, line)
 
-    def _start_afresh(self) -> None:
+    def _start_afresh(self, line: Line) -> None:
+        self._fresh_starts.add(line.number)
         self._close_heading()
         self._heading.end(round_too=True)
         self._signature_lines = None

@@ -50,9 +50,13 @@ def likely_readings(game: Game, regent: int, text: str) -> list[Reading]:
     return found[:_MOST_READINGS]
 
 
+def order_verbs(game: Game) -> set[str]:
+    return {verb for action in game.ruleset.actions for verb in _verbs(action)}
+
+
 def sounds_like_order(game: Game, text: str, misspelt: bool) -> bool:
     """Whether it has a word that opens an order, or, if `misspelt`, starts with something close to one."""
-    words, verbs = fold(text).split(), {verb for action in game.ruleset.actions for verb in _verbs(action)}
+    words, verbs = fold(text).split(), order_verbs(game)
     return not verbs.isdisjoint(words) or (misspelt and len(words) > 1 and bool(near_misses(words[0], verbs)))
 
 

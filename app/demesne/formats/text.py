@@ -35,6 +35,6 @@ def decode_text(content: bytes, name: str, encoding: str | None = None) -> str:
     readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     # Its own first choice can turn a lone "€" in UTF-8 into three letters.
     best = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
-    if best is None or (best.encoding == "cp1252" and best.chaos >= _GIBBERISH):
+    if best is None or (best.encoding == "cp1252" and best.chaos >= _GIBBERISH and not content.isascii()):
         raise Refusal(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding.")
     return str(best)

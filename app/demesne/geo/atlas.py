@@ -1,9 +1,22 @@
 """A map apart from any campaign, as readers, the generator and the hex grid produce it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from demesne.geo.coverage import Outline
 from demesne.model import Place, Point, Projection, River
+from demesne.model.names import counted
+
+
+class Routine(str):
+    """A note that only says what was read, and needs nobody's attention."""
+
+
+def provinces_and_seas(are_seas: Iterable[bool]) -> str:
+    """As in "10 provinces and 1 sea zone"."""
+    count = Counter(are_seas)
+    return counted(count[False], "province") + f" and {counted(count[True], 'sea zone')}" * bool(count[True])
 
 
 @dataclass

@@ -115,6 +115,8 @@ class Order(Entity, frozen=True, kw_only=True):
     die: int | None = None
     """A physical die's result, typed by the GM."""
     status: Literal["queued", "succeeded", "failed", "void"] = "queued"
+    mail: str = ""
+    """The fingerprint of the mail that it came in, so that the mail is not taken in twice."""
 
 
 class LedgerLine(Entity, frozen=True, kw_only=True):

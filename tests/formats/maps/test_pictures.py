@@ -16,6 +16,12 @@ SHAPES = [
     [(190, 100), (300, 70), (300, 200), (170, 200)],
 ]
 PAIRS = {(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)}
+CROSSED = [
+    [(0, 0), (230, 10), (200, 190), (10, 170)],
+    [(230, 10), (420, 0), (430, 160), (200, 190)],
+    [(10, 170), (200, 190), (240, 380), (0, 390)],
+    [(200, 190), (430, 160), (420, 390), (240, 380)],
+]
 COLOURS = [(200, 30, 30), (30, 160, 30), (230, 220, 60), (120, 40, 140)]
 
 
@@ -251,3 +257,21 @@ def test_refusals(read, save):
         read("m.png", drawn(COLOURS), names=save("t.csv", "name,r,g,b\nAsh,1,2,3"))
     with pytest.raises(Refusal, match=r"t\.csv lists no colours"):
         read("m.png", drawn(COLOURS), names=save("t.csv", "name,level\nAsh,1"))
+
+
+@pytest.mark.parametrize("width", [2, 3, 6])
+@pytest.mark.parametrize("coloured", [True, False])
+def test_lettering_spares_an_island_and_a_corner_makes_no_neighbours(read, width, coloured):
+    image = Image.new("RGB", (800, 500), "#87aade" if coloured else "white")
+    pen = ImageDraw.Draw(image)
+    shapes = [[(x + 200, y + 50) for x, y in shape] for shape in CROSSED]
+    shapes.append([(40, 300), (130, 290), (140, 360), (50, 370)])
+    for shape, fill in zip(shapes, [*COLOURS, (170, 170, 136)], strict=True):
+        pen.polygon(shape, fill if coloured else "white")
+    for shape in shapes:
+        pen.line([*shape, shape[0]], "black", width)
+        pen.text(np.mean(shape, axis=0).tolist(), "Odo", "black", ImageFont.load_default(22), anchor="mm")
+    found = read("m.png", image)
+    land = {at for at, region in enumerate(found.atlas.regions) if not region.sea}
+    assert (len(land), sum(land.issuperset(pair) for pair in found.pairs)) == (5, 4)
+    assert "Found 5 provinces and 1 sea zone" in found.notes

@@ -50,7 +50,7 @@ def test_a_number_beside_the_type(table, load, cell):
 
 
 def test_two_numbers_for_one_row_are_refused(load):
-    with pytest.raises(Refusal, match="line 2.*number of its own"):
+    with pytest.raises(Refusal, match=r"line 2.*number of its own"):
         load(ARMY + "Duke,2 x Archers,3,Alder\n")
 
 
@@ -61,5 +61,5 @@ def test_a_new_regent_who_may_be_a_slip_is_pointed_out(load):
 def test_a_number_in_brackets_is_negative(table, load):
     load("Regent,Stability\nDuke,(2)\n")
     assert table.regent("Duke").stability == -2
-    with pytest.raises(Refusal, match="Gold must be from 0 to 1000000, not -3.5"):
+    with pytest.raises(Refusal, match=r"Gold must be from 0 to 1000000, not -3\.5"):
         load("Regent;Gold\nDuke;(3,5 GB)\n")

@@ -14,7 +14,7 @@ import webencodings
 
 from demesne.formats.mail.flowed import unflowed
 from demesne.formats.mail.html import html_text
-from demesne.formats.mail.markers import Marker, disarmed
+from demesne.formats.mail.markers import THE_MAIL, Marker, disarmed, fingerprint
 from demesne.formats.text import decode_text
 from demesne.model import Refusal
 
@@ -33,7 +33,8 @@ _UNKNOWN_TO_BROWSERS = ("utf-7", "unicode-1-1-utf-7", "cp437", "ibm437", "cp850"
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\r?\n")
 # Parsed as an address, a sender with a stray comma or bracket would come out as nobody.
 _HEADERS = HeaderRegistry()
-_HEADERS.map_to_type("from", cast(type[BaseHeader], UnstructuredHeader))
+for _name in ("from", "date", "message-id"):
+    _HEADERS.map_to_type(_name, cast(type[BaseHeader], UnstructuredHeader))
 
 
 def has_mime_headers(content: bytes) -> bool:
@@ -67,15 +68,14 @@ def _parsed(source: bytes) -> MIMEPart:
     return mail
 
 
-def _mail(mail: MIMEPart, marker: Marker) -> Iterator[str]:
+def _mail(mail: MIMEPart, marker: Marker) -> list[str]:
     sender, subject = (" ".join(str(mail.get(header, "")).split()) for header in ("From", "Subject"))
-    yield marker.line(sender)
-    yield f"Subject: {subject}"
-    yield from _body(mail)
+    lines = [f"Subject: {subject}", *_body(mail)]
     others = [part for part in _leaves(mail) if not _is_body(part)]
     for part in sorted(others, key=_is_mail):
-        yield from _attachment(part)
-    yield Marker.END.line("the mail")
+        lines += _attachment(part)
+    identity = [str(mail["Message-ID"])] if mail["Message-ID"] else [str(mail["Date"]), *lines]
+    return [marker.line(sender), *lines, Marker.END.line(THE_MAIL + fingerprint(sender, *identity))]
 
 
 def _parts(part: MIMEPart) -> list[MIMEPart]:
@@ -115,7 +115,7 @@ def _attachment(part: MIMEPart) -> list[str]:
     name, kind = _file_name(part), part.get_content_type()
     with suppress(Refusal):
         if _is_mail(part):
-            return list(_mail(_attached_mail(part), Marker.ATTACHED_MAIL))
+            return _mail(_attached_mail(part), Marker.ATTACHED_MAIL)
         if kind in ("text/plain", "text/markdown") or name.lower().endswith(_TEXT_FILES):
             return [Marker.ATTACHED_TEXT.line(name), _text(part)]
     if _SIGNATURES.fullmatch(kind):

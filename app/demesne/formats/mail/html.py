@@ -10,6 +10,7 @@ import tinyhtml5
 from cssselect2 import ElementWrapper
 
 from demesne.formats.mail.markers import Marker, disarmed
+from demesne.formats.mail.quoting import opens_quotation
 from demesne.formats.mail.styles import Element, Look, Styles, has_margin, is_quotation
 from demesne.formats.order_tables import read_columns
 from demesne.model import Refusal
@@ -43,6 +44,7 @@ class _Page:
         """The line so far: whether each piece is struck, and its text."""
         self._bullet = ""
         self._margin = False
+        self._in_reply = False
         self._columns: list[str] = []
         self._spanning: dict[int, tuple[int, list[str]]] = {}
         """By column, cells that reach down into later rows: into how many, and their lines."""
@@ -69,7 +71,7 @@ class _Page:
             self._add_children(element, look)
         else:
             self._end_block(has_margin(style, "top"))
-            self._add_block(element, look, is_quotation(element, style))
+            self._add_block(element, look, is_quotation(element, style, self._in_reply))
             self._end_block(has_margin(style, "bottom"))
 
     def _add_block(self, element: Element, look: Look, quoted: bool) -> None:
@@ -114,6 +116,7 @@ class _Page:
 
     def _apart(self, element: Element, look: Look) -> list[str]:
         page = _Page(self._styles, self.hidden)
+        page._in_reply = self._in_reply
         page._add_children(element, look)
         return page.finished()
 
@@ -142,6 +145,7 @@ class _Page:
         if text := " ".join(written.split()):
             self._add_lines([self._bullet + text])
             self._bullet = ""
+            self._in_reply = self._in_reply or opens_quotation(text[:250])
         elif even_if_empty or "\xa0" in written:
             self._add_lines([""])
 

@@ -2,6 +2,10 @@
 
 import re
 from enum import StrEnum
+from hashlib import sha256
+
+THE_MAIL = "the mail, no. "
+"""Before its fingerprint, which thus outlasts the GM's edits."""
 
 
 class Marker(StrEnum):
@@ -29,6 +33,11 @@ def read_marker(text: str) -> tuple[Marker | None, str]:
     """The line's marker, if it is one, and what it is about."""
     found = _MARKED.fullmatch(text.strip()) if "[" in text else None
     return (Marker(found[1]), found[2]) if found else (None, "")
+
+
+def fingerprint(*texts: str) -> str:
+    """The same however the words are wrapped."""
+    return sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()[:12]
 
 
 def disarmed(text: str) -> str:

@@ -7,12 +7,14 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from demesne.formats.mail import courtesies, quoting
-from demesne.formats.mail.markers import Marker, read_marker
+from demesne.formats.mail.markers import THE_MAIL, Marker, fingerprint, read_marker
 from demesne.formats.mail.quoting import Headers
 
 QUOTED = "quoted"
 HEADER = "header"
 COURTESY = "greeting"
+DIVIDER = "divider"
+LEAD_IN = "lead-in"
 SIGNATURE = "signature"
 
 _CHAT_SENDER = re.compile(
@@ -33,6 +35,7 @@ class Line(NamedTuple):
     indent: str = ""
     struck: bool = False
     """Whether any of it is struck out."""
+    accepted: bool = False
     role: str = ""
     """What it seems to be, if not the message's business."""
 
@@ -45,6 +48,15 @@ class Line(NamedTuple):
         return read_marker(self.written)
 
 
+@dataclass(frozen=True, eq=False)
+class Mail:
+    """One copy of a mail. Another copy has the same fingerprint."""
+
+    fingerprint: str
+    resumed: bool = False
+    """The GM has queued some of this copy, and is going on with the rest."""
+
+
 @dataclass
 class Message:
     sender: str = ""
@@ -53,6 +65,7 @@ class Message:
     """The senders of the messages that it stands inside, who could have written it themselves."""
     file: str = ""
     lines: list[Line] = field(default_factory=list)
+    mail: Mail | None = None
 
 
 def looks_like_message(lines: Sequence[Line]) -> bool:
@@ -70,7 +83,11 @@ def looks_like_message(lines: Sequence[Line]) -> bool:
 
 
 def split_messages(lines: Sequence[Line], is_player: Callable[[str], bool]) -> list[Message]:
-    return [message for message in _Splitter(lines, is_player).split() if message.lines]
+    messages = [message for message in _Splitter(lines, is_player).split() if message.lines]
+    for message in messages:
+        said = (line.text for line in message.lines if line.role != QUOTED and not line.marker[0])
+        message.mail = message.mail or Mail(fingerprint(message.sender, *said))
+    return messages
 
 
 class _Splitter:
@@ -79,6 +96,8 @@ class _Splitter:
         self._messages: list[Message] = []
         self._saved: list[tuple[str, ...]] = []
         """For each saved mail that is open at this line, the senders of it and of those around it."""
+        self._openings: list[int] = []
+        """For each of those, the index of its first message."""
         self._resuming: dict[int, Message] = {}
         """Whose words go on at a line, after a mail that they forwarded behind ">" marks."""
         self._start(Message())
@@ -125,6 +144,7 @@ class _Splitter:
     def _take_marker(self, marker: Marker | None, about: str) -> None:
         if marker in (Marker.MAIL, Marker.FILE):
             self._saved.clear()
+            self._openings.clear()
         if marker in (Marker.MAIL, Marker.ATTACHED_MAIL):
             self._take_saved_mail(about)
             return
@@ -135,11 +155,16 @@ class _Splitter:
         self._take(HEADER)
         if marker == Marker.END:
             del self._saved[-1:]
+            if self._openings and about.startswith(THE_MAIL):
+                mail = Mail(about.removeprefix(THE_MAIL))
+                for message in self._messages[self._openings.pop() :]:
+                    message.mail = message.mail or mail
             self._start(Message(carriers=self._saved[-1] if self._saved else ()))
 
     def _take_saved_mail(self, sender: str) -> None:
         carriers = self._saved[-1] if self._saved else ()
         self._saved.append((*carriers, sender))
+        self._openings.append(len(self._messages))
         below = quoting.read_headers([line.written for line in self._lines[self._at + 1 : self._at + 2]])
         self._start(Message(sender, below.subject if below else "", carriers))
         self._take(HEADER, 2 if below else 1)
@@ -233,8 +258,10 @@ class _Splitter:
         elif (footer := courtesies.FOOTER.fullmatch(text)) or courtesies.SIGN_OFF.fullmatch(text):
             self._since_sign_off = 0
             return HEADER if footer else SIGNATURE
-        elif courtesies.RULE.fullmatch(text) or courtesies.PREAMBLE.fullmatch(text):
-            return COURTESY
+        elif courtesies.RULE.fullmatch(text):
+            return DIVIDER
+        elif courtesies.PREAMBLE.fullmatch(text):
+            return LEAD_IN
         elif self._since_sign_off is not None:
             self._since_sign_off += 1
             return SIGNATURE if self._since_sign_off <= _SIGNATURE_LINES else ""

@@ -114,6 +114,11 @@ def _is_attribution(text: str) -> bool:
     return sum(map(bool, (_WROTE.search(text), _DATE.search(text), re.search(r"\w@\w", text)))) > 1
 
 
+def opens_quotation(text: str) -> bool:
+    """Whether the line announces an earlier mail, given that an indented block follows it."""
+    return bool(attribution_length([text, ">"])) or opens_original(text)
+
+
 def opens_original(text: str) -> bool:
     """As "-----Original Message-----" does, for a reply and a forward alike."""
     return bool(_ORIGINAL.fullmatch(text))

@@ -101,7 +101,8 @@ def has_margin(style: Style, side: str) -> bool:
     return not _ZERO.fullmatch(style.get(f"margin-{side}", "0"))
 
 
-def is_quotation(element: Element, style: Style) -> bool:
+def is_quotation(element: Element, style: Style, in_reply: bool) -> bool:
+    """`in_reply` if an "Ann wrote:" stands above it."""
     node = element.etree_element
     classed = bool(_QUOTE_CLASS.search(node.get("class", "")))
     if _is_forward(element) or ("protonmail_quote" in element.classes and _is_forward(element.parent)):
@@ -110,11 +111,11 @@ def is_quotation(element: Element, style: Style) -> bool:
     if element.local_name != "blockquote":
         # Around a blockquote, such an element also holds the answers that are written between its lines.
         return (classed and node.find(".//blockquote") is None) or (barred and element.local_name == "div")
-    if classed or barred or node.get("type", "").lower() == "cite":
+    if classed or barred or node.get("type", "").lower() == "cite" or "cite" in node.attrib:
         return True
-    # The Indent button makes a blockquote too, and takes away its bar or its margins.
+    # The Indent button makes a blockquote too, and often takes away its bar or its margins.
     unbarred = "border-left" in style or style.get("margin-left") == "40px"
-    return not unbarred and (has_margin(style, "top") or has_margin(style, "bottom"))
+    return in_reply and not unbarred and (has_margin(style, "top") or has_margin(style, "bottom"))
 
 
 def _is_forward(element: Element) -> bool:

@@ -29,7 +29,7 @@ from demesne.formats.maps.features import Feature, entries_of, parse_features, r
 from demesne.formats.maps.projection import lay_out
 from demesne.formats.maps.properties import cell as text_of
 from demesne.formats.text import read_bytes
-from demesne.geo.atlas import Realm
+from demesne.geo.atlas import Realm, Routine
 from demesne.model import Refusal
 from demesne.model.names import counted
 
@@ -47,7 +47,7 @@ def read(document: dict[str, Any], path: Path) -> Draft:
     cells = [feature for feature in features if feature.polygons]
     if not cells:
         raise Refusal(f"None of its cells has an outline. {FULL_EXPORT}")
-    notes = []
+    notes: list[str] = []
     if shapeless := len(features) - len(cells):
         notes.append(f"Left out {counted(shapeless, 'cell')} without an outline.")
     land = Land([_cell(feature) for feature in cells])
@@ -123,7 +123,7 @@ def _take_latest(files: list[Path], what: str, take: Callable[[Path], None], not
         except Refusal as refusal:
             notes.append(f"Passed over {file.name}. {refusal}")
         else:
-            notes.append(f"Took the {what} from {file.name}.")
+            notes.append(Routine(f"Took the {what} from {file.name}."))
             taken = True
     return taken
 

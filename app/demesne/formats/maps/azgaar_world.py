@@ -11,7 +11,7 @@ from shapely import LineString
 
 from demesne.formats.maps.courses import crossings_of
 from demesne.formats.maps.draft import Draft
-from demesne.geo.atlas import Realm, Region
+from demesne.geo.atlas import Realm, Region, Routine
 from demesne.geo.coverage import Outline, polygonal, touching_pairs
 from demesne.geo.weld import weld
 from demesne.model import Place, Point, Refusal, River
@@ -95,7 +95,9 @@ def build(land: Land) -> Draft:
     ]
     draft.crossings = crossings_of(draft.regions, rivers, land.roads, paved)
     if wild := sum(not region.sea for region in draft.regions) - len(provinces):
-        draft.notes.append(f"Divided the land that had no province into {counted(wild, 'province')}.")
+        draft.notes.append(
+            Routine(f"Divided the land that had no province into {counted(wild, 'province')}.")
+        )
     custom = sorted({cell.biome for cell in land.cells if not cell.water and cell.biome > max(_BIOMES)})
     draft.note("Took the map's own biomes for plains", [f"number {biome}" for biome in custom])
     if any(crossing.river for crossing in draft.crossings):

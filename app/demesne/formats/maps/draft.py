@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from demesne.geo.atlas import Atlas, Crossing, Region
+from demesne.geo.atlas import Atlas, Crossing, Region, Routine
 from demesne.geo.coverage import touching_pairs
 from demesne.geo.weld import weld
 from demesne.model import Refusal
@@ -93,7 +93,7 @@ def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
     if not kept:
         raise Refusal(" ".join(["It holds no closed shapes that could be provinces.", *draft.notes]))
     if welded.changed:
-        draft.notes.append(f"Welded the borders of {counted(len(kept), 'province')}.")
+        draft.notes.append(Routine(f"Welded the borders of {counted(len(kept), 'province')}."))
     if draft.connections:
         _follow_connections(draft, touching_pairs(welded.outlines), names)
     else:

@@ -20,6 +20,7 @@ from demesne.formats.maps.properties import (
     water_keys,
 )
 from demesne.formats.maps.terrain import names_water
+from demesne.geo.atlas import Routine
 from demesne.model import Place
 from demesne.model.names import fold
 
@@ -81,7 +82,7 @@ def _saved_map(features: list[Feature], member: Any, options: MapOptions) -> Dra
 def _note_properties(draft: Draft, rows: Sequence[Properties], options: MapOptions) -> None:
     key = draft.fields.get("name", "name")
     if "name" not in options.fields and fold(key) != "name":
-        draft.notes.append(f"Took the names from the property “{tidy(key)}”.")
+        draft.notes.append(Routine(f"Took the names from the property “{tidy(key)}”."))
     used = {*draft.fields.values(), *water_keys(rows)}
     draft.note("Properties not read", [tidy(key) for key in draft.properties if key not in used])
 

@@ -12,6 +12,7 @@ from demesne.formats.maps.colour_table import ColourTable, Entry, read_colour_ta
 from demesne.formats.maps.draft import Draft
 from demesne.formats.maps.pixels import Colours
 from demesne.formats.maps.terrain import names_water, set_terrain
+from demesne.geo.atlas import Routine
 from demesne.geo.coverage import touching_pairs
 from demesne.geo.trace import Labels
 from demesne.model import Refusal
@@ -39,7 +40,7 @@ def find_legend(picture: Path, named: Path | None, colours: Colours, draft: Draf
                 if draft.colour_table:
                     raise Refusal("One table is enough.")
                 legend.table, draft.colour_table = _fitting_table(path, sample), path
-                draft.notes.append(f"Read the colour table {path.name}.")
+                draft.notes.append(Routine(f"Read the colour table {path.name}."))
             except Refusal as refusal:
                 draft.notes.append(f"Passed over {path.name}. {refusal}")
     draft.notes += legend.table.notes
@@ -94,7 +95,7 @@ def _apply_default_map(
             region.values.setdefault("terrain", "mountains")
     index = {entry.number: at for at, entry in enumerate(entries) if entry.number is not None}
     if seas or index:
-        draft.notes.append(f"{default.path.name} marks {counted(seas, 'province')} as water.")
+        draft.notes.append(Routine(f"{default.path.name} marks {counted(seas, 'province')} as water."))
     else:
         draft.notes.append(f"Passed over {default.path.name}, as no table gives the provinces' numbers.")
     paradox.add_adjacencies(default, draft, index)

@@ -9,7 +9,7 @@ from demesne.formats.maps.beside import file_in
 from demesne.formats.maps.draft import Draft, tidy
 from demesne.formats.tables.grids import split_text
 from demesne.formats.text import read_bytes
-from demesne.geo.atlas import Crossing
+from demesne.geo.atlas import Crossing, Routine
 from demesne.geo.coverage import touching_pairs
 from demesne.model import Refusal
 from demesne.model.names import counted
@@ -112,7 +112,10 @@ def add_adjacencies(default: DefaultMap, draft: Draft, index: dict[int, int]) ->
     draft.crossings += [Crossing(*pair, link=True) for pair in links]
     draft.crossings += [Crossing(*pair, blocked=True) for pair in walls]
     draft.notes.append(
-        f"Took {counted(len(links), 'link')} and {counted(len(walls), 'blocked border')} from {path.name}."
+        Routine(
+            f"Took {counted(len(links), 'link')} and {counted(len(walls), 'blocked border')} "
+            f"from {path.name}."
+        )
     )
 
 

@@ -15,7 +15,8 @@ from demesne.formats.maps.images import open_image
 from demesne.formats.maps.legend import apply_legend, find_legend
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.pixels import Colours, Mask
-from demesne.geo.atlas import Crossing, Region
+from demesne.geo.atlas import Crossing, Region, Routine, provinces_and_seas
+from demesne.geo.corners import with_corners_closed
 from demesne.geo.coverage import Outline, polygonal, touching_pairs
 from demesne.geo.trace import Labels, trace
 from demesne.model import Refusal
@@ -49,20 +50,20 @@ def read(path: Path, options: MapOptions) -> Draft:
         )
 
     outlines = trace(labels, int(labels.max()))
+    fills = _fills(labels, colours)
     if lines is not None:
-        _absorb_lettering(outlines, draft)
+        _absorb_lettering(outlines, fills, draft)
+        outlines = with_corners_closed(outlines, pixels.thickness(lines))
     stretch = (image.width / size[0], image.height / size[1])
     scaled = shapely.transform(outlines, lambda points: points * stretch)
     draft.regions = [Region("", outline) for outline in scaled]
-    fills = _fills(labels, colours)
     apply_legend(legend, draft, labels, fills)
     _add_rivers(draft, labels, rivers)
     _put_in_order(draft, fills, listed)
     if not listed:
         how = "by their colours" if lines is None else "between its lines"
-        draft.notes.append(
-            f"Found {counted(len(draft.regions), 'province')} {how}; specks went to their neighbours."
-        )
+        found = provinces_and_seas(region.sea for region in draft.regions)
+        draft.notes.append(Routine(f"Found {found} {how}; specks went to their neighbours."))
     return draft
 
 
@@ -144,7 +145,7 @@ def _enclosed(lines: Mask, tolerance: float | None) -> Labels:
     return labels
 
 
-def _absorb_lettering(outlines: list[Outline], draft: Draft) -> None:
+def _absorb_lettering(outlines: list[Outline], fills: list[int], draft: Draft) -> None:
     """Tiny enclaves in province after province are the insides of letters. In one sea they are islands."""
     neighbours = defaultdict(set)
     for one, other in touching_pairs(outlines):
@@ -161,7 +162,17 @@ def _absorb_lettering(outlines: list[Outline], draft: Draft) -> None:
     letters = sum(map(len, enclaves.values()))
     if len(enclaves) < max(3, 0.3 * (len(outlines) - letters)):
         return
-    for host, indexes in enclaves.items():
+    usual = np.median(np.delete(areas, [index for indexes in enclaves.values() for index in indexes]))
+
+    def is_island(index: int, host: int) -> bool:
+        """The inside of a letter is tiny beside any province, and shows the colour that it is written on."""
+        shades = zip(*((fills[at] & 0xFFFFFF).to_bytes(3) for at in (index, host)), strict=True)
+        stands_out = max(abs(one - other) for one, other in shades) > 30 and areas[index] > 100
+        return bool(areas[host] > 2 * usual and (stands_out or areas[index] > 0.1 * usual))
+
+    for host, enclosed in enclaves.items():
+        indexes = [index for index in enclosed if not is_island(index, host)]
+        letters -= len(enclosed) - len(indexes)
         outlines[host] = polygonal(shapely.union_all([outlines[index] for index in (host, *indexes)]))
         for index in indexes:
             outlines[index] = shapely.Polygon()
@@ -185,6 +196,8 @@ def _fills(labels: Labels, colours: Colours) -> list[int]:
 
 def _add_rivers(draft: Draft, labels: Labels, rivers: Mask) -> None:
     pairs = sorted((one - 1, other - 1) for one, other in coloured_lines.borders_along(labels, rivers)[1])
+    if pairs:
+        pairs = sorted(touching_pairs([region.outline for region in draft.regions]).intersection(pairs))
     ends = ([draft.regions[index] for index in pair] for pair in pairs)
     inland = [pair for pair, both in zip(pairs, ends, strict=True) if all(map(_is_land, both))]
     draft.crossings += [Crossing(*pair, river="moderate") for pair in inland]

@@ -65,6 +65,12 @@ def line_reach(paper: Image.Image) -> int:
     return max(min(6, min(paper.size) // 20), max(paper.size) // 250, 1)
 
 
+def thickness(lines: Mask) -> float:
+    """The mean width of the lines: their area over the length of one side."""
+    sides = np.count_nonzero(lines[1:] != lines[:-1]) + np.count_nonzero(lines[:, 1:] != lines[:, :-1])
+    return float(2 * np.count_nonzero(lines) / max(int(sides), 1))
+
+
 def ink(paper: Image.Image) -> Mask | None:
     """The lines between provinces, if lines are what divides them.
 

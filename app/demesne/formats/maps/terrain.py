@@ -27,7 +27,8 @@ _PATTERNS = {
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")
 """Where the words of "SnowForest" or "water01" meet."""
 _WATER_NAME = re.compile(
-    r"(?<! on )(?<! the )\b(sea|ocean|sea zone)( ?\d+)?$|^(the )?(sea|gulf|straits?) of "
+    r"(?<! on )(?<! the )\b(sea|ocean|sea zone)( ?\d+)?$|^(the )?(sea|gulf|bay|straits?) of (?!plenty)"
+    r"|^(mer|oceano) |^ocean (\w+ique|indien|austral)\b"
 )
 
 

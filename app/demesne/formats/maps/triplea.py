@@ -14,7 +14,7 @@ from demesne.formats.maps.markup import read_xml
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.terrain import names_water
 from demesne.formats.text import read_text
-from demesne.geo.atlas import Realm, Region
+from demesne.geo.atlas import Realm, Region, Routine
 from demesne.geo.coverage import typical_width
 from demesne.model import Refusal
 
@@ -61,7 +61,7 @@ def _place_labels(centres: Path, draft: Draft, index: dict[str, int]) -> None:
     except Refusal as refusal:
         draft.notes.append(f"Passed over {centres.name}. {refusal}")
         return
-    draft.notes.append(f"Took the places for names from {centres.name}.")
+    draft.notes.append(Routine(f"Took the places for names from {centres.name}."))
     for line in lines:
         if (found := _POSITION.search(line)) and (name := tidy(line[: found.start()])) in index:
             region, x, y = draft.regions[index[name]], float(found[1]), float(found[2])
@@ -85,7 +85,7 @@ def _best_game(folder: Path, draft: Draft, index: dict[str, int]) -> Element | N
 
     best = max((path for path in games if merit(path)[0]), key=merit, default=None)
     if best:
-        draft.notes.append(f"Took seas, owners and connections from {best.name}.")
+        draft.notes.append(Routine(f"Took seas, owners and connections from {best.name}."))
     draft.note("Game files not read", [path.name for path in games if path != best])
     return games[best] if best else None
 

@@ -14,8 +14,8 @@ from demesne.model.names import fold
 _REMARK = re.compile(r"\(.*\)|\[.*\]", re.DOTALL)
 _NOTES = {*"note notes description comment comments remark remarks info information details text".split()}
 _PUBLIC_NOTES = re.compile(
-    r"(?:public|published|(?:(?:known|visible|shown) to |for )?(?:all|everyone)|(?:(?:known|visible|shown) to|for)"
-    r" (?:all |the )?players)"
+    r"(?:public|published|(?:(?:known|visible|shown) to |for )?(?:all|everyone)"
+    r"|(?:(?:known|visible|shown) to|for) (?:all |the )?players)"
 )
 _FLAGS = {"", *"yes no y n x true false 1 0 ✓ ✔ secret hidden public".split()}
 

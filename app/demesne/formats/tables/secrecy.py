@@ -35,8 +35,9 @@ _WORD_BREAK = re.compile(
 _INNER_LABEL = re.compile(r"(?:^|(?<=[(\[.;!\n]))([^:()\[\].;!\n]{1,30})(?:[:)\]]| [-–—] )")
 _CLAUSE_BREAK = re.compile(r"[,;.!()\[\]\n]|\s[-–—]+\s|[–—]")
 _MENTION = re.compile(
-    r"\b(?:secret(?:s|ly)?|secrecy|hidden|covert(?:ly)?|clandestine|concealed|undercover|unrevealed|undiscovered"
-    r"|confidential|geheim\w*|[gd]m (?:eyes )?only|not for (?:the )?players?|unknown to|(?:dont|do not|never) tell"
+    r"\b(?:secret(?:s|ly)?|secrecy|hidden|covert(?:ly)?|clandestine|concealed|undercover|unrevealed"
+    r"|undiscovered|confidential|geheim\w*|[gd]m (?:eyes )?only|not for (?:the )?players?|unknown to"
+    r"|(?:dont|do not|never) tell"
     r"|(?:not|never|mustnt|doesnt|dont|cant|cannot|shouldnt) (?:yet |to )?(?:know|find out|be told)"
     r"|(?:nobody|no one) (?:\w+ )?knows?|not (?:yet )?(?:public|known|revealed))\b"
 )

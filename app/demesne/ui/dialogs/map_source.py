@@ -18,10 +18,9 @@ from PySide6.QtWidgets import (
 from demesne.campaign.founding import found, random_seed
 from demesne.campaign.samples import shipped_maps
 from demesne.formats.maps import MAP_PATTERNS, PICTURE_SUFFIXES, MapChoices, MapOptions, read_map
-from demesne.geo.atlas import Atlas
+from demesne.geo.atlas import Atlas, provinces_and_seas
 from demesne.geo.generate import MAX_PROVINCES, MIN_PROVINCES, generate_world
 from demesne.geo.hexes import hex_grid
-from demesne.model.names import counted
 from demesne.render.layout import Layout
 from demesne.render.modes import find_mode
 from demesne.render.scene import Scene
@@ -216,10 +215,7 @@ class MapSource(QWidget):
         atlas = result if isinstance(result, Atlas) else result[0]
         if isinstance(result, tuple) and self.source.currentData() == "file" and self._choices is None:
             self._offer(result[1])
-        seas = sum(region.sea for region in atlas.regions)
-        summary = counted(len(atlas.regions) - seas, "province") + (
-            f" and {counted(seas, 'sea zone')}." if seas else "."
-        )
+        summary = f"{provinces_and_seas(region.sea for region in atlas.regions)}."
         self._report(atlas, "\n".join([summary, *atlas.notes]))
 
     def _offer(self, choices: MapChoices) -> None:

@@ -13,7 +13,8 @@ from demesne.engine.wording import write_order
 from demesne.formats.mail.html import html_text
 from demesne.formats.mail.markers import Marker
 from demesne.formats.order_files import read_orders_file, split_lines
-from demesne.formats.orders import QUEUED, WrittenOrder, read_orders, readings_of
+from demesne.formats.orders import read_orders, readings_of
+from demesne.formats.written_order import ACCEPTED, QUEUED, WrittenOrder
 from demesne.model import Refusal
 from demesne.model.names import counted, listed
 from demesne.ui.quotes import quote_lines, quote_summary
@@ -23,6 +24,9 @@ from demesne.ui.widgets import boxed, button, column, combo, dropped_files, fill
 
 _PAUSE_MS = 350
 _MOST_NAMED = 12
+
+_Changes = list[tuple[WrittenOrder, str]]
+"""Lines, from the top down, and the text to put in the place of each."""
 
 
 class _MessagesEdit(QPlainTextEdit):
@@ -43,6 +47,7 @@ class OrdersInDialog(QDialog):
         self._session = session
         self._turn = session.campaign.game.turn
         self._lines: list[Reviewed] = []
+        self._fixes: dict[str, _Changes] = {}
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.review)
         self.text = _MessagesEdit(
@@ -154,33 +159,57 @@ class OrdersInDialog(QDialog):
         return self._lines[chosen[0].row()].written if chosen else None
 
     def _follow_selection(self) -> None:
-        game, written = self._session.campaign.game, self._selected()
-        fixes = {}
-        if written and not written.passed:
-            fixes = {text: f"Read as: {'; '.join(text.splitlines())}" for text in readings_of(game, written)}
-            if written.regent is None:
-                names = sorted(game.regent_name(regent.id) for regent in game.world.regents)
-                lines = "\n".join(split_lines(self.text.toPlainText())[written.line - 1 :][: written.length])
-                fixes = {
-                    f"{Marker.ACCEPTED.line(name)}\n{lines}": f"From here on, for {name}" for name in names
-                }
-            fixes[f"# {written.text}"] = "Leave it out"
-        fill_combo(self.fixes, fixes or {"": "Select a line to see other readings"})
-        self.fixes.setToolTip(tooltip(*list(fixes.values())[:4]))
+        written = self._selected()
+        self._fixes = self._fixes_for(written) if written and not written.passed else {}
+        fill_combo(
+            self.fixes, {name: name for name in self._fixes or ["Select a line to see other readings"]}
+        )
+        self.fixes.setToolTip(tooltip(*list(self._fixes)[:4]))
         for widget in (self.fixes, self.fix):
-            widget.setEnabled(bool(fixes))
+            widget.setEnabled(bool(self._fixes))
         if written and not self.text.hasFocus():
             cursor = QTextCursor(self.text.document().findBlockByNumber(written.line - 1))
             cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
             self.text.setTextCursor(cursor)
 
+    def _fixes_for(self, written: WrittenOrder) -> dict[str, _Changes]:
+        game, lines = self._session.campaign.game, split_lines(self.text.toPlainText())
+
+        def source(one: WrittenOrder) -> str:
+            return "\n".join(lines[one.line - 1 : one.line - 1 + one.length])
+
+        cause = written.line if written.held_by is None else written.held_by
+        held = [line.written for line in self._lines if line.written.held_by == cause]
+        fixes: dict[str, _Changes] = {}
+        if written in held:
+            fixes["Accept this order"] = [(written, ACCEPTED + source(written))]
+        if held and held != [written]:
+            accepting = f"Accept the {counted(len(held), 'order')} held back by line {cause}"
+            fixes[accepting] = [(one, ACCEPTED + source(one)) for one in held]
+        if written.regent is None:
+            for name in sorted(game.regent_name(regent.id) for regent in game.world.regents):
+                fixes[f"From here on, for {name}"] = [
+                    (written, f"{Marker.ACCEPTED.line(name)}\n{source(written)}")
+                ]
+        for text in readings_of(game, written):
+            fixes[f"Read as: {'; '.join(text.splitlines())}"] = [(written, text)]
+        # Without the sentence, the orders that it holds back would be queued.
+        others = [] if written in held else held
+        leaving = (
+            f"Leave it out, with the {counted(len(others), 'order')} held back" if others else "Leave it out"
+        )
+        fixes[leaving] = [
+            (one, f"# {one.text}") for one in sorted([written, *others], key=lambda one: one.line)
+        ]
+        return fixes
+
     def _apply_fix(self) -> None:
         if self._pause.isActive():
             self.review()  # The text has moved under the table, so the choice may be for another line.
-        elif written := self._selected():
-            self._rewrite([(written, self.fixes.currentData())])
+        elif changes := self._fixes.get(self.fixes.currentData()):
+            self._rewrite(changes)
 
-    def _rewrite(self, changes: Sequence[tuple[WrittenOrder, str]]) -> None:
+    def _rewrite(self, changes: _Changes) -> None:
         """As one edit that Ctrl+Z takes back. The next line with a problem is then selected."""
         lines = self.text.toPlainText().splitlines()
         for written, text in reversed(changes):

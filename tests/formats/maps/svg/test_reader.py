@@ -91,3 +91,25 @@ def test_illustrators_entities_are_read_and_a_broken_path_is_named(read):
 def test_refusals(read, content, cause):
     with pytest.raises(Refusal, match=cause):
         read("m.svg", content)
+
+
+def test_stacked_texts_are_one_name_and_a_copys_label_yields_to_what_is_written(read):
+    body = (
+        square(0, "")
+        + square(100, 'inkscape:label="path100 copy"')
+        + square(200, 'inkscape:label="Birch copy 2"')
+        + '<g font-size="12"><text x="30" y="45">High</text><text x="32" y="59">Fell</text>'
+        + '<text x="130" y="50">Birch</text><text x="130" y="62" font-size="8">Burgh</text>'
+        + '<text x="230" y="50">Cedar</text></g>'
+    )
+    assert read("m.svg", svg(body)).names == ["High Fell", "Birch", "Cedar"]
+
+
+@pytest.mark.parametrize("sea", ["", '<path class="sea" fill="#8ad" d="M200,0H400V100H200Z"/>'])
+def test_an_island_takes_the_name_beside_it_and_not_one_far_off(read, sea):
+    islands = '<path d="M230,10h40v40h-40Z"/><path d="M340,10h40v40h-40Z"/>'
+    names = '<text x="228" y="64">Gull Isle</text><text x="330" y="95">Whales</text>'
+    body = f'{sea}<g fill="tan">{square(0, "")}{square(100, "")}{islands}</g><g font-size="12">{names}</g>'
+    found = read("m.svg", svg(body))
+    assert found["Gull Isle"].outline.bounds == (230, 10, 270, 50)
+    assert ("Whales" in found.names) == ("Whales" in found.seas)

@@ -15,7 +15,7 @@ from demesne.formats.maps.draft import MAX_PROVINCES, tidy
 from demesne.formats.maps.svg import geometry
 from demesne.formats.maps.svg.figures import Colour, FigureTable, Group, Lettering, outlines_of
 from demesne.formats.maps.svg.geometry import Frame, Line
-from demesne.formats.maps.svg.lettering import lines_of
+from demesne.formats.maps.svg.lettering import joined, lines_of
 from demesne.formats.maps.svg.naming import Namer, attribute
 from demesne.formats.maps.svg.styles import Style, Styles, keyword, opacity, solid_colour
 from demesne.geo.coverage import Outline, polygonal
@@ -244,6 +244,7 @@ class Drawing:
         if way is not None and (along := self._lines(way, context)):
             points = along[0].points
             middle = (points[len(points) // 2] + points[(len(points) - 1) // 2]) / 2
+            size = context.frame.font_size
         else:
             span = next((each for each in element.iter("tspan") if not (element.text or "").strip()), element)
             inner = context if span is element else self._entered(span, context)
@@ -255,9 +256,13 @@ class Drawing:
             middle = inner.frame.point(x, y) + inner.frame.font_size * complex(
                 side * len(lines[0]) / 4, -1 / 3
             )
-        (spot,) = geometry.placed(np.array([middle]), context.matrix).tolist()
-        text = tidy(re.sub(r"(?<=\w-) ", "", " ".join(lines)))
-        self.lettering.append(Lettering(text, (spot.real, spot.imag), context.groups))
+            size = inner.frame.font_size
+        spot, below = geometry.placed(np.array([middle, middle + size * 1j]), context.matrix).tolist()
+        size = abs(below - spot)
+        text = joined(lines)
+        self.lettering.append(
+            Lettering(text, (spot.real, spot.imag), context.groups, size, size * len(lines[0]) / 2)
+        )
 
 
 def _is_offered(choice: Element) -> bool:

@@ -64,6 +64,9 @@ class Lettering:
     text: str
     middle: Point
     groups: tuple[Group, ...]
+    size: float
+    """The height of its letters."""
+    width: float
 
 
 def outlines_of(figures: Iterable[FigureTable]) -> NDArray[np.object_]:

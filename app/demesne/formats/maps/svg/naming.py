@@ -12,11 +12,12 @@ from demesne.model.names import fold
 
 _LABELS = ("label", "data-name", "data-title", "data-label", "name", "title", "aria-label")
 _KINDS = ("type", "data-type", "data-kind", "data-terrain")
+_COPY = "(copy|kopie|copie|copia|cópia|kopia|копия)"
 _AUTOMATIC = re.compile(
     r"(<?(path|poly(gon|line)|lwpolyline|rect(angle)?|circle|ellipse|oval|g|group|use|symbol|svg(id)?|shape|"
     r"vector|xmlid|frame|artboard|page|fill|stroke|union|subtract|(compound|combined)[ -](path|shape)|"
     r"(mask|clip|clip path) group|layer|calque|ebene|capa|livello|camada|laag|warstwa|слой)>?)?"
-    r"( \(stroke\))?[\d\W_]*",
+    rf"( \(stroke\))?[\d\W_]*({_COPY}[\d\W_]*)*",
     re.IGNORECASE,
 )
 _SERIAL = re.compile(r"(province|region|state|territory|area|cell|biome|lake|feature)[ -]?\d+", re.IGNORECASE)
@@ -60,6 +61,11 @@ def attribute(element: Element, name: str) -> str:
 def words(name: str) -> str:
     """A name such as `SeaZones2` or `sea-zones` as plain lower-case words."""
     return fold(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name))
+
+
+def names_a_copy(name: str) -> bool:
+    """Whether a drawing program made it from another shape's name, as "Ash copy 2"."""
+    return bool(re.search(rf" {_COPY}( ?\d+)?$", name, re.IGNORECASE))
 
 
 def _meant(label: str) -> str:

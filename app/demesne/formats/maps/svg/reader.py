@@ -3,18 +3,18 @@
 import re
 from pathlib import Path
 
-from demesne.formats.maps.draft import Draft, check_count
+from demesne.formats.maps.draft import Draft, check_count, remark
 from demesne.formats.maps.markup import read_xml
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.svg.drawing import Drawing
 from demesne.formats.maps.svg.figures import FigureTable
 from demesne.formats.maps.svg.layers import Layers, is_ornament
 from demesne.formats.maps.svg.lettering import captions
-from demesne.formats.maps.svg.naming import attribute, words
+from demesne.formats.maps.svg.naming import attribute, names_a_copy, words
 from demesne.formats.maps.svg.ornaments import without_ornaments
 from demesne.formats.maps.svg.parts import with_coasts_joined, with_parts_joined
 from demesne.formats.maps.svg.water import Waters
-from demesne.geo.atlas import Region
+from demesne.geo.atlas import Region, Routine
 from demesne.model import Refusal
 from demesne.model.names import counted
 
@@ -37,7 +37,9 @@ def read(path: Path, options: MapOptions) -> Draft:
     candidates = with_coasts_joined(sorted(picked, key=lambda figure: figure.order))
     check_count(len(candidates))
     provinces, oceans = without_ornaments(candidates, captions(candidates, drawing.lettering))
-    written = captions([figure for figure in provinces if figure not in oceans], drawing.lettering)
+    written = captions(
+        [figure for figure in provinces if figure not in oceans], drawing.lettering, beside_too=True
+    )
     others = ({*figures} - {*picked}) | ({*candidates} - {*provinces}) | oceans
     waters = Waters(provinces, oceans, sorted(others, key=lambda figure: figure.order), written)
 
@@ -54,9 +56,8 @@ def read(path: Path, options: MapOptions) -> Draft:
     draft.note("Left out, wholly or in part, as unreadable", list(dict.fromkeys(drawing.unreadable)))
     if left_out := [title for title in layers.figures if title not in chosen]:
         used = {*provinces}
-        draft.note(
-            "Read these groups", [title for title in chosen if used.intersection(layers.figures[title])]
-        )
+        titles = [title for title in chosen if used.intersection(layers.figures[title])]
+        draft.notes += map(Routine, remark("Read these groups", titles))
         draft.note("Left out these groups", left_out)
     if ornaments := len(candidates) - len(provinces):
         draft.notes.append(
@@ -72,5 +73,6 @@ def read(path: Path, options: MapOptions) -> Draft:
 def _name(figure: FigureTable, caption: str, layers: Layers) -> str:
     """Its own, else what is written on it, else that of a group in which it is alone, else its code."""
     alone_in = [each.naming.name for each in figure.groups[-1:] if layers.figures.get(each.title) == [figure]]
-    name = next(filter(None, (figure.name, caption, *alone_in, figure.naming.code)), "")
+    own = "" if caption and names_a_copy(figure.name) else figure.name
+    name = next(filter(None, (own, caption, *alone_in, figure.naming.code)), "")
     return "" if figure.tag == "rect" and is_ornament(name) else name

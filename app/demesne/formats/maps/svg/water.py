@@ -10,6 +10,7 @@ import shapely
 
 from demesne.formats.maps.svg.figures import Colour, FigureTable, outlines_of
 from demesne.formats.maps.svg.naming import words
+from demesne.formats.maps.terrain import names_water
 from demesne.geo.coverage import Outline, polygonal
 
 _WATER = r"(sea|ocean|water|lake|freshwater|meer|meere|ozean|wasser|oceano|mares|mers|agua|eau)s?"
@@ -18,7 +19,6 @@ _WATERS = re.compile(
     rf"((is|the|deep|shallow|open|inland|{_PARTS}|terrain|type) )?{_WATER}( ?{_PARTS})?( \d+)?"
 )
 _LAND = re.compile(rf"((is|{_PARTS}|terrain|type) )?(land|coast|island)s?( ?{_PARTS})?( \d+)?")
-_SEA_NAME = re.compile(r"\b(sea|ocean)( \d+)?$|^(the )?(sea|gulf|bay|straits?) of |^(mer|ocean|oceano) ")
 _WATERY_NAME = re.compile(
     r"\b(bay|gulf|lake|loch|straits?|channel|sound|bight|firth|fjord|lagoon|waters?|mare?)\b"
 )
@@ -38,12 +38,12 @@ def said_to_be_water(figure: FigureTable, caption: str = "") -> bool | None:
     caption = "" if figure.name and _hue(figure.fill) and not is_blue(figure.fill) else caption
     for name in filter(None, (figure.name, figure.naming.code, caption)):
         is_watery = is_blue(figure.fill) and _WATERY_NAME.search(words(name))
-        if names_waters(name) or _SEA_NAME.search(words(name)) or is_watery:
+        if names_waters(name) or names_water(words(name)) or is_watery:
             return True
     for group in reversed(figure.groups):
         if (said := _said_by((*group.naming.kinds, group.title))) is not None:
             return said
-    return True if figure.groups and _SEA_NAME.search(words(figure.groups[-1].title)) else None
+    return True if figure.groups and names_water(words(figure.groups[-1].title)) else None
 
 
 @lru_cache(maxsize=10_000)
