@@ -75,6 +75,8 @@ class Action(Declared, frozen=True):
     """What to click to be offered it."""
     called: ClassVar[tuple[str, ...]] = ()
     """If others can support or oppose it, the short names by which they refer to it."""
+    public: ClassVar[bool] = False
+    """Whether everyone hears of a success."""
     private_result: ClassVar[bool] = False
     """Whether those who hear of a success learn only the deed, and not what came of it."""
     announces: ClassVar[bool] = False
@@ -116,8 +118,8 @@ class Action(Declared, frozen=True):
         return self
 
     def is_public(self, game: Game, order: Order) -> bool:
-        """Whether everyone will hear of a success. It is asked before the order is applied."""
-        return False
+        """For an action that is only sometimes `public`. It is asked before the order is applied."""
+        return self.public
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         """Whether it can share the slot that these earlier orders of the same action take."""

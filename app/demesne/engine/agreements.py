@@ -18,7 +18,7 @@ Partner = Annotated[int, Ref("With", "regents")]
 class Clause(ActiveEffect, frozen=True, kw_only=True):
     """One term of an agreement between `regent` and `partner`. Its term is `until`."""
 
-    personal = True
+    personal = shared = True
     called: ClassVar[tuple[str, ...]] = ()
     """Other words for it in an order that ends it."""
     ended_by: ClassVar[str] = ""
@@ -33,9 +33,6 @@ class Clause(ActiveEffect, frozen=True, kw_only=True):
     @property
     def parties(self) -> tuple[int, ...]:
         return self.regent, self.partner
-
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return self.public or viewer in self.parties
 
     def binds(self, regent: int) -> bool:
         """Whether that party cannot end it just by saying so."""
@@ -61,10 +58,8 @@ class Fealty(Clause, frozen=True, kw_only=True):
     kind = "fealty"
     name = "Fealty"
     public = True
+    reads = "{regent} owes fealty to {partner}"
     called = ("Oath", "Vassalage")
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} owes fealty to {game.regent_name(self.partner)}"
 
     def lapse(self, game: Game) -> str:
         return "" if game.world.regents[self.regent].liege == self.partner else "the oath no longer holds"

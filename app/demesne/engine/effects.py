@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import Formatter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from demesne.engine.checks import Modifier
 from demesne.engine.declared import Declared
 from demesne.engine.money import Charge
-from demesne.model import Effect, Order
+from demesne.model import UNKNOWN, Effect, Order
 
 if TYPE_CHECKING:
     from demesne.engine.action import Action
@@ -44,6 +45,12 @@ class ActiveEffect(Declared, frozen=True, kw_only=True):
     kind: ClassVar[str]
     name: ClassVar[str]
     public: ClassVar[bool] = False
+    shared: ClassVar[bool] = False
+    """Whether every regent that it names knows of it, and not only its own."""
+    reads: ClassVar[str] = "{name}"
+    """Its description, with parameters in braces."""
+    icon: ClassVar[str] = ""
+    """A Material Design icon that marks its province."""
     is_addable: ClassVar[bool] = True
     """Whether the GM can start one from a form."""
     personal: ClassVar[bool] = False
@@ -56,14 +63,19 @@ class ActiveEffect(Declared, frozen=True, kw_only=True):
     """The last turn that it lasts through."""
 
     def describe(self, game: Game) -> str:
-        return self.name
+        values = {name: getattr(self, name) for _, name, _, _ in Formatter().parse(self.reads) if name}
+        params = self.params()
+        words = {name: params[name].write(game, value) for name, value in values.items() if name in params}
+        return self.reads.format_map(values | words)
 
     def mark(self, game: Game) -> Mark | None:
-        return None
+        province = getattr(self, "province", None)
+        return Mark(self.icon, (province,)) if self.icon and province else None
 
     def known_to(self, game: Game, viewer: int | None) -> bool:
         """Whether this regent, or the public, knows of it."""
-        return self.public or (viewer is not None and viewer == getattr(self, "regent", None))
+        knowers = self.mentions("regents") if self.shared else {getattr(self, "regent", UNKNOWN)}
+        return self.public or viewer in knowers
 
     def as_seen(self, game: Game, viewer: int | None) -> Self:
         """Without the values that one who knows of it still does not know."""

@@ -151,9 +151,9 @@ class _Public:
         return game.world.memo("events by hearer", [game.world.log], by_hearer).get(regent, [])
 
     def _private_effects(self, game: Game) -> list[ActiveEffect]:
-        """Those that decide for themselves who knows of them."""
+        """Those that others than their own regent may know of, though not everyone does."""
         effects = game.world.effects
-        kinds = game.ruleset.effects_like(ActiveEffect, "known_to")
+        kinds = {k.kind: k for k in game.ruleset.effects if k.shared or k.answers("known_to")}
         return game.world.memo(
             "private effects",
             [effects],

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QMenu
 from demesne.campaign.offers import Offer, next_target, offers_at
 from demesne.engine import Action, Spot
 from demesne.model import Order, Refusal
-from demesne.ui.map.order_panel import OrderPanel
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.order import OrderPanel
 from demesne.ui.quotes import quote_lines, quote_summary
+from demesne.ui.session import Session
 from demesne.ui.theme import icon
 from demesne.ui.tools.target import TargetTool
 from demesne.ui.widgets import menu_text, tooltip
@@ -36,9 +37,9 @@ def _is_open(offer: Offer) -> bool:
 class Ordering(QObject):
     begun = Signal()
 
-    def __init__(self, view: MapView) -> None:
+    def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(view)
-        self._view, self._session = view, view.session
+        self._view, self._session = view, session
 
     @property
     def panel(self) -> OrderPanel | None:
@@ -83,12 +84,12 @@ class Ordering(QObject):
         action = self._session.game.actions[draft.action]
         needs_units = action.on == "units" and not draft.args
         if next_target(action, draft.args) and not needs_units:
-            self._view.use(TargetTool(self._view, draft, self._target_chosen))
+            self._view.use(TargetTool(self._session, self._view, draft, self._target_chosen))
             self._view.setFocus()
         else:
             self._view.use(None)
             with self._session.working(action.name):
-                OrderPanel(self._view, draft)
+                OrderPanel(self._session, self._view, draft)
 
     def amend(self, order: Order) -> None:
         self._session.act_for(order.regent)

@@ -1,7 +1,6 @@
 """The first screen."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QWidget
@@ -9,16 +8,14 @@ from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QWidget
 from demesne.campaign.samples import samples
 from demesne.rules import load_ruleset
 from demesne.ui.dialogs.reading import Manual
+from demesne.ui.navigation import Navigation
 from demesne.ui.preferences import recent_campaigns
 from demesne.ui.theme import set_icon
 from demesne.ui.widgets import button, column, combo, dropped_files, label, row, tooltip
 
-if TYPE_CHECKING:
-    from demesne.ui.desk import Desk
-
 
 class StartWindow(QWidget):
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: Navigation) -> None:
         super().__init__(acceptDrops=True)
         self.setWindowTitle("Demesne")
         self._desk = desk

@@ -1,7 +1,6 @@
 """The campaign's window. It only assembles the map, the docks and the groups of commands."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -17,7 +16,6 @@ from demesne.ui.docks.log import LogDock
 from demesne.ui.docks.queue import QueueDock
 from demesne.ui.docks.treasury import TreasuryDock
 from demesne.ui.map.overlays import OrderMarks, paint_selection
-from demesne.ui.map.panel import Toast, ToolOptions
 from demesne.ui.map.view import MapView
 from demesne.ui.menus.edit import EditMenu
 from demesne.ui.menus.file import FileMenu
@@ -27,32 +25,31 @@ from demesne.ui.menus.orders import OrdersMenu
 from demesne.ui.menus.post import PostMenu
 from demesne.ui.menus.turn import TurnMenu
 from demesne.ui.menus.view import ViewMenu
+from demesne.ui.navigation import Navigation
 from demesne.ui.ordering import Ordering
+from demesne.ui.panels.base import Toast, ToolOptions
 from demesne.ui.preferences import preferences
 from demesne.ui.session import Session
 from demesne.ui.tools.select import SelectTool
 from demesne.ui.tools.strokes import DrawTool
 from demesne.ui.widgets import dropped_files, label
 
-if TYPE_CHECKING:
-    from demesne.ui.desk import Desk
-
 _DOCK_WIDTH = 400
 
 
 class CampaignWindow(QMainWindow):
-    def __init__(self, campaign: Campaign, desk: "Desk") -> None:
+    def __init__(self, campaign: Campaign, desk: Navigation) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowTitle(f"{campaign.world.settings.name} – Demesne")
         self.session = session = Session(campaign, BusyNotices(self.statusBar(), campaign.world.provinces))
         self.view = view = MapView(session)
         self.setCentralWidget(view)
-        self.ordering = Ordering(view)
-        self.order_marks = OrderMarks(view)
-        view.overlays += [lambda painter: paint_selection(view, painter), self.order_marks.paint]
-        view.resting_tool = SelectTool(view, self.ordering.march)
-        self.toast, self.tool_options = Toast(view), ToolOptions(view)
+        self.ordering = Ordering(session, view)
+        self.order_marks = OrderMarks(session, view)
+        view.overlays += [lambda painter: paint_selection(session, view, painter), self.order_marks.paint]
+        view.resting_tool = SelectTool(session, view, self.ordering.march)
+        self.toast, self.tool_options = Toast(session, view), ToolOptions(session, view)
         self._hint = label(wrap=False)
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._hint.setIndent(6)
@@ -62,20 +59,20 @@ class CampaignWindow(QMainWindow):
 
         self.commands = commands = Commands(self, session.working)
         toolbar = self._add_toolbar("Main", Qt.ToolBarArea.TopToolBarArea)
-        self.file_menu = FileMenu(view, commands, desk)
-        self.edit_menu = EditMenu(view, commands, toolbar, self.ordering)
+        self.file_menu = FileMenu(session, view, commands, desk)
+        self.edit_menu = EditMenu(session, view, commands, toolbar, self.ordering)
         self.edit_menu.undo.triggered.connect(self.toast.hide)
-        self.orders_menu = OrdersMenu(view, commands, toolbar, self.ordering)
-        self.view_menu = ViewMenu(view, commands, toolbar, self.docks)
-        self.turn_menu = TurnMenu(view, commands, toolbar, self.log.raise_)
+        self.orders_menu = OrdersMenu(session, view, commands, toolbar, self.ordering)
+        self.view_menu = ViewMenu(session, view, commands, toolbar, self.docks)
+        self.turn_menu = TurnMenu(session, view, commands, toolbar, self.log.raise_)
         for page, text in enumerate(("Rule reference", "House rules…")):
             commands.add("Rules", text, partial(self._show_rules, page))
-        self.post_menu = PostMenu(view, commands)
+        self.post_menu = PostMenu(session, view, commands)
         tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
-        self.map_menu = MapMenu(view, commands, tools)
+        self.map_menu = MapMenu(session, view, commands, tools)
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
         self.ordering.begun.connect(self.map_menu.check.hide)
-        self.help_menu = HelpMenu(view, commands)
+        self.help_menu = HelpMenu(session, view, commands)
         is_blank = not len(campaign.world.provinces)
         view.use(
             next(tool for tool in self.map_menu.tools if isinstance(tool, DrawTool)) if is_blank else None

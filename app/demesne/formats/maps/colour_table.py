@@ -9,8 +9,8 @@ from pathlib import Path
 from demesne.formats.maps.beside import files_in
 from demesne.formats.maps.draft import check_count, remark, tidy
 from demesne.formats.maps.properties import YES
-from demesne.formats.maps.terrain import SEA, terrain_in
 from demesne.formats.tables.grids import Grid, read_grids
+from demesne.formats.terrain import SEA, terrain_in
 from demesne.model import Refusal
 from demesne.model.names import fold
 

@@ -19,7 +19,7 @@ from demesne.formats.maps.properties import (
     region_from,
     water_keys,
 )
-from demesne.formats.maps.terrain import names_water
+from demesne.formats.terrain import names_water
 from demesne.geo.atlas import Routine
 from demesne.model import Place
 from demesne.model.names import fold

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shapely import Polygon
 
-from demesne.formats.maps.terrain import set_terrain
+from demesne.formats.terrain import set_terrain
 from demesne.geo.atlas import Region
 
 _QUARTER_LENGTH = 25

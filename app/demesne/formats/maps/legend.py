@@ -11,7 +11,7 @@ from demesne.formats.maps import paradox
 from demesne.formats.maps.colour_table import ColourTable, Entry, read_colour_table, tables_beside
 from demesne.formats.maps.draft import Draft
 from demesne.formats.maps.pixels import Colours
-from demesne.formats.maps.terrain import names_water, set_terrain
+from demesne.formats.terrain import names_water, set_terrain
 from demesne.geo.atlas import Routine
 from demesne.geo.coverage import touching_pairs
 from demesne.geo.trace import Labels

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from demesne.formats.maps.draft import tidy
-from demesne.formats.maps.terrain import set_terrain, terrain_in
+from demesne.formats.terrain import set_terrain, terrain_in
 from demesne.geo.atlas import Region
 from demesne.geo.coverage import Outline
 from demesne.model import Refusal

@@ -15,7 +15,7 @@ from demesne.formats.maps.draft import Draft
 from demesne.formats.maps.features import read_json
 from demesne.formats.maps.images import open_image
 from demesne.formats.maps.markup import number_in, read_xml
-from demesne.formats.maps.terrain import SEA, terrain_in
+from demesne.formats.terrain import SEA, terrain_in
 from demesne.model import Refusal
 
 _TAGS = {

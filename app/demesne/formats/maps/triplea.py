@@ -12,7 +12,7 @@ from demesne.formats.maps.beside import file_in, files_in
 from demesne.formats.maps.draft import Draft, check_count, tidy
 from demesne.formats.maps.markup import read_xml
 from demesne.formats.maps.options import MapOptions
-from demesne.formats.maps.terrain import names_water
+from demesne.formats.terrain import names_water
 from demesne.formats.text import read_text
 from demesne.geo.atlas import Realm, Region, Routine
 from demesne.geo.coverage import typical_width

@@ -9,7 +9,7 @@ from demesne.formats.maps.draft import MAX_COORDINATE, Draft, check_count, tidy
 from demesne.formats.maps.hex_grid import HexGrid
 from demesne.formats.maps.markup import number_in, read_xml
 from demesne.formats.maps.options import MapOptions
-from demesne.formats.maps.terrain import terrain_in
+from demesne.formats.terrain import terrain_in
 from demesne.model import Place, Refusal
 from demesne.model.names import counted
 

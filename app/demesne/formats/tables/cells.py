@@ -9,9 +9,9 @@ from typing import Any
 from demesne.engine import Amount, Choice, Flag, Game, Ref, Text
 from demesne.engine.money import plain
 from demesne.engine.naming import UnknownName
-from demesne.formats.maps.terrain import terrain_in
 from demesne.formats.tables.kinds import Column
 from demesne.formats.tables.numbers import Notation
+from demesne.formats.terrain import terrain_in
 from demesne.model import Refusal
 from demesne.model.entities import MAX_NAME
 from demesne.model.names import fold, listed

@@ -14,14 +14,12 @@ class Tally(ActiveEffect, frozen=True, kw_only=True):
     kind = "tally"
     name = "Count for this turn"
     personal = True
+    reads = "{what} this turn: {count}"
 
     what: Annotated[str, Text("What")]
     count: Annotated[int, Number("Count")] = 0
     regent: Annotated[int | None, Ref("Regent", "regents")] = None
     province: AnyProvince = None
-
-    def describe(self, game: Game) -> str:
-        return f"{self.what} this turn: {self.count}"
 
     def concerns(self, game: Game) -> set[int]:
         return set()

@@ -25,14 +25,12 @@ class Arrests(ActiveEffect, frozen=True, kw_only=True):
     kind = "arrests"
     name = "Arrests"
     public = True
+    reads = "{target}'s people are held in {province}"
 
     regent: RegentRef
     province: ProvinceRef
     target: Annotated[int, Ref("Whose people", "regents")]
     penalty: Annotated[int, Number("Penalty")]
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.target)}'s people are held in {game.province_name(self.province)}"
 
     def modifiers(self, game: Game, order: Order, action: Action) -> Iterator[Modifier]:
         if order.regent == self.target and self.province in action.named("provinces"):

@@ -28,9 +28,9 @@ _FILTERS = {f"{name} (*.{suffix})": suffix for suffix, name in EXPORTS.items()}
 
 
 class Exporter(QObject):
-    def __init__(self, view: MapView) -> None:
+    def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(view)
-        self._view, self._session = view, view.session
+        self._view, self._session = view, session
         self._suffix = ""
 
     def choose_file(self) -> None:

@@ -1,1 +1,1 @@
-"""The map view and the panels that float over it."""
+"""The map view, and what is drawn on it."""

@@ -18,6 +18,7 @@ from demesne.render.style import ACCENT, mix, regent_colours
 from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.picture import SLICE_SECONDS, Picture
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 from demesne.ui.theme import map_style
 
 _BADGE = QRectF(-9, -9, 18, 18)
@@ -35,11 +36,11 @@ _Placed = tuple[_Shown, Point | None]
 """With where its badge lies on the map, if there is room for one."""
 
 
-def paint_selection(view: MapView, painter: QPainter) -> None:
+def paint_selection(session: Session, view: MapView, painter: QPainter) -> None:
     style = map_style()
     if view.pointer and view.pointer.province:
         view.outline(painter, view.pointer.province, style.ink, 1.5)
-    for province in view.session.provinces:
+    for province in session.provinces:
         view.outline(painter, province, style.halo, 5)
         view.outline(painter, province, style.ink, 2.4)
 
@@ -59,7 +60,8 @@ def _badge(icon: str, colour: str, ratio: float) -> QPixmap:
 class OrderMarks:
     """Arrows for orders with a path, and badges for the rest. Others' show once provinces are named."""
 
-    def __init__(self, view: MapView) -> None:
+    def __init__(self, session: Session, view: MapView) -> None:
+        self._session = session
         self._view = view
         self._own: list[_Shown] | None = None
         self._read: dict[int, tuple[Order, _Shown | None]] = {}
@@ -69,19 +71,19 @@ class OrderMarks:
         self._placing: Iterator[None] = iter(())
         self._slicing = QTimer(view, singleShot=True)
         self._slicing.timeout.connect(self._place_some)
-        view.session.changed.connect(self._follow_world)
-        view.session.regent_changed.connect(self._forget)
+        session.changed.connect(self._follow_world)
+        session.regent_changed.connect(self._forget)
 
     def own(self) -> list[_Shown]:
         if self._own is None:
-            game, acting = self._view.session.game, self._view.session.regent
+            game, acting = self._session.game, self._session.regent
             quoted = quote_queue(game, acting) if acting else []
             self._own = [shown for order, quote in quoted if (shown := self._describe(order, quote.path))]
         return self._own
 
     def paint(self, painter: QPainter) -> None:
         """Laid out on the map's picture, so that badges keep clear of its names and markers."""
-        view, picture, acting = self._view, self._view.picture.latest, self._view.session.regent
+        view, picture, acting = self._view, self._view.picture.latest, self._session.regent
         if picture is None:
             return
         if self._placed_on is not picture:
@@ -90,7 +92,7 @@ class OrderMarks:
             self._placing = self._place_others(picture, taken)
             self._place_some()
         others = [placed for placed in self._others_placed if placed[0].regent != acting]
-        colours = regent_colours(view.session.game.world) if others else {}
+        colours = regent_colours(self._session.game.world) if others else {}
         for shown, _ in reversed(placed := self._own_placed + others):
             if len(shown.provinces) > 1:
                 colour = (
@@ -111,7 +113,7 @@ class OrderMarks:
 
     def _place_others(self, picture: Picture, taken: Room) -> Iterator[None]:
         """There can be thousands, so the last layout stays on the screen until this one is whole."""
-        layout, session, placed = self._view.map, self._view.session, []
+        layout, session, placed = self._view.map, self._session, []
         if names_provinces(layout, picture.viewport):
             visible = set(layout.ids[layout.areas.within(picture.viewport.bounds())].tolist())
             for order in session.game.world.orders.by("status", "queued"):
@@ -135,11 +137,11 @@ class OrderMarks:
         left, top, side = middle.x() + _BADGE.left(), middle.y() + _BADGE.top(), _BADGE.width()
         rects = (QRectF(left + across, top + down, side, side) for across, down in _AROUND)
         rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
-        at = rect.center() if rect else middle if shown.regent == self._view.session.regent else None
+        at = rect.center() if rect else middle if shown.regent == self._session.regent else None
         return shown, None if at is None else viewport.to_map(at)
 
     def _describe(self, order: Order, path: tuple[int, ...]) -> _Shown | None:
-        game = self._view.session.game
+        game = self._session.game
         try:
             action = game.action_of(order)
         except Refusal:

@@ -9,19 +9,20 @@ from demesne.render.modes import find_mode
 from demesne.render.scene import Scene
 from demesne.ui.map.picture import SceneView
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 from demesne.ui.theme import map_style
 
 
 class TableWindow(SceneView):
     """It follows where the GM looks, and shows only what everyone knows."""
 
-    def __init__(self, view: MapView) -> None:
+    def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(lambda _: view.viewport.bounds(), view)
         self.setWindowFlag(Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Public map (F11 fills the screen) – Demesne")
-        self._session, self._layout = view.session, Layout(view.session.game.world)
-        view.session.changed.connect(self._follow_world)
+        self._session, self._layout = session, Layout(session.game.world)
+        session.changed.connect(self._follow_world)
         view.picture.ready.connect(self._follow_view)
         QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
         self._follow_world()

@@ -28,9 +28,9 @@ from demesne.render.scene import Scene
 from demesne.render.viewport import Viewport
 from demesne.ui.map.explaining import explain
 from demesne.ui.map.picture import MapPicture
+from demesne.ui.map.pointer import REACH, Pointer, PointerHandler
 from demesne.ui.session import Session
 from demesne.ui.theme import map_style
-from demesne.ui.tools.base import REACH, Pointer, Tool
 from demesne.ui.widgets import tooltip
 
 _Button = Qt.MouseButton
@@ -60,10 +60,10 @@ class MapView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(420, 320)
-        self.session = session
+        self._session = session
         self.map = Layout(session.game.world)
         self.viewport = Viewport.fitting(self.map.extent(), 1000, 700)
-        self.tool = self.resting_tool = Tool(self)
+        self.tool = self.resting_tool = PointerHandler()
         self.overlays: list[Callable[[QPainter], None]] = []
         self.pointer: Pointer | None = None
         self.mode = "political"
@@ -87,9 +87,9 @@ class MapView(QWidget):
     @property
     def scene(self) -> Scene:
         if self._scene is None:
-            game, modes = self.session.game, map_modes(self.session.game)
+            game, modes = self._session.game, map_modes(self._session.game)
             mode = next((mode for mode in modes if mode.id == self.mode), modes[0])
-            colouring = self._colouring or mode.colour(game, self.session.regent)
+            colouring = self._colouring or mode.colour(game, self._session.regent)
             self._scene = Scene(game, self.map, colouring, map_style(), self.show_adjacency, self._outlined)
         return self._scene
 
@@ -108,7 +108,7 @@ class MapView(QWidget):
             self._outlined = provinces
             self.recolour()
 
-    def use(self, tool: Tool | None) -> None:
+    def use(self, tool: PointerHandler | None) -> None:
         self.tool.stop()
         self.tool = tool or self.resting_tool
         self.setCursor(self.tool.cursor)
@@ -157,7 +157,7 @@ class MapView(QWidget):
         return latest.armies if latest and latest.viewport == self.viewport else []
 
     def army_at(self, point: QPointF) -> Spot | None:
-        units = self.session.game.world.units
+        units = self._session.game.world.units
         return next(
             (
                 spot
@@ -177,7 +177,7 @@ class MapView(QWidget):
         return Spot(pointer.province, across[0] if pointer.province in sides and across else None)
 
     def outline(self, painter: QPainter, province: int, colour: str, width: float) -> None:
-        if shape := self.session.game.world.shapes.get(province):
+        if shape := self._session.game.world.shapes.get(province):
             painter.strokePath(geometry_path(shape.outline, self.viewport), pen(colour, width))
 
     def redraw(self, smooth: bool = True) -> None:
@@ -247,7 +247,7 @@ class MapView(QWidget):
             self.mousePressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if event.reason() == QContextMenuEvent.Reason.Keyboard and (province := self.session.province):
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and (province := self._session.province):
             at = self.map.anchor(province)
             screen = self.viewport.to_screen(at)
             self.menu_wanted.emit(Pointer(screen, at, province, 0), self.mapToGlobal(screen.toPoint()))
@@ -271,7 +271,7 @@ class MapView(QWidget):
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             spot = self.spot_at(self.pointer) if self.pointer and self.tool is self.resting_tool else None
             QToolTip.showText(
-                event.globalPos(), tooltip(*explain(self.session.game, spot)) if spot else "", self
+                event.globalPos(), tooltip(*explain(self._session.game, spot)) if spot else "", self
             )
             return True
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
@@ -282,7 +282,7 @@ class MapView(QWidget):
         """The first is made while painting, when nothing else may be painted."""
         if self._scene or self.picture.latest is None:
             return self.scene
-        with self.session.working("Colouring the map", self.mode):
+        with self._session.working("Colouring the map", self.mode):
             return self.scene
 
     def _point(self, event: QMouseEvent) -> Pointer:
@@ -302,11 +302,11 @@ class MapView(QWidget):
 
     def _not_drawn(self) -> set[str]:
         """Holdings show only through some map modes, and through the trade routes that they stop."""
-        hides_holdings = self.mode in ("political", "terrain") and not len(self.session.game.world.routes)
+        hides_holdings = self.mode in ("political", "terrain") and not len(self._session.game.world.routes)
         return _NOT_DRAWN | {"holdings"} if hides_holdings else _NOT_DRAWN
 
     def _follow_world(self, tables: set[str]) -> None:
-        self.map.follow(self.session.game.world)
+        self.map.follow(self._session.game.world)
         if tables - self._not_drawn():
             self.pointer = None
             # Drawing must not make the map jump at the next resize.

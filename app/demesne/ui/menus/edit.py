@@ -11,16 +11,18 @@ from demesne.ui.dialogs.finder import Findable, Finder
 from demesne.ui.dialogs.records import addable, edit_entities, new_entity, noun
 from demesne.ui.map.view import MapView
 from demesne.ui.ordering import Ordering
+from demesne.ui.session import Session
 from demesne.ui.widgets import menu_text, tooltip
 
 _Key = QKeySequence.StandardKey
 
 
 class EditMenu(QObject):
-    def __init__(self, view: MapView, commands: Commands, toolbar: QToolBar, ordering: Ordering) -> None:
+    def __init__(
+        self, session: Session, view: MapView, commands: Commands, toolbar: QToolBar, ordering: Ordering
+    ) -> None:
         super().__init__(view)
-        self._view, self._session, self._commands, self._ordering = view, view.session, commands, ordering
-        session = view.session
+        self._view, self._session, self._commands, self._ordering = view, session, commands, ordering
         self.undo = commands.add("Edit", "Undo", session.campaign.undo, _Key.Undo, "undo")
         self.redo = commands.add("Edit", "Redo", session.campaign.redo, _Key.Redo, "redo")
         commands.separate("Edit")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
@@ -14,28 +13,26 @@ from demesne.render.ground import require_background
 from demesne.store import Conflict
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.export import Exporter
-from demesne.ui.map.trouble_panels import DamagePanel, UnsavedPanel
-from demesne.ui.map.versions_panel import VersionsPanel
 from demesne.ui.map.view import MapView
+from demesne.ui.navigation import Navigation
+from demesne.ui.panels.save_trouble import DamagePanel, UnsavedPanel
+from demesne.ui.panels.versions import VersionsPanel
 from demesne.ui.preferences import remember_campaign, vacant_folder
-from demesne.ui.session import Retry
-
-if TYPE_CHECKING:
-    from demesne.ui.desk import Desk
+from demesne.ui.session import Retry, Session
 
 _Key = QKeySequence.StandardKey
 
 
 class FileMenu(QObject):
-    def __init__(self, view: MapView, commands: Commands, desk: "Desk") -> None:
+    def __init__(self, session: Session, view: MapView, commands: Commands, desk: Navigation) -> None:
         super().__init__(view)
-        self._view, self._session, self._desk = view, view.session, desk
+        self._view, self._session, self._desk = view, session, desk
         commands.add("File", "New campaign…", desk.new_campaign, _Key.New, "plus")
         commands.add("File", "Open…", desk.choose_campaign, _Key.Open, "folder-open-outline")
         commands.add("File", "Close campaign", desk.show_start, _Key.Close)
         commands.separate("File")
         commands.add("File", "Import tables…", self.import_tables, "Ctrl+I", "table-arrow-left")
-        commands.add("File", "Export…", Exporter(view).choose_file, "Ctrl+Shift+E", "export")
+        commands.add("File", "Export…", Exporter(session, view).choose_file, "Ctrl+Shift+E", "export")
         commands.separate("File")
         commands.add("File", "Back up now", self.back_up, _Key.Save, "content-save-outline")
         commands.add("File", "Restore a backup…", self.restore_backup, icon="history")
@@ -43,10 +40,10 @@ class FileMenu(QObject):
         commands.separate("File")
         commands.add("File", "Quit", lambda: view.window().close(), "Ctrl+Q")
 
-        self.unsaved = UnsavedPanel(view, self.save_elsewhere)
-        self.damage = DamagePanel(view, self.restore_backup)
-        self.versions = VersionsPanel(view, self._open_version)
-        view.session.attempt(lambda: require_background(view.session.campaign.world))
+        self.unsaved = UnsavedPanel(session, view, self.save_elsewhere)
+        self.damage = DamagePanel(session, view, self.restore_backup)
+        self.versions = VersionsPanel(session, view, self._open_version)
+        session.attempt(lambda: require_background(session.campaign.world))
 
     def take_files(self, paths: list[Path]) -> None:
         """Files dropped on the window."""

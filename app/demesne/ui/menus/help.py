@@ -10,9 +10,10 @@ from demesne import __version__
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.reading import Manual
-from demesne.ui.map.tour import Tour
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.tour import Tour
 from demesne.ui.rows import Row, RowsView
+from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 
 _GESTURES = {
@@ -31,10 +32,10 @@ _ABOUT = (
 
 
 class HelpMenu(QObject):
-    def __init__(self, view: MapView, commands: Commands) -> None:
+    def __init__(self, session: Session, view: MapView, commands: Commands) -> None:
         super().__init__(view)
         self._view, self._commands = view, commands
-        self.tour = Tour(view)
+        self.tour = Tour(session, view)
         commands.add(
             "Help",
             "Manual",

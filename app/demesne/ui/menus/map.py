@@ -14,8 +14,10 @@ from demesne.geo.drawing import subdivide
 from demesne.geo.patch import Coverage
 from demesne.model import Refusal
 from demesne.ui.commands import Commands
-from demesne.ui.map.small_panels import CheckPanel, MergePanel, NameEditor, SubdividePanel
+from demesne.ui.map.pointer import PointerHandler
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.map_edits import CheckPanel, MergePanel, NameEditor, SubdividePanel
+from demesne.ui.session import Session
 from demesne.ui.theme import icon
 from demesne.ui.tools.base import Tool
 from demesne.ui.tools.brushes import BorderTool, PaintTool, RoadTool, StraitTool
@@ -34,11 +36,13 @@ _TOOL_GROUPS: tuple[tuple[type[Tool], ...], ...] = (
 
 
 class MapMenu(QObject):
-    def __init__(self, view: MapView, commands: Commands, toolbar: QToolBar) -> None:
+    def __init__(self, session: Session, view: MapView, commands: Commands, toolbar: QToolBar) -> None:
         super().__init__(view)
-        self._view, self._session = view, view.session
-        self.tools: dict[Tool, QAction] = {}
-        for group in ([view.resting_tool], *([kind(view) for kind in kinds] for kinds in _TOOL_GROUPS)):
+        self._view, self._session = view, session
+        self.tools: dict[PointerHandler, QAction] = {}
+        groups: list[list[PointerHandler]] = [[view.resting_tool]]
+        groups += [[kind(session, view) for kind in kinds] for kinds in _TOOL_GROUPS]
+        for group in groups:
             for tool in group:
                 self.tools[tool] = commands.add(
                     "Map", tool.name, partial(self.take_up, tool), tool.shortcut, tool.icon
@@ -47,8 +51,11 @@ class MapMenu(QObject):
                 toolbar.addAction(self.tools[tool])
             toolbar.addSeparator()
         commands.separate("Map")
-        self.subdividing, self.check = SubdividePanel(view, self._subdivide), CheckPanel(view)
-        self.merging = MergePanel(view, self._merge)
+        self.subdividing, self.check = (
+            SubdividePanel(session, view, self._subdivide),
+            CheckPanel(session, view),
+        )
+        self.merging = MergePanel(session, view, self._merge)
         merge = commands.add("Map", "Merge the selection", self._offer_merge, "M", "vector-union")
         cut = commands.add("Map", "Subdivide the selection…", self._ask_how_many, "U", "puzzle-outline")
         rename = commands.add("Map", "Rename the province", self._rename, "F2", "rename-box")
@@ -139,4 +146,4 @@ class MapMenu(QObject):
             self._session.say("Select a province first.")
         else:
             self._view.bring_into_view([self._session.province], zoom_in=False)
-            NameEditor(self._view, self._session.province)
+            NameEditor(self._session, self._view, self._session.province)

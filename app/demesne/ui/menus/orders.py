@@ -13,24 +13,27 @@ from demesne.render.style import regent_colours
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.records import edit_entities, new_entity
 from demesne.ui.dialogs.stewards import StewardsDialog
+from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.ordering import Ordering, popup_menu
+from demesne.ui.session import Session
 from demesne.ui.theme import icon, set_icon, swatch
-from demesne.ui.tools.base import Pointer
 from demesne.ui.widgets import combo, fill_combo, icon_button, label, menu_text
 
 
 class OrdersMenu(QObject):
-    def __init__(self, view: MapView, commands: Commands, toolbar: QToolBar, ordering: Ordering) -> None:
+    def __init__(
+        self, session: Session, view: MapView, commands: Commands, toolbar: QToolBar, ordering: Ordering
+    ) -> None:
         super().__init__(view)
-        self._view, self._session, self._ordering = view, view.session, ordering
+        self._view, self._session, self._ordering = view, session, ordering
         self.spot_extras: list[Callable[[QMenu, Spot], None]] = []
         """Others' entries for the end of the right-click menu."""
         self.acting = combo("Acting for", width=18)
         self.acting.setPlaceholderText("No regents yet")
         self.acting.currentIndexChanged.connect(lambda: self._session.act_for(self.acting.currentData()))
         self.add_regent = icon_button(
-            "account-plus-outline", "New regent", partial(new_entity, view, view.session, Regent)
+            "account-plus-outline", "New regent", partial(new_entity, view, session, Regent)
         )
         self.actions = commands.menus["Orders"].addMenu("Give an order")
         self.actions.aboutToShow.connect(self._fill_actions)
@@ -42,13 +45,13 @@ class OrdersMenu(QObject):
         for widget in (label(" Acting for ", wrap=False), self.acting, self.add_regent, self.give):
             toolbar.addWidget(widget)
         toolbar.addSeparator()
-        commands.add("Orders", "Stewards…", partial(StewardsDialog, view, view.session), "F5", "account-tie")
+        commands.add("Orders", "Stewards…", partial(StewardsDialog, view, session), "F5", "account-tie")
         commands.add("Orders", "Next regent", partial(self._cycle, 1), "Ctrl+]")
         commands.add("Orders", "Previous regent", partial(self._cycle, -1), "Ctrl+[")
         view.menu_wanted.connect(self._open_spot_menu)
         view.picture.ready.connect(self._colour_regents)
-        view.session.changed.connect(self._follow_world)
-        view.session.regent_changed.connect(self._list_regents)
+        session.changed.connect(self._follow_world)
+        session.regent_changed.connect(self._list_regents)
         self._list_regents()
 
     def _fill_actions(self) -> None:

@@ -11,15 +11,16 @@ from demesne.model.names import counted
 from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 
 if TYPE_CHECKING:
     from demesne.ui.dialogs.orders_in import OrdersInDialog
 
 
 class PostMenu(QObject):
-    def __init__(self, view: MapView, commands: Commands) -> None:
+    def __init__(self, session: Session, view: MapView, commands: Commands) -> None:
         super().__init__(view)
-        self._view, self._session = view, view.session
+        self._view, self._session = view, session
         self.orders_in: OrdersInDialog | None = None
         """It is kept, so that closing it loses no pasted text."""
         commands.separate("Orders")

@@ -12,19 +12,24 @@ from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.forecast import ForecastDialog
 from demesne.ui.dialogs.history import HistoryDialog
-from demesne.ui.map.ruling_panel import RulingPanel
-from demesne.ui.map.time_panel import TimePanel
 from demesne.ui.map.view import MapView
-from demesne.ui.session import Retry
+from demesne.ui.panels.earlier_turns import TimePanel
+from demesne.ui.panels.ruling import RulingPanel
+from demesne.ui.session import Retry, Session
 from demesne.ui.widgets import button, label
 
 
 class TurnMenu(QObject):
     def __init__(
-        self, view: MapView, commands: Commands, toolbar: QToolBar, show_log: Callable[[], None]
+        self,
+        session: Session,
+        view: MapView,
+        commands: Commands,
+        toolbar: QToolBar,
+        show_log: Callable[[], None],
     ) -> None:
         super().__init__(view)
-        self._view, self._session, self._show_log = view, view.session, show_log
+        self._view, self._session, self._show_log = view, session, show_log
         self._until: Stop = "step"
         """How far to go on after a ruling. One found waiting never leads further than was asked."""
         self.date = label(wrap=False)
@@ -37,7 +42,7 @@ class TurnMenu(QObject):
         one_round = commands.add("Turn", "Play one round", partial(self.play, "round"), "F8", "skip-next")
         whole = commands.add("Turn", "Resolve the turn", partial(self.play, "turn"), "F9", "fast-forward")
         commands.separate("Turn")
-        session, self.time = view.session, TimePanel(view)
+        self.time = TimePanel(session, view)
         commands.add("Turn", "Forecast…", partial(ForecastDialog, view, session), "F6", "chart-bell-curve")
         commands.add("Turn", "Earlier turns", self.time.pop_up, "Ctrl+Shift+H", "history")
         commands.add(
@@ -56,8 +61,8 @@ class TurnMenu(QObject):
         self.resolve.setToolTip(whole.toolTip())
         toolbar.addActions([step, one_round])
         toolbar.addWidget(self.resolve)
-        self.ruling = RulingPanel(view, lambda answer: self.play(self._until, answer))
-        view.session.changed.connect(self._follow)
+        self.ruling = RulingPanel(session, view, lambda answer: self.play(self._until, answer))
+        session.changed.connect(self._follow)
         self._follow()
 
     def play(self, until: Stop, answer: Answer | None = None) -> None:

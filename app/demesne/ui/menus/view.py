@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QDockWidget, QToolBar
 
 from demesne.render.modes import map_modes
 from demesne.ui.commands import Commands
+from demesne.ui.map.pointer import PointerHandler
 from demesne.ui.map.table_window import TableWindow
 from demesne.ui.map.view import MapView
 from demesne.ui.preferences import preferences
+from demesne.ui.session import Session
 from demesne.ui.theme import apply_theme, is_dark
-from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import combo, fill_combo, label
 
 _Key = QKeySequence.StandardKey
@@ -22,11 +23,17 @@ _ZOOM_STEP = 1.5
 
 class ViewMenu(QObject):
     def __init__(
-        self, view: MapView, commands: Commands, toolbar: QToolBar, docks: Sequence[QDockWidget]
+        self,
+        session: Session,
+        view: MapView,
+        commands: Commands,
+        toolbar: QToolBar,
+        docks: Sequence[QDockWidget],
     ) -> None:
         super().__init__(view)
-        self._view, session = view, view.session
-        self._lent: tuple[Tool, str] | None = None
+        self._session = session
+        self._view, session = view, session
+        self._lent: tuple[PointerHandler, str] | None = None
         self.mode = combo("Map mode", width=14)
         self.mode.currentIndexChanged.connect(self._show_mode)
         toolbar.addWidget(label(" Map ", wrap=False))
@@ -54,7 +61,7 @@ class ViewMenu(QObject):
         )
         toolbar.addAction(self.fog)
         commands.add(
-            "View", "Public map in a second window", partial(TableWindow, view), icon="monitor-share"
+            "View", "Public map in a second window", partial(TableWindow, session, view), icon="monitor-share"
         )
         commands.toggle("View", "Legend", self._show_legend).setChecked(True)
         commands.toggle("View", "Adjacency graph", self._show_adjacency, "Ctrl+G")
@@ -66,7 +73,7 @@ class ViewMenu(QObject):
         self._list_modes()
 
     def _list_modes(self) -> None:
-        fill_combo(self.mode, {mode.id: mode.name for mode in map_modes(self._view.session.game)})
+        fill_combo(self.mode, {mode.id: mode.name for mode in map_modes(self._session.game)})
 
     def _choose_mode(self, id: str) -> None:
         if (index := self.mode.findData(id)) >= 0:

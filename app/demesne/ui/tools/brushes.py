@@ -15,8 +15,10 @@ from demesne.model import Point, Province, Refusal
 from demesne.render.paths import Batches, faded, geometry_path, pen, way_path
 from demesne.render.style import ACCENT
 from demesne.ui.editors import Form
+from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
-from demesne.ui.tools.base import Pointer, Tool
+from demesne.ui.session import Session
+from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import boxed, combo, row
 
 _PAINTABLE = ("terrain", "ruler", "level", "loyalty", "prosperity", "tax", "race", "goods", "sea")
@@ -29,8 +31,8 @@ _FEATURES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 
 
 class _ProvinceBrush(Tool):
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self.swept: list[int] = []
         self._last: Point | None = None
 
@@ -162,8 +164,8 @@ class BorderTool(Tool):
     shortcut = "R"
     hint = "Click a border, or drag along several. Hold Shift to take it away."
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self.feature = "River"
         self._swept: Counter[tuple[int, int]] = Counter()
         self._hovered: tuple[int, int] | None = None

@@ -14,8 +14,10 @@ from demesne.geo.patch import Coverage, Patch
 from demesne.model import Refusal
 from demesne.render.paths import faded, geometry_path, pen
 from demesne.render.style import ACCENT
+from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
-from demesne.ui.tools.base import REACH, Pointer, Tool
+from demesne.ui.session import Session
+from demesne.ui.tools.base import Tool
 
 
 class PatchTool(Tool):
@@ -23,8 +25,8 @@ class PatchTool(Tool):
 
     makes_sea = False
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self.preview: Patch | None = None
 
     @property

@@ -16,8 +16,10 @@ from demesne.render.ground import background_image, background_size
 from demesne.render.paths import pen
 from demesne.render.style import ACCENT
 from demesne.ui.dialogs.records import edit_entities, new_entity
+from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
-from demesne.ui.tools.base import REACH, Pointer, Tool
+from demesne.ui.session import Session
+from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import boxed, button, label, row
 
 
@@ -27,8 +29,8 @@ class LabelTool(Tool):
     shortcut = "N"
     hint = "Drag a province's name or a place to move it. Click to add a place, or to edit one."
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self._held: Place | Province | None = None
         self._to: Point | None = None
 
@@ -88,8 +90,8 @@ class BackgroundTool(Tool):
     shortcut = "G"
     hint = "Choose a picture to trace. Drag it to place it, and drag its lower right corner to scale it."
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self._grabbed: Point | None = None
         self._scales = False
         self._moved: Background | None = None

@@ -14,9 +14,10 @@ from demesne.geo.patch import Patch
 from demesne.model import Point
 from demesne.render.paths import pen
 from demesne.render.style import ACCENT
+from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 from demesne.ui.theme import map_style
-from demesne.ui.tools.base import Pointer
 from demesne.ui.tools.patching import PatchTool
 from demesne.ui.widgets import combo
 
@@ -36,8 +37,8 @@ class ReshapeTool(PatchTool):
     shortcut = "E"
     hint = "Drag a corner, or drag a border to add one. Right-click a corner to delete it."
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self._handle: _Handle | None = None
         self._to: Point | None = None
         self._corners = np.empty((0, 2))
@@ -124,8 +125,8 @@ class TextureTool(PatchTool):
     shortcut = "T"
     hint = "Click a border or a coast. Shift+click does the opposite."
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self.roughens = True
 
     def options(self) -> QWidget:

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 
 from demesne.engine import Spot
 from demesne.ui.dialogs.records import edit_entities
+from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
-from demesne.ui.tools.base import Pointer, Tool
+from demesne.ui.session import Session
+from demesne.ui.tools.base import Tool
 
 
 class SelectTool(Tool):
@@ -17,8 +19,8 @@ class SelectTool(Tool):
     hint = "Right-click gives orders. Click selects, Shift+click adds, and a click on an army marches it."
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, view: MapView, army_chosen: Callable[[Spot], None]) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView, army_chosen: Callable[[Spot], None]) -> None:
+        super().__init__(session, view)
         self._army_chosen = army_chosen
 
     def click(self, pointer: Pointer) -> None:

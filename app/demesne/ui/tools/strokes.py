@@ -13,17 +13,18 @@ from demesne.geo.patch import Patch
 from demesne.model import Point, Refusal
 from demesne.render.paths import pen
 from demesne.render.style import ACCENT
+from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 from demesne.ui.theme import map_style
-from demesne.ui.tools.base import REACH, Pointer
 from demesne.ui.tools.patching import PatchTool
 
 
 class StrokeTool(PatchTool):
     closes = False
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view)
         self.points: list[Point] = []
         self._freehand_from = 0
 

@@ -17,10 +17,12 @@ from demesne.render.modes import Colouring
 from demesne.render.paths import faded
 from demesne.render.style import ACCENT
 from demesne.ui.map.arrows import paint_arrow
+from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.quotes import chance_text, quote_summary
+from demesne.ui.session import Session
 from demesne.ui.theme import map_style
-from demesne.ui.tools.base import Pointer, Tool
+from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import label
 
 _SLICE_SECONDS = 0.006
@@ -38,8 +40,10 @@ _BANDS = (
 
 
 class TargetTool(Tool):
-    def __init__(self, view: MapView, draft: Order, chosen: Callable[[list[Order], QPoint], None]) -> None:
-        super().__init__(view)
+    def __init__(
+        self, session: Session, view: MapView, draft: Order, chosen: Callable[[list[Order], QPoint], None]
+    ) -> None:
+        super().__init__(session, view)
         self._draft, self._chosen = draft, chosen
         self._action: type[Action] = self.session.game.actions[draft.action]
         self._target = next_target(self._action, draft.args) or ""

@@ -15,7 +15,7 @@ from demesne.formats.maps.svg.figures import FigureTable, Lettering, outlines_of
 from demesne.formats.maps.svg.geometry import numbers
 from demesne.formats.maps.svg.naming import attribute, words
 from demesne.formats.maps.svg.water import is_blue, said_to_be_water
-from demesne.formats.maps.terrain import names_water
+from demesne.formats.terrain import names_water
 
 _OTHER_LABELS = re.compile(r"\b(burg|town|cit(y|ies)|capital|river|realm|state|legend|scale|title|unit)s?\b")
 

@@ -10,7 +10,7 @@ import shapely
 
 from demesne.formats.maps.svg.figures import Colour, FigureTable, outlines_of
 from demesne.formats.maps.svg.naming import words
-from demesne.formats.maps.terrain import names_water
+from demesne.formats.terrain import names_water
 from demesne.geo.coverage import Outline, polygonal
 
 _WATER = r"(sea|ocean|water|lake|freshwater|meer|meere|ozean|wasser|oceano|mares|mers|agua|eau)s?"

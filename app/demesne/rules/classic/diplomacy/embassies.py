@@ -1,8 +1,9 @@
 """Embassies: a free diplomacy action each turn, and a pair of eyes at another court."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Clause, Flag, Game, Quote, Ref, amounts
+from demesne.engine import Action, ActiveEffect, Attempt, Clause, Flag, Game, Quote, Ref, amounts
 from demesne.engine.knowledge import learn
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
@@ -10,6 +11,7 @@ from demesne.rules.classic.diplomacy.treaties import Negotiation
 from demesne.rules.common.court.lieutenants import AnyLieutenant, lieutenant_of, lose_lieutenant
 from demesne.rules.common.dice import D20
 from demesne.rules.common.diplomacy.proposals import Proposal
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.intrigue.findings import of_effects, of_units
 from demesne.rules.common.intrigue.spying import Informant
 from demesne.rules.common.land.random_events import Trouble
@@ -100,7 +102,7 @@ def _guests(game: Game, regent: int, args: Args) -> list[int]:
     return [embassy.regent for embassy in Embassy.all(game) if embassy.partner == regent]
 
 
-class RecallEmbassy(Action, frozen=True):
+class RecallEmbassy(Ending, frozen=True):
     id = "recall_embassy"
     name = "Recall Ambassador"
     help = "Close an embassy of yours."
@@ -110,16 +112,12 @@ class RecallEmbassy(Action, frozen=True):
     group = "Diplomacy"
     icon = "bank-off"
     on = "regent"
+    nothing_to_end = "{regent} has no embassy to {partner}."
 
     partner: Annotated[int, Ref("From", "regents", among=_hosts)]
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        embassy_of(game, order.regent, self.partner)
-        return Quote(game.terms(self).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        embassy_of(game, attempt.regent, self.partner).end(game)
-        return "Recalled."
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return [one for one in Embassy.all(game, regent=regent) if one.partner == self.partner]
 
 
 class ExpelEmbassy(Action, frozen=True):

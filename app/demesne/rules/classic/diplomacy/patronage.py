@@ -1,10 +1,12 @@
 """The three agreements by which a ruler backs another regent throughout the realm."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Clause, Game, Quote
+from demesne.engine import Action, ActiveEffect, Attempt, Choice, Clause, Game, Quote
 from demesne.model import Order, Refusal
 from demesne.rules.classic.land.holdings import CreateHolding, RuleHolding
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import find_holding
 from demesne.rules.common.land.stances import Partisan, Stance
 from demesne.rules.common.refusals import require_other
@@ -21,6 +23,7 @@ class Patronage(Clause, Partisan, frozen=True, kw_only=True):
     name = "Official status"
     called = ("Status", "Patronage")
     public = True
+    reads = "{partner} is {regent}'s {status}"
 
     status: Status
 
@@ -34,10 +37,6 @@ class Patronage(Clause, Partisan, frozen=True, kw_only=True):
         else:
             is_backed = isinstance(action, CreateHolding) and not action.secret
         return Stance(regent=self.regent, side="support", target=actor) if is_backed else None
-
-    def describe(self, game: Game) -> str:
-        status = _STATUSES.write(game, self.status)
-        return f"{game.regent_name(self.partner)} is {game.regent_name(self.regent)}'s {status}"
 
 
 def _granted(game: Game, ruler: int, status: str) -> list[Patronage]:
@@ -53,6 +52,7 @@ class GrantStatus(Action, frozen=True):
     group = "Diplomacy"
     icon = "seal"
     on = "regent"
+    public = True
 
     partner: OtherRegent
     status: Status
@@ -72,11 +72,8 @@ class GrantStatus(Action, frozen=True):
         patronage = Patronage(regent=attempt.regent, partner=self.partner, status=self.status).save(game)
         return f"{patronage.describe(game)}."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
-
-class RevokeStatus(Action, frozen=True):
+class RevokeStatus(Ending, frozen=True):
     id = "revoke_status"
     name = "End Agreement"
     help = "Have no official guild, state religion or court mage."
@@ -86,18 +83,10 @@ class RevokeStatus(Action, frozen=True):
     group = "Diplomacy"
     icon = "seal-variant"
     on = "regent"
+    public = True
+    nothing_to_end = "{regent} has no {status}."
 
     status: Status
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        if not _granted(game, order.regent, self.status):
-            raise Refusal(f"{game.regent_name(order.regent)} has no {_STATUSES.write(game, self.status)}.")
-        return Quote(game.terms(self).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for patronage in _granted(game, attempt.regent, self.status):
-            patronage.end(game)
-        return f"{game.regent_name(attempt.regent)} ends the agreement."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return _granted(game, regent, self.status)

@@ -77,6 +77,7 @@ def _officiating_for(game: Game, regent: int) -> list[int]:
 class Rite(Joint, Local, frozen=True, kw_only=True):
     group = "Investiture"
     icon = "crown"
+    public = True
     clauses: ClassVar[tuple[str, ...]] = ("with {priest} officiating", "with|before [priest] {priest}")
 
     priest: Annotated[int | None, Ref("Priest", "regents", among=_priests)] = None
@@ -115,9 +116,6 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
         check = self.roll_against(terms.whole("willing_target") if willing else terms.target + level)
         cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
         return self.pending(game, order, Quote(cost, check.plus(*bids)))
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:

@@ -26,12 +26,10 @@ class Whereabouts(ActiveEffect, frozen=True, kw_only=True):
     kind = "whereabouts"
     name = "Regent's whereabouts"
     personal = True
+    reads = "{regent} is in {province}"
 
     regent: RegentRef
     province: ProvinceRef
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} is in {game.province_name(self.province)}"
 
 
 def lieutenant_of(game: Game, regent: int, lieutenant: int) -> Character:

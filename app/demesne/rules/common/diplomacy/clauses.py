@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar, Self
 from demesne.engine import Charge, Clause, Due, Estimate, Game, Money, Text, total
 from demesne.engine.accounts import pay_charges
 from demesne.model import Amounts, Regent
-from demesne.model.names import listed
 from demesne.rules.common.war.enemies import enemies
 
 EachTurn = Annotated[Amounts, Money("Tribute each turn")]
@@ -18,14 +17,12 @@ class Passage(Clause, frozen=True, kw_only=True):
 
     kind = "passage"
     name = "Right of passage"
+    reads = "{partner} may march through {regent}'s land"
     called: ClassVar[tuple[str, ...]] = ("Passage",)
 
     @property
     def hosts(self) -> tuple[int, ...]:
         return (self.regent,)
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.partner)} may march through {game.regent_name(self.regent)}'s land"
 
 
 class Alliance(Passage, frozen=True, kw_only=True):
@@ -33,44 +30,35 @@ class Alliance(Passage, frozen=True, kw_only=True):
     name = "Alliance"
     called = ()
     ended_by = "break_alliance"
+    reads = "{regent} is allied with {partner}"
 
     @property
     def hosts(self) -> tuple[int, ...]:
         return self.parties
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} is allied with {game.regent_name(self.partner)}"
 
 
 class TradePact(Clause, frozen=True, kw_only=True):
     kind = "trade_pact"
     name = "Trade agreement"
     called = ("Trade", "Trade pact")
-
-    def describe(self, game: Game) -> str:
-        return f"{self.name} between {listed(map(game.regent_name, self.parties))}"
+    reads = "{name} between {regent} and {partner}"
 
 
 class Treaty(Clause, frozen=True, kw_only=True):
     kind = "treaty"
     name = "Treaty"
+    reads = "{name} between {regent} and {partner}: {terms}"
 
     terms: Annotated[str, Text("Terms")] = ""
-
-    def describe(self, game: Game) -> str:
-        return f"{self.name} between {listed(map(game.regent_name, self.parties))}: {self.terms}"
 
 
 class Tribute(Clause, frozen=True, kw_only=True):
     kind = "tribute"
     name = "Tribute"
     personal = False
+    reads = "{regent} pays {partner} {amount} a turn"
 
     amount: EachTurn
-
-    def describe(self, game: Game) -> str:
-        payer, recipient = map(game.regent_name, self.parties)
-        return f"{payer} pays {recipient} {game.money(self.amount, ' and ')} a turn"
 
     def save(self, game: Game, **changes: object) -> Self:
         """A new one takes the place of any other between the same two."""

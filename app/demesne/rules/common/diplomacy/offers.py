@@ -42,6 +42,7 @@ class Consent(ActiveEffect, frozen=True, kw_only=True):
     kind = "consent"
     name = "Consent given"
     personal = True
+    shared = True
 
     regent: RegentRef
     partner: Annotated[int, Ref("Given to", "regents")]
@@ -56,10 +57,8 @@ class Consent(ActiveEffect, frozen=True, kw_only=True):
         giver, partner = game.regent_name(self.regent), game.regent_name(self.partner)
         return f"{giver} agrees with {partner}: {deed}{place}{most}"
 
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer in (self.regent, self.partner)
-
-    def concerns(self, game: Game) -> set[int]:
+    def audience(self, game: Game) -> set[int]:
+        """The other hears of it if they act on it."""
         return {self.regent}
 
     def covers(self, proposer: int, party: Party, province: int | None) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Choice, Clause, Game, Offer, Quote, Ref, Text, total
+from demesne.engine import Attempt, Choice, Clause, Game, Offer, Quote, Ref, Text, total
 from demesne.engine.agreements import Agreement, Fealty, conclude
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.diplomacy.clauses import Alliance, EachTurn, TradePact, Treaty, Tribute
 from demesne.rules.common.diplomacy.offers import Joint, Party
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.refusals import require_other, require_text
 from demesne.rules.common.vocabulary import OtherRegent
 from demesne.rules.common.war.enemies import enemies
@@ -186,12 +187,13 @@ def _partners(game: Game, regent: int, args: Args) -> list[int]:
     )
 
 
-class EndAgreement(Action, frozen=True):
+class EndAgreement(Ending, frozen=True):
     """Either party can end an agreement, and the other is told."""
 
     group = "Diplomacy"
     icon = "link-variant-off"
     on = "regent"
+    nothing_to_end = "There is no such agreement with {partner}."
 
     partner: OtherRegent
 
@@ -199,18 +201,9 @@ class EndAgreement(Action, frozen=True):
         raise NotImplementedError
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if not (clauses := self.ending(game, order.regent)):
-            raise Refusal(f"There is no such agreement with {game.regent_name(self.partner)}.")
-        if any(clause.binds(order.regent) for clause in clauses):
+        if any(clause.binds(order.regent) for clause in self.ending(game, order.regent)):
             raise Refusal(f"Only {game.regent_name(self.partner)} can end it.")
-        return Quote(
-            game.terms(self).cost, notes=tuple(f"Ends this: {one.describe(game)}." for one in clauses)
-        )
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for clause in self.ending(game, attempt.regent):
-            clause.end(game)
-        return "It is ended."
+        return super().quote(game, order)
 
     def is_public(self, game: Game, order: Order) -> bool:
         return any(clause.public for clause in self.ending(game, order.regent))

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, ClassVar
 
-from demesne.engine import ActiveEffect, Amount, Game, Mark, Text
+from demesne.engine import ActiveEffect, Amount, Game, Text
 from demesne.rules.common.land.projects import Project
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
@@ -15,7 +15,7 @@ class Structure(ActiveEffect, frozen=True, kw_only=True):
     """Anything built. Without a regent of its own, it is the ruler's."""
 
     public = True
-    icon: ClassVar[str] = "domain"
+    icon = "domain"
 
     province: ProvinceRef
 
@@ -24,9 +24,6 @@ class Structure(ActiveEffect, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"{self.label(game)} in {game.province_name(self.province)}"
-
-    def mark(self, game: Game) -> Mark | None:
-        return Mark(self.icon, (self.province,))
 
 
 class Building(Structure, frozen=True, kw_only=True):

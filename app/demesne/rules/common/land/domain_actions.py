@@ -37,6 +37,7 @@ class CreateHolding(Action, frozen=True):
     group = "Holdings"
     icon = "flag-plus"
     called = ("Create",)
+    public = True
 
     province: ProvinceRef
     type: HoldingType
@@ -51,9 +52,6 @@ class CreateHolding(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.put(Holding(province=self.province, regent=attempt.regent, type=self.type))
         return "Founded at level 0."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class RuleHolding(Action, frozen=True):
@@ -166,6 +164,7 @@ class RuleProvince(Action, frozen=True):
     group = "Province"
     icon = "home-city"
     called = ("Rule province",)
+    public = True
 
     province: ProvinceRef
 
@@ -180,9 +179,6 @@ class RuleProvince(Action, frozen=True):
         terms = game.terms(self)
         per_level = {name: terms.figures[f"{name}_per_level"] for name in ("gold", "regency")}
         return total(terms.cost, times(per_level, level))
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class Agitate(Action, frozen=True):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from demesne.engine import (
     ActiveEffect,
@@ -36,7 +36,7 @@ BUILDING = Section("building", "Building", Pace)
 class Project(ActiveEffect, frozen=True, kw_only=True):
     """Subclasses say what is being built, and what happens when it is done."""
 
-    icon: ClassVar[str] = "hammer"
+    icon = "hammer"
     public = True
     with_province = "ends"
 

@@ -20,6 +20,7 @@ from demesne.engine import (
     amounts,
 )
 from demesne.model import Amounts, Order, Refusal
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import concerned, holdings_in, present_in, working_holdings
 from demesne.rules.common.vocabulary import AnyProvince, OtherRegent, RegentRef
 
@@ -135,7 +136,7 @@ class TakeSide(Action, frozen=True, kw_only=True):
         yield from super().offers(game, regent, spot)
 
 
-class WithdrawStance(Action, frozen=True):
+class WithdrawStance(Ending, frozen=True):
     id = "withdraw_stance"
     name = "Stand Aside"
     help = "End all your support for and opposition to a regent."
@@ -145,23 +146,12 @@ class WithdrawStance(Action, frozen=True):
     group = "Holdings"
     on = "regent"
     announces = True
+    nothing_to_end = "{regent} has taken no side on {target}."
 
     target: OtherRegent
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        if not self._stances(game, order.regent):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} has taken no side on {game.regent_name(self.target)}."
-            )
-        return Quote()
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for stance in self._stances(game, attempt.regent):
-            stance.end(game)
-        return "Withdrawn."
-
-    def _stances(self, game: Game, regent: int) -> list[Stance]:
-        return [s for s in Stance.all(game, regent=regent) if s.target == self.target]
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return [stance for stance in Stance.all(game, regent=regent) if stance.target == self.target]
 
 
 class Sway(NamedTuple):

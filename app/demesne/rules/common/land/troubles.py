@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, ActiveEffect, Choice, Game, Mark, Named, Section
+from demesne.engine import Action, ActiveEffect, Choice, Game, Named, Section
 from demesne.engine.params import Args
 from demesne.model import Amounts, Refusal
 from demesne.rules.common.land.loyalty import shift_loyalty
@@ -15,6 +15,7 @@ _EVENTS = Section("events", "Events", dict[str, Named])
 class Trouble(ActiveEffect, frozen=True, kw_only=True):
     kind = "trouble"
     name = "Unanswered event"
+    icon = "alert"
 
     regent: RegentRef
     province: ProvinceRef
@@ -25,9 +26,6 @@ class Trouble(ActiveEffect, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return self.title(game)
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("alert", (self.province,))
 
     def stops_work(self, game: Game) -> str:
         return ""

@@ -26,6 +26,7 @@ from demesne.model.names import counted, fold
 from demesne.rules.common.court.lieutenants import actor, household
 from demesne.rules.common.dice import NO_DICE, Percent
 from demesne.rules.common.economy.regency import casts_as
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import land, working_level
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.magic.ley_lines import source_power
@@ -230,7 +231,7 @@ def _active_here(game: Game, regent: int, args: Args) -> list[str]:
     )
 
 
-class StopSpell(Action, frozen=True):
+class StopSpell(Ending, frozen=True):
     id = "stop_spell"
     name = "Stop Spell"
     help = "End a spell of yours before its time."
@@ -239,21 +240,12 @@ class StopSpell(Action, frozen=True):
     kind = "free"
     group = "Magic"
     icon = "close-circle-outline"
+    nothing_to_end = "{regent} has no such spell at work."
 
     spell: Annotated[str, Choice.rows("Spell", SPELLS, among=_active_here, spread=True)]
     province: AnyProvince = None
 
-    def spells(self, game: Game, regent: int) -> list[ActiveSpell]:
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
         return [
             s for s in ActiveSpell.all(game, regent=regent, province=self.province) if s.spell == self.spell
         ]
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        if not self.spells(game, order.regent):
-            raise Refusal(f"{game.regent_name(order.regent)} has no such spell at work.")
-        return Quote()
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for active in self.spells(game, attempt.regent):
-            active.end(game)
-        return "The spell ends."

@@ -120,6 +120,7 @@ class DeclareWar(Action, frozen=True):
     group = "War"
     icon = "sword"
     on = "regent"
+    public = True
 
     enemy: OtherRegent
 
@@ -152,9 +153,6 @@ class DeclareWar(Action, frozen=True):
         War(regent=attempt.regent, enemy=self.enemy).save(game)
         return f"{game.regent_name(attempt.regent)} is now at war with {game.regent_name(self.enemy)}."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
         """On the map, it is offered against the province's ruler and its occupier."""
@@ -186,6 +184,7 @@ class MakePeace(Joint, frozen=True):
     asks = ("Peace",)
     makes = "peace"
     is_mutual = True
+    public = True
 
     partner: Enemy
 
@@ -206,9 +205,6 @@ class MakePeace(Joint, frozen=True):
             war.end(game)
         return f"{game.regent_name(attempt.regent)} and {game.regent_name(self.partner)} are at peace."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
 
 Force = Annotated[tuple[int, ...], Ref("Units, if not all", "units", many=True, among=own_troops)]
 
@@ -218,12 +214,10 @@ class AfterWarMoves(Local, frozen=True):
 
     kind = "free"
     group = "War"
+    public = True
 
     def first_round(self, game: Game, order: Order) -> int:
         return round_of_declaration(game, order)
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class WarAction(AfterWarMoves, frozen=True, kw_only=True):

@@ -11,12 +11,10 @@ class War(ActiveEffect, frozen=True, kw_only=True):
     name = "War"
     public = True
     personal = True
+    reads = "{regent} is at war with {enemy}"
 
     regent: RegentRef
     enemy: Annotated[int, Ref("Against", "regents")]
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} is at war with {game.regent_name(self.enemy)}"
 
 
 def enemies(game: Game, regent: int | None) -> set[int]:

@@ -21,6 +21,7 @@ class RaiseLevy(InRuledLand, frozen=True):
     kind = "free"
     group = "Armies"
     icon = "pitchfork"
+    public = True
 
     province: ProvinceRef
 
@@ -48,9 +49,6 @@ class RaiseLevy(InRuledLand, frozen=True):
         add_to_tally(game, tally(game, LEVIED, province=self.province))
         change_province_level(game, province, -1)
         return f"It raises {counted(levy.raised, 'unit')} and falls to level {province.level - 1}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class Unlevy(Local, frozen=True):

@@ -8,12 +8,13 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from demesne.engine import Action, Attempt, Game, Quote, Section, amounts, total
+from demesne.engine import Action, ActiveEffect, Attempt, Game, Quote, Section, amounts, total
 from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
 from demesne.model import Order, Refusal, Unit
 from demesne.routes import StepCost
 from demesne.rules.common.diplomacy.clauses import Passage
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.vocabulary import OtherRegent, OwnTroops, PathRef, ToRef, Waypoints
 from demesne.rules.common.war.troops import move_unit, own_units
@@ -156,7 +157,7 @@ class GrantPassage(Action, frozen=True):
         return "Granted."
 
 
-class RefusePassage(Action, frozen=True):
+class RefusePassage(Ending, frozen=True):
     id = "refuse_passage"
     name = "Refuse Passage"
     help = "Take back a right of passage."
@@ -166,20 +167,11 @@ class RefusePassage(Action, frozen=True):
     group = "Armies"
     on = "regent"
     announces = True
+    nothing_to_end = "{guest} has not been granted passage."
 
     guest: OtherRegent
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        if not self._granted(game, order.regent):
-            raise Refusal(f"{game.regent_name(self.guest)} has not been granted passage.")
-        return Quote()
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for passage in self._granted(game, attempt.regent):
-            passage.end(game)
-        return "Taken back."
-
-    def _granted(self, game: Game, regent: int) -> list[Passage]:
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
         return [
-            p for p in Passage.all(game, regent=regent) if p.partner == self.guest and p.kind == Passage.kind
+            p for p in Passage.all(game, regent=regent) if (p.kind, p.partner) == (Passage.kind, self.guest)
         ]

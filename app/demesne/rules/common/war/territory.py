@@ -1,6 +1,6 @@
 """Who holds a province and its castle by force, and which troops stand in the field."""
 
-from demesne.engine import ActiveEffect, Game, Mark
+from demesne.engine import ActiveEffect, Game
 from demesne.model import Province, Unit
 from demesne.rules.common.land.holdings import end_contest, holdings_in, is_occupied, lift_abandoned_contests
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
@@ -12,29 +12,22 @@ class Occupation(ActiveEffect, frozen=True, kw_only=True):
     kind = "occupation"
     name = "Occupation"
     public = True
+    reads = "{regent} has occupied {province} since turn {since}"
+    icon = "flag-variant"
 
     regent: RegentRef
     province: ProvinceRef
     since: int = 0
-
-    def describe(self, game: Game) -> str:
-        occupier, place = game.regent_name(self.regent), game.province_name(self.province)
-        return f"{occupier} has occupied {place} since turn {self.since}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("flag-variant", (self.province,))
 
 
 class CapturedCastle(ActiveEffect, frozen=True, kw_only=True):
     kind = "captured_castle"
     name = "Captured castle"
     public = True
+    reads = "{regent} holds the castle in {province}"
 
     regent: RegentRef
     province: ProvinceRef
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} holds the castle in {game.province_name(self.province)}"
 
     def concerns(self, game: Game) -> set[int]:
         return {self.regent, game.world.provinces[self.province].ruler or self.regent}

@@ -62,12 +62,10 @@ class Adventure(Action, frozen=True):
 class Discovery(ActiveEffect, frozen=True, kw_only=True):
     kind = "discovery"
     name = "Discovery or reform"
+    reads = "Achieved: {what}"
 
     regent: RegentRef
     what: Annotated[str, Text("What")]
-
-    def describe(self, game: Game) -> str:
-        return f"Achieved: {self.what}"
 
 
 class Research(Action, frozen=True):

@@ -111,6 +111,7 @@ class LocalDecree(InRuledLand, frozen=True):
 
     kind = "court"
     group = "Decrees"
+    public = True
 
     province: ProvinceRef
 
@@ -123,9 +124,6 @@ class LocalDecree(InRuledLand, frozen=True):
     def effect(self, game: Game, regent: int) -> str:
         """What it would do, or a Refusal."""
         raise NotImplementedError
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class SeizeAssets(LocalDecree, frozen=True):
@@ -246,12 +244,10 @@ class MusterBan(ActiveEffect, frozen=True, kw_only=True):
     name = "Ban on mustering"
     with_province = "ends"
     public = True
+    reads = "Only {regent} may muster in {province}"
 
     regent: RegentRef
     province: ProvinceRef
-
-    def describe(self, game: Game) -> str:
-        return f"Only {game.regent_name(self.regent)} may muster in {game.province_name(self.province)}"
 
     def forbids(self, game: Game, order: Order, action: Action) -> str:
         is_here = isinstance(action, Muster) and action.province == self.province

@@ -86,12 +86,10 @@ class Title(ActiveEffect, frozen=True, kw_only=True):
     name = "Title"
     personal = True
     public = True
+    reads = "{regent} holds the title {title}"
 
     regent: RegentRef
     title: Annotated[str, Text("Title")]
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} holds the title {self.title}"
 
 
 class GrantTitle(Action, frozen=True):
@@ -103,6 +101,7 @@ class GrantTitle(Action, frozen=True):
     kind = "court"
     icon = "medal"
     on = "regent"
+    public = True
 
     recipient: OtherRegent
     title: Annotated[str, Text("Title")]
@@ -115,9 +114,6 @@ class GrantTitle(Action, frozen=True):
         Title(regent=self.recipient, title=self.title).save(game)
         return "Bestowed."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
 
 class Donate(InOwnDomain, frozen=True):
     id = "donate"
@@ -128,6 +124,7 @@ class Donate(InOwnDomain, frozen=True):
     kind = "court"
     group = "Province"
     icon = "charity"
+    public = True
 
     province: ProvinceRef
     gold: Annotated[Decimal, Amount("Gold", 1)]
@@ -146,6 +143,3 @@ class Donate(InOwnDomain, frozen=True):
 
     def fail(self, game: Game, attempt: Attempt) -> str:
         return take_back(game, attempt.regent, amounts(gold=self.gold))
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True

@@ -1,11 +1,13 @@
 """Ambassadors, who report on the courts that receive them."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Game, Quote, Ref
+from demesne.engine import Action, ActiveEffect, Attempt, Choice, Game, Quote, Ref
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Refusal
 from demesne.routes import cheapest_path
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.random_events import Trouble
 from demesne.rules.common.vocabulary import other_regents
 from demesne.rules.common.war.enemies import enemies
@@ -17,13 +19,11 @@ class Ambassador(Agent, frozen=True, kw_only=True):
     kind = "ambassador"
     name = "Ambassador"
     payroll = "Ambassadors"
+    shared = True
 
     def describe(self, game: Game) -> str:
         place = f"at the court of {game.regent_name(self.target)}" if self.target else "at home"
         return f"{game.regent_name(self.regent)}'s ambassador is {place}"
-
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer is not None and viewer in (self.regent, self.target)
 
     def upkeep(self, game: Game) -> Amounts:
         return game.figures[AGENTS].ambassador_upkeep
@@ -98,7 +98,7 @@ class MoveAmbassador(Action, frozen=True):
         return "The ambassador is turned back."
 
 
-class DismissAgent(Action, frozen=True):
+class DismissAgent(Ending, frozen=True):
     id = "dismiss_agent"
     name = "Dismiss Spy or Ambassador"
     help = "Stop paying for a spy or an ambassador who is at home."
@@ -108,22 +108,14 @@ class DismissAgent(Action, frozen=True):
     group = "Intrigue"
     icon = "account-remove"
     on = "regent"
+    nothing_to_end = "{regent} has no {agent} at home."
 
     agent: Annotated[str, Choice.of("Who", {Spy.kind: Spy.name, Ambassador.kind: Ambassador.name})]
 
-    def idle(self, game: Game, regent: int) -> Agent:
-        for agent in Agent.all(game, regent=regent):
-            if agent.kind == self.agent and not (agent.target or getattr(agent, "province", None)):
-                return agent
-        raise Refusal(f"{game.regent_name(regent)} has no {self.agent} at home.")
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        self.idle(game, order.regent)
-        return Quote(game.terms(self).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        self.idle(game, attempt.regent).end(game)
-        return "Dismissed."
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return [one for one in Agent.all(game, regent=regent) if one.kind == self.agent and not one.is_out][
+            :1
+        ]
 
 
 def _is_dangerous(game: Game, regent: int, id: int) -> bool:

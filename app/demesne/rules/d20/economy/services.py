@@ -4,12 +4,23 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, NamedTuple
 
-from demesne.engine import HOLDING_TYPES, Action, Attempt, Choice, Clause, Game, Number, Quote, Ref
+from demesne.engine import (
+    HOLDING_TYPES,
+    ActiveEffect,
+    Attempt,
+    Choice,
+    Clause,
+    Game,
+    Number,
+    Quote,
+    Ref,
+)
 from demesne.engine.money import times
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import counted
 from demesne.rules.common.diplomacy.offers import Joint, Party
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import (
     find_holding,
     others_concerned,
@@ -153,7 +164,7 @@ class TradeService(Joint, RealmAction, frozen=True):
         return f"Agreed, worth {in_gold(game, service.worth(game))} a turn."
 
 
-class EndService(Action, frozen=True):
+class EndService(Ending, frozen=True):
     id = "end_trade_service"
     name = "End Trade Service"
     help = "Withdraw from your trade services with a regent in a province."
@@ -162,6 +173,7 @@ class EndService(Action, frozen=True):
     kind = "free"
     group = "Trade"
     icon = "handshake-outline"
+    nothing_to_end = "{regent} has no such trade service."
 
     province: ProvinceRef
     partner: Annotated[
@@ -174,16 +186,8 @@ class EndService(Action, frozen=True):
         ),
     ]
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        if self.partner not in _serving_with(game, order.regent, self.province):
-            raise Refusal(f"{game.regent_name(order.regent)} has no such trade service.")
-        return Quote()
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for service in Service.all(game, province=self.province):
-            if {service.regent, service.partner} == {attempt.regent, self.partner}:
-                service.end(game)
-        return "Ended."
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return [one for one in Service.between(game, regent, self.partner) if one.province == self.province]
 
 
 def service_income(game: Game, regent: Regent) -> Decimal:

@@ -45,13 +45,11 @@ class ChainLink(ActiveEffect, frozen=True, kw_only=True):
     kind = "trade_chain"
     name = "Trade chain"
     public = True
+    reads = "Trade route {route} goes on to {province}"
 
     regent: RegentRef
     province: ProvinceRef
     route: Annotated[int, Ref("Route", "routes")]
-
-    def describe(self, game: Game) -> str:
-        return f"Trade route {game.route_name(self.route)} goes on to {game.province_name(self.province)}"
 
 
 def shares(route: Route) -> dict[int, Decimal]:

@@ -47,6 +47,7 @@ class OpenTradeRoute(Joint, RealmAction, trade_routes.OpenTradeRoute, frozen=Tru
     by: ClassVar[str] = LAND
     private_result = True
     is_mutual = needs_reply = True
+    public = True
 
     partner: Annotated[int | None, Ref("Partner at the far end", "regents", among=guilders_at_end)] = None
     share: Annotated[int | None, Number("Your share (%)", 0, 100)] = None
@@ -73,9 +74,6 @@ class OpenTradeRoute(Joint, RealmAction, trade_routes.OpenTradeRoute, frozen=Tru
 
     def is_reply_to(self, game: Game, offer: Offer) -> bool:
         return (offer.order.args["start"], offer.order.args["end"]) == (self.end, self.start)
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     def _kept(self, offer: Offer | None) -> int:
         if offer:
@@ -160,6 +158,7 @@ class TradeChain(Local, frozen=True):
     group = "Trade"
     icon = "link-variant"
     called = ("Trade chain",)
+    public = True
 
     province: ProvinceRef
     route: Annotated[int, Ref("Route", "routes", among=_extendable)]
@@ -189,9 +188,6 @@ class TradeChain(Local, frozen=True):
         ChainLink(regent=attempt.regent, province=self.province, route=self.route).save(game)
         value = worth(game, RULES.stops(game, game.world.routes[self.route]))
         return f"The chain is worth {in_gold(game, value)} a turn."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 def quote_leg(game: Game, kind: str, ends: Sequence[Stop], newcomers: Sequence[Stop]) -> Quote:

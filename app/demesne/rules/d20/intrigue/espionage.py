@@ -50,12 +50,10 @@ _NEED_A_VICTIM = {"treaties", "armies", "event"}
 class Vigilance(ActiveEffect, frozen=True, kw_only=True):
     kind = "counter_espionage"
     name = "Counter-espionage"
+    reads = "Counter-espionage adds {points} to the DC"
 
     regent: RegentRef
     points: Annotated[int, Number("Added to the DC", 0, 10_000_000)]
-
-    def describe(self, game: Game) -> str:
-        return f"Counter-espionage adds {self.points} to the DC"
 
     def modifiers(self, game: Game, order: Order, action: Action) -> Iterator[Modifier]:
         """Against espionage on the regent, or in their land."""

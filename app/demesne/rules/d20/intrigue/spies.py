@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, ClassVar
 
-from demesne.engine import Action, Attempt, Charge, Due, FigureTable, Game, Mark, Quote, Ref, Section, total
+from demesne.engine import Action, Attempt, Charge, Due, FigureTable, Game, Quote, Ref, Section, total
 from demesne.engine.knowledge import learn
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common.intrigue.findings import of_court, of_effects, of_holdings, of_orders, of_treasury
@@ -38,6 +38,10 @@ class Agent(Informant, frozen=True, kw_only=True):
     regent: RegentRef
     target: Annotated[int | None, Ref("Sent to", "regents")] = None
 
+    @property
+    def is_out(self) -> bool:
+        return bool(self.target or getattr(self, "province", None))
+
     def upkeep(self, game: Game) -> Amounts:
         raise NotImplementedError
 
@@ -70,6 +74,7 @@ class Spy(Agent, frozen=True, kw_only=True):
     kind = "spy"
     name = "Spy"
     payroll = "Spies"
+    icon = "incognito"
 
     province: AnyProvince = None
 
@@ -82,9 +87,6 @@ class Spy(Agent, frozen=True, kw_only=True):
             return "A spy waits for orders"
         task = f"watches {game.regent_name(self.target)} in" if self.target else "guards"
         return f"A spy {task} {game.province_name(self.province)}"
-
-    def mark(self, game: Game) -> Mark | None:
-        return Mark("incognito", (self.province,)) if self.province else None
 
     def upkeep(self, game: Game) -> Amounts:
         figures = game.figures[AGENTS]

@@ -208,6 +208,7 @@ class RazeCastle(Local, frozen=True):
     kind = "court"
     group = "Works"
     icon = "wall"
+    public = True
 
     province: ProvinceRef
 
@@ -223,6 +224,3 @@ class RazeCastle(Local, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.update(game.world.provinces[self.province], castle=0)
         return "It is pulled down."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True

@@ -1,12 +1,14 @@
 """Buildings and prestige holdings, whose price is agreed with the GM."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Choice, Flag, Game, Quote, Text, amounts
+from demesne.engine import ActiveEffect, Amount, Attempt, Choice, Flag, Game, Quote, Text, amounts
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal, Regent
+from demesne.model import Order, Regent
 from demesne.model.names import fold
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.buildings import Building, BuildingWorks
 from demesne.rules.common.land.holdings import land, present_in
 from demesne.rules.common.land.projects import later_gold
@@ -71,7 +73,7 @@ def _own_titles(game: Game, regent: int, args: Args) -> list[str]:
     return [edifice.title for edifice in Building.all(game, regent=regent, province=args.get("province"))]
 
 
-class RazeEdifice(Action, frozen=True):
+class RazeEdifice(Ending, frozen=True):
     id = "disband_building"
     name = "Disband Building"
     help = "Pull down a building or prestige holding of yours."
@@ -80,23 +82,17 @@ class RazeEdifice(Action, frozen=True):
     kind = "court"
     group = "Works"
     icon = "bank-remove"
+    nothing_to_end = "{regent} has no building called {title} there."
 
     province: ProvinceRef
     title: Annotated[str, Choice.of("Building", {}, open=True, among=_own_titles, spread=True)]
 
-    def edifice(self, game: Game, regent: int) -> Building:
-        for edifice in Building.all(game, regent=regent, province=self.province):
-            if fold(edifice.title) == fold(self.title):
-                return edifice
-        raise Refusal(f'{game.regent_name(regent)} has no building called "{self.title}" there.')
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        self.edifice(game, order.regent)
-        return Quote(game.terms(self).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        self.edifice(game, attempt.regent).end(game)
-        return "It is pulled down."
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return [
+            one
+            for one in Building.all(game, regent=regent, province=self.province)
+            if fold(one.title) == fold(self.title)
+        ][:1]
 
 
 def prestige(game: Game, regent: Regent) -> int:

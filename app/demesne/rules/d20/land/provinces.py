@@ -1,8 +1,11 @@
 """Creating, ruling and contesting provinces, and moving the capital."""
 
-from demesne.engine import ActiveEffect, Attempt, Game, Mark, Modifier, Quote
+from collections.abc import Sequence
+
+from demesne.engine import ActiveEffect, Attempt, Game, Modifier, Quote
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import (
     best_holding,
@@ -29,6 +32,7 @@ class CreateProvince(Local, frozen=True):
     example = "Create province Birch"
     group = "Province"
     icon = "map-marker-plus"
+    public = True
 
     province: ProvinceRef
 
@@ -51,9 +55,6 @@ class CreateProvince(Local, frozen=True):
         province = game.world.update(game.world.provinces[self.province], ruler=attempt.regent, occupier=None)
         change_province_level(game, province, -province.level)
         return "Claimed, at level 0."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
@@ -82,15 +83,11 @@ class ProvinceContest(ActiveEffect, frozen=True, kw_only=True):
     kind = "province_contest"
     name = "Contested province"
     public = True
+    reads = "{regent} contests {province}"
+    icon = "sword-cross"
 
     regent: RegentRef
     province: ProvinceRef
-
-    def describe(self, game: Game) -> str:
-        return f"{game.regent_name(self.regent)} contests {game.province_name(self.province)}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("sword-cross", (self.province,))
 
     def concerns(self, game: Game) -> set[int]:
         return {self.regent, game.world.provinces[self.province].ruler or self.regent}
@@ -112,6 +109,7 @@ class ContestProvince(Local, frozen=True):
     group = "Province"
     icon = "sword-cross"
     called = ("Contest province",)
+    public = True
 
     province: ProvinceRef
 
@@ -134,15 +132,12 @@ class ContestProvince(Local, frozen=True):
         ProvinceContest(regent=attempt.regent, province=self.province).save(game)
         return "The province is contested and yields its ruler nothing."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
         return province.ruler not in (None, regent) and regent in concerned(game, province.id)
 
 
-class RelentOnProvince(Local, frozen=True):
+class RelentOnProvince(Ending, Local, frozen=True):
     id = "relent_province"
     name = "Relent on Province"
     help = "Give up your contest of a province."
@@ -151,18 +146,12 @@ class RelentOnProvince(Local, frozen=True):
     kind = "free"
     group = "Province"
     icon = "handshake-outline"
+    nothing_to_end = "{regent} is not contesting that province."
 
     province: ProvinceRef
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        if not ProvinceContest.all(game, regent=order.regent, province=self.province):
-            raise Refusal(f"{game.regent_name(order.regent)} is not contesting that province.")
-        return Quote()
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for contest in ProvinceContest.all(game, regent=attempt.regent, province=self.province):
-            contest.end(game)
-        return "The contest is ended."
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return ProvinceContest.all(game, regent=regent, province=self.province)
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
@@ -177,6 +166,7 @@ class RelocateCapital(Local, frozen=True):
     example = "Relocate capital to Birch"
     group = "Province"
     icon = "star-circle-outline"
+    public = True
 
     province: ProvinceRef
 
@@ -189,9 +179,6 @@ class RelocateCapital(Local, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.update(game.world.regents[attempt.regent], capital=self.province)
         return "The court has moved."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

@@ -19,14 +19,11 @@ class FadedLine(ActiveEffect, frozen=True, kw_only=True):
     kind = "faded_ley_line"
     name = "Faded ley line"
     personal = True
+    reads = "The faded ley line from {province} to {far_end} is easier to reforge"
 
     regent: RegentRef
     province: ProvinceRef
     far_end: ToRef
-
-    def describe(self, game: Game) -> str:
-        ends = game.province_name(self.province), game.province_name(self.far_end)
-        return f"The faded ley line from {ends[0]} to {ends[1]} is easier to reforge"
 
     def modifiers(self, game: Game, order: Order, action: Action) -> Iterator[Modifier]:
         if isinstance(action, ForgeLeyLine) and action.faded(game, order.regent)[:1] == [self]:

@@ -1,14 +1,16 @@
 """Lending sources, and casting realm spells with one's own or borrowed power."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Choice, Clause, Game, Number, Quote, Ref
+from demesne.engine import Action, ActiveEffect, Attempt, Choice, Clause, Game, Number, Quote, Ref
 from demesne.engine.params import Args
 from demesne.engine.turn import rounds_left
 from demesne.model import Order, Refusal
 from demesne.model.names import listed
 from demesne.rules.common.economy.regency import classes_of
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import working_holding
 from demesne.rules.common.magic import spells
 from demesne.rules.common.magic.ley_lines import source_power
@@ -114,7 +116,7 @@ def _borrowers(game: Game, regent: int, args: Args) -> list[int]:
     return sorted({loan.partner for loan in SourceLoan.all(game, regent=regent)})
 
 
-class BreakLink(Action, frozen=True):
+class BreakLink(Ending, frozen=True):
     id = "break_ley_link"
     name = "Break Ley Link"
     help = "Take back the sources that you have lent to a wizard, before the time is up."
@@ -124,19 +126,12 @@ class BreakLink(Action, frozen=True):
     group = "Magic"
     icon = "link-off"
     on = "regent"
+    nothing_to_end = "Nothing is lent to {borrower}."
 
     borrower: Annotated[int, Ref("Borrower", "regents", among=_borrowers)]
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        if self.borrower not in _borrowers(game, order.regent, {}):
-            raise Refusal(f"Nothing is lent to {game.regent_name(self.borrower)}.")
-        return Quote(game.terms(LeyLink).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for loan in SourceLoan.all(game, regent=attempt.regent):
-            if loan.partner == self.borrower:
-                loan.end(game)
-        return "Broken."
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return [loan for loan in SourceLoan.all(game, regent=regent) if loan.partner == self.borrower]
 
 
 def _castable(game: Game, regent: int, args: Args) -> list[str]:

@@ -36,6 +36,7 @@ class Raid(Local, frozen=True, kw_only=True):
     group = "War"
     icon = "fire"
     clauses = ("with unit|units {units}",)
+    public = True
 
     province: ProvinceRef
     units: OwnTroops = ()
@@ -87,9 +88,6 @@ class Raid(Local, frozen=True, kw_only=True):
             loot += game.pay(victim, due, f"Lost to a raid on {place}").get("gold", Decimal())
         game.receive(raider, amounts(gold=loot), f"Loot from {place}")
         return f"{game.regent_name(raider)}'s raiders carry off {in_gold(game, loot)}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

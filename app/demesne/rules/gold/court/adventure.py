@@ -66,12 +66,10 @@ class Quest(ActiveEffect, frozen=True, kw_only=True):
 class Clue(ActiveEffect, frozen=True, kw_only=True):
     kind = "clue"
     name = "Clue"
+    reads = "Has a clue to {relic}"
 
     regent: RegentRef
     relic: RelicName
-
-    def describe(self, game: Game) -> str:
-        return f"Has a clue to {self.relic}"
 
 
 class Relic(ActiveEffect, frozen=True, kw_only=True):

@@ -1,12 +1,14 @@
 """Decrees, all of which need a law holding."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Action, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
+from demesne.engine import Action, ActiveEffect, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
 from demesne.engine.action import verdict
 from demesne.engine.params import Args
 from demesne.model import Answer, Order, Refusal
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import ruled_by, working_level
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.local import InRuledLand
@@ -109,6 +111,7 @@ def _passing_routes(game: Game, regent: int, args: Args) -> list[int]:
 
 class RouteDecree(Action, frozen=True):
     group = "Decrees"
+    public = True
 
     province: ProvinceRef
     route: Annotated[int, Ref("Route", "routes", among=_passing_routes, spread=True)]
@@ -127,9 +130,6 @@ class RouteDecree(Action, frozen=True):
         for edict in kind.all(game, regent=regent, province=self.province):
             if edict.route == self.route:
                 edict.end(game)
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class TaxRoute(RouteDecree, frozen=True):
@@ -182,7 +182,7 @@ def _decreed_routes(game: Game, regent: int, args: Args) -> list[int]:
     return sorted({edict.route for edict in Edict.all(game, regent=regent, province=args.get("province"))})
 
 
-class Repeal(Action, frozen=True):
+class Repeal(Ending, frozen=True):
     id = "repeal"
     name = "Repeal Decree"
     help = "Stop taxing or suppressing a trade route."
@@ -191,22 +191,11 @@ class Repeal(Action, frozen=True):
     kind = "free"
     group = "Decrees"
     icon = "script-text-outline"
+    public = True
+    nothing_to_end = "{regent} has no decree on that route there."
 
     province: ProvinceRef
     route: Annotated[int, Ref("Route", "routes", among=_decreed_routes, spread=True)]
 
-    def edicts(self, game: Game, regent: int) -> list[Edict]:
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
         return [e for e in Edict.all(game, regent=regent, province=self.province) if e.route == self.route]
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        if not self.edicts(game, order.regent):
-            raise Refusal(f"{game.regent_name(order.regent)} has no decree on that route there.")
-        return Quote()
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        for edict in self.edicts(game, attempt.regent):
-            edict.end(game)
-        return "Repealed."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True

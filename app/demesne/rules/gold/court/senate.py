@@ -30,12 +30,10 @@ class BloodChallenge(ActiveEffect, frozen=True, kw_only=True):
 class Senate(ActiveEffect, frozen=True, kw_only=True):
     kind = "senate"
     name = "Senate"
+    reads = "A senate sits, at {upkeep} gold a turn"
 
     regent: RegentRef
     upkeep: Annotated[Decimal, Amount("Upkeep")] = Decimal(1)
-
-    def describe(self, game: Game) -> str:
-        return f"A senate sits, at {in_gold(game, self.upkeep)} a turn"
 
     def charges(self, game: Game) -> Iterator[Charge]:
         yield Charge(self.name, amounts(gold=self.upkeep))
@@ -62,6 +60,7 @@ class AnswerChallenge(Action, frozen=True):
     example = "Answer the blood challenge"
     icon = "shield-crown"
     on = "regent"
+    public = True
 
     def quote(self, game: Game, order: Order) -> Quote:
         if all(standing.answered for standing in BloodChallenge.all(game, regent=order.regent)):
@@ -72,9 +71,6 @@ class AnswerChallenge(Action, frozen=True):
         for standing in BloodChallenge.all(game, regent=attempt.regent):
             standing.save(game, answered=True, since=min(standing.since, game.turn - 1), until=game.turn)
         return "The challenge is over."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class FormSenate(AnswerChallenge, frozen=True):
@@ -107,6 +103,7 @@ class DissolveSenate(Action, frozen=True):
     example = "Dissolve the senate, bid 5 gold"
     icon = "bank-remove"
     on = "regent"
+    public = True
 
     def senate(self, game: Game, regent: int) -> Senate:
         for senate in Senate.all(game, regent=regent):
@@ -126,6 +123,3 @@ class DissolveSenate(Action, frozen=True):
 
     def fail(self, game: Game, attempt: Attempt) -> str:
         return self.senate(game, attempt.regent).grow_dearer(game)
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True

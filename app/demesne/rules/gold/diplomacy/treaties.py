@@ -72,6 +72,7 @@ class DemandProvince(Joint, Local, frozen=True):
     group = "Diplomacy"
     icon = "map-marker-alert"
     asks = ("Cession",)
+    public = True
 
     province: ProvinceRef
 
@@ -90,9 +91,6 @@ class DemandProvince(Joint, Local, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         transfer_province(game, game.world.provinces[self.province], attempt.regent)
         return f"It is ceded to {game.regent_name(attempt.regent)}."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

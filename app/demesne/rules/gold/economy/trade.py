@@ -13,7 +13,7 @@ from demesne.routes import adjacency
 from demesne.rules.common.economy.trade import TRADE_INCOME, Payment, Stop, TradeRules
 from demesne.rules.common.land.holdings import find_holding, holdings_in, working_level
 from demesne.rules.common.land.roads import between, road_between
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.gold.land.holdings import holding_name
 from demesne.rules.gold.land.random_events import EVENTS, Trouble
 from demesne.rules.gold.land.structures import PRICES, Palace
@@ -38,6 +38,7 @@ class Charter(ActiveEffect, frozen=True, kw_only=True):
     kind = "charter"
     name = "Trade route's way"
     public = True
+    reads = "Route {route}, to {partner}'s guild"
 
     province: ProvinceRef
     route: RouteRef
@@ -45,9 +46,6 @@ class Charter(ActiveEffect, frozen=True, kw_only=True):
     path: Annotated[tuple[int, ...], Ref("Way", "provinces", many=True)]
     stopped: int = 0
     """The turn in which it was first found stopped; 0 while it runs."""
-
-    def describe(self, game: Game) -> str:
-        return f"Route {game.route_name(self.route)}, to {game.regent_name(self.partner)}'s guild"
 
     def concerns(self, game: Game) -> set[int]:
         return set()
@@ -69,21 +67,15 @@ class Edict(ActiveEffect, frozen=True, kw_only=True):
 class Tariff(Edict, frozen=True, kw_only=True):
     kind = "tariff"
     name = "Tax on a trade route"
+    reads = "{regent} taxes route {route} {gold} gold in {province}"
 
     gold: Annotated[Decimal, Amount("Gold a turn")]
-
-    def describe(self, game: Game) -> str:
-        taxer, place = game.regent_name(self.regent), game.province_name(self.province)
-        return f"{taxer} taxes route {game.route_name(self.route)} {in_gold(game, self.gold)} in {place}"
 
 
 class Suppression(Edict, frozen=True, kw_only=True):
     kind = "suppression"
     name = "Suppressed trade route"
-
-    def describe(self, game: Game) -> str:
-        ruler, place = game.regent_name(self.regent), game.province_name(self.province)
-        return f"{ruler} suppresses route {game.route_name(self.route)} in {place}"
+    reads = "{regent} suppresses route {route} in {province}"
 
 
 def likely_partner(game: Game, regent: int, end: int) -> int:

@@ -73,6 +73,7 @@ class OpenTradeRoute(Joint, trade_routes.OpenTradeRoute, frozen=True):
     clauses = ("with {partner}", "via|through {via}")
     asks = ("Trade",)
     is_mutual = True
+    public = True
 
     partner: Annotated[int | None, Ref("With the guild of", "regents", among=guilders_at_end)] = None
     via: Waypoints = ()
@@ -133,9 +134,6 @@ class OpenTradeRoute(Joint, trade_routes.OpenTradeRoute, frozen=True):
         charter.save(game, route=route.id)
         return "Opened."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
 
 def _require_room(game: Game, *ends: tuple[int, int]) -> None:
     guilds = [working_holding(game, *end, "guild") for end in ends]
@@ -158,6 +156,7 @@ class Reroute(Action, frozen=True):
     example = "Reroute route 1, around Birch"
     group = "Trade"
     icon = "directions-fork"
+    public = True
 
     route: OwnRoute
     avoid: Annotated[tuple[int, ...], Ref("Avoiding", "provinces", many=True)] = ()
@@ -210,9 +209,6 @@ class Reroute(Action, frozen=True):
         charter.save(game, path=attempt.quote.path, stopped=0)
         return f"It now runs {describe_path(game, attempt.quote.path)}."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
         if spot is None:
@@ -236,6 +232,7 @@ class CloseRoute(Action, frozen=True):
     group = "Trade"
     icon = "close-octagon-outline"
     on = "regent"
+    public = True
 
     route: OwnRoute
 
@@ -245,6 +242,3 @@ class CloseRoute(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.remove(game.world.routes[self.route])
         return "Closed."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True

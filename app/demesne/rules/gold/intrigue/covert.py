@@ -30,12 +30,10 @@ SPYING = Section("spying", "Espionage", Spying)
 class Watch(ActiveEffect, frozen=True, kw_only=True):
     kind = "watch"
     name = "Counter-espionage"
+    reads = "Watches for spies in {province}"
 
     regent: RegentRef
     province: ProvinceRef
-
-    def describe(self, game: Game) -> str:
-        return f"Watches for spies in {game.province_name(self.province)}"
 
 
 def seat_of(game: Game, regent: int) -> int:

@@ -22,13 +22,11 @@ from demesne.rules.gold.intrigue.covert import SPYING, Covert, seat_of
 class Disguise(ActiveEffect, frozen=True, kw_only=True):
     kind = "disguise"
     name = "Disguise"
+    reads = "{spy} has a disguise ready"
 
     regent: RegentRef
     spy: OwnLieutenant
     applies_to: Annotated[int | None, Ref("Seeks a post with", "regents")] = None
-
-    def describe(self, game: Game) -> str:
-        return f"{game.title('characters', self.spy)} has a disguise ready"
 
 
 class Mole(Informant, frozen=True, kw_only=True):

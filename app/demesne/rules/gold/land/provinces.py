@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import ActiveEffect, Attempt, Game, Mark, Modifier, Number, Quote, amounts, total
+from demesne.engine import ActiveEffect, Attempt, Game, Modifier, Number, Quote, amounts, total
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.court.transfers import transfer_province
@@ -19,6 +19,7 @@ from demesne.rules.gold.land.random_events import settle_troubles
 
 class Agitate(InOwnDomain, domain_actions.Agitate, frozen=True):
     help = "Move a province's loyalty one step. For the ruler, it also calms your own unrest or strike there."
+    public = True
 
     def quote(self, game: Game, order: Order) -> Quote:
         present_in(game, order.regent, self.province)
@@ -30,9 +31,6 @@ class Agitate(InOwnDomain, domain_actions.Agitate, frozen=True):
             settle_troubles(game, attempt.regent, self.province, "agitate")
         return f"Loyalty is now {LOYALTY.write(game, game.world.provinces[self.province].loyalty)}."
 
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
-
 
 class Claim(ActiveEffect, frozen=True, kw_only=True):
     """A peaceful contest for a province. It is judged at the month's end, when all troops have moved."""
@@ -40,6 +38,7 @@ class Claim(ActiveEffect, frozen=True, kw_only=True):
     kind = "claim"
     name = "Contested province"
     public = True
+    icon = "flag-variant"
 
     regent: RegentRef
     province: ProvinceRef
@@ -48,9 +47,6 @@ class Claim(ActiveEffect, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         claimant, place = game.regent_name(self.regent), game.province_name(self.province)
         return f"{claimant} has won {counted(self.wins, 'contest')} for {place}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("flag-variant", (self.province,))
 
     def concerns(self, game: Game) -> set[int]:
         return {self.regent, game.world.provinces[self.province].ruler or self.regent}
@@ -78,6 +74,7 @@ class ContestProvince(Local, frozen=True):
     group = "Province"
     icon = "flag-variant"
     called = ("Contest province",)
+    public = True
 
     province: ProvinceRef
 
@@ -115,9 +112,6 @@ class ContestProvince(Local, frozen=True):
             return "Won again. It is judged at the month's end."
         Claim(regent=attempt.regent, province=self.province).save(game)
         return "The province is contested and pays no tax."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

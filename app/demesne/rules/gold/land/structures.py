@@ -33,12 +33,10 @@ class StoneBridge(ActiveEffect, frozen=True, kw_only=True):
     kind = "stone_bridge"
     name = "Stone bridge"
     public = True
+    reads = "Stone bridge between {province} and {across}"
 
     province: ProvinceRef
     across: ToRef
-
-    def describe(self, game: Game) -> str:
-        return f"Stone bridge {between(game, self.province, self.across)}"
 
 
 def stone_bridges(game: Game, one: int, other: int) -> list[StoneBridge]:

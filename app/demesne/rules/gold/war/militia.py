@@ -11,6 +11,7 @@ from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 class Militia(ActiveEffect, frozen=True, kw_only=True):
     kind = "militia"
     name = "Militia under arms"
+    reads = "A level of the {type} in {province} serves as unit {unit}"
 
     regent: RegentRef
     province: ProvinceRef
@@ -19,10 +20,6 @@ class Militia(ActiveEffect, frozen=True, kw_only=True):
     """No Ref, because this record must outlive the unit until the level's fate is settled."""
     abroad: Annotated[bool, Flag("Abroad")] = False
     since: int = 0
-
-    def describe(self, game: Game) -> str:
-        place = game.province_name(self.province)
-        return f"A level of the {self.type} in {place} serves as unit {self.unit}"
 
     def go_home(self, game: Game) -> None:
         self.end(game)

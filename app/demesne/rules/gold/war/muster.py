@@ -28,17 +28,11 @@ from demesne.rules.gold.war.militia import Militia, settle_militia
 class MusterBan(ActiveEffect, frozen=True, kw_only=True):
     kind = "muster_ban"
     name = "Ban on mustering"
+    reads = "{barred} may raise no troops in {regent}'s land"
+    shared = True
 
     regent: RegentRef
     barred: Annotated[int, Ref("Barred", "regents")]
-
-    def describe(self, game: Game) -> str:
-        return (
-            f"{game.regent_name(self.barred)} may raise no troops in {game.regent_name(self.regent)}'s land"
-        )
-
-    def known_to(self, game: Game, viewer: int | None) -> bool:
-        return viewer in (self.regent, self.barred)
 
     def forbids(self, game: Game, order: Order, action: Action) -> str:
         is_here = isinstance(action, Muster) and game.world.provinces[action.province].ruler == self.regent

@@ -28,11 +28,9 @@ class Anarchy(ActiveEffect, frozen=True, kw_only=True):
     kind = "anarchy"
     name = "Anarchy"
     public = True
+    reads = "Anarchy in {regent}"
 
     regent: KingdomRef
-
-    def describe(self, game: Game) -> str:
-        return f"Anarchy in {game.regent_name(self.regent)}"
 
 
 def unrest_of(game: Game, kingdom: int) -> int:

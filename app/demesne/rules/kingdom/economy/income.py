@@ -36,13 +36,11 @@ Value = Annotated[int, _GoldPieces("Value in gp", 1, _MOST_GP)]
 class Sale(ActiveEffect, frozen=True, kw_only=True):
     kind = "sale"
     name = "Item for sale"
+    reads = "For sale: {item}, worth {value} gp"
 
     regent: KingdomRef
     item: Item
     value: Value
-
-    def describe(self, game: Game) -> str:
-        return f"For sale: {self.item}, worth {self.value} gp"
 
 
 def _proceeds(game: Game, value: int) -> int:

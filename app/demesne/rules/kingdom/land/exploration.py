@@ -2,7 +2,7 @@
 
 import shapely
 
-from demesne.engine import ActiveEffect, Game, Mark
+from demesne.engine import ActiveEffect, Game
 from demesne.engine.records import revise
 from demesne.engine.view import outside
 from demesne.model import Border, Order, Place, Province, Refusal, World
@@ -18,27 +18,19 @@ class Explored(ActiveEffect, frozen=True, kw_only=True):
 
     kind = "explored"
     name = "Explored hex"
+    reads = "{province} is explored by {regent}"
+    icon = "compass-outline"
 
     regent: KingdomRef
     province: HexRef
-
-    def describe(self, game: Game) -> str:
-        return f"{game.province_name(self.province)} is explored by {game.regent_name(self.regent)}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("compass-outline", (self.province,))
 
 
 class Claim(Explored, frozen=True, kw_only=True):
     kind = "claim"
     name = "Hex being incorporated"
     public = True
-
-    def describe(self, game: Game) -> str:
-        return f"{game.province_name(self.province)} joins {game.regent_name(self.regent)} at the next upkeep"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("flag-outline", (self.province,))
+    reads = "{province} joins {regent} at the next upkeep"
+    icon = "flag-outline"
 
 
 def waiting_to_explore(game: Game, kingdom: int | None, hex: int) -> list[Order]:

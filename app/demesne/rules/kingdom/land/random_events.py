@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from demesne.engine import ActiveEffect, Choice, Dice, FigureTable, Game, Mark, Number, Ref, Section, Text
+from demesne.engine import ActiveEffect, Choice, Dice, FigureTable, Game, Number, Ref, Section, Text
 from demesne.engine.records import revise, value_of
 from demesne.model import Regent
 from demesne.rules.common.dice import D20, D100, Percent, pick
@@ -59,6 +59,7 @@ EVENT = Choice.rows("Event", EVENTS)
 class Crisis(ActiveEffect, frozen=True, kw_only=True):
     kind = "crisis"
     name = "Continuing event"
+    icon = "alert"
 
     regent: KingdomRef
     province: HexRef
@@ -67,9 +68,6 @@ class Crisis(ActiveEffect, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"{self.title or EVENT.show(game, self.event)} in {place_name(game, self.province)}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("alert", (self.province,))
 
 
 class StoryEvent(ActiveEffect, frozen=True, kw_only=True):

@@ -47,6 +47,7 @@ class FoundSettlement(Edict, frozen=True):
     example = "Found settlement Oakford in Alder"
     group = "Settlement"
     icon = "home-plus"
+    public = True
 
     province: HexRef
     title: Annotated[str, Text("Name")] = ""
@@ -76,9 +77,6 @@ class FoundSettlement(Edict, frozen=True):
             return "Founded."
         game.world.update(game.world.regents[attempt.regent], capital=self.province)
         return "Founded, as the capital."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True
 
 
 class SettlementEdict(Edict, frozen=True):

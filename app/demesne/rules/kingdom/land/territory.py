@@ -110,6 +110,7 @@ class AbandonHex(Edict, frozen=True):
     group = "Land"
     icon = "flag-remove"
     private_result = True
+    public = True
 
     province: HexRef
 
@@ -125,6 +126,3 @@ class AbandonHex(Edict, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         release_hex(game, attempt.regent, self.province)
         return add_unrest(game, attempt.regent, self.unrest(game))
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True

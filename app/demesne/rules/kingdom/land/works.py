@@ -165,15 +165,13 @@ class Settlement(Structure, frozen=True, kw_only=True):
 class Building(Structure, frozen=True, kw_only=True):
     kind = "building"
     name = "Building"
+    icon = ""  # Its settlement's mark stands for it.
 
     province: HexRef
     type: Annotated[str, BUILDING]
 
     def describe(self, game: Game) -> str:
         return f"{BUILDING.show(game, self.type)} in {place_name(game, self.province)}"
-
-    def mark(self, game: Game) -> None:
-        """Its settlement's stands for it."""
 
 
 def settlement_in(game: Game, hex: int) -> Settlement | None:

@@ -20,7 +20,7 @@ from demesne.engine import (
     total,
 )
 from demesne.model import Amounts, Order, Refusal, Regent
-from demesne.rules.common.vocabulary import RegentRef, in_gold
+from demesne.rules.common.vocabulary import RegentRef
 
 HIGHEST_SCORE = 999
 
@@ -47,12 +47,10 @@ class MagicFund(ActiveEffect, frozen=True, kw_only=True):
 
     kind = "magic_fund"
     name = "Gold for magic"
+    reads = "{gold} GB set aside for realm spells"
 
     regent: RegentRef
     gold: Annotated[Decimal, Amount("Gold")] = Decimal()
-
-    def describe(self, game: Game) -> str:
-        return f"{in_gold(game, self.gold)} set aside for realm spells"
 
 
 def magic_funds(game: Game, regent: int) -> Decimal:

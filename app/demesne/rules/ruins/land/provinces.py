@@ -38,6 +38,7 @@ class Agitate(domain_actions.Agitate, frozen=True):
         "Agitate in|at {province} {direction} [ruler|prosperity|myself|me]",
         "Agitate {direction} [the] [ruler|prosperity|myself|me] in|at {province}",
     )
+    public = True
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)
@@ -58,6 +59,3 @@ class Agitate(domain_actions.Agitate, frozen=True):
         margins = (game.terms(self).whole(f"margin_for_{steps}_steps") for steps in ("two", "three"))
         steps = 1 + sum(attempt.outcome.margin >= margin for margin in margins)
         return shift_prosperity(game, self.province, steps * self.direction)
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return True

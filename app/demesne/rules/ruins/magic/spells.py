@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import ActiveEffect, Choice, Dice, Game, Mark, Named, Section
+from demesne.engine import ActiveEffect, Choice, Dice, Game, Named, Section
 from demesne.model import Amounts
 from demesne.model.names import counted
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
@@ -64,6 +64,7 @@ class Enchantment(ActiveEffect, frozen=True, kw_only=True):
     kind = "enchantment"
     name = "Realm spell at work"
     public = True
+    icon = "creation"
 
     regent: RegentRef
     province: ProvinceRef
@@ -71,9 +72,6 @@ class Enchantment(ActiveEffect, frozen=True, kw_only=True):
 
     def describe(self, game: Game) -> str:
         return f"{SPELL.show(game, self.spell)} in {game.province_name(self.province)}"
-
-    def mark(self, game: Game) -> Mark:
-        return Mark("creation", (self.province,))
 
 
 def spells_at_work(game: Game, province: int) -> list[tuple[int, Spell]]:

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 
 from demesne.model import Refusal
 from demesne.store import Conflict
-from demesne.ui.map.panel import Panel, PassingPanel
 from demesne.ui.map.view import MapView
-from demesne.ui.session import Retry
+from demesne.ui.panels.base import Panel, PassingPanel
+from demesne.ui.session import Retry, Session
 from demesne.ui.widgets import button, column, label, row
 
 _TOP = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter
@@ -18,8 +18,8 @@ _WIDTH = 520
 class UnsavedPanel(Panel):
     """It stays until a save succeeds. Work that was held up is on offer until the campaign changes."""
 
-    def __init__(self, view: MapView, save_elsewhere: Callable[[], object]) -> None:
-        super().__init__(view, _TOP, _WIDTH)
+    def __init__(self, session: Session, view: MapView, save_elsewhere: Callable[[], object]) -> None:
+        super().__init__(session, view, _TOP, _WIDTH)
         self.failure, self.undone = label(role="problem"), label()
         self._retry: Retry | None = None
         choices = row(
@@ -28,9 +28,9 @@ class UnsavedPanel(Panel):
         assurance = label("Your work is safe for as long as this window is open.")
         self.arrange(column(self.failure, self.undone, assurance, choices))
         self._offer(None)
-        view.session.saved.connect(self._follow_save)
-        view.session.held_up.connect(self._hold_up)
-        view.session.campaign.listeners.append(lambda _: self._offer(None))
+        session.saved.connect(self._follow_save)
+        session.held_up.connect(self._hold_up)
+        session.campaign.listeners.append(lambda _: self._offer(None))
 
     def _follow_save(self, failure: Refusal | None) -> None:
         if isinstance(failure, Conflict):
@@ -57,16 +57,16 @@ class UnsavedPanel(Panel):
             self.hide()
             retry.again()
         else:
-            self.view.session.campaign.save()
+            self.session.campaign.save()
 
 
 class DamagePanel(PassingPanel):
-    def __init__(self, view: MapView, restore_backup: Callable[[], object]) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignCenter, _WIDTH)
+    def __init__(self, session: Session, view: MapView, restore_backup: Callable[[], object]) -> None:
+        super().__init__(session, view, Qt.AlignmentFlag.AlignCenter, _WIDTH)
         self.fault = label(role="problem")
         choices = row(None, button("Restore a backup…", restore_backup), button("Carry on", self.leave, True))
         self.arrange(column(self.fault, choices))
-        view.session.damaged.connect(self._report)
+        session.damaged.connect(self._report)
 
     def _report(self, fault: str) -> None:
         self.fault.setText(fault)

@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
-from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.base import Panel
 from demesne.ui.preferences import preferences
+from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 
 _SEEN = "tour seen"
 
 
 class Tour(Panel):
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, width=330)
-        session = view.session
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, width=330)
         self._steps: list[tuple[str, Callable[[], bool]]] = [
             (
                 "Click a province to see it in the docks. The wheel zooms, and a drag pans.",
@@ -47,12 +47,12 @@ class Tour(Panel):
             self.start()
 
     def start(self) -> None:
-        self._step, self._turn = -1, self.view.session.game.turn
+        self._step, self._turn = -1, self.session.game.turn
         self._advance()
 
     def _advance(self) -> None:
         self._step += 1
-        session = self.view.session
+        session = self.session
         self.heading.setText(f"Your first turn: {self._step + 1} of {len(self._steps)}")
         regent = session.game.regent_name(session.regent) if session.regent else "a regent"
         self.text.setText(self._steps[self._step][0].format(regent=regent))

@@ -17,9 +17,10 @@ from demesne.model import Order, Refusal
 from demesne.render.style import ACCENT
 from demesne.ui.editors import Form, align_labels
 from demesne.ui.map.arrows import paint_arrow
-from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.base import Panel
 from demesne.ui.quotes import quote_lines, quote_summary
+from demesne.ui.session import Session
 from demesne.ui.theme import map_style
 from demesne.ui.widgets import boxed, button, column, label, row, scrolling, tooltip
 
@@ -27,9 +28,9 @@ WIDTH = 340
 
 
 class OrderPanel(Panel):
-    def __init__(self, view: MapView, draft: Order) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, WIDTH)
-        self.session, game = view.session, view.session.game
+    def __init__(self, session: Session, view: MapView, draft: Order) -> None:
+        super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, WIDTH)
+        game = session.game
         self._action, self._given, self.draft = game.actions[draft.action], draft, draft
         self.quote = Quote()
         params = {name: param for name, param in self._action.params().items() if not param.hidden}

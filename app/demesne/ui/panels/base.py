@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QLayout, QStyle, QWidget
 
 from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 from demesne.ui.widgets import label, row
 
 _MARGIN = 8
@@ -12,11 +13,11 @@ _TOAST_MS = 5000
 
 
 class Panel(QFrame):
-    def __init__(self, view: MapView, corner: Qt.AlignmentFlag, width: int = 0) -> None:
+    def __init__(self, session: Session, view: MapView, corner: Qt.AlignmentFlag, width: int = 0) -> None:
         super().__init__(view)
         self.setProperty("floating", True)
         self.setCursor(Qt.CursorShape.ArrowCursor)
-        self.view, self._corner, self._width = view, corner, width
+        self.session, self.view, self._corner, self._width = session, view, corner, width
         self.hide()
         view.resized.connect(self.place)
 
@@ -72,14 +73,16 @@ class PassingPanel(Panel):
 class Toast(Panel):
     """A passing message."""
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, width=520)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(
+            session, view, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, width=520
+        )
         self.message, self.problem = label(), label(role="problem")
         self.arrange(row(self.message, self.problem))
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._hiding = QTimer(self, singleShot=True)
         self._hiding.timeout.connect(self.hide)
-        view.session.said.connect(self._say)
+        session.said.connect(self._say)
 
     def area(self) -> QRect:
         """Clear of the legend, and of the panels that reach down into the right-hand corner."""
@@ -99,8 +102,8 @@ class Toast(Panel):
 
 
 class ToolOptions(Panel):
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self._row = row()
         self._options: QWidget | None = None
         self.arrange(self._row)

@@ -10,16 +10,15 @@ from demesne.engine import Game
 from demesne.model.names import counted
 from demesne.model.snapshot import opening_world, rewind
 from demesne.store import Damaged
-from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
-from demesne.ui.session import Retry
+from demesne.ui.panels.base import PassingPanel
+from demesne.ui.session import Retry, Session
 from demesne.ui.widgets import button, column, icon_button, label, row
 
 
 class TimePanel(PassingPanel):
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
-        self._session = view.session
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Turn to show")
         self.slider.setPageStep(1)
@@ -33,7 +32,7 @@ class TimePanel(PassingPanel):
             )
         )
         self.slider.valueChanged.connect(self._travel)
-        view.session.changed.connect(self._follow)
+        session.changed.connect(self._follow)
 
     def pop_up(self) -> None:
         self.show()
@@ -46,12 +45,10 @@ class TimePanel(PassingPanel):
         self._travel(0)
 
     def _travel(self, turn: int) -> None:
-        self._session.look(
-            self._session.fogged, turn if turn in self._session.campaign.world.annals else None
-        )
+        self.session.look(self.session.fogged, turn if turn in self.session.campaign.world.annals else None)
 
     def _follow(self) -> None:
-        session, world, turn = self._session, self._session.campaign.world, self._session.past_turn
+        session, world, turn = self.session, self.session.campaign.world, self.session.past_turn
         changed = self._changed_in(turn) if turn and not session.fogged and not self.isHidden() else []
         self.view.point_out(changed)
         if self.isHidden():
@@ -69,18 +66,18 @@ class TimePanel(PassingPanel):
     def _changed_in(self, turn: int) -> list[int]:
         """None are marked if the start of the turn cannot be read: its end is still worth seeing."""
         with suppress(Damaged):
-            if before := opening_world(self._session.campaign.world, turn):
-                return list(changed_provinces(before, self._session.game.world))
+            if before := opening_world(self.session.campaign.world, turn):
+                return list(changed_provinces(before, self.session.game.world))
         return []
 
     def _rewind(self) -> None:
-        turn = self._session.past_turn
+        turn = self.session.past_turn
         self.leave()
         if turn:
             self._go_back_to(turn)
 
     def _go_back_to(self, turn: int) -> None:
-        session = self._session
+        session = self.session
         retry = Retry(f"The campaign has not gone back to turn {turn}.", lambda: self._go_back_to(turn))
 
         def go_back(game: Game) -> None:

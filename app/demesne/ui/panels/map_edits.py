@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QSpinBox
 
 from demesne.campaign.checking import map_findings
 from demesne.model.entities import MAX_NAME
-from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.base import PassingPanel
 from demesne.ui.rows import Row, RowsView
+from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, icon_button, label, row
 
 _TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
@@ -18,8 +19,9 @@ _LOSSES_SHOWN = 10
 
 
 class NameEditor(QLineEdit):
-    def __init__(self, view: MapView, province: int) -> None:
-        super().__init__(view.session.game.world.provinces[province].name, view, maxLength=MAX_NAME)
+    def __init__(self, session: Session, view: MapView, province: int) -> None:
+        super().__init__(session.game.world.provinces[province].name, view, maxLength=MAX_NAME)
+        self._session = session
         self._view, self._province = view, province
         self.setAccessibleName("Name of the province")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -41,9 +43,9 @@ class NameEditor(QLineEdit):
     def _finish(self) -> None:
         self.blockSignals(True)
         if (name := self.text().strip()) and (
-            province := self._view.session.game.world.provinces.get(self._province)
+            province := self._session.game.world.provinces.get(self._province)
         ):
-            self._view.session.edit("Rename", lambda game: game.world.update(province, name=name))
+            self._session.edit("Rename", lambda game: game.world.update(province, name=name))
         self._view.setFocus()
         self.hide()
         self.deleteLater()
@@ -62,8 +64,8 @@ class _Question(PassingPanel):
 
 
 class SubdividePanel(_Question):
-    def __init__(self, view: MapView, subdivide: Callable[[int], None]) -> None:
-        super().__init__(view, _TOP_RIGHT)
+    def __init__(self, session: Session, view: MapView, subdivide: Callable[[int], None]) -> None:
+        super().__init__(session, view, _TOP_RIGHT)
         self.count = QSpinBox(minimum=2, maximum=200, value=4, suffix=" provinces")
         self.count.setAccessibleName("How many provinces")
         self.ok = button("Subdivide", lambda: subdivide(self.count.value()), primary=True)
@@ -78,14 +80,14 @@ class SubdividePanel(_Question):
 class MergePanel(_Question):
     """Says what a merge would cost. It goes if the selection or the campaign changes, being out of date."""
 
-    def __init__(self, view: MapView, merge: Callable[[], None]) -> None:
-        super().__init__(view, _TOP_RIGHT, width=420)
+    def __init__(self, session: Session, view: MapView, merge: Callable[[], None]) -> None:
+        super().__init__(session, view, _TOP_RIGHT, width=420)
         self.question, self.losses = label(role="heading"), label()
         self.ok = button("Merge", merge, primary=True)
         self.ok.clicked.connect(self.leave)
         self.arrange(column(self.question, self.losses, row(None, self.ok, button("Cancel", self.leave))))
-        view.session.selection_changed.connect(self.hide)
-        view.session.changed.connect(self.hide)
+        session.selection_changed.connect(self.hide)
+        session.changed.connect(self.hide)
 
     def ask(self, target: str, losses: list[str]) -> None:
         more = [f"And {len(losses) - _LOSSES_SHOWN} more."] if losses[_LOSSES_SHOWN:] else []
@@ -96,17 +98,17 @@ class MergePanel(_Question):
 
 
 class CheckPanel(PassingPanel):
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view, _TOP_RIGHT, width=360)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, view, _TOP_RIGHT, width=360)
         self.list = RowsView("Faults in the map", stretch=0, sortable=False)
         self.list.hint = "No unreachable provinces, repeated names, slivers or dry bridges."
-        self.list.picked.connect(lambda finding: view.session.go_to(finding.province))
+        self.list.picked.connect(lambda finding: session.go_to(finding.province))
         self.arrange(
             column(
                 row(label("Map check", "heading"), None, icon_button("close", "Close", self.leave)), self.list
             )
         )
-        view.session.changed.connect(self._refresh)
+        session.changed.connect(self._refresh)
 
     def pop_up(self) -> None:
         super().pop_up()
@@ -116,5 +118,5 @@ class CheckPanel(PassingPanel):
     def _refresh(self) -> None:
         if self.isVisible():
             self.list.show_rows(
-                [""], [Row([text], province=id) for text, id in map_findings(self.view.session.game)]
+                [""], [Row([text], province=id) for text, id in map_findings(self.session.game)]
             )

@@ -10,17 +10,18 @@ from demesne.model import Refusal
 from demesne.store import Conflict
 from demesne.store.backups import describe_version, set_aside
 from demesne.store.layout import conflicted_copies
-from demesne.ui.map.panel import PassingPanel
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.base import PassingPanel
+from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 
 
 class VersionsPanel(PassingPanel):
     """The other version has taken the database's place, or lies beside it as a conflicted copy."""
 
-    def __init__(self, view: MapView, open_version: Callable[[Path], object]) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
-        self._session, self._other = view.session, Path()
+    def __init__(self, session: Session, view: MapView, open_version: Callable[[Path], object]) -> None:
+        super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=560)
+        self._other = Path()
         self.versions, self.differences = label(), label()
         choices = row(
             button("Decide later", self.leave),
@@ -37,12 +38,12 @@ class VersionsPanel(PassingPanel):
                 choices,
             )
         )
-        view.session.saved.connect(self._follow_save)
-        view.session.held_up.connect(self._follow_save)
+        session.saved.connect(self._follow_save)
+        session.held_up.connect(self._follow_save)
         self._offer_copy()
 
     def _follow_save(self, failure: Refusal | None) -> None:
-        database = self._session.campaign.folder.database
+        database = self.session.campaign.folder.database
         if isinstance(failure, Conflict):
             arrival = "Another program, such as a sync tool, has put a different version in its folder"
             self._offer(database, arrival, " No turn can be played until you choose.")
@@ -52,11 +53,11 @@ class VersionsPanel(PassingPanel):
     def _offer_copy(self) -> None:
         self._other = Path()
         self.hide()
-        if copies := conflicted_copies(self._session.campaign.folder.path):
+        if copies := conflicted_copies(self.session.campaign.folder.path):
             self._offer(copies[0], f"Its folder holds another version, “{copies[0].name}”")
 
     def _offer(self, other: Path, where: str, urgency: str = "") -> None:
-        campaign = self._session.campaign
+        campaign = self.session.campaign
         # Every save during a conflict leads here, and a large campaign is slow to compare.
         if other != self._other or self.isHidden():
             self.differences.setText(" ".join(describe_differences(campaign.world, other)))
@@ -69,7 +70,7 @@ class VersionsPanel(PassingPanel):
         self.pop_up()
 
     def _keep(self) -> None:
-        campaign, other = self._session.campaign, self._other
+        campaign, other = self.session.campaign, self._other
 
         def keep() -> None:
             if other == campaign.folder.database:
@@ -77,7 +78,7 @@ class VersionsPanel(PassingPanel):
             else:
                 set_aside(campaign.folder, other)
 
-        if self._session.attempt(keep):
+        if self.session.attempt(keep):
             self.leave()
-            self._session.say("The other version is kept as a backup.")
+            self.session.say("The other version is kept as a backup.")
             self._offer_copy()

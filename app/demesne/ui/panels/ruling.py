@@ -10,16 +10,17 @@ from demesne.engine.rulings import Question, RulingForm
 from demesne.engine.turn import waiting_form
 from demesne.model import Answer
 from demesne.ui.editors import Form
-from demesne.ui.map.panel import Panel
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.base import Panel
+from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row, scrolling
 
 _TALLEST_FORM = 260
 
 
 class RulingPanel(Panel):
-    def __init__(self, view: MapView, answered: Callable[[Answer | None], None]) -> None:
-        super().__init__(view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=500)
+    def __init__(self, session: Session, view: MapView, answered: Callable[[Answer | None], None]) -> None:
+        super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=500)
         self._asked: RulingForm | None = None
         self._main: Question | None = None
         """The first question, if it is a choice. Its options are listed in full."""
@@ -28,7 +29,7 @@ class RulingPanel(Panel):
         self.options.setWordWrap(True)
         self.options.setAccessibleName("Ruling")
         self.options.currentRowChanged.connect(self._reconsider)
-        self.form = Form(view.session.game, {}, {}, lambda name: False)
+        self.form = Form(session.game, {}, {}, lambda name: False)
         self._scroller = scrolling(self.form)
         self.note = QLineEdit(placeholderText="Words for the log, if any")
         self.ok = button("Rule and go on", lambda: answered(self._answer()), primary=True)
@@ -44,7 +45,7 @@ class RulingPanel(Panel):
                 row(advice, None, self.ok),
             )
         )
-        view.session.changed.connect(self._follow)
+        session.changed.connect(self._follow)
         self._follow()
 
     def _answer(self) -> Answer | None:
@@ -56,8 +57,8 @@ class RulingPanel(Panel):
         return Answer(note=self.note.text().strip(), key=self._asked.key, form=values)
 
     def _follow(self) -> None:
-        game = self.view.session.game
-        if game.world.clock.ruling is None or not self.view.session.is_live:
+        game = self.session.game
+        if game.world.clock.ruling is None or not self.session.is_live:
             self._asked = None
             self.hide()
             return
@@ -67,17 +68,17 @@ class RulingPanel(Panel):
         if is_new:
             self.note.clear()
             (self.options if self._main else self.ok).setFocus()
-            self.view.session.go_to(need.form.province if need else None)
+            self.session.go_to(need.form.province if need else None)
 
     def _reconsider(self) -> None:
         """Later questions, and what is proposed for them, may hang on the first answer."""
         if (answer := self._answer()) and self._main:
             first = replace(answer, form={self._main.name: answer.form[self._main.name]})
-            need = waiting_form(self.view.session.game, first)
+            need = waiting_form(self.session.game, first)
             self._show(need.form if need else None)
 
     def _show(self, asked: RulingForm | None) -> None:
-        game, questions = self.view.session.game, asked.questions if asked else []
+        game, questions = self.session.game, asked.questions if asked else []
         self._asked, self._main = asked, next((one for one in questions[:1] if one.options(game)), None)
         self.question.setText(
             asked.text if asked else "After your edit there is nothing left to rule on here."

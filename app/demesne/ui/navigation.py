@@ -1,0 +1,23 @@
+"""What a window can ask of the desk that it stands on."""
+
+from pathlib import Path
+from typing import Protocol
+
+from demesne.campaign import Campaign
+from demesne.campaign.samples import Sample
+
+
+class Navigation(Protocol):
+    def show_start(self) -> None: ...
+
+    def new_campaign(self, map_file: Path | None = None) -> None: ...
+
+    def choose_campaign(self) -> None: ...
+
+    def open_path(self, path: Path) -> None: ...
+
+    def open_sample(self, sample: Sample) -> None: ...
+
+    def restore_backup(self, path: Path, fault: str = "") -> None: ...
+
+    def open_version(self, campaign: Campaign, other: Path) -> None: ...
