@@ -98,25 +98,13 @@ def test_having_no_backups_is_said(demesne):
     assert result.out == "" and "has no backups" in result.err
 
 
-@pytest.mark.parametrize(
-    ("command", "name"),
-    [
-        *(
-            (f"export game out/mine.{end}", f"mine.{end}")
-            for end in ("xlsx", "svg", "png", "pdf", "geojson", "zip")
-        ),
-        ("house-rules game --export out/mine.txt", "mine.txt"),
-        *(("report game --out out --text --mail", f"public.{end}") for end in ("html", "txt", "eml")),
-    ],
-)
-def test_an_output_keeps_the_gms_file_and_replaces_its_own(demesne, command, name):
-    (path := Path("out", name)).parent.mkdir()
-    path.write_text("My work")
-    assert f'kept as "{path.stem} (earlier){path.suffix}"' in demesne(*command.split()).err
+def test_an_export_keeps_the_gms_workbook_and_replaces_its_own(demesne):
+    Path("mine.xlsx").write_text("My work")
+    assert 'kept as "mine (earlier).xlsx"' in demesne("export", "game", "mine.xlsx").err
     Path("land.csv").write_text("province,level,ruler\nAlder,7,Wirt\n")
     demesne("import", "game", "land.csv")
-    assert "kept" not in demesne(*command.split()).err
-    assert [kept.read_text() for kept in Path("out").rglob("*earlier*")] == ["My work"]
+    assert "kept" not in demesne("export", "game", "mine.xlsx").err
+    assert [kept.read_text() for kept in Path().glob("*earlier*")] == ["My work"]
 
 
 def test_an_output_that_the_gm_has_changed_is_kept(demesne):

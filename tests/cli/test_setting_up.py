@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from drawings import six, square, svg
@@ -23,6 +25,7 @@ def test_a_drawings_groups_can_be_chosen(demesne, state, tmp_path):
 
 def test_seas_are_counted_apart_and_a_routine_note_is_no_warning(demesne, write_map):
     shapes = write_map({"Alder": (0, 0), "Birch": (1, 0), "Grey Sea": (2, 0)})
+    Path(shapes).write_text(Path(shapes).read_text().replace('"name"', '"county"'))
     started = demesne("new", "game", "--rules", "d20", "--map", shapes)
     assert started.out == "Started game with 2 provinces and 1 sea zone.\n"
     assert [line.split(":")[0] for line in started.err.splitlines() if "Took the names" in line] == ["note"]

@@ -117,9 +117,9 @@ def test_a_damaged_campaign_offers_its_backup(gm):
     gm.menu("File", "Close campaign")
     (gm.folder / "campaign.json").write_text("")
     gm.desk.open_path(gm.folder)
-    assert gm.dialog.list.item(0).text().endswith("before turn 1")
+    assert gm.dialog.list.item(0).text().endswith("when last saved")
     gm.press(gm.dialog.ok)
-    assert (gm.world.clock.turn, len(gm.world.provinces)) == (1, 10)
+    assert (gm.world.clock.turn, len(gm.world.provinces)) == (2, 10)
 
 
 def test_an_unexpected_error_is_logged_and_shown(gm, tmp_path):

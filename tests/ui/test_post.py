@@ -147,7 +147,10 @@ def test_notes_are_kept_and_reports_written(gm, table, tmp_path):
     dialog.players_only.setChecked(True)
     gm.press(dialog.ok)
     gm.qtbot.waitUntil(dialog.ok.isEnabled, timeout=120_000)
-    assert "reports for 2 regents. Duke has no valid email" in dialog.outcome.text()
+    assert (
+        "reports for 2 regents." in dialog.outcome.text()
+        and "Duke has no valid email" in dialog.outcome.text()
+    )
     folder = tmp_path / "campaign reports" / "turn 1" / "regents"
     assert {path.name for path in folder.iterdir()} == {"Wirt.html", "Wirt.eml", "Duke.html", "Duke.eml"}
     pages = [(folder / f"{name}.html").read_text("utf-8") for name in ("Wirt", "Duke")]

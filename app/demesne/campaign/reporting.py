@@ -46,21 +46,19 @@ def write_reports(
         yield folder, "gm", gm_report(period)
         yield from ((folder / "regents", stems[id], regent_report(period, id)) for id in regents)
 
-    kept = []
     for place, stem, report in reports():
-        kept += _save(place, _files(report, stem, tracing, extras))
-    return Written(len(regents), kept + (_unaddressed(game, regents) if "eml" in extras else []))
+        _save(place, _files(report, stem, tracing, extras))
+    return Written(len(regents), _unaddressed(game, regents) if "eml" in extras else [])
 
 
 def write_notices(game: Game, folder: Path) -> Written:
     """Each as text and as a mail draft."""
     stems, written = file_stems(game.world.regents), notices(game)
-    kept = []
     for notice in written:
         stem, text = stems[notice.regent], f"{notice.subject}\n\n{notice.text}"
         draft = write_draft(game.world.regents[notice.regent], notice.subject, notice.text)
-        kept += _save(folder, {f"{stem}.txt": text.encode(), f"{stem}.eml": draft})
-    return Written(len(written), kept + _unaddressed(game, [notice.regent for notice in written]))
+        _save(folder, {f"{stem}.txt": text.encode(), f"{stem}.eml": draft})
+    return Written(len(written), _unaddressed(game, [notice.regent for notice in written]))
 
 
 def _files(report: Report, stem: str, tracing: Tracing, extras: Collection[Extra]) -> dict[str, bytes]:
@@ -79,12 +77,9 @@ def _files(report: Report, stem: str, tracing: Tracing, extras: Collection[Extra
     return files
 
 
-def _save(folder: Path, files: dict[str, bytes]) -> list[str]:
-    return [
-        kept
-        for name, content in files.items()
-        for kept in write_output(folder / name, content, durable=False)
-    ]
+def _save(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        write_output(folder / name, content, durable=False)
 
 
 def _unaddressed(game: Game, regents: list[int]) -> list[str]:

@@ -84,7 +84,11 @@ class Action(Declared, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         """The price and odds before the order's own bid. Raise Refusal if it cannot be done."""
-        raise NotImplementedError
+        self.require(game, order)
+        return Quote(game.terms(self).cost)
+
+    def require(self, game: Game, order: Order) -> None:
+        """In place of `quote`, for an action that needs no roll and costs what its figures say."""
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         """Carry out a success, already paid for, and say what came of it."""

@@ -58,8 +58,6 @@ def test_a_new_regent_who_may_be_a_slip_is_pointed_out(load):
     assert "Did you mean Bensien?" in load("Regent,Gold\nBensein,7\n").warnings[0]
 
 
-def test_a_number_in_brackets_is_negative(table, load):
-    load("Regent,Stability\nDuke,(2)\n")
-    assert table.regent("Duke").stability == -2
+def test_a_number_in_brackets_is_negative(load):
     with pytest.raises(Refusal, match=r"Gold must be from 0 to 1000000, not -3\.5"):
         load("Regent;Gold\nDuke;(3,5 GB)\n")

@@ -13,42 +13,31 @@ from demesne.rules.classic.war import armies
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
 from demesne.rules.common.diplomacy.clauses import pay_tribute
-from demesne.rules.common.economy import income, regency, upkeep
+from demesne.rules.common.economy import income
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.intrigue.spying import hear_informants
-from demesne.rules.common.land import fortify, loyalty, projects, random_events
+from demesne.rules.common.land import loyalty, random_events
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
 from demesne.rules.common.magic import spells
 from demesne.rules.common.magic.ley_lines import LEY
+from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
-from demesne.rules.common.war import battle, marching, territory, troops, war_marches
+from demesne.rules.common.war import marching, territory, troops, war_marches
 from demesne.rules.common.war.war_rounds import WarRound
-
-_SHARED_FIGURES = ("land", "armies", "domain", "war", "magic", "investiture")
 
 RULESET = Ruleset(
     id="classic",
     name="Classic",
     summary="Birthright 2e as played by post: seasons of three rounds, gold and regency, bids on a d20.",
-    figure_files=(*(f"common/{name}.toml" for name in _SHARED_FIGURES), "classic/figures.toml"),
+    figure_files=(*DOMAIN_FILES, "common/magic.toml", "common/investiture.toml", "classic/figures.toml"),
     sections=(
-        income.TAX,
-        income.COLLECTIONS,
-        income.LAW_CLAIMS,
-        regency.CLASSES,
+        *DOMAIN_SECTIONS,
         trade.TRADE,
-        upkeep.UPKEEP,
         treaties.COURT,
-        troops.UNITS,
         armies.UPGRADES,
-        troops.SHIPS,
         marching.MARCHING,
-        battle.BATTLE,
-        projects.BUILDING,
-        fortify.SPEEDS,
         spells.SPELLS,
         characters.LEARNING,
-        succession.SUCCESSION,
         checks.CRITICALS,
         random_events.EVENT_ROLL,
         random_events.EVENTS,

@@ -73,7 +73,7 @@ ACTIONS: tuple[type[Action], ...] = (
     *(
         affairs.Grant,
         characters.SetCourt,
-        characters.MoveCapital,
+        affairs.MoveCapital,
         characters.RaiseBloodline,
         characters.Train,
     ),

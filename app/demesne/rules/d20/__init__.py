@@ -5,16 +5,16 @@ from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
 from demesne.rules.common.diplomacy.clauses import pay_tribute
-from demesne.rules.common.economy import income, regency, upkeep
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.intrigue.spying import hear_informants
-from demesne.rules.common.land import fortify, projects, random_events
+from demesne.rules.common.land import random_events
 from demesne.rules.common.land.holdings import level_cap
 from demesne.rules.common.land.loyalty import adjust_loyalty
 from demesne.rules.common.magic import spells
 from demesne.rules.common.magic.ley_lines import LEY
+from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
-from demesne.rules.common.war import battle, marching, troops
+from demesne.rules.common.war import marching, troops
 from demesne.rules.common.war.war_rounds import WarRound
 from demesne.rules.d20 import lapses, slots, views
 from demesne.rules.d20.actions import ACTIONS, EFFECTS
@@ -46,41 +46,23 @@ RULESET = Ruleset(
     id="d20",
     name="d20",
     summary="Birthright restated with DCs: court actions, spies, embargoes and far trade.",
-    figure_files=(
-        "common/land.toml",
-        "common/armies.toml",
-        "common/domain.toml",
-        "common/war.toml",
-        "common/magic.toml",
-        "common/investiture.toml",
-        "d20/figures.toml",
-    ),
+    figure_files=(*DOMAIN_FILES, "common/magic.toml", "common/investiture.toml", "d20/figures.toml"),
     sections=(
+        *DOMAIN_SECTIONS,
         slots.COURT_FIGURES,
         decrees.DECREES,
         loyalty.LOYALTY,
-        income.TAX,
-        income.COLLECTIONS,
-        income.LAW_CLAIMS,
-        regency.CLASSES,
         trade.TRADE,
         voyages.VOYAGES,
         voyages.REGIONS,
         wealth.WEALTH,
-        upkeep.UPKEEP,
         spies.AGENTS,
-        troops.UNITS,
-        troops.SHIPS,
         marching.MARCHING,
         armies.MOVEMENT,
         sailing.SAILING,
         sailing.WEATHER,
-        battle.BATTLE,
         spells.SPELLS,
-        succession.SUCCESSION,
         building.WORKS,
-        projects.BUILDING,
-        fortify.SPEEDS,
         random_events.EVENT_ROLL,
         random_events.EVENTS,
     ),

@@ -3,11 +3,9 @@
 from demesne.engine import ActionRound, EachRegent, Once, Resource, Ruleset
 from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
-from demesne.rules.common.court import succession
-from demesne.rules.common.economy import income, regency, upkeep
-from demesne.rules.common.land import fortify, projects
 from demesne.rules.common.land.holdings import cap_breaches
-from demesne.rules.common.war import battle, troops
+from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
+from demesne.rules.common.war import troops
 from demesne.rules.gold import month, slots
 from demesne.rules.gold.actions import ACTIONS, EFFECTS
 from demesne.rules.gold.court import adventure
@@ -25,34 +23,17 @@ RULESET = Ruleset(
     id="gold",
     name="Gold",
     summary="Monthly turns and no regency: percentile dice at 5% a gold, and an action for each lieutenant.",
-    figure_files=(
-        "common/land.toml",
-        "common/armies.toml",
-        "common/domain.toml",
-        "common/war.toml",
-        "gold/figures.toml",
-        "gold/events.toml",
-    ),
+    figure_files=(*DOMAIN_FILES, "gold/figures.toml", "gold/events.toml"),
     sections=(
+        *DOMAIN_SECTIONS,
         holdings.LIMITS,
-        income.TAX,
-        income.COLLECTIONS,
-        income.LAW_CLAIMS,
-        regency.CLASSES,
         month.LOYALTY_RULES,
         trade.TRADE,
-        upkeep.UPKEEP,
-        troops.UNITS,
-        troops.SHIPS,
-        battle.BATTLE,
-        projects.BUILDING,
         structures.PRICES,
-        fortify.SPEEDS,
         covert.SPYING,
         adventure.ADVENTURE,
         realm_spells.SPELLS,
         random_events.EVENTS,
-        succession.SUCCESSION,
     ),
     resources=(Resource("gold", "Gold", "gold", ("GB", "gold bar", "gold bars")),),
     calendar=month.month,

@@ -77,7 +77,7 @@ class MapMenu(QObject):
         )
         view.tool_changed.connect(self._follow_tool)
 
-    def take_up(self, tool: Tool) -> None:
+    def take_up(self, tool: PointerHandler) -> None:
         self._view.use(tool)
         self._view.setFocus()
 

@@ -17,19 +17,16 @@ from demesne.engine import (
     amounts,
 )
 from demesne.engine.params import Args
-from demesne.model import Character, Order, Province, Refusal, Regent
+from demesne.model import Character, Order, Refusal, Regent
 from demesne.model.names import fold
 from demesne.rules.classic.checks import d20
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court import affairs, lieutenants
 from demesne.rules.common.court.lieutenants import actor, household
 from demesne.rules.common.economy.regency import classes_of
-from demesne.rules.common.land.holdings import concerned, land
-from demesne.rules.common.local import Local
 from demesne.rules.common.magic.spells import SPELLS, known_spells, knows_spell, learn_spell, require_caster
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import ProvinceRef
 
 LEARNING = Section("learning", "Chance to learn a realm spell, by Intelligence", dict[Band, int])
 INTELLIGENCE = 12
@@ -215,28 +212,3 @@ class SetCourt(affairs.SetCourt, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         add_to_tally(game, tally(game, "Changes of court", regent=attempt.regent))
         return super().apply(game, attempt)
-
-
-class MoveCapital(Local, frozen=True):
-    id = "move_capital"
-    name = "Move Capital"
-    help = "Make your base in a province that you rule or have a holding in."
-    wordings = ("Move|Change|Relocate [my] capital|base|HQ to {province}",)
-    example = "Move capital to Birch"
-    kind = "free"
-    icon = "star-outline"
-
-    province: ProvinceRef
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        if not self.suits(game, order.regent, land(game, self.province)):
-            raise Refusal("Choose another province, which you rule or have a holding in.")
-        return Quote(game.terms(self).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.update(game.world.regents[attempt.regent], capital=self.province)
-        return "The court has moved."
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return regent in concerned(game, province.id) and game.world.regents[regent].capital != province.id

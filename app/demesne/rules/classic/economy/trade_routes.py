@@ -180,7 +180,7 @@ class SuppressRoute(Action, frozen=True):
             return max(routes, key=lambda route: _can_suppress(game, regent, route, place))
         raise Refusal(f"{game.regent_name(regent)} knows of no smuggling in {place.name}.")
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         route = self.target(game, order.regent)
         ends = [game.world.provinces[id] for id in (route.start, route.end) if self.province in (None, id)]
         if not any(_can_suppress(game, order.regent, route, end) for end in ends):
@@ -189,7 +189,6 @@ class SuppressRoute(Action, frozen=True):
             )
         if TradePact.between(game, order.regent, route.regent) and not route.secret:
             raise Refusal(f"A trade agreement with {game.regent_name(route.regent)} protects it.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         route = self.target(game, attempt.regent)

@@ -158,9 +158,8 @@ class FalseFlag(Action, frozen=True):
     units: OwnUnits
     colours: Annotated[int, Ref("In the colours of", "regents")]
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         own_units(game, order.regent, self.units)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in own_units(game, attempt.regent, self.units):

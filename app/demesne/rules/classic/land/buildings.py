@@ -9,6 +9,7 @@ from demesne.model import Order
 from demesne.rules.common.land import buildings
 from demesne.rules.common.land.buildings import BuildingWorks, PalaceWorks, Title
 from demesne.rules.common.land.holdings import present_in
+from demesne.rules.common.land.projects import Project, StartWorks
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold
@@ -28,10 +29,7 @@ def court_saving(game: Game, worth: Decimal) -> int:
     return int(worth // max(game.terms(BuildPalace).figures["gold_per_saving"], Decimal(1)))
 
 
-class Construction(InOwnDomain, frozen=True, kw_only=True):
-    kind = "free"
-    group = "Works"
-
+class Construction(StartWorks, InOwnDomain, frozen=True, kw_only=True):
     province: ProvinceRef
     price: Price
 
@@ -54,10 +52,8 @@ class BuildPalace(Construction, frozen=True, kw_only=True):
         saving = in_gold(game, court_saving(game, Decimal(self.price)))
         return self.priced(game, order, f"Saves up to {saving} of the court's cost each turn.")
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return PalaceWorks(regent=attempt.regent, province=self.province, price=Decimal(self.price)).begin(
-            game
-        )
+    def project(self, game: Game, attempt: Attempt) -> Project:
+        return PalaceWorks(regent=attempt.regent, province=self.province, price=Decimal(self.price))
 
 
 class BuildBuilding(Construction, frozen=True, kw_only=True):
@@ -84,11 +80,6 @@ class BuildBuilding(Construction, frozen=True, kw_only=True):
             game.tell("ruling", f"{self.title}: {answer.note}", regent=order.regent, province=self.province)
         return f"The GM does not allow it. {answer.note}" if answer.value else ""
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        works = BuildingWorks(
-            regent=attempt.regent,
-            province=self.province,
-            title=self.title.strip(),
-            price=Decimal(self.price),
-        )
-        return works.begin(game)
+    def project(self, game: Game, attempt: Attempt) -> Project:
+        title, price = self.title.strip(), Decimal(self.price)
+        return BuildingWorks(regent=attempt.regent, province=self.province, title=title, price=price)

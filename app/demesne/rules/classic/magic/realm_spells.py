@@ -48,7 +48,7 @@ class Casting(Local, frozen=True, kw_only=True):
 
     province: ProvinceRef
 
-    def require(self, game: Game, order: Order) -> Spell:
+    def castable(self, game: Game, order: Order) -> Spell:
         return require_casting(game, order, self.spell, self.province)
 
     def last_turn(self, game: Game) -> int:
@@ -68,7 +68,7 @@ class DetectLeyLines(Casting, frozen=True, kw_only=True):
     example = "Detect ley lines in Alder"
 
     def quote(self, game: Game, order: Order) -> Quote:
-        return Quote(self.require(game, order).cost)
+        return Quote(self.castable(game, order).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         lines = [
@@ -114,7 +114,7 @@ class GoldRush(Casting, frozen=True, kw_only=True):
     beneficiary: Annotated[int | None, Ref("For another regent", "regents")] = None
 
     def quote(self, game: Game, order: Order) -> Quote:
-        spell, last = self.require(game, order), game.world.regents[order.regent].traits.get("gold_rush_in")
+        spell, last = self.castable(game, order), game.world.regents[order.regent].traits.get("gold_rush_in")
         if last and game.turn < (ready := int(last) + game.terms(self).whole("once_in_turns")):
             raise Refusal(f"It cannot be cast again until turn {ready}.")
         return Quote(spell.cost)
@@ -188,7 +188,7 @@ class MaintainArmies(Casting, frozen=True, kw_only=True):
         return chosen
 
     def quote(self, game: Game, order: Order) -> Quote:
-        spell, units = self.require(game, order), len(self.fed(game, order.regent))
+        spell, units = self.castable(game, order), len(self.fed(game, order.regent))
         if order.round not in (0, LAST_ROUND):
             raise Refusal(f"It must be cast in round {LAST_ROUND}.")
         return Quote(times(spell.cost, -(-units // max(game.terms(self).whole("units_per_cost"), 1))))
@@ -237,7 +237,7 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
     example = "Cast population growth in Alder, bid 3 RP and 3 GB"
 
     def quote(self, game: Game, order: Order) -> Quote:
-        spell, province = self.require(game, order), game.world.provinces[self.province]
+        spell, province = self.castable(game, order), game.world.provinces[self.province]
         if Growth.all(game, regent=order.regent, province=self.province):
             raise Refusal(f"{spell.name} already lies on {province.name}.")
         if province.level >= _ceiling(game, province):

@@ -1,12 +1,14 @@
 """What a regent does at court: gifts, its level, and whatever the rules do not cover."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Attempt, Game, Money, Number, Quote, Text, total
 from demesne.engine.action import verdict
-from demesne.model import Amounts, Order, Refusal
+from demesne.model import Amounts, Order, Province, Refusal
+from demesne.rules.common.land.holdings import concerned, present_in
+from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_text
-from demesne.rules.common.vocabulary import OtherRegent
+from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef
 
 
 def tell_gift(game: Game, giver: int, recipient: int, gift: Amounts) -> None:
@@ -53,12 +55,36 @@ class SetCourt(Action, frozen=True):
 
     level: Annotated[int, Number("Level", 0, 99)]
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        return Quote(game.terms(self).cost)
-
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.update(game.world.regents[attempt.regent], court=self.level)
         return f"The court is at level {self.level}."
+
+
+class MoveCapital(Local, frozen=True):
+    id = "move_capital"
+    name = "Move Capital"
+    help = "Make your base in a province that you rule or have a holding in."
+    wordings: ClassVar[tuple[str, ...]] = (
+        "Move|Change|Relocate [my] capital|base|HQ|headquarters to {province}",
+    )
+    example = "Move capital to Birch"
+    kind = "free"
+    icon = "star-outline"
+
+    province: ProvinceRef
+
+    def require(self, game: Game, order: Order) -> None:
+        province = present_in(game, order.regent, self.province)
+        if game.world.regents[order.regent].capital == self.province:
+            raise Refusal(f"{province.name} is the capital already.")
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        game.world.update(game.world.regents[attempt.regent], capital=self.province)
+        return "The court has moved."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return regent in concerned(game, province.id) and game.world.regents[regent].capital != province.id
 
 
 class CatchAll(Action, frozen=True):

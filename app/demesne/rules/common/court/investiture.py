@@ -59,11 +59,10 @@ class Officiate(Action, frozen=True):
 
     partner: OtherRegent
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         require_other(order, self.partner)
         if "priest" not in casts_as(game, game.world.regents[order.regent]):
             raise Refusal(f"{game.regent_name(order.regent)} is not a priest.")
-        return Quote()
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         Consent(regent=attempt.regent, partner=self.partner, deed=self.id, until=game.turn).save(game)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import Action, ActiveEffect, Attempt, Choice, Game, Quote, Ref, Text
+from demesne.engine import Action, ActiveEffect, Attempt, Choice, Game, Ref, Text
 from demesne.engine.params import Args
 from demesne.engine.records import create
 from demesne.model import Character, Order, Refusal, Regent
@@ -92,12 +92,11 @@ class HireLieutenant(Action, frozen=True, kw_only=True):
     recruit: Annotated[str, Text("Name")]
     calling: Annotated[str | None, Choice.rows("Class", CLASSES)] = None
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if not 0 < len(self.recruit.strip()) <= 100:
             raise Refusal("Give the lieutenant a name of at most 100 letters.")
         if fold(self.recruit) in {fold(one.name) for one in game.world.characters.by("regent", order.regent)}:
             raise Refusal(f"{self.recruit} serves {game.regent_name(order.regent)} already.")
-        return Quote(game.terms(self).cost)
 
     def enlist(self, game: Game, regent: int) -> Character:
         calling = {"character_class": self.calling} if self.calling else {}
@@ -119,11 +118,10 @@ class DismissLieutenant(Action, frozen=True):
 
     lieutenant: OwnLieutenant
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         lieutenant_of(game, order.regent, self.lieutenant)
         if order.agent is not None:
             raise Refusal("Only the regent can dismiss a lieutenant.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         lose_lieutenant(game, game.world.characters[self.lieutenant])
@@ -142,11 +140,10 @@ class MoveCharacter(Action, frozen=True):
     province: ProvinceRef
     lieutenant: AnyLieutenant = None
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         land(game, self.province)
         if self.lieutenant is not None:
             lieutenant_of(game, order.regent, self.lieutenant)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         if (lieutenant := self.lieutenant or attempt.order.agent) is not None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Action, ActiveEffect, Attempt, Field, Flag, Game, Quote, Ref, Section
+from demesne.engine import Action, ActiveEffect, Attempt, Field, Flag, Game, Ref, Section
 from demesne.engine.belongings import personal_traits, wind_up
 from demesne.engine.figures import FigureTable
 from demesne.model import Character, Entity, Order, Refusal, Regent
@@ -153,14 +153,13 @@ class NameHeir(Action, frozen=True):
     heir: AnyHeir = None
     lieutenant: AnyLieutenant = None
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if (self.heir is None) == (self.lieutenant is None):
             raise Refusal("Choose either a regent or a lieutenant.")
         if self.heir is not None:
             require_other(order, self.heir)
         if self.lieutenant is not None:
             lieutenant_of(game, order.regent, self.lieutenant)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for former in Heir.all(game, regent=attempt.regent):

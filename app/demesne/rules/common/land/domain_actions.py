@@ -138,11 +138,10 @@ class Relent(Action, frozen=True):
     type: RivalType
     owner: RivalOwner
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         holding = find_holding(game, self.owner, self.province, self.type)
         if holding is None or holding.contested_by != order.regent:
             raise Refusal(f"{game.regent_name(order.regent)} is not contesting that holding.")
-        return Quote()
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         end_contest(game, holding_of(game, self.owner, self.province, self.type))

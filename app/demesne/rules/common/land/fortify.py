@@ -8,7 +8,6 @@ from msgspec import Meta
 
 from demesne.engine import (
     HOLDING_TYPES,
-    Action,
     Attempt,
     Choice,
     Game,
@@ -21,7 +20,7 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.rules.common.land.holdings import find_holding, holding_of, ruled_by
-from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.vocabulary import ProvinceRef, own_types_here, spellings
 
 CASTLE = "castle"
@@ -70,7 +69,7 @@ class Fortification(Project, frozen=True, kw_only=True):
             game.world.update(holding, fortified=min(self.level, holding.level))
 
 
-class Fortify(Action, frozen=True, kw_only=True):
+class Fortify(StartWorks, frozen=True, kw_only=True):
     id = "fortify"
     name = "Fortify"
     help = "Start a castle or wall a holding. One action starts any number; each is paid for by instalments."
@@ -80,7 +79,7 @@ class Fortify(Action, frozen=True, kw_only=True):
     )
     clauses = ("[at] {speed} speed",)
     example = "Fortify castle to level 5 in Alder"
-    group = "Works"
+    kind = "domain"
     icon = "castle"
 
     type: Stronghold
@@ -125,9 +124,6 @@ class Fortify(Action, frozen=True, kw_only=True):
             price=later_gold(attempt.quote),
             crews=game.figures[SPEEDS][self.speed].dice,
         )
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.project(game, attempt).begin(game)
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return order.agent is None

@@ -18,6 +18,7 @@ from demesne.engine import (
     Section,
     amounts,
 )
+from demesne.engine.action import Action, Attempt
 from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
 from demesne.model import Regent
@@ -109,3 +110,14 @@ def instalments(game: Game, regent: Regent, kind: type[Project] = Project) -> It
             due = min(game.figures[BUILDING].pace.mean * project.crews, project.price - project.paid)
             price = {} if project.stoppage(game) else amounts(gold=due)
             yield Charge(project.subject(game), price, Due.WORKS, partial(project.go_on, game))
+
+
+class StartWorks(Action, frozen=True):
+    kind = "free"
+    group = "Works"
+
+    def project(self, game: Game, attempt: Attempt) -> Project:
+        raise NotImplementedError
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.project(game, attempt).begin(game)

@@ -12,7 +12,7 @@ from demesne.model import Order, Province, Refusal
 from demesne.routes import StepCost, adjacency, components
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, through
-from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.vocabulary import FromRef, PathRef, ToRef, Waypoints
 
 # Small enough never to outweigh a price, so that they only break ties.
@@ -56,14 +56,12 @@ class BridgeWorks(Project, frozen=True, kw_only=True):
             game.world.set_border(self.province, self.across, bridge=True)
 
 
-class BuildBridge(Action, frozen=True):
+class BuildBridge(StartWorks, frozen=True):
     id = "build_bridge"
     name = "Build Bridge"
     help = "Bridge the river between two provinces, so that a road can cross it."
     wordings = ("Build [a] bridge from {start} to {end}", "Build [a] bridge between {start} and {end}")
     example = "Build bridge from Alder to Birch"
-    kind = "free"
-    group = "Works"
     icon = "bridge"
     on = "border"
 
@@ -88,19 +86,14 @@ class BuildBridge(Action, frozen=True):
         price = later_gold(attempt.quote)
         return BridgeWorks(regent=attempt.regent, province=self.start, across=self.end, price=price)
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.project(game, attempt).begin(game)
 
-
-class BuildRoad(Action, frozen=True):
+class BuildRoad(StartWorks, frozen=True):
     id = "build_road"
     name = "Build Road"
     help = "Lay a road along the cheapest way. Each province that new road touches is paid for once."
     wordings = ("Build [a] road from {start} to {end}", "Build [a] road between {start} and {end}")
     clauses: ClassVar[tuple[str, ...]] = ("via|through {via}",)
     example = "Build road from Alder to Cedar"
-    kind = "free"
-    group = "Works"
     icon = "road-variant"
 
     start: FromRef
@@ -157,9 +150,6 @@ class BuildRoad(Action, frozen=True):
         new = [index for index, pair in enumerate(pairwise(path)) if frozenset(pair) in steps]
         stretch = path[new[0] : new[-1] + 2]
         return RoadWorks(regent=attempt.regent, province=stretch[0], path=stretch, price=price)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.project(game, attempt).begin(game)
 
 
 def bridge_under_way(game: Game, one: int, other: int) -> bool:

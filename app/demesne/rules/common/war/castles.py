@@ -93,10 +93,9 @@ class ReleaseCastle(AfterWarMoves, frozen=True):
 
     province: ProvinceRef
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if not CapturedCastle.all(game, regent=order.regent, province=self.province):
             raise Refusal(f"{game.regent_name(order.regent)} has captured no castle there.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in garrison(game, game.world.provinces[self.province]):
@@ -123,7 +122,7 @@ class Garrison(Local, frozen=True):
 
     units: OwnTroops
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         army = own_units(game, order.regent, self.units)
         province = game.world.provinces[army[0].province]
         if castellan(game, province) != order.regent:
@@ -132,7 +131,6 @@ class Garrison(Local, frozen=True):
             raise Refusal(f"Only troops that stand in {province.name} can enter its castle.")
         if len({unit.id for unit in (*army, *garrison(game, province))}) > province.castle:
             raise Refusal(f"The castle has room for {counted(province.castle, 'unit')}.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in own_units(game, attempt.regent, self.units):

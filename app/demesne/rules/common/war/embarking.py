@@ -65,9 +65,8 @@ class Embark(Local, frozen=True):
             room[fitting[0]] -= unit.strength
         return berths
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         self.berths(game, order.regent)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for id, ship in self.berths(game, attempt.regent).items():

@@ -147,10 +147,9 @@ class GrantPassage(Action, frozen=True):
 
     guest: OtherRegent
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if order.regent in hosts(game, self.guest):
             raise Refusal(f"{game.regent_name(self.guest)} may pass already.")
-        return Quote()
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         Passage(regent=attempt.regent, partner=self.guest).save(game)

@@ -104,9 +104,8 @@ class ClearOccupation(InOccupiedLand, frozen=True, kw_only=True):
     example = "Clear occupation of Birch"
     icon = "flag-off"
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         occupied_by(game, order.regent, self.province)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         lift_occupation(game, game.world.provinces[self.province])

@@ -72,12 +72,11 @@ class OccupyHolding(Seizure, frozen=True, kw_only=True):
     example = "Occupy guild of Bensien in Birch"
     icon = "lock"
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         holding = self.holding(game, order.regent)
         if is_occupied(holding):
             raise Refusal("It is occupied already.")
         _require_open(holding)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         mark_contested(game, self.holding(game, attempt.regent), attempt.regent, by_troops=True)
@@ -125,10 +124,9 @@ class ReleaseHolding(Seizure, frozen=True, kw_only=True):
     example = "Release guild of Bensien in Birch"
     icon = "lock-open-variant"
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if not is_occupied(self.holding(game, order.regent)):
             raise Refusal("It is not occupied.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         end_contest(game, self.holding(game, attempt.regent))
@@ -147,13 +145,12 @@ class DestroyHolding(Seizure, frozen=True, kw_only=True):
     example = "Destroy guild of Bensien in Birch"
     icon = "home-remove"
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         holding = self.holding(game, order.regent)
         if not is_occupied(holding):
             _require_open(holding)
         if not holding.contested or int(holding.traits.get("contested_in", 0)) >= game.turn:
             raise Refusal("It must have been contested or occupied since last turn.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         holding = self.holding(game, attempt.regent)
@@ -186,7 +183,7 @@ class RazeSource(InOccupiedLand, frozen=True, kw_only=True):
     def source(self, game: Game, regent: int) -> Holding:
         return rival_holding(game, regent, self.owner, self.province, "source")
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if occupied_since(game, occupied_by(game, order.regent, self.province)) >= game.turn:
             raise Refusal("The province must have been occupied since last turn.")
         source = self.source(game, order.regent)
@@ -194,7 +191,6 @@ class RazeSource(InOccupiedLand, frozen=True, kw_only=True):
             raise Refusal("The source has no level left to lose.")
         if source.traits.get("razed_in") == game.turn:
             raise Refusal("It has been razed this turn already.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         source = self.source(game, attempt.regent)

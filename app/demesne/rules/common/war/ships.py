@@ -10,7 +10,7 @@ from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.land.holdings import concerned, land, present_in
 from demesne.rules.common.land.paths import describe_path, path_cost, require_start
-from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.land.waterways import by_water, is_port, water_between
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import PathRef, ProvinceRef, ToRef, Waypoints
@@ -123,14 +123,12 @@ class Shipbuilding(Project, frozen=True, kw_only=True):
         game.world.put(Unit(regent=self.regent, province=self.province, type=self.type, ship=True))
 
 
-class BuildShip(Local, frozen=True):
+class BuildShip(StartWorks, Local, frozen=True):
     id = "build_ship"
     name = "Build Ship"
     help = "Lay down a ship on a coast or a river, where you rule or have a holding."
     wordings = ("Build [a] [ship] {type} in|at {province}",)
     example = "Build cog in Gorse"
-    kind = "free"
-    group = "Works"
     icon = "sail-boat"
 
     province: ProvinceRef
@@ -147,9 +145,6 @@ class BuildShip(Local, frozen=True):
     def project(self, game: Game, attempt: Attempt) -> Project:
         price = later_gold(attempt.quote)
         return Shipbuilding(regent=attempt.regent, province=self.province, type=self.type, price=price)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.project(game, attempt).begin(game)
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

@@ -212,13 +212,12 @@ class Disband(Action, frozen=True):
     units: OwnUnits
     province: Annotated[int | None, Ref("Only if in", "provinces")] = None
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         for unit in own_units(game, order.regent, self.units):
             if self.province not in (None, unit.province):
                 raise Refusal(f"Unit {unit.id} is in {game.province_name(unit.province)}.")
             if game.world.provinces[unit.province].sea and game.world.units.by("aboard", unit.id):
                 raise Refusal(f"Ship {unit.id} is at sea with troops aboard.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in own_units(game, attempt.regent, self.units):

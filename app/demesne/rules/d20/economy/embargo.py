@@ -108,11 +108,10 @@ class JoinEmbargo(RealmAction, frozen=True):
 
     province: ProvinceRef
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         _require_part(game, order.regent, self.province)
         if _guilders(game, self.province) == {order.regent}:
             raise Refusal("No other guild works there: declare the embargo yourself.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         return _take_part(game, attempt.regent, self.province, leads=False)
@@ -134,10 +133,9 @@ class LiftEmbargo(Local, frozen=True):
 
     province: ProvinceRef
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if order.regent not in embargoers(game, self.province):
             raise Refusal(f"{game.regent_name(order.regent)} has no part in an embargo there.")
-        return Quote()
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         _lift(game, self.province)

@@ -201,9 +201,8 @@ class InstigateRumor(Action, frozen=True):
 
     story: Annotated[str, Text("Rumour")]
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         require_text(self.story, "Say what the rumour is.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.tell("rumour", f"Rumour has it: {self.story}", public=True)

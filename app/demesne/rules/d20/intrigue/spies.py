@@ -183,12 +183,11 @@ class PostSpy(Local, frozen=True):
 
     province: ProvinceRef
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         present_in(game, order.regent, self.province)
         if any(spy.guards for spy in Spy.all(game, regent=order.regent, province=self.province)):
             raise Refusal("A spy of yours guards it already.")
         idle_spy(game, order.regent)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         idle_spy(game, attempt.regent).save(game, province=self.province)
@@ -211,10 +210,9 @@ class RecallSpy(Local, frozen=True):
 
     province: ProvinceRef
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if not Spy.all(game, regent=order.regent, province=self.province):
             raise Refusal(f"{game.regent_name(order.regent)} has no spy there.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         Spy.all(game, regent=attempt.regent, province=self.province)[0].save(game, province=None, target=None)

@@ -9,7 +9,6 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from demesne.engine import (
-    Action,
     Attempt,
     Check,
     Choice,
@@ -29,7 +28,7 @@ from demesne.rules.common.dice import D20
 from demesne.rules.common.land import fortify, roads
 from demesne.rules.common.land.buildings import BuildingWorks
 from demesne.rules.common.land.holdings import holdings_in, ruled_by
-from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef
@@ -64,7 +63,7 @@ def _engineering(game: Game, order: Order, price: Decimal) -> Check:
     return dc(ceil(price), [Modifier("Engineering", skill(actor(game, order), "engineering"))])
 
 
-class Build(Action, frozen=True):
+class Build(StartWorks, frozen=True):
     """The Build action. Each subclass declares `supervised`, as only one base of a struct may have fields."""
 
     kind = "court"
@@ -88,9 +87,9 @@ class Build(Action, frozen=True):
         modifiers = interventions(game, order, self, site, bidders=()) if site else []
         return replace(quote, check=dc(figures.target, modifiers), notes=(*quote.notes, note))
 
-    def advance(self, game: Game, attempt: Attempt, project: Project) -> str:
+    def apply(self, game: Game, attempt: Attempt) -> str:
         """One action's work on a project, new or old."""
-        figures, project = game.figures[WORKS], project.save(game)
+        figures, project = game.figures[WORKS], self.project(game, attempt).save(game)
         if self.is_supervised:
             check, roll = _engineering(game, attempt.order, project.price), game.roll(D20, "engineering")
             if check.judge(roll).success:
@@ -117,9 +116,6 @@ class BuildRoad(Build, roads.BuildRoad, frozen=True):
             return replace(quote, suggestions=(ContinueBuilding(begun[0].province, begun[0].kind),))
         return self.with_check(game, order, quote)
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.advance(game, attempt, self.project(game, attempt))
-
 
 class BuildBridge(Build, roads.BuildBridge, frozen=True):
     help = "Start a bridge, so that a road can cross a river. The first bank named sets the price."
@@ -131,9 +127,6 @@ class BuildBridge(Build, roads.BuildBridge, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         return self.with_check(game, order, super().quote(game, order))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.advance(game, attempt, self.project(game, attempt))
 
 
 def works_in(game: Game, province: int, regent: int | None = None) -> list[Project]:
@@ -162,14 +155,13 @@ class ContinueBuilding(Build, frozen=True):
     )
     wordings = ("Continue [building|work] [on] [the] {work} in|at {province}",)
     example = "Continue road in Alder, supervised"
-    group = "Works"
     icon = "hammer"
 
     province: ProvinceRef
     work: Annotated[str, Choice("Work", _kinds_of_work, among=_own_works, spread=True)]
     supervised: Supervised = False
 
-    def project(self, game: Game, regent: int) -> Project:
+    def begun(self, game: Game, regent: int) -> Project:
         for project in works_in(game, self.province, regent):
             if project.kind == self.work or (
                 self.work == BuildingWorks.kind and isinstance(project, BuildingWorks)
@@ -178,15 +170,15 @@ class ContinueBuilding(Build, frozen=True):
         raise Refusal(f"{game.regent_name(regent)} has no such work in {game.province_name(self.province)}.")
 
     def quote(self, game: Game, order: Order) -> Quote:
-        project = self.project(game, order.regent)
+        project = self.begun(game, order.regent)
         if game.funds(order.regent, "gold") <= 0 < project.price - project.paid:
             raise Refusal("There is no gold to pay the workers.")
         left = {"gold": project.price - project.paid}
         quote = Quote(game.terms(self).cost, later=left, notes=(f"{project.describe(game)}.",))
         return self.with_check(game, order, quote, project.price)
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.advance(game, attempt, self.project(game, attempt.regent))
+    def project(self, game: Game, attempt: Attempt) -> Project:
+        return self.begun(game, attempt.regent)
 
 
 class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
@@ -216,10 +208,9 @@ class RazeCastle(Local, frozen=True):
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
         return bool(province.castle) and province.ruler == regent
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if not (province := ruled_by(game, order.regent, self.province)).castle:
             raise Refusal(f"{province.name} has no castle.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.update(game.world.provinces[self.province], castle=0)

@@ -11,7 +11,7 @@ from demesne.model.names import fold
 from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.buildings import Building, BuildingWorks
 from demesne.rules.common.land.holdings import land, present_in
-from demesne.rules.common.land.projects import later_gold
+from demesne.rules.common.land.projects import Project, later_gold
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.vocabulary import ProvinceRef
@@ -42,7 +42,6 @@ class BuildEdifice(Build, InOwnDomain, frozen=True):
     wordings = ("Build in|at {province} for {worth} GB|gold : {title}",)
     clauses = ("as [a] {prestige}", "{supervised}")
     example = "Build in Alder for 10 GB: Great Library, as a prestige holding"
-    group = "Works"
     icon = "bank"
 
     province: ProvinceRef
@@ -58,15 +57,14 @@ class BuildEdifice(Build, InOwnDomain, frozen=True):
         price = amounts(gold=self.worth * site_factor(game, province))
         return self.with_check(game, order, Quote(game.terms(self).cost, later=price))
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        works = (PrestigeWorks if self.prestige else BuildingWorks)(
+    def project(self, game: Game, attempt: Attempt) -> Project:
+        return (PrestigeWorks if self.prestige else BuildingWorks)(
             regent=attempt.regent,
             province=self.province,
             price=later_gold(attempt.quote),
             title=self.title,
             worth=self.worth,
         )
-        return self.advance(game, attempt, works)
 
 
 def _own_titles(game: Game, regent: int, args: Args) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from demesne.engine import ActiveEffect, Attempt, Game, Modifier, Quote
 from demesne.engine.money import times
 from demesne.model import Order, Province, Refusal
+from demesne.rules.common.court import affairs
 from demesne.rules.common.ending import Ending
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import (
@@ -14,7 +15,6 @@ from demesne.rules.common.land.holdings import (
     find_holding,
     holdings_in,
     land,
-    present_in,
     ruled_by,
 )
 from demesne.rules.common.land.stances import interventions
@@ -158,31 +158,14 @@ class RelentOnProvince(Ending, Local, frozen=True):
         return regent in contesters(game, province)
 
 
-class RelocateCapital(Local, frozen=True):
+class RelocateCapital(affairs.MoveCapital, frozen=True):
     id = "relocate_capital"
     name = "Relocate Capital"
-    help = "Move your seat to a province that you rule or have a holding in."
     wordings = ("Relocate|Move [my] capital|HQ|headquarters to {province}",)
     example = "Relocate capital to Birch"
+    kind = "domain"
     group = "Province"
-    icon = "star-circle-outline"
     public = True
-
-    province: ProvinceRef
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        regent, province = game.world.regents[order.regent], present_in(game, order.regent, self.province)
-        if regent.capital == self.province:
-            raise Refusal(f"{province.name} is the capital already.")
-        return Quote(game.terms(self).cost)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.update(game.world.regents[attempt.regent], capital=self.province)
-        return "The court has moved."
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return regent in concerned(game, province.id) and province.id != game.world.regents[regent].capital
 
 
 def contesters(game: Game, province: Province) -> list[int]:

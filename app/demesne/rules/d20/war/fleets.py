@@ -22,9 +22,6 @@ class BuildShip(Build, ships.BuildShip, frozen=True):
         quote, factor = super().quote(game, order), site_factor(game, game.world.provinces[self.province])
         return self.with_check(game, order, replace(quote, later=times(quote.later, factor)))
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.advance(game, attempt, self.project(game, attempt))
-
 
 class Refit(Project, frozen=True, kw_only=True):
     kind = "ship_repair"
@@ -66,15 +63,14 @@ class RepairShips(Build, ForShips, frozen=True):
         later = amounts(gold=price * site_factor(game, land(game, damaged[0].province)) / 100)
         return self.with_check(game, order, Quote(game.terms(self).cost, later=later))
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
+    def project(self, game: Game, attempt: Attempt) -> Project:
         damaged = self.damaged(game, attempt.regent)
-        refit = Refit(
+        return Refit(
             regent=attempt.regent,
             province=damaged[0].province,
             ships=tuple(ship.id for ship in damaged),
             price=later_gold(attempt.quote),
         )
-        return self.advance(game, attempt, refit)
 
 
 class Embark(embarking.Embark, frozen=True):

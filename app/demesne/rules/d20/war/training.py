@@ -128,10 +128,9 @@ class StopTraining(Local, frozen=True):
 
     units: OwnTroops
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if not any({*self.units} & {*one.units} for one in Training.all(game, regent=order.regent)):
             raise Refusal("None of them is in training.")
-        return Quote()
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

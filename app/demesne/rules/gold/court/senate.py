@@ -62,10 +62,9 @@ class AnswerChallenge(Action, frozen=True):
     on = "regent"
     public = True
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if all(standing.answered for standing in BloodChallenge.all(game, regent=order.regent)):
             raise Refusal(f"{game.regent_name(order.regent)} faces no blood challenge.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for standing in BloodChallenge.all(game, regent=attempt.regent):

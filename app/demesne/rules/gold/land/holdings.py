@@ -157,9 +157,8 @@ class DisbandHolding(Action, frozen=True):
     province: ProvinceRef
     type: OwnHoldingType
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         holding_of(game, order.regent, self.province, self.type)
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         remove_holding(game, holding_of(game, attempt.regent, self.province, self.type))

@@ -157,11 +157,10 @@ class ForbidMuster(Action, frozen=True):
 
     barred: OtherRegent
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         require_other(order, self.barred)
         if _bans(game, order.regent, self.barred):
             raise Refusal(f"{game.regent_name(self.barred)} is barred already.")
-        return Quote()
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         MusterBan(regent=attempt.regent, barred=self.barred).save(game)
@@ -176,10 +175,9 @@ class AllowMuster(ForbidMuster, frozen=True):
     example = "Allow Bensien to muster"
     icon = "account-check"
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         if not _bans(game, order.regent, self.barred):
             raise Refusal(f"{game.regent_name(self.barred)} has not been barred.")
-        return Quote()
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for ban in _bans(game, attempt.regent, self.barred):

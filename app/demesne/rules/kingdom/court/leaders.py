@@ -129,11 +129,10 @@ class Dismiss(Action, frozen=True):
 
     leader: LeaderRef
 
-    def quote(self, game: Game, order: Order) -> Quote:
+    def require(self, game: Game, order: Order) -> None:
         leader = lieutenant_of(game, order.regent, self.leader)
         if not leader.traits.get("role"):
             raise Refusal(f"{leader.name} has no role.")
-        return Quote(game.terms(self).cost)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         depose(game, game.world.characters[self.leader])
