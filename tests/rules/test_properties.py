@@ -17,7 +17,9 @@ from demesne.formats.order_line import read_order
 from demesne.geo.generate import generate_world
 from demesne.model.snapshot import past_world
 from demesne.rules import RULESET_IDS
+from demesne.rules.common.land.projects import Project, later_gold
 from random_play import assert_no_reference_dangles, played_game, random_order
+from rule_cases import Player, read_cases
 
 TURNS = 4
 ACTIONS_TRIED = 12
@@ -64,19 +66,22 @@ def assert_sound(game):
 
 def assert_as_quoted(game, order, quote):
     world, text = game.world, write_order(game, order)
-    lines, entries = world.ledger.last_id, world.log.last_id
+    lines, entries, effects = world.ledger.last_id, world.log.last_id, set(world.effects.ids)
     with game.step(text):
         carry_out(game, world.put(order))
-    charged = [line for line in world.ledger if line.id > lines and line.reason == text]
+    charged = [line for line in world.ledger if line.id > lines and line.reason == text and line.amount < 0]
     assert total(*({line.resource: -line.amount} for line in charged)) == total(quote.cost), text
     entry = world.log[entries + 1]
     assert "not carried out" not in entry.text
     if quote.check and entry.roll:
         roll, needed = entry.roll.split(", needed ")
         assert needed == quote.check.describe_need(), text
-        assert entry.success == quote.check.judge(int(roll)).success, text
+        assert entry.success <= quote.check.judge(int(roll)).success, text
+        assert entry.success == quote.check.judge(int(roll)).success or "GM" in str(quote.notes), text
     elif quote.chance == 0:
         assert not entry.success, text
+    for works in (one for one in Project.all(game) if one.id not in effects):
+        assert works.price == later_gold(quote) or quote.notes, text
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
@@ -98,15 +103,20 @@ def test_books_balance_and_caps_hold_through_turns_of_random_orders(ruleset, see
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
-def test_an_order_is_charged_and_rolled_as_quoted_and_reads_back_as_written(ruleset, seed=2):
-    game, seen = new_game(ruleset, seed), set()
-    for order, quote in legal_orders(game, Random(seed), 3 * ACTIONS_TRIED):
-        text = write_order(game, order)
-        assert write_order(game, read_order(game, order.regent, text)) == text
-        with game.world.trial():
-            assert_as_quoted(game, order, quote)
-        seen.add(order.action)
-    assert len(seen) >= len(game.actions) // 5
+def test_every_action_is_charged_and_rolled_as_quoted_and_reads_back_as_written(ruleset, seed=2):
+    """An action that random play does not reach needs a rule case, which checks the same."""
+    seen = set()
+    for game in (new_game(ruleset, seed), played_game(ruleset)):
+        for order, quote in legal_orders(game, Random(seed), len(game.actions)):
+            text = write_order(game, order)
+            assert write_order(game, read_order(game, order.regent, text)) == text
+            with game.world.trial():
+                assert_as_quoted(game, order, quote)
+            seen.add(order.action)
+    for case in read_cases():
+        if ruleset in case.rulesets:
+            seen |= Player(ruleset).play(case).as_quoted
+    assert not sorted(set(game.actions) - seen)
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
@@ -117,7 +127,7 @@ def test_the_upkeep_takes_what_the_outlook_said_it_would(ruleset):
         game.receive(
             regent.id, {resource.id: Decimal(500) for resource in game.ruleset.resources}, "Windfall"
         )
-    fixed = (Due.DOMAIN, Due.TROOPS, Due.SERVANTS, Due.TRIBUTE, Due.DEBTS)
+    fixed = (Due.DOMAIN, Due.COURT, Due.TROOPS, Due.SERVANTS, Due.TRIBUTE, Due.DEBTS)
     sources = {
         (r.id, c.source) for r in game.world.regents for c in charges(game, r) if c.due in fixed and c.price
     }

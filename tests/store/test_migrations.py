@@ -72,7 +72,7 @@ def test_it_opens_whole_and_plays_on(archive, campaign):
     assert {row["kind"] for row in lost} <= {"alliance", "consent"}, "only the second row of a pair goes"
     assert_no_reference_dangles(campaign.game)
     if waiting := stored["clock"]["1"].get("ruling"):
-        assert world.clock.ruling.options == tuple(waiting["options"])
+        assert world.clock.ruling.options[: len(waiting["options"])] == tuple(waiting["options"])
         campaign.resolve("step", answer=Answer(waiting["proposed"]))
     campaign.resolve(accept_proposals=True)
     assert read_game(campaign.folder.path).turn == stored["clock"]["1"]["turn"] + 1

@@ -9,7 +9,7 @@ from demesne.engine.money import Charge, Due, times, total
 from demesne.engine.ruleset import Estimate
 from demesne.model import Amounts, Regent
 
-_UPKEEP = (Due.ARREARS, Due.DOMAIN, Due.TROOPS, Due.SERVANTS)
+_UPKEEP = (Due.ARREARS, Due.DOMAIN, Due.COURT, Due.TROOPS, Due.SERVANTS)
 """These are told together. The others tell of themselves."""
 
 
@@ -28,10 +28,24 @@ def outlook(game: Game, regent: Regent) -> list[Estimate]:
     sums: defaultdict[tuple[str, str], Decimal] = defaultdict(Decimal)
     for source, resource, amount in game.ruleset.income(game, regent):
         sums[source, resource] += amount
+    for source, income in _yields(game, regent):
+        for resource, amount in income.items():
+            sums[source, resource] += amount
     for charge in charges(game, regent):
         for resource, amount in charge.price.items():
             sums[charge.source, resource] -= amount
     return [Estimate(source, resource, amount) for (source, resource), amount in sums.items() if amount]
+
+
+def collect_yields(game: Game, regent: Regent) -> None:
+    for source, income in _yields(game, regent):
+        game.receive(regent.id, income, source)
+        game.tell("income", f"{source} yields {game.money(income)}.", regent=regent.id)
+
+
+def _yields(game: Game, regent: Regent) -> list[tuple[str, Amounts]]:
+    found = (effect.yields(game) for effect in ActiveEffect.answering(game, "yields", [regent.id]))
+    return [(source, income) for source, income in found if income]
 
 
 def pay_charges(game: Game, regent: Regent, *groups: Due) -> Amounts:

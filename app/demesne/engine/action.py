@@ -81,6 +81,8 @@ class Action(Declared, frozen=True):
     """Whether those who hear of a success learn only the deed, and not what came of it."""
     announces: ClassVar[bool] = False
     """Whether it bears on other regents' quotes as soon as it is queued."""
+    defends: ClassVar[bool] = False
+    """Whether it is in force for its whole round, and so is carried out before the round's other actions."""
 
     def quote(self, game: Game, order: Order) -> Quote:
         """The price and odds before the order's own bid. Raise Refusal if it cannot be done."""

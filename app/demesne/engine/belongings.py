@@ -19,6 +19,8 @@ Owned = Holding | Unit | Route | Character
 
 def give(game: Game, thing: Owned, to: int) -> None:
     """One thing changes hands, without the traits that tied it to its former owner."""
+    if isinstance(thing, Holding):
+        _part_with(game, thing, thing.regent, thing.province, to)
     game.set_traits(thing, **dict.fromkeys(personal_traits(game, type(thing))))
     _rehome(game, game.world.tables[thing.table][thing.id], regent=to)
 
@@ -26,11 +28,8 @@ def give(game: Game, thing: Owned, to: int) -> None:
 def cede(game: Game, province: Province, ruler: int | None) -> None:
     """The province changes hands, with what goes with its rule."""
     world, former = game.world, game.world.regents.get(province.ruler)
-    for effect in ActiveEffect.all(game, regent=former.id, province=province.id) if former else ():
-        if effect.with_province == "passes" and ruler:
-            _pass_effect(game, effect, province.ruler, ruler)
-        elif effect.with_province != "stays":
-            effect.end_because(game, f"{province.name} has changed hands")
+    if former:
+        _part_with(game, province, former.id, province.id, ruler)
     world.update(province, ruler=ruler)
     if former and former.capital == province.id:
         largest = max(world.provinces.by("ruler", former.id), key=lambda p: p.level, default=None)
@@ -102,6 +101,18 @@ def told_as_one(game: Game, kind: str, text: str, **values: Any) -> Iterator[Non
 
 def personal_traits(game: Game, kind: type[Entity]) -> list[str]:
     return [field.name for field in game.ruleset.fields.get(kind, ()) if field.personal]
+
+
+def _part_with(game: Game, thing: Province | Holding, owner: int, province: int, heir: int | None) -> None:
+    for effect in ActiveEffect.all(game, regent=owner, province=province):
+        footing = effect.rests_on(game) if effect.id in game.world.effects else None
+        if footing is None or (footing.table, footing.id) != (thing.table, thing.id):
+            continue
+        if effect.with_province == "passes" and heir:
+            _pass_effect(game, effect.as_taken_over(game), owner, heir)
+        elif effect.with_province != "stays":
+            what = thing.name if isinstance(thing, Province) else "its holding"
+            effect.end_because(game, f"{what} has changed hands")
 
 
 def _pass_effect(

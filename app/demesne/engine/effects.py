@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from demesne.engine.checks import Modifier
 from demesne.engine.declared import Declared
 from demesne.engine.money import Charge
-from demesne.model import UNKNOWN, Effect, Order
+from demesne.model import UNKNOWN, Amounts, Effect, Entity, Order
 
 if TYPE_CHECKING:
     from demesne.engine.action import Action
@@ -56,7 +56,7 @@ class ActiveEffect(Declared, frozen=True, kw_only=True):
     personal: ClassVar[bool] = False
     """Whether it stays with its regent, and ends with them, rather than passing with their domain."""
     with_province: ClassVar[Literal["stays", "passes", "ends"]] = "stays"
-    """What befalls it when its regent loses the rule of its province."""
+    """What befalls it when its regent loses what it `rests_on`: as a rule, its province."""
 
     id: int = 0
     until: int | None = None
@@ -96,6 +96,18 @@ class ActiveEffect(Declared, frozen=True, kw_only=True):
     def charges(self, game: Game) -> Iterable[Charge]:
         """What its regent has to pay this turn."""
         return ()
+
+    def yields(self, game: Game) -> tuple[str, Amounts]:
+        """What its regent gains by it each turn, and under which name."""
+        return "", {}
+
+    def rests_on(self, game: Game) -> Entity | None:
+        """The province or holding whose loss `with_province` speaks of."""
+        return game.world.provinces.get(getattr(self, "province", None))
+
+    def as_taken_over(self, game: Game) -> Self:
+        """What becomes of it when it passes with what it rests on."""
+        return self
 
     def lapse(self, game: Game) -> str:
         """Why it cannot go on, if what it stood on has gone."""

@@ -5,7 +5,8 @@ from typing import Annotated, Any, ClassVar
 
 import msgspec
 
-from demesne.engine.action import Action, Attempt, RuledFailure
+from demesne.engine.action import Action, Attempt
+from demesne.engine.boons import ask_reward
 from demesne.engine.checks import Check, D20Check, PercentCheck
 from demesne.engine.figures import HOLDING_TYPES, Aim, HouseTerms
 from demesne.engine.game import Game
@@ -55,10 +56,10 @@ class HouseAction(Action, frozen=True):
         terms, results = self.terms, []
         if terms.ruling:
             question = f"{game.regent_name(attempt.regent)} attempts: {terms.name}"
-            answer = game.ask(question, ("It takes effect", "Nothing comes of it"), province=self.where(game))
-            if answer.value:
-                return RuledFailure(f"Nothing comes of it. {answer.note}")
-            results.append(answer.note)
+            reward = ask_reward(game, question, self.where(game), "It takes effect", "Nothing comes of it")
+            results.append(reward.grant(game, attempt.regent, terms.name, self.where(game)))
+            if not reward.is_granted:
+                return results[0]
         if total(terms.gain):
             game.receive(attempt.regent, terms.gain, terms.name)
             results.append(f"Gains {game.money(terms.gain)}.")

@@ -52,6 +52,7 @@ class Due(IntEnum):
     SPELLS = auto()
     ARREARS = auto()
     DOMAIN = auto()
+    COURT = auto()
     TROOPS = auto()
     SERVANTS = auto()
     TRIBUTE = auto()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace as amend
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from demesne.engine.game import Game
 from demesne.engine.money import times, total
 from demesne.engine.quote import Quote
 from demesne.engine.slots import Slots
+from demesne.engine.turn import precedence
 from demesne.engine.view import UNSEEN_OBSTACLE, View, outside
 from demesne.model import Amounts, Order, Refusal
 
@@ -27,13 +29,16 @@ class Quoted(NamedTuple):
     quote: Quote
 
 
-def sequence(order: Order) -> tuple[int, bool, int]:
-    return order.round, bool(order.slots), order.position
+def sequence(game: Game, order: Order) -> tuple[int, int, int]:
+    return order.round, precedence(game, order), order.position
 
 
 def queued(game: Game, regent: int) -> list[Order]:
     """The regent's waiting orders, in the order in which they will be carried out."""
-    return sorted((o for o in game.world.orders.by("regent", regent) if o.status == "queued"), key=sequence)
+    return sorted(
+        (o for o in game.world.orders.by("regent", regent) if o.status == "queued"),
+        key=partial(sequence, game),
+    )
 
 
 def quote_queue(game: Game, regent: int) -> list[Quoted]:
@@ -67,7 +72,11 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
     placed = [slots.try_place(replace(draft, position=draft.position or position)) for draft in drafts]
     by_count_before = defaultdict(list)
     for index, (order, _) in enumerate(placed):
-        before = sum(sequence(other) < sequence(order) for other in waiting) if order.round else len(waiting)
+        before = (
+            sum(sequence(game, other) < sequence(game, order) for other in waiting)
+            if order.round
+            else len(waiting)
+        )
         by_count_before[before].append(index)
 
     due = game.world.memo(

@@ -124,6 +124,8 @@ class Ruleset(Rulebook):
     trace_route: Callable[[Game, Route], RouteState] = lambda game, route: RouteState(
         (route.start, route.end)
     )
+    traders: Callable[[Game, Route], Sequence[int]] = lambda game, route: (route.regent,)
+    """Those who have a part in a route."""
     magic_routes: tuple[str, ...] = ()
     """The kinds of route that carry no trade."""
     ideas: Callable[[Game, Regent], Iterable[Idea]] = _nothing

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from demesne.engine.action import Action
 from demesne.engine.consequences import end_lapsed, follow_up
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.execution import carry_out
@@ -50,7 +51,7 @@ class EachRegent:
 
 @dataclass(frozen=True)
 class ActionRound:
-    """Everyone's free actions, then everyone's other actions, each in order of initiative."""
+    """Everyone's orders by their `precedence`, and then by initiative."""
 
     number: int
     name: str
@@ -68,8 +69,13 @@ class ActionRound:
         rank = {regent: place for place, regent in enumerate(game.world.clock.initiative)}
         orders = [o for o in game.world.orders.by("status", "queued") if o.round <= self.number]
         return sorted(
-            orders, key=lambda o: (bool(o.slots), rank.get(o.regent, len(rank)), o.regent, o.position)
+            orders, key=lambda o: (precedence(game, o), rank.get(o.regent, len(rank)), o.regent, o.position)
         )
+
+
+def precedence(game: Game, order: Order) -> int:
+    """Within a round, free actions come first, then defences, then the rest."""
+    return 0 if not order.slots else 1 if game.actions.get(order.action, Action).defends else 2
 
 
 def phases_left(game: Game) -> tuple[Phase, ...]:

@@ -153,7 +153,7 @@ class _Public:
     def _private_effects(self, game: Game) -> list[ActiveEffect]:
         """Those that others than their own regent may know of, though not everyone does."""
         effects = game.world.effects
-        kinds = {k.kind: k for k in game.ruleset.effects if k.shared or k.answers("known_to")}
+        kinds = {k.kind: k for k in game.ruleset.effects if k.shared or _is_veiled(k)}
         return game.world.memo(
             "private effects",
             [effects],
@@ -202,6 +202,10 @@ def _public_names(ruleset: Ruleset, kind: type[Entity]) -> frozenset[str]:
     )
 
 
+def _is_veiled(kind: type[ActiveEffect]) -> bool:
+    return kind.answers("known_to") or kind.answers("as_seen")
+
+
 def _as_public(game: Game, row: Any) -> Entity | None:
     if row is None or getattr(row, "secret", False):
         return None
@@ -209,7 +213,7 @@ def _as_public(game: Game, row: Any) -> Entity | None:
         return _as_heard(row, None) if row.public else None
     if isinstance(row, Effect):
         kind = game.ruleset.effects_like(ActiveEffect)[row.kind]
-        return row if kind.public and not kind.answers("known_to") else None
+        return row if kind.public and not _is_veiled(kind) else None
     seen: Entity = outside(game, row) if type(row) in _USUALLY_PUBLIC else row
     return seen
 

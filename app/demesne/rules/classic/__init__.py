@@ -1,6 +1,7 @@
 """Birthright's second-edition domain game, as it is played by post."""
 
 from demesne.engine import EachRegent, Once, Ruleset
+from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.classic import actions, checks, slots, views
 from demesne.rules.classic.court import characters
@@ -23,6 +24,7 @@ from demesne.rules.common.magic.ley_lines import LEY
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, territory, troops, war_marches
+from demesne.rules.common.war.recovery import recover_units
 from demesne.rules.common.war.war_rounds import WarRound
 
 RULESET = Ruleset(
@@ -55,8 +57,10 @@ RULESET = Ruleset(
         Once("income", "Income", income.collect_income),
         EachRegent("trade", "Trade", trade.RULES.collect),
         EachRegent("gold_rush", "Gold Rush", realm_spells.collect_rush),
+        EachRegent("yields", "Other income", collect_yields),
         EachRegent("tribute", "Tribute", pay_tribute),
         EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
+        EachRegent("recovery", "Recovery", recover_units),
         EachRegent("loyalty", "Loyalty", loyalty.adjust_loyalty),
         EachRegent("embassies", "Embassies", hear_informants),
     ),
@@ -78,6 +82,7 @@ RULESET = Ruleset(
     holding_cap=level_cap,
     magic_routes=(LEY,),
     trace_route=trade.RULES.trace,
+    traders=trade.RULES.owners,
     regent_sheets=views.regent_sheets,
     province_sheets=views.province_sheets,
     breaches=cap_breaches,

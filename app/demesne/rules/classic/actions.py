@@ -2,6 +2,7 @@
 
 from demesne.engine import Action, ActiveEffect, Offer
 from demesne.engine.agreements import Fealty
+from demesne.engine.boons import Boon, BuildingBoon
 from demesne.engine.knowledge import Dossier
 from demesne.rules.classic import checks
 from demesne.rules.classic.court import characters, rites
@@ -14,9 +15,10 @@ from demesne.rules.classic.war import armies
 from demesne.rules.common import tally
 from demesne.rules.common.court import affairs, investiture, lieutenants, succession
 from demesne.rules.common.diplomacy import answers, offers, proposals
-from demesne.rules.common.diplomacy.clauses import Passage, TradePact, Treaty, Tribute
-from demesne.rules.common.land import domain_actions, fortify, random_events, roads, stances
+from demesne.rules.common.diplomacy.clauses import Passage, TradePact, Treaty, Tribute, WayHome
+from demesne.rules.common.land import domain_actions, fortify, giving_up, random_events, roads, stances
 from demesne.rules.common.land.buildings import Building, BuildingWorks, PalaceWorks
+from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import (
     castles,
@@ -36,11 +38,12 @@ from demesne.rules.common.war.enemies import War
 
 ACTIONS: tuple[type[Action], ...] = (
     *(holdings.CreateHolding, holdings.RuleHolding, holdings.ContestHolding, domain_actions.Relent),
-    *(stances.TakeSide, stances.WithdrawStance),
+    *(giving_up.DisbandHolding, stances.TakeSide, stances.WithdrawStance),
     *(provinces.RuleProvince, provinces.Agitate, domain_actions.SetTax, checks.AnswerEvent),
-    *(trade_routes.OpenTradeRoute, trade_routes.SuppressRoute),
+    *(trade_routes.OpenTradeRoute, trade_routes.SuppressRoute, trade_routes.DropRoute),
     *(fortify.Fortify, roads.BuildRoad, roads.BuildBridge, ships.BuildShip),
-    *(buildings.BuildPalace, buildings.BuildBuilding),
+    *(buildings.BuildPalace, buildings.BuildBuilding, *WORKS_ORDERS),
+    *(giving_up.RazeCastle, giving_up.RazeWalls, giving_up.RazeBuilding, giving_up.RazeRoad),
     *(armies.Muster, levies.RaiseLevy, levies.Unlevy, war_marches.March, castles.Garrison),
     *(armies.UpgradeUnits, armies.PayUnits, troops.Disband, armies.ResearchUnit),
     *(marching.GrantPassage, marching.RefusePassage),
@@ -72,7 +75,7 @@ ACTIONS: tuple[type[Action], ...] = (
     ),
     *(
         affairs.Grant,
-        characters.SetCourt,
+        affairs.SetCourt,
         affairs.MoveCapital,
         characters.RaiseBloodline,
         characters.Train,
@@ -85,7 +88,7 @@ EFFECTS: tuple[type[ActiveEffect], ...] = (
     *(tally.Tally, stances.Stance, offers.Consent, Offer, Fealty, random_events.Trouble),
     *(roads.RoadWorks, roads.BridgeWorks, fortify.Fortification, ships.Shipbuilding),
     *(BuildingWorks, PalaceWorks, Building, buildings.Palace),
-    *(Passage, troops.Levy, armies.Doctrine),
+    *(Boon, BuildingBoon, Passage, WayHome, troops.Levy, armies.Doctrine),
     *(War, declarations.WarMoves, territory.Occupation, territory.CapturedCastle),
     *(treaties.Alliance, Treaty, TradePact, Tribute),
     *(embassies.Embassy, patronage.Patronage),

@@ -76,6 +76,7 @@ UNIT_FIELDS = (
     NAME,
     Field("strength", Number("Strength (%)", 1, 100)),
     Field("unpaid", Flag("Unpaid")),
+    turn_mark("fought_in"),
     Field("garrison", Ref("In the castle of", "provinces", hidden=True), public=True, personal=True),
     Field("levy", Ref("Of the levy", "effects", hidden=True), personal=True),
 )

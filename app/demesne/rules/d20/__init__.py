@@ -1,6 +1,7 @@
 """Birthright's domain game restated with difficulty classes, and with a court that acts beside the regent."""
 
 from demesne.engine import EachRegent, Game, Once, Ruleset
+from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
@@ -15,6 +16,7 @@ from demesne.rules.common.magic.ley_lines import LEY
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
+from demesne.rules.common.war.recovery import recover_units
 from demesne.rules.common.war.war_rounds import WarRound
 from demesne.rules.d20 import lapses, slots, views
 from demesne.rules.d20.actions import ACTIONS, EFFECTS
@@ -77,8 +79,10 @@ RULESET = Ruleset(
         EachRegent("regency", "Regency", accounts.gain_regency),
         Once("income", "Income", accounts.collect_income),
         EachRegent("trade", "Trade", accounts.collect_trade),
+        EachRegent("yields", "Other income", collect_yields),
         EachRegent("tribute", "Tribute", pay_tribute),
         EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
+        EachRegent("recovery", "Recovery", recover_units),
         EachRegent("loyalty", "Loyalty", adjust_loyalty),
         EachRegent("reports", "Agents' reports", hear_informants),
     ),
@@ -100,6 +104,7 @@ RULESET = Ruleset(
     holding_cap=level_cap,
     magic_routes=(LEY,),
     trace_route=trade.RULES.trace,
+    traders=trade.RULES.owners,
     regent_sheets=views.regent_sheets,
     province_sheets=views.province_sheets,
     breaches=views.breaches,

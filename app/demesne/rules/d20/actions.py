@@ -2,14 +2,16 @@
 
 from demesne.engine import Action, ActiveEffect, Offer
 from demesne.engine.agreements import Fealty
+from demesne.engine.boons import Boon, BuildingBoon
 from demesne.engine.knowledge import Dossier
 from demesne.rules.common import tally
 from demesne.rules.common.court import affairs, investiture, lieutenants, succession
 from demesne.rules.common.diplomacy import answers, offers, proposals
-from demesne.rules.common.diplomacy.clauses import Passage, Tribute
+from demesne.rules.common.diplomacy.clauses import Passage, Tribute, WayHome
 from demesne.rules.common.intrigue.spying import Trail
-from demesne.rules.common.land import domain_actions, fortify, random_events, roads, stances
+from demesne.rules.common.land import domain_actions, fortify, giving_up, random_events, roads, stances
 from demesne.rules.common.land.buildings import Building, BuildingWorks
+from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import (
     castles,
@@ -40,11 +42,12 @@ ACTIONS: tuple[type[Action], ...] = (
     *(provinces.RelentOnProvince, provinces.RelocateCapital, loyalty.Agitate),
     *(grants.Donate, checks.AnswerEvent, decrees.SetTax, decrees.SeizeAssets, decrees.Arrest),
     *(decrees.DestroyRoute, decrees.StopConstruction, decrees.BanMustering, decrees.AllowMustering),
-    *(trade_routes.OpenTradeRoute, trade_routes.OpenSeaRoute, trade_routes.TradeChain),
+    *(trade_routes.OpenTradeRoute, trade_routes.OpenSeaRoute, trade_routes.TradeChain, giving_up.CloseRoute),
     *(services.TradeService, services.EndService, voyages.ExploratoryTrade),
     *(embargo.DeclareEmbargo, embargo.JoinEmbargo, embargo.LiftEmbargo),
     *(building.Fortify, building.BuildRoad, building.BuildBridge),
     *(fleets.BuildShip, edifices.BuildEdifice, building.ContinueBuilding, building.RazeCastle),
+    *(*WORKS_ORDERS, giving_up.RazeWalls, giving_up.RazeRoad),
     *(edifices.RazeEdifice, armies.Muster, armies.RaiseLevy, armies.Unlevy, armies.MoveTroops),
     *(castles.Garrison, training.ImproveUnit, training.StopTraining),
     *(grants.GrantUnits, armies.Disband, marching.GrantPassage, marching.RefusePassage),
@@ -75,7 +78,7 @@ EFFECTS: tuple[type[ActiveEffect], ...] = (
     *(embargo.Embargo, trade.ChainLink, services.Service),
     *(roads.RoadWorks, roads.BridgeWorks, edifices.PrestigeWorks, edifices.PrestigeHolding),
     *(BuildingWorks, Building, fortify.Fortification),
-    *(Passage, training.Training, spies.Spy),
+    *(Boon, BuildingBoon, Passage, WayHome, training.Training, spies.Spy),
     *(ambassadors.Ambassador, espionage.Vigilance, Trail),
     *(grants.Title, wealth.Store, random_events.Trouble),
     *(ships.Shipbuilding, fleets.Refit, troops.Levy),

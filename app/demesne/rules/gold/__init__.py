@@ -1,11 +1,13 @@
 """A variant of Birthright with monthly turns, percentile dice and gold as the only resource."""
 
 from demesne.engine import ActionRound, EachRegent, Once, Resource, Ruleset
+from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
 from demesne.rules.common.land.holdings import cap_breaches
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.war import troops
+from demesne.rules.common.war.recovery import recover_units
 from demesne.rules.gold import month, slots
 from demesne.rules.gold.actions import ACTIONS, EFFECTS
 from demesne.rules.gold.court import adventure
@@ -40,10 +42,12 @@ RULESET = Ruleset(
     phases=(
         EachRegent("events", "Events", month.open_month),
         Once("income", "Income", month.collect),
+        EachRegent("yields", "Other income", collect_yields),
         EachRegent("maintenance", "Maintenance", month.maintain),
         Once("initiative", "Initiative", initiative.roll_initiative),
         ActionRound(1, "Actions"),
         EachRegent("outcomes", "Outcomes", month.close_domain),
+        EachRegent("recovery", "Recovery", recover_units),
         Once("closing", "Month's end", month.close_month),
     ),
     actions=ACTIONS,
@@ -63,6 +67,7 @@ RULESET = Ruleset(
     is_ship=troops.is_ship,
     holding_cap=holdings.holding_cap,
     trace_route=trade.RULES.trace,
+    traders=trade.RULES.owners,
     regent_sheets=regent_sheets,
     breaches=cap_breaches,
     reveal=reveal,

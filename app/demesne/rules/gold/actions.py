@@ -2,14 +2,16 @@
 
 from demesne.engine import Action, ActiveEffect, Offer
 from demesne.engine.agreements import Fealty
+from demesne.engine.boons import Boon, BuildingBoon
 from demesne.engine.knowledge import Dossier
 from demesne.rules.common import tally
 from demesne.rules.common.court import affairs, lieutenants, succession
 from demesne.rules.common.diplomacy import answers, offers, proposals
-from demesne.rules.common.diplomacy.clauses import Alliance, Passage, TradePact, Treaty, Tribute
+from demesne.rules.common.diplomacy.clauses import Alliance, Passage, TradePact, Treaty, Tribute, WayHome
 from demesne.rules.common.intrigue.spying import Trail
-from demesne.rules.common.land import domain_actions, fortify, roads, stances
+from demesne.rules.common.land import domain_actions, fortify, giving_up, roads, stances
 from demesne.rules.common.land.buildings import Building, PalaceWorks
+from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import castles, marching, occupation, seizures, territory
 from demesne.rules.common.war.declarations import MakePeace
@@ -27,9 +29,10 @@ ACTIONS: tuple[type[Action], ...] = (
     *(domain_actions.Relent, holdings.DisbandHolding, stances.TakeSide, stances.WithdrawStance),
     *(provinces.Agitate, provinces.ContestProvince, domain_actions.SetTax),
     *(random_events.AnswerEvent, trade_routes.OpenTradeRoute, trade_routes.Reroute),
-    *(trade_routes.CloseRoute, decrees.TaxRoute, decrees.SuppressRoute, decrees.Repeal),
+    *(giving_up.CloseRoute, decrees.TaxRoute, decrees.SuppressRoute, decrees.Repeal),
     *(decrees.SeizeAssets, decrees.Decree, works.Fortify, works.BuildRoad, works.BuildBridge),
-    *(works.BuildPalace, works.Build, muster.Muster),
+    *(works.BuildPalace, works.Build, *WORKS_ORDERS),
+    *(giving_up.RazeCastle, giving_up.RazeWalls, giving_up.RazeBuilding, muster.Muster),
     *(wars.MoveTroops, castles.Garrison, muster.Disband, muster.ForbidMuster, muster.AllowMuster),
     *(marching.GrantPassage, marching.RefusePassage, wars.DeclareWar, wars.Attack, wars.CaptureCastle),
     *(castles.ReleaseCastle, wars.Occupy, occupation.ClearOccupation),
@@ -43,13 +46,19 @@ ACTIONS: tuple[type[Action], ...] = (
     *(grants.Grant, grants.Endow, grants.GrantTitle, grants.Expedition),
     *(realm_spells.CastSpell, spells.StopSpell, realm_spells.Research),
     *(moles.HireLieutenant, lieutenants.DismissLieutenant, lieutenants.MoveCharacter),
-    *(adventure.Adventure, succession.NameHeir, senate.AnswerChallenge, senate.FormSenate),
+    *(
+        adventure.Adventure,
+        succession.NameHeir,
+        succession.ClaimDomain,
+        senate.AnswerChallenge,
+        senate.FormSenate,
+    ),
     *(senate.DissolveSenate, affairs.CatchAll),
 )
 
 EFFECTS: tuple[type[ActiveEffect], ...] = (
     *(tally.Tally, stances.Stance, offers.Consent),
-    *(Offer, Fealty, Passage),
+    *(Offer, Fealty, Passage, WayHome, Boon, BuildingBoon),
     *(Alliance, TradePact, Treaty),
     *(Tribute, loans.Loan, random_events.Trouble),
     *(senate.BloodChallenge, senate.Senate, provinces.Claim),

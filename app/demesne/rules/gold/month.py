@@ -13,7 +13,7 @@ from demesne.rules.common.court.succession import is_dead, settle_succession
 from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy import income
 from demesne.rules.common.economy.income import SOURCES, Taking, collection_dice, tax_dice
-from demesne.rules.common.economy.upkeep import army_charge, domain_charges
+from demesne.rules.common.economy.upkeep import army_charge, domain_charges, keep_domain
 from demesne.rules.common.land.holdings import holdings_in
 from demesne.rules.common.land.loyalty import adjust_loyalty
 from demesne.rules.common.land.projects import instalments
@@ -94,7 +94,7 @@ def collect(game: Game) -> None:
 
 def maintain(game: Game, regent: Regent) -> None:
     units = game.world.units.by("regent", regent.id)
-    pay_charges(game, regent, Due.DOMAIN, Due.TROOPS)
+    keep_domain(game, regent, Due.DOMAIN, Due.TROOPS)
     settle_militia(game, regent.id, disbanded=[unit.id for unit in units])
     pay_charges(game, regent, Due.TRIBUTE, Due.DEBTS, Due.WORKS)
 

@@ -3,6 +3,8 @@
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
+from demesne.engine.accounts import collect_yields
+from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
 from demesne.model import Character, Order, Province, Refusal, Regent
 from demesne.rules.common import fields
@@ -53,6 +55,7 @@ RULESET = Ruleset(
         EachRegent(upkeep.UPKEEP_PHASE, "Upkeep", upkeep.keep_up),
         ActionRound(1, "Edicts"),
         EachRegent("income", "Income", income.collect_income),
+        EachRegent("yields", "Other income", collect_yields),
         EachRegent("events", "Events", random_events.play_events),
     ),
     actions=(
@@ -88,6 +91,7 @@ RULESET = Ruleset(
         unrest.Anarchy,
         Passage,
         Tally,
+        Boon,
     ),
     fields={
         Province: (

@@ -4,18 +4,22 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game, Number, Once, Pool, Ruleset
+from demesne.engine.accounts import collect_yields
 from demesne.engine.agreements import Fealty
+from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
 from demesne.rules.common import fields, initiative
 from demesne.rules.common.court import affairs
-from demesne.rules.common.diplomacy.clauses import Passage
+from demesne.rules.common.diplomacy.clauses import Passage, WayHome
 from demesne.rules.common.ideas import holding_ideas
-from demesne.rules.common.land import projects, roads, stances
+from demesne.rules.common.land import giving_up, projects, roads, stances
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
+from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
+from demesne.rules.common.war.recovery import RECOVERY, recover_units
 from demesne.rules.ruins import checks
 from demesne.rules.ruins.court import classes
 from demesne.rules.ruins.economy import accounts, regency
@@ -54,6 +58,7 @@ RULESET = Ruleset(
         spells.SPELLS,
         troops.UNITS,
         troops.SHIPS,
+        RECOVERY,
         marching.MARCHING,
         projects.BUILDING,
     ),
@@ -63,13 +68,16 @@ RULESET = Ruleset(
         Once("initiative", "Initiative", initiative.roll_initiative),
         *(ActionRound(month, f"Month {month}") for month in range(1, provinces.MONTHS + 1)),
         EachRegent("income", "Income", accounts.collect_income),
+        EachRegent("yields", "Other income", collect_yields),
         EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
+        EachRegent("recovery", "Recovery", recover_units),
         Once("growth", "Growth", welfare.grow_provinces),
     ),
     actions=(
         holdings.CreateHolding,
         holdings.RuleHolding,
         holdings.ContestHolding,
+        giving_up.DisbandHolding,
         stances.TakeSide,
         stances.WithdrawStance,
         provinces.RuleProvince,
@@ -80,6 +88,7 @@ RULESET = Ruleset(
         regency.ConvertRegency,
         roads.BuildRoad,
         roads.BuildBridge,
+        *WORKS_ORDERS,
         troops.Muster,
         marching.MoveTroops,
         troops.Disband,
@@ -94,6 +103,8 @@ RULESET = Ruleset(
         Tally,
         stances.Stance,
         Passage,
+        WayHome,
+        Boon,
         Fealty,
         roads.RoadWorks,
         roads.BridgeWorks,

@@ -184,10 +184,9 @@ def test_a_building_is_agreed_with_the_gm_and_paid_by_instalments(table, answer,
     assert (effects(table), table.ledger("Duke", "Shipyard")) == (built, -3 * len(built))
 
 
-def test_the_capital_moves_within_the_domain_and_the_court_changes_once_a_turn(table):
+def test_the_capital_moves_within_the_domain_and_the_court_is_paid_for(table):
     assert not table.quote("Duke", "Move capital to Birch").ok
     table.hold("Duke", "law", "Birch", 0)
     table.order("Duke", "Move capital to Birch", "Set court to 8")
-    assert "already" in table.refusal("Duke", "Set court to 0")
     table.play()
     assert (table.regent("Duke").capital, table.ledger("Duke", "Court")) == (2, -8)

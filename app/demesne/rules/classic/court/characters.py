@@ -199,16 +199,3 @@ class RaiseBloodline(Action, frozen=True):
         regent = game.world.regents[attempt.regent]
         add_to_tally(game, tally(game, "Bloodline gained", regent=regent.id))
         return f"It rises to {game.world.update(regent, bloodline=regent.bloodline + 1).bloodline}."
-
-
-class SetCourt(affairs.SetCourt, frozen=True):
-    """Once a turn, or a court could be held for its diplomacy and dismissed before it is paid for."""
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        if tally(game, "Changes of court", regent=order.regent).count:
-            raise Refusal("The court has been changed this turn already.")
-        return super().quote(game, order)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        add_to_tally(game, tally(game, "Changes of court", regent=attempt.regent))
-        return super().apply(game, attempt)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Charge, Due, Estimate, Game
-from demesne.engine.accounts import pay_charges
 from demesne.model import Regent
 from demesne.rules.classic.diplomacy.embassies import Embassy
 from demesne.rules.classic.economy import trade
@@ -15,7 +14,7 @@ from demesne.rules.common.court.succession import is_dead
 from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy.income import expected_income
 from demesne.rules.common.economy.regency import collect_regency, domain_power, regency_due
-from demesne.rules.common.economy.upkeep import army_charge, domain_charges
+from demesne.rules.common.economy.upkeep import army_charge, court_charge, domain_charges, keep_domain
 from demesne.rules.common.land.buildings import Palace
 from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.magic.ley_lines import collapse, ley_charge, ley_lines
@@ -26,7 +25,9 @@ def gain_regency(game: Game, regent: Regent) -> None:
 
 
 def maintain_domain(game: Game, regent: Regent) -> None:
-    pay_charges(game, regent, Due.ARREARS, Due.DOMAIN, Due.TROOPS, Due.SERVANTS, Due.WORKS, Due.HARM)
+    keep_domain(
+        game, regent, Due.ARREARS, Due.DOMAIN, Due.COURT, Due.TROOPS, Due.SERVANTS, Due.WORKS, Due.HARM
+    )
 
 
 def income(game: Game, regent: Regent) -> list[Estimate]:
@@ -42,9 +43,8 @@ def income(game: Game, regent: Regent) -> list[Estimate]:
 def charges(game: Game, regent: Regent) -> Iterator[Charge]:
     yield from arrears(game, regent)
     saved = sum(court_saving(game, palace.worth) for palace in Palace.all(game, regent=regent.id))
-    yield from domain_charges(
-        game, regent, len(Embassy.all(game, regent=regent.id)), max(regent.court - saved, 0)
-    )
+    yield from domain_charges(game, regent, len(Embassy.all(game, regent=regent.id)))
+    yield court_charge(game, regent, lambda level: max(level - saved, 0))
     yield army_charge(game, regent, units_to_pay(game, regent.id))
     yield from (ley_charge(game, line, collapse) for line in ley_lines(game, regent.id))
     yield from instalments(game, regent)

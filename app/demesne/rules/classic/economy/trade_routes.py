@@ -16,6 +16,7 @@ from demesne.rules.common.diplomacy.clauses import TradePact
 from demesne.rules.common.economy import trade_routes
 from demesne.rules.common.economy.trade import LAND, SEA, carried, routes_at, way_between
 from demesne.rules.common.economy.trade_routes import laws_on_the_way
+from demesne.rules.common.land.giving_up import CloseRoute
 from demesne.rules.common.land.holdings import find_holding, working_holding, working_level
 from demesne.rules.common.land.paths import describe_path
 from demesne.rules.common.land.roads import missing_road
@@ -194,3 +195,11 @@ class SuppressRoute(Action, frozen=True):
         route = self.target(game, attempt.regent)
         trade.RULES.close(game, route, f"{game.regent_name(attempt.regent)} has closed it", not route.secret)
         return "The route is destroyed."
+
+
+class DropRoute(CloseRoute, frozen=True):
+    """Here "Close route" is a ruler's decree."""
+
+    name = "Drop Route"
+    wordings = ("Drop|Discontinue|Abandon [my|the] [trade] route {route}", CloseRoute.wordings[1])
+    example = "Drop route 1"

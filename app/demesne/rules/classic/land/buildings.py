@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from demesne.engine import Attempt, Charge, Game, Number, Quote, amounts
+from demesne.engine.action import RuledFailure
+from demesne.engine.boons import ask_reward
 from demesne.model import Order
 from demesne.rules.common.land import buildings
 from demesne.rules.common.land.buildings import BuildingWorks, PalaceWorks, Title
@@ -73,13 +77,11 @@ class BuildBuilding(Construction, frozen=True, kw_only=True):
         require_text(self.title, "Say what is to be built.")
         return self.priced(game, order, "The GM must agree to the building and its price.")
 
-    def before_roll(self, game: Game, order: Order) -> str:
-        question = f"{game.regent_name(order.regent)} would build {self.title} for {self.price} GB."
-        answer = game.ask(question, ("Allowed", "Not at that price"), province=self.province)
-        if answer.note and not answer.value:
-            game.tell("ruling", f"{self.title}: {answer.note}", regent=order.regent, province=self.province)
-        return f"The GM does not allow it. {answer.note}" if answer.value else ""
-
-    def project(self, game: Game, attempt: Attempt) -> Project:
+    def apply(self, game: Game, attempt: Attempt) -> str:
         title, price = self.title.strip(), Decimal(self.price)
-        return BuildingWorks(regent=attempt.regent, province=self.province, title=title, price=price)
+        works = BuildingWorks(regent=attempt.regent, province=self.province, title=title, price=price)
+        question = f"{game.regent_name(attempt.regent)} would build {title} for {price} GB."
+        reward = ask_reward(game, question, self.province, "Allowed", "Not at that price", has_term=False)
+        if not reward.is_granted:
+            return RuledFailure(f"The GM does not allow it. {reward.words}")
+        return f"{reward.words} {replace(works, reward=replace(reward, words='')).begin(game)}"

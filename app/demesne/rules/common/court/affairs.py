@@ -3,8 +3,9 @@
 from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Attempt, Game, Money, Number, Quote, Text, total
-from demesne.engine.action import verdict
+from demesne.engine.boons import ask_reward
 from demesne.model import Amounts, Order, Province, Refusal
+from demesne.rules.common.economy.upkeep import set_court
 from demesne.rules.common.land.holdings import concerned, present_in
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_text
@@ -46,7 +47,7 @@ class Grant(Action, frozen=True):
 class SetCourt(Action, frozen=True):
     id = "set_court"
     name = "Set Court"
-    help = "Change the level of your court, which is paid for with the upkeep."
+    help = "Change the level of your court. The upkeep charges the highest level that it has had in the turn."
     wordings = ("Set|Change court [level] to [level] {level} [GB|gold]",)
     example = "Set court to 6"
     kind = "free"
@@ -56,7 +57,7 @@ class SetCourt(Action, frozen=True):
     level: Annotated[int, Number("Level", 0, 99)]
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.update(game.world.regents[attempt.regent], court=self.level)
+        set_court(game, game.world.regents[attempt.regent], self.level)
         return f"The court is at level {self.level}."
 
 
@@ -105,6 +106,7 @@ class CatchAll(Action, frozen=True):
         return Quote(total(game.terms(self).cost, self.cost), notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        options = ("It succeeds", "It fails")
-        answer = game.ask(f"{game.regent_name(attempt.regent)} attempts: {self.what}", options)
-        return verdict(options, answer)
+        text = f"{game.regent_name(attempt.regent)} attempts: {self.what}"
+        return ask_reward(game, text, None, "It succeeds", "It fails").grant(
+            game, attempt.regent, self.what, None
+        )

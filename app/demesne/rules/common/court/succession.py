@@ -5,8 +5,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from demesne.engine import Action, ActiveEffect, Attempt, Field, Flag, Game, Ref, Section
+from demesne.engine.action import verdict
 from demesne.engine.belongings import personal_traits, wind_up
+from demesne.engine.dice import Dice
 from demesne.engine.figures import FigureTable
+from demesne.engine.params import Args
+from demesne.engine.quote import Quote
 from demesne.model import Character, Entity, Order, Refusal, Regent
 from demesne.rules.common.court.lieutenants import AnyLieutenant, Whereabouts, lieutenant_of, lose_lieutenant
 from demesne.rules.common.court.transfers import transfer_domain, transfer_province
@@ -67,6 +71,31 @@ def require_alive(regent: Regent) -> None:
         raise Refusal(f"{regent.name} is dead.")
 
 
+def risk_death(
+    game: Game, who: Regent | Character, cause: str, percent: int, province: int | None = None
+) -> bool:
+    """The GM rules on whether they die of it, with a roll proposed. `cause` follows "dies"."""
+    roll = game.roll(Dice(1, 100), "death", who.name)
+    question = f"Does {who.name} die {cause}? On d100, {percent} or less is death; the roll is {roll}."
+    answer = game.ask(question, ("Survives", "Dies"), int(roll <= percent), province)
+    regent = who.regent if isinstance(who, Character) else who.id
+    fate = f"dies {cause}" if answer.value else f"escapes death {cause}"
+    game.tell(
+        "death" if answer.value else "escape",
+        f"{who.name} {fate}. {answer.note}".strip(),
+        regent=regent,
+        province=province,
+        public=bool(answer.value),
+        headline=True,
+        about=[who],
+    )
+    if answer.value and isinstance(who, Character):
+        lose_lieutenant(game, who)
+    elif answer.value:
+        game.set_traits(who, dead=True)
+    return bool(answer.value)
+
+
 def has_domain(game: Game, regent: int) -> bool:
     world = game.world
     return bool(
@@ -81,6 +110,8 @@ def settle_succession(game: Game, regent: Regent) -> None:
     if not is_dead(regent) or not has_domain(game, regent.id):
         if vacancy:
             vacancy.end(game)
+        if is_dead(regent):
+            wind_up(game, regent)
         return
     game.pay(regent.id, {"regency": game.funds(regent.id, "regency")}, "Died with the regent")
     named = next(iter(Heir.all(game, regent=regent.id)), Heir(regent=regent.id))
@@ -166,3 +197,38 @@ class NameHeir(Action, frozen=True):
             former.end(game)
         named = Heir(regent=attempt.regent, heir=self.heir, lieutenant=self.lieutenant).save(game)
         return f"{named.describe(game)}."
+
+
+def _vacant(game: Game, regent: int, args: Args) -> list[int]:
+    return [one.id for one in game.world.regents if is_dead(one) and has_domain(game, one.id)]
+
+
+class ClaimDomain(Action, frozen=True):
+    """For rules that have no rite of coronation."""
+
+    id = "claim_domain"
+    name = "Claim Domain"
+    help = "Take over the domain of a regent who died without an heir. The GM rules on the claim."
+    wordings = (
+        "Claim [the] domain|realm|throne of {predecessor}",
+        "Claim {predecessor}'s domain|realm|throne",
+    )
+    example = "Claim the domain of Duke"
+    icon = "crown"
+    on = "regent"
+    public = True
+
+    predecessor: Annotated[int, Ref("Late regent", "regents", among=_vacant)]
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        if self.predecessor not in _vacant(game, order.regent, {}) or Heir.all(game, regent=self.predecessor):
+            raise Refusal(f"The domain of {game.regent_name(self.predecessor)} is not vacant.")
+        return Quote(game.terms(self).cost, notes=("The GM rules on the claim.",))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        late, options = game.world.regents[self.predecessor], ("The claim is upheld", "The claim fails")
+        answer = game.ask(f"{game.regent_name(attempt.regent)} claims the domain of {late.name}.", options)
+        if not answer.value:
+            transfer_domain(game, late, attempt.regent)
+            wind_up(game, late)
+        return verdict(options, answer)

@@ -6,7 +6,8 @@ from typing import Annotated, ClassVar, Self
 
 from demesne.engine import Charge, Clause, Due, Estimate, Game, Money, Text, total
 from demesne.engine.accounts import pay_charges
-from demesne.model import Amounts, Regent
+from demesne.engine.action import Action
+from demesne.model import Amounts, Order, Regent
 from demesne.rules.common.war.enemies import enemies
 
 EachTurn = Annotated[Amounts, Money("Tribute each turn")]
@@ -23,6 +24,34 @@ class Passage(Clause, frozen=True, kw_only=True):
     @property
     def hosts(self) -> tuple[int, ...]:
         return (self.regent,)
+
+
+class WayHome(Passage, frozen=True, kw_only=True):
+    """Leave for troops that a peace or a broken agreement has left in another's land."""
+
+    kind = "way_home"
+    name = "Passage home"
+    reads = "{partner}'s troops may march home through {regent}'s land until the end of turn {until}"
+    called = ()
+
+    def forbids(self, game: Game, order: Order, action: Action) -> str:
+        if order.regent != self.partner or not (path := getattr(action, "path", ())) or action.on != "units":
+            return ""
+        inside = [self.regent in (p.ruler, p.occupier) for p in (game.world.provinces[id] for id in path)]
+        is_welcome = len(Passage.between(game, *self.parties)) > len(WayHome.between(game, *self.parties))
+        is_afloat = any(game.world.units[id].ship for id in action.named("units"))
+        if inside[0] or not any(inside) or is_welcome or is_afloat:
+            return ""
+        return f"{game.regent_name(self.regent)}'s land is open only to troops that are leaving it."
+
+
+def give_ways_home(game: Game, one: int, other: int) -> None:
+    """For the troops of either that stand in the other's land, until the end of the next turn."""
+    for host, guest in ((one, other), (other, one)):
+        troops = (unit for unit in game.world.units.by("regent", guest) if not (unit.ship or unit.aboard))
+        provinces = game.world.provinces
+        if any(host in (provinces[u.province].ruler, provinces[u.province].occupier) for u in troops):
+            WayHome(regent=host, partner=guest, until=game.turn + 1).save(game)
 
 
 class Alliance(Passage, frozen=True, kw_only=True):

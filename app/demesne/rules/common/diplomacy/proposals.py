@@ -7,7 +7,16 @@ from demesne.engine import Attempt, Choice, Clause, Game, Offer, Quote, Ref, Tex
 from demesne.engine.agreements import Agreement, Fealty, conclude
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.diplomacy.clauses import Alliance, EachTurn, TradePact, Treaty, Tribute
+from demesne.rules.common.diplomacy.clauses import (
+    Alliance,
+    EachTurn,
+    Passage,
+    TradePact,
+    Treaty,
+    Tribute,
+    WayHome,
+    give_ways_home,
+)
 from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.ending import Ending
 from demesne.rules.common.refusals import require_other, require_text
@@ -177,7 +186,11 @@ def _owed(game: Game, regent: int, partner: int) -> list[Clause]:
 
 def _breakable(game: Game) -> dict[str, tuple[str, ...]]:
     kinds = game.ruleset.effects_like(Clause).values()
-    return {k.kind: (k.name, *k.called) for k in kinds if k is not Offer and k.ended_by not in game.actions}
+    return {
+        k.kind: (k.name, *k.called)
+        for k in kinds
+        if k not in (Offer, WayHome) and k.ended_by not in game.actions
+    }
 
 
 def _partners(game: Game, regent: int, args: Args) -> list[int]:
@@ -204,6 +217,13 @@ class EndAgreement(Ending, frozen=True):
         if any(clause.binds(order.regent) for clause in self.ending(game, order.regent)):
             raise Refusal(f"Only {game.regent_name(self.partner)} can end it.")
         return super().quote(game, order)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        ending = self.ending(game, attempt.regent)
+        result = super().apply(game, attempt)
+        if any(isinstance(one, Passage | Fealty) and not isinstance(one, WayHome) for one in ending):
+            give_ways_home(game, attempt.regent, self.partner)
+        return result
 
     def is_public(self, game: Game, order: Order) -> bool:
         return any(clause.public for clause in self.ending(game, order.regent))

@@ -12,6 +12,7 @@ from demesne.engine.figures import Figures
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.land.holdings import holdings_in
+from demesne.rules.common.land.rebellion import rebels_against
 from demesne.rules.common.vocabulary import in_gold
 
 SOURCES = {"guild": "Guilds", "temple": "Temples"}
@@ -50,6 +51,8 @@ Takings = Callable[[Game, Province], Iterator[Taking]]
 
 
 def tax_dice(game: Game, province: Province) -> Dice | None:
+    if rebels_against(game, province, province.occupier or province.ruler):
+        return None
     rate = game.figures[TAX].get(province.tax)
     return banded(rate.by_level, province.level) if rate and not province.sea else None
 

@@ -7,6 +7,7 @@ from demesne.engine import Game, Named, Section, amounts
 from demesne.engine.money import ZERO, plain
 from demesne.model import Character, Regent
 from demesne.model.names import fold
+from demesne.rules.common.land.rebellion import rebels_against
 
 
 class CharacterClass(Named, frozen=True, kw_only=True):
@@ -38,7 +39,8 @@ def domain_power(game: Game, regent: Regent, trade: Decimal) -> dict[str, Decima
     for holding in game.world.holdings.by("regent", regent.id):
         if not holding.contested:
             levels[holding.type] = levels.get(holding.type, 0) + holding.level
-    provinces = sum(p.level for p in game.world.provinces.by("ruler", regent.id) if p.occupier is None)
+    ruled = game.world.provinces.by("ruler", regent.id)
+    provinces = sum(p.level for p in ruled if p.occupier is None and not rebels_against(game, p, regent.id))
     power = {"provinces": Decimal(provinces)}
     for source, level in levels.items():
         power[source.replace("_", " ")] = level * max((s.get(source, ZERO) for s in shares), default=ZERO)

@@ -1,9 +1,12 @@
 """What has been built in a province, and the works that lead to it."""
 
 from decimal import Decimal
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
+
+from msgspec.structs import replace
 
 from demesne.engine import ActiveEffect, Amount, Game, Text
+from demesne.engine.boons import Reward
 from demesne.rules.common.land.projects import Project
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
@@ -54,6 +57,7 @@ class BuildingWorks(Project, frozen=True, kw_only=True):
 
     title: Title = ""
     worth: Annotated[Decimal | None, Amount("Worth, if not its price")] = None
+    reward: Reward | None = None
 
     def building(self, game: Game) -> Building:
         kind: type[Building] = game.ruleset.effects_like(Building)[self.builds]
@@ -65,7 +69,16 @@ class BuildingWorks(Project, frozen=True, kw_only=True):
         return self.building(game).describe(game)
 
     def finish(self, game: Game) -> None:
-        self.building(game).save(game)
+        building = self.building(game).save(game)
+        if self.reward and (
+            said := self.reward.grant(game, self.regent, building.label(game), self.province, building.id)
+        ):
+            game.tell(
+                "ruling", f"{building.describe(game)}: {said}", regent=self.regent, province=self.province
+            )
+
+    def as_seen(self, game: Game, viewer: int | None) -> Self:
+        return self if viewer == self.regent else replace(self, reward=None)
 
 
 class PalaceWorks(BuildingWorks, frozen=True, kw_only=True):

@@ -18,7 +18,7 @@ from demesne.engine import (
     amounts,
 )
 from demesne.engine.params import Args
-from demesne.model import Order, Refusal
+from demesne.model import Entity, Order, Refusal
 from demesne.rules.common.land.holdings import find_holding, holding_of, ruled_by
 from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.vocabulary import ProvinceRef, own_types_here, spellings
@@ -53,6 +53,7 @@ class Fortification(Project, frozen=True, kw_only=True):
 
     type: Stronghold
     level: Annotated[int, Number("To level", 1, 99)]
+    adds: Annotated[int, Number("Levels that it adds", 1, 99)] = 99
 
     def subject(self, game: Game) -> str:
         what = "Castle" if self.type == CASTLE else f"Fortified {self.type}"
@@ -62,11 +63,24 @@ class Fortification(Project, frozen=True, kw_only=True):
         holding = find_holding(game, self.regent, self.province, self.type)
         return viewer == self.regent or not (holding and holding.secret)
 
+    def rests_on(self, game: Game) -> Entity | None:
+        if self.type == CASTLE:
+            return super().rests_on(game)
+        return find_holding(game, self.regent, self.province, self.type)
+
+    def lapse(self, game: Game) -> str:
+        return "" if self.rests_on(game) else "its holding is gone"
+
     def finish(self, game: Game) -> None:
         if self.type == CASTLE:
-            game.world.update(game.world.provinces[self.province], castle=self.level)
+            province = game.world.provinces[self.province]
+            game.world.update(province, castle=self._raised(province.castle))
         elif holding := find_holding(game, self.regent, self.province, self.type):
-            game.world.update(holding, fortified=min(self.level, holding.level))
+            game.world.update(holding, fortified=min(self._raised(holding.fortified), holding.level))
+
+    def _raised(self, standing: int) -> int:
+        """The work does not rebuild levels that have fallen meanwhile."""
+        return max(min(self.level, standing + self.adds), standing)
 
 
 class Fortify(StartWorks, frozen=True, kw_only=True):
@@ -121,6 +135,7 @@ class Fortify(StartWorks, frozen=True, kw_only=True):
             province=self.province,
             type=self.type,
             level=self.levels(game, attempt.regent)[-1],
+            adds=len(self.levels(game, attempt.regent)),
             price=later_gold(attempt.quote),
             crews=game.figures[SPEEDS][self.speed].dice,
         )

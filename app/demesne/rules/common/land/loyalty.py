@@ -5,10 +5,11 @@ from demesne.engine.records import fields_of
 from demesne.model import Province, Regent
 from demesne.rules.common.economy.income import TAX
 from demesne.rules.common.land.holdings import find_holding, working_level
+from demesne.rules.common.land.rebellion import REBELLIOUS
 from demesne.rules.common.tally import LEVIED, VICTORIES, tally
 from demesne.rules.common.war.territory import occupied_since
 
-REBELLIOUS, POOR, AVERAGE, GOOD, VERY_GOOD = range(5)
+POOR, AVERAGE, GOOD, VERY_GOOD = range(1, 5)
 LOYALTY = Choice.of(
     "Loyalty",
     {REBELLIOUS: "Rebellious", POOR: "Poor", AVERAGE: "Average", GOOD: "Good", VERY_GOOD: "Very good|High"},

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from demesne.engine import (
     ActiveEffect,
@@ -21,6 +23,7 @@ from demesne.engine import (
 from demesne.engine.action import Action, Attempt
 from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
+from demesne.engine.params import Flag
 from demesne.model import Regent
 from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
@@ -39,7 +42,7 @@ class Project(ActiveEffect, frozen=True, kw_only=True):
 
     icon = "hammer"
     public = True
-    with_province = "ends"
+    with_province = "passes"
 
     regent: RegentRef
     province: ProvinceRef
@@ -48,6 +51,7 @@ class Project(ActiveEffect, frozen=True, kw_only=True):
     crews: Annotated[int, Number("Dice a turn", 1, 9)] = 1
     worked_on: int = 0
     """The last turn in which an instalment was paid."""
+    is_halted: Annotated[bool, Flag("Stopped")] = False
 
     def subject(self, game: Game) -> str:
         return f"{self.name} in {game.province_name(self.province)}"
@@ -56,7 +60,10 @@ class Project(ActiveEffect, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def describe(self, game: Game) -> str:
-        return f"{self.subject(game)}: {self.progress(game)}"
+        return f"{self.subject(game)}: {self.progress(game)}{', stopped' * self.is_halted}"
+
+    def as_taken_over(self, game: Game) -> Self:
+        return replace(self, is_halted=True)
 
     def progress(self, game: Game) -> str:
         return f"{plain(self.paid)} of {in_gold(game, self.price)} paid"
@@ -87,7 +94,7 @@ class Project(ActiveEffect, frozen=True, kw_only=True):
             instalment = self.roll_pace(game)
         due = amounts(gold=min(Decimal(instalment), self.price - self.paid))
         paid = game.pay(self.regent, due, self.subject(game)).get("gold", Decimal())
-        project = self.save(game, paid=self.paid + paid, worked_on=game.turn)
+        project = self.save(game, paid=self.paid + paid, worked_on=game.turn, is_halted=False)
         if project.paid < project.price:
             return f"{project.progress(game)}."
         project.end(game)
@@ -106,7 +113,7 @@ def later_gold(quote: Quote) -> Decimal:
 def instalments(game: Game, regent: Regent, kind: type[Project] = Project) -> Iterator[Charge]:
     """For the works of that kind that go on by themselves, and have not been worked on this turn."""
     for project in kind.all(game, regent=regent.id):
-        if project.worked_on < game.turn:
+        if project.worked_on < game.turn and not project.is_halted:
             due = min(game.figures[BUILDING].pace.mean * project.crews, project.price - project.paid)
             price = {} if project.stoppage(game) else amounts(gold=due)
             yield Charge(project.subject(game), price, Due.WORKS, partial(project.go_on, game))

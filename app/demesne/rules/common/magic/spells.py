@@ -20,6 +20,7 @@ from demesne.engine import (
     amounts,
     total,
 )
+from demesne.engine.boons import ask_reward
 from demesne.engine.params import Args
 from demesne.model import Amounts, Character, Order, Refusal, Regent, Unit
 from demesne.model.names import counted, fold
@@ -209,8 +210,9 @@ class CastSpell(Action, frozen=True):
                 f"Unit {game.world.put(Unit(regent=regent, province=self.province, type=type)).id} appears."
             )
         if spell.ruling:
-            question = f"{game.regent_name(regent)} casts {spell.name}. {spell.text} Note what comes of it."
-            results.append(game.ask(question, ("It takes effect",), province=self.province).note)
+            question = f"{game.regent_name(regent)} casts {spell.name}. {spell.text} What comes of it?"
+            reward = ask_reward(game, question, self.province, "It takes effect")
+            results.append(reward.grant(game, regent, spell.name, self.province))
         return " ".join(results)
 
     def _strike(self, game: Game, regent: int, spell: Spell) -> int:
@@ -220,6 +222,7 @@ class CastSpell(Action, frozen=True):
             game.tell("unit_harmed", text, regent=unit.regent, province=unit.province, headline=True)
             if unit.strength > spell.damage:
                 game.world.update(unit, strength=unit.strength - spell.damage)
+                game.set_traits(unit, fought_in=game.turn)
             else:
                 lose_unit(game, unit)
         return len(struck)

@@ -173,7 +173,7 @@ class Battle:
             lose_unit(game, unit)
             return f"{_title(game, unit)} {cause} and is destroyed"
         game.world.update(unit, strength=left)
-        game.set_traits(unit, flag=None)
+        game.set_traits(unit, flag=None, fought_in=game.turn)
         return f"{_title(game, unit)} {cause} and is at {left}%"
 
     def _announce(self, game: Game, winner: Side, loser: Side, details: list[str], note: str) -> None:

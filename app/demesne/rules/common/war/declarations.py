@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 from demesne.engine import Action, ActiveEffect, Attempt, Clause, Game, Number, Pool, Quote, Ref, Spot
 from demesne.model import Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
+from demesne.rules.common.diplomacy.clauses import give_ways_home
 from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
@@ -203,6 +204,7 @@ class MakePeace(Joint, frozen=True):
         sides = {attempt.regent, self.partner}
         for war in (war for side in sides for war in War.all(game, regent=side) if war.enemy in sides):
             war.end(game)
+        give_ways_home(game, attempt.regent, self.partner)
         return f"{game.regent_name(attempt.regent)} and {game.regent_name(self.partner)} are at peace."
 
 

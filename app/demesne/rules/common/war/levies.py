@@ -4,6 +4,7 @@ from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.land.holdings import change_province_level, ruled_by, working_level
+from demesne.rules.common.land.rebellion import require_loyal
 from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.tally import LEVIED, add_to_tally, tally
 from demesne.rules.common.vocabulary import ProvinceRef
@@ -31,6 +32,7 @@ class RaiseLevy(InRuledLand, frozen=True):
             raise Refusal(
                 f"{province.name} {'is occupied' if province.occupier else 'has no people to spare'}."
             )
+        require_loyal(game, province, order.regent)
         if working_level(game, order.regent, self.province, "law") < law:
             raise Refusal(f"A levy needs a law holding of level {law} there.")
         if tally(game, MUSTERED, province=self.province).count:

@@ -13,7 +13,7 @@ from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
 from demesne.model import Order, Refusal, Unit
 from demesne.routes import StepCost
-from demesne.rules.common.diplomacy.clauses import Passage
+from demesne.rules.common.diplomacy.clauses import Passage, WayHome, give_ways_home
 from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.vocabulary import OtherRegent, OwnTroops, PathRef, ToRef, Waypoints
@@ -148,7 +148,7 @@ class GrantPassage(Action, frozen=True):
     guest: OtherRegent
 
     def require(self, game: Game, order: Order) -> None:
-        if order.regent in hosts(game, self.guest):
+        if order.regent in hosts(game, self.guest) and not WayHome.all(game, regent=order.regent):
             raise Refusal(f"{game.regent_name(self.guest)} may pass already.")
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -174,3 +174,8 @@ class RefusePassage(Ending, frozen=True):
         return [
             p for p in Passage.all(game, regent=regent) if (p.kind, p.partner) == (Passage.kind, self.guest)
         ]
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        result = super().apply(game, attempt)
+        give_ways_home(game, attempt.regent, self.guest)
+        return result

@@ -24,6 +24,7 @@ from demesne.engine.params import Args
 from demesne.model import Order, Refusal, Regent, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.land.holdings import land, present_in, working_level
+from demesne.rules.common.land.rebellion import require_loyal
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef, in_gold, spellings
 
@@ -176,15 +177,20 @@ class Muster(Action, frozen=True, kw_only=True):
     type: Annotated[str, Choice.rows("Type", UNITS, among=_musterable, spread=True)]
     province: ProvinceRef
 
+    def require_site(self, game: Game, regent: int) -> None:
+        """Refuse unless the regent could raise such troops there. Damaged ones recover in the same places."""
+        province, troops = present_in(game, regent, self.province), game.figures[UNITS][self.type]
+        if province.occupier not in (None, regent):
+            raise Refusal(f"{province.name} is occupied.")
+        require_loyal(game, province, regent)
+        if working_level(game, regent, self.province, "law") < troops.law:
+            raise Refusal(f"Mustering {troops.name.lower()} needs a law holding of level {troops.law} there.")
+
     def quote(self, game: Game, order: Order) -> Quote:
         province, troops = land(game, self.province), game.figures[UNITS][self.type]
         if "levy" in troops.tags:
             raise Refusal("Levies are called up, not mustered.")
-        present_in(game, order.regent, self.province)
-        if province.occupier not in (None, order.regent):
-            raise Refusal(f"{province.name} is occupied.")
-        if working_level(game, order.regent, self.province, "law") < troops.law:
-            raise Refusal(f"Mustering {troops.name.lower()} needs a law holding of level {troops.law} there.")
+        self.require_site(game, order.regent)
         left = max(province.level - tally(game, MUSTERED, province=self.province).count, 0)
         if self.count > left:
             raise Refusal(f"{province.name} can raise {units_left(left)} this turn.")

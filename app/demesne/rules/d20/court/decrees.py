@@ -27,6 +27,7 @@ from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import ruled_by
 from demesne.rules.common.land.projects import Project
 from demesne.rules.common.land.random_events import EVENTS, start_trouble
+from demesne.rules.common.land.works_orders import works_in
 from demesne.rules.common.local import InRuledLand
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
@@ -35,7 +36,6 @@ from demesne.rules.common.war.troops import Muster
 from demesne.rules.d20.checks import Arrests
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.trade import passes, routes_through
-from demesne.rules.d20.land.building import works_in
 from demesne.rules.d20.land.loyalty import move_loyalty
 from demesne.rules.d20.slots import COURT_FIGURES
 

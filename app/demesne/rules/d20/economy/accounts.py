@@ -6,14 +6,14 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from demesne.engine import Charge, Due, Estimate, Game, amounts
-from demesne.engine.accounts import pay_charges
 from demesne.model import Province, Regent
 from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy import income
 from demesne.rules.common.economy.regency import collect_regency, domain_power, regency_due
-from demesne.rules.common.economy.upkeep import army_charge, domain_charges
+from demesne.rules.common.economy.upkeep import army_charge, court_charge, domain_charges, keep_domain
 from demesne.rules.common.land.fortify import Fortification
 from demesne.rules.common.land.projects import instalments
+from demesne.rules.common.land.rebellion import rebels_against
 from demesne.rules.common.magic.ley_lines import ley_charge
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.embargo import embargoers, lowered_tax
@@ -55,7 +55,11 @@ def collect_trade(game: Game, regent: Regent) -> None:
 def power_of(game: Game, regent: Regent) -> dict[str, Decimal]:
     """Each working trade route counts as one level, whatever it earns."""
     power = domain_power(game, regent, Decimal(trade.working_routes(game, regent)))
-    ruled = [p for p in game.world.provinces.by("ruler", regent.id) if p.occupier is None]
+    ruled = [
+        p
+        for p in game.world.provinces.by("ruler", regent.id)
+        if p.occupier is None and not rebels_against(game, p, regent.id)
+    ]
     power["contested provinces"] = -Decimal(sum(p.level for p in ruled if contesters(game, p)))
     power["prestige holdings"] = Decimal(prestige(game, regent))
     return {source: amount for source, amount in power.items() if amount}
@@ -66,7 +70,7 @@ def gain_regency(game: Game, regent: Regent) -> None:
 
 
 def maintain_domain(game: Game, regent: Regent) -> None:
-    pay_charges(game, regent, Due.DOMAIN, Due.TROOPS, Due.SERVANTS, Due.WORKS, Due.HARM)
+    keep_domain(game, regent, Due.DOMAIN, Due.COURT, Due.TROOPS, Due.SERVANTS, Due.WORKS, Due.HARM)
     trade.suffer_ruin(game, regent)
 
 
@@ -82,6 +86,7 @@ def expected_income(game: Game, regent: Regent) -> list[Estimate]:
 
 def charges(game: Game, regent: Regent) -> Iterator[Charge]:
     yield from domain_charges(game, regent)
+    yield court_charge(game, regent)
     yield army_charge(game, regent, game.world.units.by("regent", regent.id))
     yield from (ley_charge(game, line, ley.fade) for line in ley.main_lines(game, regent.id))
     yield from instalments(game, regent, Fortification)

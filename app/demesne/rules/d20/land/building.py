@@ -25,12 +25,11 @@ from demesne.model import Order, Province, Refusal
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.dice import D20
-from demesne.rules.common.land import fortify, roads
-from demesne.rules.common.land.buildings import BuildingWorks
-from demesne.rules.common.land.holdings import holdings_in, ruled_by
+from demesne.rules.common.land import fortify, giving_up, roads
+from demesne.rules.common.land.holdings import holdings_in
 from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.land.stances import interventions
-from demesne.rules.common.local import Local
+from demesne.rules.common.land.works_orders import is_of_kind, kinds_of_work, own_kinds_of_work, works_in
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.d20.checks import dc, skill
 from demesne.rules.d20.slots import RealmAction
@@ -129,22 +128,12 @@ class BuildBridge(Build, roads.BuildBridge, frozen=True):
         return self.with_check(game, order, super().quote(game, order))
 
 
-def works_in(game: Game, province: int, regent: int | None = None) -> list[Project]:
-    """The works under way there, with the roads that only pass through."""
-    here = Project.all(game, regent=regent, province=province)
-    passing = [road for road in roads.RoadWorks.all(game, regent=regent) if province in road.path[1:]]
-    return [*here, *passing]
-
-
-def _kinds_of_work(game: Game) -> dict[str, Sequence[str]]:
-    effects = [effect for effect in game.ruleset.effects if issubclass(effect, Project)]
-    names = {effect.kind: (effect.name,) for effect in effects if effect is not fortify.Fortification}
-    return names | {BuildingWorks.kind: ("Building",)}
+def _by_actions(game: Game) -> dict[str, Sequence[str]]:
+    return {kind: names for kind, names in kinds_of_work(game).items() if kind != fortify.Fortification.kind}
 
 
 def _own_works(game: Game, regent: int, args: Args) -> list[str]:
-    kinds = [work.kind for work in works_in(game, args.get("province", 0), regent)]
-    return [kind for kind in _kinds_of_work(game) if kind in kinds]
+    return [kind for kind in own_kinds_of_work(game, regent, args) if kind in _by_actions(game)]
 
 
 class ContinueBuilding(Build, frozen=True):
@@ -158,14 +147,12 @@ class ContinueBuilding(Build, frozen=True):
     icon = "hammer"
 
     province: ProvinceRef
-    work: Annotated[str, Choice("Work", _kinds_of_work, among=_own_works, spread=True)]
+    work: Annotated[str, Choice("Work", _by_actions, among=_own_works, spread=True)]
     supervised: Supervised = False
 
     def begun(self, game: Game, regent: int) -> Project:
         for project in works_in(game, self.province, regent):
-            if project.kind == self.work or (
-                self.work == BuildingWorks.kind and isinstance(project, BuildingWorks)
-            ):
+            if is_of_kind(game, project, self.work):
                 return project
         raise Refusal(f"{game.regent_name(regent)} has no such work in {game.province_name(self.province)}.")
 
@@ -191,27 +178,5 @@ class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
         return replace(quote, check=dc(game.terms(self).target, modifiers))
 
 
-class RazeCastle(Local, frozen=True):
-    id = "disband_castle"
-    name = "Disband Castle"
-    help = "Pull down a castle of yours, and stop paying for it."
-    wordings = ("Disband|Raze [the] castle in|at {province}",)
-    example = "Disband castle in Alder"
+class RazeCastle(giving_up.RazeCastle, frozen=True):
     kind = "court"
-    group = "Works"
-    icon = "wall"
-    public = True
-
-    province: ProvinceRef
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return bool(province.castle) and province.ruler == regent
-
-    def require(self, game: Game, order: Order) -> None:
-        if not (province := ruled_by(game, order.regent, self.province)).castle:
-            raise Refusal(f"{province.name} has no castle.")
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.update(game.world.provinces[self.province], castle=0)
-        return "It is pulled down."

@@ -1,14 +1,11 @@
 """Buildings and prestige holdings, whose price is agreed with the GM."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import ActiveEffect, Amount, Attempt, Choice, Flag, Game, Quote, Text, amounts
-from demesne.engine.params import Args
+from demesne.engine import Amount, Attempt, Flag, Game, Quote, Text, amounts
 from demesne.model import Order, Regent
-from demesne.model.names import fold
-from demesne.rules.common.ending import Ending
+from demesne.rules.common.land import giving_up
 from demesne.rules.common.land.buildings import Building, BuildingWorks
 from demesne.rules.common.land.holdings import land, present_in
 from demesne.rules.common.land.projects import Project, later_gold
@@ -67,30 +64,9 @@ class BuildEdifice(Build, InOwnDomain, frozen=True):
         )
 
 
-def _own_titles(game: Game, regent: int, args: Args) -> list[str]:
-    return [edifice.title for edifice in Building.all(game, regent=regent, province=args.get("province"))]
-
-
-class RazeEdifice(Ending, frozen=True):
-    id = "disband_building"
-    name = "Disband Building"
+class RazeEdifice(giving_up.RazeBuilding, frozen=True):
     help = "Pull down a building or prestige holding of yours."
-    wordings = ("Disband|Raze building {title} in|at {province}",)
-    example = "Disband building library in Alder"
     kind = "court"
-    group = "Works"
-    icon = "bank-remove"
-    nothing_to_end = "{regent} has no building called {title} there."
-
-    province: ProvinceRef
-    title: Annotated[str, Choice.of("Building", {}, open=True, among=_own_titles, spread=True)]
-
-    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
-        return [
-            one
-            for one in Building.all(game, regent=regent, province=self.province)
-            if fold(one.title) == fold(self.title)
-        ][:1]
 
 
 def prestige(game: Game, regent: Regent) -> int:

@@ -1,13 +1,13 @@
 """Creating, ruling, contesting and disbanding holdings."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from demesne.engine import Action, Attempt, Flag, Game, Quote, Text, amounts, total
+from demesne.engine import Attempt, Flag, Game, Quote, Text, amounts, total
 from demesne.model import Holding, Order, Refusal
-from demesne.rules.common.land import domain_actions
-from demesne.rules.common.land.holdings import destroy_holding, holding_of, rival_holding, working_holding
+from demesne.rules.common.land import domain_actions, giving_up
+from demesne.rules.common.land.holdings import rival_holding, working_holding
 from demesne.rules.common.land.stances import holding_sways, interventions, with_ruler
-from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
 from demesne.rules.d20.checks import dc, helping, hindering
 from demesne.rules.d20.slots import RealmAction
 
@@ -74,23 +74,9 @@ class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):
         return Quote(game.terms(self).cost, dc(game.terms(self).target, modifiers))
 
 
-class DisbandHolding(Action, frozen=True):
-    id = "disband_holding"
-    name = "Disband Holding"
+class DisbandHolding(giving_up.DisbandHolding, frozen=True):
     help = "Wind up a holding of yours. Those who live by it make that hard."
-    wordings = ("Disband [my] {type} [holding] in|at {province}",)
-    example = "Disband guild in Alder"
     kind = "court"
-    group = "Holdings"
-    icon = "flag-remove"
-
-    province: ProvinceRef
-    type: OwnHoldingType
 
     def quote(self, game: Game, order: Order) -> Quote:
-        holding_of(game, order.regent, self.province, self.type)
-        return Quote(game.terms(self).cost, dc(game.terms(self).target))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        destroy_holding(game, holding_of(game, attempt.regent, self.province, self.type))
-        return "Disbanded."
+        return replace(super().quote(game, order), check=dc(game.terms(self).target))

@@ -63,9 +63,6 @@ class Muster(troops.Muster, frozen=True, kw_only=True):
     name = "Muster Armies"
     kind = "court"
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        return super().quote(game, order)
-
 
 class RaiseLevy(levies.RaiseLevy, frozen=True):
     kind = "court"

@@ -220,25 +220,3 @@ class Reroute(Action, frozen=True):
                     yield {"route": route.id, "avoid": [spot.province]}
                 elif spot.province in (route.start, route.end) and RULES.problem(game, route):
                     yield {"route": route.id}
-
-
-class CloseRoute(Action, frozen=True):
-    id = "close_route"
-    name = "Close Trade Route"
-    help = "Discontinue a trade route in which you have a part, freeing a level of each guild."
-    wordings = ("Close|Discontinue [trade] route {route}",)
-    example = "Close route 1"
-    kind = "free"
-    group = "Trade"
-    icon = "close-octagon-outline"
-    on = "regent"
-    public = True
-
-    route: OwnRoute
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        return Quote(game.terms(self).cost, path=own_route(game, order.regent, self.route)[1].path)
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        game.world.remove(game.world.routes[self.route])
-        return "Closed."

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from demesne.engine import Action, Attempt, FigureTable, Game, Modifier, Quote, Section, amounts, total
+from demesne.engine import Attempt, FigureTable, Game, Modifier, Quote, Section, amounts, total
 from demesne.model import Holding, Order, Province, Refusal
-from demesne.rules.common.land import domain_actions
+from demesne.rules.common.land import domain_actions, giving_up
 from demesne.rules.common.land.holdings import (
     concerned,
     end_contest,
@@ -18,7 +18,6 @@ from demesne.rules.common.land.holdings import (
     rival_holding,
     working_level,
 )
-from demesne.rules.common.vocabulary import OwnHoldingType, ProvinceRef
 from demesne.rules.common.war.territory import troops_in
 from demesne.rules.gold.checks import STEP, knows_levels, percent, sway
 from demesne.rules.gold.war.militia import Militia
@@ -144,25 +143,7 @@ class ContestHolding(domain_actions.ContestHolding, frozen=True):
         return "The holding is contested and earns nothing."
 
 
-class DisbandHolding(Action, frozen=True):
-    id = "disband_holding"
-    name = "Disband Holding"
-    help = "Give up a holding, with its income and its share of the upkeep."
-    wordings = ("Disband [my] {type} [holding] in|at [province] {province}",)
-    example = "Disband guild holding in Alder"
-    kind = "free"
-    group = "Holdings"
-    icon = "flag-remove"
-
-    province: ProvinceRef
-    type: OwnHoldingType
-
-    def require(self, game: Game, order: Order) -> None:
-        holding_of(game, order.regent, self.province, self.type)
-
+class DisbandHolding(giving_up.DisbandHolding, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         remove_holding(game, holding_of(game, attempt.regent, self.province, self.type))
         return "Disbanded."
-
-    def is_public(self, game: Game, order: Order) -> bool:
-        return not holding_of(game, order.regent, self.province, self.type).secret

@@ -15,6 +15,7 @@ from demesne.rules.common.land.holdings import (
     working_holding,
     working_holdings,
 )
+from demesne.rules.common.land.rebellion import require_loyal
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.tally import add_to_tally, tally
@@ -75,14 +76,19 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
             return best
         raise Refusal("Militia are drawn from a working holding in the province.")
 
-    def quote(self, game: Game, order: Order) -> Quote:
-        province, row, regent = land(game, self.province), game.figures[UNITS][self.type], order.regent
+    def require_site(self, game: Game, regent: int) -> None:
+        province, row = land(game, self.province), game.figures[UNITS][self.type]
+        require_loyal(game, province, regent)
         if province.ruler:
             present_in(game, regent, self.province)
         if province.occupier not in (None, regent):
             raise Refusal(f"{province.name} is occupied.")
         if _best_level(game, regent, self.province) < row.law:
             raise Refusal(f"Mustering {row.name.lower()} needs a holding of level {row.law} there.")
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        province, row, regent = land(game, self.province), game.figures[UNITS][self.type], order.regent
+        self.require_site(game, regent)
         notes = [f"Upkeep is {in_gold(game, row.upkeep * self.count)} a turn."]
         left = self.room(game, regent)
         if home := self.home(game, regent):
