@@ -125,7 +125,9 @@ class Player:
                         "chance": f"{round(100 * one.quote.chance, 2):g}%",
                         "round": one.order.round,
                     }[name]
-                    assert str(quoted).replace("gold", "GB") == value.replace("gold", "GB"), f"{text}: {name} {quoted}, not {value}"
+                    assert str(quoted).replace("gold", "GB") == value.replace("gold", "GB"), (
+                        f"{text}: {name} {quoted}, not {value}"
+                    )
 
     def advance(self, name):
         turns = re.fullmatch(r"Now|After( a round| (\d+) turns)?", name)

@@ -1,11 +1,13 @@
 """Queueing a text of written orders."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from msgspec.structs import replace as revised
 
 from demesne.engine import Game, Quote
+from demesne.engine.action import Action
 from demesne.engine.planning import enqueue, known_quote, queued, quote_queue
 from demesne.formats.mail.messages import Mail
 from demesne.formats.orders import read_orders
@@ -37,11 +39,10 @@ def queue_read(
     for regent in {line.draft.regent for line in lines if line.draft and replacing}:
         for order in queued(game, regent):
             game.world.remove(order)
+    entered = _queue_by_regent(game, lines, as_known)
     reviewed = [
-        _queue(game, line, line.draft, as_known)
-        if line.draft
-        else Reviewed(line, None, Quote(refusals=() if line.passed else (line.problem,)))
-        for line in lines
+        entered.get(index) or Reviewed(line, None, Quote(refusals=() if line.passed else (line.problem,)))
+        for index, line in enumerate(lines)
     ]
     regents = {line.order.regent for line in reviewed if line.order and line.quote.ok}
     final = {order.id: quote for regent in regents for order, quote in quote_queue(game, regent) if quote.ok}
@@ -80,9 +81,34 @@ def _without_repeats(game: Game, lines: Sequence[WrittenOrder], replacing: bool)
     return checked
 
 
-def _queue(game: Game, line: WrittenOrder, draft: Order, as_known: bool) -> Reviewed:
-    order, quote = enqueue(game, revised(draft, mail=line.mail.fingerprint) if line.mail else draft)
-    return Reviewed(line, order, known_quote(game, draft) if as_known and not quote.ok else quote)
+def _queue_by_regent(game: Game, lines: Sequence[WrittenOrder], as_known: bool) -> dict[int, Reviewed]:
+    """By line. Each regent's are judged after everyone else's announcements, wherever those stand."""
+    drafts: defaultdict[int, dict[int, Order]] = defaultdict(dict)
+    for index, line in enumerate(lines):
+        if draft := line.draft:
+            drafts[draft.regent][index] = revised(draft, mail=line.mail.fingerprint) if line.mail else draft
+    regents, entered = sorted(drafts), {}
+    ahead = {regent: _announce(game, [*drafts[regent].values()]) for regent in regents[1:]}
+    for regent in regents:
+        for order in ahead.get(regent, ()):
+            game.world.remove(order)
+        for index, draft in drafts[regent].items():
+            order, quote = enqueue(game, draft)
+            known = known_quote(game, draft) if as_known and not quote.ok else quote
+            entered[index] = Reviewed(lines[index], order, known)
+    return entered
+
+
+def _announce(game: Game, drafts: list[Order]) -> list[Order]:
+    """Queue for the moment only the announcements among one regent's drafts, as the rest would leave them."""
+
+    def announces(order: Order) -> bool:
+        return game.actions.get(order.action, Action).announces
+
+    count = max((index + 1 for index, draft in enumerate(drafts) if announces(draft)), default=0)
+    with game.world.trial():
+        quoted = [enqueue(game, draft) for draft in drafts[:count]]
+    return [game.world.put(revised(order, id=0)) for order, quote in quoted if quote.ok and announces(order)]
 
 
 def players(game: Game) -> list[Regent]:

@@ -1,7 +1,7 @@
 """The queue: quoting an order in the light of those before it, and adding, moving and removing orders."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace as amend
 from functools import partial
@@ -77,7 +77,7 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
             if order.round
             else len(waiting)
         )
-        by_count_before[before].append(index)
+        by_count_before[before, order.round].append(index)
 
     due = game.world.memo(
         ("due", *(order.id for order in waiting)),
@@ -85,7 +85,7 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
         lambda: [quote.committed for quote in _quote_in_turn(game, waiting, hopeful=False)],
     )
     results: dict[int, Quoted] = {}
-    for count, indexes in by_count_before.items():
+    for (count, _), indexes in by_count_before.items():
         orders = [placed[index][0] for index in indexes]
         quoted = _quote_after(game, waiting[:count], orders, reserved=total(*due[count:]))
         for index, (order, quote) in zip(indexes, quoted, strict=True):
@@ -137,9 +137,11 @@ def _as_meant(game: Game, draft: Order) -> Order:
 
 def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved: Amounts) -> list[Quoted]:
     def attempt(orders: list[Order], hopeful: bool) -> list[Quoted]:
-        with _rehearsal(game, drafts[0].regent):
+        with _rehearsal(game, drafts[0].regent) as reach:
             for order in earlier:
+                reach(order.round)
                 _rehearse(game, order, hopeful)
+            reach(drafts[0].round)
             available = total(game.world.regents[drafts[0].regent].treasury, times(reserved, -1))
             orders = [settled(game, order) for order in orders]
             return [Quoted(order, _funded(game, quote_order(game, order), available)) for order in orders]
@@ -156,20 +158,33 @@ def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved
 def _quote_in_turn(game: Game, orders: list[Order], hopeful: bool) -> list[Quote]:
     if not orders:
         return []
-    with _rehearsal(game, orders[0].regent):
-        return [_rehearse(game, order, hopeful) for order in orders]
+    quotes = []
+    with _rehearsal(game, orders[0].regent) as reach:
+        for order in orders:
+            reach(order.round)
+            quotes.append(_rehearse(game, order, hopeful))
+    return quotes
 
 
 @contextmanager
-def _rehearsal(game: Game, regent: int) -> Iterator[None]:
-    """A trial in which the other regents have made their announcements."""
+def _rehearsal(game: Game, regent: int) -> Iterator[Callable[[int], None]]:
+    """A trial, and a function by which the other regents make their announcements up to a round (0: all)."""
+    waiting = [
+        order
+        for action in game.actions.values()
+        for order in (game.world.orders.by("action", action.id) if action.announces else ())
+        if order.regent != regent and order.status == "queued"
+    ]
+    waiting.sort(key=lambda order: (order.round, precedence(game, order), order.regent, order.position))
+
+    def reach(round: int) -> None:
+        while waiting and waiting[0].round <= (round or waiting[0].round):
+            _rehearse(game, waiting.pop(0), hopeful=False, sets_aside=False)
+
     with game.rehearsal():
-        game.ruleset.foresee(game, regent)
-        for action in game.actions.values():
-            for order in game.world.orders.by("action", action.id) if action.announces else ():
-                if order.regent != regent and order.status == "queued":
-                    _rehearse(game, order, hopeful=False, sets_aside=False)
-        yield
+        for spender in sorted({regent, *(order.regent for order in waiting if order.bid or order.slots)}):
+            game.ruleset.foresee(game, spender)
+        yield reach
 
 
 def _rehearse(game: Game, order: Order, hopeful: bool, sets_aside: bool = True) -> Quote:

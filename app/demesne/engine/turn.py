@@ -74,8 +74,11 @@ class ActionRound:
 
 
 def precedence(game: Game, order: Order) -> int:
-    """Within a round, free actions come first, then defences, then the rest."""
-    return 0 if not order.slots else 1 if game.actions.get(order.action, Action).defends else 2
+    """Within a round: consents and other free announcements, other free actions, defences, the rest."""
+    action = game.actions.get(order.action, Action)
+    if not order.slots:
+        return 0 if action.announces else 1
+    return 2 if action.defends else 3
 
 
 def phases_left(game: Game) -> tuple[Phase, ...]:
