@@ -5,18 +5,17 @@ from demesne.engine.agreements import Fealty
 from demesne.engine.boons import Boon, BuildingBoon
 from demesne.engine.knowledge import Dossier
 from demesne.rules.common import tally
-from demesne.rules.common.court import affairs, investiture, lieutenants, succession
+from demesne.rules.common.court import affairs, lieutenants, succession
 from demesne.rules.common.diplomacy import answers, offers, proposals
 from demesne.rules.common.diplomacy.clauses import Passage, Tribute, WayHome
 from demesne.rules.common.intrigue.spying import Trail
-from demesne.rules.common.land import domain_actions, fortify, giving_up, random_events, roads, stances
+from demesne.rules.common.land import domain_actions, fortify, random_events, roads, stances
 from demesne.rules.common.land.buildings import Building, BuildingWorks
 from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import (
     castles,
     declarations,
-    embarking,
     fighting,
     marching,
     occupation,
@@ -29,7 +28,8 @@ from demesne.rules.common.war.enemies import War
 from demesne.rules.d20 import checks, waiting
 from demesne.rules.d20.court import characters, decrees, grants, rites
 from demesne.rules.d20.diplomacy import ambassadors
-from demesne.rules.d20.economy import embargo, services, trade, trade_routes, voyages, wealth
+from demesne.rules.d20.economy import chains, embargo, services, trade, trade_routes, voyages, wealth
+from demesne.rules.d20.economy.plunder import Plunder
 from demesne.rules.d20.intrigue import espionage, spies
 from demesne.rules.d20.land import building, edifices, holdings, loyalty, provinces
 from demesne.rules.d20.magic import ley, realm_spells
@@ -42,24 +42,24 @@ ACTIONS: tuple[type[Action], ...] = (
     *(provinces.RelentOnProvince, provinces.RelocateCapital, loyalty.Agitate),
     *(grants.Donate, checks.AnswerEvent, decrees.SetTax, decrees.SeizeAssets, decrees.Arrest),
     *(decrees.DestroyRoute, decrees.StopConstruction, decrees.BanMustering, decrees.AllowMustering),
-    *(trade_routes.OpenTradeRoute, trade_routes.OpenSeaRoute, trade_routes.TradeChain, giving_up.CloseRoute),
+    *(trade_routes.OpenTradeRoute, trade_routes.OpenSeaRoute, chains.TradeChain, chains.CloseRoute),
     *(services.TradeService, services.EndService, voyages.ExploratoryTrade),
     *(embargo.DeclareEmbargo, embargo.JoinEmbargo, embargo.LiftEmbargo),
     *(building.Fortify, building.BuildRoad, building.BuildBridge),
     *(fleets.BuildShip, edifices.BuildEdifice, building.ContinueBuilding, building.RazeCastle),
-    *(*WORKS_ORDERS, giving_up.RazeWalls, giving_up.RazeRoad),
+    *(*WORKS_ORDERS, building.RazeWalls, building.RazeRoad),
     *(edifices.RazeEdifice, armies.Muster, armies.RaiseLevy, armies.Unlevy, armies.MoveTroops),
     *(castles.Garrison, training.ImproveUnit, training.StopTraining),
     *(grants.GrantUnits, armies.Disband, marching.GrantPassage, marching.RefusePassage),
-    *(sailing.MoveShips, fleets.Embark, embarking.Disembark),
-    *(trade_routes.AssignShips, fleets.RepairShips, declarations.DeclareWar),
+    *(sailing.MoveShips, fleets.Embark, fleets.Disembark, fleets.AttackShips),
+    *(trade_routes.AssignShips, fleets.RepairShips, wars.DeclareWar),
     *(wars.DeclareWars, declarations.MakePeace, fighting.Attack),
     *(castles.CaptureCastle, castles.ReleaseCastle, wars.Occupy, wars.OccupyOwn),
     *(occupation.ClearOccupation, occupation.Pillage, wars.OccupyHolding),
     *(seizures.ConquerHolding, seizures.ReleaseHolding, wars.DestroyHolding),
     *(seizures.RazeSource, raids.RaidProvince, raids.RaidHolding, raids.RaidRoute),
     *(rites.InvestProvince, rites.InvestHolding, rites.InvestRegency, rites.Coronation, rites.SwearFealty),
-    *(proposals.Renounce, rites.NameHeir, investiture.Officiate),
+    *(proposals.Renounce, rites.NameHeir, rites.Officiate),
     *(answers.Accept, answers.Decline, answers.WithdrawOffer, answers.Agree),
     *(proposals.BreakTreaty, ley.ForgeLeyLine, ley.HookUp),
     *(realm_spells.LeyLink, realm_spells.BreakLink, realm_spells.CastSpell),
@@ -73,7 +73,7 @@ ACTIONS: tuple[type[Action], ...] = (
 )
 
 EFFECTS: tuple[type[ActiveEffect], ...] = (
-    *(tally.Tally, waiting.Wait, stances.Stance),
+    *(tally.Tally, armies.Allowance, Plunder, waiting.Wait, stances.Stance),
     *(checks.Arrests, decrees.MusterBan, provinces.ProvinceContest),
     *(embargo.Embargo, trade.ChainLink, services.Service),
     *(roads.RoadWorks, roads.BridgeWorks, edifices.PrestigeWorks, edifices.PrestigeHolding),

@@ -24,6 +24,7 @@ class AgainstDC(Action, frozen=True):
 class Arrests(ActiveEffect, frozen=True, kw_only=True):
     kind = "arrests"
     name = "Arrests"
+    with_province = "ends"
     public = True
     reads = "{target}'s people are held in {province}"
 

@@ -1,7 +1,9 @@
-"""Trade routes and ley lines end when a holding that they stood on is gone."""
+"""What ends with what it stood on: trade routes, ley lines, and the contests of a domain that is gone."""
 
 from demesne.engine import Attempt, Game
 from demesne.model import Province
+from demesne.rules.common.court.succession import has_domain, is_dead
+from demesne.rules.common.land.holdings import end_contest
 from demesne.rules.common.war.territory import review_occupations
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.magic import ley
@@ -10,6 +12,10 @@ from demesne.rules.d20.magic import ley
 def drop_lapsed(game: Game) -> None:
     """Whether it went to an order, a war or the GM's hand."""
     review_occupations(game)
+    for regent in game.world.regents:
+        if is_dead(regent) and not has_domain(game, regent.id):
+            for holding in game.world.holdings.by("contested_by", regent.id):
+                end_contest(game, holding)
     places = {link.province for link in trade.ChainLink.all(game)}
     for id in sorted(places | {end for route in game.world.routes for end in (route.start, route.end)}):
         _drop_lapsed_in(game, game.world.provinces[id])

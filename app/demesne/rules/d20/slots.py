@@ -17,6 +17,8 @@ from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
 from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
+from demesne.rules.common.war.levies import RaiseLevy
+from demesne.rules.common.war.troops import Muster
 from demesne.rules.common.war.war_marches import March
 
 ROUNDS = (1, 2, 3)
@@ -45,6 +47,28 @@ class RealmAction(Local, frozen=True):
         return order.realm
 
 
+def waiting_before(game: Game, order: Order) -> list[Order]:
+    """The regent's orders that were given before this one, and are still to be carried out."""
+    orders = (one for one in game.world.orders.by("regent", order.regent) if one.action in game.actions)
+    return [one for one in orders if one.status == "queued" and one.position < order.position]
+
+
+class InSequence(Action, frozen=True):
+    """An order for units. It is never played before an earlier one on which it depends."""
+
+    def waits_for(self, game: Game, earlier: Action) -> bool:
+        units = self.named("units")
+        if isinstance(earlier, Muster | RaiseLevy):
+            return any(id not in game.world.units for id in units)
+        return bool({*units} & {*earlier.named("units")})
+
+    def follows(self, game: Game, order: Order) -> list[Order]:
+        return [one for one in waiting_before(game, order) if self.waits_for(game, game.action_of(one))]
+
+    def first_round(self, game: Game, order: Order) -> int:
+        return max([super().first_round(game, order), *(one.round for one in self.follows(game, order))])
+
+
 def court_actions(game: Game, regent: Regent) -> int:
     figures = game.figures[COURT_FIGURES]
     return max(int(regent.court * figures.actions_per_level), figures.least_actions)
@@ -58,6 +82,7 @@ def pools(game: Game, regent: Regent) -> list[Pool]:
         *([Pool("lieutenant", "Lieutenant's domain action", per_round=False)] if lieutenants else []),
         *(Pool(f"lieutenant-{one.id}", f"Action for {one.name}") for one in lieutenants),
         *war_pools(game, regent),
+        Pool("sequel", "Free action after another", 999, shown=False),
     ]
 
 
@@ -72,6 +97,8 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
     # A march into an enemy's land is a war move, but nothing else of the court's is.
     if (kinds != ("court",) or isinstance(action, March)) and (at_war := war_draws(game, order, action)):
         return at_war
+    if kinds == ("free",) and isinstance(action, InSequence) and action.follows(game, order):
+        return [("sequel",)]
     return list(dict.fromkeys({"free": (), "court": COURT}.get(kind, DOMAIN) for kind in kinds))
 
 

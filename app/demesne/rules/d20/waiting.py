@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from demesne.engine import Action, ActiveEffect, Choice, Game, Ref
-from demesne.model import Order
+from demesne.model import Entity, Order
+from demesne.rules.common.land.holdings import find_holding
 from demesne.rules.common.vocabulary import ProvinceRef
 
 _MATTERS = {"growth": "Rule Province", "voyage": "Exploratory Trade"}
@@ -12,7 +13,7 @@ _MATTERS = {"growth": "Rule Province", "voyage": "Exploratory Trade"}
 class Wait(ActiveEffect, frozen=True, kw_only=True):
     kind = "wait"
     name = "Waiting time"
-    personal = True
+    with_province = "passes"
 
     province: ProvinceRef
     matter: Annotated[str, Choice.of("Before the next", _MATTERS)]
@@ -25,11 +26,10 @@ class Wait(ActiveEffect, frozen=True, kw_only=True):
     def known_to(self, game: Game, viewer: int | None) -> bool:
         return self.regent in (None, viewer)
 
+    def rests_on(self, game: Game) -> Entity | None:
+        """A voyage is counted against the guild, whoever comes to own it."""
+        return find_holding(game, self.regent, self.province, "guild")
+
     def forbids(self, game: Game, order: Order, action: Action) -> str:
         applies = action.name == _MATTERS[self.matter] and action.where(game) == self.province
         return f"{self.describe(game)}." if applies and self.regent in (None, order.regent) else ""
-
-
-def start_wait(game: Game, matter: str, province: int, turns: int, regent: int | None = None) -> None:
-    if turns > 0:
-        Wait(province=province, matter=matter, regent=regent, until=game.turn + turns - 1).save(game)

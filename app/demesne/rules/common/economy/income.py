@@ -1,7 +1,7 @@
 """Taxes, the takings of guilds and temples, and the claims that law holdings make on them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import cache, lru_cache
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
 from demesne.engine.figures import Figures
+from demesne.engine.money import plain
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.land.holdings import holdings_in
@@ -16,6 +17,7 @@ from demesne.rules.common.land.rebellion import rebels_against
 from demesne.rules.common.vocabulary import in_gold
 
 SOURCES = {"guild": "Guilds", "temple": "Temples"}
+LOOT, LOST_TO_RAIDS = "Loot from raids", "Lost to raids"
 CLAIMS_MADE = "Law claims"
 CLAIMS_SUFFERED = "Claimed by others' law"
 
@@ -40,6 +42,8 @@ class Taking(Struct, frozen=True, gc=False):
     holding: int = 0
     exempt: bool = False
     """Whether the law can claim none of it."""
+    raiders: tuple[tuple[int, Decimal], ...] = ()
+    """Who takes what share of it, before the law does."""
 
     @staticmethod
     def of(holding: Holding, dice: Dice) -> "Taking":
@@ -72,7 +76,7 @@ def takings(game: Game, province: Province) -> Iterator[Taking]:
 
 
 def collect_income(game: Game, takings: Takings = takings) -> None:
-    income: defaultdict[int, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
+    income: defaultdict[int, defaultdict[str, Decimal | int]] = defaultdict(lambda: defaultdict(int))
     details = defaultdict(list)
     name, figures = cache(game.regent_name), game.figures
     for province in game.world.provinces:
@@ -80,13 +84,20 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
         for taking in takings(game, province):
             owner, source = taking.regent, taking.source
             subject = f"{province.id}/{owner}/{source}"
-            left = collected = game.roll(taking.dice, "collection" if taking.holding else "tax", subject)
+            collected = game.roll(taking.dice, "collection" if taking.holding else "tax", subject)
+            left: Decimal | int = collected
             income[owner][source] += collected
             details[owner].append(f"+{collected} {source} in {place} ({taking.dice.text})")
+            for raider, share in taking.raiders if collected else ():
+                loot = share * collected
+                left -= loot
+                income[raider][LOOT] += loot
+                details[raider].append(f"+{plain(loot)} looted in {place}")
+                income[owner][LOST_TO_RAIDS] -= loot
+                details[owner].append(f"-{plain(loot)} looted by {name(raider)} in {place}")
             for law in laws:
                 dice = _claim(figures, law, taking, collected) if left else None
-                if dice and (claimed := game.roll(dice, "claim", f"{subject}/{law.regent}")):
-                    claimed = min(claimed, left)
+                if dice and (claimed := min(game.roll(dice, "claim", f"{subject}/{law.regent}"), left)):
                     left -= claimed
                     income[law.regent][CLAIMS_MADE] += claimed
                     details[law.regent].append(f"+{claimed} claimed from {name(owner)} in {place}")
@@ -103,9 +114,11 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
         )
 
 
-def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> list[Estimate]:
+def expected_income(
+    game: Game, regent: Regent, takings: Takings = takings, raided: Iterable[int] = ()
+) -> list[Estimate]:
     world = game.world
-    places = {holding.province for holding in world.holdings.by("regent", regent.id)}
+    places = {*raided, *(holding.province for holding in world.holdings.by("regent", regent.id))}
     places |= {p.id for field in ("ruler", "occupier") for p in world.provinces.by(field, regent.id)}
     sums: defaultdict[str, Decimal] = defaultdict(Decimal)
     for province in (world.provinces[id] for id in sorted(places)):
@@ -113,6 +126,11 @@ def expected_income(game: Game, regent: Regent, takings: Takings = takings) -> l
         for taking in takings(game, province):
             if taking.regent == regent.id:
                 sums[taking.source] += taking.dice.mean
+            for raider, share in taking.raiders:
+                if raider == regent.id:
+                    sums[LOOT] += share * taking.dice.mean
+                if taking.regent == regent.id:
+                    sums[LOST_TO_RAIDS] -= share * taking.dice.mean
             for collected, chance in taking.dice.odds.items():
                 for law in laws:
                     if not (dice := _claim(game.figures, law, taking, collected)):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
+from demesne.engine.figures import ACTIONS
 from demesne.engine.knowledge import knows_of
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal
@@ -200,7 +201,9 @@ def destroy_holding(game: Game, holding: Holding) -> None:
 
 
 def lift_abandoned_contests(game: Game, province: int) -> None:
-    """A contest ends when its attacker has nothing left in the province."""
+    """A contest ends when its attacker has nothing left in the province, unless the rules let it stand."""
+    if (terms := game.figures[ACTIONS].get("contest_holding")) and terms.figures.get("outlasts_foothold"):
+        return
     present = {*concerned(game, province), game.world.provinces[province].occupier, None}
     for holding in holdings_in(game, province):
         if holding.contested_by not in present:

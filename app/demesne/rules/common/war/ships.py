@@ -1,6 +1,6 @@
 """Building, sailing and scuttling ships."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Self
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.land.waterways import by_water, is_port, water_between
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import PathRef, ProvinceRef, ToRef, Waypoints
-from demesne.rules.common.war.troops import SHIPS, Disband, move_unit, own_units
+from demesne.rules.common.war.troops import SHIPS, Disband, lose_unit, move_unit, own_units
 
 
 def _own_ships(game: Game, regent: int, args: Args) -> list[int]:
@@ -30,6 +30,24 @@ def own_ships(game: Game, regent: int, ids: Sequence[int]) -> list[Unit]:
         if not unit.ship:
             raise Refusal(f"Unit {unit.id} is not a ship.")
     return ships
+
+
+def damage_ships(game: Game, ships: Iterable[Unit], points: int, cause: str) -> None:
+    """A ship with no strength left sinks."""
+    for ship in ships if points else ():
+        left, title = ship.strength - points, game.title("units", ship.id)
+        text = (
+            f"Ship {title} is damaged by {cause}, and is at {left}%."
+            if left > 0
+            else f"Ship {title} is sunk by {cause}."
+        )
+        game.tell(
+            "ship_damaged", text, regent=ship.regent, province=ship.province, headline=True, about=[ship]
+        )
+        if left > 0:
+            game.world.update(ship, strength=left)
+        else:
+            lose_unit(game, ship)
 
 
 class ForShips(Action, frozen=True):

@@ -1,6 +1,7 @@
 """What a regent or lieutenant does in person, and the GM rules on: adventure, research, hiring and travel."""
 
 from dataclasses import replace
+from enum import StrEnum
 from typing import Annotated
 
 from demesne.engine import (
@@ -17,46 +18,75 @@ from demesne.engine import (
     amounts,
     total,
 )
-from demesne.engine.action import verdict
-from demesne.model import Amounts, Answer, Order, Refusal
+from demesne.engine.action import RuledFailure, verdict
+from demesne.engine.boons import Reward, ask_reward, reward_in
+from demesne.engine.params import Ref
+from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.court import lieutenants
 from demesne.rules.common.court.lieutenants import actor, whereabouts
+from demesne.rules.common.court.succession import require_alive, risk_death
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.magic.spells import SPELLS, knows_spell, learn_spell, require_caster
-from demesne.rules.common.refusals import require_text
-from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.common.refusals import require_other, require_text
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, other_regents
 from demesne.rules.d20.checks import dc
 
 Cost = Annotated[Amounts, Money("Cost agreed with the GM")]
+
+
+class _Ending(StrEnum):
+    SUCCESS = "It succeeds"
+    LEVEL = "It succeeds, and brings a level"
+    FAILURE = "It fails"
+    PRIZE = "It succeeds, and wins a modifier, an income or a unit"
+    PERIL = "It fails, at the risk of their life"
 
 
 class Adventure(Action, frozen=True):
     id = "adventure"
     name = "Adventure"
     help = "Spend a month on an adventure, or on a killing by your own hand. The GM says how it ends."
-    wordings = ("Adventure : {aim}",)
+    wordings = ("Adventure : {aim}", "Adventure to kill|assassinate {victim} [: {aim}]")
     example = "Adventure: hunt the wyrm of the fens"
     kind = "character"
     group = "In person"
     icon = "shield-sword"
     on = "regent"
 
-    aim: Annotated[str, Text("Aim")]
+    aim: Annotated[str, Text("Aim")] = ""
+    victim: Annotated[int | None, Ref("To kill", "regents", among=other_regents)] = None
 
     def quote(self, game: Game, order: Order) -> Quote:
-        require_text(self.aim, "Say what the adventure is for.")
+        if self.victim is None:
+            require_text(self.aim, "Say what the adventure is for.")
+        else:
+            require_other(order, self.victim)
+            require_alive(game.world.regents[self.victim])
         return Quote(game.terms(self).cost, notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        hero = actor(game, attempt.order)
-        options = ("It succeeds", "It succeeds, and brings a level", "It fails")
-        with game.ruling(f"{hero.name} goes adventuring: {self.aim}") as form:
-            answer = Answer(form.choose(options), form.note)
+        hero, terms, reward = actor(game, attempt.order), game.terms(self), Reward()
+        victim = game.world.regents.get(self.victim)
+        aim = f"to kill {victim.name}. {self.aim}".strip() if victim else self.aim
+        with game.ruling(f"{hero.name} goes adventuring: {aim}") as form:
+            ending = list(_Ending)[form.choose(list(_Ending))]
             treasure = amounts(gold=form.number(f"How many GB does {hero.name} bring home?"))
-        if answer.value == 1:
+            if ending is _Ending.PRIZE:
+                reward = reward_in(game, form, "The prize is won")
+        title = f"{hero.name}'s adventure"
+        game.receive(attempt.regent, treasure, title)
+        said = [f"{ending}.", f"{hero.name} brings home {game.money(treasure)}."]
+        said.append(reward.grant(game, attempt.regent, title, None) or form.note)
+        if ending is _Ending.LEVEL:
             game.world.update(hero, level=hero.level + 1)
-        game.receive(attempt.regent, treasure, f"{hero.name}'s adventure")
-        return verdict(options, answer, f"{hero.name} brings home {game.money(treasure)}.")
+        if ending is _Ending.PERIL:
+            risk_death(game, hero, "on an adventure", terms.whole("death_percent"))
+        if ending in (_Ending.FAILURE, _Ending.PERIL):
+            return RuledFailure(" ".join(said))
+        if victim:
+            is_killed = risk_death(game, victim, "by an assassin's hand", terms.whole("killing_percent"))
+            said.append(f"{victim.name} {'is killed' if is_killed else 'survives'}.")
+        return " ".join(filter(None, said))
 
 
 class Discovery(ActiveEffect, frozen=True, kw_only=True):
@@ -88,11 +118,17 @@ class Research(Action, frozen=True):
         return Quote(total(game.terms(self).cost, self.cost), notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        options = ("It is finished", "It needs another month", "It fails")
-        answer = game.ask(f"{actor(game, attempt.order).name} researches: {self.what}", options)
-        if answer.value == 0:
+        finished, unfinished = "It is finished", ("It needs another month", "It fails")
+        options = (finished, *unfinished, f"{finished}, and gives a modifier, an income, a unit or a sum")
+        with game.ruling(f"{actor(game, attempt.order).name} researches: {self.what}") as form:
+            choice = form.choose(options)
+            words = f"{options[choice]}. {form.note}".strip()
+            reward = Reward(is_granted=options[choice] != "It fails", words=words)
+            if choice == len(options) - 1:
+                reward = reward_in(game, form, finished)
+        if options[choice] not in unfinished:
             Discovery(regent=attempt.regent, what=self.what).save(game)
-        return verdict(options, answer)
+        return reward.grant(game, attempt.regent, self.what, None)
 
 
 class LearnSpell(Action, frozen=True):
@@ -148,14 +184,12 @@ class Progress(Action, frozen=True):
         return Quote(total(game.terms(self).cost, self.cost), dc(self.difficulty), notes=(note,))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        options = ("It takes effect", "These were not the terms agreed")
         terms = f"at DC {self.difficulty}, for {game.money(self.cost)}"
-        answer = game.ask(
-            f"{game.regent_name(attempt.regent)} has achieved this {terms}: {self.what}", options
-        )
-        if answer.value == 0:
+        question = f"{game.regent_name(attempt.regent)} has achieved this {terms}: {self.what}"
+        reward = ask_reward(game, question, None, "It takes effect", "These were not the terms agreed")
+        if reward.is_granted:
             Discovery(regent=attempt.regent, what=self.what).save(game)
-        return verdict(options, answer)
+        return reward.grant(game, attempt.regent, self.what, None)
 
 
 class HireLieutenant(lieutenants.HireLieutenant, frozen=True, kw_only=True):

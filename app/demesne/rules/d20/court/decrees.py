@@ -16,7 +16,7 @@ from demesne.engine import (
     Section,
     Text,
 )
-from demesne.engine.action import verdict
+from demesne.engine.boons import ask_reward
 from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal
@@ -24,7 +24,7 @@ from demesne.model.names import listed
 from demesne.rules.common.bands import banded
 from demesne.rules.common.court import affairs
 from demesne.rules.common.land import domain_actions
-from demesne.rules.common.land.holdings import ruled_by
+from demesne.rules.common.land.holdings import land, ruled_by
 from demesne.rules.common.land.projects import Project
 from demesne.rules.common.land.random_events import EVENTS, start_trouble
 from demesne.rules.common.land.works_orders import works_in
@@ -32,11 +32,11 @@ from demesne.rules.common.local import InRuledLand
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
-from demesne.rules.common.war.troops import Muster
 from demesne.rules.d20.checks import Arrests
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.trade import passes, routes_through
 from demesne.rules.d20.land.loyalty import move_loyalty
+from demesne.rules.d20.land.provinces import require_yield
 from demesne.rules.d20.slots import COURT_FIGURES
 
 
@@ -66,7 +66,9 @@ class SetCourt(affairs.SetCourt, frozen=True):
     kind = "court"
 
     def quote(self, game: Game, order: Order) -> Quote:
-        return Quote(decree_cost(game, order, self))
+        cost = decree_cost(game, order, self)
+        is_cut = self.level < game.world.regents[order.regent].court
+        return Quote({} if is_cut and not game.can_pay(order.regent, cost) else cost)
 
 
 class Decree(Action, frozen=True):
@@ -91,19 +93,20 @@ class Decree(Action, frozen=True):
         require_text(self.text, "Say what is decreed.")
         if len({value is None for value in (self.event, self.target, self.province)}) > 1:
             raise Refusal("To cause an event, name the event, the regent and the province.")
+        if self.province:
+            land(game, self.province)
         return Quote(decree_cost(game, order, self), notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        options, name = ("It takes effect", "It is ignored"), game.regent_name(attempt.regent)
-        aim = ""
+        proclaimed, aim = f"{game.regent_name(attempt.regent)} decrees: {self.text}", ""
         if self.event and self.target:
             event = game.figures[EVENTS][self.event].name.lower()
             aim = f" (to cause {event} for {game.regent_name(self.target)})"
-        answer = game.ask(f"{name} decrees: {self.text}{aim}", options, province=self.province)
-        game.tell("decree", f"{name} decrees: {self.text}", public=True)
-        if answer.value == 0 and self.event and self.target and self.province:
+        reward = ask_reward(game, proclaimed + aim, self.province, "It takes effect", "It is ignored")
+        game.tell("decree", proclaimed, public=True)
+        if reward.is_granted and self.event and self.target and self.province:
             start_trouble(game, self.target, self.province, self.event)
-        return verdict(options, answer)
+        return reward.grant(game, attempt.regent, self.text, self.province)
 
 
 class LocalDecree(InRuledLand, frozen=True):
@@ -136,6 +139,7 @@ class SeizeAssets(LocalDecree, frozen=True):
     private_result = True
 
     def effect(self, game: Game, regent: int) -> str:
+        require_yield(game, game.world.provinces[self.province], regent)
         if tally(game, "Seizures", province=self.province).count:
             raise Refusal("There is nothing more to seize there this turn.")
         figures = game.figures[DECREES]
@@ -154,13 +158,11 @@ class SeizeAssets(LocalDecree, frozen=True):
 class Arrest(LocalDecree, frozen=True):
     id = "arrest"
     name = "Make Arrests"
-    help = (
-        "Hold a regent's people, so that their actions in your province are harder for the rest of the turn."
-    )
+    help = "Hold a regent's people. From the start of its round, their actions in your province are harder."
     wordings = ("Arrest {target}'s people|agents in|at {province}",)
     example = "Arrest Bensien's people in Alder"
     icon = "handcuffs"
-    announces = True
+    announces = defends = True
 
     target: OtherRegent
 
@@ -249,11 +251,6 @@ class MusterBan(ActiveEffect, frozen=True, kw_only=True):
     regent: RegentRef
     province: ProvinceRef
 
-    def forbids(self, game: Game, order: Order, action: Action) -> str:
-        is_here = isinstance(action, Muster) and action.province == self.province
-        holds = order.regent != self.regent == game.world.provinces[self.province].ruler
-        return f"{self.describe(game)}, by decree." if is_here and holds else ""
-
 
 class BanMustering(LocalDecree, frozen=True):
     id = "ban_mustering"
@@ -262,6 +259,7 @@ class BanMustering(LocalDecree, frozen=True):
     wordings = ("Ban|Stop|Forbid mustering in|at {province}",)
     example = "Ban mustering in Alder"
     icon = "account-cancel"
+    defends = True
 
     def effect(self, game: Game, regent: int) -> str:
         if MusterBan.all(game, regent=regent, province=self.province):

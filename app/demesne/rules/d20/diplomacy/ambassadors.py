@@ -101,21 +101,20 @@ class MoveAmbassador(Action, frozen=True):
 class DismissAgent(Ending, frozen=True):
     id = "dismiss_agent"
     name = "Dismiss Spy or Ambassador"
-    help = "Stop paying for a spy or an ambassador who is at home."
+    help = "Stop paying for a spy or an ambassador. One who is at home goes first."
     wordings = ("Dismiss [a|an] {agent}",)
     example = "Dismiss spy"
     kind = "court"
     group = "Intrigue"
     icon = "account-remove"
     on = "regent"
-    nothing_to_end = "{regent} has no {agent} at home."
+    nothing_to_end = "{regent} has no {agent}."
 
     agent: Annotated[str, Choice.of("Who", {Spy.kind: Spy.name, Ambassador.kind: Ambassador.name})]
 
     def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
-        return [one for one in Agent.all(game, regent=regent) if one.kind == self.agent and not one.is_out][
-            :1
-        ]
+        agents = [one for one in Agent.all(game, regent=regent) if one.kind == self.agent]
+        return sorted(agents, key=lambda one: one.is_out)[:1]
 
 
 def _is_dangerous(game: Game, regent: int, id: int) -> bool:

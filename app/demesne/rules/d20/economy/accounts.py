@@ -17,6 +17,7 @@ from demesne.rules.common.land.rebellion import rebels_against
 from demesne.rules.common.magic.ley_lines import ley_charge
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.embargo import embargoers, lowered_tax
+from demesne.rules.d20.economy.plunder import Plunder, cuts, tax_raids
 from demesne.rules.d20.economy.services import service_income
 from demesne.rules.d20.land.edifices import prestige
 from demesne.rules.d20.land.provinces import contesters
@@ -33,8 +34,12 @@ def as_taxed(game: Game, province: Province) -> Province:
 def takings(game: Game, province: Province) -> Iterator[income.Taking]:
     immune = embargoers(game, province.id)
     for taking in income.takings(game, as_taxed(game, province)):
-        is_guild = bool(taking.holding) and game.world.holdings[taking.holding].type == "guild"
-        yield replace(taking, exempt=True) if is_guild and taking.regent in immune else taking
+        if not taking.holding:
+            yield replace(taking, raiders=tuple(cuts(tax_raids(game, province.id))))
+        elif taking.regent in immune and game.world.holdings[taking.holding].type == "guild":
+            yield replace(taking, exempt=True)
+        else:
+            yield taking
 
 
 def province_income(game: Game, province: Province) -> Decimal:
@@ -75,9 +80,10 @@ def maintain_domain(game: Game, regent: Regent) -> None:
 
 
 def expected_income(game: Game, regent: Regent) -> list[Estimate]:
+    raided = (raid.province for raid in Plunder.all(game, regent=regent.id))
     return [
         Estimate("Regency", "regency", regency_due(regent, power_of(game, regent))),
-        *income.expected_income(game, regent, takings),
+        *income.expected_income(game, regent, takings, raided),
         *trade.RULES.expected(game, regent),
         Estimate("Trade services", "gold", service_income(game, regent)),
         *expected_tribute(game, regent),

@@ -31,7 +31,7 @@ from demesne.rules.common.land.holdings import (
 from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold, own_types_here, spellings
 from demesne.rules.d20.checks import dc
-from demesne.rules.d20.land.provinces import contesters
+from demesne.rules.d20.land.provinces import require_yield
 from demesne.rules.d20.slots import RealmAction
 
 PROVINCE = "province"
@@ -105,8 +105,9 @@ class Service(Clause, frozen=True, kw_only=True):
         if side.asset != PROVINCE:
             return working_holding(game, side.regent, self.province, side.asset).level
         province = ruled_by(game, side.regent, self.province)
-        if contesters(game, province) or province.occupier not in (None, side.regent):
-            raise Refusal(f"{province.name} is contested or occupied.")
+        require_yield(game, province, side.regent)
+        if province.occupier not in (None, side.regent):
+            raise Refusal(f"{province.name} is occupied.")
         return province.level
 
 

@@ -1,14 +1,17 @@
 """What trade routes and chains are worth, and what stops or destroys them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from demesne.engine import ActiveEffect, FigureTable, Game, Ref, Section
-from demesne.engine.params import Args
+from demesne.engine.params import Args, Flag, Number
 from demesne.model import Province, Regent, Route
 from demesne.rules.common.bands import Band
 from demesne.rules.common.dice import Percent, happens
+from demesne.rules.common.economy.income import LOOT, LOST_TO_RAIDS
 from demesne.rules.common.economy.trade import (
     TRADE_INCOME,
     Payment,
@@ -22,6 +25,7 @@ from demesne.rules.common.economy.trade import (
 from demesne.rules.common.land.random_events import Trouble
 from demesne.rules.common.magic.ley_lines import LEY
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
+from demesne.rules.d20.economy.plunder import Plunder, cuts, route_raids
 
 
 class Trade(FigureTable, frozen=True):
@@ -50,6 +54,13 @@ class ChainLink(ActiveEffect, frozen=True, kw_only=True):
     regent: RegentRef
     province: ProvinceRef
     route: Annotated[int, Ref("Route", "routes")]
+    share: Annotated[int, Number("Share (%)", 0, 100)] = 0
+    """What its regent gets of the earnings of the one who brought them in."""
+    from_partner: Annotated[bool, Flag("Brought in by the route's partner")] = False
+
+    def as_seen(self, game: Game, viewer: int | None) -> Self:
+        route = game.world.routes.get(self.route)
+        return self if route and viewer in earners(game, route) else replace(self, share=0)
 
 
 def shares(route: Route) -> dict[int, Decimal]:
@@ -60,8 +71,19 @@ def shares(route: Route) -> dict[int, Decimal]:
 
 
 def links_of(game: Game, route: Route) -> list[ChainLink]:
-    links = [link for owner in shares(route) for link in ChainLink.all(game, regent=owner)]
-    return sorted((link for link in links if link.route == route.id), key=lambda link: link.id)
+    links = game.world.memo("chain links", [game.world.effects], lambda: ChainLink.all(game))
+    return [link for link in links if link.route == route.id]
+
+
+def earners(game: Game, route: Route) -> dict[int, Decimal]:
+    """The shares of the whole chain."""
+    parts = shares(route)
+    for link in links_of(game, route):
+        host = partner_of(route) if link.from_partner else route.regent
+        given = parts[host] * link.share / 100
+        parts[host] -= given
+        parts[link.regent] = parts.get(link.regent, Decimal()) + given
+    return parts
 
 
 def routes_supported(game: Game, stop: Stop) -> int:
@@ -90,8 +112,19 @@ class ChainTrade(TradeRules):
         ]
 
     def payments(self, game: Game, route: Route) -> list[Payment]:
-        gold = carried(game, route, self._worth(game, route))
-        return [Payment(owner, TRADE_INCOME, gold * share) for owner, share in shares(route).items()]
+        gold, raiders = carried(game, route, self._worth(game, route)), cuts(route_raids(game, route.id))
+        parts = shares(route) if self._break(game, route) else earners(game, route)
+        paid = [Payment(owner, TRADE_INCOME, gold * share) for owner, share in parts.items()]
+        if lost := sum(share for _, share in raiders):
+            paid += [Payment(one.regent, LOST_TO_RAIDS, -one.gold * lost) for one in paid]
+        return paid + [Payment(raider, LOOT, gold * share) for raider, share in raiders]
+
+    def taxed_by(self, game: Game, regent: int) -> Iterable[Route]:
+        claims: list[ChainLink | Plunder] = [
+            *ChainLink.all(game, regent=regent),
+            *Plunder.all(game, regent=regent),
+        ]
+        return filter(None, (game.world.routes.get(claim.route) for claim in claims))
 
     def remark(self, game: Game, route: Route) -> str:
         value = self._worth(game, route)
@@ -126,22 +159,37 @@ def working_routes(game: Game, regent: Regent) -> int:
     return sum(not RULES.problem(game, route) for route in RULES.routes_of(game, regent.id))
 
 
+def pass_trade(game: Game, guild: Stop, heir: int) -> None:
+    """A guild's part in its routes and chains goes with it. Where that makes a route joint, it is halved."""
+    for route in routes_at(game, guild.province):
+        stops = RULES.stops(game, route)[:2]
+        owner, partner = (heir if stop == guild else stop.regent for stop in stops)
+        if guild in stops:
+            share = route.traits.get("share") if len(shares(route)) > 1 else None
+            game.set_traits(
+                game.world.update(route, regent=owner),
+                partner=None if partner == owner else partner,
+                share=share,
+            )
+    for link in ChainLink.all(game, regent=guild.regent, province=guild.province):
+        link.save(game, regent=heir)
+
+
 def end_orphaned_trade(game: Game, province: Province) -> None:
     """A route goes with either of its first two guilds; a later guild takes only the chain with it."""
     for route in routes_at(game, province.id):
         if not all(stop.guild(game) for stop in RULES.stops(game, route)[:2]):
             RULES.close(game, route, "one of its guilds is gone")
     for link in ChainLink.all(game, province=province.id):
-        if not (chained := game.world.routes.get(link.route)) or link.regent not in shares(chained):
+        if not (chained := game.world.routes.get(link.route)):
             link.end(game)
         elif not Stop(link.regent, link.province).guild(game):
+            parties = earners(game, chained)
             for fallen in links_of(game, chained):
                 fallen.end(game)
             ends = game.route_ends(chained)
             text = f"Trade route from {ends} goes no further: the guild in {province.name} is gone."
-            game.tell(
-                "trade_chain_ended", text, concerns=shares(chained), province=province.id, headline=True
-            )
+            game.tell("trade_chain_ended", text, concerns=parties, province=province.id, headline=True)
 
 
 def suffer_ruin(game: Game, regent: Regent) -> None:

@@ -1,4 +1,4 @@
-"""Opening trade routes by land and sea, alone or jointly, and extending them into chains."""
+"""Opening trade routes by land and sea, alone or jointly."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Attempt, Game, Modifier, Number, Offer, Quote, Ref
 from demesne.engine.money import times
-from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal, Route, Trait
 from demesne.model.names import counted, fold, listed
 from demesne.rules.common.bands import banded
@@ -27,12 +26,10 @@ from demesne.rules.common.land.paths import describe_path
 from demesne.rules.common.land.roads import missing_road, road_between
 from demesne.rules.common.land.stances import holding_sways, interventions
 from demesne.rules.common.land.waterways import is_port, water_between
-from demesne.rules.common.local import Local
-from demesne.rules.common.magic.ley_lines import LEY
-from demesne.rules.common.vocabulary import ProvinceRef, in_gold
+from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.d20.checks import dc
-from demesne.rules.d20.economy.trade import RULES, TRADE, ChainLink, goods_of, routes_supported, shares, worth
-from demesne.rules.d20.slots import RealmAction
+from demesne.rules.d20.economy.trade import RULES, TRADE, goods_of, routes_supported, worth
+from demesne.rules.d20.slots import InSequence, RealmAction
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Ship"}
 
@@ -136,58 +133,8 @@ class OpenSeaRoute(OpenTradeRoute, frozen=True):
         return is_port(game, province.id) and super().suits(game, regent, province)
 
 
-class AssignShips(trade_routes.AssignShips, frozen=True):
+class AssignShips(InSequence, trade_routes.AssignShips, frozen=True):
     trade = RULES
-
-
-def _extendable(game: Game, regent: int, args: Args) -> list[int]:
-    return [route.id for route in RULES.routes_of(game, regent)]
-
-
-class TradeChain(Local, frozen=True):
-    id = "trade_chain"
-    name = "Trade Chain"
-    help = (
-        "Carry a route on from its last stop to another guild of yours. Each added guild is worth 1 GB more."
-    )
-    wordings = (
-        "Extend [trade] route|chain {route} to {province}",
-        "Trade chain from route {route} to {province}",
-    )
-    example = "Extend route 1 to Fir"
-    group = "Trade"
-    icon = "link-variant"
-    called = ("Trade chain",)
-    public = True
-
-    province: ProvinceRef
-    route: Annotated[int, Ref("Route", "routes", among=_extendable)]
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return bool(best_holding(game, regent, province.id, "guild") and RULES.routes_of(game, regent))
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        route, terms = game.world.routes[self.route], game.terms(self)
-        if route.kind == LEY or order.regent not in shares(route):
-            raise Refusal(
-                f"{game.regent_name(order.regent)} has no share in a trade route {game.route_name(route.id)}."
-            )
-        stops = RULES.stops(game, route)
-        if self.province in [stop.province for stop in stops]:
-            raise Refusal(f"The route reaches {game.province_name(self.province)} already.")
-        stops.append(Stop(order.regent, self.province))
-        way = quote_leg(game, route.kind, stops[-2:], newcomers=stops[-1:])
-        if not way.ok:
-            return way
-        check = dc(terms.target, guild_modifiers(game, order, self, stops, stops[-2:]))
-        note = f"The whole chain earns {in_gold(game, worth(game, stops))} a turn."
-        return replace(way, cost=terms.cost, check=check, notes=(*way.notes, note))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        ChainLink(regent=attempt.regent, province=self.province, route=self.route).save(game)
-        value = worth(game, RULES.stops(game, game.world.routes[self.route]))
-        return f"The chain is worth {in_gold(game, value)} a turn."
 
 
 def quote_leg(game: Game, kind: str, ends: Sequence[Stop], newcomers: Sequence[Stop]) -> Quote:

@@ -24,13 +24,15 @@ from demesne.engine import (
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted, fold
 from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.court.succession import risk_death
 from demesne.rules.common.dice import DifficultyCheck, Percent, happens
+from demesne.rules.common.economy.regency import casts_as
 from demesne.rules.common.land.holdings import land, working_holding
 from demesne.rules.common.land.waterways import is_coastal
 from demesne.rules.common.vocabulary import in_gold
-from demesne.rules.common.war.ships import ForShips, OwnShips, own_ships
+from demesne.rules.common.war.ships import ForShips, OwnShips, damage_ships, own_ships
 from demesne.rules.common.war.troops import SHIPS
-from demesne.rules.d20.waiting import start_wait
+from demesne.rules.d20.waiting import Wait
 
 _PIRATE_RULINGS = {
     "The pirates are beaten off": Decimal(1),
@@ -59,6 +61,10 @@ class Voyages(FigureTable, frozen=True):
     """Rolled with 1 more for each ship, to propose how an attack ends."""
     beaten_off_from: int
     half_lost_from: int
+    pirate_damage: tuple[Percent, Percent, Percent]
+    """What each ship loses when pirates are beaten off, take half, or take all."""
+    caster_drowning_percent: Percent
+    """The chance that is proposed for a regent with magic whose fleet is lost. Others have no hope."""
 
 
 REGIONS = Section("regions", "Exploratory trade: regions", dict[str, Region])
@@ -123,24 +129,24 @@ class ExploratoryTrade(ForShips, frozen=True):
         cargo, attack = self._run_the_pirates(game, attempt.regent)
         profit = amounts(gold=cargo * game.roll(game.figures[REGIONS][self.region].profit, "profit") / 10)
         game.receive(attempt.regent, profit, "Profit of a trading voyage")
-        return f"{attack}The fleet is home with {game.money(profit)} of profit."
+        return f"{attack}The voyage brings {game.money(profit)} of profit."
 
     def fail(self, game: Game, attempt: Attempt) -> str:
         self._set_sail(game, attempt.regent)
         if attempt.outcome.roll != 1:
-            return f"{self._run_the_pirates(game, attempt.regent)[1]}The fleet is home with no profit."
+            return f"{self._run_the_pirates(game, attempt.regent)[1]}The voyage brings no profit."
         for ship in self.fleet(game, attempt.regent):
             game.world.remove(ship)
-        fate = ""
         if self.in_person:
-            options = ("The regent survives", "The regent is lost with it")
-            answer = game.ask(
-                f"{game.regent_name(attempt.regent)}'s fleet sinks. Can magic save them?", options
+            regent = game.world.regents[attempt.regent]
+            has_magic = casts_as(game, regent) & {"wizard", "priest"}
+            risk_death(
+                game,
+                regent,
+                "with the fleet",
+                game.figures[VOYAGES].caster_drowning_percent if has_magic else 100,
             )
-            fate = f"{options[answer.value]}. {answer.note}"
-            if answer.value:
-                game.set_traits(game.world.regents[attempt.regent], dead=True)
-        return f"The fleet is lost with its cargo. {fate}"
+        return "The fleet is lost with its cargo."
 
     def _modifiers(self, game: Game, regent: int, ships: list[Unit]) -> Iterator[Modifier]:
         figures, traits = game.figures[VOYAGES], game.world.regents[regent].traits
@@ -158,7 +164,8 @@ class ExploratoryTrade(ForShips, frozen=True):
     def _set_sail(self, game: Game, regent: int) -> None:
         owner, port = game.world.regents[regent], self.fleet(game, regent)[0].province
         game.set_traits(owner, has_explored=True)
-        start_wait(game, "voyage", port, game.figures[VOYAGES].turns_between, regent)
+        if turns := game.figures[VOYAGES].turns_between:
+            Wait(province=port, matter="voyage", regent=regent, until=game.turn + turns - 1).save(game)
 
     def _run_the_pirates(self, game: Game, regent: int) -> tuple[Decimal, str]:
         """Return the cargo that gets through to the treasury, and say what the pirates did."""
@@ -171,7 +178,11 @@ class ExploratoryTrade(ForShips, frozen=True):
             fight = game.roll(figures.pirate_fight, "pirate fight") + ships
             proposed = (fight < figures.beaten_off_from) + (fight < figures.half_lost_from)
             question = f"Pirates attack {game.regent_name(regent)}'s fleet of {counted(ships, 'ship')}."
-            ruling = list(_PIRATE_RULINGS)[game.ask(question, list(_PIRATE_RULINGS), proposed).value]
-            cargo, told = cargo * _PIRATE_RULINGS[ruling], f"Pirates attack. {ruling}. "
+            choice = game.ask(question, list(_PIRATE_RULINGS), proposed).value
+            ruling, kept = list(_PIRATE_RULINGS.items())[choice]
+            damage_ships(game, self.fleet(game, regent), figures.pirate_damage[choice], "pirates")
+            is_afloat = any(id in game.world.units for id in self.ships)
+            cargo = cargo * kept * is_afloat
+            told = f"Pirates attack. {ruling if is_afloat else 'Every ship is sunk'}. "
         game.receive(regent, amounts(gold=cargo), "Cargo of a trading voyage")
         return cargo, told

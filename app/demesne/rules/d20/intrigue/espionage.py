@@ -1,5 +1,6 @@
 """Espionage, the guard against it, and rumours."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
@@ -17,10 +18,12 @@ from demesne.engine import (
     Text,
     total,
 )
-from demesne.engine.action import verdict
+from demesne.engine.action import RuledFailure
+from demesne.engine.boons import ask_reward
 from demesne.engine.knowledge import learn
 from demesne.model import Amounts, Order, Refusal
-from demesne.rules.common.court.lieutenants import actor
+from demesne.rules.common.court.lieutenants import MoveCharacter, actor, household
+from demesne.rules.common.court.succession import require_alive, risk_death
 from demesne.rules.common.intrigue.findings import of_dealings, of_effects, of_routes, of_units
 from demesne.rules.common.intrigue.spying import Trail, Victim, follow_trails, leave_trail, survey, victim_in
 from demesne.rules.common.land.holdings import best_holding, strongest, working_holdings
@@ -44,7 +47,7 @@ _MISSIONS = {
     "other": "Do something else|Other",
 }
 _INQUIRIES = {"survey", "treaties", "armies", "investigate"}
-_NEED_A_VICTIM = {"treaties", "armies", "event"}
+_NEED_A_VICTIM = {"treaties", "armies", "event", "assassin"}
 
 
 class Vigilance(ActiveEffect, frozen=True, kw_only=True):
@@ -85,6 +88,8 @@ class Espionage(Action, frozen=True):
         victim, terms = victim_in(game, order.regent, self.province, self.target), game.terms(self)
         if victim is None and self.mission in _NEED_A_VICTIM:
             raise Refusal("Name the regent to spy on.")
+        if victim and self.mission == "assassin":
+            require_alive(game.world.regents[victim])
         if (self.event is None) == (self.mission == "event"):
             raise Refusal('An event is created by writing "to create an event, namely brigands" or the like.')
         notes = () if self.mission in {*_INQUIRIES, "event"} else ("The GM rules on what follows a success.",)
@@ -99,13 +104,17 @@ class Espionage(Action, frozen=True):
         if victim and self.event:
             start_trouble(game, victim, self.province, self.event)
             return "The trouble has begun."
-        options = ("The mission is carried out", "It comes to nothing")
+        if victim and self.mission == "assassin":
+            return self._assassinate(game, victim)
         mission, place = self.params()["mission"].write(game, self.mission), game.province_name(self.province)
-        question = (
-            f"{game.regent_name(attempt.regent)}'s agents are in place in {place} to {mission}. {self.plan}"
+        master = game.regent_name(attempt.regent)
+        question = f"{master}'s agents are in place in {place} to {mission}. {self.plan}".strip()
+        reward = ask_reward(
+            game, question, self.province, "The mission is carried out", "It comes to nothing"
         )
-        answer = game.ask(question.strip(), options, province=self.province)
-        return verdict(options, answer)
+        if reward.is_granted and self.mission == "travel":
+            MoveCharacter(self.province).apply(game, attempt)
+        return reward.grant(game, attempt.regent, f"agents in {place}", self.province)
 
     def fail(self, game: Game, attempt: Attempt) -> str:
         trail = self._leave_trail(game, attempt.regent)
@@ -114,6 +123,15 @@ class Espionage(Action, frozen=True):
             return ""
         trail.expose(game, victim)
         return f"{game.regent_name(victim)} learns who sent them."
+
+    def _assassinate(self, game: Game, victim: int) -> str:
+        """The mark is the regent, unless the note names one of their lieutenants."""
+        regent, *lieutenants = household(game, victim)
+        named = (one for one in lieutenants if re.search(rf"\b{re.escape(one.name)}\b", self.plan, re.I))
+        mark, percent = next(named, regent), game.terms(self).whole("death_percent")
+        if risk_death(game, mark, "by an assassin's hand", percent, self.province):
+            return f"{mark.name} is killed."
+        return RuledFailure(f"{mark.name} survives.")
 
     def _modifiers(self, game: Game, order: Order, victim: int | None) -> Iterator[Modifier]:
         province, terms = game.world.provinces[self.province], game.terms(self)
@@ -167,14 +185,14 @@ class Espionage(Action, frozen=True):
 class CounterEspionage(Action, frozen=True):
     id = "counter_espionage"
     name = "Counter-Espionage"
-    help = "For the rest of the turn, each GB or RP adds 1 to the DC of espionage against your domain."
+    help = "From the start of its round to the end of the turn, each GB or RP adds 1 to the DC of espionage."
     wordings = ("Counter espionage with|spending|investing {stake}", "Counterespionage [with] {stake}")
     example = "Counter espionage with 2 GB and 1 RP"
     kind = "court"
     group = "Intrigue"
     icon = "shield-search"
     on = "regent"
-    announces = True
+    announces = defends = True
 
     stake: Annotated[Amounts, Money("Invest")]
 

@@ -16,6 +16,7 @@ from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc, helping, hindering
+from demesne.rules.d20.slots import waiting_before
 
 
 class Agents(FigureTable, frozen=True):
@@ -180,8 +181,16 @@ class PostSpy(Local, frozen=True):
     kind = "court"
     group = "Intrigue"
     icon = "shield-search"
+    announces = defends = True
 
     province: ProvinceRef
+
+    def first_round(self, game: Game, order: Order) -> int:
+        """A guard is posted as a round begins, so one yet to be trained or recalled waits a round."""
+        if _idle(game, order.regent):
+            return 1
+        freeing = (one for one in waiting_before(game, order) if one.action in (TrainSpy.id, RecallSpy.id))
+        return 1 + min((one.round for one in freeing), default=0)
 
     def require(self, game: Game, order: Order) -> None:
         present_in(game, order.regent, self.province)

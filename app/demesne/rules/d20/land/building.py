@@ -26,7 +26,7 @@ from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.dice import D20
 from demesne.rules.common.land import fortify, giving_up, roads
-from demesne.rules.common.land.holdings import holdings_in
+from demesne.rules.common.land.holdings import holdings_in, ruled_by, working_holding
 from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.land.works_orders import is_of_kind, kinds_of_work, own_kinds_of_work, works_in
@@ -87,10 +87,13 @@ class Build(StartWorks, frozen=True):
         return replace(quote, check=dc(figures.target, modifiers), notes=(*quote.notes, note))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
+        return self.advance(game, attempt.order, self.project(game, attempt).save(game))
+
+    def advance(self, game: Game, order: Order, project: Project) -> str:
         """One action's work on a project, new or old."""
-        figures, project = game.figures[WORKS], self.project(game, attempt).save(game)
+        figures = game.figures[WORKS]
         if self.is_supervised:
-            check, roll = _engineering(game, attempt.order, project.price), game.roll(D20, "engineering")
+            check, roll = _engineering(game, order, project.price), game.roll(D20, "engineering")
             if check.judge(roll).success:
                 return f"Well supervised (rolled {roll}): {project.work(game, figures.supervised_pace)}"
         return project.work(game, game.roll(figures.pace, "building"))
@@ -158,6 +161,8 @@ class ContinueBuilding(Build, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         project = self.begun(game, order.regent)
+        if stoppage := project.stoppage(game):
+            raise Refusal(stoppage)
         if game.funds(order.regent, "gold") <= 0 < project.price - project.paid:
             raise Refusal("There is no gold to pay the workers.")
         left = {"gold": project.price - project.paid}
@@ -169,8 +174,18 @@ class ContinueBuilding(Build, frozen=True):
 
 
 class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
-    help = "Start a castle or wall a holding. The work then goes on by itself, paid for each season."
+    help = "Start a castle, or wall every level of a holding. The work goes on by itself, paid each season."
     called = ("Fortify",)
+
+    def levels(self, game: Game, regent: int) -> range:
+        """A holding is safe only when all its levels are walled, so that is what an order means."""
+        if self.type != fortify.CASTLE:
+            holding = working_holding(game, regent, self.province, self.type)
+            if self.level is None and holding.level > holding.fortified:
+                return range(holding.fortified + 1, holding.level + 1)
+        elif ruled_by(game, regent, self.province).occupier not in (None, regent):
+            raise Refusal(f"{game.province_name(self.province)} is occupied.")
+        return super().levels(game, regent)
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote, holders = super().quote(game, order), {h.regent for h in holdings_in(game, self.province)}
@@ -179,4 +194,12 @@ class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
 
 
 class RazeCastle(giving_up.RazeCastle, frozen=True):
+    kind = "court"
+
+
+class RazeWalls(giving_up.RazeWalls, frozen=True):
+    kind = "court"
+
+
+class RazeRoad(giving_up.RazeRoad, frozen=True):
     kind = "court"

@@ -3,7 +3,11 @@
 from decimal import Decimal
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from demesne.engine import Amount, Attempt, Flag, Game, Quote, Text, amounts
+from demesne.engine.action import RuledFailure
+from demesne.engine.boons import ask_reward
 from demesne.model import Order, Regent
 from demesne.rules.common.land import giving_up
 from demesne.rules.common.land.buildings import Building, BuildingWorks
@@ -11,7 +15,7 @@ from demesne.rules.common.land.holdings import land, present_in
 from demesne.rules.common.land.projects import Project, later_gold
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.refusals import require_text
-from demesne.rules.common.vocabulary import ProvinceRef
+from demesne.rules.common.vocabulary import ProvinceRef, in_gold
 from demesne.rules.d20.land.building import Build, Supervised, site_factor
 
 Prestige = Annotated[bool, Flag("Prestige holding", "prestige holding")]
@@ -52,7 +56,17 @@ class BuildEdifice(Build, InOwnDomain, frozen=True):
         require_text(self.title, "Name the building.")
         present_in(game, order.regent, self.province)
         price = amounts(gold=self.worth * site_factor(game, province))
-        return self.with_check(game, order, Quote(game.terms(self).cost, later=price))
+        note = "The GM must agree to the building and its price."
+        return self.with_check(game, order, Quote(game.terms(self).cost, later=price, notes=(note,)))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        what = f"{self.title}{', a prestige holding,' * self.prestige} for {in_gold(game, self.worth)}"
+        question = f"{game.regent_name(attempt.regent)} would build {what}."
+        reward = ask_reward(game, question, self.province, "Allowed", "Not at that price", has_term=False)
+        if not reward.is_granted:
+            return RuledFailure(reward.words)
+        works = self.project(game, attempt).save(game, reward=replace(reward, words=""))
+        return f"{reward.words} {self.advance(game, attempt.order, works)}"
 
     def project(self, game: Game, attempt: Attempt) -> Project:
         return (PrestigeWorks if self.prestige else BuildingWorks)(

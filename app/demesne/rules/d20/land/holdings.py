@@ -6,7 +6,7 @@ from typing import Annotated
 from demesne.engine import Attempt, Flag, Game, Quote, Text, amounts, total
 from demesne.model import Holding, Order, Refusal
 from demesne.rules.common.land import domain_actions, giving_up
-from demesne.rules.common.land.holdings import rival_holding, working_holding
+from demesne.rules.common.land.holdings import holdings_in, rival_holding, working_holding
 from demesne.rules.common.land.stances import holding_sways, interventions, with_ruler
 from demesne.rules.d20.checks import dc, helping, hindering
 from demesne.rules.d20.slots import RealmAction
@@ -19,7 +19,10 @@ class CreateHolding(domain_actions.CreateHolding, frozen=True):
         self.site(game, order.regent)
         terms = game.terms(self)
         sways = with_ruler(game, self.province, holding_sways(game, self.province, self.type))
-        return Quote(terms.cost, dc(terms.target, interventions(game, order, self, self.province, sways)))
+        bidders = {holding.regent for holding in holdings_in(game, self.province, self.type)}
+        bidders |= {sway.regent for sway in sways}
+        modifiers = interventions(game, order, self, self.province, sways, bidders)
+        return Quote(terms.cost, dc(terms.target, modifiers))
 
 
 class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):

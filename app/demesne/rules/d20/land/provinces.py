@@ -17,11 +17,12 @@ from demesne.rules.common.land.holdings import (
     land,
     ruled_by,
 )
+from demesne.rules.common.land.rebellion import rebels_against
 from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc, helping
-from demesne.rules.d20.waiting import start_wait
+from demesne.rules.d20.waiting import Wait
 
 
 class CreateProvince(Local, frozen=True):
@@ -75,7 +76,8 @@ class RuleProvince(InRuledLand, domain_actions.RuleProvince, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         change_province_level(game, game.world.provinces[self.province], 1)
         level = game.world.provinces[self.province].level
-        start_wait(game, "growth", self.province, int(level * game.terms(self).figures["wait_per_level"]))
+        if turns := int(level * game.terms(self).figures["wait_per_level"]):
+            Wait(province=self.province, matter="growth", until=game.turn + turns).save(game)
         return f"It rises to level {level}."
 
 
@@ -173,6 +175,13 @@ def contesters(game: Game, province: Province) -> list[int]:
     if not contests or _defence(game, province):
         return []
     return [contest.regent for contest in contests if contest.regent != province.ruler]
+
+
+def require_yield(game: Game, province: Province, ruler: int) -> None:
+    if contesters(game, province):
+        raise Refusal(f"{province.name} is contested, and yields nothing.")
+    if rebels_against(game, province, ruler):
+        raise Refusal(f"{province.name} is in rebellion, and yields its ruler nothing.")
 
 
 def _defence(game: Game, province: Province) -> str:

@@ -18,6 +18,7 @@ from demesne.rules.common.magic.spells import Spell
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent
 from demesne.rules.d20.checks import dc
+from demesne.rules.d20.magic.ley import ForgeLeyLine, HookUp
 from demesne.rules.d20.slots import ROUNDS
 
 
@@ -43,6 +44,16 @@ class SourceLoan(Clause, frozen=True, kw_only=True):
 
     sources: Sources
     last_month: Annotated[int, Number("Last month", 0, 1_000_000)]
+
+    def forbids(self, game: Game, order: Order, action: Action) -> str:
+        is_forging = order.regent == self.regent and isinstance(action, ForgeLeyLine | HookUp)
+        if (
+            is_forging
+            and self.last_month >= month_of(game, order.round)
+            and {*self.sources} & {*action.named("provinces")}
+        ):
+            return f"{self.describe(game)}."
+        return ""
 
     def describe(self, game: Game) -> str:
         turn, round = divmod(self.last_month - 1, len(ROUNDS))

@@ -1,22 +1,27 @@
 """Mustering, marching and disbanding, which the court sees to."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import ceil
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
 from demesne.engine import Attempt, FigureTable, Game, Quote, Section
-from demesne.engine.money import plain
-from demesne.model import Order, Unit
+from demesne.engine.effects import ActiveEffect
+from demesne.engine.money import amounts, plain, total
+from demesne.engine.params import Amount, Number
+from demesne.model import Amounts, Order, Refusal, Unit
 from demesne.routes import StepCost
 from demesne.rules.common.land.paths import path_cost
 from demesne.rules.common.land.random_events import start_trouble
-from demesne.rules.common.vocabulary import SEASONS
+from demesne.rules.common.vocabulary import SEASONS, RegentRef
 from demesne.rules.common.war import levies, troops
 from demesne.rules.common.war.war_marches import March, in_wartime
 from demesne.rules.d20.checks import dc
+from demesne.rules.d20.court.decrees import MusterBan
+from demesne.rules.d20.slots import InSequence
 
 
 class Movement(FigureTable, frozen=True):
@@ -42,26 +47,91 @@ def by_season(game: Game, regent: int | None) -> StepCost:
     return lambda start, end: None if (points := step(start, end)) is None else points * factor
 
 
-class MoveTroops(March, frozen=True):
-    help = "March through friendly land or, at war, into an enemy's. Each GB buys 10 movement points."
+class Allowance(ActiveEffect, frozen=True, kw_only=True):
+    """The movement points, or berths, that a regent's orders have used in one round."""
+
+    kind = "allowance"
+    name = "Movement paid for"
+    personal = True
+    is_addable = False
+    reads = "Moving troops in round {round} has used {used}"
+
+    regent: RegentRef
+    deed: str
+    round: Annotated[int, Number("Round")]
+    used: Annotated[Decimal, Amount("Used")] = Decimal()
+
+    def concerns(self, game: Game) -> set[int]:
+        return set()
+
+
+class Shared(InSequence, frozen=True):
+    """All such orders of a round take one court action, and each uses what the others' gold left over."""
+
     kind = "court"
 
+    def per_gold(self, game: Game) -> int:
+        raise NotImplementedError
+
+    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
+        return True
+
+    def allowance(self, game: Game, order: Order) -> Allowance:
+        own = Allowance.all(game, regent=order.regent)
+        unused = Allowance(regent=order.regent, deed=self.id, round=order.round, until=game.turn)
+        return next((one for one in own if (one.deed, one.round) == (self.id, order.round)), unused)
+
+    def shared_cost(self, game: Game, order: Order, needed: Decimal) -> Amounts:
+        used, per_gold = self.allowance(game, order).used, self.per_gold(game)
+        gold = ceil((used + needed) / per_gold) - ceil(used / per_gold)
+        return total(game.terms(self).cost, amounts(gold=gold))
+
+    def use(self, game: Game, order: Order, needed: Decimal) -> None:
+        allowance = self.allowance(game, order)
+        allowance.save(game, used=allowance.used + needed)
+
+
+class MoveTroops(Shared, March, frozen=True):
+    help = "March through friendly land or, at war, into an enemy's. Each GB buys 10 points for the round."
+
+    def per_gold(self, game: Game) -> int:
+        return game.figures[MOVEMENT].points_per_gold
+
     def price(self, game: Game, units: int, points: Decimal) -> Decimal:
-        return Decimal(ceil(units * points / game.figures[MOVEMENT].points_per_gold))
+        """As if no other march shared it."""
+        return Decimal(ceil(units * points / self.per_gold(game)))
+
+    def points(self, game: Game, regent: int, path: Sequence[int]) -> Decimal:
+        return len(set(self.units)) * path_cost(game, path, by_season(game, regent))
 
     def quote(self, game: Game, order: Order) -> Quote:
-        quote, units = super().quote(game, order), len(set(self.units))
-        points = path_cost(game, quote.path, by_season(game, order.regent))
-        bought = self.price(game, units, points) * game.figures[MOVEMENT].points_per_gold
-        notes = [f"Uses {plain(units * points)} of the {bought} points bought."]
+        quote = super().quote(game, order)
+        points, per_gold = self.points(game, order.regent, quote.path), self.per_gold(game)
+        used = self.allowance(game, order).used + points
+        notes = [
+            f"This round's marches use {plain(used)} of the {ceil(used / per_gold) * per_gold} points bought."
+        ]
         if (factor := _season_factor(game)) != 1:
             notes.append(f"Each step costs {factor:g} times as much in {season_of(game)}.")
-        return replace(quote, notes=(*quote.notes, *notes))
+        return replace(quote, cost=self.shared_cost(game, order, points), notes=(*quote.notes, *notes))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        self.use(game, attempt.order, self.points(game, attempt.regent, attempt.quote.path))
+        return super().apply(game, attempt)
 
 
 class Muster(troops.Muster, frozen=True, kw_only=True):
     name = "Muster Armies"
     kind = "court"
+
+    def require_site(self, game: Game, regent: int) -> None:
+        super().require_site(game, regent)
+        for ban in MusterBan.all(game, province=self.province):
+            if regent != ban.regent == game.world.provinces[self.province].ruler:
+                raise Refusal(f"{ban.describe(game)}, by decree.")
+
+    def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
+        return True
 
 
 class RaiseLevy(levies.RaiseLevy, frozen=True):

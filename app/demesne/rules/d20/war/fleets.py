@@ -1,18 +1,23 @@
-"""Building and repairing ships, loading them with troops, and giving them to trade routes."""
+"""Building and repairing ships, loading them with troops, and fighting with them."""
 
 from dataclasses import replace
-from math import ceil
+from decimal import Decimal
 
-from demesne.engine import Attempt, Game, Quote, amounts, total
+from demesne.engine import Attempt, Game, Quote, amounts
+from demesne.engine.action import Action
 from demesne.engine.money import times
-from demesne.model import Order, Refusal, Unit
+from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.land.projects import Project, later_gold
 from demesne.rules.common.war import embarking, ships
+from demesne.rules.common.war.battle import Battle
+from demesne.rules.common.war.declarations import WarAction, expected_enemies, spend_war_move
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.war.troops import SHIPS
 from demesne.rules.d20.land.building import Build, Supervised, site_factor
-from demesne.rules.d20.war.armies import MOVEMENT
+from demesne.rules.d20.slots import InSequence
+from demesne.rules.d20.war.armies import MOVEMENT, Shared
 
 
 class BuildShip(Build, ships.BuildShip, frozen=True):
@@ -29,11 +34,29 @@ class Refit(Project, frozen=True, kw_only=True):
     icon = "wrench"
 
     ships: OwnShips
+    mends: dict[str, int] = {}
+    """The strength that was priced for each ship, by its id. Later damage is not covered."""
+
+    def fleet(self, game: Game) -> list[Unit]:
+        return [ship for id in self.ships if (ship := game.world.units.get(id))]
+
+    def rests_on(self, game: Game) -> None:
+        """It stays with the ships, whoever rules the port."""
+
+    def stoppage(self, game: Game) -> str:
+        is_away = any(ship.province != self.province for ship in self.fleet(game))
+        return (
+            f"The ships must lie in {game.province_name(self.province)}."
+            if is_away
+            else super().stoppage(game)
+        )
+
+    def lapse(self, game: Game) -> str:
+        return "" if any(ship.regent == self.regent for ship in self.fleet(game)) else "its ships are gone"
 
     def finish(self, game: Game) -> None:
-        for id in self.ships:
-            if (ship := game.world.units.get(id)) and ship.province == self.province:
-                game.world.update(ship, strength=100)
+        for ship in self.fleet(game):
+            game.world.update(ship, strength=min(ship.strength + self.mends.get(str(ship.id), 100), 100))
 
 
 class RepairShips(Build, ForShips, frozen=True):
@@ -69,15 +92,73 @@ class RepairShips(Build, ForShips, frozen=True):
             regent=attempt.regent,
             province=damaged[0].province,
             ships=tuple(ship.id for ship in damaged),
+            mends={str(ship.id): 100 - ship.strength for ship in damaged},
             price=later_gold(attempt.quote),
         )
 
 
-class Embark(embarking.Embark, frozen=True):
+class Embark(Shared, embarking.Embark, frozen=True):
     name = "Move Troops by Sea"
-    help = "Put troops aboard your ships, for 1 GB for every five units. Landing them is free."
-    kind = "court"
+    help = "Put troops aboard your ships, for 1 GB for every five units in a round. Landing them is free."
+
+    def per_gold(self, game: Game) -> int:
+        return game.figures[MOVEMENT].embarked_per_gold
+
+    def waits_for(self, game: Game, earlier: Action) -> bool:
+        return (isinstance(earlier, ships.MoveShips) and not self.ships) or super().waits_for(game, earlier)
 
     def quote(self, game: Game, order: Order) -> Quote:
-        gold = ceil(len(self.berths(game, order.regent)) / game.figures[MOVEMENT].embarked_per_gold)
-        return Quote(total(game.terms(self).cost, amounts(gold=gold)))
+        return Quote(self.shared_cost(game, order, Decimal(len(self.berths(game, order.regent)))))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        self.use(game, attempt.order, Decimal(len(self.berths(game, attempt.regent))))
+        return super().apply(game, attempt)
+
+
+class Disembark(InSequence, embarking.Disembark, frozen=True):
+    def waits_for(self, game: Game, earlier: Action) -> bool:
+        return isinstance(earlier, ships.MoveShips) or super().waits_for(game, earlier)
+
+
+class AttackShips(WarAction, frozen=True, kw_only=True):
+    id = "attack_ships"
+    name = "Attack Ships"
+    help = "Set your ships on an enemy's in the same waters or port. It is fought as a quick battle."
+    wordings = ("Attack [the] ships|fleet in|at {province}",)
+    clauses = ("with ship|ships {units}",)
+    example = "Attack ships in Gorse"
+    icon = "sail-boat-sink"
+
+    units: OwnShips = ()
+
+    def army(self, game: Game, regent: int) -> list[Unit]:
+        here = _ships_in(game, self.province, {regent})
+        fleet = own_ships(game, regent, self.units) if self.units else here
+        if not fleet or any(ship not in here for ship in fleet):
+            raise Refusal(f"The attacking ships must be in {game.province_name(self.province)}.")
+        return fleet
+
+    def battle(self, game: Game, regent: int) -> Battle:
+        if not (foes := _ships_in(game, self.province, enemies(game, regent))):
+            raise Refusal(f"No enemy ship lies in {game.province_name(self.province)}.")
+        return Battle.between(game, game.world.provinces[self.province], self.army(game, regent), foes)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        when, battle = self.allow(game, order.regent), self.battle(game, order.regent)
+        return Quote(game.terms(self).cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
+
+    def before_roll(self, game: Game, order: Order) -> str:
+        battle = self.battle(game, order.regent)
+        spend_war_move(game, order.regent, battle.attacker.units)
+        return "" if battle.fight(game, may_withdraw=False) else "The attack is beaten off."
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        return "The enemy's ships are worsted."
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return bool(_ships_in(game, province.id, expected_enemies(game, regent)))
+
+
+def _ships_in(game: Game, province: int, owners: set[int]) -> list[Unit]:
+    return [unit for unit in game.world.units.by("province", province) if unit.ship and unit.regent in owners]

@@ -1,11 +1,11 @@
 """Raids: troops strike into a province and come back, with no war declared."""
 
-from decimal import Decimal
 from typing import Annotated
 
-from demesne.engine import Attempt, Game, Quote, Ref, amounts
-from demesne.model import Order, Province, Refusal, Route, Unit
+from demesne.engine import Attempt, Game, Quote, Ref
+from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.economy.income import tax_dice
+from demesne.rules.common.economy.trade import fleet_of
 from demesne.rules.common.land.holdings import (
     RivalOwner,
     RivalType,
@@ -16,13 +16,15 @@ from demesne.rules.common.land.holdings import (
 )
 from demesne.rules.common.local import Local
 from demesne.rules.common.magic.spells import warded_against
-from demesne.rules.common.vocabulary import OwnTroops, ProvinceRef, in_gold
+from demesne.rules.common.vocabulary import OwnTroops, ProvinceRef
 from demesne.rules.common.war.battle import Battle
+from demesne.rules.common.war.ships import damage_ships
 from demesne.rules.common.war.territory import drop_unheld, holder, in_the_field, troops_in
 from demesne.rules.common.war.troops import own_units
 from demesne.rules.d20.economy.accounts import as_taxed
-from demesne.rules.d20.economy.trade import RULES, passes, routes_through, shares
-from demesne.rules.d20.war.wars import require_no_castle
+from demesne.rules.d20.economy.plunder import Plunder
+from demesne.rules.d20.economy.trade import earners, passes, routes_through
+from demesne.rules.d20.war.wars import is_walled, require_no_castle
 
 
 def _within_reach(game: Game, regent: int, province: int) -> list[Unit]:
@@ -80,14 +82,12 @@ class Raid(Local, frozen=True, kw_only=True):
             drop_unheld(game, place)
         return "" if won else "The raiders are driven off with nothing."
 
-    def plunder(self, game: Game, raider: int, losses: dict[int, Decimal]) -> str:
-        """Take the raid's share of these sums from their owners."""
-        place, loot = game.province_name(self.province), Decimal()
-        for victim, gold in losses.items():
-            due = amounts(gold=gold * game.terms(self).figures["share"])
-            loot += game.pay(victim, due, f"Lost to a raid on {place}").get("gold", Decimal())
-        game.receive(raider, amounts(gold=loot), f"Loot from {place}")
-        return f"{game.regent_name(raider)}'s raiders carry off {in_gold(game, loot)}."
+    def plunder(self, game: Game, raider: int, route: int | None = None) -> str:
+        share = game.terms(self).figures["share"]
+        raid = Plunder(
+            regent=raider, province=self.province, share=share, route=route, is_tax=not route, until=game.turn
+        )
+        return f"{raid.save(game).describe(game)}."
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
@@ -111,13 +111,10 @@ class RaidProvince(Raid, frozen=True, kw_only=True):
 
     def prize(self, game: Game) -> str:
         dice = tax_dice(game, as_taxed(game, game.world.provinces[self.province]))
-        return f"Takes {game.terms(self).figures['share']:.0%} of {dice} GB."
+        return f"Takes {game.terms(self).figures['share']:.0%} of this turn's tax of {dice} GB."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        province = game.world.provinces[self.province]
-        dice, owner = tax_dice(game, as_taxed(game, province)), holder(province)
-        losses = {owner: Decimal(game.roll(dice, "loot"))} if owner and dice else {}
-        return self.plunder(game, attempt.regent, losses)
+        return self.plunder(game, attempt.regent)
 
 
 class RaidHolding(Raid, frozen=True, kw_only=True):
@@ -131,7 +128,7 @@ class RaidHolding(Raid, frozen=True, kw_only=True):
     owner: RivalOwner
 
     def victims(self, game: Game, regent: int) -> set[int]:
-        if rival_holding(game, regent, self.owner, self.province, self.type).fortified:
+        if is_walled(rival_holding(game, regent, self.owner, self.province, self.type)):
             raise Refusal("The holding is fortified.")
         require_no_castle(game, regent, self.province)
         return {self.owner}
@@ -151,14 +148,6 @@ class RaidHolding(Raid, frozen=True, kw_only=True):
         return not province.castle and super().suits(game, regent, province)
 
 
-def _takings(game: Game, route: Route) -> Decimal:
-    return (
-        Decimal()
-        if RULES.problem(game, route)
-        else sum((paid.gold for paid in RULES.payments(game, route)), Decimal())
-    )
-
-
 class RaidRoute(Raid, frozen=True, kw_only=True):
     id = "raid_trade_route"
     name = "Raid Trade Route"
@@ -170,21 +159,17 @@ class RaidRoute(Raid, frozen=True, kw_only=True):
 
     def victims(self, game: Game, regent: int) -> set[int]:
         route = game.world.routes[self.route]
-        if regent in shares(route) or not passes(game, route, self.province):
+        if regent in earners(game, route) or not passes(game, route, self.province):
             raise Refusal(f"No rival's trade route of that name crosses {game.province_name(self.province)}.")
-        return set(shares(route))
+        return set(earners(game, route))
 
     def prize(self, game: Game) -> str:
-        gold = _takings(game, game.world.routes[self.route]) * game.terms(self).figures["share"]
-        return f"Takes {in_gold(game, gold)}."
+        return f"Takes {game.terms(self).figures['share']:.0%} of what the route earns this turn."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        route = game.world.routes[self.route]
-        gold = _takings(game, route)
-        losses = {
-            owner: gold * share for owner, share in shares(route).items() if owner in game.world.regents
-        }
-        return self.plunder(game, attempt.regent, losses)
+        fleet = fleet_of(game, game.world.routes[self.route])
+        damage_ships(game, fleet, game.terms(self).whole("ship_damage"), "raiders")
+        return self.plunder(game, attempt.regent, self.route)
 
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:

@@ -22,16 +22,21 @@ from demesne.engine import (
     Ref,
     Section,
 )
-from demesne.model import Order, Refusal, Unit
+from demesne.engine.action import Action
+from demesne.model import Character, Order, Refusal, Regent, Unit
 from demesne.model.names import counted, listed
 from demesne.routes import steps_from
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import MoveCharacter, lieutenant_of, own_lieutenants, whereabouts
-from demesne.rules.common.dice import D20
+from demesne.rules.common.court.succession import risk_death
+from demesne.rules.common.dice import D20, Percent
 from demesne.rules.common.land.waterways import is_coastal
 from demesne.rules.common.war import ships
+from demesne.rules.common.war.embarking import Embark
+from demesne.rules.common.war.ships import damage_ships
 from demesne.rules.common.war.troops import SHIPS, lose_unit, move_unit
 from demesne.rules.d20.checks import dc, skill
+from demesne.rules.d20.slots import InSequence
 from demesne.rules.d20.war.armies import season_of
 
 Rate = Annotated[float, Meta(ge=0, le=1000)]
@@ -59,6 +64,12 @@ class Sailing(FigureTable, frozen=True):
     stormy_areas_per_check: Annotated[int, Meta(ge=1)]
     storm_penalty: int
     """It adds up from each check to the next."""
+    storm_damage: Percent
+    """What a ship loses in a storm that it rides out. That alone never sinks it."""
+    damage_per_penalty: Annotated[int, Meta(ge=1)]
+    """Each so many points of strength lost make a ship's checks 1 harder."""
+    drowning_percent: Percent
+    """The chance that is proposed for a navigator whose whole fleet is wrecked."""
     weather_by_season: dict[str, dict[Band, str]]
     """On a d20."""
 
@@ -130,7 +141,10 @@ class Voyage:
         )
         target = figures.seaworthiness_target - kind.seaworthiness if kind else 0
         penalty = figures.storm_penalty * weather.stormy
-        return [dc(target, [Modifier("the storm", -penalty * number)]) for number in range(1, count + 1)]
+        damage = Modifier("damage", -((100 - ship.strength) // figures.damage_per_penalty))
+        return [
+            dc(target, [damage, Modifier("the storm", -penalty * number)]) for number in range(1, count + 1)
+        ]
 
     def odds(self) -> float:
         """The chance that every ship arrives."""
@@ -143,23 +157,26 @@ class Voyage:
         return round(chance, 12)
 
 
-class MoveShips(ships.MoveShips, frozen=True):
-    help = "Sail for a month, at no cost. The weather decides how far they get, and a storm can sink them."
+class MoveShips(InSequence, ships.MoveShips, frozen=True):
+    help = "Sail for a month, at no cost. The weather sets how far they get, and a storm harms or sinks them."
     clauses = (*ships.MoveShips.clauses, "navigated by {navigator}", "{in_person}")
     kind = "court"
 
     navigator: Annotated[int | None, Ref("Navigator", "characters", among=own_lieutenants)] = None
     in_person: Annotated[bool, Flag("The regent navigates", "in person")] = False
 
+    def helmsman(self, game: Game, regent: int) -> Regent | Character | None:
+        if self.navigator:
+            return lieutenant_of(game, regent, self.navigator)
+        return game.world.regents[regent] if self.in_person else None
+
+    def waits_for(self, game: Game, earlier: Action) -> bool:
+        return isinstance(earlier, Embark) or super().waits_for(game, earlier)
+
     def voyage(self, game: Game, order: Order, path: tuple[int, ...]) -> Voyage:
         fleet = self.fleet(game, order.regent)
-        if self.navigator is None and not self.in_person:
+        if (who := self.helmsman(game, order.regent)) is None:
             return Voyage(game, fleet, path, None)
-        who = (
-            lieutenant_of(game, order.regent, self.navigator)
-            if self.navigator
-            else game.world.regents[order.regent]
-        )
         if whereabouts(game, who) != path[0]:
             raise Refusal(f"{who.name} is not in {game.province_name(path[0])} with the ships.")
         check = dc(game.figures[SAILING].navigation_target, [Modifier("Sailing", skill(who, "sailing"))])
@@ -204,9 +221,13 @@ class MoveShips(ships.MoveShips, frozen=True):
             f"The weather: {weather.name.lower()}{', well navigated' * navigated}.",
             regent=order.regent,
         )
+        if weather.stormy and any(game.world.provinces[id].sea for id in sailed):
+            for ship in (ship for ship in voyage.fleet if ship not in wrecks):
+                points = game.figures[SAILING].storm_damage
+                damage_ships(game, [ship], points if points < ship.strength else 0, "a storm")
         if sailed == voyage.path and not wrecks:
             return ""
-        for ship in voyage.fleet:
+        for ship in self.fleet(game, order.regent):
             move_unit(game, ship, sailed[-1])
         self._carry_navigator(game, order, sailed[-1])
         for ship in wrecks:
@@ -216,6 +237,8 @@ class MoveShips(ships.MoveShips, frozen=True):
             wrecks
         )
         afloat = len(voyage.fleet) - len(wrecks)
+        if not afloat and (navigator := self.helmsman(game, order.regent)):
+            risk_death(game, navigator, "in a shipwreck", game.figures[SAILING].drowning_percent)
         return (
             lost_ships + f"The month ends with {counted(afloat, 'ship')} in {game.province_name(sailed[-1])}."
         )

@@ -1,10 +1,11 @@
 """Improving units that have been mustered. Training goes on by itself, month after month."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from demesne.engine import ActiveEffect, Attempt, Check, Choice, Game, Mark, Modifier, Number, Quote, Ref
 from demesne.engine.money import times
+from demesne.engine.turn import rounds_left
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.dice import D20
 from demesne.rules.common.local import Local
@@ -47,8 +48,14 @@ class Training(ActiveEffect, frozen=True, kw_only=True):
             unit for id in self.units if (unit := game.world.units.get(id)) and unit.regent == self.regent
         ]
 
-    def go_on(self, game: Game) -> None:
-        pupils, title = self.pupils(game), self.describe(game)
+    def release(self, game: Game, ids: Collection[int]) -> None:
+        if left := tuple(unit.id for unit in self.pupils(game) if unit.id not in ids):
+            self.save(game, units=left)
+        else:
+            self.end(game)
+
+    def go_on(self, game: Game, pupils: Sequence[Unit]) -> None:
+        title = self.describe(game)
         cost = times(game.terms(ImproveUnit).cost, len(pupils))
         if not pupils or not game.can_pay(self.regent, cost):
             self.end(game)
@@ -59,9 +66,9 @@ class Training(ActiveEffect, frozen=True, kw_only=True):
             )
             return
         game.pay(self.regent, cost, title)
-        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(D20, "training")
+        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(D20, "training", pupils[0].id)
         if check.judge(roll).success:
-            self.end(game)
+            self.release(game, {unit.id for unit in pupils})
             result = _improve(game, pupils, self.lesson)
         else:
             self.save(game, months=self.months + 1)
@@ -71,8 +78,14 @@ class Training(ActiveEffect, frozen=True, kw_only=True):
 
 
 def continue_training(game: Game) -> None:
+    """Units whose training is to stop in the coming round are not charged for it."""
+    coming = rounds_left(game)[0].number
+    stops = (one for one in game.world.orders.by("action", StopTraining.id) if one.status == "queued")
+    leaving = {(stop.regent, id) for stop in stops if stop.round <= coming for id in stop.args["units"]}
     for training in Training.all(game):
-        training.go_on(game)
+        staying = [unit for unit in training.pupils(game) if (unit.regent, unit.id) not in leaving]
+        if staying or not training.pupils(game):
+            training.go_on(game, staying)
 
 
 class ImproveUnit(RealmAction, frozen=True):
@@ -139,10 +152,7 @@ class StopTraining(Local, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for training in Training.all(game, regent=attempt.regent):
-            if left := tuple(id for id in training.units if id not in self.units):
-                training.save(game, units=left)
-            else:
-                training.end(game)
+            training.release(game, self.units)
         return "Stopped."
 
 

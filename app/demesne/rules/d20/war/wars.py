@@ -1,15 +1,31 @@
 """Where war differs from the common rules: several wars at once, martial law, and what a castle shields."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated
 
+from msgspec import structs
+
 from demesne.engine import Attempt, Game, Quote, Ref
-from demesne.model import Order, Province, Refusal
-from demesne.rules.common.land.holdings import ruled_by
+from demesne.model import Amounts, Holding, Order, Province, Refusal
+from demesne.rules.common.land.holdings import holdings_in, mark_contested, ruled_by
 from demesne.rules.common.vocabulary import other_regents
 from demesne.rules.common.war import declarations, occupation, seizures
 from demesne.rules.common.war.enemies import enemies
+from demesne.rules.common.war.occupation import is_open_to_troops
 from demesne.rules.common.war.territory import castellan, troops_in
 from demesne.rules.d20.land.loyalty import LOYALTY
+
+
+class DeclareWar(declarations.DeclareWar, frozen=True):
+    def quote(self, game: Game, order: Order) -> Quote:
+        return replace(super().quote(game, order), cost=_price(game, order.regent, self.named("regents")))
+
+
+def _price(game: Game, regent: int, named: Iterable[int]) -> Amounts:
+    """Only widening a war is paid for, however the order is worded."""
+    present = enemies(game, regent)
+    return game.terms(DeclareWars if present and set(named) - present else DeclareWar).cost
 
 
 class DeclareWars(declarations.DeclareWar, frozen=True):
@@ -30,14 +46,22 @@ class DeclareWars(declarations.DeclareWar, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         notes = dict.fromkeys(note for one in self.each() for note in one.quote(game, order).notes)
-        if enemies(game, order.regent):
-            return Quote(game.terms(self).cost, notes=tuple(notes))
-        if len(self.each()) < 2:
+        if len(self.each()) < 2 and not enemies(game, order.regent):
             raise Refusal("There is no war to extend: name at least two enemies.")
-        return Quote(game.terms(declarations.DeclareWar).cost, notes=tuple(notes))
+        return Quote(_price(game, order.regent, self.named("regents")), notes=tuple(notes))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         return " ".join(dict.fromkeys(one.apply(game, attempt) for one in self.each()))
+
+
+def is_walled(holding: Holding) -> bool:
+    """Walls that leave out any of its levels keep nobody out."""
+    return holding.fortified >= max(holding.level, 1)
+
+
+def _as_met(holding: Holding) -> Holding:
+    """The holding as troops find it."""
+    return holding if is_walled(holding) else structs.replace(holding, fortified=0)
 
 
 def require_no_castle(game: Game, regent: int, province: int) -> None:
@@ -55,6 +79,13 @@ class Occupy(occupation.Occupy, frozen=True, kw_only=True):
         if self.holdings:
             require_no_castle(game, order.regent, self.province)
         return quote
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        result, hostile = super().apply(game, attempt), enemies(game, attempt.regent)
+        for holding in holdings_in(game, self.province) if self.holdings else ():
+            if holding.regent in hostile and not holding.secret and is_open_to_troops(_as_met(holding)):
+                mark_contested(game, holding, attempt.regent, by_troops=True)
+        return result
 
 
 class OccupyOwn(Occupy, frozen=True, kw_only=True):
@@ -85,15 +116,21 @@ class OccupyOwn(Occupy, frozen=True, kw_only=True):
         )
 
 
-class OccupyHolding(seizures.OccupyHolding, frozen=True, kw_only=True):
+class _Seizure(seizures.Seizure, frozen=True, kw_only=True):
     def quote(self, game: Game, order: Order) -> Quote:
         quote = super().quote(game, order)
         require_no_castle(game, order.regent, self.province)
         return quote
 
+    def holding(self, game: Game, regent: int) -> Holding:
+        return _as_met(super().holding(game, regent))
 
-class DestroyHolding(seizures.DestroyHolding, frozen=True, kw_only=True):
-    def quote(self, game: Game, order: Order) -> Quote:
-        quote = super().quote(game, order)
-        require_no_castle(game, order.regent, self.province)
-        return quote
+
+class OccupyHolding(_Seizure, seizures.OccupyHolding, frozen=True, kw_only=True):
+    @classmethod
+    def fits(cls, holding: Holding) -> bool:
+        return super().fits(_as_met(holding))
+
+
+class DestroyHolding(_Seizure, seizures.DestroyHolding, frozen=True, kw_only=True):
+    pass
