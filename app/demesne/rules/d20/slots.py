@@ -17,8 +17,6 @@ from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
 from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
-from demesne.rules.common.war.levies import RaiseLevy
-from demesne.rules.common.war.troops import Muster
 from demesne.rules.common.war.war_marches import March
 
 ROUNDS = (1, 2, 3)
@@ -57,10 +55,7 @@ class InSequence(Action, frozen=True):
     """An order for units. It is never played before an earlier one on which it depends."""
 
     def waits_for(self, game: Game, earlier: Action) -> bool:
-        units = self.named("units")
-        if isinstance(earlier, Muster | RaiseLevy):
-            return any(id not in game.world.units for id in units)
-        return bool({*units} & {*earlier.named("units")})
+        return bool({*self.named("units")} & {*earlier.named("units")})
 
     def follows(self, game: Game, order: Order) -> list[Order]:
         return [one for one in waiting_before(game, order) if self.waits_for(game, game.action_of(one))]

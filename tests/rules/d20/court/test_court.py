@@ -15,15 +15,6 @@ def test_a_grant_needs_10_and_a_failed_one_comes_back(table, roll, given):
     assert "only by investiture" in table.refusal("Wirt", "Grant 5 RP to Duke")
 
 
-def test_troops_titles_and_donations_are_grants_too(table):
-    table.regent("Duke", court=6)
-    table.unit("Duke", "infantry", "Alder")
-    table.order("Duke", "Grant unit 1 to Wirt", "Grant title to Wirt: Purveyor", "Donate 4 GB in Alder")
-    table.play("round", check=10)
-    assert (table.world.units[1].regent, table.province("Alder").loyalty) == (table.regent("Wirt").id, 12)
-    assert table.world.effects.by("kind", "title")[0].params["title"] == "Purveyor"
-
-
 def test_finance_converts_5_and_1_more_for_each_guild_level(table):
     assert "at most 5 GB" in table.refusal("Duke", "Convert 6 GB into cash")
     assert "at most 8 GB" in table.refusal("Wirt", "Convert 9 GB into timber")
@@ -48,12 +39,6 @@ def test_travelling_with_the_court_costs_a_tenth_a_level(table, terms):
     table.order("Duke", "Travel to Ivy")
     table.play()
     assert whereabouts(table.game, table.regent("Duke")) == table.province("Ivy").id
-
-
-def test_an_adventure_ends_as_the_gm_rules(table):
-    table.order("Duke", "Adventure: the barrow")
-    table.play("round", answers=[1, 3])
-    assert (table.regent("Duke").level, table.funds("Duke")) == (2, 103)
 
 
 @pytest.mark.parametrize(

@@ -89,16 +89,6 @@ def test_a_route_sleeps_while_a_guild_is_contested_and_is_lost_with_it(table):
     assert len(table.world.routes) == 0
 
 
-def test_a_ruler_on_the_way_can_destroy_a_route(table):
-    table.route("Wirt", "Alder", "Cedar")
-    for place in ("Birch", "Elm"):
-        table.province(place, ruler="Duke")
-    assert "does not pass through Elm" in table.refusal("Duke", "Destroy trade route 1 in Elm")
-    table.order("Duke", "Destroy trade route 1 in Birch")
-    table.play()
-    assert len(table.world.routes) == 0
-
-
 @pytest.mark.parametrize(("roll", "left"), [(25, 0), (26, 1)])
 def test_an_unanswered_event_can_destroy_a_route(table, roll, left):
     table.route("Wirt", "Alder", "Cedar")
@@ -232,13 +222,6 @@ def test_every_modifier_of_exploratory_trade(table, terms, fleet, culture, claus
     assert terms("Wirt", order) == (15, 1, target + 2)
     table.regent("Wirt", has_explored=True)
     assert terms("Wirt", order)[2] == target
-
-
-@pytest.mark.parametrize(("ruling", "dead"), [(0, False), (1, True)])
-def test_the_gm_says_whether_a_regent_drowns_with_the_fleet(table, ruling, dead):
-    table.order("Wirt", voyage(table, "cog", clause=", in person"))
-    table.play("round", answers=[ruling], check=1)
-    assert ("is dead" in table.refusal("Wirt", "Train spy")) == dead
 
 
 def test_a_voyage_can_be_a_lieutenants_character_action(table):

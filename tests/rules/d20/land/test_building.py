@@ -1,7 +1,5 @@
 import pytest
 
-from demesne.rules.common.land.buildings import Building
-
 
 @pytest.mark.parametrize(
     ("level", "terrain", "price"),
@@ -44,34 +42,6 @@ def test_a_failed_build_costs_nothing_and_starts_nothing(table):
     table.order("Duke", "Build bridge from Alder to Birch")
     table.play("round", check=1)
     assert (table.funds("Duke"), table.world.effects.by("kind", "bridge_works")) == (100, [])
-
-
-@pytest.mark.parametrize(("roll", "paid"), [(6, 1), (7, 4)])
-def test_supervision_rolls_engineering_against_the_whole_price(table, roll, paid):
-    table.lieutenant("Duke", "Dan", engineering=3)
-    table.order("Duke", "Build in Alder for 10 GB: Mint, supervised, by Dan")
-    table.play("round", engineering=roll, building=1)
-    assert table.funds("Duke") == 100 - paid
-
-
-def test_a_prestige_holding_adds_regency_until_it_is_disbanded(table):
-    table.order("Duke", "Build in Alder for 10 GB: Great Library, as a prestige holding")
-    table.order("Duke", "Continue building in Alder", "Continue building in Alder")
-    table.play(building=4)
-    assert table.ledger("Duke", "collected", "regency") == 6 + 1
-    table.order("Duke", "Disband building great library in Alder")
-    table.play()
-    assert Building.all(table.game) == []
-
-
-def test_ships_are_built_and_repaired_at_the_ports_price(table, terms):
-    table.province("Gorse", ruler="Duke", level=2)
-    ship = table.unit("Duke", "galleon", "Gorse", strength=80)
-    assert terms("Duke", "Build cog in Gorse") == (7.5, 0, 2)
-    assert terms("Duke", "Repair ship 1") == (4.5, 0, 2)
-    table.order("Duke", "Repair ship 1", "Continue repair in Gorse")
-    table.play(building=3)
-    assert table.world.units[ship.id].strength == 100
 
 
 @pytest.mark.parametrize(

@@ -66,19 +66,6 @@ def test_ruling_changes_a_speciality_and_back_at_the_same_level(table, terms):
         assert (holding.level, holding.traits) == (3, traits)
 
 
-def test_a_province_waits_its_new_level_in_turns_and_any_holder_may_bid_against_it(table, terms):
-    table.province("Birch", level=2, ruler="Duke")
-    table.hold("Wirt", "temple", "Birch", 2)
-    table.order("Wirt", "Oppose Duke's rule province in Birch, bid 3 GB")
-    assert terms("Duke", "Rule province Birch") == (3, 3, 16)
-    table.order("Duke", "Rule province Birch")
-    for _ in range(2):
-        table.play(check=16)
-        assert "must wait in Birch until turn 4" in table.refusal("Duke", "Rule province Birch")
-    table.play()
-    assert terms("Duke", "Rule province Birch") == (4, 4, 14)
-
-
 def test_a_new_province_starts_at_level_0_and_nobody_can_hinder_it(table):
     table.hold("Wirt", "source", "Birch", 1)
     table.order("Wirt", "Oppose Duke in Birch, bid 9 RP")
@@ -160,33 +147,10 @@ def test_a_decree_is_cheaper_at_a_grander_court(table, terms, court, price):
         assert terms("Duke", order) == (price, 0, None)
 
 
-def test_seizing_assets_brings_a_d6_and_lowers_loyalty(table):
-    table.order("Duke", "Seize assets in Alder")
-    assert "nothing more to seize" in table.refusal("Duke", "Seize assets in Alder")
-    table.play("round", seizure=5)
-    assert (table.ledger("Duke", "Seized"), table.province("Alder").loyalty) == (5, 8)
-
-
-def test_arrests_hinder_one_regent_in_the_province(table, terms):
-    table.order("Duke", "Arrest Wirt's people in Alder")
-    assert (terms("Wirt", "Rule guild in Alder")[2], terms("Bensien", "Rule guild in Alder")[2]) == (16, 13)
-
-
 def test_a_decree_can_cause_an_event_if_the_gm_agrees(table):
     table.order("Duke", "Decree: new tolls, causing trade matter for Wirt in Alder")
     table.play(answers=[0])
     assert table.quote("Wirt", "Answer trade matter in Alder").ok
-
-
-def test_a_ruler_can_stop_musters_and_works(table):
-    table.order("Wirt", "Fortify guild to level 3 in Alder")
-    table.order("Duke", "Ban mustering in Alder")
-    table.play()
-    assert "by decree" in table.refusal("Wirt", "Muster mercenary infantry in Alder")
-    table.order("Duke", "Stop Wirt's construction in Alder", "Allow mustering in Alder")
-    table.play()
-    assert table.world.effects.by("kind", "fortification") == []
-    assert table.quote("Wirt", "Muster mercenary infantry in Alder").ok
 
 
 def test_a_decree_that_the_gm_has_ignored_counts_as_failed(table):

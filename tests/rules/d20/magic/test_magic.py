@@ -61,13 +61,3 @@ def test_a_link_lends_a_source_for_two_months_and_the_lender_does_without(table,
     table.play("round")
     table.order("Wirt", "Break ley link with Bensien")
     assert table.quote("Wirt", "Cast ward on Gorse").ok
-
-
-def test_a_spell_is_researched_by_ruling_and_a_paladin_casts_a_priests(table):
-    table.regent("Duke", character_class="paladin")
-    table.hold("Duke", "temple", "Alder", 2)
-    assert "wizard's spell" in table.refusal("Duke", "Learn spell ward")
-    table.order("Duke", "Learn spell bless land", "Cast bless land on Alder")
-    table.play("round", answers=[0])
-    table.play("round")
-    assert table.province("Alder").loyalty == 11

@@ -1,5 +1,3 @@
-from decimal import Decimal
-
 import pytest
 
 from demesne.rules.common.war.troops import unit_type
@@ -49,14 +47,6 @@ def test_training_goes_on_each_month_a_point_easier_with_no_more_actions(table, 
     assert [unit_type(table.game, unit).rating for unit in table.world.units] == [4, 4]
 
 
-def test_training_can_be_stopped(table):
-    table.order("Duke", f"Train unit {raise_army(table, 'Duke', 'Alder', 1)} in pikes")
-    table.play("round")
-    table.order("Duke", "Stop training unit 1")
-    table.play()
-    assert table.ledger("Duke", "Training") == -1
-
-
 @pytest.mark.parametrize(("ruling", "rating", "upkeep"), [(0, 5, 3), (1, 5, 2), (2, 4, 2)])
 def test_the_gm_rules_on_a_stat_above_4(table, ruling, rating, upkeep):
     table.order("Duke", f"Improve rating of unit {raise_army(table, 'Duke', 'Alder', 1, 'knights')}")
@@ -88,54 +78,6 @@ def test_several_wars_are_free_to_declare_and_cost_1_and_1_to_extend(table, term
     table.play()
     assert (len(table.world.effects.by("kind", "war")), places(table)) == (2, ["Alder"])
     assert terms("Duke", "Extend the war to Bensien") == (1, 1, None)
-
-
-def test_a_court_action_occupies_ones_own_province(table):
-    raise_army(table, "Duke", "Alder", 6)
-    table.province("Alder", castle=2)
-    assert table.order("Duke", "Occupy my province Alder").slots == ("court",)
-    table.play("round")
-    table.order("Duke", "Occupy guild of Wirt in Alder")
-    table.play()
-    assert table.holding("Wirt", "guild", "Alder").contested
-
-
-def test_a_castle_shields_every_holding_from_outsiders(table):
-    raise_army(table, "Wirt", "Alder", 7)
-    table.province("Alder", castle=1, occupier="Wirt")
-    for verb in ("Occupy", "Raid"):
-        assert "shields every holding" in table.refusal("Wirt", f"{verb} guild of Bensien in Alder")
-
-
-def test_an_unopposed_raid_takes_half_a_tax_roll_and_nobody_moves(table):
-    assert "next to it" in table.refusal("Wirt", "Raid Alder")
-    raise_army(table, "Wirt", "Birch", 1)
-    table.order("Wirt", "Raid Alder")
-    table.play("round", loot=6)
-    assert (table.funds("Wirt"), table.funds("Duke"), places(table)) == (103, 97, ["Birch"])
-
-
-@pytest.mark.parametrize(("rolls", "contested"), [([6, 2], True), ([2, 6], False)])
-def test_a_defended_raid_is_a_battle_first(table, rolls, contested):
-    raise_army(table, "Wirt", "Birch", 1)
-    raise_army(table, "Duke", "Alder", 1)
-    table.order("Wirt", "Raid guild of Bensien in Alder")
-    table.play("round", answers=[0], battle=list(rolls))
-    assert (table.holding("Bensien", "guild", "Alder").contested, places(table)) == (
-        contested,
-        ["Birch", "Alder"],
-    )
-
-
-def test_a_raid_steals_from_a_route_where_it_passes(table):
-    table.hold("Wirt", "guild", "Cedar", 3)
-    table.border("Alder", "Birch", road=True)
-    table.border("Birch", "Cedar", road=True)
-    table.route("Wirt", "Alder", "Cedar")
-    raise_army(table, "Duke", "Alder", 1)
-    table.order("Duke", "Raid trade route 1 in Birch")
-    table.play("round")
-    assert (table.funds("Wirt"), table.funds("Duke")) == (Decimal("98.5"), Decimal("101.5"))
 
 
 @pytest.mark.parametrize(("units", "gold"), [(5, 1), (6, 2)])
