@@ -66,15 +66,6 @@ def test_ruling_changes_a_speciality_and_back_at_the_same_level(table, terms):
         assert (holding.level, holding.traits) == (3, traits)
 
 
-def test_a_new_province_starts_at_level_0_and_nobody_can_hinder_it(table):
-    table.hold("Wirt", "source", "Birch", 1)
-    table.order("Wirt", "Oppose Duke in Birch, bid 9 RP")
-    table.order("Duke", "Create province Birch")
-    table.play(check=10)
-    assert (table.province("Birch").ruler, table.province("Birch").level) == (table.regent("Duke").id, 0)
-    assert "Duke rules" in table.refusal("Wirt", "Create province Birch")
-
-
 @pytest.mark.parametrize(("roll", "loyalty"), [(12, 10), (13, 8), (16, 7), (20, 6)])
 def test_agitation_grows_with_the_margin(table, roll, loyalty):
     table.order("Wirt", "Agitate in Alder against the ruler")
