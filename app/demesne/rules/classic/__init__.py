@@ -54,7 +54,7 @@ RULESET = Ruleset(
         Once("occupations", "Occupations", territory.review_occupations),
         EachRegent("spells", "Spells", realm_spells.work_growth),
         EachRegent("regency", "Regency", accounts.gain_regency),
-        Once("income", "Income", income.collect_income),
+        Once("income", "Income", accounts.collect_gold),
         EachRegent("trade", "Trade", trade.RULES.collect),
         EachRegent("gold_rush", "Gold Rush", realm_spells.collect_rush),
         EachRegent("yields", "Other income", collect_yields),

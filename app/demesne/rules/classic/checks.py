@@ -1,8 +1,10 @@
 """The d20 check of these rules, with its automatic 1 and 20 and its criticals."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Section
+from demesne.engine.checks import Outcome, PercentCheck
 from demesne.engine.figures import FigureTable
 from demesne.model import Amounts
 from demesne.rules.common.land import random_events
@@ -19,6 +21,21 @@ CRITICALS = Section("criticals", "Critical results", Criticals)
 
 def d20(target: int, modifiers: Iterable[Modifier] = ()) -> Check:
     return D20Check(target, naturals=True).plus(*modifiers)
+
+
+@dataclass(frozen=True)
+class NeverCertain(PercentCheck):
+    """A d100 with the d20's automatic results: a twentieth of its faces at each end."""
+
+    @property
+    def need(self) -> int:
+        return min(max(self.base + self.bonus, 5), 95)
+
+    def judge(self, roll: int) -> Outcome:
+        return Outcome(roll <= self.need, roll, self.need - roll)
+
+    def describe_need(self) -> str:
+        return f"{self.need} or less on d100"
 
 
 def settle_criticals(game: Game, attempt: Attempt) -> str:

@@ -2,7 +2,7 @@
 
 from demesne.engine import Action, Game, Pool, total
 from demesne.model import Order, Refusal, Regent
-from demesne.rules.classic.diplomacy.embassies import Embassy
+from demesne.rules.classic.diplomacy.embassies import Embassy, embassy_of
 from demesne.rules.classic.diplomacy.treaties import DIPLOMACY
 from demesne.rules.classic.land.provinces import Agitate
 from demesne.rules.classic.realm_actions import RealmAction
@@ -46,7 +46,7 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
     if isinstance(action, Agitate) and not order.realm:
         return [("sermon",), ("domain",)]
     if action.kind == DIPLOMACY:
-        return [(f"embassy-{action.named('regents')[0]}",), ("domain",)]
+        return [*((f"embassy-{partner}",) for partner in action.named("regents")), ("domain",)]
     return [("domain",)]
 
 
@@ -55,6 +55,9 @@ def admit(game: Game, order: Order, action: Action) -> None:
     require_declaration(game, order, action)
     if action.kind == DIPLOMACY and not game.world.regents[order.regent].court:
         raise Refusal("Diplomacy needs a court: set one first.")
+    for partner in action.named("regents"):
+        if f"embassy-{partner}" in order.slots:
+            embassy_of(game, order.regent, partner)
 
 
 def admit_kind(game: Game, order: Order, action: Action) -> None:

@@ -28,7 +28,7 @@ def test_janinas_first_roll_of_12_makes_15_and_fails(table):
     assert (table.province("Alder").level, growth_paid(table)) == (7, [1, 1])
 
 
-@pytest.mark.parametrize(("percentile", "temple"), [(54, 3), (31, 3), (30, 4)])
+@pytest.mark.parametrize(("percentile", "temple"), [(54, 3), (31, 3), (29, 4)])
 def test_janinas_second_roll_of_15_with_3_rp_and_3_gb_makes_24_and_costs_8_more(table, percentile, temple):
     table.order("Wirt", "Cast population growth in Alder, bid 3 RP and 3 GB")
     table.play(growth=15, temple=percentile)

@@ -231,7 +231,7 @@ def test_walled_holdings_are_conquered_and_the_rest_occupied_or_released(occupie
     assert "artillerists" in occupied.refusal("Duke", "Conquer temple of Bensien in Birch with unit 1")
     occupied.order("Duke", "Conquer temple of Bensien in Birch", "Occupy law of Wirt in Birch")
     occupied.order("Duke", "Release guild of Bensien in Birch")
-    occupied.play()
+    occupied.play(answers=[ROLL])
     assert shut(occupied) == ["temple", "law"]
 
 

@@ -10,7 +10,6 @@ from demesne.engine import (
     Flag,
     Game,
     Modifier,
-    PercentCheck,
     Quote,
     Section,
     Text,
@@ -19,14 +18,16 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.model.names import fold
-from demesne.rules.classic.checks import d20
+from demesne.rules.classic.checks import NeverCertain, d20
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court import affairs, lieutenants
 from demesne.rules.common.court.lieutenants import actor, household
 from demesne.rules.common.economy.regency import classes_of
-from demesne.rules.common.magic.spells import SPELLS, known_spells, knows_spell, learn_spell, require_caster
+from demesne.rules.common.magic.spells import SPELLS, knows_spell, learn_spell, require_caster
 from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.war.battle import BATTLE
+from demesne.rules.common.war.battle_spells import battle_entry, battle_spells
 
 LEARNING = Section("learning", "Chance to learn a realm spell, by Intelligence", dict[Band, int])
 INTELLIGENCE = 12
@@ -136,7 +137,7 @@ class ResearchRealmSpell(Action, frozen=True):
         if knows_spell(game, who, self.spell):
             raise Refusal(f"{who.name} knows {spell.name} already.")
         chance = banded(game.figures[LEARNING], int(who.traits.get("intelligence", INTELLIGENCE))) or 0
-        return Quote(game.terms(self).cost, PercentCheck(chance))
+        return Quote(game.terms(self).cost, NeverCertain(chance))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         who = actor(game, attempt.order)
@@ -147,7 +148,7 @@ class ResearchRealmSpell(Action, frozen=True):
 class ResearchBattleSpell(Action, frozen=True):
     id = "research_battle_spell"
     name = "Research Battle Spell"
-    help = "Learn a spell for battles that are fought at the table."
+    help = "Learn a spell that shifts a rating in the battles where its caster is. The GM says how far."
     wordings = ("Research|Learn [the|a] battle spell|magic {spell}",)
     example = "Research battle spell Rolling Fire"
     kind = "character"
@@ -158,23 +159,33 @@ class ResearchBattleSpell(Action, frozen=True):
     spell: Annotated[str, Text("Spell")]
 
     @property
-    def entry(self) -> str:
-        """Marked, so that it is never taken for a realm spell of the same name."""
-        return f"{' '.join(re.split('[,;]', self.spell.strip()))} (battle)"
+    def title(self) -> str:
+        """Without what would split it in the list of spells known."""
+        return " ".join(re.split("[,;]", self.spell.strip()))
 
     def quote(self, game: Game, order: Order) -> Quote:
         who, terms = actor(game, order), game.terms(self)
         if not classes_of(game, who) & {"wizard", "priest"}:
             raise Refusal(f"{who.name} is neither a wizard nor a priest.")
         require_text(self.spell, "Name the spell.")
-        if fold(self.entry) in map(fold, known_spells(who)):
+        if fold(self.title) in (fold(known.label) for known in battle_spells(who, 0)):
             raise Refusal(f"{who.name} knows it already.")
         skill = Modifier(f"level {who.level}", who.level // max(terms.whole("levels_per_point"), 1))
         return Quote(terms.cost, d20(terms.target, [skill]))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        learn_spell(game, actor(game, attempt.order), self.entry)
-        return f"{actor(game, attempt.order).name} learns it."
+        who, usual = actor(game, attempt.order), game.figures[BATTLE].spell_rating
+        options = (
+            f"It adds {usual} to its own side's rating",
+            "It adds another amount",
+            "It lowers the enemy's rating",
+        )
+        with game.ruling(f"{who.name} learns the battle spell {self.title}. What does it do?") as form:
+            choice = form.choose(options)
+            size = form.number("By how much?", usual, 0, 99) if choice else usual
+        learn_spell(game, who, battle_entry(self.title, -size if choice == 2 else size, usual))
+        effect = f"takes {size} from the enemy's" if choice == 2 else f"adds {size} to the side's"
+        return f"{who.name} learns it. In battle it {effect} rating. {form.note}"
 
 
 class RaiseBloodline(Action, frozen=True):

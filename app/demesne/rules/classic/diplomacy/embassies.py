@@ -8,7 +8,7 @@ from demesne.engine.knowledge import learn
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.rules.classic.diplomacy.treaties import Negotiation
-from demesne.rules.common.court.lieutenants import AnyLieutenant, lieutenant_of, lose_lieutenant
+from demesne.rules.common.court.lieutenants import AnyLieutenant, Posting, lieutenant_of, lose_lieutenant
 from demesne.rules.common.dice import D20
 from demesne.rules.common.diplomacy.proposals import Proposal
 from demesne.rules.common.ending import Ending
@@ -18,7 +18,7 @@ from demesne.rules.common.land.random_events import Trouble
 from demesne.rules.common.war.territory import troops_in
 
 
-class Embassy(Clause, Informant, frozen=True, kw_only=True):
+class Embassy(Clause, Informant, Posting, frozen=True, kw_only=True):
     """The regent's, at the partner's court."""
 
     kind = "embassy"
@@ -30,10 +30,6 @@ class Embassy(Clause, Informant, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         envoy = f", led by {game.title('characters', self.envoy)}" if self.envoy else ""
         return f"{game.regent_name(self.regent)}'s embassy to {game.regent_name(self.partner)}{envoy}"
-
-    def forbids(self, game: Game, order: Order, action: Action) -> str:
-        is_away = self.envoy is not None and self.envoy == order.agent
-        return f"{game.title('characters', order.agent or 0)} is away as an ambassador." if is_away else ""
 
     def report(self, game: Game) -> None:
         """Of the host's court, and of troubles and troops in the capital."""

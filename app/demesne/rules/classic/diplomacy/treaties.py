@@ -3,11 +3,23 @@
 from typing import Annotated
 
 from demesne.engine import D20Check, FigureTable, Game, Ref, Section
-from demesne.model import Amounts, Order
+from demesne.engine.action import Attempt
+from demesne.engine.checks import Modifier
+from demesne.engine.params import Args
+from demesne.engine.quote import Quote
+from demesne.model import Amounts, Order, Refusal
+from demesne.rules.classic.checks import d20
 from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.court.succession import require_alive
+from demesne.rules.common.court.transfers import transfer_province
 from demesne.rules.common.dice import D20
 from demesne.rules.common.diplomacy import clauses, proposals
+from demesne.rules.common.diplomacy.clauses import give_ways_home
 from demesne.rules.common.diplomacy.offers import Joint, Party
+from demesne.rules.common.land import random_events
+from demesne.rules.common.land.holdings import ruled_by
+from demesne.rules.common.refusals import require_other
+from demesne.rules.common.vocabulary import OtherRegent
 from demesne.rules.common.war import declarations
 
 DIPLOMACY = "diplomacy"
@@ -59,6 +71,71 @@ class DemandTribute(Negotiation, proposals.DemandTribute, frozen=True):
 
     def amount(self) -> Amounts:
         return self.tribute
+
+
+def _their_provinces(game: Game, regent: int, args: Args) -> list[int]:
+    return [province.id for province in game.world.provinces.by("ruler", args.get("partner", 0))]
+
+
+class DemandProvince(Negotiation, frozen=True):
+    id = "demand_province"
+    name = "Demand Province"
+    help = "Have another regent cede a province to you, castle and all, if they will agree to it."
+    wordings = (
+        "Demand [the] province|territory [of] {province} from|of {partner}",
+        "Demand {province} from {partner}",
+    )
+    example = "Demand province Birch from Bensien"
+    icon = "map-marker-right"
+    on = "regent"
+    asks = ("Territory", "Cession")
+    public = True
+
+    partner: OtherRegent
+    province: Annotated[int, Ref("Province", "provinces", among=_their_provinces)]
+
+    def parties(self, game: Game, order: Order) -> list[Party]:
+        return [Party(self.partner, self.id, must_state="the province")]
+
+    def offered_terms(self, game: Game, regent: int) -> str:
+        place, giver = game.province_name(self.province), game.regent_name(self.partner)
+        return f"{giver} cedes {place} to {game.regent_name(regent)}"
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        require_other(order, self.partner)
+        require_alive(game.world.regents[self.partner])
+        province = ruled_by(game, self.partner, self.province)
+        if province.occupier not in (None, order.regent, self.partner):
+            raise Refusal(f"{province.name} is occupied by {game.regent_name(province.occupier or 0)}.")
+        return self.pending(game, order, Quote(game.terms(self).cost))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        transfer_province(game, game.world.provinces[self.province], attempt.regent)
+        give_ways_home(game, attempt.regent, self.partner)
+        return f"{game.regent_name(attempt.regent)} now rules {game.province_name(self.province)}."
+
+
+class NegotiateEvent(random_events.AnswerEvent, frozen=True):
+    id = "negotiate_event"
+    name = "Settle by Diplomacy"
+    help = "Answer a feud, unrest, brigands or the like with envoys. A good court makes it easier."
+    wordings = (
+        "Diplomacy to answer|settle|end [the] {event} in {province}",
+        "Diplomacy to respond to [the] {event} in {province}",
+        "Answer|Settle [the] {event} in {province} with|through|by diplomacy",
+        "Respond to [the] {event} in {province} with|through|by diplomacy",
+    )
+    example = "Diplomacy to settle the feud in Alder"
+    kind = DIPLOMACY
+    icon = "forum-outline"
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        self.trouble(game, order.regent)
+        event, terms = game.figures[random_events.EVENTS][self.event], game.terms(self)
+        if not event.is_negotiable:
+            raise Refusal(f"{event.name} cannot be settled by talk.")
+        court = Modifier("the court", _court_modifier(game, order.regent))
+        return Quote(terms.cost, d20(event.target, [Modifier("diplomacy", terms.whole("bonus")), court]))
 
 
 class MakePeace(Negotiation, declarations.MakePeace, frozen=True):

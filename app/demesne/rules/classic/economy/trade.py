@@ -1,4 +1,4 @@
-"""A route earns the average of its provinces' levels, and pays a toll to the ruler at each end."""
+"""A route earns the average of its provinces' levels, and pays a toll to whoever holds each end."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -16,6 +16,8 @@ from demesne.rules.common.economy.trade import (
     stoppage,
     trade_routes,
 )
+from demesne.rules.common.land.rebellion import rebels_against
+from demesne.rules.common.war.territory import holder
 
 
 class Trade(FigureTable, frozen=True):
@@ -40,26 +42,41 @@ def full_value(game: Game, route: Route) -> Decimal:
     return Decimal(game.world.provinces[route.start].level + game.world.provinces[route.end].level) / 2
 
 
+def _stoppage(game: Game, route: Route) -> str:
+    """Only the guild at its start is needed."""
+    return stoppage(game, route, [Stop(route.regent, route.start)], (route.start, route.end))
+
+
+def _toll_taker(game: Game, province: Province) -> int | None:
+    return None if rebels_against(game, province, holder(province)) else holder(province)
+
+
 class ClassicTrade(TradeRules):
     def problem(self, game: Game, route: Route) -> str:
-        """Only the guild at its start is needed."""
-        return stoppage(game, route, [Stop(route.regent, route.start)], (route.start, route.end))
+        """A province that has shrunk keeps its oldest working routes."""
+        if problem := _stoppage(game, route):
+            return problem
+        for province in (game.world.provinces[end] for end in (route.start, route.end)):
+            older = [one for one in routes_at(game, province.id) if one.id < route.id]
+            slots = route_slots(game, province)
+            if len(older) >= slots and sum(not _stoppage(game, one) for one in older) >= slots:
+                return f"{province.name} is too small to support it."
+        return ""
 
     def payments(self, game: Game, route: Route) -> list[Payment]:
         """Tolls come to no more than it earns, and smugglers pay none."""
         left = carried(game, route, full_value(game, route))
         paid = [Payment(route.regent, TRADE_INCOME, left)]
         for end in () if route.secret else (route.start, route.end):
-            ruler = game.world.provinces[end].ruler
+            ruler = _toll_taker(game, game.world.provinces[end])
             if ruler and ruler != route.regent and (toll := min(game.figures[TRADE].toll, left)):
                 paid += [Payment(route.regent, "Tolls paid", -toll), Payment(ruler, TOLLS, toll)]
                 left -= toll
         return paid
 
     def taxed_by(self, game: Game, regent: int) -> Iterable[Route]:
-        return (
-            route for ruled in game.world.provinces.by("ruler", regent) for route in routes_at(game, ruled.id)
-        )
+        held = (place for field in ("ruler", "occupier") for place in game.world.provinces.by(field, regent))
+        return (route for place in held for route in routes_at(game, place.id))
 
 
 RULES = ClassicTrade()

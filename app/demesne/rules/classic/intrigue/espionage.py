@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from demesne.engine import Action, Attempt, Choice, Game, Quote, Ref, Text
+from demesne.engine.boons import ask_reward
 from demesne.engine.knowledge import learn
 from demesne.model import Holding, Order, Province, Refusal, Route
 from demesne.rules.classic.checks import d20
-from demesne.rules.common.court.succession import Heir
+from demesne.rules.common.court.succession import Heir, require_alive
 from demesne.rules.common.economy.trade import routes_at
 from demesne.rules.common.intrigue.findings import (
     of_dealings,
@@ -18,7 +19,7 @@ from demesne.rules.common.intrigue.findings import (
     of_units,
 )
 from demesne.rules.common.land.holdings import holdings_in, land
-from demesne.rules.common.land.random_events import Trouble
+from demesne.rules.common.land.random_events import start_trouble, strike_at
 from demesne.rules.common.land.stances import Stance
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
@@ -109,26 +110,31 @@ class Espionage(Action, frozen=True):
         if self.aim != "spying":
             if self.plot:
                 raise Refusal("Choose an aim or describe a plot, not both.")
-            self._trouble(game)
+            require_alive(game.world.regents[self.target])
+            self._seat(game)
         return Quote(game.terms(self).cost, d20(game.terms(self).target))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         spy, target = game.regent_name(attempt.regent), game.regent_name(self.target)
         if self.plot:
-            question = f"{spy}'s plot against {target} succeeds: {self.plot}. Note what comes of it."
-            return f"The plot succeeds. {game.ask(question, ('It takes effect',)).note}"
+            question = f"{spy}'s plot against {target} succeeds: {self.plot}. What comes of it?"
+            reward = ask_reward(game, question, None, "It takes effect")
+            return f"The plot succeeds. {reward.grant(game, attempt.regent, self.plot, None)}"
         if self.aim == "spying":
             learn(game, attempt.regent, "Spies on", self._affairs(game), about=self.target)
             return "The spies bring their report."
-        self._trouble(game).save(game).announce(game)
-        return f"{target} must now answer it."
+        is_deadly = self.aim == "assassination"
+        if is_deadly and strike_at(game, self.target, game.terms(self).whole("death_percent")):
+            return f"{target} is dead."
+        start_trouble(game, self.target, self._seat(game), self.aim)
+        return f"{target} {'survives the blow, and ' * is_deadly}must now answer it."
 
-    def _trouble(self, game: Game) -> Trouble:
+    def _seat(self, game: Game) -> int:
         target = game.world.regents[self.target]
         seats = [target.capital, *(province.id for province in game.world.provinces.by("ruler", target.id))]
         if not (seat := next(filter(None, seats), None)):
             raise Refusal(f"{target.name} has no capital.")
-        return Trouble(regent=target.id, province=seat, event=self.aim, since=game.turn)
+        return seat
 
     def _affairs(self, game: Game) -> Iterator[str]:
         target = game.world.regents[self.target]

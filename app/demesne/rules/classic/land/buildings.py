@@ -1,4 +1,4 @@
-"""Palaces, and other buildings that a regent agrees with the GM."""
+"""Fortifying, palaces, and other buildings that a regent agrees with the GM."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -10,7 +10,8 @@ from demesne.engine import Attempt, Charge, Game, Number, Quote, amounts
 from demesne.engine.action import RuledFailure
 from demesne.engine.boons import ask_reward
 from demesne.model import Order
-from demesne.rules.common.land import buildings
+from demesne.rules.classic.realm_actions import RealmAction
+from demesne.rules.common.land import buildings, fortify
 from demesne.rules.common.land.buildings import BuildingWorks, PalaceWorks, Title
 from demesne.rules.common.land.holdings import present_in
 from demesne.rules.common.land.projects import Project, StartWorks
@@ -85,3 +86,7 @@ class BuildBuilding(Construction, frozen=True, kw_only=True):
         if not reward.is_granted:
             return RuledFailure(f"The GM does not allow it. {reward.words}")
         return f"{reward.words} {replace(works, reward=replace(reward, words='')).begin(game)}"
+
+
+class Fortify(fortify.Fortify, RealmAction, frozen=True, kw_only=True):
+    """It may be called a realm action, though one action covers any number either way."""

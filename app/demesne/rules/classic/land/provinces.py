@@ -1,7 +1,7 @@
 """Ruling and agitating provinces."""
 
 from demesne.engine import Attempt, Game, Modifier, Quote
-from demesne.model import Order, Refusal
+from demesne.model import Order, Province, Refusal
 from demesne.rules.classic.checks import d20
 from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.common.land import domain_actions
@@ -11,6 +11,14 @@ from demesne.rules.common.land.stances import holding_sways, interventions
 from demesne.rules.common.tally import add_to_tally, tally
 
 RULED = "Levels gained"
+
+
+def _losers_by_growth(game: Game, province: Province) -> set[int]:
+    """The owners of the sources that one more level would cut."""
+    sources = holdings_in(game, province.id, "source")
+    with game.world.trial():
+        change_province_level(game, province, 1)
+        return {one.regent for one in sources if game.world.holdings[one.id].level < one.level}
 
 
 class RuleProvince(domain_actions.RuleProvince, frozen=True):
@@ -29,7 +37,7 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
         modifiers = [
             Modifier(f"{LOYALTY.write(game, province.loyalty)} loyalty", penalty.get(province.loyalty, 0))
         ]
-        wizards = {source.regent for source in holdings_in(game, self.province, "source")}
+        wizards = _losers_by_growth(game, province)
         modifiers += [
             bid for bid in interventions(game, order, self, self.province, (), wizards) if bid.value < 0
         ]

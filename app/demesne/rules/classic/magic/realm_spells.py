@@ -13,6 +13,7 @@ from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
 from demesne.rules.classic.checks import WithCriticals
+from demesne.rules.classic.economy.trade import TOLLS
 from demesne.rules.classic.land.provinces import RULED
 from demesne.rules.common.dice import D20, D100
 from demesne.rules.common.economy.income import CLAIMS_MADE, SOURCES
@@ -27,13 +28,14 @@ from demesne.rules.common.land.holdings import (
 from demesne.rules.common.local import Local
 from demesne.rules.common.magic import ley_lines
 from demesne.rules.common.magic.spells import SPELLS, ActiveSpell, Spell, castable, require_casting
-from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.tally import Tally, add_to_tally, tally
 from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.common.war.marching import hosts
 from demesne.rules.common.war.territory import troops_in
 
 LAST_ROUND = 3
-_INCOME = ("Taxes", *SOURCES.values(), CLAIMS_MADE, TRADE_INCOME)
+_INCOME = ("Taxes", *SOURCES.values(), CLAIMS_MADE, TRADE_INCOME, TOLLS)
+_GROWN = "Levels gained by magic"
 
 
 class ForgeLeyLine(WithCriticals, ley_lines.ForgeLeyLine, frozen=True):
@@ -219,6 +221,13 @@ class Growth(ActiveSpell, frozen=True, kw_only=True):
     bid: Annotated[Amounts, Money("Bid each turn")] = {}
     gained: Annotated[int, Number("Levels gained")] = 0
 
+    def lapse(self, game: Game) -> str:
+        spell = game.figures[SPELLS][PopulationGrowth.spell]
+        has_power = working_level(game, self.regent, self.province, spell.holding) >= max(
+            spell.holding_level, 1
+        )
+        return "" if has_power else f"it has no {spell.holding} to work through"
+
     def charges(self, game: Game) -> Iterator[Charge]:
         price = total(game.figures[SPELLS][PopulationGrowth.spell].cost, self.bid)
         yield Charge(self.name, price, Due.SPELLS, partial(self._work, game))
@@ -238,7 +247,7 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         spell, province = self.castable(game, order), game.world.provinces[self.province]
-        if Growth.all(game, regent=order.regent, province=self.province):
+        if Growth.all(game, province=self.province):
             raise Refusal(f"{spell.name} already lies on {province.name}.")
         if province.level >= _ceiling(game, province):
             raise Refusal(f"It cannot raise {province.name} above level {_ceiling(game, province)}.")
@@ -247,7 +256,7 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
         )
         need -= int(sum(order.bid.values()))
         notes = (
-            f"Each turn: {game.money(total(spell.cost, order.bid))}, and {need}+ on d20.",
+            f"Each turn: {game.money(total(spell.cost, order.bid))}, and {max(need, 2)}+ on d20.",
             "A level gained costs that level in both GB and RP.",
         )
         return Quote(game.terms(self).cost, notes=notes)
@@ -282,11 +291,13 @@ def _grow(game: Game, growth: Growth) -> str:
     spell, terms = game.figures[SPELLS][PopulationGrowth.spell], game.terms(PopulationGrowth)
     priest, province = growth.regent, game.world.provinces[growth.province]
     temple = working_level(game, priest, province.id, spell.holding)
-    if temple < max(spell.holding_level, 1) or province.level >= _ceiling(game, province):
+    if province.level >= _ceiling(game, province):
         growth.end(game)
-        return "it has no temple to work through, or no room to grow, and ends."
+        return "the province has no room to grow, and it ends."
     if tally(game, RULED, province=province.id).count:
         return "the province has grown this turn already."
+    if sum(one.what == _GROWN for one in Tally.all(game, province=province.id)) >= terms.whole("most_levels"):
+        return "the province can grow no more by magic so soon."
     if not game.can_pay(priest, spell.cost):
         return f"{game.money(spell.cost)} is lacking."
     game.pay(priest, spell.cost, Growth.name)
@@ -295,6 +306,8 @@ def _grow(game: Game, growth: Growth) -> str:
     roll, bonus = game.roll(D20, "growth", growth.province), temple + int(sum(bid.values()))
     rolled = f"{roll}{bonus:+} makes {roll + bonus}"
     price = amounts(gold=province.level + 1, regency=province.level + 1)
+    if roll == 1:
+        return "a 1 always fails."
     if roll + bonus < (needed := terms.whole("total_needed")):
         return f"{rolled}, short of {needed}."
     if not game.can_pay(priest, price):
@@ -302,6 +315,9 @@ def _grow(game: Game, growth: Growth) -> str:
     game.pay(priest, price, Growth.name)
     change_province_level(game, province, 1)
     add_to_tally(game, tally(game, RULED, province=province.id))
+    Tally(what=_GROWN, count=1, province=province.id, until=game.turn + terms.whole("within_turns") - 1).save(
+        game
+    )
     game.tell(
         "province_grown",
         f"{province.name} grows to level {province.level + 1}.",
@@ -318,6 +334,6 @@ def _grow_temple(game: Game, growth: Growth, type: str) -> str:
     temple = working_holding(game, growth.regent, growth.province, type)
     chance = temple.level * game.terms(PopulationGrowth).whole("percent_per_temple_level")
     roll = game.roll(D100, "temple", growth.province)
-    grows = roll <= chance and free_levels(game, game.world.provinces[growth.province], type) > 0
+    grows = roll < chance and free_levels(game, game.world.provinces[growth.province], type) > 0
     game.world.update(temple, level=temple.level + grows)
     return f"The {type} {'grows too' if grows else 'does not'}: {roll} against {chance}%."

@@ -24,7 +24,7 @@ from demesne.engine import (
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Refusal, Regent, Unit
 from demesne.rules.classic.checks import d20
-from demesne.rules.common.land.holdings import concerned, working_level
+from demesne.rules.common.land.holdings import concerned
 from demesne.rules.common.vocabulary import OwnTroops, RegentRef
 from demesne.rules.common.war import troops
 from demesne.rules.common.war.troops import UNITS, lose_unit, own_units, unit_type, unit_upkeep
@@ -134,10 +134,7 @@ class UpgradeUnits(Action, frozen=True):
         for unit in own_units(game, order.regent, self.units):
             if self.type not in _upgrades_of(game, unit):
                 raise Refusal(f"Unit {game.title('units', unit.id)} cannot become {better.name.lower()}.")
-            if working_level(game, order.regent, unit.province, "law") < better.law:
-                raise Refusal(
-                    f"It needs a law holding of level {better.law} in {game.province_name(unit.province)}."
-                )
+            Muster(type=self.type, province=unit.province).require_site(game, order.regent)
             gold += max(better.muster - unit_type(game, unit).muster, Decimal())
         return Quote(total(game.terms(self).cost, amounts(gold=gold)))
 

@@ -5,11 +5,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
-from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Quote, Ref, Spot, amounts, total
+from demesne.engine import Action, Attempt, Check, D20Check, Game, Quote, Ref, Spot, amounts, total
 from demesne.engine.belongings import wind_up
 from demesne.engine.params import Args
 from demesne.model import Holding, Order, Province, Refusal
-from demesne.rules.common.court.succession import has_domain, is_dead
+from demesne.rules.common.court.succession import has_domain, heir_of, is_dead
 from demesne.rules.common.court.transfers import (
     end_own_occupation,
     transfer_domain,
@@ -22,13 +22,14 @@ from demesne.rules.common.land.holdings import (
     RivalOwner,
     RivalType,
     concerned,
+    end_contest,
     holding_wordings,
     holdings_in,
     is_occupied,
     land,
     rival_holding,
 )
-from demesne.rules.common.land.stances import interventions
+from demesne.rules.common.land.stances import OpenToAll, Stance, interventions
 from demesne.rules.common.local import Local
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef
@@ -73,7 +74,7 @@ def _officiating_for(game: Game, regent: int) -> list[int]:
     return [c.regent for c in Consent.all(game) if (c.partner, c.deed) == (regent, Officiate.id)]
 
 
-class Rite(Joint, Local, frozen=True, kw_only=True):
+class Rite(Joint, Local, OpenToAll, frozen=True, kw_only=True):
     group = "Investiture"
     icon = "crown"
     public = True
@@ -109,9 +110,10 @@ class Rite(Joint, Local, frozen=True, kw_only=True):
         return replace(self, priest=self.officiant(game, order))
 
     def offer(self, game: Game, order: Order, level: int, willing: bool) -> Quote:
-        """The quote for something of this level. Nobody bids against a willing gift."""
+        """The quote for something of this level. Anyone may bid, but not against a willing gift."""
         terms, place = game.terms(self), self.where(game)
-        bids: list[Modifier] = [] if willing or place is None else interventions(game, order, self, place)
+        bidders = {stance.regent for stance in Stance.all(game)}
+        bids = [] if willing or place is None else interventions(game, order, self, place, (), bidders)
         check = self.roll_against(terms.whole("willing_target") if willing else terms.target + level)
         cost = total(terms.cost, amounts(regency=level * terms.figures["regency_per_level"]))
         return self.pending(game, order, Quote(cost, check.plus(*bids)))
@@ -216,7 +218,10 @@ class InvestHolding(Rite, frozen=True, kw_only=True):
         return self.offer(game, order, holding.level, willing)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        transfer_holding(game, self.holding(game, attempt.order), attempt.regent)
+        holding = self.holding(game, attempt.order)
+        if self.owner not in self.givers(game, attempt.order):
+            end_contest(game, holding)  # It has served its purpose.
+        transfer_holding(game, game.world.holdings[holding.id], attempt.regent)
         end_own_occupation(game, self.province)
         return f"The holding passes to {game.regent_name(attempt.regent)}."
 
@@ -246,6 +251,8 @@ class Coronation(Rite, frozen=True, kw_only=True):
         require_other(order, self.predecessor)
         if not has_domain(game, self.predecessor):
             raise Refusal(f"{game.regent_name(self.predecessor)} has no domain.")
+        if not self.givers(game, order) and heir_of(game, self.predecessor):
+            raise Refusal(f"{game.regent_name(self.predecessor)} has left an heir.")
         provinces = len(game.world.provinces.by("ruler", self.predecessor))
         return self.offer(game, order, provinces, willing=bool(self.givers(game, order)))
 

@@ -32,6 +32,20 @@ class Whereabouts(ActiveEffect, frozen=True, kw_only=True):
     province: ProvinceRef
 
 
+class Posting(ActiveEffect, frozen=True, kw_only=True):
+    """A mission abroad, which keeps any lieutenant whom it names from all other work."""
+
+    def forbids(self, game: Game, order: Order, action: Action) -> str:
+        employed = {order.agent, *(() if isinstance(action, AboutLieutenant) else action.named("characters"))}
+        for id in employed & self.mentions("characters"):
+            return f"{game.title('characters', id or 0)} is away as an ambassador."
+        return ""
+
+
+class AboutLieutenant(Action, frozen=True):
+    """It names a lieutenant, but gives them nothing to do."""
+
+
 def lieutenant_of(game: Game, regent: int, lieutenant: int) -> Character:
     found = game.world.characters.get(lieutenant)
     if found is None or found.regent != regent:
@@ -59,9 +73,15 @@ def whereabouts(game: Game, who: Regent | Character) -> int | None:
     return next((away.province for away in Whereabouts.all(game, regent=who.id)), who.capital)
 
 
-def has_commander(game: Game, regent: int, province: int) -> bool:
-    leaders = household(game, regent)
-    return any(whereabouts(game, who) == province and not who.traits.get("dead") for who in leaders)
+def leaders_in(game: Game, regent: int, province: int) -> list[Regent | Character]:
+    """Those of the household who are there, and free to fight."""
+    posted = {id for post in Posting.all(game, regent=regent) for id in post.mentions("characters")}
+    return [
+        who
+        for who in household(game, regent)
+        if whereabouts(game, who) == province and not who.traits.get("dead")
+        if not (isinstance(who, Character) and who.id in posted)
+    ]
 
 
 def lose_lieutenant(game: Game, lieutenant: Character) -> None:
@@ -106,7 +126,7 @@ class HireLieutenant(Action, frozen=True, kw_only=True):
         return f"{self.enlist(game, attempt.regent).name} enters service."
 
 
-class DismissLieutenant(Action, frozen=True):
+class DismissLieutenant(AboutLieutenant, frozen=True):
     id = "dismiss_lieutenant"
     name = "Dismiss Lieutenant"
     help = "Release a lieutenant from your service."

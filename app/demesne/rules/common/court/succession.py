@@ -12,7 +12,13 @@ from demesne.engine.figures import FigureTable
 from demesne.engine.params import Args
 from demesne.engine.quote import Quote
 from demesne.model import Character, Entity, Order, Refusal, Regent
-from demesne.rules.common.court.lieutenants import AnyLieutenant, Whereabouts, lieutenant_of, lose_lieutenant
+from demesne.rules.common.court.lieutenants import (
+    AboutLieutenant,
+    AnyLieutenant,
+    Whereabouts,
+    lieutenant_of,
+    lose_lieutenant,
+)
 from demesne.rules.common.court.transfers import transfer_domain, transfer_province
 from demesne.rules.common.land.holdings import destroy_holding
 from demesne.rules.common.land.loyalty import shift_loyalty
@@ -26,6 +32,8 @@ class Succession(FigureTable, frozen=True):
     """How long a domain with no heir waits for a claimant."""
     loyalty: int
     """What each of those turns does to its provinces."""
+    bloodline_share: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    """The part of the bloodline that a lieutenant inherits, if their own is less."""
 
 
 SUCCESSION = Section("succession", "Succession", Succession)
@@ -105,6 +113,15 @@ def has_domain(game: Game, regent: int) -> bool:
     )
 
 
+def heir_of(game: Game, regent: int) -> Regent | Character | None:
+    """The one named, if they can still succeed."""
+    named = next(iter(Heir.all(game, regent=regent)), Heir(regent=regent))
+    lieutenant, heir = game.world.characters.get(named.lieutenant), game.world.regents.get(named.heir)
+    if lieutenant and lieutenant.regent == regent:
+        return lieutenant
+    return heir if heir and not is_dead(heir) else None
+
+
 def settle_succession(game: Game, regent: Regent) -> None:
     vacancy = next(iter(Interregnum.all(game, regent=regent.id)), None)
     if not is_dead(regent) or not has_domain(game, regent.id):
@@ -114,12 +131,12 @@ def settle_succession(game: Game, regent: Regent) -> None:
             wind_up(game, regent)
         return
     game.pay(regent.id, {"regency": game.funds(regent.id, "regency")}, "Died with the regent")
-    named = next(iter(Heir.all(game, regent=regent.id)), Heir(regent=regent.id))
-    lieutenant, heir = game.world.characters.get(named.lieutenant), game.world.regents.get(named.heir)
-    if lieutenant and lieutenant.regent == regent.id:
-        _raise_up(game, regent, lieutenant)
-        _tell_death(game, regent, f"{regent.name} is dead. {lieutenant.name} succeeds.", lieutenant)
-    elif heir and not is_dead(heir):
+    heir = heir_of(game, regent.id)
+    if isinstance(heir, Character):
+        _raise_up(game, regent, heir)
+        _tell_death(game, regent, f"{regent.name} is dead. {heir.name} succeeds.", heir)
+    elif heir:
+        named = Heir.all(game, regent=regent.id)[0]
         _tell_death(game, regent, f"{regent.name} is dead.", named.row())
         named.end(game)
         transfer_domain(game, regent, heir.id)
@@ -140,8 +157,14 @@ def _raise_up(game: Game, regent: Regent, heir: Character) -> None:
     lose_lieutenant(game, heir)
     for ended in (*Whereabouts.all(game, regent=regent.id), *Interregnum.all(game, regent=regent.id)):
         ended.end(game)
+    inherited = int(regent.bloodline * game.figures[SUCCESSION].bloodline_share)
     game.world.update(
-        regent, name=heir.name, character_class=heir.character_class, level=heir.level, traits=traits
+        regent,
+        name=heir.name,
+        character_class=heir.character_class,
+        level=heir.level,
+        bloodline=max(int(heir.traits.get("bloodline", 0)), inherited),
+        traits=traits,
     )
 
 
@@ -166,7 +189,7 @@ def _decay(game: Game, regent: Regent, vacancy: Interregnum) -> None:
     _tell_death(game, regent, f"Nobody has claimed the domain of {regent.name}, and it falls apart.")
 
 
-class NameHeir(Action, frozen=True):
+class NameHeir(AboutLieutenant, frozen=True):
     id = "name_heir"
     name = "Name Heir"
     help = "Choose the lieutenant or the regent who takes your domain when you die."
@@ -221,7 +244,7 @@ class ClaimDomain(Action, frozen=True):
     predecessor: Annotated[int, Ref("Late regent", "regents", among=_vacant)]
 
     def quote(self, game: Game, order: Order) -> Quote:
-        if self.predecessor not in _vacant(game, order.regent, {}) or Heir.all(game, regent=self.predecessor):
+        if self.predecessor not in _vacant(game, order.regent, {}) or heir_of(game, self.predecessor):
             raise Refusal(f"The domain of {game.regent_name(self.predecessor)} is not vacant.")
         return Quote(game.terms(self).cost, notes=("The GM rules on the claim.",))
 

@@ -69,7 +69,7 @@ class Alliance(Passage, frozen=True, kw_only=True):
 class TradePact(Clause, frozen=True, kw_only=True):
     kind = "trade_pact"
     name = "Trade agreement"
-    called = ("Trade", "Trade pact")
+    called = ("Trade", "Trade pact", "Pact")
     reads = "{name} between {regent} and {partner}"
 
 

@@ -11,6 +11,8 @@ from demesne.model import Amounts, Order
 from demesne.model.names import listed
 from demesne.rules.common.vocabulary import AnyProvince, RegentRef
 
+ANSWERS = ("Agrees", "Refuses")
+
 
 class Party(NamedTuple):
     """Someone whose agreement an order needs."""
@@ -150,6 +152,10 @@ class Joint(Action, frozen=True):
         """The party as the GM is asked about them. Dice may be rolled here."""
         return party
 
+    def ask_gm(self, game: Game, order: Order, question: str, party: Party) -> bool:
+        """Whether a regent with no player agrees."""
+        return not game.ask(question, ANSWERS, int(not party.willing), self.where(game)).value
+
     def before_roll(self, game: Game, order: Order) -> str:
         awaited = self.awaited(game, order)
         for party in self.parties(game, order):
@@ -224,7 +230,4 @@ class Joint(Action, frozen=True):
     def _gm_agrees(self, game: Game, order: Order, party: Party) -> bool:
         party, actor = self.weigh(game, order, party), game.regent_name(order.regent)
         question = f"{actor}: {write_action(game, self)}. Does {game.regent_name(party.regent)} agree?"
-        options = ("Agrees", "Refuses")
-        return not game.ask(
-            f"{question} {party.mood}".strip(), options, int(not party.willing), self.where(game)
-        ).value
+        return self.ask_gm(game, order, f"{question} {party.mood}".strip(), party)

@@ -5,8 +5,10 @@ from typing import Annotated, ClassVar
 
 from demesne.engine import Attempt, Choice, Clause, Game, Offer, Quote, Ref, Text, total
 from demesne.engine.agreements import Agreement, Fealty, conclude
+from demesne.engine.boons import reward_in
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Refusal
+from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.diplomacy.clauses import (
     Alliance,
     EachTurn,
@@ -17,7 +19,7 @@ from demesne.rules.common.diplomacy.clauses import (
     WayHome,
     give_ways_home,
 )
-from demesne.rules.common.diplomacy.offers import Joint, Party
+from demesne.rules.common.diplomacy.offers import ANSWERS, Joint, Party
 from demesne.rules.common.ending import Ending
 from demesne.rules.common.refusals import require_other, require_text
 from demesne.rules.common.vocabulary import OtherRegent
@@ -47,6 +49,7 @@ class Proposal(Joint, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.partner)
+        require_alive(game.world.regents[self.partner])
         if self.needs_peace and self.partner in enemies(game, order.regent):
             raise Refusal(f"Make peace with {game.regent_name(self.partner)} first.")
         self.agreed(game, order.regent)
@@ -98,7 +101,7 @@ class TradeAgreement(Proposal, frozen=True):
 class Diplomacy(Proposal, frozen=True):
     id = "diplomacy"
     name = "Diplomacy"
-    help = "Seek any other agreement. It is recorded, and the GM enters what follows from it."
+    help = "Seek any other agreement. It stands as a treaty, and the GM says what it brings."
     wordings = ("Diplomacy|Negotiate with {partner} : {what}",)
     example = "Diplomacy with Duke: a marriage between our houses"
     icon = "forum"
@@ -109,6 +112,14 @@ class Diplomacy(Proposal, frozen=True):
 
     def parties(self, game: Game, order: Order) -> list[Party]:
         return [Party(self.partner, self.id, must_state="everything")]
+
+    def ask_gm(self, game: Game, order: Order, question: str, party: Party) -> bool:
+        with game.ruling(question) as form:
+            choice = form.choose([*ANSWERS, "Agrees, and something comes of it"], int(not party.willing))
+            reward = reward_in(game, form, "It is agreed") if choice == len(ANSWERS) else None
+        if reward:
+            game.tell("ruling", reward.grant(game, order.regent, self.what, None), regent=order.regent)
+        return choice != 1
 
     def agreed(self, game: Game, regent: int) -> list[Clause]:
         require_text(self.what, "Say what is proposed.")
@@ -233,7 +244,7 @@ class BreakTreaty(EndAgreement, frozen=True):
     id = "break_treaty"
     name = "Break Treaty"
     help = "End an agreement of any kind between you and another regent. It needs no consent."
-    wordings = ("Break|End|Cancel [the|my] {treaty} with|to|from {partner}",)
+    wordings = ("Break|End|Cancel|Drop [the|my] {treaty} with|to|from {partner}",)
     example = "Break tribute with Duke"
 
     partner: Annotated[int, Ref("With", "regents", among=_partners)]

@@ -19,9 +19,10 @@ from demesne.engine import (
 )
 from demesne.engine.params import Args
 from demesne.model import Entity, Order, Refusal
-from demesne.rules.common.land.holdings import find_holding, holding_of, ruled_by
+from demesne.rules.common.land.holdings import find_holding, holding_of, is_occupied, ruled_by
 from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.vocabulary import ProvinceRef, own_types_here, spellings
+from demesne.rules.common.war.territory import castellan, holder
 
 CASTLE = "castle"
 
@@ -71,6 +72,10 @@ class Fortification(Project, frozen=True, kw_only=True):
     def lapse(self, game: Game) -> str:
         return "" if self.rests_on(game) else "its holding is gone"
 
+    def stoppage(self, game: Game) -> str:
+        holding = find_holding(game, self.regent, self.province, self.type)
+        return "Troops occupy the holding." if holding and is_occupied(holding) else super().stoppage(game)
+
     def finish(self, game: Game) -> None:
         if self.type == CASTLE:
             province = game.world.provinces[self.province]
@@ -104,9 +109,14 @@ class Fortify(StartWorks, frozen=True, kw_only=True):
     def levels(self, game: Game, regent: int) -> range:
         """The levels to be built: the next one, unless the order names another."""
         if self.type == CASTLE:
-            built, most = ruled_by(game, regent, self.province).castle, None
+            province = ruled_by(game, regent, self.province)
+            if holder(province) != regent or castellan(game, province) not in (None, regent):
+                raise Refusal(f"{province.name} or its castle is in another's hands.")
+            built, most = province.castle, None
         else:
             holding = holding_of(game, regent, self.province, self.type)
+            if is_occupied(holding):
+                raise Refusal("The holding is occupied.")
             built, most = holding.fortified, holding.level
         goal = self.level or built + 1
         if goal <= built:

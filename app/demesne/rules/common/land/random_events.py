@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from demesne.engine import Attempt, Charge, Check, D20Check, Dice, Due, Game, Named, Quote, Section, amounts
 from demesne.engine.figures import FigureTable
-from demesne.model import Order, Regent
-from demesne.rules.common.dice import NO_DICE, pick
+from demesne.model import Entity, Order, Regent
+from demesne.rules.common.court.succession import is_dead, risk_death
+from demesne.rules.common.dice import NO_DICE, Percent, pick
 from demesne.rules.common.land import troubles
 from demesne.rules.common.land.troubles import event_places, find_trouble
 
@@ -25,6 +26,12 @@ class RandomEvent(Named, frozen=True, kw_only=True):
     loyalty: int = 0
     reward_loyalty: int = 0
     """Gained by answering it."""
+    death: Percent = 0
+    """The chance that it kills the regent when it first does harm, after which it is over."""
+    is_personal: bool = False
+    """Whether it follows the regent, and not the province."""
+    is_negotiable: bool = False
+    """Whether diplomacy can answer it, in rules that allow that."""
 
 
 class EventRoll(FigureTable, frozen=True):
@@ -38,6 +45,8 @@ EVENT_ROLL = Section("event_roll", "Event roll", EventRoll)
 
 
 class Trouble(troubles.Trouble, frozen=True, kw_only=True):
+    with_province = "passes"
+
     since: int = 0
 
     def announce(self, game: Game, details: Iterable[str] = ()) -> None:
@@ -53,6 +62,15 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
             about=[self.row()],
         )
 
+    def rests_on(self, game: Game) -> Entity | None:
+        event = game.figures[EVENTS].get(self.event)
+        return None if event and event.is_personal else super().rests_on(game)
+
+    def lapse(self, game: Game) -> str:
+        event = game.figures[EVENTS].get(self.event)
+        is_aimless = event and event.is_personal and is_dead(game.world.regents[self.regent])
+        return "the regent is dead" if is_aimless else ""
+
     def charges(self, game: Game) -> Iterator[Charge]:
         """It does no harm in the turn that it arises, when orders have already been given."""
         if (event := game.figures[EVENTS].get(self.event)) and self.since < game.turn:
@@ -64,6 +82,15 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
         harms = self.harm(game, amounts(gold=gold, regency=regency), event.loyalty)
         text = f"{self.describe(game)}: left unanswered, it {' and '.join(harms) or 'lingers'}."
         game.tell("trouble_harm", text, regent=self.regent, province=self.province, headline=bool(harms))
+        if event.death:
+            self.end(game)
+            strike_at(game, self.regent, event.death)
+
+
+def strike_at(game: Game, regent: int, percent: int) -> bool:
+    """An attempt on the regent's life. Says whether they are dead."""
+    victim = game.world.regents[regent]
+    return is_dead(victim) or risk_death(game, victim, "at an assassin's hand", percent)
 
 
 def start_trouble(game: Game, regent: int, province: int, event: str, details: Iterable[str] = ()) -> None:
@@ -75,7 +102,7 @@ def start_trouble(game: Game, regent: int, province: int, event: str, details: I
 
 def roll_event(game: Game, regent: Regent) -> None:
     figures, places = game.figures[EVENT_ROLL], event_places(game, regent.id)
-    if len(Trouble.all(game, regent=regent.id)) >= figures.most_unanswered:
+    if is_dead(regent) or len(Trouble.all(game, regent=regent.id)) >= figures.most_unanswered:
         return
     roll = game.roll(figures.dice, "event")
     key = next((key for key, event in game.figures[EVENTS].items() if roll in event.rolls), None)
@@ -86,7 +113,10 @@ def roll_event(game: Game, regent: Regent) -> None:
 
 class AnswerEvent(troubles.AnswerEvent, frozen=True):
     help = "Deal with an event that is troubling your domain."
-    wordings = ("Answer [the] {event} in {province}", "Respond to [the] {event} in {province}")
+    wordings: ClassVar[tuple[str, ...]] = (
+        "Answer [the] {event} in {province}",
+        "Respond to [the] {event} in {province}",
+    )
     example = "Answer brigands in Alder"
 
     def quote(self, game: Game, order: Order) -> Quote:

@@ -34,6 +34,10 @@ Deed = Annotated[str | None, Choice("Action", _deeds)]
 AnyType = Annotated[str | None, Choice.rows("Holding", HOLDING_TYPES)]
 
 
+class OpenToAll(Action, frozen=True):
+    """Any regent may bid on it, with or without a stake in its province."""
+
+
 class Partisan(ActiveEffect, frozen=True, kw_only=True):
     """An effect by which its regent takes a side on others' actions."""
 
@@ -94,6 +98,9 @@ class TakeSide(Action, frozen=True, kw_only=True):
             raise Refusal("Choose the action as well as the holding.")
         if self.province is None or order.regent in concerned(game, self.province):
             return Quote()
+        deeds = [game.actions[self.deed]] if self.deed else game.actions.values()
+        if order.bid and any(issubclass(deed, OpenToAll) for deed in deeds):
+            return Quote(notes=("With no stake there, the bid counts only on an investiture.",))
         if not self.standing:
             present_in(game, order.regent, self.province)
         name, place = game.regent_name(order.regent), game.province_name(self.province)
@@ -210,7 +217,7 @@ def interventions(
         ]
         allowed = [resource for resource in game.terms(action).bids if regent in bidders]
         bid = amounts(**{r: int(min(stance.bid.get(r, 0), game.funds(regent, r))) for r in allowed})
-        unseen = all(h.secret for h in holdings_in(game, province) if h.regent == regent)
+        unseen = {h.secret for h in holdings_in(game, province) if h.regent == regent} == {True}
         unseen &= game.world.provinces[province].ruler != regent
         label = f"{name} {verb} with {game.money(bid)}"
         modifiers.append(Modifier(label, step * int(sum(bid.values())), regent, bid, secret=unseen))

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import accumulate
 from typing import Annotated
@@ -13,10 +13,11 @@ from msgspec import Meta
 from demesne.engine import Dice, Game, Modifier, Section
 from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
-from demesne.model import Province, Unit
+from demesne.model import Holding, Province, Unit
 from demesne.model.names import counted, listed
-from demesne.rules.common.court.lieutenants import has_commander
+from demesne.rules.common.court.lieutenants import leaders_in
 from demesne.rules.common.tally import VICTORIES, add_to_tally, tally
+from demesne.rules.common.war.battle_spells import spells_cast
 from demesne.rules.common.war.territory import castellan
 from demesne.rules.common.war.troops import lose_unit, unit_type
 
@@ -31,6 +32,10 @@ class BattleFigures(FigureTable, frozen=True):
     home_terrain: int
     fortified: int
     commander: int
+    spell_rating: Annotated[int, Meta(ge=0, le=99)]
+    """What a battle spell adds to a side's rating, unless the GM has ruled otherwise."""
+    wall_rating: Annotated[int, Meta(ge=0)]
+    """What each level of a fortified holding's walls is rated."""
     major_victory: Decimal
     """The rating of a beaten army that makes the victory a major one."""
 
@@ -59,24 +64,32 @@ def has_tag(game: Game, units: Sequence[Unit], *tags: str) -> bool:
 
 @dataclass(frozen=True)
 class Side:
+    regents: Sequence[int]
     units: Sequence[Unit]
-    modifiers: Sequence[Modifier]
+    shifts: Sequence[Modifier]
+    """What spells or walls do to its rating."""
+    modifiers: Sequence[Modifier] = ()
+    """To each unit's roll."""
 
     @property
     def bonus(self) -> int:
         return sum(modifier.value for modifier in self.modifiers)
 
-    @property
-    def regents(self) -> list[int]:
-        return sorted({unit.regent for unit in self.units})
+    def rated(self, of_units: Decimal) -> Decimal:
+        return max(of_units + sum(shift.value for shift in self.shifts), Decimal())
+
+    def rating_left(self, of_units: Decimal) -> Decimal:
+        """Spells and walls hold nothing once no troops are left."""
+        return self.rated(of_units) if of_units else of_units
 
     def describe(self, game: Game) -> str:
         names = listed(map(game.regent_name, self.regents))
         size = f"{counted(len(self.units), 'unit')} rated {plain(rating(game, self.units))}"
-        return f"{names}: {', '.join([size, *map(str, self.modifiers)])}."
+        parts = [size if self.units else "no troops", *(f"rating {shift}" for shift in self.shifts)]
+        return f"{names}: {', '.join([*parts, *map(str, self.modifiers)])}."
 
     def prospects(self, game: Game) -> dict[Decimal, float]:
-        """The chance of each total rating, in hundredths, that the side may be left with."""
+        """The chance of each rating that the side may be left with."""
         totals = {Decimal(): 1.0}
         for unit in self.units:
             faces = Counter(strength_after(unit.strength, face + self.bonus) for face in range(1, 7))
@@ -85,7 +98,10 @@ class Side:
                 for so_far, chance in totals.items():
                     summed[so_far + worth * left] += chance * ways / 6
             totals = summed
-        return totals
+        shifted = defaultdict[Decimal, float](float)
+        for total, chance in totals.items():
+            shifted[self.rating_left(total / 100)] += chance
+        return shifted
 
     def survivors(self, game: Game) -> list[Unit]:
         return [game.world.units[unit.id] for unit in self.units if unit.id in game.world.units]
@@ -98,15 +114,24 @@ class Battle:
     province: Province
     attacker: Side
     defender: Side
+    is_public: bool = True
 
     @classmethod
     def between(
         cls, game: Game, province: Province, attack: Sequence[Unit], defence: Sequence[Unit]
     ) -> "Battle":
-        walled = castellan(game, province) in {unit.regent for unit in defence}
-        return cls(
-            province, _side(game, province, attack, defence), _side(game, province, defence, attack, walled)
-        )
+        one, other = _side(game, province, attack, defence), _side(game, province, defence, attack)
+        walled = castellan(game, province) in other.regents
+        return cls(province, _facing(game, province, one, other), _facing(game, province, other, one, walled))
+
+    @classmethod
+    def assault(cls, game: Game, holding: Holding, attack: Sequence[Unit]) -> "Battle":
+        """Walls have no troops to lose, so they fall if any attacker is left."""
+        province = game.world.provinces[holding.province]
+        rated = Modifier("for the walls", holding.fortified * game.figures[BATTLE].wall_rating)
+        walls = Side([holding.regent], (), [rated])
+        stormers = _facing(game, province, _side(game, province, attack, ()), walls)
+        return cls(province, stormers, walls, is_public=not holding.secret)
 
     def odds(self, game: Game) -> float:
         """The attacker's chance."""
@@ -135,7 +160,9 @@ class Battle:
             return True
         for side in (self.attacker, self.defender):
             details += [self._suffer(game, side, unit, losses.get(unit.id)) for unit in side.units]
-        left = [rating(game, side.survivors(game)) for side in (self.attacker, self.defender)]
+        left = [
+            side.rating_left(rating(game, side.survivors(game))) for side in (self.attacker, self.defender)
+        ]
         won = left[0] > left[1] if choice == _ROLL else choice == _ATTACKER_WINS
         self._announce(
             game, *((self.attacker, self.defender) if won else (self.defender, self.attacker)), details, note
@@ -187,7 +214,7 @@ class Battle:
             concerns=[*winner.regents, *loser.regents],
             province=self.province.id,
             details=details,
-            public=True,
+            public=self.is_public,
             headline=True,
             about=[*winner.survivors(game), *loser.survivors(game)],
         )
@@ -199,19 +226,29 @@ def _title(game: Game, unit: Unit) -> str:
     return f"{game.regent_name(unit.regent)}'s unit {unit.id} ({unit.name or game.type_name(unit)})"
 
 
-def _side(
-    game: Game, province: Province, own: Sequence[Unit], foe: Sequence[Unit], walled: bool = False
-) -> Side:
-    figures, regents = game.figures[BATTLE], {unit.regent for unit in own}
-    lead = int((rating(game, own) - rating(game, foe)) / figures.rating_per_point)
+def _regents(units: Sequence[Unit]) -> list[int]:
+    return sorted({unit.regent for unit in units})
+
+
+def _side(game: Game, province: Province, own: Sequence[Unit], foe: Sequence[Unit]) -> Side:
+    usual = game.figures[BATTLE].spell_rating
+    helping = (one for one in spells_cast(game, _regents(own), province.id, usual) if one.value > 0)
+    harming = (one for one in spells_cast(game, _regents(foe), province.id, usual) if one.value < 0)
+    return Side(_regents(own), own, [*helping, *harming])
+
+
+def _facing(game: Game, province: Province, side: Side, enemy: Side, walled: bool = False) -> Side:
+    """The side, with the modifiers to its rolls."""
+    figures, own, foe = game.figures[BATTLE], side.units, enemy.units
+    lead = int((side.rated(rating(game, own)) - enemy.rated(rating(game, foe))) / figures.rating_per_point)
     applying = {
         "for strength": max(min(lead, figures.most_for_rating), -figures.most_for_rating),
         "facing archers": figures.facing_archers
         * (has_tag(game, foe, "archers") and not has_tag(game, own, "cavalry")),
         "facing cavalry": figures.facing_cavalry
         * (has_tag(game, foe, "cavalry") and not has_tag(game, own, "pikes", "cavalry")),
-        "on home terrain": figures.home_terrain * (province.ruler in regents),
+        "on home terrain": figures.home_terrain * (province.ruler in side.regents),
         "fortified": figures.fortified * (walled and not has_tag(game, foe, "artillery")),
-        "with a commander": figures.commander * any(has_commander(game, id, province.id) for id in regents),
+        "with a commander": figures.commander * any(leaders_in(game, id, province.id) for id in side.regents),
     }
-    return Side(own, [Modifier(label, value) for label, value in applying.items() if value])
+    return replace(side, modifiers=[Modifier(label, value) for label, value in applying.items() if value])

@@ -7,10 +7,13 @@ from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.war.battle import Battle
 from demesne.rules.common.war.declarations import WarAction, defenders, expected_enemies
+from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.marching import hosts
 from demesne.rules.common.war.territory import castellan, drop_unheld, garrison, holder, troops_in
 from demesne.rules.common.war.troops import lose_unit, move_unit
 from demesne.rules.common.war.war_marches import may_enter
+
+_NOBODY_YET = "No enemy stands in the field there yet. It is fought if one does by then."
 
 
 def retreat(game: Game, province: Province, units: Sequence[Unit]) -> None:
@@ -59,18 +62,25 @@ class Attack(WarAction, frozen=True, kw_only=True):
     example = "Attack in Birch with units 1 and 2"
     icon = "sword-cross"
 
-    def battle(self, game: Game, regent: int) -> Battle:
+    def battle(self, game: Game, regent: int) -> Battle | None:
         province, army = game.world.provinces[self.province], self.army(game, regent)
-        if not (defence := defenders(game, regent, province)):
-            raise Refusal(f"No enemy stands in the field in {province.name}.")
-        return Battle.between(game, province, army, defence)
+        defence = defenders(game, regent, province)
+        return Battle.between(game, province, army, defence) if defence else None
 
     def quote(self, game: Game, order: Order) -> Quote:
-        when, battle = self.allow(game, order.regent), self.battle(game, order.regent)
-        return Quote(game.terms(self).cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
+        when, cost = self.allow(game, order.regent), game.terms(self).cost
+        if battle := self.battle(game, order.regent):
+            return Quote(cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
+        if not enemies(game, order.regent):
+            raise Refusal(f"{game.regent_name(order.regent)} is at war with nobody.")
+        return Quote(cost, notes=(_NOBODY_YET, when))
+
+    def is_public(self, game: Game, order: Order) -> bool:
+        return self.battle(game, order.regent) is not None
 
     def before_roll(self, game: Game, order: Order) -> str:
-        battle = self.battle(game, order.regent)
+        if (battle := self.battle(game, order.regent)) is None:
+            return ""
         for unit in battle.attacker.units:
             game.set_traits(unit, garrison=None)
         if battle.fight(game):
@@ -80,6 +90,8 @@ class Attack(WarAction, frozen=True, kw_only=True):
         return "The attack is thrown back."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
+        if _NOBODY_YET in attempt.quote.notes:
+            return "No enemy is in the field, so there is no battle."
         self.tire(game, attempt.regent)
         province = game.world.provinces[self.province]
         retreat(game, province, defenders(game, attempt.regent, province))

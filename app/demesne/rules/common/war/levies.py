@@ -3,7 +3,13 @@
 from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
-from demesne.rules.common.land.holdings import change_province_level, ruled_by, working_level
+from demesne.rules.common.land.holdings import (
+    change_province_level,
+    free_levels,
+    holdings_in,
+    ruled_by,
+    working_level,
+)
 from demesne.rules.common.land.rebellion import require_loyal
 from demesne.rules.common.local import InRuledLand, Local
 from demesne.rules.common.tally import LEVIED, add_to_tally, tally
@@ -11,6 +17,34 @@ from demesne.rules.common.vocabulary import ProvinceRef
 from demesne.rules.common.war.troops import MUSTERED, UNITS, Levy
 
 LEVY = "levy"
+
+
+def _mark(levy: Levy) -> str:
+    """The trait of a holding that has lost a level to this levy. It holds the walls that it had."""
+    return f"levied_at_{levy.raised}"
+
+
+def _empty_province(game: Game, levy: Levy) -> None:
+    before = holdings_in(game, levy.province)
+    change_province_level(game, game.world.provinces[levy.province], -1)
+    for holding in before:
+        has_shrunk = game.world.holdings[holding.id].level < holding.level
+        game.set_traits(holding, **{_mark(levy): holding.fortified if has_shrunk else None})
+
+
+def _repeople_province(game: Game, levy: Levy) -> None:
+    """The holdings that shrank with it grow back."""
+    change_province_level(game, game.world.provinces[levy.province], 1)
+    province = game.world.provinces[levy.province]
+    for holding in holdings_in(game, province.id):
+        walls = holding.traits.get(_mark(levy))
+        game.set_traits(holding, **{_mark(levy): None})
+        if walls is not None and free_levels(game, province, holding.type) > 0:
+            regained = holding.fortified == holding.level < int(walls)
+            game.world.update(holding, level=holding.level + 1, fortified=holding.fortified + regained)
+            name = f"{game.regent_name(holding.regent)}'s {holding.type} in {province.name}"
+            text = f"{name} returns to {holding.level + 1}."
+            game.tell("holding_restored", text, regent=holding.regent, province=province.id, headline=True)
 
 
 class RaiseLevy(InRuledLand, frozen=True):
@@ -49,7 +83,7 @@ class RaiseLevy(InRuledLand, frozen=True):
             )
         add_to_tally(game, tally(game, MUSTERED, province=self.province), levy.raised)
         add_to_tally(game, tally(game, LEVIED, province=self.province))
-        change_province_level(game, province, -1)
+        _empty_province(game, levy)
         return f"It raises {counted(levy.raised, 'unit')} and falls to level {province.level - 1}."
 
 
@@ -89,7 +123,7 @@ class Unlevy(Local, frozen=True):
         for unit in units[province.level + 1 :]:
             game.set_traits(unit, levy=None)
         levy.end(game)
-        change_province_level(game, province, 1)
+        _repeople_province(game, levy)
         return f"The province returns to level {province.level + 1}."
 
     @classmethod

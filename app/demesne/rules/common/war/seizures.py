@@ -18,6 +18,7 @@ from demesne.rules.common.land.holdings import (
     rival_holding,
     rival_owners,
 )
+from demesne.rules.common.war.battle import Battle
 from demesne.rules.common.war.castles import require_artillery
 from demesne.rules.common.war.declarations import (
     WAR,
@@ -27,8 +28,9 @@ from demesne.rules.common.war.declarations import (
     require_war_move,
     spend_war_move,
 )
+from demesne.rules.common.war.fighting import require_clear_field
 from demesne.rules.common.war.occupation import InOccupiedLand, is_open_to_troops, occupied_by
-from demesne.rules.common.war.territory import occupied_since
+from demesne.rules.common.war.territory import drop_unheld, occupied_since, troops_in
 
 
 class Seizure(InOccupiedLand, frozen=True, kw_only=True):
@@ -90,7 +92,7 @@ class OccupyHolding(Seizure, frozen=True, kw_only=True):
 class ConquerHolding(Seizure, frozen=True, kw_only=True):
     id = "conquer_holding"
     name = "Conquer Holding"
-    help = "Storm a fortified holding with artillerists, and hold it while you occupy the province."
+    help = "Storm a fortified holding with artillerists, at a cost in men. It is yours while you occupy."
     wordings = holding_wordings("Conquer")
     example = "Conquer temple of Bensien in Birch"
     clauses = WarAction.clauses
@@ -99,17 +101,33 @@ class ConquerHolding(Seizure, frozen=True, kw_only=True):
 
     units: Force = ()
 
+    def battle(self, game: Game, regent: int) -> Battle:
+        army = army_in(game, regent, self.province, self.units)
+        return Battle.assault(game, self.holding(game, regent), army)
+
     def quote(self, game: Game, order: Order) -> Quote:
         if not self.fits(self.holding(game, order.regent)):
             raise Refusal("Only a fortified holding that still holds out is conquered.")
-        army = army_in(game, order.regent, self.province, self.units)
-        require_artillery(game, army)
-        return Quote(game.terms(self).cost, notes=(require_war_move(game, order.regent, army),))
+        require_clear_field(game, order.regent, game.world.provinces[self.province])
+        battle = self.battle(game, order.regent)
+        require_artillery(game, battle.attacker.units)
+        when = require_war_move(game, order.regent, battle.attacker.units)
+        return Quote(game.terms(self).cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
+
+    def before_roll(self, game: Game, order: Order) -> str:
+        battle = self.battle(game, order.regent)
+        if battle.fight(game, may_withdraw=False):
+            return ""
+        spend_war_move(game, order.regent, battle.attacker.survivors(game))
+        drop_unheld(game, self.province)
+        return "The walls hold."
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        spend_war_move(game, attempt.regent, army_in(game, attempt.regent, self.province, self.units))
+        left = [unit for unit in troops_in(game, self.province) if unit.regent == attempt.regent]
+        spend_war_move(game, attempt.regent, [one for one in left if not self.units or one.id in self.units])
         mark_contested(game, self.holding(game, attempt.regent), attempt.regent, by_troops=True)
-        return "The holding is taken and earns nothing."
+        drop_unheld(game, self.province)
+        return "The holding is taken from its owner until the occupation ends."
 
     @classmethod
     def fits(cls, holding: Holding) -> bool:
