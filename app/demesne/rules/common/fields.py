@@ -67,6 +67,8 @@ HOLDING_FIELDS = (
     Field("fortified", Number("Fortified to level", 0, 99)),
     turn_mark("contested_in"),
     turn_mark("razed_in"),
+    Field("cut_by_levies", Text("Lost a level to the levies of", hidden=True)),
+    Field("walls_cut_by_levies", Text("Lost walls to the levies of", hidden=True)),
     Field("occupied", Flag("Contested by troops", hidden=True)),
 )
 UNIT_FIELDS = (

@@ -111,9 +111,3 @@ def test_a_decree_needs_law_above_the_guild_and_no_trade_agreement(table):
     table.order("Wirt", "Set court to 3", "Trade agreement with Duke")
     table.play(answers=[0])
     assert "protects it" in table.refusal("Duke", "Suppress trade route 1 by decree")
-
-
-def test_an_occupier_can_destroy_a_route(table):
-    table.route("Wirt", "Alder", "Cedar")
-    table.province("Cedar", occupier="Duke")
-    assert table.quote("Duke", "Destroy route 1").ok

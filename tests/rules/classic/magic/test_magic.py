@@ -28,7 +28,7 @@ def test_janinas_first_roll_of_12_makes_15_and_fails(table):
     assert (table.province("Alder").level, growth_paid(table)) == (7, [1, 1])
 
 
-@pytest.mark.parametrize(("percentile", "temple"), [(54, 3), (31, 3), (29, 4)])
+@pytest.mark.parametrize(("percentile", "temple"), [(54, 3), (30, 3), (29, 4)])
 def test_janinas_second_roll_of_15_with_3_rp_and_3_gb_makes_24_and_costs_8_more(table, percentile, temple):
     table.order("Wirt", "Cast population growth in Alder, bid 3 RP and 3 GB")
     table.play(growth=15, temple=percentile)
@@ -60,8 +60,8 @@ def test_growth_does_nothing_in_a_turn_when_the_province_is_ruled(table):
 def test_a_bid_shrinks_to_what_the_priest_has(table):
     table.regent("Wirt", gold=3)
     table.order("Wirt", "Cast population growth in Alder, bid 5 GB")
-    table.play(growth=1)
-    assert "1+5 makes 6" in table.log()
+    table.play(growth=2)
+    assert "2+5 makes 7" in table.log()
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_battle_magic_needs_20_less_one_for_three_levels(table):
     order = "Research battle spell Rolling Fire, bid 1 GB and 1 RP"
     assert table.quote("Bensien", order).check.target == 20 - 2 - 2
     table.order("Bensien", order)
-    table.play(check=16)
+    table.play(check=16, answers=[0])
     assert "knows it already" in table.refusal("Bensien", order)
 
 

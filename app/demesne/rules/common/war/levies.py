@@ -1,7 +1,7 @@
 """Calling a province's people to arms, and sending them home."""
 
 from demesne.engine import Attempt, Game, Quote
-from demesne.model import Order, Province, Refusal, Unit
+from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.land.holdings import (
     change_province_level,
@@ -19,17 +19,22 @@ from demesne.rules.common.war.troops import MUSTERED, UNITS, Levy
 LEVY = "levy"
 
 
-def _mark(levy: Levy) -> str:
-    """The trait of a holding that has lost a level to this levy. It holds the walls that it had."""
-    return f"levied_at_{levy.raised}"
+def _swap_mark(game: Game, holding: Holding, trait: str, levy: Levy, is_marked: bool) -> bool:
+    """Set whether the trait lists this levy, known by its size, and say whether it did."""
+    sizes, size = set(str(holding.traits.get(trait, "")).split()), str(levy.raised)
+    game.set_traits(
+        holding, **{trait: " ".join(sorted(sizes | {size} if is_marked else sizes - {size})) or None}
+    )
+    return size in sizes
 
 
 def _empty_province(game: Game, levy: Levy) -> None:
     before = holdings_in(game, levy.province)
     change_province_level(game, game.world.provinces[levy.province], -1)
-    for holding in before:
-        has_shrunk = game.world.holdings[holding.id].level < holding.level
-        game.set_traits(holding, **{_mark(levy): holding.fortified if has_shrunk else None})
+    for old in before:
+        holding = game.world.holdings[old.id]
+        _swap_mark(game, holding, "cut_by_levies", levy, holding.level < old.level)
+        _swap_mark(game, holding, "walls_cut_by_levies", levy, holding.fortified < old.fortified)
 
 
 def _repeople_province(game: Game, levy: Levy) -> None:
@@ -37,11 +42,12 @@ def _repeople_province(game: Game, levy: Levy) -> None:
     change_province_level(game, game.world.provinces[levy.province], 1)
     province = game.world.provinces[levy.province]
     for holding in holdings_in(game, province.id):
-        walls = holding.traits.get(_mark(levy))
-        game.set_traits(holding, **{_mark(levy): None})
-        if walls is not None and free_levels(game, province, holding.type) > 0:
-            regained = holding.fortified == holding.level < int(walls)
-            game.world.update(holding, level=holding.level + 1, fortified=holding.fortified + regained)
+        walls = _swap_mark(game, holding, "walls_cut_by_levies", levy, False)
+        if (
+            _swap_mark(game, holding, "cut_by_levies", levy, False)
+            and free_levels(game, province, holding.type) > 0
+        ):
+            game.world.update(holding, level=holding.level + 1, fortified=holding.fortified + walls)
             name = f"{game.regent_name(holding.regent)}'s {holding.type} in {province.name}"
             text = f"{name} returns to {holding.level + 1}."
             game.tell("holding_restored", text, regent=holding.regent, province=province.id, headline=True)
