@@ -111,6 +111,7 @@ def test_every_action_is_charged_and_rolled_as_quoted_and_reads_back_as_written(
             text = write_order(game, order)
             assert write_order(game, read_order(game, order.regent, text)) == text
             with game.world.trial():
+                game.ruleset.foresee(game, order.regent)
                 assert_as_quoted(game, order, quote)
             seen.add(order.action)
     for case in read_cases():

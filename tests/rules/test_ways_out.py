@@ -28,10 +28,9 @@ def can_act(game, regent):
 
 
 def unfinished(game):
-    kinds = ("war", "loan", "province_contest", "claim", "blood_challenge", "interregnum")
+    kinds = ("war", "loan", "province_contest", "claim", "blood_challenge", "interregnum", "anarchy")
     left = [one.describe(game) for one in ActiveEffect.all(game) if one.kind in kinds]
-    left += [f"Contested: {one}" for one in game.world.holdings if one.contested]
-    return left + [f"Anarchy: {one.name}" for one in game.world.regents if one.traits.get("anarchy")]
+    return left + [f"Contested: {one}" for one in game.world.holdings if one.contested]
 
 
 def order_endings(game, regent):

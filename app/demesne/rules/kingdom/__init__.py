@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
-from demesne.engine.accounts import collect_yields
 from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
 from demesne.model import Character, Order, Province, Refusal, Regent
@@ -12,10 +11,18 @@ from demesne.rules.common.diplomacy.clauses import Passage
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.war import marching
 from demesne.rules.kingdom import sheets
-from demesne.rules.kingdom.court import attributes, edicts, leaders, unrest
+from demesne.rules.kingdom.court import attributes, edicts, leaders, succession, unrest
 from demesne.rules.kingdom.economy import income, upkeep
 from demesne.rules.kingdom.ideas import ideas
-from demesne.rules.kingdom.land import exploration, improving, random_events, settling, territory, works
+from demesne.rules.kingdom.land import (
+    demolishing,
+    exploration,
+    improving,
+    random_events,
+    settling,
+    territory,
+    works,
+)
 from demesne.rules.kingdom.populate import populate
 from demesne.rules.kingdom.vocabulary import ATTRIBUTES, BUILD_POINTS, GOVERNMENT, month
 
@@ -55,7 +62,7 @@ RULESET = Ruleset(
         EachRegent(upkeep.UPKEEP_PHASE, "Upkeep", upkeep.keep_up),
         ActionRound(1, "Edicts"),
         EachRegent("income", "Income", income.collect_income),
-        EachRegent("yields", "Other income", collect_yields),
+        EachRegent("yields", "Other income", upkeep.close_accounts),
         EachRegent("events", "Events", random_events.play_events),
     ),
     actions=(
@@ -65,13 +72,17 @@ RULESET = Ruleset(
         improving.ClearHex,
         improving.BuildImprovement,
         improving.BuildRoad,
-        settling.Demolish,
+        improving.BuildRoadInHex,
+        demolishing.Demolish,
+        demolishing.DemolishRoad,
         settling.FoundSettlement,
         settling.AddBuilding,
         settling.AddDistrict,
+        demolishing.RazeSettlement,
         edicts.HolidayEdict,
         leaders.Appoint,
         leaders.Dismiss,
+        succession.NameHeir,
         income.SellItem,
         edicts.MakeCheck,
         edicts.Grant,
@@ -98,6 +109,7 @@ RULESET = Ruleset(
             *fields.PROVINCE_BASICS,
             Field("explored", Flag("Explored by all"), False, public=True, is_reported=False),
             Field("cleared", Flag("Cleared"), False, public=True),
+            Field("road", Flag("Road within the hex"), False, public=True),
             *fields.PROVINCE_NOTES,
         ),
         Regent: (
@@ -116,6 +128,7 @@ RULESET = Ruleset(
     pools=lambda game, regent: (),
     draws=_draws,
     admit=edicts.admit,
+    aftermath=edicts.aftermath,
     foresee=upkeep.foresee_upkeep,
     marching=marching.by_terrain,
     income=income.expected_income,

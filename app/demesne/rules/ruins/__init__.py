@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game, Number, Once, Pool, Ruleset
-from demesne.engine.accounts import collect_yields
 from demesne.engine.agreements import Fealty
 from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
 from demesne.rules.common import fields, initiative
 from demesne.rules.common.court import affairs
+from demesne.rules.common.court.succession import DEAD_FIELD, ClaimDomain, Heir, Interregnum, require_alive
 from demesne.rules.common.diplomacy.clauses import Passage, WayHome
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.land import giving_up, projects, roads, stances
@@ -21,7 +21,7 @@ from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
 from demesne.rules.common.war.recovery import RECOVERY, recover_units
 from demesne.rules.ruins import checks
-from demesne.rules.ruins.court import classes
+from demesne.rules.ruins.court import classes, succession
 from demesne.rules.ruins.economy import accounts, regency
 from demesne.rules.ruins.land import holdings, provinces, welfare
 from demesne.rules.ruins.land.welfare import WIDEST_SCALE
@@ -55,6 +55,7 @@ RULESET = Ruleset(
         accounts.UPKEEP,
         regency.REGENCY_RULES,
         classes.CLASSES,
+        succession.VACANCY,
         spells.SPELLS,
         troops.UNITS,
         troops.SHIPS,
@@ -65,10 +66,11 @@ RULESET = Ruleset(
     resources=(GOLD, REGENCY),
     calendar=season,
     phases=(
+        EachRegent("succession", "Succession", succession.settle_succession),
         Once("initiative", "Initiative", initiative.roll_initiative),
         *(ActionRound(month, f"Month {month}") for month in range(1, provinces.MONTHS + 1)),
         EachRegent("income", "Income", accounts.collect_income),
-        EachRegent("yields", "Other income", collect_yields),
+        EachRegent("yields", "Other income", accounts.collect_other_income),
         EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
         EachRegent("recovery", "Recovery", recover_units),
         Once("growth", "Growth", welfare.grow_provinces),
@@ -84,18 +86,23 @@ RULESET = Ruleset(
         provinces.Agitate,
         casting.PrepareSpell,
         casting.CastSpell,
+        casting.ForgetSpell,
+        casting.EndSpell,
         regency.IncreaseRegency,
         regency.ConvertRegency,
         roads.BuildRoad,
         roads.BuildBridge,
         *WORKS_ORDERS,
+        giving_up.RazeRoad,
         troops.Muster,
         marching.MoveTroops,
         troops.Disband,
         marching.GrantPassage,
         marching.RefusePassage,
-        affairs.Grant,
+        regency.Grant,
         accounts.SetCourt,
+        succession.NameHeir,
+        ClaimDomain,
         affairs.CatchAll,
     ),
     house_action=declare,
@@ -106,6 +113,8 @@ RULESET = Ruleset(
         WayHome,
         Boon,
         Fealty,
+        Heir,
+        Interregnum,
         roads.RoadWorks,
         roads.BridgeWorks,
         casting.PreparedSpell,
@@ -130,6 +139,7 @@ RULESET = Ruleset(
             Field("regency", Amount("Regency"), Decimal(5)),
             Field("stability", Number("Stability", -WIDEST_SCALE, WIDEST_SCALE), 0),
             Field("court", accounts.COURT_LEVEL, 5),
+            DEAD_FIELD,
             *fields.REGENT_TIES,
         ),
         Holding: tuple(f for f in fields.HOLDING_FIELDS if f.name in ("province", "regent", "type", "level")),
@@ -137,6 +147,9 @@ RULESET = Ruleset(
     },
     pools=lambda game, regent: [Pool("domain", "Domain action")],
     draws=_draws,
+    admit=lambda game, order, action: require_alive(game.world.regents[order.regent]),
+    foresee=succession.foresee_inheritance,
+    aftermath=regency.cap_rewards,
     marching=marching.by_terrain,
     march=marching.MoveTroops,
     income=accounts.income,

@@ -204,6 +204,7 @@ def test_a_menu_lists_only_what_makes_sense_in_the_hex(table):
         "clear_hex",
         "build_improvement",
         "build_road",
+        "build_road_in_hex",
         "found_settlement",
     }
 

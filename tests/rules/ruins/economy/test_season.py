@@ -75,26 +75,6 @@ def test_domain_upkeep_counts_levels(table, levels, gold):
     assert table.ledger("Wirt", "Domain upkeep") == -gold
 
 
-def test_unpaid_upkeep_costs_stability_and_court_until_it_is_met(table):
-    table.regent("Wirt", gold=2)
-    table.play()
-    assert (table.funds("Wirt"), table.regent("Wirt").stability, table.regent("Wirt").court) == (0, -1, 4)
-    table.regent("Wirt", gold=8)
-    table.play()
-    table.play()
-    assert (table.regent("Wirt").stability, table.regent("Wirt").court) == (0, 4)
-
-
-def test_a_regent_starts_at_score_1_and_holds_five_times_the_score(table):
-    assert table.regent("Duke").bloodline == 1
-    assert table.quote("Duke", "Increase regency").cost == {"regency": 2}
-    table.order("Duke", "Increase regency", "Increase regency")
-    table.play()
-    assert table.ledger("Duke", "Increase", "regency") == -2 - 3
-    assert (table.regent("Duke").bloodline, table.funds("Duke", "regency")) == (3, 15)
-    assert table.funds("Bensien", "regency") == 5
-
-
 @pytest.mark.parametrize(("points", "gold"), [(5, "1"), (1, "0.2"), (12, "2.4")])
 def test_regency_converts_at_5_to_1(table, points, gold):
     table.order("Duke", f"Convert {points} RP")

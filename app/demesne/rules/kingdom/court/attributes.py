@@ -1,11 +1,12 @@
 """Economy, Loyalty and Stability: what makes each up, and rolling it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from msgspec import Meta
 
 from demesne.engine import ActiveEffect, Check, FigureTable, Game, Modifier, Number, Outcome, Section, Text
+from demesne.engine.boons import Boon
 from demesne.engine.records import value_of
 from demesne.rules.common.bands import banded
 from demesne.rules.common.dice import DifficultyCheck
@@ -47,10 +48,11 @@ def holidays_of(game: Game, kingdom: int) -> Holidays:
     )
 
 
-def breakdown(game: Game, kingdom: int, attribute: str) -> list[Modifier]:
+def breakdown(game: Game, kingdom: int, attribute: str, *, is_order: bool = False) -> list[Modifier]:
     """All that is added to a check of the attribute.
 
     A kingdom starts at +0, so what it lacks counts against it only once it has a settlement.
+    The engine adds the GM's rewards to an order's check by itself.
     """
     regent, counted, roads = game.world.regents[kingdom], census(game, kingdom), game.figures[ROADS]
     is_settled = bool(counted.settlements)
@@ -65,16 +67,25 @@ def breakdown(game: Game, kingdom: int, attribute: str) -> list[Modifier]:
             "Holidays" if holidays > 0 else "Too few holidays", holidays if is_settled else max(holidays, 0)
         ),
         *(Modifier(one.title, getattr(one, attribute)) for one in Circumstance.all(game, regent=kingdom)),
+        *(() if is_order else _rewards(game, kingdom)),
         Modifier("Set by the GM", value_of(game, regent, attribute)),
         Modifier("Unrest", unrest_penalty(game, kingdom)),
     ]
     return [part for part in parts if part.value]
 
 
-def kingdom_check(game: Game, kingdom: int, attribute: str, dc: int | None = None) -> Check:
+def _rewards(game: Game, kingdom: int) -> Iterator[Modifier]:
+    for boon in Boon.all(game, regent=kingdom):
+        if not boon.is_local and boon.deed not in game.actions:
+            yield Modifier(boon.title or "A ruling", boon.modifier)
+
+
+def kingdom_check(
+    game: Game, kingdom: int, attribute: str, dc: int | None = None, *, is_order: bool = False
+) -> Check:
     """Against the Control DC, unless another is given."""
     base = control_dc(game, kingdom) if dc is None else dc
-    return DifficultyCheck(base).plus(*breakdown(game, kingdom, attribute))
+    return DifficultyCheck(base).plus(*breakdown(game, kingdom, attribute, is_order=is_order))
 
 
 def log_check(

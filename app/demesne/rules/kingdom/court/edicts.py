@@ -8,14 +8,15 @@ from demesne.model import Order, Province, Refusal
 from demesne.rules.common.bands import banded
 from demesne.rules.common.court import affairs
 from demesne.rules.common.local import Local
-from demesne.rules.kingdom.court.attributes import HOLIDAYS, kingdom_check
-from demesne.rules.kingdom.court.unrest import in_anarchy
+from demesne.rules.kingdom.court.attributes import HOLIDAYS, Holidays, holidays_of, kingdom_check
+from demesne.rules.kingdom.court.unrest import in_anarchy, unrest_of, watch_for_anarchy
+from demesne.rules.kingdom.economy.holidays import called_off, record_holidays
 from demesne.rules.kingdom.land.exploration import is_or_will_be_own
 from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, bp
 
 
 class Edict(Local, frozen=True):
-    """A kingdom issues as many as it can pay for, and none in anarchy."""
+    """A kingdom issues as many as it can pay for, and in anarchy only those that give something up."""
 
     kind = "edict"
 
@@ -23,13 +24,24 @@ class Edict(Local, frozen=True):
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
         return is_or_will_be_own(game, regent, province.id)
 
+    def gives_up(self, game: Game, kingdom: int) -> bool:
+        return False
+
     def priced(self, game: Game, points: int, *notes: str, path: tuple[int, ...] = ()) -> Quote:
         return Quote(total(game.terms(self).cost, bp(points)), notes=notes, path=path)
 
 
 def admit(game: Game, order: Order, action: Action) -> None:
-    if action.kind == Edict.kind and in_anarchy(game, order.regent):
+    gives_up = isinstance(action, Edict) and action.gives_up(game, order.regent)
+    if action.kind == Edict.kind and not gives_up and in_anarchy(game, order.regent):
         raise Refusal(f"{game.regent_name(order.regent)} is in anarchy: nobody heeds its edicts.")
+
+
+def aftermath(game: Game, attempt: Attempt) -> str:
+    """An action of the house rules may have moved anyone's unrest."""
+    for kingdom in (attempt.regent, *game.action_of(attempt.order).named("regents")):
+        watch_for_anarchy(game, kingdom)
+    return ""
 
 
 HOLIDAY_COUNT = Choice("Holidays a year", lambda game: {int(key): (key,) for key in game.figures[HOLIDAYS]})
@@ -53,18 +65,25 @@ class HolidayEdict(Edict, frozen=True):
     holidays: Annotated[int, HOLIDAY_COUNT]
     aim: Annotated[str, HOLIDAY_AIM] = "loyalty"
 
+    def row(self, game: Game) -> Holidays:
+        return banded(game.figures[HOLIDAYS], self.holidays) or Holidays()
+
+    def gives_up(self, game: Game, kingdom: int) -> bool:
+        return not self.holidays or self.row(game).cost < holidays_of(game, kingdom).cost
+
     def quote(self, game: Game, order: Order) -> Quote:
-        row = banded(game.figures[HOLIDAYS], self.holidays)
-        assert row is not None
-        return self.priced(
-            game, 0, f"{row.bonus:+} {self.aim.title()}, for {game.money(bp(row.cost))} a month."
-        )
+        row = self.row(game)
+        notes = [f"{row.bonus:+} {self.aim.title()}, for {game.money(bp(row.cost))} a month."]
+        if owed := called_off(game, order.regent, row.cost):
+            notes.append(f"The holidays that it calls off still cost {owed} BP, after this month's income.")
+        return self.priced(game, 0, *notes)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         revise(
             game, game.world.regents[attempt.regent], {"holidays": self.holidays, "holidays_for": self.aim}
         )
-        return attempt.quote.notes[0]
+        record_holidays(game, attempt.regent)
+        return " ".join(attempt.quote.notes)
 
 
 class MakeCheck(Action, frozen=True):
@@ -82,7 +101,10 @@ class MakeCheck(Action, frozen=True):
     purpose: Annotated[str, Text("In order to")] = ""
 
     def quote(self, game: Game, order: Order) -> Quote:
-        return Quote(game.terms(self).cost, kingdom_check(game, order.regent, self.attribute, self.dc))
+        check = kingdom_check(game, order.regent, self.attribute, self.dc, is_order=True)
+        may_shift = not game.world.clock.phase and unrest_of(game, order.regent)
+        notes = ("The upkeep's Stability check comes first, and may change the odds.",) if may_shift else ()
+        return Quote(game.terms(self).cost, check, notes=notes)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         return f"Passed by {attempt.outcome.margin}."

@@ -7,9 +7,11 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from demesne.engine import Action, Attempt, Choice, Field, Game, Modifier, Named, Number, Quote, Ref, Section
+from demesne.engine.params import Flag
 from demesne.engine.records import revise, value_of
 from demesne.model import Character, Order, Refusal
 from demesne.rules.common.court.lieutenants import lieutenant_of, own_lieutenants
+from demesne.rules.common.court.succession import DEAD_FIELD
 from demesne.rules.common.vocabulary import spellings
 from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, Attribute, Divisor, Whole
 
@@ -36,13 +38,30 @@ def _roles_or_none(game: Game) -> dict[str, Sequence[str]]:
 LEADER_FIELDS = (
     Field("role", Choice("Role", _roles_or_none), ""),
     Field("serves", Choice.of("Serves", {"": "As the role does", **ATTRIBUTE_WORDS}), ""),
+    Field("heir", Flag("Heir to the throne"), False),
+    Field("deposed", Flag("Deposed in this anarchy"), False),
+    DEAD_FIELD,
     *(Field(ability, Number(f"{ability.title()} modifier", -10, 30), 0) for ability in ABILITIES),
 )
 
 
+def living(game: Game, kingdom: int) -> list[Character]:
+    return [one for one in game.world.characters.by("regent", kingdom) if not one.traits.get("dead")]
+
+
+def candidate(game: Game, kingdom: int, character: int) -> Character:
+    """One of the kingdom's who could take office."""
+    found = lieutenant_of(game, kingdom, character)
+    if found.traits.get("dead"):
+        raise Refusal(f"{found.name} is dead.")
+    if found.traits.get("deposed"):
+        raise Refusal(f"{found.name} was deposed, and can hold no office until the anarchy is over.")
+    return found
+
+
 def council(game: Game, kingdom: int) -> dict[str, Character]:
     """The holder of each role that is filled. Of two with the same role, the first counts."""
-    leaders = reversed(game.world.characters.by("regent", kingdom))
+    leaders = reversed(living(game, kingdom))
     return {str(leader.traits["role"]): leader for leader in leaders if leader.traits.get("role")}
 
 
@@ -97,7 +116,7 @@ class Appoint(Action, frozen=True):
     serves: Annotated[str | None, ATTRIBUTE] = None
 
     def quote(self, game: Game, order: Order) -> Quote:
-        leader, role = lieutenant_of(game, order.regent, self.leader), game.figures[ROLES][self.role]
+        leader, role = candidate(game, order.regent, self.leader), game.figures[ROLES][self.role]
         if self.serves not in (None, *role.attributes):
             raise Refusal(f"A {role.name.lower()} cannot serve {ATTRIBUTE.show(game, self.serves)}.")
         attribute, holder = served(role, self.serves), council(game, order.regent).get(self.role)

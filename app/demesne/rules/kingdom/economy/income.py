@@ -12,7 +12,7 @@ from demesne.rules.common.dice import D20
 from demesne.rules.common.refusals import require_text
 from demesne.rules.kingdom.court.attributes import breakdown
 from demesne.rules.kingdom.court.edicts import Edict
-from demesne.rules.kingdom.court.unrest import in_anarchy
+from demesne.rules.kingdom.court.unrest import in_anarchy, watch_for_anarchy
 from demesne.rules.kingdom.economy.census import census
 from demesne.rules.kingdom.land.works import buildings_in, improvements_in
 from demesne.rules.kingdom.vocabulary import BUILD_POINTS, GOVERNMENT, KingdomRef, bp
@@ -73,6 +73,7 @@ class SellItem(Edict, frozen=True):
 
 
 def collect_income(game: Game, regent: Regent) -> None:
+    watch_for_anarchy(game, regent.id)
     if _is_taxable(game, regent.id):
         _collect_tax(game, regent.id)
         if points := _works_income(game, regent.id):

@@ -1,12 +1,22 @@
 """The upkeep phase: overhead, the Stability check, and last month's claims."""
 
-from demesne.engine import Charge, Choice, Due, Game, total
-from demesne.engine.accounts import pay_charges
+from demesne.engine import Charge, Choice, Due, Game
+from demesne.engine.accounts import collect_yields, pay_charges
 from demesne.model import Regent
 from demesne.rules.common.dice import D20
 from demesne.rules.kingdom.court.attributes import holidays_of, kingdom_check, log_check
-from demesne.rules.kingdom.court.unrest import UNREST, add_unrest, unrest_of, watch_for_anarchy
+from demesne.rules.kingdom.court.succession import bury_leaders
+from demesne.rules.kingdom.court.unrest import (
+    UNREST,
+    Anarchy,
+    add_unrest,
+    in_anarchy,
+    unrest_of,
+    watch_for_anarchy,
+    wear_out_anarchy,
+)
 from demesne.rules.kingdom.economy.census import census, overhead
+from demesne.rules.kingdom.economy.holidays import holiday_charges, shrink_holidays
 from demesne.rules.kingdom.land.exploration import incorporate_claims, release_hex
 from demesne.rules.kingdom.land.works import settlement_in, standing_works
 from demesne.rules.kingdom.vocabulary import bp
@@ -15,17 +25,11 @@ UPKEEP_PHASE = "upkeep"
 
 
 def charges(game: Game, regent: Regent) -> list[Charge]:
-    return [
-        Charge("Overhead", bp(overhead(game, regent.id))),
-        Charge("Holidays", bp(holidays_of(game, regent.id).cost)),
-    ]
+    return [Charge("Overhead", bp(overhead(game, regent.id))), *holiday_charges(game, regent.id)]
 
 
 def keep_up(game: Game, regent: Regent) -> None:
-    watch_for_anarchy(game, regent.id)
-    if pay_charges(game, regent, Due.DOMAIN):
-        unrest = add_unrest(game, regent.id, game.figures[UNREST].unpaid_upkeep)
-        game.tell("unrest", f"The upkeep has gone unpaid. {unrest}", regent=regent.id, headline=True)
+    _open_month(game, regent.id)
     if census(game, regent.id).hexes:
         _check_stability(game, regent.id)
     elif unrest_of(game, regent.id):
@@ -36,12 +40,39 @@ def keep_up(game: Game, regent: Regent) -> None:
     watch_for_anarchy(game, regent.id)
 
 
+def close_accounts(game: Game, regent: Regent) -> None:
+    collect_yields(game, regent)
+    if pay_charges(game, regent, Due.ARREARS):
+        _go_unpaid(game, regent.id)
+
+
 def foresee_upkeep(game: Game, kingdom: int) -> None:
     """Edicts may be given before the upkeep is played, and must allow for its bill and its new hexes."""
     clock = game.world.clock
     if clock.phase in ("", UPKEEP_PHASE) and kingdom not in clock.done:
-        game.pay(kingdom, total(*(charge.price for charge in charges(game, game.world.regents[kingdom]))), "")
+        _open_month(game, kingdom)
         incorporate_claims(game, kingdom)
+
+
+def _open_month(game: Game, kingdom: int) -> None:
+    """The part of the upkeep that needs no roll."""
+    was_in_anarchy = bool(Anarchy.all(game, regent=kingdom))
+    bury_leaders(game, kingdom)
+    watch_for_anarchy(game, kingdom)
+    if pay_charges(game, game.world.regents[kingdom], Due.DOMAIN, Due.COURT):
+        if holidays_of(game, kingdom).cost:
+            shrink_holidays(game, kingdom)
+        _go_unpaid(game, kingdom)
+    if was_in_anarchy:
+        wear_out_anarchy(game, kingdom)
+
+
+def _go_unpaid(game: Game, kingdom: int) -> None:
+    """In anarchy there are no taxes to pay with, and nobody expects it."""
+    if not in_anarchy(game, kingdom):
+        unrest = add_unrest(game, kingdom, game.figures[UNREST].unpaid_upkeep)
+        game.tell("unrest", f"The upkeep has gone unpaid. {unrest}", regent=kingdom, headline=True)
+        watch_for_anarchy(game, kingdom)
 
 
 def _check_stability(game: Game, kingdom: int) -> None:

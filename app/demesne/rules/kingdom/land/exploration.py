@@ -76,6 +76,8 @@ def incorporate_claims(game: Game, kingdom: int) -> None:
             record.end(game)
         if place.ruler in (None, kingdom):
             game.world.update(place, ruler=kingdom)
+            if game.world.regents[kingdom].capital is None:
+                choose_capital(game, kingdom)
             text = f"{place.name} becomes part of {game.regent_name(kingdom)}."
             game.tell("province_gained", text, regent=kingdom, province=place.id, public=True)
         else:
@@ -91,9 +93,13 @@ def incorporate_claims(game: Game, kingdom: int) -> None:
 def release_hex(game: Game, kingdom: int, hex: int) -> None:
     """What was built there stays, for whoever claims it next."""
     revise(game, game.world.provinces[hex], {"ruler": None, "explored": True})
-    if (regent := game.world.regents[kingdom]).capital == hex:
-        largest = max(census(game, kingdom).settlements, key=lambda one: one.districts, default=None)
-        game.world.update(regent, capital=largest.province if largest else None)
+    if game.world.regents[kingdom].capital == hex:
+        choose_capital(game, kingdom)
+
+
+def choose_capital(game: Game, kingdom: int) -> None:
+    largest = max(census(game, kingdom).settlements, key=lambda one: one.districts, default=None)
+    game.world.update(game.world.regents[kingdom], capital=largest.province if largest else None)
 
 
 def hide_unexplored(game: Game, public: World) -> None:

@@ -15,7 +15,7 @@ from demesne.rules.common.land.roads import BUILT_STEP
 from demesne.rules.common.land.waterways import is_port
 from demesne.rules.common.vocabulary import PathRef, Waypoints
 from demesne.rules.kingdom.court.edicts import Edict
-from demesne.rules.kingdom.court.unrest import add_unrest
+from demesne.rules.kingdom.court.unrest import stir_unrest
 from demesne.rules.kingdom.land.exploration import own_hex
 from demesne.rules.kingdom.land.works import (
     CLEARING,
@@ -37,7 +37,7 @@ def clearing_price(game: Game, hex: Province) -> int:
 
 
 def finish_work(game: Game, kingdom: int, work: Work) -> str:
-    return f"Built. {add_unrest(game, kingdom, work.unrest) if work.unrest else ''}"
+    return f"Built. {stir_unrest(game, kingdom, work.unrest) if work.unrest else ''}"
 
 
 class ClearHex(Edict, frozen=True):
@@ -157,6 +157,38 @@ class BuildRoad(Edict, frozen=True):
         for pair, river in rivers.items():
             game.world.set_border(*pair, road=True, bridge=bool(river))
         return f"Built {describe_path(game, attempt.quote.path)}."
+
+
+class BuildRoadInHex(Edict, frozen=True):
+    id = "build_road_in_hex"
+    name = "Build Road in Hex"
+    help = "Lay a road in one hex, joined to your roads next to it. Beside a river it costs double."
+    wordings = ("Build|Start [a] road in|at|on [hex] {province}",)
+    example = "Build road in Alder"
+    group = "Improvements"
+    icon = "road-variant"
+
+    province: HexRef
+
+    @classmethod
+    def suits(cls, game: Game, regent: int, province: Province) -> bool:
+        return super().suits(game, regent, province) and not has_road(game, province.id)
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        hex, roads = own_hex(game, order.regent, self.province), game.figures[ROADS]
+        if has_road(game, hex.id):
+            raise Refusal(f"{hex.name} has a road already.")
+        has_river = any(border.river for border in game.world.borders_of(hex.id))
+        return self.priced(game, (price_on(roads.price, hex) or 0) * (roads.river_factor if has_river else 1))
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        world = game.world
+        game.set_traits(world.provinces[self.province], road=True)
+        for other in world.neighbours(self.province):
+            if world.provinces[other].ruler == attempt.regent and has_road(game, other):
+                river = world.border(self.province, other).river
+                world.set_border(self.province, other, road=True, bridge=bool(river))
+        return "Built."
 
 
 def _stretch_price(game: Game, start: int, end: int, paid_for: list[int]) -> int:

@@ -11,6 +11,7 @@ from demesne.engine.records import revise, value_of
 from demesne.model import Regent
 from demesne.rules.common.dice import D20, D100, Percent, pick
 from demesne.rules.kingdom.court.attributes import Circumstance, kingdom_check, log_check
+from demesne.rules.kingdom.court.succession import endanger_ruler
 from demesne.rules.kingdom.court.unrest import add_unrest, watch_for_anarchy
 from demesne.rules.kingdom.economy.census import census, control_dc
 from demesne.rules.kingdom.land.works import Building, HexRef, place_name, standing_works
@@ -42,6 +43,8 @@ class RandomEvent(Influence, frozen=True, kw_only=True):
     loss: Dice | None = None
     destroys: bool = False
     """Whether it ruins one building or improvement in its hex."""
+    kills: Percent = 0
+    """The chance that the ruler dies of it, on which the GM rules."""
     months: Divisor = 1
     """How long its changes to the attributes last."""
 
@@ -185,6 +188,7 @@ def _strike(
     if event.check is None:
         text = " ".join([heading, *_take_effect(game, kingdom, event, hex)])
         game.tell("trouble", text, regent=kingdom, province=hex, secrets=tuple(secrets), headline=True)
+        _shake_throne(game, kingdom, event, hex)
         return True
     check = kingdom_check(game, kingdom, event.check, control_dc(game, kingdom) + event.harder_by)
     outcome = check.judge(game.roll(D20, "event check"))
@@ -193,7 +197,15 @@ def _strike(
         results.append("It goes on until the check is passed.")
     verdict = f"{event.check.title()} check {'passed' if outcome.success else 'failed'}."
     log_check(game, kingdom, " ".join([heading, verdict, *results]), check, outcome, hex, secrets)
+    if not outcome.success:
+        _shake_throne(game, kingdom, event, hex)
     return outcome.success
+
+
+def _shake_throne(game: Game, kingdom: int, event: RandomEvent, hex: int | None) -> None:
+    if event.kills:
+        endanger_ruler(game, kingdom, event.kills, hex)
+    watch_for_anarchy(game, kingdom)
 
 
 def _take_effect(game: Game, kingdom: int, event: RandomEvent, hex: int | None) -> Iterator[str]:

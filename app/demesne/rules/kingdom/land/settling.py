@@ -1,14 +1,13 @@
-"""Founding settlements, adding districts, and raising and pulling down what stands in them."""
+"""Founding settlements, adding districts, and raising buildings in them."""
 
 from typing import Annotated
 
-from demesne.engine import Attempt, Choice, Game, Quote, Text
+from demesne.engine import Attempt, Game, Quote, Text
 from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.land.waterways import is_port
 from demesne.rules.kingdom.court.edicts import Edict
-from demesne.rules.kingdom.court.unrest import add_unrest
 from demesne.rules.kingdom.economy.census import census
 from demesne.rules.kingdom.land.exploration import own_hex
 from demesne.rules.kingdom.land.improving import ClearHex, clearing_price, finish_work
@@ -16,17 +15,13 @@ from demesne.rules.kingdom.land.works import (
     BUILDING,
     BUILDINGS,
     FOUND_SETTLEMENT,
-    IMPROVEMENTS,
     MOST_DISTRICTS,
     Building,
     HexRef,
-    Improvement,
     Settlement,
     WorkChoice,
-    all_works,
     lots_used,
     settlement_in,
-    standing_works,
 )
 from demesne.rules.kingdom.vocabulary import GOVERNMENT
 
@@ -158,49 +153,3 @@ class AddBuilding(SettlementEdict, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         Building(province=self.province, type=self.type).save(game)
         return finish_work(game, attempt.regent, game.figures[BUILDINGS][self.type])
-
-
-def _works_here(game: Game, kingdom: int, args: Args) -> list[str]:
-    return list(dict.fromkeys(work.type for work in standing_works(game, args.get("province") or 0)))
-
-
-class Demolish(Edict, frozen=True):
-    id = "demolish"
-    name = "Demolish"
-    help = "Pull down a building or an improvement, to make room or save its upkeep. Nothing is paid back."
-    wordings = ("Demolish [the] {type} in|at [hex] {province}",)
-    example = "Demolish farm in Alder"
-    group = "Improvements"
-    icon = "home-remove"
-
-    province: HexRef
-    type: Annotated[str, Choice("What", all_works, among=_works_here)]
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return super().suits(game, regent, province) and bool(standing_works(game, province.id))
-
-    def doomed(self, game: Game) -> Improvement | Building:
-        for work in standing_works(game, self.province):
-            if work.type == self.type:
-                return work
-        raise Refusal(
-            f"{game.province_name(self.province)} has no {self.params()['type'].write(game, self.type)}."
-        )
-
-    def unrest(self, game: Game) -> int:
-        """What it calmed comes back, so that rebuilding it gains nothing."""
-        rows = (
-            game.figures[BUILDINGS] if isinstance(self.doomed(game), Building) else game.figures[IMPROVEMENTS]
-        )
-        return max(-rows[self.type].unrest, 0) if self.type in rows else 0
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        own_hex(game, order.regent, self.province)
-        unrest = self.unrest(game)
-        return self.priced(game, 0, *[f"{unrest:+} unrest."] * bool(unrest))
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        unrest = self.unrest(game)
-        self.doomed(game).end(game)
-        return f"Pulled down. {add_unrest(game, attempt.regent, unrest) if unrest else ''}"

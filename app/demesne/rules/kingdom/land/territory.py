@@ -6,7 +6,7 @@ from demesne.model.names import counted
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.kingdom.court.edicts import Edict
-from demesne.rules.kingdom.court.unrest import add_unrest
+from demesne.rules.kingdom.court.unrest import stir_unrest
 from demesne.rules.kingdom.land.exploration import (
     EXPLORE,
     Claim,
@@ -104,7 +104,7 @@ class ClaimHex(Edict, frozen=True):
 class AbandonHex(Edict, frozen=True):
     id = "abandon_hex"
     name = "Abandon Hex"
-    help = "Give up a hex and all that is in it, to lower the Control DC."
+    help = "Give up a hex and all that is in it, to lower the Control DC, or withdraw a claim."
     wordings = ("Abandon [hex] {province}",)
     example = "Abandon Birch"
     group = "Land"
@@ -114,15 +114,24 @@ class AbandonHex(Edict, frozen=True):
 
     province: HexRef
 
+    def gives_up(self, game: Game, kingdom: int) -> bool:
+        return True
+
     def unrest(self, game: Game) -> int:
         """As much again for each district that is left behind."""
         settlement = settlement_in(game, self.province)
         return game.terms(self).whole("unrest") * (1 + (settlement.districts if settlement else 0))
 
     def quote(self, game: Game, order: Order) -> Quote:
+        if Claim.all(game, regent=order.regent, province=self.province):
+            return self.priced(game, 0, "The claim is withdrawn. Nothing is paid back.")
         own_hex(game, order.regent, self.province)
         return self.priced(game, 0, f"{self.unrest(game):+} unrest.")
 
     def apply(self, game: Game, attempt: Attempt) -> str:
+        for claim in Claim.all(game, regent=attempt.regent, province=self.province):
+            claim.end(game)
+            Explored(regent=attempt.regent, province=self.province).save(game)
+            return "The claim is withdrawn."
         release_hex(game, attempt.regent, self.province)
-        return add_unrest(game, attempt.regent, self.unrest(game))
+        return stir_unrest(game, attempt.regent, self.unrest(game))

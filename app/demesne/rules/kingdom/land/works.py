@@ -202,4 +202,6 @@ def lots_used(game: Game, hex: int) -> int:
 
 
 def has_road(game: Game, hex: int) -> bool:
-    return any(border.road for border in game.world.borders_of(hex))
+    """One that leads out of the hex, or one that so far lies only within it."""
+    world = game.world
+    return bool(world.provinces[hex].traits.get("road")) or any(one.road for one in world.borders_of(hex))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -21,22 +22,23 @@ from demesne.engine import (
     amounts,
     total,
 )
-from demesne.engine.accounts import pay_charges
+from demesne.engine.accounts import collect_yields, pay_charges
+from demesne.engine.boons import Boon
 from demesne.engine.money import plain
 from demesne.model import Amounts, Order, Province, Regent
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court import affairs
-from demesne.rules.common.economy.upkeep import army_charge
+from demesne.rules.common.court.succession import has_domain, is_dead
+from demesne.rules.common.economy.upkeep import army_charge, court_charge
 from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.ruins.checks import INFLUENCE
 from demesne.rules.ruins.court.classes import callings
-from demesne.rules.ruins.economy.regency import regency_cap, to_hundredths
+from demesne.rules.ruins.economy.regency import OVER_THE_CAP, regency_cap, shed_regency, to_hundredths
 from demesne.rules.ruins.land.welfare import shift_stability
 from demesne.rules.ruins.magic.spells import spells_at_work
 
 COURT_LEVEL = Number("Court", 0, 10)
-_OVER_THE_CAP = "Over the regency cap"
 
 
 class Income(FigureTable, frozen=True):
@@ -83,6 +85,12 @@ def province_income(game: Game, province: Province) -> Decimal:
 
 
 def yields(game: Game, regent: Regent) -> Iterator[Yield]:
+    """A vacant domain yields only gold."""
+    for one in _yields_in_life(game, regent):
+        yield one._replace(income=amounts(gold=one.income.get("gold", 0))) if is_dead(regent) else one
+
+
+def _yields_in_life(game: Game, regent: Regent) -> Iterator[Yield]:
     """Of several classes, the best at each holding type counts."""
     classes, types = callings(game, regent), game.figures[HOLDING_TYPES]
     for province in game.world.provinces.by("ruler", regent.id):
@@ -107,11 +115,11 @@ def collect_income(game: Game, regent: Regent) -> None:
         details = [f"{game.money(income)}: {source} ({place})" for source, place, income in earned]
         income = total(*(one.income for one in earned))
         game.tell("income", f"Collects {game.money(income, ' and ')}.", regent=regent.id, details=details)
-    cap = regency_cap(game, regent)
-    if (excess := game.funds(regent.id, "regency") - cap) > 0:
-        lost = game.pay(regent.id, amounts(regency=excess), _OVER_THE_CAP)
-        text = f"Loses {game.money(lost)}: a regency score of {regent.bloodline} holds only {cap}."
-        game.tell("regency", text, regent=regent.id)
+
+
+def collect_other_income(game: Game, regent: Regent) -> None:
+    collect_yields(game, regent)
+    shed_regency(game, regent.id)
 
 
 def domain_levels(game: Game, regent: Regent) -> int:
@@ -125,13 +133,15 @@ def court_upkeep(game: Game, level: int) -> Decimal:
 
 
 def charges(game: Game, regent: Regent) -> list[Charge]:
+    if is_dead(regent) and not has_domain(game, regent.id):
+        return []
     figures, levels = game.figures[UPKEEP], domain_levels(game, regent)
     is_large = levels >= figures.large_from
     domain = levels // figures.levels_per_gold if is_large else banded(figures.small_domain, levels) or 0
-    due = {"Domain upkeep": Decimal(domain), "Court": court_upkeep(game, regent.court)}
     army = army_charge(game, regent, game.world.units.by("regent", regent.id))
     return [
-        *(Charge(source, amounts(gold=gold)) for source, gold in due.items()),
+        Charge("Domain upkeep", amounts(gold=domain)),
+        court_charge(game, regent, partial(court_upkeep, game)),
         army,
         *instalments(game, regent),
     ]
@@ -139,15 +149,12 @@ def charges(game: Game, regent: Regent) -> list[Charge]:
 
 def maintain_domain(game: Game, regent: Regent) -> None:
     figures = game.figures[UPKEEP]
-    if pay_charges(game, regent, Due.DOMAIN, Due.TROOPS):
-        level = game.world.update(regent, court=max(regent.court - 1, 0)).court
+    bill = total(*(one.price for one in charges(game, regent) if one.due in (Due.DOMAIN, Due.COURT)))
+    is_met = game.can_pay(regent.id, bill)
+    pay_charges(game, regent, Due.DOMAIN, Due.COURT, Due.TROOPS)
+    if not is_met:
         stability = shift_stability(game, regent.id, -figures.stability_lost)
-        game.tell(
-            "upkeep",
-            f"Cannot pay the upkeep. The court is at level {level}. {stability}",
-            regent=regent.id,
-            headline=True,
-        )
+        game.tell("upkeep", f"Cannot pay the upkeep. {stability}", regent=regent.id, headline=True)
     elif regained := min(figures.stability_regained, max(-regent.stability, 0)):
         game.tell(
             "stability", f"Order returns. {shift_stability(game, regent.id, regained)}", regent=regent.id
@@ -158,10 +165,11 @@ def maintain_domain(game: Game, regent: Regent) -> None:
 def income(game: Game, regent: Regent) -> list[Estimate]:
     sums = _by_source(list(yields(game, regent)))
     estimates = [Estimate(source, *part) for source, parts in sums.items() for part in parts.items()]
-    held = total(regent.treasury, *sums.values()).get("regency", Decimal())
+    rewards = (boon.income for boon in Boon.all(game, regent=regent.id))
+    held = total(regent.treasury, *sums.values(), *rewards).get("regency", Decimal())
     return [
         *estimates,
-        Estimate(_OVER_THE_CAP, "regency", min(regency_cap(game, regent) - held, Decimal())),
+        Estimate(OVER_THE_CAP, "regency", min(regency_cap(game, regent) - held, Decimal())),
     ]
 
 
@@ -176,7 +184,9 @@ def domain_sheet(game: Game, regent: Regent) -> Iterator[Sheet]:
 
 
 class SetCourt(affairs.SetCourt, frozen=True):
-    help = "Change the level of your court. A grander one costs more, and helps every check."
+    help = (
+        "Change the level of your court. A grander one helps every check; the season's highest is paid for."
+    )
 
     level: Annotated[int, COURT_LEVEL]
 

@@ -1,5 +1,6 @@
 """The regency score, which a regent's `bloodline` holds, and turning regency into gold."""
 
+from dataclasses import replace
 from decimal import ROUND_DOWN, Decimal
 from typing import Annotated
 
@@ -19,10 +20,14 @@ from demesne.engine import (
     amounts,
     total,
 )
+from demesne.engine.house_actions import HouseAction
 from demesne.model import Amounts, Order, Refusal, Regent
+from demesne.rules.common.court import affairs
+from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.vocabulary import RegentRef
 
 HIGHEST_SCORE = 999
+OVER_THE_CAP = "Over the regency cap"
 
 
 class Regency(FigureTable, frozen=True):
@@ -36,6 +41,26 @@ REGENCY_RULES = Section("regency", "Regency", Regency)
 
 def regency_cap(game: Game, regent: Regent) -> int:
     return regent.bloodline * game.figures[REGENCY_RULES].cap_per_score
+
+
+def shed_regency(game: Game, regent: int, most: Decimal | None = None) -> None:
+    """Lose what the score cannot hold, up to `most`."""
+    holder = game.world.regents[regent]
+    cap = regency_cap(game, holder)
+    excess = game.funds(regent, "regency") - cap
+    if (loss := excess if most is None else min(excess, most)) > 0:
+        lost = game.pay(regent, amounts(regency=loss), OVER_THE_CAP)
+        text = f"Loses {game.money(lost)}: a regency score of {holder.bloodline} holds only {cap}."
+        game.tell("regency", text, regent=regent)
+
+
+def cap_rewards(game: Game, attempt: Attempt) -> str:
+    """After an order whose gains the GM decides."""
+    action = game.action_of(attempt.order)
+    if isinstance(action, affairs.CatchAll | HouseAction):
+        for regent in (attempt.regent, *action.named("regents")):
+            shed_regency(game, regent)
+    return ""
 
 
 def to_hundredths(amount: Decimal) -> Decimal:
@@ -123,3 +148,15 @@ class ConvertRegency(Action, frozen=True):
 
     def _summary(self, game: Game) -> str:
         return f"Yields {game.money(self.proceeds(game))}{', kept for realm spells' if self.magic else ''}."
+
+
+class Grant(affairs.Grant, frozen=True):
+    def quote(self, game: Game, order: Order) -> Quote:
+        require_alive(game.world.regents[self.recipient])
+        notes = ("Regency that their score cannot hold is lost.",) if self.gift.get("regency") else ()
+        return replace(super().quote(game, order), notes=notes)
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        result = super().apply(game, attempt)
+        shed_regency(game, self.recipient, self.gift.get("regency", Decimal()))
+        return result

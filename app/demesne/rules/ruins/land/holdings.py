@@ -4,6 +4,7 @@ from demesne.engine import Attempt, Game, Quote, amounts, total
 from demesne.model import Order, Refusal
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import land
+from demesne.rules.common.tally import given_before
 from demesne.rules.ruins.checks import domain_check, levers_on_holding
 
 
@@ -29,10 +30,13 @@ class RuleHolding(domain_actions.RuleHolding, frozen=True):
             for sway in levers_on_holding(game, province, self.type)
             if (sway.regent, sway.source) != (order.regent, self.type)
         ]
+        notes = [note]
+        if any(other.args == order.args and other.status == "queued" for other in given_before(game, order)):
+            notes.append("Each level that an earlier order wins raises this one's price and DC.")
         return Quote(
             total(terms.cost, amounts(gold=level * terms.figures["gold_per_level"])),
             domain_check(game, order, self, province, sways, prosperity=province.prosperity, harder_by=level),
-            notes=(note,),
+            notes=tuple(notes),
         )
 
 

@@ -1,18 +1,22 @@
 """Preparing and casting realm spells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Action, ActiveEffect, Attempt, Choice, Game, Number, Quote, amounts, total
+from demesne.engine.action import RuledFailure
+from demesne.engine.boons import ask_reward
 from demesne.engine.params import Args
 from demesne.engine.planning import queued
 from demesne.model import Amounts, Order, Refusal, Unit
 from demesne.model.names import counted, listed
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import find_holding, holding_of, land
+from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 from demesne.rules.ruins.court.classes import callings
-from demesne.rules.ruins.economy.regency import change_magic_funds, magic_funds
+from demesne.rules.ruins.economy.regency import change_magic_funds, magic_funds, shed_regency
 from demesne.rules.ruins.land.provinces import MONTHS
 from demesne.rules.ruins.land.welfare import add_growth, shift_prosperity, shift_stability
 from demesne.rules.ruins.magic.spells import HIGHEST_SPELL, SPELL, SPELLS, Enchantment, Spell
@@ -23,6 +27,7 @@ class PreparedSpell(ActiveEffect, frozen=True, kw_only=True):
 
     kind = "prepared_spell"
     name = "Prepared realm spell"
+    personal = True
 
     regent: RegentRef
     level: Annotated[int, Number("Spell level", 1, HIGHEST_SPELL)]
@@ -57,11 +62,11 @@ def _preparation(game: Game, regent: int, key: str) -> PreparedSpell | None:
     return None
 
 
-def _planned_preparation(game: Game, regent: int, key: str) -> Order | None:
-    """A queued order for the spell, or for a slot of its level."""
+def _planned_preparations(game: Game, regent: int, key: str) -> list[Order]:
+    """The queued orders for the spell, or for a slot of its level."""
     orders = (order for order in queued(game, regent) if order.action == PrepareSpell.id)
     slot = {"level": game.figures[SPELLS][key].level}
-    return next((order for order in orders if order.args.get("spell") == key or order.args == slot), None)
+    return [order for order in orders if order.args.get("spell") == key or order.args == slot]
 
 
 def _ready_here(game: Game, regent: int, args: Args) -> list[str]:
@@ -69,7 +74,7 @@ def _ready_here(game: Game, regent: int, args: Args) -> list[str]:
         key
         for key, spell in game.figures[SPELLS].items()
         if "province" not in args or find_holding(game, regent, args["province"], spell.holding)
-        if _preparation(game, regent, key) or _planned_preparation(game, regent, key)
+        if _preparation(game, regent, key) or _planned_preparations(game, regent, key)
     ]
 
 
@@ -166,11 +171,14 @@ class CastSpell(MagicalAction, frozen=True):
         return total(game.terms(self).cost, game.figures[SPELLS][self.spell].surcharge)
 
     def first_round(self, game: Game, order: Order) -> int:
-        """Free actions come first in a month, so it must wait for the month after its preparation."""
-        if self.spell not in game.figures[SPELLS] or _preparation(game, order.regent, self.spell):
+        """Free actions come first in a month, so each casting waits for the month after its preparation."""
+        if self.spell not in game.figures[SPELLS]:
             return 1
-        planned = _planned_preparation(game, order.regent, self.spell)
-        return min(planned.round + 1, MONTHS) if planned else 1
+        ready = [1] if _preparation(game, order.regent, self.spell) else []
+        ready += [planned.round + 1 for planned in _planned_preparations(game, order.regent, self.spell)]
+        earlier = (other for other in given_before(game, order) if other.status == "queued")
+        used = sum(other.args["spell"] == self.spell for other in earlier)
+        return min(ready[used], MONTHS) if used < len(ready) else 1
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, spell = land(game, self.province), game.figures[SPELLS][self.spell]
@@ -188,7 +196,9 @@ class CastSpell(MagicalAction, frozen=True):
         if prepared := _preparation(game, attempt.regent, self.spell):
             prepared.end(game)
         spell = game.figures[SPELLS][self.spell]
-        return " ".join([spell.text, *self._work(game, attempt.regent, spell)])
+        results = list(self._work(game, attempt.regent, spell))
+        text = " ".join([spell.text, *results])
+        return RuledFailure(text) if any(isinstance(one, RuledFailure) for one in results) else text
 
     def is_public(self, game: Game, order: Order) -> bool:
         """What the GM tells the caster, and what reaches their treasury, is their own affair."""
@@ -221,9 +231,51 @@ class CastSpell(MagicalAction, frozen=True):
             Enchantment(regent=caster, province=province.id, spell=self.spell, until=until).save(game)
             yield f"It lasts through {game.ruleset.calendar(until)}."
         if spell.ruling:
-            options = ("It works", "Nothing comes of it")
             question = (
                 f"{game.regent_name(caster)} casts {spell.name.lower()} in {province.name}. {spell.text}"
             )
-            answer = game.ask(question, options, province=province.id)
-            yield f"{options[answer.value]}. {answer.note}"
+            reward = ask_reward(game, question, province.id, "It works", "Nothing comes of it")
+            yield reward.grant(game, caster, spell.name, province.id)
+            shed_regency(game, caster, reward.sum.get("regency", Decimal()))
+
+
+class ForgetSpell(Ending, frozen=True):
+    id = "forget_spell"
+    name = "Forget Realm Spell"
+    help = "Let a prepared spell or slot go uncast, to make room for another of its level."
+    wordings = ("Forget [my|the] level {level} [realm] spell|slot",)
+    example = "Forget level 1 spell"
+    kind = "free"
+    group = "Magic"
+    icon = "book-open-variant"
+    on = "regent"
+    nothing_to_end = "{regent} has nothing prepared at level {level}."
+
+    level: Annotated[int, Number("Spell level", 1, HIGHEST_SPELL)]
+
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return [one for one in PreparedSpell.all(game, regent=regent) if one.level == self.level]
+
+
+def _at_work_here(game: Game, regent: int, args: Args) -> list[str]:
+    return [one.spell for one in Enchantment.all(game, regent=regent, province=args.get("province"))]
+
+
+class EndSpell(Ending, frozen=True):
+    id = "end_spell"
+    name = "End Realm Spell"
+    help = "Lift a spell of yours before its time."
+    wordings = ("End|Lift [realm] [spell] {spell} in|on|at {province}",)
+    example = "End maze of mists in Alder"
+    kind = "free"
+    group = "Magic"
+    icon = "auto-fix"
+    public = True
+    nothing_to_end = "{regent} has no such spell at work in {province}."
+
+    province: ProvinceRef
+    spell: Annotated[str, Choice.rows("Spell", SPELLS, among=_at_work_here, spread=True)]
+
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        here = Enchantment.all(game, regent=regent, province=self.province)
+        return [one for one in here if one.spell == self.spell]
