@@ -12,10 +12,11 @@ from demesne.rules.gold import month, slots
 from demesne.rules.gold.actions import ACTIONS, EFFECTS
 from demesne.rules.gold.court import adventure
 from demesne.rules.gold.economy import trade
+from demesne.rules.gold.economy.forecast import foresee
 from demesne.rules.gold.fields import FIELDS
 from demesne.rules.gold.ideas import ideas
 from demesne.rules.gold.intrigue import covert
-from demesne.rules.gold.land import holdings, random_events, structures
+from demesne.rules.gold.land import holdings, random_events, structures, taxes
 from demesne.rules.gold.magic import realm_spells
 from demesne.rules.gold.populate import populate
 from demesne.rules.gold.views import regent_sheets, reveal
@@ -29,7 +30,7 @@ RULESET = Ruleset(
     sections=(
         *DOMAIN_SECTIONS,
         holdings.LIMITS,
-        month.LOYALTY_RULES,
+        taxes.LOYALTY_RULES,
         trade.TRADE,
         structures.PRICES,
         covert.SPYING,
@@ -71,4 +72,5 @@ RULESET = Ruleset(
     regent_sheets=regent_sheets,
     breaches=cap_breaches,
     reveal=reveal,
+    foresee=foresee,
 )

@@ -9,17 +9,17 @@ from demesne.rules.common.court import affairs, lieutenants, succession
 from demesne.rules.common.diplomacy import answers, offers, proposals
 from demesne.rules.common.diplomacy.clauses import Alliance, Passage, TradePact, Treaty, Tribute, WayHome
 from demesne.rules.common.intrigue.spying import Trail
-from demesne.rules.common.land import domain_actions, fortify, giving_up, roads, stances
+from demesne.rules.common.land import domain_actions, giving_up, roads, stances
 from demesne.rules.common.land.buildings import Building, PalaceWorks
 from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import castles, marching, occupation, seizures, territory
 from demesne.rules.common.war.declarations import MakePeace
-from demesne.rules.gold.court import adventure, decrees, grants, senate
+from demesne.rules.gold.court import adventure, decrees, grants, inheritance, senate
 from demesne.rules.gold.diplomacy import loans, treaties
 from demesne.rules.gold.economy import trade, trade_routes
 from demesne.rules.gold.intrigue import covert, espionage, moles, sabotage
-from demesne.rules.gold.land import holdings, provinces, random_events, structures, works
+from demesne.rules.gold.land import holdings, provinces, random_events, structures, taxes, works
 from demesne.rules.gold.magic import realm_spells
 from demesne.rules.gold.war import muster, wars
 from demesne.rules.gold.war.militia import Militia
@@ -27,7 +27,7 @@ from demesne.rules.gold.war.militia import Militia
 ACTIONS: tuple[type[Action], ...] = (
     *(holdings.CreateHolding, holdings.RuleHolding, holdings.ContestHolding),
     *(domain_actions.Relent, holdings.DisbandHolding, stances.TakeSide, stances.WithdrawStance),
-    *(provinces.Agitate, provinces.ContestProvince, domain_actions.SetTax),
+    *(provinces.Agitate, provinces.ContestProvince, provinces.DropClaim, taxes.SetTax),
     *(random_events.AnswerEvent, trade_routes.OpenTradeRoute, trade_routes.Reroute),
     *(giving_up.CloseRoute, decrees.TaxRoute, decrees.SuppressRoute, decrees.Repeal),
     *(decrees.SeizeAssets, decrees.Decree, works.Fortify, works.BuildRoad, works.BuildBridge),
@@ -36,7 +36,7 @@ ACTIONS: tuple[type[Action], ...] = (
     *(wars.MoveTroops, castles.Garrison, muster.Disband, muster.ForbidMuster, muster.AllowMuster),
     *(marching.GrantPassage, marching.RefusePassage, wars.DeclareWar, wars.Attack, wars.CaptureCastle),
     *(castles.ReleaseCastle, wars.Occupy, occupation.ClearOccupation),
-    *(seizures.OccupyHolding, seizures.ReleaseHolding, MakePeace),
+    *(wars.OccupyHolding, seizures.ReleaseHolding, MakePeace),
     *(treaties.Ally, treaties.TradeAgreement, treaties.DemandTribute, treaties.DemandProvince),
     *(treaties.BreakTreaty, proposals.Diplomacy, answers.Accept, answers.Decline, answers.WithdrawOffer),
     *(treaties.Agree, espionage.Spy, espionage.Counterspy, espionage.Trace, espionage.RevealDealings),
@@ -48,8 +48,9 @@ ACTIONS: tuple[type[Action], ...] = (
     *(moles.HireLieutenant, lieutenants.DismissLieutenant, lieutenants.MoveCharacter),
     *(
         adventure.Adventure,
+        moles.Recall,
         succession.NameHeir,
-        succession.ClaimDomain,
+        inheritance.ClaimDomain,
         senate.AnswerChallenge,
         senate.FormSenate,
     ),
@@ -61,10 +62,10 @@ EFFECTS: tuple[type[ActiveEffect], ...] = (
     *(Offer, Fealty, Passage, WayHome, Boon, BuildingBoon),
     *(Alliance, TradePact, Treaty),
     *(Tribute, loans.Loan, random_events.Trouble),
-    *(senate.BloodChallenge, senate.Senate, provinces.Claim),
+    *(senate.BloodChallenge, senate.Settlement, senate.Senate, taxes.FormerTax, provinces.Claim),
     *(grants.Title, trade.Charter, trade.Tariff, trade.Suppression),
     *(roads.RoadWorks, roads.BridgeWorks, works.StoneBridgeWorks, works.BuildingWorks),
-    *(PalaceWorks, fortify.Fortification, Building),
+    *(PalaceWorks, works.Fortification, Building),
     *(structures.Palace, structures.StoneBridge, Militia),
     *(muster.MusterBan, wars.Declaration, territory.Occupation, territory.CapturedCastle),
     *(Dossier, covert.Watch, Trail),

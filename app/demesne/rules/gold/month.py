@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Annotated
 
-from msgspec import Meta
-
-from demesne.engine import Charge, Due, Estimate, FigureTable, Game, Section
+from demesne.engine import Charge, Due, Estimate, Game
 from demesne.engine.accounts import pay_charges
 from demesne.model import Province, Regent
-from demesne.rules.common.court.succession import is_dead, settle_succession
+from demesne.rules.common.court.succession import is_dead
 from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy import income
 from demesne.rules.common.economy.income import SOURCES, Taking, collection_dice, tax_dice
@@ -20,27 +17,20 @@ from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.tally import VICTORIES, tally
 from demesne.rules.common.war.territory import holder, review_occupations
 from demesne.rules.gold.court.adventure import end_quests
+from demesne.rules.gold.court.inheritance import settle_inheritance
+from demesne.rules.gold.court.senate import settle_ignored_challenge
 from demesne.rules.gold.diplomacy.loans import expected_repayments
-from demesne.rules.gold.economy.trade import RULES, review_routes
+from demesne.rules.gold.economy.trade import RULES, lose_stopped_routes, review_routes
 from demesne.rules.gold.intrigue.moles import work_moles
 from demesne.rules.gold.land.provinces import Claim, judge_claims
 from demesne.rules.gold.land.random_events import roll_event
+from demesne.rules.gold.land.taxes import LOYALTY_RULES, months_to_go, season_causes
 from demesne.rules.gold.war.militia import note_whereabouts, settle_militia
 
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-
-
-class Loyalty(FigureTable, frozen=True):
-    months: Annotated[int, Meta(ge=1)]
-    """How often taxes and war move it."""
-    taxed_from: int
-    """The lowest step, counted from 0, at which a province pays tax."""
-
-
-LOYALTY_RULES = Section("loyalty", "Loyalty", Loyalty)
 
 
 def month(turn: int) -> str:
@@ -105,15 +95,17 @@ def close_domain(game: Game, regent: Regent) -> None:
     judge_claims(game, regent.id)
     pay_charges(game, regent, Due.HARM)
     end_quests(game, regent.id)
-    months_left = -game.turn % game.figures[LOYALTY_RULES].months
+    months_left = months_to_go(game)
     if not months_left:
-        adjust_loyalty(game, regent)
+        adjust_loyalty(game, regent, season_causes)
     elif (victories := tally(game, VICTORIES, regent=regent.id)).count:
         victories.save(game, until=game.turn + months_left)
-    settle_succession(game, game.world.regents[regent.id])
+    settle_ignored_challenge(game, regent.id)
+    settle_inheritance(game, regent.id)
 
 
 def close_month(game: Game) -> None:
     review_occupations(game)
     review_routes(game)
+    lose_stopped_routes(game)
     work_moles(game)

@@ -3,12 +3,12 @@
 from demesne.engine import Action, Game, Pool
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.rules.common.court.lieutenants import lieutenant_of
-from demesne.rules.common.court.succession import require_alive
+from demesne.rules.common.court.succession import NameHeir, require_alive
 from demesne.rules.common.war.declarations import AfterWarMoves
-from demesne.rules.gold.court.adventure import quest_of
+from demesne.rules.gold.court.adventure import Adventure, quest_of
 from demesne.rules.gold.court.senate import AnswerChallenge, BloodChallenge
 from demesne.rules.gold.economy.trade_routes import Reroute
-from demesne.rules.gold.intrigue.moles import absence
+from demesne.rules.gold.intrigue.moles import Recall, absence
 from demesne.rules.gold.war.wars import ARMY
 
 _ORDERS_FOR_A_UNIT = 4
@@ -49,7 +49,7 @@ def admit(game: Game, order: Order, action: Action) -> None:
     if order.realm:
         raise Refusal("These rules have no realm actions.")
     require_alive(regent)
-    if quest := quest_of(game, regent.id, None):
+    if (quest := quest_of(game, regent.id, None)) and not isinstance(action, Recall | NameHeir):
         raise Refusal(f"The domain is idle while {quest.describe(game)}.")
     if order.agent is not None:
         lieutenant_of(game, regent.id, order.agent)
@@ -57,6 +57,23 @@ def admit(game: Game, order: Order, action: Action) -> None:
             raise Refusal(away)
     if not (_is_free(game, action) or isinstance(action, AnswerChallenge)) and is_challenged(game, regent.id):
         raise Refusal("A blood challenge takes all of this turn's actions: answer it, or form a senate.")
+    if not _is_free(game, action):
+        _require_whole_turn(game, order, action)
+
+
+def _require_whole_turn(game: Game, order: Order, action: Action) -> None:
+    """The regent's own adventure leaves the domain idle for all of its first month."""
+    earlier = [
+        other
+        for other in game.world.orders.by("regent", order.regent)
+        if other.slots and other.status != "void" and other.position < order.position
+    ]
+    if any((other.action, other.agent) == (Adventure.id, None) for other in earlier):
+        raise Refusal("The domain is idle while its regent is on an adventure.")
+    if earlier and isinstance(action, Adventure) and order.agent is None:
+        raise Refusal("The domain is idle while its regent is on an adventure, and it has other orders.")
+    if earlier and isinstance(action, AnswerChallenge) and not is_challenged(game, order.regent):
+        raise Refusal("An answer takes all of a turn's actions, and the domain has other orders.")
 
 
 def is_challenged(game: Game, regent: int) -> bool:

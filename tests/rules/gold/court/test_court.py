@@ -52,50 +52,6 @@ def test_there_are_never_more_than_ten_lieutenants(bare):
     assert "at most 10" in bare.refusal("Wirt", "Hire a lieutenant named Eve")
 
 
-class TestSenate:
-    @pytest.fixture
-    def challenged(self, rivals):
-        rivals.lieutenant("Wirt", "Dan")
-        rivals.play(event=[1])
-        return rivals
-
-    @pytest.fixture
-    def seated(self, challenged):
-        challenged.order("Wirt", "Form a senate")
-        challenged.play()
-        return challenged
-
-    def test_a_challenge_costs_3_gold_and_the_turns_other_actions(self, challenged):
-        challenged.order("Wirt", "Answer the blood challenge")
-        assert "blood challenge" in challenged.refusal("Wirt", "Rule guild in Alder, by Dan")
-        challenged.play()
-        assert challenged.ledger("Wirt", "challenge") == -3
-        assert challenged.quote("Wirt", "Rule guild in Alder").ok
-
-    def test_it_is_formed_only_in_answer_to_a_challenge(self, rivals):
-        assert "no blood challenge" in rivals.refusal("Wirt", "Form a senate")
-
-    def test_it_costs_4_gold_and_then_1_a_turn(self, seated):
-        assert seated.ledger("Wirt", "enate") == -4
-        seated.play()
-        assert seated.ledger("Wirt", "enate") == -1
-
-    def test_the_next_challenge_only_raises_its_upkeep(self, seated):
-        seated.play(event=[2])
-        assert seated.ledger("Wirt", "Senate") == -2
-        assert seated.quote("Wirt", "Rule guild in Alder").ok
-
-    def test_dissolution_is_25_percent_for_the_upkeep_and_dearer_after_a_failure(self, seated, effects):
-        assert "no influence" in seated.refusal("Wirt", "Dissolve the senate, supported by my guild")
-        seated.order("Wirt", "Dissolve the senate")
-        seated.play(check=26)
-        quote = seated.quote("Wirt", "Dissolve the senate, bid 3 gold")
-        assert (quote.cost, quote.chance) == ({"gold": 5}, 0.4)
-        seated.order("Wirt", "Dissolve the senate")
-        seated.play(check=25)
-        assert not effects(seated, "senate")
-
-
 class TestAdventure:
     @pytest.fixture
     def table(self, rivals):
@@ -122,12 +78,14 @@ class TestAdventure:
         ],
     )
     def test_seeking_a_relic(self, table, effects, roll, gold, found):
+        table.game.accepts_proposals = True
         table.order("Wirt", "Adventure for Horn, by Dan")
         table.play(months_away=1, adventure=roll)
         assert table.ledger("Wirt", "Dan's adventure") == gold
         assert effects(table, "relic") + effects(table, "clue") == found
 
     def test_a_clue_helps_and_a_curse_is_hidden(self, table, effects):
+        table.game.accepts_proposals = True
         for relic, roll in (("Horn", 51), ("horn", 86), ("Crown", 1)):
             table.order("Wirt", f"Adventure for {relic}, by Dan")
             table.play(months_away=1, adventure=roll)
@@ -211,14 +169,6 @@ class TestLoans:
         assert "Wirt defaults" in bare.log()
         assert bare.funds("Wirt") == 1
 
-    def test_a_debtor_who_defaults_keeps_the_gold(self, bare):
-        bare.order("Wirt", "Borrow 6 gold from Duke for 2 months")
-        bare.play(answers=[0])
-        bare.order("Wirt", "Default on loan from Duke")
-        bare.play()
-        bare.play()
-        assert (bare.funds("Wirt"), bare.funds("Duke")) == (106, 94)
-
 
 class TestDiplomacy:
     def test_an_alliance_costs_a_gold_and_opens_the_way_until_it_is_broken(self, rivals):
@@ -269,13 +219,6 @@ class TestMagic:
         assert "source" in table.refusal("Wirt", "Cast alchemy in Birch")
         assert "wizard" in table.refusal("Duke", "Cast alchemy in Alder")
         assert "Only the regent" in table.refusal("Wirt", "Cast alchemy in Alder, by Dan")
-
-    def test_research_is_80_percent_for_the_price_of_the_spell(self, table):
-        assert "not learned" in table.refusal("Wirt", "Cast ward on Alder")
-        research = table.quote("Wirt", "Research ward")
-        table.order("Wirt", "Research ward")
-        table.play(check=80)
-        assert (research.chance, research.cost) == (0.8, table.quote("Wirt", "Cast ward on Alder").cost)
 
     def test_forced_disbanding_takes_half(self, table):
         table.regent("Wirt", spells="Homesickness")

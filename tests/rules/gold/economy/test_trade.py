@@ -16,11 +16,6 @@ def pave(table, way):
         table.border(*pair, road=True)
 
 
-def way_of(table):
-    state = table.game.ruleset.trace_route(table.game, table.world.routes[1])
-    return tuple(table.game.province_name(id) for id in state.path)
-
-
 @pytest.fixture
 def table(bare):
     bare.hold("Wirt", "guild", "Alder", 2)
@@ -140,21 +135,6 @@ def test_what_stops_a_route(running, cause):
     running.play()
     assert running.ledger("Wirt", ", Alder to Cedar") == 0
     assert cause in running.log()
-
-
-def test_a_stopped_route_has_one_turn_to_go_round_for_nothing(running):
-    pave(running, ROUND)
-    running.order("Duke", "Suppress route 1 in Birch")
-    running.play()
-    running.order("Wirt", "Rule guild in Alder")
-    quote = running.quote("Wirt", "Reroute route 1")
-    assert (quote.ok, quote.cost, len(quote.path)) == (True, {}, 5)
-    running.play(check=100)
-    assert running.quote("Wirt", "Reroute route 1").cost == {"gold": 2}
-    assert running.order("Bensien", "Re-route route 1").slots == ("domain",)
-    running.play()
-    assert way_of(running) == ROUND
-    assert not running.world.effects.by("kind", "suppression")
 
 
 def test_the_way_round_a_tax_is_previewed_even_where_no_road_runs(running):

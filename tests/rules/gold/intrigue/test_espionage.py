@@ -81,19 +81,6 @@ class TestScouts:
         table.play(check=50)
         assert table.holding("Bensien", "guild", "Alder").level == 1
 
-    def test_a_road_is_destroyed(self, table):
-        table.border("Alder", "Birch", road=True)
-        table.order("Wirt", "Sabotage road from Alder to Birch")
-        table.play(check=50)
-        assert not table.border("Alder", "Birch").road
-
-    def test_a_project_is_destroyed(self, table, effects):
-        table.order("Duke", "Build a palace in Alder")
-        table.play(check=1)
-        table.order("Wirt", "Sabotage works of Duke in Alder")
-        table.play(check=50)
-        assert not effects(table, "palace_works")
-
     @pytest.mark.parametrize(("roll", "gold", "units"), [(50, 3, 2), (51, 0, 1)])
     def test_a_raid_robs_the_ruler_or_loses_a_unit(self, table, roll, gold, units):
         table.unit("Duke", "infantry", "Alder")

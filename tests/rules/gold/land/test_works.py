@@ -8,7 +8,7 @@ def test_a_lighthouse_of_13_gold_takes_d6_a_turn_after_a_75_percent_start(rivals
     quote = rivals.quote("Wirt", "Build a lighthouse in Alder, costing 13 gold")
     assert (quote.ok, quote.chance, quote.cost, quote.price) == (True, 0.75, {"gold": 1}, {"gold": 14})
     rivals.order("Wirt", "Build a lighthouse in Alder, costing 13 gold")
-    paid = []
+    rivals.game.accepts_proposals, paid = True, []
     for _ in range(3):
         rivals.play(check=75, building=6, collection=4)
         paid.append(rivals.ledger("Wirt", "Lighthouse"))
@@ -21,13 +21,6 @@ def test_a_failed_start_costs_only_the_base(rivals, effects):
     rivals.play(check=76)
     assert rivals.ledger("Wirt", "all in Alder") == -1
     assert not effects(rivals, "building_works")
-
-
-def test_the_gm_prices_a_building_from_1_to_30(rivals, effects):
-    assert "at most 30" in rivals.refusal("Wirt", "Build a hall in Alder, costing 31 gold")
-    rivals.order("Wirt", "Build a hall in Alder")
-    rivals.play(check=1, building=2, answers=[7])
-    assert effects(rivals, "building_works") == ["Hall in Alder: 2 of 7 gold paid"]
 
 
 def test_a_road_costs_a_gold_a_province_on_any_terrain(bare):

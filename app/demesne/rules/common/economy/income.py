@@ -117,11 +117,8 @@ def collect_income(game: Game, takings: Takings = takings) -> None:
 def expected_income(
     game: Game, regent: Regent, takings: Takings = takings, raided: Iterable[int] = ()
 ) -> list[Estimate]:
-    world = game.world
-    places = {*raided, *(holding.province for holding in world.holdings.by("regent", regent.id))}
-    places |= {p.id for field in ("ruler", "occupier") for p in world.provinces.by(field, regent.id)}
     sums: defaultdict[str, Decimal] = defaultdict(Decimal)
-    for province in (world.provinces[id] for id in sorted(places)):
+    for province in _earning_places(game, regent, raided):
         laws = _claiming_laws(game, province)
         for taking in takings(game, province):
             if taking.regent == regent.id:
@@ -142,9 +139,31 @@ def expected_income(
     return [Estimate(source, "gold", amount) for source, amount in sums.items()]
 
 
+def least_income(game: Game, regent: Regent, takings: Takings = takings) -> int:
+    """What the regent collects even on the worst dice, after the most that others' law can claim."""
+    least = 0
+    for province in _earning_places(game, regent):
+        laws = _claiming_laws(game, province)
+        for taking in (one for one in takings(game, province) if one.regent == regent.id):
+            kept = (
+                gold
+                - sum(max(dice.odds) for law in laws if (dice := _claim(game.figures, law, taking, gold)))
+                for gold in taking.dice.odds
+            )
+            least += max(min(kept), 0)
+    return least
+
+
 def expected_tax(game: Game, province: Province) -> Decimal:
     dice = tax_dice(game, province)
     return dice.mean if dice else Decimal()
+
+
+def _earning_places(game: Game, regent: Regent, raided: Iterable[int] = ()) -> list[Province]:
+    world = game.world
+    places = {*raided, *(holding.province for holding in world.holdings.by("regent", regent.id))}
+    places |= {p.id for field in ("ruler", "occupier") for p in world.provinces.by(field, regent.id)}
+    return [world.provinces[id] for id in sorted(places)]
 
 
 def _claiming_laws(game: Game, province: Province) -> list[Holding]:

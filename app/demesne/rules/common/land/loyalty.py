@@ -1,5 +1,7 @@
 """Loyalty: the usual five steps, moving it on any scale, and how it moves each season."""
 
+from collections.abc import Callable
+
 from demesne.engine import Choice, Game, Modifier, Number
 from demesne.engine.records import fields_of
 from demesne.model import Province, Regent
@@ -24,10 +26,23 @@ def shift_loyalty(game: Game, province: int, steps: int) -> None:
     game.world.update(place, loyalty=min(max(place.loyalty + steps, min(bounds)), max(bounds)))
 
 
-def adjust_loyalty(game: Game, regent: Regent) -> None:
+def loyalty_causes(game: Game, province: Province) -> list[Modifier]:
+    causes = []
+    if (rate := game.figures[TAX].get(province.tax)) and rate.loyalty:
+        causes.append(Modifier(f"tax: {rate.name.lower()}", rate.loyalty))
+    if province.tax == "moderate" and not find_holding(game, province.ruler, province.id, "law"):
+        causes.append(Modifier("moderate tax with no law holding", -1))
+    if tally(game, LEVIED, province=province.id).count:
+        causes.append(Modifier("a levy", -1))
+    return causes
+
+
+def adjust_loyalty(
+    game: Game, regent: Regent, causes_in: Callable[[Game, Province], list[Modifier]] = loyalty_causes
+) -> None:
     victorious = tally(game, VICTORIES, regent=regent.id).count
     for province in game.world.provinces.by("ruler", regent.id):
-        causes = _loyalty_causes(game, province)
+        causes = causes_in(game, province)
         falls = -sum(cause.value for cause in causes if cause.value < 0)
         if ignored := falls and min(falls, _steps_ignored(game, province)):
             causes.append(Modifier("the ruler's law", ignored))
@@ -42,17 +57,6 @@ def adjust_loyalty(game: Game, regent: Regent) -> None:
             scale = fields_of(game, Province)["loyalty"].param
             text = f"Loyalty in {province.name} is now {scale.write(game, loyalty)}."
             game.tell("loyalty", text, regent=regent.id, province=province.id, details=map(str, causes))
-
-
-def _loyalty_causes(game: Game, province: Province) -> list[Modifier]:
-    causes = []
-    if (rate := game.figures[TAX].get(province.tax)) and rate.loyalty:
-        causes.append(Modifier(f"tax: {rate.name.lower()}", rate.loyalty))
-    if province.tax == "moderate" and not find_holding(game, province.ruler, province.id, "law"):
-        causes.append(Modifier("moderate tax with no law holding", -1))
-    if tally(game, LEVIED, province=province.id).count:
-        causes.append(Modifier("a levy", -1))
-    return causes
 
 
 def _steps_ignored(game: Game, province: Province) -> int:

@@ -18,11 +18,12 @@ from demesne.engine import (
     Text,
     amounts,
 )
+from demesne.engine.boons import ask_reward
 from demesne.model import Order, Refusal
 from demesne.model.names import counted, fold
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import AnyLieutenant, actor, lose_lieutenant
-from demesne.rules.common.court.succession import Heir
+from demesne.rules.common.court.succession import Heir, is_dead
 from demesne.rules.common.dice import D100
 from demesne.rules.common.vocabulary import RegentRef
 
@@ -100,6 +101,9 @@ def _clues(game: Game, regent: int, relic: str) -> list[Clue]:
 def end_quests(game: Game, regent: int) -> None:
     figures = game.figures[ADVENTURE]
     for quest in Quest.all(game, regent=regent):
+        if quest.lieutenant is None and is_dead(game.world.regents[regent]):
+            quest.end(game)
+            continue
         if quest.back > game.turn:
             continue
         roll = game.roll(D100, "adventure")
@@ -129,7 +133,10 @@ def _finds(game: Game, quest: Quest, result: Result) -> list[str]:
         return [f"a clue to {quest.relic}"]
     for clue in _clues(game, quest.regent, quest.relic):
         clue.end(game)
-    Relic(regent=quest.regent, relic=quest.relic, cursed=result.finds == "cursed relic").save(game)
+    relic = Relic(regent=quest.regent, relic=quest.relic, cursed=result.finds == "cursed relic").save(game)
+    question = f"{quest.hero(game)} finds {quest.relic}{' (cursed)' * relic.cursed}. What are its powers?"
+    powers = ask_reward(game, question, None, "It is kept").grant(game, quest.regent, quest.relic, None)
+    game.tell("ruling", f"{quest.relic}: {powers}", regent=quest.regent)
     return [quest.relic]
 
 
@@ -167,7 +174,7 @@ class Adventure(Action, frozen=True):
         figures = game.figures[ADVENTURE]
         notes = [f"{actor(game, order).name} is away for {figures.months} months, counting this one."]
         if order.agent is None:
-            notes.append("The domain takes no further orders until then.")
+            notes.append("The domain takes no other action until then.")
         if clues := len(_clues(game, order.regent, self.relic)):
             notes.append(f"{counted(clues, 'clue')}: {clues * figures.clue_bonus:+} on the roll.")
         return Quote(game.terms(self).cost, notes=tuple(notes))

@@ -5,9 +5,9 @@ from decimal import Decimal
 from typing import Annotated
 
 from demesne.engine import Action, ActiveEffect, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
-from demesne.engine.action import verdict
+from demesne.engine.boons import Reward, reward_in
 from demesne.engine.params import Args
-from demesne.model import Answer, Order, Refusal
+from demesne.model import Order, Refusal
 from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import ruled_by, working_level
 from demesne.rules.common.land.loyalty import shift_loyalty
@@ -55,15 +55,24 @@ class Decree(Action, frozen=True):
         return Quote(game.terms(self).cost, notes=("The GM rules on the outcome.",))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        options = ("It takes effect", "It takes effect and raises gold", "It comes to nothing")
+        effective = "It takes effect"
+        options = (
+            effective,
+            f"{effective} and raises gold",
+            "It comes to nothing",
+            f"{effective} and gives more",
+        )
         question = f"{game.regent_name(attempt.regent)} decrees: {self.what}"
         with game.ruling(question, self.province) as form:
-            answer = Answer(form.choose(options), form.note)
-            raised = form.number("How much gold does the decree raise?", 1) if answer.value == 1 else 0
+            choice = form.choose(options)
+            raised = form.number("How much gold does the decree raise?", 1) if choice == 1 else 0
+            reward = Reward(is_granted=choice != 2, words=f"{options[choice]}. {form.note}".strip())
+            if choice == 3:
+                reward = reward_in(game, form, effective)
         game.receive(attempt.regent, amounts(gold=raised), "Raised by decree")
-        if answer.value < 2 and self.province:
+        if reward.is_granted and self.province:
             settle_troubles(game, attempt.regent, self.province, "decree")
-        return verdict(options, answer)
+        return reward.grant(game, attempt.regent, self.what, self.province)
 
 
 class SeizeAssets(InRuledLand, frozen=True):

@@ -17,6 +17,7 @@ from demesne.engine import (
     amounts,
     total,
 )
+from demesne.engine.boons import ask_reward
 from demesne.engine.wording import write_action
 from demesne.model import Order
 from demesne.rules.common.court.affairs import tell_gift
@@ -111,9 +112,17 @@ class Grant(Bounty, frozen=True):
 class LocalBounty(Bounty, InOwnDomain, frozen=True):
     province: ProvinceRef
 
+    def purpose(self, game: Game) -> str:
+        raise NotImplementedError
+
     def apply(self, game: Game, attempt: Attempt) -> str:
-        settle_troubles(game, attempt.regent, self.province, "grant")
-        return super().apply(game, attempt)
+        """A grant that answers no event gives what the GM says."""
+        given, purpose = super().apply(game, attempt), self.purpose(game)
+        if settle_troubles(game, attempt.regent, self.province, "grant"):
+            return given
+        question = f"{game.regent_name(attempt.regent)}: {write_action(game, self)}. What comes of it?"
+        reward = ask_reward(game, question, self.province, "It is well received")
+        return f"{given} {reward.grant(game, attempt.regent, purpose, self.province)}"
 
 
 class Endow(LocalBounty, frozen=True):
@@ -132,6 +141,9 @@ class Endow(LocalBounty, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         present_in(game, order.regent, self.province)
         return self.offer(game, order, self.gold)
+
+    def purpose(self, game: Game) -> str:
+        return self.cause
 
     def give(self, game: Game, regent: int) -> str:
         return "The gold is spent."
@@ -153,6 +165,9 @@ class GrantTitle(LocalBounty, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         present_in(game, order.regent, self.province)
         return self.offer(game, order, Decimal(), Modifier("a noble title", -STEP))
+
+    def purpose(self, game: Game) -> str:
+        return f"the title of {self.holder or 'a noble'}"
 
     def give(self, game: Game, regent: int) -> str:
         return (

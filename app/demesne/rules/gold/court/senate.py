@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, ClassVar
 
 from demesne.engine import Action, ActiveEffect, Amount, Attempt, Charge, Game, Quote, amounts, total
+from demesne.engine.money import Due
 from demesne.model import Order, Refusal
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import RegentRef, in_gold
@@ -25,6 +27,27 @@ class BloodChallenge(ActiveEffect, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         state = "has been upheld" if self.answered else "is challenged"
         return f"{game.regent_name(self.regent)}'s right to rule {state}"
+
+
+class Settlement(ActiveEffect, frozen=True, kw_only=True):
+    """What a regent could not pay a challenger at once."""
+
+    kind = "settlement"
+    name = "Debt to a challenger"
+    reads = "Owes a challenger {owed} gold"
+
+    regent: RegentRef
+    owed: Annotated[Decimal, Amount("Owed")]
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        yield Charge(self.name, amounts(gold=self.owed), Due.DEBTS, partial(self.pay, game))
+
+    def pay(self, game: Game) -> str:
+        paid = game.pay(self.regent, amounts(gold=self.owed), self.name).get("gold", Decimal())
+        if paid < self.owed:
+            return f"{self.save(game, owed=self.owed - paid).describe(game)}."
+        self.end(game)
+        return ""
 
 
 class Senate(ActiveEffect, frozen=True, kw_only=True):
@@ -52,6 +75,18 @@ def challenge(game: Game, regent: int) -> str:
     return "From next turn the domain can do nothing else until it answers or forms a senate."
 
 
+def settle_ignored_challenge(game: Game, regent: int) -> None:
+    """A challenger who has held up the domain for long enough takes the price of an answer."""
+    terms = game.terms(AnswerChallenge)
+    for standing in BloodChallenge.all(game, regent=regent):
+        if not standing.answered and game.turn - standing.since >= terms.whole("patience"):
+            standing.end(game)
+            debt = Settlement(regent=regent, owed=terms.cost.get("gold", Decimal())).pay(game)
+            text = f"The challenge to {game.regent_name(regent)} ends: the challenger is bought off."
+            details = [debt] if debt else []
+            game.tell("challenge_ended", text, regent=regent, details=details, public=True, headline=True)
+
+
 class AnswerChallenge(Action, frozen=True):
     id = "answer_challenge"
     name = "Answer Blood Challenge"
@@ -66,9 +101,16 @@ class AnswerChallenge(Action, frozen=True):
         if all(standing.answered for standing in BloodChallenge.all(game, regent=order.regent)):
             raise Refusal(f"{game.regent_name(order.regent)} faces no blood challenge.")
 
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        if game.can_pay(order.regent, quote.cost):
+            return quote
+        return Quote(later=quote.cost, notes=("What the treasury lacks is owed, and paid as gold comes in.",))
+
     def apply(self, game: Game, attempt: Attempt) -> str:
         for standing in BloodChallenge.all(game, regent=attempt.regent):
             standing.save(game, answered=True, since=min(standing.since, game.turn - 1), until=game.turn)
+        Settlement(regent=attempt.regent, owed=attempt.quote.later.get("gold", Decimal())).pay(game)
         return "The challenge is over."
 
 
@@ -83,9 +125,10 @@ class FormSenate(AnswerChallenge, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         if Senate.all(game, regent=order.regent):
             raise Refusal("A senate sits already.")
+        self.require(game, order)
         upkeep = game.terms(self).figures["upkeep"]
         return Quote(
-            total(super().quote(game, order).cost, amounts(gold=upkeep)),
+            total(game.terms(self).cost, amounts(gold=upkeep)),
             notes=(f"It then costs {in_gold(game, upkeep)} a turn.",),
         )
 
@@ -97,7 +140,7 @@ class FormSenate(AnswerChallenge, frozen=True):
 class DissolveSenate(Action, frozen=True):
     id = "dissolve_senate"
     name = "Dissolve Senate"
-    help = "Pay the senate's upkeep for a chance to be rid of it. A failure makes it dearer."
+    help = "Try to be rid of the senate, whose upkeep is still due this month. A failure makes it dearer."
     wordings = ("Dissolve [the] senate", "Senate dissolution")
     example = "Dissolve the senate, bid 5 gold"
     icon = "bank-remove"
@@ -114,7 +157,8 @@ class DissolveSenate(Action, frozen=True):
         refuse_backing(order, self)
         if given_before(game, order):
             raise Refusal("A dissolution can be called only once a turn.")
-        return Quote(total(game.terms(self).cost, amounts(gold=upkeep)), percent(game, self))
+        note = f"Its price is the month's upkeep of {in_gold(game, upkeep)}, which is paid at maintenance."
+        return Quote(game.terms(self).cost, percent(game, self), notes=(note,))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.senate(game, attempt.regent).end(game)

@@ -26,7 +26,7 @@ class Trade(FigureTable, frozen=True):
     highest_tax: Decimal
     """The most that one decree can take for each domain in the route."""
     free_turns: Annotated[int, Meta(ge=0)]
-    """How long after a route is stopped it can be sent another way for nothing."""
+    """How long after a route is stopped it can be sent another way for nothing. Then it is lost."""
 
 
 TRADE = Section("trade", TRADE_INCOME, Trade)
@@ -129,7 +129,8 @@ def tariffs_in(game: Game, province: int, route: int) -> list[Tariff]:
 def blockage(game: Game, route: Route, charter: Charter, province: int) -> str:
     """What keeps the route from passing through the province, if anything does."""
     place = game.world.provinces[province]
-    if place.occupier not in (None, *parties(route, charter)):
+    is_host = province in (route.start, route.end)
+    if place.occupier and (is_host or place.occupier not in parties(route, charter)):
         return f"{place.name} is occupied."
     for trouble in Trouble.all(game, province=province):
         event = game.figures[EVENTS].get(trouble.event)
@@ -210,3 +211,10 @@ def review_routes(game: Game) -> None:
     for edict in Edict.all(game):
         if edict.province not in RULES.path(game, game.world.routes[edict.route]):
             edict.end(game)
+
+
+def lose_stopped_routes(game: Game) -> None:
+    """At the end of the last turn in which they could have been sent another way."""
+    for charter in Charter.all(game):
+        if charter.stopped and charter.stopped + game.figures[TRADE].free_turns <= game.turn:
+            RULES.close(game, game.world.routes[charter.route], "it has been stopped for too long")

@@ -205,8 +205,10 @@ class Reroute(Action, frozen=True):
         return Quote(times(game.terms(self).cost, len(parties(route, charter))), notes=notes, path=path)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        _, charter = own_route(game, attempt.regent, self.route)
-        charter.save(game, path=attempt.quote.path, stopped=0)
+        route, charter = own_route(game, attempt.regent, self.route)
+        charter = charter.save(game, path=attempt.quote.path)
+        if not RULES.problem(game, route):
+            charter.save(game, stopped=0)
         return f"It now runs {describe_path(game, attempt.quote.path)}."
 
     @classmethod

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar
 
 from demesne.engine import Attempt, Choice, Game, Quote, Ref, Text
+from demesne.engine.boons import ask_reward
 from demesne.engine.knowledge import learn
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
@@ -60,6 +61,7 @@ class Counterspy(Spy, frozen=True):
     )
     example = "Counterspy in Alder and Birch"
     icon = "shield-search"
+    defends = True
 
     def before_roll(self, game: Game, order: Order) -> str:
         return ""
@@ -169,5 +171,6 @@ class Mission(Covert, frozen=True):
         return [self.province]
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        question = f"{game.regent_name(attempt.regent)}'s agents succeed: {self.what}. Note what comes of it."
-        return f"Done. {game.ask(question, ('It is done',), province=self.province).note}"
+        question = f"{game.regent_name(attempt.regent)}'s agents succeed: {self.what}. What comes of it?"
+        reward = ask_reward(game, question, self.province, "It is done")
+        return reward.grant(game, attempt.regent, self.what, self.province)

@@ -8,14 +8,20 @@ from demesne.engine import ActiveEffect, Attempt, Game, Number, Quote, Ref, amou
 from demesne.engine.knowledge import learn
 from demesne.model import Order, Refusal
 from demesne.rules.common.court import lieutenants
-from demesne.rules.common.court.lieutenants import OwnLieutenant, lieutenant_of, lose_lieutenant
+from demesne.rules.common.court.lieutenants import (
+    AnyLieutenant,
+    OwnLieutenant,
+    lieutenant_of,
+    lose_lieutenant,
+)
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.intrigue.findings import of_orders, of_treasury
 from demesne.rules.common.intrigue.spying import Informant
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 from demesne.rules.gold.checks import foreign_bids, percent
-from demesne.rules.gold.court.adventure import quest_of
+from demesne.rules.gold.court.adventure import Quest, quest_of
 from demesne.rules.gold.intrigue.covert import SPYING, Covert, seat_of
 
 
@@ -189,3 +195,28 @@ class PlantSpy(DisguiseSpy, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.disguises(game, attempt.regent)[0].save(game, applies_to=self.host)
         return "The name is put forward."
+
+
+class Recall(Ending, frozen=True):
+    id = "recall"
+    name = "Recall"
+    help = "Call off an adventure, or bring a planted spy home. Whoever returns can act from next turn."
+    wordings = ("Recall [lieutenant] {lieutenant}", "Abandon|End [the|my] adventure")
+    example = "Recall Dan"
+    kind = "free"
+    icon = "account-arrow-left"
+    on = "regent"
+    nothing_to_end = "Nobody is away whom that would recall."
+
+    lieutenant: AnyLieutenant = None
+
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        quests = [quest for quest in Quest.all(game, regent=regent) if quest.lieutenant == self.lieutenant]
+        return [*quests, *(mole for mole in Mole.all(game, regent=regent) if mole.spy == self.lieutenant)]
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        for errand in self.ending(game, attempt.regent):
+            errand.end(game)
+            if isinstance(errand, Mole):
+                lose_lieutenant(game, game.world.characters[errand.cover])
+        return "Back at court."

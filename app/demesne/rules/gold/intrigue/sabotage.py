@@ -17,7 +17,7 @@ from demesne.rules.common.war.troops import lose_unit
 from demesne.rules.gold.intrigue.covert import SPYING, Covert
 from demesne.rules.gold.land.holdings import holding_name, lower_holding
 from demesne.rules.gold.land.structures import break_crossing
-from demesne.rules.gold.war.wars import are_scouts, is_busy
+from demesne.rules.gold.war.wars import are_scouts, is_busy, require_unshielded
 
 
 def _scouts(game: Game, regent: int, province: int) -> list[Unit]:
@@ -49,7 +49,7 @@ class ByScouts(Covert, Local, frozen=True):
 class SabotageHolding(ByScouts, frozen=True):
     id = "sabotage_holding"
     name = "Sabotage Holding"
-    help = "Have your scouts take a level from a holding that is not fortified."
+    help = "Have your scouts take a level from a holding that has no walls, and no castle to shield it."
     wordings = holding_wordings("Sabotage")
     example = "Sabotage guild of Bensien in Alder"
 
@@ -60,6 +60,7 @@ class SabotageHolding(ByScouts, frozen=True):
         holding = rival_holding(game, regent, self.owner, self.province, self.type)
         if holding.fortified:
             raise Refusal("A fortified holding cannot be sabotaged.")
+        require_unshielded(game, regent, self.province)
         return holding
 
     def apply(self, game: Game, attempt: Attempt) -> str:

@@ -1,11 +1,13 @@
 """Agitating provinces, and taking them by contest."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from demesne.engine import ActiveEffect, Attempt, Game, Modifier, Number, Quote, amounts, total
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.court.transfers import transfer_province
+from demesne.rules.common.ending import Ending
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import best_holding, concerned, holdings_in, land, present_in
 from demesne.rules.common.land.loyalty import LOYALTY, shift_loyalty
@@ -116,6 +118,24 @@ class ContestProvince(Local, frozen=True):
     @classmethod
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
         return province.ruler != regent and regent in {province.occupier, *concerned(game, province.id)}
+
+
+class DropClaim(Ending, frozen=True):
+    id = "drop_claim"
+    name = "Relent on Province"
+    help = "Give up your contest for a province."
+    wordings = ("Relent on [the] province [of] {province}", "Stop contesting [the] province [of] {province}")
+    example = "Relent on province Birch"
+    kind = "free"
+    group = "Province"
+    icon = "handshake-outline"
+    public = True
+    nothing_to_end = "{regent} is not contesting {province}."
+
+    province: ProvinceRef
+
+    def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
+        return Claim.all(game, regent=regent, province=self.province)
 
 
 def judge_claims(game: Game, regent: int) -> None:

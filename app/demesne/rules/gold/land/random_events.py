@@ -8,9 +8,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from demesne.engine import Attempt, Charge, Choice, Dice, Due, Flag, Game, Named, Quote, Section, amounts
-from demesne.model import UNKNOWN, Order, Refusal, Regent
+from demesne.model import UNKNOWN, Character, Order, Refusal, Regent
 from demesne.model.names import listed
-from demesne.rules.common.court.lieutenants import lose_lieutenant
+from demesne.rules.common.court.succession import is_dead, risk_death
 from demesne.rules.common.dice import D100, NO_DICE, Percent, happens, pick
 from demesne.rules.common.economy.trade import routes_at
 from demesne.rules.common.land import troubles
@@ -47,7 +47,9 @@ class RandomEvent(Named, frozen=True, kw_only=True):
     """Whether ignoring it stops the regent's trade routes through the province."""
     can_be_incited: bool = False
     spreads: Percent = 0
+    kills_regent: Percent = 0
     kills_lieutenant: Percent = 0
+    """Each month that it is ignored, it strikes at one of those whom it can kill."""
     breaks_road: Percent = 0
     lasts: Annotated[int, Meta(ge=0)] = 0
     """The months after which it blows over; 0 for never."""
@@ -177,12 +179,15 @@ def _harms(game: Game, trouble: Trouble, event: RandomEvent) -> list[str]:
     harms = trouble.harm(game, due, event.loyalty)
     if event.stops_trade or trouble.halts:
         harms.append(f"stops {trouble.halts or 'trade'}")
-    court = game.world.characters.by("regent", trouble.regent)
-    if court and happens(game, event.kills_lieutenant, "assassin", trouble.province):
+    regent = game.world.regents[trouble.regent]
+    court: list[Regent | Character] = [regent] if event.kills_regent and not is_dead(regent) else []
+    court += game.world.characters.by("regent", regent.id) if event.kills_lieutenant else []
+    if court:
         victim = pick(game, court, "victim")
-        lose_lieutenant(game, victim)
-        trouble.end(game)
-        harms.append(f"ends in the death of {victim.name}")
+        risk = event.kills_regent if victim is regent else event.kills_lieutenant
+        if risk_death(game, victim, "at an assassin's hand", risk, trouble.province):
+            trouble.end(game)
+            harms.append(f"ends in the death of {victim.name}")
     return harms
 
 
@@ -198,13 +203,16 @@ def _spread(game: Game, trouble: Trouble) -> None:
         start_event(game, trouble.regent, pick(game, calm, "spread to"), trouble.event, cause, trouble.halts)
 
 
-def settle_troubles(game: Game, regent: int, province: int, means: Means) -> None:
-    """End the regent's events in the province to which this is a fitting answer."""
+def settle_troubles(game: Game, regent: int, province: int, means: Means) -> bool:
+    """End the regent's events in the province to which this is a fitting answer. Were there any?"""
+    settled = False
     for trouble in Trouble.all(game, regent=regent, province=province):
         event = game.figures[EVENTS].get(trouble.event)
         if event and means in event.answers:
             trouble.settle(game, event.reward_loyalty)
             game.tell("trouble_ended", f"{trouble.title(game)} is settled.", regent=regent, province=province)
+            settled = True
+    return settled
 
 
 class AnswerEvent(troubles.AnswerEvent, frozen=True):

@@ -20,12 +20,13 @@ from demesne.engine import (
     Text,
     amounts,
 )
+from demesne.engine.boons import ask_reward
 from demesne.engine.money import times, total
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import fold
 from demesne.rules.common.land import buildings, fortify, roads
 from demesne.rules.common.land.buildings import PalaceWorks
-from demesne.rules.common.land.holdings import present_in
+from demesne.rules.common.land.holdings import holding_of, present_in
 from demesne.rules.common.land.projects import Project, later_gold
 from demesne.rules.common.local import InOwnDomain
 from demesne.rules.common.vocabulary import ProvinceRef, in_gold
@@ -49,7 +50,9 @@ def _rolled(price: str) -> str:
 
 class BuildingWorks(buildings.BuildingWorks, frozen=True, kw_only=True):
     def finish(self, game: Game) -> None:
-        super().finish(game)
+        question = f"{self.subject(game)} is finished. What does it give {game.regent_name(self.regent)}?"
+        reward = ask_reward(game, question, self.province, "It stands", has_term=False)
+        buildings.BuildingWorks.finish(replace(self, reward=reward), game)
         settle_troubles(game, self.regent, self.province, "build")
 
 
@@ -62,10 +65,25 @@ class StoneBridgeWorks(roads.BridgeWorks, frozen=True, kw_only=True):
         StoneBridge(province=self.province, across=self.across).save(game)
 
 
+class Fortification(fortify.Fortification, frozen=True, kw_only=True):
+    stages: tuple[Decimal, ...] = ()
+    """What must have been paid for each level of a castle that is still to rise, but the last."""
+
+    def work(self, game: Game, instalment: int | None = None) -> str:
+        progress = super().work(game, instalment)
+        if row := game.world.effects.get(self.id):
+            works = self.load(row)
+            if risen := sum(stage <= works.paid for stage in works.stages):
+                replace(works, adds=risen).finish(game)
+                works.save(game, stages=works.stages[risen:], adds=works.adds - risen)
+                return f"{progress} It stands at level {game.world.provinces[self.province].castle}."
+        return progress
+
+
 class Build(InOwnDomain, frozen=True):
     id = "build"
     name = "Build"
-    help = "Start a hall, a lighthouse or the like. The GM sets its price unless the order names one."
+    help = "Start a hall, a lighthouse or the like. The GM sets its price; the order may propose one."
     wordings = ("Build [a|an] {what} in|at [province] {province}",)
     clauses = ("costing|for {price} gold|GB",)
     example = "Build lighthouse in Alder, costing 13 gold"
@@ -87,15 +105,13 @@ class Build(InOwnDomain, frozen=True):
         if self.price and self.price > terms.whole("dearest"):
             raise Refusal(f"A building costs at most {in_gold(game, terms.whole('dearest'))}.")
         later = amounts(gold=self.price or terms.whole("usual_price"))
-        notes = () if self.price else ("The GM sets the price; the usual one is shown.",)
+        notes = (f"The GM sets the price; the {'proposed' if self.price else 'usual'} one is shown.",)
         return _with_check(game, order, self, Quote(terms.cost, later=later, notes=notes), [self.province])
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        price, terms = self.price, game.terms(self)
-        if price is None:
-            question = f"How much gold does the {self.what} in {game.province_name(self.province)} cost?"
-            answer = game.ask(question, proposed=terms.whole("usual_price"), province=self.province)
-            price = min(max(answer.value, 1), max(terms.whole("dearest"), 1))
+        question = f"How much gold does the {self.what} in {game.province_name(self.province)} cost?"
+        answer = game.ask(question, proposed=int(later_gold(attempt.quote)), province=self.province)
+        price = min(max(answer.value, 1), max(game.terms(self).whole("dearest"), 1))
         return BuildingWorks(
             regent=attempt.regent, province=self.province, title=self.what, price=Decimal(price)
         ).begin(game)
@@ -183,9 +199,19 @@ class Fortify(fortify.Fortify, InOwnDomain, frozen=True, kw_only=True):
     help = "Start one castle or wall one holding. The first instalment is at least the price of a level."
     called = ("Fortify",)
 
+    def levels(self, game: Game, regent: int) -> range:
+        """A holding is walled whole, unless the order names a level."""
+        if self.type == fortify.CASTLE or self.level:
+            return super().levels(game, regent)
+        whole = holding_of(game, regent, self.province, self.type).level
+        return replace(self, level=max(whole, 1)).levels(game, regent)
+
+    def price_to(self, game: Game, order: Order, level: int) -> Decimal:
+        return later_gold(fortify.Fortify.quote(replace(self, level=level), game, order))
+
     def quote(self, game: Game, order: Order) -> Quote:
         quote, levels = super().quote(game, order), self.levels(game, order.regent)
-        first = fortify.Fortify.quote(replace(self, level=levels[0]), game, order).later
+        first = amounts(gold=self.price_to(game, order, levels[0]))
         notes = (*quote.notes, f"At least {game.money(first)} is paid at once.")
         quote = amend(quote, pledged=first, later=total(quote.later, times(first, -1)), notes=notes)
         if not game.can_pay(order.regent, total(quote.cost, first, order.bid)):
@@ -194,7 +220,10 @@ class Fortify(fortify.Fortify, InOwnDomain, frozen=True, kw_only=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         first = attempt.quote.pledged.get("gold", Decimal())
-        works = self.project(game, attempt).save(game, price=first + later_gold(attempt.quote))
+        rising = self.levels(game, attempt.regent)[:-1] if self.type == fortify.CASTLE else ()
+        stages = tuple(self.price_to(game, attempt.order, level) for level in rising)
+        works = Fortification.from_args(self.project(game, attempt).to_args())
+        works = works.save(game, price=first + later_gold(attempt.quote), stages=stages)
         return works.work(game, max(works.roll_pace(game), ceil(first)))
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:

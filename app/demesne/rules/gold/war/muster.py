@@ -107,8 +107,9 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
         ]
         levels = sum(holding.level for holding in _working(game, regent, self.province)) + len(called_up)
         province = game.world.provinces[self.province]
-        if not any(holding.regent == regent for holding in holdings_in(game, self.province)):
-            levels = province.level
+        has_holding = any(holding.regent == regent for holding in holdings_in(game, self.province))
+        if province.ruler == regent or not has_holding:
+            levels = max(levels, province.level)
         if province.ruler in (None, regent):
             levels = max(levels, game.terms(self).whole("without_holding"))
         return max(levels - tally(game, MUSTERED, regent=regent, province=self.province).count, 0)

@@ -1,6 +1,7 @@
 """War: a turn's notice before an invasion, and one march or one fight for each unit in a turn."""
 
 from collections.abc import Sequence
+from dataclasses import replace as amend
 from decimal import Decimal
 from math import ceil
 from typing import Annotated, ClassVar, Self
@@ -14,15 +15,17 @@ from demesne.routes import StepCost
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.magic.spells import warded_against
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.war import castles, declarations, fighting, marching, occupation
+from demesne.rules.common.tally import add_to_tally, tally
+from demesne.rules.common.war import castles, declarations, fighting, marching, occupation, seizures
 from demesne.rules.common.war.enemies import War, enemies
-from demesne.rules.common.war.territory import drop_unheld, holder, troops_in
+from demesne.rules.common.war.territory import castellan, drop_unheld, holder, troops_in
 from demesne.rules.common.war.troops import unit_type
 from demesne.rules.gold.war.militia import note_whereabouts
 
 ARMY = "army"
 """The kind of action, and the pool, of orders that are given to units and take nobody's action."""
 
+_MARCHED = "Units times provinces marched"
 _BUSY = {
     "mustered_in": "was mustered this turn, and can only defend",
     "marched_in": "has marched this turn",
@@ -56,6 +59,17 @@ def besieged(game: Game, holding: Holding) -> bool:
     return not are_scouts(
         game, [unit for unit in troops_in(game, holding.province) if unit.regent in hostile]
     )
+
+
+def require_unshielded(game: Game, regent: int, province: int) -> None:
+    place = game.world.provinces[province]
+    if is_shielded(game, regent, place):
+        raise Refusal(f"The castle of {place.name} shields the holdings there.")
+
+
+def is_shielded(game: Game, regent: int, province: Province) -> bool:
+    """A castle fortifies all the holdings of its province against everyone but its own holder."""
+    return bool(province.castle) and castellan(game, province) != regent
 
 
 def is_busy(game: Game, unit: Unit, *doings: str) -> bool:
@@ -122,8 +136,11 @@ class MoveTroops(marching.MoveTroops, frozen=True):
     help = "March any distance, at a gold for each ten units times provinces. Scouts need nobody's leave."
     kind = ARMY
 
-    def price(self, game: Game, units: int, points: Decimal) -> Decimal:
-        return Decimal(ceil(super().price(game, units, points)))
+    def march_price(self, game: Game, regent: int, distance: int) -> Decimal:
+        """For so many units times provinces. A turn's marches are rounded up together."""
+        before = tally(game, _MARCHED, regent=regent).count
+        paid, due = (ceil(self.price(game, 1, Decimal(count))) for count in (before, before + distance))
+        return Decimal(due - paid)
 
     def step(self, game: Game, regent: int) -> StepCost:
         """Enemy troops in the field stop all but scouts."""
@@ -158,13 +175,17 @@ class MoveTroops(marching.MoveTroops, frozen=True):
         require_start(game, army[0], path, "march")
         steps = path_cost(game, path, self.step(game, order.regent))
         way = f"{counted(int(steps), 'province')}: {describe_path(game, path)}"
-        cost = total(game.terms(self).cost, amounts(gold=self.price(game, len(army), steps)))
+        cost = total(
+            game.terms(self).cost, amounts(gold=self.march_price(game, order.regent, len(army) * int(steps)))
+        )
         return Quote(cost, notes=(f"{counted(len(army), 'unit')} across {way}",), path=path)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         result = super().apply(game, attempt)
         for unit in self.army(game, attempt.regent):
             game.set_traits(unit, marched_in=game.turn)
+        distance = len(set(self.units)) * (len(attempt.quote.path) - 1)
+        add_to_tally(game, tally(game, _MARCHED, regent=attempt.regent), distance)
         drop_unheld(game, attempt.quote.path[0])
         note_whereabouts(game, attempt.regent)
         return result
@@ -204,3 +225,21 @@ class CaptureCastle(_Engagement, castles.CaptureCastle, frozen=True, kw_only=Tru
 
 class Occupy(_Engagement, occupation.Occupy, frozen=True, kw_only=True):
     barred_by = ("mustered_in", "marched_in")
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        quote = super().quote(game, order)
+        if self.holdings and is_shielded(game, order.regent, game.world.provinces[self.province]):
+            return amend(quote, notes=(*quote.notes, "The castle shields the holdings."))
+        return quote
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        is_open = not is_shielded(game, attempt.regent, game.world.provinces[self.province])
+        return occupation.Occupy.apply(replace(self, holdings=self.holdings and is_open), game, attempt)
+
+
+class OccupyHolding(seizures.OccupyHolding, frozen=True, kw_only=True):
+    help = "Shut a holding that has neither walls nor a castle to shield it, in a province that you occupy."
+
+    def require(self, game: Game, order: Order) -> None:
+        super().require(game, order)
+        require_unshielded(game, order.regent, self.province)
