@@ -44,10 +44,24 @@ def queue_read(
         entered.get(index) or Reviewed(line, None, Quote(refusals=() if line.passed else (line.problem,)))
         for index, line in enumerate(lines)
     ]
-    regents = {line.order.regent for line in reviewed if line.order and line.quote.ok}
-    final = {order.id: quote for regent in regents for order, quote in quote_queue(game, regent) if quote.ok}
+    return _as_queued(game, reviewed, as_known)
+
+
+def _as_queued(game: Game, reviewed: list[Reviewed], as_known: bool) -> list[Reviewed]:
+    """With their last quotes. An order that a later line forestalls is refused, as if that had come first."""
+    taken = {line.order.id: line.order for line in reviewed if line.order and line.quote.ok}
+    final: dict[int, Quote] = {}
+    for regent in sorted({order.regent for order in taken.values()}):
+        while True:
+            quotes = {order.id: quote for order, quote in quote_queue(game, regent) if order.id in taken}
+            final |= quotes
+            if not (lost := next((taken[id] for id, quote in quotes.items() if not quote.ok), None)):
+                break
+            game.world.remove(lost)
+            if as_known:
+                final[lost.id] = known_quote(game, lost)
     return [
-        Reviewed(line.written, line.order, final.get(line.order.id, line.quote)) if line.order else line
+        replace(line, quote=final[line.order.id]) if line.order and line.quote.ok else line
         for line in reviewed
     ]
 

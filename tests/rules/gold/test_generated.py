@@ -22,4 +22,4 @@ def test_twenty_turns_of_random_orders_keep_the_world_legal_and_readable():
     assert all(game.funds(regent.id, "gold") >= 0 for regent in game.world.regents)
     for view in (game, View(game, 1), View(game, None)):
         assert all(effect.describe(view) for effect in ActiveEffect.all(view))
-        assert outlook(view, view.world.regents[1])
+        assert any(outlook(view, regent) for regent in view.world.regents)

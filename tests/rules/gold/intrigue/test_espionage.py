@@ -73,7 +73,7 @@ class TestScouts:
         table.unit("Wirt", "scouts", "Alder")
 
     def test_only_scouts_sabotage_and_never_a_fortified_holding(self, table):
-        table.hold("Duke", "law", "Alder", 2, fortified=1)
+        table.hold("Duke", "law", "Alder", 2, fortified=2)
         table.unit("Bensien", "infantry", "Alder")
         assert "needs scouts" in table.refusal("Bensien", "Sabotage guild of Wirt in Alder")
         assert "fortified" in table.refusal("Wirt", "Sabotage law of Duke in Alder")

@@ -96,7 +96,7 @@ def test_fortifying_pays_for_a_whole_level_at_once(rivals, regent, order, first,
 
 
 def test_fortifying_needs_the_first_level_in_hand_and_a_failure_costs_nothing(rivals):
-    rivals.regent("Duke", gold=Decimal(7))
+    rivals.regent("Duke", gold=Decimal(4))  # The sure tax is 3.
     assert "8 gold" in rivals.refusal("Duke", "Fortify castle in Alder")
     rivals.order("Wirt", "Fortify guild in Alder")
     rivals.play(check=91)

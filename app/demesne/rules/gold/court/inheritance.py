@@ -8,6 +8,7 @@ from demesne.engine.game import Game
 from demesne.rules.common.court import succession
 from demesne.rules.common.court.lieutenants import lose_lieutenant
 from demesne.rules.gold.intrigue.moles import HireLieutenant
+from demesne.rules.gold.land.holdings import end_baseless_contests
 
 
 @contextmanager
@@ -26,6 +27,8 @@ def _within_limit(game: Game, late: int) -> Iterator[None]:
 def settle_inheritance(game: Game, regent: int) -> None:
     with _within_limit(game, regent):
         succession.settle_succession(game, game.world.regents[regent])
+    if succession.is_dead(game.world.regents[regent]):
+        end_baseless_contests(game, regent)
 
 
 class ClaimDomain(succession.ClaimDomain, frozen=True):

@@ -17,7 +17,7 @@ from demesne.rules.common.war.troops import lose_unit
 from demesne.rules.gold.intrigue.covert import SPYING, Covert
 from demesne.rules.gold.land.holdings import holding_name, lower_holding
 from demesne.rules.gold.land.structures import break_crossing
-from demesne.rules.gold.war.wars import are_scouts, is_busy, require_unshielded
+from demesne.rules.gold.war.wars import are_scouts, is_busy, is_walled, require_unshielded
 
 
 def _scouts(game: Game, regent: int, province: int) -> list[Unit]:
@@ -58,7 +58,7 @@ class SabotageHolding(ByScouts, frozen=True):
 
     def require_target(self, game: Game, regent: int) -> Holding:
         holding = rival_holding(game, regent, self.owner, self.province, self.type)
-        if holding.fortified:
+        if is_walled(holding):
             raise Refusal("A fortified holding cannot be sabotaged.")
         require_unshielded(game, regent, self.province)
         return holding

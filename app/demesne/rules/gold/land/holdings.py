@@ -44,10 +44,14 @@ def require_vacancy(game: Game, province: Province, type: str) -> None:
 
 
 def remove_holding(game: Game, holding: Holding) -> None:
-    """A regent who is left with no holding at all can keep up no contest."""
     game.world.remove(holding)
-    if not game.world.holdings.by("regent", holding.regent):
-        for freed in game.world.holdings.by("contested_by", holding.regent):
+    end_baseless_contests(game, holding.regent)
+
+
+def end_baseless_contests(game: Game, regent: int) -> None:
+    """A regent who is left with no holding at all can keep up no contest."""
+    if not game.world.holdings.by("regent", regent):
+        for freed in game.world.holdings.by("contested_by", regent):
             if not is_occupied(freed):
                 end_contest(game, freed)
 

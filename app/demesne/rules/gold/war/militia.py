@@ -21,6 +21,9 @@ class Militia(ActiveEffect, frozen=True, kw_only=True):
     abroad: Annotated[bool, Flag("Abroad")] = False
     since: int = 0
 
+    def lapse(self, game: Game) -> str:
+        return "" if find_holding(game, self.regent, self.province, self.type) else "their holding is gone"
+
     def go_home(self, game: Game) -> None:
         self.end(game)
         holding = find_holding(game, self.regent, self.province, self.type)

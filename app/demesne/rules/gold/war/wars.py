@@ -12,6 +12,7 @@ from demesne.engine import Attempt, Game, Number, Quote, amounts, total
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.routes import StepCost
+from demesne.rules.common.land.holdings import holdings_in, is_occupied, mark_contested
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.magic.spells import warded_against
 from demesne.rules.common.refusals import require_other
@@ -59,6 +60,11 @@ def besieged(game: Game, holding: Holding) -> bool:
     return not are_scouts(
         game, [unit for unit in troops_in(game, holding.province) if unit.regent in hostile]
     )
+
+
+def is_walled(holding: Holding) -> bool:
+    """Walls that leave out any of its levels keep nobody out."""
+    return holding.fortified >= max(holding.level, 1)
 
 
 def require_unshielded(game: Game, regent: int, province: int) -> None:
@@ -233,13 +239,28 @@ class Occupy(_Engagement, occupation.Occupy, frozen=True, kw_only=True):
         return quote
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        is_open = not is_shielded(game, attempt.regent, game.world.provinces[self.province])
-        return occupation.Occupy.apply(replace(self, holdings=self.holdings and is_open), game, attempt)
+        regent = attempt.regent
+        result = occupation.Occupy.apply(replace(self, holdings=False), game, attempt)
+        if not self.holdings or is_shielded(game, regent, game.world.provinces[self.province]):
+            return result
+        hostile = (h for h in holdings_in(game, self.province) if h.regent in enemies(game, regent))
+        taken = [holding for holding in hostile if OccupyHolding.fits(holding) and not holding.secret]
+        for holding in taken:
+            mark_contested(game, holding, regent, by_troops=True)
+        return f"{result} The troops shut {counted(len(taken), 'holding')}." if taken else result
 
 
 class OccupyHolding(seizures.OccupyHolding, frozen=True, kw_only=True):
     help = "Shut a holding that has neither walls nor a castle to shield it, in a province that you occupy."
 
     def require(self, game: Game, order: Order) -> None:
-        super().require(game, order)
+        holding = self.holding(game, order.regent)
+        if is_occupied(holding):
+            raise Refusal("It is occupied already.")
+        if not self.fits(holding):
+            raise Refusal("It is fortified." if is_walled(holding) else "Troops cannot hold a source.")
         require_unshielded(game, order.regent, self.province)
+
+    @classmethod
+    def fits(cls, holding: Holding) -> bool:
+        return super().fits(holding if is_walled(holding) else replace(holding, fortified=0))
