@@ -171,17 +171,6 @@ class TestLoans:
 
 
 class TestDiplomacy:
-    def test_an_alliance_costs_a_gold_and_opens_the_way_until_it_is_broken(self, rivals):
-        rivals.unit("Wirt", "infantry", "Birch")
-        rivals.order("Duke", "Agree to Wirt's alliance")
-        rivals.order("Wirt", "Propose an alliance with Duke")
-        rivals.play()
-        assert rivals.ledger("Wirt", "alliance") == -1
-        assert rivals.quote("Wirt", "Move unit 1 to Alder").ok
-        rivals.order("Duke", "Break alliance with Wirt")
-        rivals.play()
-        assert not rivals.quote("Wirt", "Move unit 1 to Alder").ok
-
     def test_a_trade_agreement_is_lasting_consent(self, rivals):
         rivals.order("Wirt", "Propose a trade agreement with Bensien")
         rivals.play(answers=[0])

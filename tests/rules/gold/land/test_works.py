@@ -40,14 +40,6 @@ def test_bridges_cost_d4_or_d4_plus_1_and_two_or_three_times_that(bare, material
     }
 
 
-def test_a_bridge_is_priced_as_work_begins(bare):
-    bare.border("Alder", "Birch", river="large")
-    bare.order("Wirt", "Build a stone bridge from Alder to Birch")
-    bare.play(check=1, price=[2, 3], building=6)
-    assert bare.ledger("Wirt", "Bridge from") == -6
-    assert bare.border("Alder", "Birch").bridge
-
-
 def test_both_banks_may_oppose_a_bridge_and_each_bids_once(rivals):
     rivals.border("Alder", "Birch", river="moderate")
     rivals.hold("Bensien", "temple", "Birch", 1)

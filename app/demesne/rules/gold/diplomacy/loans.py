@@ -78,11 +78,14 @@ class Loan(Clause, frozen=True, kw_only=True):
         game.tell("loan_repaid", text, regent=self.regent, concerns=self.parties, about=[self.row()])
 
     def default(self, game: Game) -> None:
-        self.save(game, overdue=True)
+        self.save(game, overdue=True, until=game.turn + game.terms(Default).whole("written_off_after"))
         debtor = game.world.regents[self.regent]
         game.set_traits(debtor, defaulted=True)
         text = f"{debtor.name} defaults on a loan from {_lender_name(game, self.partner)}."
         game.tell("default", text, regent=self.regent, concerns=self.parties, public=True, headline=True)
+
+    def expire(self, game: Game) -> None:
+        self.end_because(game, "it has been written off")
 
     def _fall_due(self, game: Game, source: str) -> None:
         if game.can_pay(self.regent, owed := amounts(gold=self.owed)):
@@ -252,7 +255,7 @@ class Repay(Action, frozen=True):
 class Default(Repay, frozen=True):
     id = "default_on_loan"
     name = "Default on Loan"
-    help = "Refuse to repay a lender. The debt stays on record, and everyone hears of it."
+    help = "Refuse to repay a lender. Everyone hears of it, and in time the debt is written off."
     wordings = ("Default on [the] loan|loans [to|from {lender}]",)
     example = "Default on loan from Duke"
     icon = "cash-remove"
