@@ -13,7 +13,10 @@ from demesne.rules import RULESET_IDS
 from demesne.rules.common.court.succession import is_dead
 from random_play import generated, play_at_random, random_order
 
-ENDINGS = ("make_peace", "repay", "default", "relent", "release_holding", "clear_occupation")
+ENDINGS = (
+    *("make_peace", "repay", "default_on_loan", "relent", "drop_claim"),
+    *("release_holding", "clear_occupation"),
+)
 """The orders that the regents give, when they want all to end."""
 PATIENCE = 40
 
