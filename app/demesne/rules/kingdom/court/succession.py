@@ -43,7 +43,10 @@ class NameHeir(Action, frozen=True):
     id = "name_heir"
     name = "Name Heir"
     help = "Choose who takes the throne when the ruler dies. Without an heir, the consort does."
-    wordings = ("Name|Designate {leader} [as] [my|the] heir",)
+    wordings = (
+        "Name {leader} as heir",
+        "Name|Designate {leader} [as] [my|the] heir",
+    )
     example = "Name Dan as heir"
     kind = "free"
     icon = "account-child"

@@ -23,6 +23,7 @@ class Vacancy(FigureTable, frozen=True):
 
 
 VACANCY = Section(succession.SUCCESSION.key, "Succession", Vacancy)
+"""It stands in for the shared section, of which only `turns` is read without lieutenants or loyalty."""
 
 
 def settle_succession(game: Game, regent: Regent) -> None:
@@ -42,12 +43,8 @@ def foresee_inheritance(game: Game, heir: int) -> None:
 
 def _lies_vacant(game: Game, regent: Regent) -> bool:
     """Play a season of waiting for a claimant, if this is one."""
-    if not is_dead(regent) or not has_domain(game, regent.id):
+    if not is_dead(regent) or not has_domain(game, regent.id) or succession.heir_of(game, regent.id):
         return False
-    for named in Heir.all(game, regent=regent.id):
-        if named.heir and not is_dead(game.world.regents[named.heir]):
-            return False
-        named.end(game)
     begun = Interregnum.all(game, regent=regent.id)
     vacancy = begun[0] if begun else Interregnum(regent=regent.id, since=game.turn).save(game)
     figures = game.figures[VACANCY]
@@ -64,7 +61,10 @@ class NameHeir(Action, frozen=True):
     id = succession.NameHeir.id
     name = "Name Heir"
     help = "Choose the regent who takes your domain when you die."
-    wordings = ("Name|Designate [regent] {heir} [as] [my] heir",)
+    wordings = (
+        "Name {heir} as heir",
+        "Name|Designate [regent] {heir} [as] [my] heir",
+    )
     example = "Name Bensien as heir"
     kind = "free"
     icon = "account-child"

@@ -155,7 +155,7 @@ def maintain_domain(game: Game, regent: Regent) -> None:
     if not is_met:
         stability = shift_stability(game, regent.id, -figures.stability_lost)
         game.tell("upkeep", f"Cannot pay the upkeep. {stability}", regent=regent.id, headline=True)
-    elif regained := min(figures.stability_regained, max(-regent.stability, 0)):
+    elif not is_dead(regent) and (regained := min(figures.stability_regained, max(-regent.stability, 0))):
         game.tell(
             "stability", f"Order returns. {shift_stability(game, regent.id, regained)}", regent=regent.id
         )
