@@ -51,6 +51,8 @@ class ActiveEffect(Declared, frozen=True, kw_only=True):
     """Its description, with parameters in braces."""
     icon: ClassVar[str] = ""
     """A Material Design icon that marks its province."""
+    relation: ClassVar[Literal["", "war", "alliance"]] = ""
+    """What it makes of the regents that it names, for the map."""
     is_addable: ClassVar[bool] = True
     """Whether the GM can start one from a form."""
     personal: ClassVar[bool] = False

@@ -34,7 +34,7 @@ _USUALLY_PUBLIC: dict[type[Entity], tuple[str, ...]] = {
         *("name", "sea", "terrain", "level", "ruler", "occupier", "magic", "loyalty", "prosperity"),
         *("castle", "tax", "race", "goods", "label", "note"),
     ),
-    Regent: ("name", "character_class", "liege", "capital", "colour"),
+    Regent: ("name", "character_class", "liege", "capital", "colour", "arms", "realm", "abbreviation"),
     Holding: ("province", "regent", "type", "level", "secret", "contested", "fortified"),
     Unit: ("regent", "province", "type", "name", "ship", "aboard"),
     Character: ("regent", "name"),

@@ -119,6 +119,9 @@ class Regent(Entity, frozen=True, kw_only=True):
     references = {"liege": "regents", "capital": "provinces"}
 
     name: Name
+    realm: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    """What the map calls their lands, if not by their own name."""
+    abbreviation: Annotated[str, Meta(max_length=20)] = ""
     character_class: str = ""
     level: Count = 1
     treasury: Amounts = {}
@@ -128,7 +131,9 @@ class Regent(Entity, frozen=True, kw_only=True):
     liege: int | None = None
     capital: int | None = None
     colour: Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")] = ""
-    """Empty lets the map choose one that differs from the neighbours'."""
+    """Left empty, one is chosen that differs from the neighbours'."""
+    arms: str = ""
+    """A metal and a device, such as "gold chevron". Left empty, they are chosen too."""
     player: str = ""
     email: str = ""
     steward: Literal["", "builder", "merchant", "warlord", "schemer"] = ""

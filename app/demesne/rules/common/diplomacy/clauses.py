@@ -59,6 +59,7 @@ class Alliance(Passage, frozen=True, kw_only=True):
     name = "Alliance"
     called = ()
     ended_by = "break_alliance"
+    relation = "alliance"
     reads = "{regent} is allied with {partner}"
 
     @property

@@ -10,6 +10,7 @@ class War(ActiveEffect, frozen=True, kw_only=True):
     kind = "war"
     name = "War"
     public = True
+    relation = "war"
     personal = True
     reads = "{regent} is at war with {enemy}"
 
