@@ -17,6 +17,7 @@ from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
 from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
+from demesne.rules.common.war.ships import MoveShips
 from demesne.rules.common.war.war_marches import March
 
 ROUNDS = (1, 2, 3)
@@ -52,16 +53,25 @@ def waiting_before(game: Game, order: Order) -> list[Order]:
 
 
 class InSequence(Action, frozen=True):
-    """An order for units. It is never played before an earlier one on which it depends."""
+    """An order that hangs on where its units are. It is never played before an earlier one for them."""
 
     def waits_for(self, game: Game, earlier: Action) -> bool:
-        return bool({*self.named("units")} & {*earlier.named("units")})
+        return isinstance(earlier, InSequence) and bool({*self.named("units")} & {*earlier.named("units")})
 
     def follows(self, game: Game, order: Order) -> list[Order]:
         return [one for one in waiting_before(game, order) if self.waits_for(game, game.action_of(one))]
 
     def first_round(self, game: Game, order: Order) -> int:
         return max([super().first_round(game, order), *(one.round for one in self.follows(game, order))])
+
+    def require_arrival(self, game: Game, order: Order) -> None:
+        """No voyage is certain, and an order that follows one must be quoted from where it ends."""
+        own = {game.world.units[id].aboard or id for id in self.named("units")}
+        earlier = (game.action_of(one) for one in self.follows(game, order) if one.round <= order.round)
+        ports = {id: one.to for one in earlier if isinstance(one, MoveShips) for id in own & {*one.ships}}
+        for id, port in ports.items():
+            if game.world.units[id].province != port:
+                raise Refusal(f"Ship {id} has yet to reach {game.province_name(port)}.")
 
 
 def court_actions(game: Game, regent: Regent) -> int:
@@ -101,6 +111,8 @@ def admit(game: Game, order: Order, action: Action) -> None:
     require_alive(game.world.regents[order.regent])
     actor(game, order)
     require_declaration(game, order, action)
+    if isinstance(action, InSequence):
+        action.require_arrival(game, order)
 
 
 def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:

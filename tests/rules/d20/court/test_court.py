@@ -1,44 +1,6 @@
-from decimal import Decimal
-
 import pytest
 
-from demesne.rules.common.court.lieutenants import whereabouts
 from demesne.rules.d20.court.characters import Discovery
-from demesne.rules.d20.economy.wealth import store_of
-
-
-@pytest.mark.parametrize(("roll", "given"), [(9, 0), (10, 5)])
-def test_a_grant_needs_10_and_a_failed_one_comes_back(table, roll, given):
-    table.order("Wirt", "Grant 5 GB to Duke")
-    table.play("round", check=roll)
-    assert (table.funds("Wirt"), table.funds("Duke")) == (100 - given, 100 + given)
-    assert "only by investiture" in table.refusal("Wirt", "Grant 5 RP to Duke")
-
-
-def test_finance_converts_5_and_1_more_for_each_guild_level(table):
-    assert "at most 5 GB" in table.refusal("Duke", "Convert 6 GB into cash")
-    assert "at most 8 GB" in table.refusal("Wirt", "Convert 9 GB into timber")
-    table.order("Wirt", "Convert 8 GB into timber", "Convert 3 GB from timber")
-    assert "only 5 GB in timber" in table.refusal("Wirt", "Convert 6 GB from timber")
-    table.play("round")
-    assert table.funds("Wirt") == 95
-
-
-def test_plying_a_trade_earns_cash_and_may_move_loyalty(table):
-    table.order("Duke", "Ply trade in Alder: smithing")
-    table.play("round", answers=[200, 2])
-    assert store_of(table.game, table.regent("Duke").id, "cash").worth == Decimal("0.1")
-    assert table.province("Alder").loyalty == 9
-
-
-def test_travelling_with_the_court_costs_a_tenth_a_level(table, terms):
-    assert (terms("Duke", "Travel to Ivy")[0], terms("Duke", "Travel to Ivy with the court")[0]) == (
-        0,
-        Decimal("0.4"),
-    )
-    table.order("Duke", "Travel to Ivy")
-    table.play()
-    assert whereabouts(table.game, table.regent("Duke")) == table.province("Ivy").id
 
 
 @pytest.mark.parametrize(

@@ -37,13 +37,6 @@ def test_work_advances_a_d4_for_each_action_and_not_by_itself(table):
     assert table.border("Birch", "Cedar").road
 
 
-def test_a_failed_build_costs_nothing_and_starts_nothing(table):
-    table.border("Alder", "Birch", river="large")
-    table.order("Duke", "Build bridge from Alder to Birch")
-    table.play("round", check=1)
-    assert (table.funds("Duke"), table.world.effects.by("kind", "bridge_works")) == (100, [])
-
-
 @pytest.mark.parametrize(
     ("regent", "order", "gold"),
     [

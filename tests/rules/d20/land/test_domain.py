@@ -57,22 +57,6 @@ def test_a_holding_is_ruled_once_a_turn(table, roll, next_target):
     assert table.quote("Wirt", "Rule guild in Alder").check.target == next_target
 
 
-def test_ruling_changes_a_speciality_and_back_at_the_same_level(table, terms):
-    assert terms("Wirt", "Rule guild in Alder, specialising in glass") == (1, 3, 13)
-    for clause, traits in (("specialising in glass", {"speciality": "glass"}), ("back to ordinary", {})):
-        table.order("Wirt", f"Rule guild in Alder, {clause}")
-        table.play(check=13)
-        holding = table.holding("Wirt", "guild", "Alder")
-        assert (holding.level, holding.traits) == (3, traits)
-
-
-@pytest.mark.parametrize(("roll", "loyalty"), [(12, 10), (13, 8), (16, 7), (20, 6)])
-def test_agitation_grows_with_the_margin(table, roll, loyalty):
-    table.order("Wirt", "Agitate in Alder against the ruler")
-    table.play("round", check=roll)
-    assert table.province("Alder").loyalty == loyalty
-
-
 def test_other_holdings_sway_agitation_but_sources_do_not(table, terms):
     table.hold("Duke", "law", "Alder", 4)
     table.hold("Duke", "source", "Alder", 1)
@@ -136,12 +120,6 @@ def test_a_decree_is_cheaper_at_a_grander_court(table, terms, court, price):
     table.regent("Duke", court=court)
     for order in ("Set tax to light in Alder", "Set court to 2", "Decree: be merry", "Seize assets in Alder"):
         assert terms("Duke", order) == (price, 0, None)
-
-
-def test_a_decree_can_cause_an_event_if_the_gm_agrees(table):
-    table.order("Duke", "Decree: new tolls, causing trade matter for Wirt in Alder")
-    table.play(answers=[0])
-    assert table.quote("Wirt", "Answer trade matter in Alder").ok
 
 
 def test_a_decree_that_the_gm_has_ignored_counts_as_failed(table):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -208,7 +208,7 @@ class Disband(Action, frozen=True):
     id = "disband"
     name = "Disband"
     help = "Dismiss units, and stop paying for them."
-    wordings = ("Disband unit|units {units} [at|in {province}]",)
+    wordings: ClassVar[tuple[str, ...]] = ("Disband unit|units {units} [at|in {province}]",)
     example = "Disband unit 1"
     kind = "free"
     group = "Armies"

@@ -32,6 +32,7 @@ from demesne.rules.common.land.waterways import is_coastal
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.common.war.ships import ForShips, OwnShips, damage_ships, own_ships
 from demesne.rules.common.war.troops import SHIPS
+from demesne.rules.d20.slots import InSequence
 from demesne.rules.d20.waiting import Wait
 
 _PIRATE_RULINGS = {
@@ -78,7 +79,7 @@ class VoyageCheck(DifficultyCheck):
         return replace(outcome, success=outcome.success and roll != 1)
 
 
-class ExploratoryTrade(ForShips, frozen=True):
+class ExploratoryTrade(InSequence, ForShips, frozen=True):
     id = "exploratory_trade"
     name = "Exploratory Trade"
     help = "Send ships loaded with gold from your guild's port to far waters. A natural 1 loses the fleet."

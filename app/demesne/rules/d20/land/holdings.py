@@ -1,13 +1,18 @@
 """Creating, ruling, contesting and disbanding holdings."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
 from demesne.engine import Attempt, Flag, Game, Quote, Text, amounts, total
-from demesne.model import Holding, Order, Refusal
+from demesne.engine.action import Action
+from demesne.engine.boons import Boon, ask_reward
+from demesne.engine.checks import Modifier
+from demesne.model import Amounts, Holding, Order, Refusal
 from demesne.rules.common.land import domain_actions, giving_up
-from demesne.rules.common.land.holdings import holdings_in, rival_holding, working_holding
+from demesne.rules.common.land.holdings import find_holding, holdings_in, rival_holding, working_holding
 from demesne.rules.common.land.stances import holding_sways, interventions, with_ruler
+from demesne.rules.common.vocabulary import HoldingType
 from demesne.rules.d20.checks import dc, helping, hindering
 from demesne.rules.d20.slots import RealmAction
 
@@ -23,6 +28,32 @@ class CreateHolding(domain_actions.CreateHolding, frozen=True):
         bidders |= {sway.regent for sway in sways}
         modifiers = interventions(game, order, self, self.province, sways, bidders)
         return Quote(terms.cost, dc(terms.target, modifiers))
+
+
+class Speciality(Boon, frozen=True, kw_only=True):
+    """What the GM rules that a speciality holding gives, for as long as it is one and works."""
+
+    kind = "speciality"
+    is_addable = False
+    with_province = "ends"
+
+    type: HoldingType
+
+    def rests_on(self, game: Game) -> Holding | None:
+        return find_holding(game, self.regent, self.province or 0, self.type)
+
+    def lapse(self, game: Game) -> str:
+        holding = self.rests_on(game)
+        return "" if holding and holding.traits.get("speciality") == self.title else "that speciality is gone"
+
+    def is_working(self, game: Game) -> bool:
+        return (holding := self.rests_on(game)) is not None and not holding.contested
+
+    def modifiers(self, game: Game, order: Order, action: Action) -> Iterator[Modifier]:
+        return super().modifiers(game, order, action) if self.is_working(game) else iter(())
+
+    def yields(self, game: Game) -> tuple[str, Amounts]:
+        return super().yields(game) if self.is_working(game) else ("", {})
 
 
 class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
@@ -58,7 +89,18 @@ class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
         game.set_traits(self.holding(game, attempt.regent), speciality=self.speciality or None)
         if self.ordinary:
             return "It is an ordinary holding again."
-        return f"It now specialises in {self.speciality}."
+        return f"It now specialises in {self.speciality}. {self._benefit(game, attempt.regent)}"
+
+    def _benefit(self, game: Game, regent: int) -> str:
+        question = f"{game.regent_name(regent)}'s {self.type} specialises in {self.speciality}."
+        reward = ask_reward(game, question, self.province, "Allowed", has_term=False)
+        if not (reward.modifier or reward.income):
+            return reward.grant(game, regent, self.speciality, self.province)
+        gift = {name: getattr(reward, name) for name in ("modifier", "deed", "is_local", "income")}
+        boon = Speciality(
+            regent=regent, title=self.speciality, province=self.province, type=self.type, **gift
+        )
+        return f"{reward.words} {boon.save(game).describe(game)}."
 
 
 class ContestHolding(RealmAction, domain_actions.ContestHolding, frozen=True):

@@ -17,7 +17,7 @@ from demesne.routes import StepCost
 from demesne.rules.common.land.paths import path_cost
 from demesne.rules.common.land.random_events import start_trouble
 from demesne.rules.common.vocabulary import SEASONS, RegentRef
-from demesne.rules.common.war import levies, troops
+from demesne.rules.common.war import castles, levies, troops
 from demesne.rules.common.war.war_marches import March, in_wartime
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.court.decrees import MusterBan
@@ -134,6 +134,10 @@ class Muster(troops.Muster, frozen=True, kw_only=True):
         return True
 
 
+class Garrison(InSequence, castles.Garrison, frozen=True):
+    pass
+
+
 class RaiseLevy(levies.RaiseLevy, frozen=True):
     kind = "court"
 
@@ -144,6 +148,7 @@ class Unlevy(levies.Unlevy, frozen=True):
 
 class Disband(troops.Disband, frozen=True):
     help = "Dismiss troops or ships. Mercenaries may turn brigand."
+    wordings = (*troops.Disband.wordings, "Disband|Scuttle ship|ships {units}")
     kind = "court"
 
     def mercenaries(self, game: Game, regent: int) -> list[Unit]:

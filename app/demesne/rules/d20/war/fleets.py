@@ -59,7 +59,7 @@ class Refit(Project, frozen=True, kw_only=True):
             game.world.update(ship, strength=min(ship.strength + self.mends.get(str(ship.id), 100), 100))
 
 
-class RepairShips(Build, ForShips, frozen=True):
+class RepairShips(InSequence, Build, ForShips, frozen=True):
     id = "repair_ships"
     name = "Repair Ships"
     help = (
