@@ -7,6 +7,7 @@ from demesne.model import Character, Entity, Holding, Province, Regent, Route, U
 from demesne.rules.common import fields
 from demesne.rules.common.court.succession import DEAD_FIELD
 from demesne.rules.common.economy.trade import LAND
+from demesne.rules.common.land.holdings import CONTESTED_BEFORE
 from demesne.rules.common.magic.ley_lines import LEY
 from demesne.rules.d20.economy.trade_routes import WAYS
 from demesne.rules.d20.land.loyalty import SCALE
@@ -38,7 +39,11 @@ FIELDS: dict[type[Entity], tuple[Field, ...]] = {
         Field("has_explored", Flag("Has tried exploratory trade"), False),
         DEAD_FIELD,
     ),
-    Holding: (*fields.HOLDING_FIELDS, Field("speciality", Text("Speciality"), "", personal=True)),
+    Holding: (
+        *fields.HOLDING_FIELDS,
+        Field("speciality", Text("Speciality"), "", personal=True),
+        Field(CONTESTED_BEFORE, Ref("Contested before its occupation by", "regents", hidden=True)),
+    ),
     Unit: (
         *fields.UNIT_FIELDS,
         replace(fields.SHIP_ROUTE, public=True),

@@ -8,8 +8,12 @@ from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
 from demesne.engine.figures import ACTIONS
 from demesne.engine.knowledge import knows_of
 from demesne.engine.params import Args
+from demesne.engine.records import fields_of
 from demesne.model import Holding, Province, Refusal
 from demesne.model.names import counted
+
+CONTESTED_BEFORE = "contested_before"
+"""In rules that have this trait, whose contest goes on once the troops that took a holding have left."""
 
 
 def land(game: Game, province: int) -> Province:
@@ -183,11 +187,17 @@ def contest(game: Game, holding: Holding, attacker: int) -> str:
 
 def mark_contested(game: Game, holding: Holding, attacker: int, by_troops: bool = False) -> None:
     traits = {**holding.traits, "contested_in": game.turn, "occupied": by_troops}
+    if holding.contested_by and not is_occupied(holding) and CONTESTED_BEFORE in fields_of(game, Holding):
+        traits[CONTESTED_BEFORE] = holding.contested_by
     game.world.update(holding, contested=True, contested_by=attacker, traits=traits)
 
 
 def end_contest(game: Game, holding: Holding) -> None:
     game.world.update(holding, contested=False, contested_by=None)
+    if earlier := holding.traits.get(CONTESTED_BEFORE):
+        game.set_traits(holding, occupied=False, **{CONTESTED_BEFORE: None})
+        if is_occupied(holding) and earlier != holding.regent:
+            game.world.update(holding, contested=True, contested_by=earlier)
 
 
 def is_occupied(holding: Holding) -> bool:

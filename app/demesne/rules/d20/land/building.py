@@ -26,7 +26,7 @@ from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.dice import D20
 from demesne.rules.common.land import fortify, giving_up, roads
-from demesne.rules.common.land.holdings import holdings_in, ruled_by, working_holding
+from demesne.rules.common.land.holdings import holdings_in, working_holding
 from demesne.rules.common.land.projects import Project, StartWorks, later_gold
 from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.land.works_orders import is_of_kind, kinds_of_work, own_kinds_of_work, works_in
@@ -183,8 +183,6 @@ class Fortify(RealmAction, fortify.Fortify, frozen=True, kw_only=True):
             holding = working_holding(game, regent, self.province, self.type)
             if self.level is None and holding.level > holding.fortified:
                 return range(holding.fortified + 1, holding.level + 1)
-        elif ruled_by(game, regent, self.province).occupier not in (None, regent):
-            raise Refusal(f"{game.province_name(self.province)} is occupied.")
         return super().levels(game, regent)
 
     def quote(self, game: Game, order: Order) -> Quote:
