@@ -4,7 +4,6 @@ from demesne.engine import EachRegent, Game, Once, Ruleset
 from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
-from demesne.rules.common.court import succession
 from demesne.rules.common.diplomacy.clauses import pay_tribute
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.intrigue.spying import hear_informants
@@ -71,7 +70,7 @@ RULESET = Ruleset(
     resources=(GOLD, REGENCY),
     calendar=season,
     phases=(
-        EachRegent("succession", "Succession", succession.settle_succession),
+        EachRegent("succession", "Succession", lapses.settle_succession),
         EachRegent("events", "Events", random_events.roll_event),
         Once("initiative", "Initiative", initiative.roll_initiative),
         *_MONTHS,

@@ -8,7 +8,6 @@ from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
 from demesne.engine.figures import ACTIONS
 from demesne.engine.knowledge import knows_of
 from demesne.engine.params import Args
-from demesne.engine.records import fields_of
 from demesne.model import Holding, Province, Refusal
 from demesne.model.names import counted
 
@@ -187,7 +186,8 @@ def contest(game: Game, holding: Holding, attacker: int) -> str:
 
 def mark_contested(game: Game, holding: Holding, attacker: int, by_troops: bool = False) -> None:
     traits = {**holding.traits, "contested_in": game.turn, "occupied": by_troops}
-    if holding.contested_by and not is_occupied(holding) and CONTESTED_BEFORE in fields_of(game, Holding):
+    is_kept = any(field.name == CONTESTED_BEFORE for field in game.ruleset.fields[Holding])
+    if is_kept and holding.contested_by and not is_occupied(holding):
         traits[CONTESTED_BEFORE] = holding.contested_by
     game.world.update(holding, contested=True, contested_by=attacker, traits=traits)
 

@@ -46,6 +46,9 @@ class Agent(Informant, frozen=True, kw_only=True):
     def upkeep(self, game: Game) -> Amounts:
         raise NotImplementedError
 
+    def come_home(self, game: Game) -> None:
+        self.save(game, target=None)
+
     def findings(self, game: Game, target: int) -> Iterator[str]:
         yield from of_court(game, target)
         works = (work for work in Project.all(game, regent=target) if work.known_to(game, None))
@@ -92,6 +95,9 @@ class Spy(Agent, frozen=True, kw_only=True):
     def upkeep(self, game: Game) -> Amounts:
         figures = game.figures[AGENTS]
         return total(figures.spy_upkeep, figures.spy_abroad_upkeep if self.target else {})
+
+    def come_home(self, game: Game) -> None:
+        self.save(game, province=None, target=None)
 
     def findings(self, game: Game, target: int) -> Iterator[str]:
         yield from of_treasury(game, target)
@@ -224,7 +230,7 @@ class RecallSpy(Local, frozen=True):
             raise Refusal(f"{game.regent_name(order.regent)} has no spy there.")
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        Spy.all(game, regent=attempt.regent, province=self.province)[0].save(game, province=None, target=None)
+        Spy.all(game, regent=attempt.regent, province=self.province)[0].come_home(game)
         return "The spy is home."
 
     @classmethod
