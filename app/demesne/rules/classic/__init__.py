@@ -11,6 +11,7 @@ from demesne.rules.classic.fields import FIELDS
 from demesne.rules.classic.magic import realm_spells
 from demesne.rules.classic.populate import populate
 from demesne.rules.classic.war import armies
+from demesne.rules.classic.war.truces import end_idle_wars
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
 from demesne.rules.common.diplomacy.clauses import pay_tribute
@@ -52,6 +53,7 @@ RULESET = Ruleset(
         Once("initiative", "Initiative", initiative.roll_initiative),
         *(WarRound(number, f"Round {number}") for number in (1, 2, 3)),
         Once("occupations", "Occupations", territory.review_occupations),
+        Once("truces", "Truces", end_idle_wars),
         EachRegent("spells", "Spells", realm_spells.work_growth),
         EachRegent("regency", "Regency", accounts.gain_regency),
         Once("income", "Income", accounts.collect_gold),

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from demesne.engine import ActiveEffect, Game, Ref
+from demesne.engine.params import Number
 from demesne.rules.common.vocabulary import RegentRef
 
 
@@ -16,6 +17,7 @@ class War(ActiveEffect, frozen=True, kw_only=True):
 
     regent: RegentRef
     enemy: Annotated[int, Ref("Against", "regents")]
+    quiet: Annotated[int, Number("Turns without fighting", 0, 10**6)] = 0
 
 
 def enemies(game: Game, regent: int | None) -> set[int]:
