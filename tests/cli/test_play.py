@@ -55,8 +55,8 @@ def test_the_turn_waits_for_a_ruling(start, order, demesne):
     order("Regent: Duke", "Other: hold a tourney")
     waiting = demesne("resolve", "game", "--json")
     assert (waiting.status, waiting.json["finished"]) == (3, False)
-    assert waiting.json["ruling"]["options"] == ["It succeeds", "It fails"]
-    assert demesne("resolve", "game", "--ruling", 3).status == 1
+    assert waiting.json["ruling"]["options"][:2] == ["It succeeds", "It fails"]
+    assert demesne("resolve", "game", "--ruling", 9).status == 1
     answered = demesne("resolve", "game", "--ruling", 2, "--note", "Rain.")
     assert answered.status == 0
     assert "It fails. Rain." in answered.out

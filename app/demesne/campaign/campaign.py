@@ -255,7 +255,7 @@ def _ask_again(game: Game) -> None:
     world.update(world.clock, answers=())
     for answer in (*answers, None):
         need = waiting_form(game)
-        world.update(world.clock, ruling=need.rulings[0] if need else world.clock.ruling)
+        world.update(world.clock, ruling=need.rulings[0] if need else None)
         if answer and need:
             file_answer(world, answer)
 

@@ -137,7 +137,7 @@ def waiting_form(game: Game, draft: Answer | None = None) -> RulingNeeded | None
     game.draft = draft
     try:
         with game.world.trial():
-            if step := next(phases_left(game)[0].steps(game), None):
+            for step in phases_left(game)[0].steps(game):  # An edit or an upgrade may have put others first.
                 _take(game, step)
     except RulingNeeded as need:
         return need

@@ -1,12 +1,14 @@
 """Who acts first."""
 
 from demesne.engine import Dice, Game
+from demesne.rules.common.court.succession import is_dead
 
 _INITIATIVE_DIE = Dice(1, 10)
 
 
 def roll_initiative(game: Game) -> None:
-    scores = {r.id: game.roll(_INITIATIVE_DIE, "initiative", r.id) + r.level for r in game.world.regents}
+    living = (regent for regent in game.world.regents if not is_dead(regent))
+    scores = {r.id: game.roll(_INITIATIVE_DIE, "initiative", r.id) + r.level for r in living}
     order = sorted(scores, key=lambda regent: -scores[regent])
     game.world.update(game.world.clock, initiative=tuple(order))
     if order:
