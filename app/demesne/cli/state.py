@@ -50,6 +50,7 @@ def state_json(whole: Game, viewer: int | None) -> Json:
 
     def regent_json(regent: Regent) -> Json:
         known = {**pick(regent, "name", "liege", "capital"), "class": regent.character_class}
+        known |= {"realm": regent.realm or None, "abbreviation": regent.abbreviation or None}
         if not game.knows(regent, "treasury"):
             return {**known, "treasury": None}
         treasury = amounts_json({r.id: game.funds(regent.id, r.id) for r in game.ruleset.resources})

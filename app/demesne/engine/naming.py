@@ -6,11 +6,11 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from demesne.model import UNKNOWN, Refusal, Route, World
+from demesne.model import UNKNOWN, Refusal, Regent, Route, World
 from demesne.model.names import did_you_mean, fold, listed
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
 NOUNS = {
     "provinces": "province",
@@ -24,6 +24,12 @@ NOUNS = {
 NAMED_TABLES = {"provinces", "regents", "characters"}
 
 _NUMBERED = re.compile(r"(?:unit|ship|route|number|no)?s? ?#?(\d{1,9})")
+_EVERYDAY_WORDS = set(
+    "all am an and any are as at be bid but by cc dm do end etc for from fw fyi gb gm go he hey hi if in "
+    "is it its law lt me my nb new no not now of ok on one or our out pps ps re rp sea so the to two up us "
+    "via vs war we with yes you".split()
+)
+_LONGEST_INITIALS = 3
 
 
 class UnknownName(Refusal):
@@ -38,6 +44,34 @@ class UnknownName(Refusal):
 
 class AmbiguousName(Refusal):
     pass
+
+
+class OtherNames:
+    """The realms and abbreviations that regents answer to besides their own names."""
+
+    def __init__(self, regents: Iterable[Regent] = ()) -> None:
+        self.realms: defaultdict[str, list[int]] = defaultdict(list)
+        self.abbreviations: defaultdict[str, list[int]] = defaultdict(list)
+        """As they are spelt, since MR and Mr are different regents."""
+        self._folded: defaultdict[str, list[int]] = defaultdict(list)
+        for regent in regents:
+            self.add(regent)
+
+    def add(self, regent: Regent) -> None:
+        if realm := fold(regent.realm):
+            self.realms[realm].append(regent.id)
+        if abbreviation := fold(regent.abbreviation):
+            self.abbreviations[regent.abbreviation.strip()].append(regent.id)
+            self._folded[abbreviation].append(regent.id)
+
+    def find(self, text: str, namesakes: Iterable[str] = (), any_case: bool = True) -> list[int]:
+        """Own names that fit the text, the `namesakes`, win unless they are initials in another case."""
+        text, key = text.strip(), fold(text)
+        exact = self.abbreviations.get(text, [])
+        if names := list(namesakes):
+            return exact if len(text) <= _LONGEST_INITIALS and text not in names else []
+        abbreviated = exact or (self._folded.get(key, []) if any_case else [])
+        return sorted({*abbreviated, *self.realms.get(key, [])})
 
 
 def name_of(world: World, table: str, id: int) -> str:
@@ -57,6 +91,13 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
     rows, key, noun = world.tables[table], fold(text), NOUNS[table]
     if table == "routes" and " to " in key:
         return _route_by_ends(world, text, owner)
+    if table == "regents" and (meant := by_other_name(world, text)):
+        if len(meant) > 1:
+            options = listed((f'"{name_of(world, table, id)}"' for id in meant[:8]), "or")
+            raise AmbiguousName(
+                f'"{text}" is the realm or abbreviation of {len(meant)} regents. Write {options}.'
+            )
+        return meant[0]
     found = _index(world, table).get(key, [])
     if len(found) > 1:
         found = [row for row in found if getattr(row, "regent", None) == owner] or found
@@ -76,6 +117,22 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
             raise Refusal(f"There is no {noun} {match[1]}.")
         return int(match[1])
     raise UnknownName(lambda: f'No {noun} is called "{text}".{did_you_mean(text, _names(world, table))}')
+
+
+def by_other_name(world: World, text: str) -> list[int]:
+    """The regents whom the text means by realm or abbreviation, unless it is a regent's own name."""
+    others = world.memo("other names", [world.regents], lambda: OtherNames(world.regents))
+    namesakes = (regent.name for regent in _index(world, "regents").get(fold(text), []))
+    return others.find(text, namesakes, any_case=not is_everyday_word(text))
+
+
+def is_everyday_word(text: str) -> bool:
+    """Whether an abbreviation such as "A" or "to" may turn up without meaning its regent."""
+    return len(key := fold(text)) < 2 or key in _EVERYDAY_WORDS or key.isdigit()
+
+
+def is_province_name(world: World, text: str) -> bool:
+    return fold(text) in _index(world, "provinces")
 
 
 def _goes_by_its_ends(world: World, route: Route) -> bool:
@@ -105,7 +162,8 @@ def _route_by_ends(world: World, text: str, owner: int | None) -> int:
 
 
 def _names(world: World, table: str) -> list[str]:
-    return [rows[0].name for rows in _index(world, table).values()]
+    realms = [regent.realm for regent in world.regents if regent.realm] if table == "regents" else []
+    return list(dict.fromkeys([*(rows[0].name for rows in _index(world, table).values()), *realms]))
 
 
 def _index(world: World, table: str) -> dict[str, list[Any]]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from rapidfuzz import fuzz
 
 from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Money, Number, Ref, Text
-from demesne.engine.naming import UnknownName
+from demesne.engine.naming import UnknownName, by_other_name, is_everyday_word, is_province_name
 from demesne.engine.params import Param
 from demesne.engine.state import State
 from demesne.engine.wording import Optional, Slot, Template, Word, template, write_order
@@ -85,6 +85,8 @@ class _Reading(NamedTuple):
     faults: tuple[Fault, ...] = ()
     unread: int = 0
     """The tokens that faults and free text have swallowed; the fewer, the likelier the reading."""
+    stretched: int = 0
+    """How often a province's name or an everyday word is taken for a regent's realm or abbreviation."""
 
 
 def read_order(game: Game, regent: int, text: str) -> Order:
@@ -106,10 +108,12 @@ def match_order(game: Game, regent: int, text: str) -> Order | None:
     if len(text) > MAX_LINE_LENGTH:
         raise Unreadable(f"The line is longer than {MAX_LINE_LENGTH} characters.")
     readings = _Line(game, regent, text).readings(faults_allowed=0)
-    least = min((reading.unread for _, reading in readings), default=0)
+    least = min(((reading.unread, reading.stretched) for _, reading in readings), default=None)
     orders: list[Order] = []
     for action, reading in readings:
-        if reading.unread == least and (order := _draft(regent, action, reading)) not in orders:
+        if (reading.unread, reading.stretched) == least and (
+            order := _draft(regent, action, reading)
+        ) not in orders:
             orders.append(order)
     if len(orders) > 1:
         options = listed((f'"{write_order(game, order)}"' for order in orders), "or")
@@ -117,9 +121,10 @@ def match_order(game: Game, regent: int, text: str) -> Order | None:
     return orders[0] if orders else None
 
 
-def _doubt(reading: _Reading) -> tuple[int, int]:
+def _doubt(reading: _Reading) -> tuple[int, int, int]:
     """A value that was recognised but refused is a better lead than one that was not recognised."""
-    return reading.unread, sum(isinstance(fault.refusal, UnknownName) for fault in reading.faults)
+    unknown = sum(isinstance(fault.refusal, UnknownName) for fault in reading.faults)
+    return reading.unread, unknown, reading.stretched
 
 
 def _draft(regent: int, action: type[Action], reading: _Reading) -> Order:
@@ -194,7 +199,7 @@ class _Line:
             yield from self._match(rest, params, so_far._replace(position=at + 1))
 
     def _fill(self, name: str, param: Param, so_far: _Reading) -> Iterator[_Reading]:
-        start, values, faults, unread = so_far
+        start, values, faults, unread, stretched = so_far
         is_text = isinstance(param, Text)
         longest = len(self._tokens) if is_text or getattr(param, "many", False) else _LONGEST_NAME
         # Words that open an order or make up a flag are its only evidence, so they must be right.
@@ -206,11 +211,24 @@ class _Line:
                     isinstance(param, Choice) and param.open and value not in param.values(self._game)
                 )
                 swallowed = (is_text or is_unlisted) * (end - start)
-                yield _Reading(end, (*values, (name, value)), faults, unread + swallowed)
+                stretch = self._is_stretch(param, start, end)
+                yield _Reading(end, (*values, (name, value)), faults, unread + swallowed, stretched + stretch)
             elif may_fail:
                 yield _Reading(
-                    end, values, (*faults, Fault(value, param, self._span(start, end))), unread + end - start
+                    end,
+                    values,
+                    (*faults, Fault(value, param, self._span(start, end))),
+                    unread + end - start,
+                    stretched,
                 )
+
+    def _is_stretch(self, param: Param, start: int, end: int) -> bool:
+        world, span = self._game.world, self._span(start, end)
+        if getattr(param, "table", "") != "regents" or not by_other_name(world, text := self._text[span]):
+            return False
+        # The comma tells "with A, bid 2" from "with a bid of 2".
+        is_set_off = self._text.startswith(",", span.stop)
+        return is_province_name(world, text) or (is_everyday_word(text) and not is_set_off)
 
     def _parse(self, param: Param, start: int, end: int) -> Any:
         key = (id(param), start, end)

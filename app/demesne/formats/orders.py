@@ -53,6 +53,7 @@ _COMMENT = re.compile(
     re.IGNORECASE,
 )
 _POSTSCRIPT = re.compile(r"p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
+_SAYS_ORDERS = re.compile(r"\borders\b", re.IGNORECASE)
 _NOT_READ = {Marker.PICTURE: "picture", Marker.SIGNATURE: SIGNATURE, Marker.HIDDEN: "hidden line"}
 
 
@@ -195,6 +196,8 @@ class _Reader:
             self._open_heading(Labels(kind="lieutenant", agent=name), line)
         elif (name != text or not self._strict) and (named := self._regents(name)):
             self._speaker.choose(named)
+            self._start_afresh(line)
+        elif _SAYS_ORDERS.search(text) and self._speaker.follow(name, line.number):
             self._start_afresh(line)
         else:
             return False

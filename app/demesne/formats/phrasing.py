@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import inf
 
 from demesne.engine import Game
-from demesne.engine.naming import UnknownName, find, name_of
+from demesne.engine.naming import UnknownName, by_other_name, find, name_of
 from demesne.formats.order_line import MAX_LINE_LENGTH, Unreadable, match_order, read_order
 from demesne.model import Order, Refusal
 from demesne.model.names import did_you_mean, fold
@@ -105,6 +105,8 @@ def _done_by(game: Game, regent: int, who: str, deed: str) -> list[str]:
             return [f"{deed}, by {name_of(game.world, 'characters', lieutenant)}"]
         if unit := _own(game, regent, "units", name):
             return _about(f"{'ship' if game.world.units[unit].ship else 'unit'} {unit}", deed)
+        if by_other_name(game.world, name) == [regent]:
+            return [deed]
         words = words[1:] if fold(words[0]) in _TITLES else []
     return []
 

@@ -35,7 +35,7 @@ def regent_report(period: Period, viewer: int) -> Report:
     affairs = [effect for effect in effects if not isinstance(effect, Dossier | Clause)]
     return Report(
         game,
-        regent.name,
+        _with_realm(regent.name, regent),
         period.dateline,
         sections(
             ("Headlines", [*listing("What befell you"), _offers(game, viewer)]),
@@ -81,7 +81,7 @@ def gm_report(period: Period) -> Report:
     rows = [
         Row(
             [
-                game.regent_name(regent.id),
+                _with_realm(game.regent_name(regent.id), regent),
                 regent.player,
                 *(plain(game.funds(regent.id, resource.id)) for resource in resources),
                 str(len(queued(game, regent.id)) or "none"),
@@ -118,6 +118,10 @@ def gm_report(period: Period) -> Report:
     )
 
 
+def _with_realm(name: str, regent: Regent) -> str:
+    return name if regent.realm in ("", regent.name) else f"{name} ({regent.realm})"
+
+
 def _by_name(game: Game) -> list[Regent]:
     return sorted(game.world.regents, key=lambda regent: regent.name.casefold())
 
@@ -142,7 +146,7 @@ def _realm_row(game: Game, regent: Regent) -> Row:
     liege = game.regent_name(regent.liege) if regent.liege else ""
     counts = _counts(game, regent.id).values()
     seat = regent.capital or min(domain_of(game, regent.id), default=None)
-    return Row([game.regent_name(regent.id), liege, *counts], province=seat)
+    return Row([_with_realm(game.regent_name(regent.id), regent), liege, *counts], province=seat)
 
 
 def _heading(event: Event, reader: int, nearby: frozenset[int]) -> str:

@@ -4,14 +4,14 @@ import re
 from contextlib import suppress
 
 from demesne.engine import Game
-from demesne.engine.naming import find
+from demesne.engine.naming import by_other_name, find, is_everyday_word, is_province_name
 from demesne.formats.mail.messages import SIGNATURE, Line, Message, name_and_address
 from demesne.model import Refusal, Regent
 from demesne.model.addresses import addresses
 from demesne.model.names import fold, listed
 
 _SUBJECT = re.compile(
-    r"(?:(?:orders|notice) (?:for|of|from)|turn \d+:) ([^,:(]+?)(?:,? \(?turn \d+\)?)?$"
+    r"(?:(?:orders|notice) (?:for|of|from)|turn \d+:) ([^,:(]+?)(?:,? \(?turn \d+\)?| \(.*\))?$"
     r"|([^,:]+?)(?:['’]s)?(?: turn \d+)? orders",
     re.IGNORECASE,
 )
@@ -51,6 +51,20 @@ class Speaker:
         self.regent = None if self.problem else first.id
         self._named.add(first.id)
 
+    def follow(self, name: str, line: int) -> bool:
+        """Whether "Orders for Alder" is a heading, when Alder is a realm but may be meant as the province."""
+        named = _by_other_name(self._game, name)
+        if not named:
+            return False
+        if self.regent in (None, named[0].id) or not is_province_name(self._game.world, name):
+            self.choose(named)
+        elif _objection(self._game, self._message, named[0]):
+            return False
+        else:
+            self.regent = None
+            self.problem = f"Its heading, on line {line}, may mean a realm or a province. {_NO_HEADING}"
+        return True
+
     def open_attachment(self, stem: str) -> None:
         if named := _in_file_name(self._game, stem):
             self.choose(named)
@@ -72,10 +86,23 @@ class Speaker:
 
 
 def regents_called(game: Game, name: str) -> list[Regent]:
-    """By their own name or their player's."""
-    with suppress(Refusal):
-        return [game.world.regents[find(game.world, "regents", name.strip(' "'))]]
-    return [regent for regent in game.world.regents if regent.player and fold(regent.player) == fold(name)]
+    """By their own name, their player's, or a realm or abbreviation that could hardly mean anything else."""
+    name = name.strip(' "')
+    if not (others := _by_other_name(game, name)):
+        with suppress(Refusal):
+            return [game.world.regents[find(game.world, "regents", name)]]
+    played = [regent for regent in game.world.regents if regent.player and fold(regent.player) == fold(name)]
+    return played or ([] if is_everyday_word(name) or is_province_name(game.world, name) else others)
+
+
+def _by_other_name(game: Game, name: str) -> list[Regent]:
+    return [game.world.regents[id] for id in by_other_name(game.world, name)]
+
+
+def _is_abbreviation(regent: Regent, name: str) -> bool:
+    return fold(name) == fold(regent.abbreviation) and fold(name) not in map(
+        fold, (regent.name, regent.player)
+    )
 
 
 def _in_file_name(game: Game, stem: str) -> list[Regent]:
@@ -105,12 +132,21 @@ def _author(game: Game, message: Message) -> Regent:
     signature = [line for line in message.lines if line.role == SIGNATURE]
     signature += filter(None, [closing_name(game, message)])
     owners = regents_of(game, message.sender)
-    clues = (
-        regents_called(game, name_and_address(message.sender)[0]),
+    subject = _in_subject(message.subject)
+
+    def signed(name: str) -> list[Regent]:
+        """A known player's own initials may be the abbreviation of somebody else."""
+        found = regents_called(game, name)
+        return [one for one in found if not owners or one in owners or not _is_abbreviation(one, name)]
+
+    clues = [
+        signed(name_and_address(message.sender)[0]),
         _in_file_name(game, message.file),
-        _in_subject(game, message.subject),
-        [regent for line in signature for regent in regents_called(game, line.text[:100].strip("~"))],
-    )
+        regents_called(game, subject),
+        [regent for line in signature for regent in signed(line.text[:100].strip("~"))],
+    ]
+    if not any(clues):
+        clues = [[one for one in _by_other_name(game, subject) if not owners or one in owners]]
     for named in filter(None, (owners, *clues)):
         if all(objections := [_objection(game, message, regent) for regent in named]):
             raise Refusal(objections[0])
@@ -154,7 +190,7 @@ def _untagged(address: str) -> str:
     return re.sub(r"\+[^@]*@", "@", address)
 
 
-def _in_subject(game: Game, subject: str) -> list[Regent]:
-    """As in "Orders for Wirt", "Wirt's orders" or a reply to a report, but not "War on Wirt"."""
+def _in_subject(subject: str) -> str:
+    """The name in "Orders for Wirt", "Wirt's orders" or a reply to a report, but not in "War on Wirt"."""
     found = _SUBJECT.search(subject[:200])
-    return regents_called(game, found[1] or found[2]) if found else []
+    return found[1] or found[2] if found else ""

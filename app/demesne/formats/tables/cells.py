@@ -9,7 +9,7 @@ from typing import Any
 from demesne.engine import Amount, Choice, Flag, Game, Ref, Text
 from demesne.engine.money import plain
 from demesne.engine.naming import UnknownName
-from demesne.formats.tables.kinds import Column
+from demesne.formats.tables.kinds import OTHER_NAMES, Column
 from demesne.formats.tables.numbers import Notation
 from demesne.formats.terrain import terrain_in
 from demesne.model import Refusal
@@ -20,6 +20,7 @@ ABSENT: Any = object()
 """A cell that says nothing, so that the campaign keeps what it has."""
 
 _PLACEHOLDERS = {"", "n a", "null"}
+_LONGEST_ABBREVIATION = 20
 _YES_OR_NO = Flag("")
 _MONTH = (
     r"(?:jan|feb|fev|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nil]|au?g|ao[uû]|sep|o[ck]t|nov|d[eéi][cz])[^\W\d]{0,2}\.?"
@@ -50,6 +51,8 @@ def write_cell(game: Game, column: Column, value: Any) -> str:
 
 def read_cell(game: Game, column: Column, text: str, notation: Notation) -> Any:
     param = column.param
+    if column.name in OTHER_NAMES:
+        return ABSENT if is_blank(text) else _other_name(column, text)
     if isinstance(param, Text):
         return _text(column, text) if text else ABSENT
     if column.name == "river" and (answer := _yes_or_no(game, text)) is not None:
@@ -99,6 +102,13 @@ def _text(column: Column, text: str) -> str:
     if column.name == "colour" and not re.fullmatch("#[0-9a-fA-F]{6}", text):
         raise Unusable(f'Colour: "{text}" is not written like #3366cc.')
     return check_name(text) if column.required else text
+
+
+def _other_name(column: Column, text: str) -> str:
+    limit = MAX_NAME if column.name == "realm" else _LONGEST_ABBREVIATION
+    if len(text) > limit:
+        raise Unusable(f'{column.param.label}: "{text[:30]}…" is longer than the limit of {limit} letters.')
+    return "" if fold(text) == "none" else " ".join(text.split())
 
 
 def _yes_or_no(game: Game, text: str) -> bool | None:

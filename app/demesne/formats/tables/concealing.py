@@ -37,7 +37,7 @@ def conceal(row: Row, reader: RowReader) -> bool:
     if row.secrecy is Secrecy.GAME_MASTERS:
         return True
     if row.kind.entity is not Province and not (
-        row.kind.entity is Regent and reader.is_name(row.cells["name"])
+        row.kind.entity is Regent and reader.regents.find(row.cells["name"])
     ):
         warn(
             f"It is marked secret, and these rules have no secret {row.kind.title}. Left out. {_ADVICE}", row

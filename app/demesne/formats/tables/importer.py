@@ -1,6 +1,6 @@
 """Writing tables into a campaign."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,11 @@ from demesne.formats.tables.armies import pair_moved, split_numbers
 from demesne.formats.tables.cells import is_blank
 from demesne.formats.tables.concealing import conceal
 from demesne.formats.tables.grids import MAX_ROWS, read_grids
-from demesne.formats.tables.kinds import kinds_of
+from demesne.formats.tables.kinds import OTHER_NAMES, kinds_of
 from demesne.formats.tables.layout import Layout, check_chosen, guess_layout
 from demesne.formats.tables.leftovers import without_leftovers
 from demesne.formats.tables.pairing import LIEUTENANTS, UNITS, Likeness, pair_up, route_likenesses
-from demesne.formats.tables.reader import RowReader, Values
+from demesne.formats.tables.reader import NOBODY, RowReader, Values
 from demesne.formats.tables.report import ImportReport, summarise, unread_parts
 from demesne.formats.tables.rows import Body, Row, expand
 from demesne.formats.tables.splitting import split_tables
@@ -72,7 +72,8 @@ class _Import:
             for row in rows:
                 self.rows[row.kind.entity].append(row)
         # Regents come first, since all else names them, and last, since they name all else.
-        self._add_regents()
+        self._give_other_names([row for row in self.rows[Regent] if row.cells.keys() & OTHER_NAMES])
+        self._add_regents(self.rows[Regent])
         self._provinces()
         self._borders()
         self._holdings()
@@ -91,11 +92,20 @@ class _Import:
             self.warn(text)
         return list(Body(self.game, layout, self.reader.is_name, self.warn).rows()) if is_wanted else []
 
-    def _add_regents(self) -> None:
+    def _give_other_names(self, rows: list[Row]) -> None:
+        """Before any other table is read, since it may call the regents by these."""
+        self._add_regents(rows)
+        for row in rows:
+            if key := self.reader.key(row):
+                regent = self.world.regents[key["name"]]
+                self._save([row], regent, self.reader.values([row], regent, OTHER_NAMES))
+        self.reader.learn_other_names()
+
+    def _add_regents(self, listing: list[Row]) -> None:
         fields = fields_of(self.game, Regent)
         plain = [name for name, field in fields.items() if not isinstance(field.param, Ref)]
         new: defaultdict[str, list[Row]] = defaultdict(list)
-        for row in self.rows[Regent]:
+        for row in listing:
             if not is_blank(name := row.cells["name"]) and not self.reader.regents.find(name):
                 new[self.reader.regents.identity(name)].append(row)
         # Before any is added, since the names in one list may well be alike.
@@ -110,6 +120,7 @@ class _Import:
                 raise rows[0].refusal(error) from error
 
     def _provinces(self) -> None:
+        realms: defaultdict[int, Counter[str]] = defaultdict(Counter)
         for (id,), (_, rows) in self._grouped(Province, "name").items():
             province = self.world.provinces[id]
             values = self.reader.values(rows, province)
@@ -118,9 +129,20 @@ class _Import:
                     values.get("secret_note", province.secret_note), remarks
                 )
             is_capital = not rows[0].kind.columns["capital"].stored and values.pop("capital", False)
+            realm = values.pop("realm", "")
+            if values.get("ruler") and any(map(str.isalpha, realm)) and fold(realm) not in NOBODY:
+                realms[values["ruler"]][realm] += 1
             self._save(rows, province, values)
             if is_capital and (ruler := self.world.regents.get(self.world.provinces[id].ruler)):
                 self.world.update(ruler, capital=id)
+        self._name_realms(realms)
+
+    def _name_realms(self, realms: Mapping[int, Counter[str]]) -> None:
+        """A ruler's realm, if it has no name, takes the one that most of their provinces give."""
+        for id, names in realms.items():
+            if not (ruler := self.world.regents[id]).realm:
+                self.world.update(ruler, realm=names.most_common(1)[0][0])
+        self.reader.learn_other_names()
 
     def _borders(self) -> None:
         sides: defaultdict[tuple[int, ...], list[Row]] = defaultdict(list)

@@ -13,6 +13,8 @@ from demesne.model.names import fold
 
 HOLDINGS_OF = "holdings:"
 """Starts the name of a column that lists a province's holdings of one type, as in "RA (3), EH (2)"."""
+OTHER_NAMES = ("realm", "abbreviation")
+_AFTER_ALL_OTHERS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,14 @@ class Column:
     """Whether it is a value of the entity, rather than a shorthand."""
     is_discreet: bool = False
     """Whether what it holds can be imported without the public's seeing it."""
+
+    @property
+    def is_incidental(self) -> bool:
+        """It takes only a header that no other column wants, and says nothing of the table's kind or shape.
+
+        So a lone "Realm" or "Code" column names the regent.
+        """
+        return self.name in (*OTHER_NAMES, "arms")
 
     @property
     def names_regent(self) -> bool:
@@ -49,7 +59,7 @@ class Kind:
         """For each header, the columns that it may mean, with its rank among their words and their order."""
         meanings: dict[str, list[tuple[int, int, Column]]] = {}
         for order, column in enumerate(self.columns.values()):
-            for rank, word in enumerate(column.words):
+            for rank, word in enumerate(column.words, _AFTER_ALL_OTHERS * column.is_incidental):
                 meanings.setdefault(word, []).append((rank, order, column))
         return meanings
 
@@ -77,6 +87,7 @@ _SHARED_SYNONYMS = {
     "province": _PROVINCE_WORDS,
     "character_class": "class|profession",
     "level": "level|lvl|lv",
+    "realm": "realm|realm name|domain|domain name|kingdom",
     "secret": "secret|hidden|visibility",
     "public": "public|is public|known|publicly known|known to players|known to all|visible|visible to players"
     "|known to|known by|visible to|shown|show to players|players know"
@@ -114,8 +125,10 @@ _OUTLINES: dict[type[Entity], _Outline] = {
             "player": "player|player name|played by",
             "email": "email|email address|mail",
             "colour": "colour|color",
+            "abbreviation": "abbreviation|abbr|abbrev|code|initials",
+            "arms": "arms|coat of arms|heraldry",
         },
-        (Field("colour", Text("Colour")),),
+        tuple(Field(name, Text(name.capitalize())) for name in ("colour", *OTHER_NAMES, "arms")),
     ),
     Holding: _Outline(
         "holdings",
@@ -210,6 +223,7 @@ def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
         yield Field("number", Number("Number"))
     if entity is Province:
         yield Field("capital", Flag("Capital"))
+        yield Field("realm", Text("Ruler's realm"))
     if "secret_note" in fields_of(game, entity):
         yield Field("remarks", Text("Add to the GM's note", long=True))
     if entity is Province and fields_of(game, Holding):

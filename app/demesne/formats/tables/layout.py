@@ -9,9 +9,9 @@ from functools import cached_property
 from demesne.engine import Choice, Game
 from demesne.formats.tables.grids import Grid, Line
 from demesne.formats.tables.headers import Fit, Offer, joined, may_mean_something, offers
-from demesne.formats.tables.kinds import HOLDINGS_OF, Column, Kind, header_key, kinds_of
+from demesne.formats.tables.kinds import HOLDINGS_OF, OTHER_NAMES, Column, Kind, header_key, kinds_of
 from demesne.formats.tables.secrecy import Secrecy, label_secrecy, secrecy_of
-from demesne.model import Holding, Refusal, Unit
+from demesne.model import Holding, Province, Refusal, Regent, Unit
 from demesne.model.names import did_you_mean, fold, listed
 
 TITLE_LINES = 30
@@ -148,7 +148,17 @@ def map_columns(grid: Grid, header: int, kind: Kind, chosen: Mapping[str, str] =
         elif offer.name not in names:
             for at in _rivals(bare, offer, [other for other in found if not names[other.at]]):
                 names[at] = offer.name
-    return Layout(grid, header, kind, tuple(names))
+    return Layout(grid, header, kind, _with_realms_settled(kind, names))
+
+
+def _with_realms_settled(kind: Kind, names: list[str]) -> tuple[str, ...]:
+    """A realm or abbreviation is only that beside a regent's name."""
+    if kind.entity is Province and "ruler" not in names:
+        return tuple("" if name == "realm" else name for name in names)
+    if kind.entity is Regent and "name" not in names:
+        stand_in = next((name for name in reversed(OTHER_NAMES) if name in names), None)
+        return tuple("name" if name == stand_in else name for name in names)
+    return tuple(names)
 
 
 def check_chosen(game: Game, grids: Sequence[Grid], chosen: Mapping[str, str]) -> None:
@@ -212,7 +222,8 @@ def _score(game: Game, layout: Layout) -> int:
     """How well the kind fits: by its columns above all, then by the name of the file or sheet."""
     assert layout.kind
     # A column of names, or of secrets, could belong to any table.
-    pairs = list(zip(layout.headers, layout.columns, strict=True))
+    incidental = {name for name, column in layout.kind.columns.items() if column.is_incidental}
+    pairs = [pair for pair in zip(layout.headers, layout.columns, strict=True) if pair[1] not in incidental]
     names = {name for header, name in pairs if header_key(header) != "name"} - {"", "secret", "public"}
     matched = len(names) - len(_secret_keys(layout))
     written = {cell for _, cells in layout.grid.lines[: layout.header + 1][-2:] for cell in cells}

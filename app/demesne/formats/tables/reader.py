@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from demesne.engine import Choice, Game, Ref
+from demesne.engine.naming import OtherNames
 from demesne.engine.records import create, value_of
 from demesne.formats.tables.cells import (
     ABSENT,
@@ -23,7 +24,7 @@ from demesne.model.names import did_you_mean, fold, listed
 
 Values = dict[str, Any]
 
-_NOBODY = {"none", "nobody", "no one", "unruled", "unclaimed", "uncontrolled", "unowned", "wild"}
+NOBODY = {"none", "nobody", "no one", "unruled", "unclaimed", "uncontrolled", "unowned", "wild"}
 
 
 class RowReader:
@@ -74,7 +75,12 @@ class RowReader:
         return values
 
     def is_name(self, text: str) -> bool:
-        return bool(self.regents.find(text) or self.provinces.find(text))
+        """Not a realm's, which often stands as a heading over its rows."""
+        regents = self.regents
+        return bool(regents.named(text) or text in regents.others.abbreviations or self.provinces.find(text))
+
+    def learn_other_names(self) -> None:
+        self.regents.others = OtherNames(self.game.world.regents)
 
     def note_initials(self, rows: list[Row]) -> None:
         names = (
@@ -141,10 +147,11 @@ class RowReader:
             return found[0], ""
         if found:
             roster.misses[text] = found
-            raise Unusable(f'"{text}" is the name of {len(found)} {table}. Write {roster.options(found)}.')
+            noun = "name" if roster.named(text) else "realm or abbreviation"
+            raise Unusable(f'"{text}" is the {noun} of {len(found)} {table}. Write {roster.options(found)}.')
         if is_blank(text):
             return ABSENT, ""
-        if fold(text) in _NOBODY and not column.required:
+        if fold(text) in NOBODY and not column.required:
             return None, ""
         if roster is self.provinces:
             raise Unusable(f'"{text}" is not on the map.{roster.suggestion(text)}')

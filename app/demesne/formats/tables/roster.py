@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from rapidfuzz import fuzz, process
 
+from demesne.engine.naming import OtherNames
 from demesne.model import Province, Regent, Table
 from demesne.model.names import did_you_mean, fold, listed
 
@@ -23,6 +24,7 @@ class Roster:
         self._folded: defaultdict[str, list[int]] = defaultdict(list)
         self._apart: set[str] = set()
         self._meanings = meanings
+        self.others = OtherNames(row for row in table if isinstance(row, Regent))
         self.misses: dict[str, list[int]] = {}
         """Each name that was in doubt, with the rows that it may mean."""
         for row in table:
@@ -34,7 +36,12 @@ class Roster:
         self._folded[_key(name)].append(id)
 
     def find(self, text: str) -> list[int]:
-        """All who answer to the name. One of several namesakes is written with its id: "Fairfax (12)"."""
+        """All who answer to the name, be it their own, their realm's or an abbreviation."""
+        named = self.named(text)
+        return self.others.find(text, (self._names[id] for id in named), text not in self._apart) or named
+
+    def named(self, text: str) -> list[int]:
+        """Those whose own name it is. One of several namesakes is written with its id: "Fairfax (12)"."""
         if text in self._meanings:
             return [self._meanings[text]]
         if text in self._exact or text in self._apart:
@@ -59,15 +66,19 @@ class Roster:
         return text if text in self._apart else _key(text)
 
     def options(self, ids: list[int]) -> str:
-        return listed((f'"{self._names[id]} ({id})"' for id in ids[:8]), "or")
+        names = {id: self._names[id] for id in ids[:8]}
+        written = (
+            name if len(self._folded[_key(name)]) == 1 else f"{name} ({id})" for id, name in names.items()
+        )
+        return listed((f'"{name}"' for name in written), "or")
 
     def near(self, text: str) -> list[int]:
         """The near misses, nearest first. A table of another world altogether gets only so many searches."""
         if text not in self.misses and len(self.misses) < _MAX_SEARCHES:
-            found = process.extract(
-                _key(text), list(self._folded), scorer=fuzz.ratio, limit=3, score_cutoff=70
-            )
-            self.misses[text] = [self._folded[key][0] for key, _, _ in found]
+            keys = [*self._folded, *self.others.realms]
+            found = process.extract(_key(text), keys, scorer=fuzz.ratio, limit=3, score_cutoff=70)
+            ids = ((self._folded.get(key) or self.others.realms[key])[0] for key, _, _ in found)
+            self.misses[text] = list(dict.fromkeys(ids))
         return self.misses.get(text, [])
 
     def suggestion(self, text: str) -> str:

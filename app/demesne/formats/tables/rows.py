@@ -65,6 +65,7 @@ class Body:
         self._game, self._layout, self._is_name, self._warn = game, layout, is_name, warn
         self._grid, self._kind = layout.grid, layout.kind
         self._used = [(at, layout.kind.columns[name]) for at, name in enumerate(layout.columns) if name]
+        self._telling = [at for at, column in self._used if not column.is_incidental]
         self._unused = [at for at, name in enumerate(layout.columns) if not name]
         self._remarks = [at for at, column in self._used if column.name == "remarks"]
         self._unused_notes = [at for at in self._unused if _is_for_notes(layout.headers[at])]
@@ -119,7 +120,7 @@ class Body:
         if line.number in self._grid.banners or (line.cell(0).startswith("#") and not ERROR.fullmatch(text)):
             return True
         at = line.cells.index(text)
-        if len(self._used) < 2 or at > self._used[0][0]:
+        if len(self._telling) < 2 or at > self._telling[0]:
             return False
         # Any words at all could be the name of a new regent.
         if self._kind.entity is Regent:
@@ -143,7 +144,8 @@ class Body:
                 row.lists.append((column.name.removeprefix(HOLDINGS_OF), text, at in self._secret_lists))
             elif look not in _UNSEEN:
                 row.cells[column.name] = text
-        if not any(row.cells.values()) and not any(text for _, text, _ in row.lists):
+        said = (text for name, text in row.cells.items() if (self._kind.entity, name) != (Province, "realm"))
+        if not any(said) and not any(text for _, text, _ in row.lists):
             return False
         self._settle_secrecy(row, line)
         is_route = self._kind.entity is Route and "kind" in self._kind.columns

@@ -19,12 +19,18 @@ class Findable(NamedTuple):
     name: str
     kind: str
     run: Callable[[], object]
+    other_names: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.name, *self.other_names))))
 
 
 class Finder(Dialog):
     def __init__(self, parent: QWidget, entries: Sequence[Findable]) -> None:
         super().__init__(parent, "Find")
-        self._entries, self._keys = entries, [fold(entry.name) for entry in entries]
+        self._entries = [entry for entry in entries for _ in entry.names]
+        self._keys = [fold(name) for entry in entries for name in entry.names]
         self._found: list[Findable] = []
         self.query = QLineEdit(placeholderText="A province, a regent, an action or a command")
         self.query.setAccessibleName("Find")
@@ -49,9 +55,11 @@ class Finder(Dialog):
         holding = [index for index, key in enumerate(keys) if wanted and wanted in key]
         holding.sort(key=lambda index: (not keys[index].startswith(wanted), len(keys[index])))
         near = process.extract(wanted, keys, scorer=fuzz.ratio, limit=5, score_cutoff=60)
-        self._found = [self._entries[i] for i in dict.fromkeys([*holding[:_SHOWN], *(i for _, _, i in near)])]
+        self._found = list(
+            dict.fromkeys(self._entries[i] for i in [*holding[:_SHOWN], *(i for _, _, i in near)])
+        )
         self.results.clear()
-        self.results.addItems([f"{entry.name}  —  {entry.kind}" for entry in self._found])
+        self.results.addItems([f"{', '.join(entry.names)}  —  {entry.kind}" for entry in self._found])
         self.results.setCurrentRow(0)
         if wanted and not self._found:
             self.results.addItem("Nothing has that name.")

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import fields
 from PySide6.QtWidgets import QWidget
 
-from demesne.engine import ActiveEffect, Game, Ruleset
+from demesne.engine import ActiveEffect, Game, Ruleset, Text
 from demesne.engine.params import Field, Param
 from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
@@ -89,8 +89,9 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
         return edit_effect(parent, session, ActiveEffect.of(game, first))
     kind = type(first)
     form = _entity_form(session, kind, {name: value_of(game, first, name) for name in _fields(game, kind)})
-    if len(entities) > 1 and "name" in form.editors:
-        form.rows.removeRow(form.editors.pop("name").widget)
+    for name in ("name", "abbreviation"):
+        if len(entities) > 1 and name in form.editors:
+            form.rows.removeRow(form.editors.pop(name).widget)
     shown = form.values()
 
     def save(game: Game, entered: dict[str, Any]) -> None:
@@ -145,7 +146,14 @@ def _effect_form(session: Session, kind: type[ActiveEffect], values: Mapping[str
 
 def _fields(game: Game, kind: type[Entity]) -> dict[str, Field]:
     colour = {"colour": Field("colour", Colour("Colour"))} if kind is Regent else {}
-    return {**fields_of(game, kind), **colour}
+    return {**_names(game, kind), **fields_of(game, kind), **colour}
+
+
+def _names(game: Game, kind: type[Entity]) -> dict[str, Field]:
+    if kind is not Regent:
+        return {}
+    others = {name: Field(name, Text(name.capitalize())) for name in ("realm", "abbreviation")}
+    return {"name": fields_of(game, Regent)["name"], **others}
 
 
 def _entity_form(session: Session, kind: type[Entity], values: Mapping[str, Any]) -> Form:
