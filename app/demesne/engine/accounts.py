@@ -28,7 +28,7 @@ def outlook(game: Game, regent: Regent) -> list[Estimate]:
     sums: defaultdict[tuple[str, str], Decimal] = defaultdict(Decimal)
     for source, resource, amount in game.ruleset.income(game, regent):
         sums[source, resource] += amount
-    for source, income in _yields(game, regent):
+    for source, income in yields(game, regent):
         for resource, amount in income.items():
             sums[source, resource] += amount
     for charge in charges(game, regent):
@@ -38,12 +38,13 @@ def outlook(game: Game, regent: Regent) -> list[Estimate]:
 
 
 def collect_yields(game: Game, regent: Regent) -> None:
-    for source, income in _yields(game, regent):
+    for source, income in yields(game, regent):
         game.receive(regent.id, income, source)
         game.tell("income", f"{source} yields {game.money(income)}.", regent=regent.id)
 
 
-def _yields(game: Game, regent: Regent) -> list[tuple[str, Amounts]]:
+def yields(game: Game, regent: Regent) -> list[tuple[str, Amounts]]:
+    """The incomes that buildings and rulings give, each with its source."""
     found = (effect.yields(game) for effect in ActiveEffect.answering(game, "yields", [regent.id]))
     return [(source, income) for source, income in found if income]
 

@@ -127,6 +127,10 @@ class Action(Declared, frozen=True):
         """For an action that is only sometimes `public`. It is asked before the order is applied."""
         return self.public
 
+    def gives_up(self, game: Game, regent: int) -> bool:
+        """Whether it only drops something that the regent pays for, which rules should always allow."""
+        return False
+
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         """Whether it can share the slot that these earlier orders of the same action take."""
         return False

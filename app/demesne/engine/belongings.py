@@ -20,7 +20,7 @@ Owned = Holding | Unit | Route | Character
 def give(game: Game, thing: Owned, to: int) -> None:
     """One thing changes hands, without the traits that tied it to its former owner."""
     if isinstance(thing, Holding):
-        _part_with(game, thing, thing.regent, thing.province, to)
+        part_with(game, thing, thing.regent, thing.province, to)
     game.set_traits(thing, **dict.fromkeys(personal_traits(game, type(thing))))
     _rehome(game, game.world.tables[thing.table][thing.id], regent=to)
 
@@ -29,7 +29,7 @@ def cede(game: Game, province: Province, ruler: int | None) -> None:
     """The province changes hands, with what goes with its rule."""
     world, former = game.world, game.world.regents.get(province.ruler)
     if former:
-        _part_with(game, province, former.id, province.id, ruler)
+        part_with(game, province, former.id, province.id, ruler)
     world.update(province, ruler=ruler)
     if former and former.capital == province.id:
         largest = max(world.provinces.by("ruler", former.id), key=lambda p: p.level, default=None)
@@ -103,7 +103,8 @@ def personal_traits(game: Game, kind: type[Entity]) -> list[str]:
     return [field.name for field in game.ruleset.fields.get(kind, ()) if field.personal]
 
 
-def _part_with(game: Game, thing: Province | Holding, owner: int, province: int, heir: int | None) -> None:
+def part_with(game: Game, thing: Province | Holding, owner: int, province: int, heir: int | None) -> None:
+    """The works and buildings that rest on it pass on or end."""
     for effect in ActiveEffect.all(game, regent=owner, province=province):
         footing = effect.rests_on(game) if effect.id in game.world.effects else None
         if footing is None or (footing.table, footing.id) != (thing.table, thing.id):

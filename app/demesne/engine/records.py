@@ -6,10 +6,11 @@ from functools import cache
 from typing import Any
 
 from demesne.engine.agreements import set_liege
+from demesne.engine.belongings import part_with
 from demesne.engine.game import Game
 from demesne.engine.params import Field, Flag, Text
 from demesne.engine.ruleset import Ruleset
-from demesne.model import Entity, Holding, Place, Refusal, Regent, Unit
+from demesne.model import Entity, Holding, Place, Province, Refusal, Regent, Unit
 from demesne.model.table import E
 
 _PLACE_FIELDS = (
@@ -69,6 +70,10 @@ def revise(game: Game, entity: E, values: Mapping[str, Any], reason: str = "Set 
         own["contested_by"] = None
     if "liege" in own and own["liege"] != entity.id:
         set_liege(game, entity.id, own["liege"])
+    if isinstance(entity, Province) and entity.ruler and own.get("ruler", entity.ruler) != entity.ruler:
+        part_with(game, entity, entity.ruler, entity.id, own["ruler"])
+    if isinstance(entity, Holding) and own.get("regent", entity.regent) != entity.regent:
+        part_with(game, entity, entity.regent, entity.province, own["regent"])
     revised = game.world.update(entity, **own)
     _check(game, revised)
     return revised

@@ -105,6 +105,8 @@ class Ruleset(Rulebook):
     pools: Callable[[Game, Regent], Sequence[Pool]]
     draws: Callable[[Game, Order, Action], Sequence[tuple[str, ...]]]
     """The sets of pools that could pay for an order, best first; an empty set makes it free."""
+    is_realm_action: Callable[[type[Action]], bool] = lambda action: False
+    """Whether its orders can be given as parts of one realm action."""
     admit: Callable[[Game, Order, Action], None] = lambda game, order, action: None
     """Raise Refusal if whoever would carry out the order cannot act now, whatever the action."""
     marching: Callable[[Game, int | None], StepCost]

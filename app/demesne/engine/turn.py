@@ -74,10 +74,10 @@ class ActionRound:
 
 
 def precedence(game: Game, order: Order) -> int:
-    """Within a round: consents and other free announcements, other free actions, defences, the rest."""
+    """Within a round: free announcements and defences, other free actions, other defences, the rest."""
     action = game.actions.get(order.action, Action)
     if not order.slots:
-        return 0 if action.announces else 1
+        return 0 if action.announces or action.defends else 1
     return 2 if action.defends else 3
 
 

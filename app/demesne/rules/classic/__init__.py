@@ -10,12 +10,13 @@ from demesne.rules.classic.economy import accounts, trade
 from demesne.rules.classic.fields import FIELDS
 from demesne.rules.classic.magic import realm_spells
 from demesne.rules.classic.populate import populate
+from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.classic.war import armies
-from demesne.rules.classic.war.truces import end_idle_wars
 from demesne.rules.common import initiative
 from demesne.rules.common.court import succession
 from demesne.rules.common.diplomacy.clauses import pay_tribute
 from demesne.rules.common.economy import income
+from demesne.rules.common.economy.income import collect_income
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.intrigue.spying import hear_informants
 from demesne.rules.common.land import loyalty, random_events
@@ -26,6 +27,7 @@ from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, territory, troops, war_marches
 from demesne.rules.common.war.recovery import recover_units
+from demesne.rules.common.war.truces import end_idle_wars
 from demesne.rules.common.war.war_rounds import WarRound
 
 RULESET = Ruleset(
@@ -56,7 +58,7 @@ RULESET = Ruleset(
         Once("truces", "Truces", end_idle_wars),
         EachRegent("spells", "Spells", realm_spells.work_growth),
         EachRegent("regency", "Regency", accounts.gain_regency),
-        Once("income", "Income", accounts.collect_gold),
+        Once("income", "Income", collect_income),
         EachRegent("trade", "Trade", trade.RULES.collect),
         EachRegent("gold_rush", "Gold Rush", realm_spells.collect_rush),
         EachRegent("yields", "Other income", collect_yields),
@@ -72,6 +74,7 @@ RULESET = Ruleset(
     fields=FIELDS,
     pools=slots.pools,
     draws=slots.draws,
+    is_realm_action=lambda action: issubclass(action, RealmAction),
     admit=slots.admit,
     marching=war_marches.in_wartime,
     march=war_marches.March,

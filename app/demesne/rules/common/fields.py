@@ -70,6 +70,7 @@ HOLDING_FIELDS = (
     Field("cut_by_levies", Text("Lost a level to the levies of", hidden=True)),
     Field("walls_cut_by_levies", Text("Lost walls to the levies of", hidden=True)),
     Field("occupied", Flag("Contested by troops", hidden=True)),
+    Field("conquered", Flag("Taken by storm", hidden=True)),
 )
 UNIT_FIELDS = (
     OWNER,

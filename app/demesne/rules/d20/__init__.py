@@ -16,6 +16,7 @@ from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
 from demesne.rules.common.war.recovery import recover_units
+from demesne.rules.common.war.truces import end_idle_wars
 from demesne.rules.common.war.war_rounds import WarRound
 from demesne.rules.d20 import lapses, slots, views
 from demesne.rules.d20.actions import ACTIONS, EFFECTS
@@ -75,6 +76,7 @@ RULESET = Ruleset(
         Once("initiative", "Initiative", initiative.roll_initiative),
         *_MONTHS,
         Once("lapses", "Lapses", lapses.drop_lapsed),
+        Once("truces", "Truces", end_idle_wars),
         EachRegent("regency", "Regency", accounts.gain_regency),
         Once("income", "Income", accounts.collect_income),
         EachRegent("trade", "Trade", accounts.collect_trade),
@@ -91,6 +93,7 @@ RULESET = Ruleset(
     fields=FIELDS,
     pools=slots.pools,
     draws=slots.draws,
+    is_realm_action=lambda action: action.kind == slots.RealmAction.kind,
     admit=slots.admit,
     marching=armies.by_season,
     march=armies.MoveTroops,

@@ -16,13 +16,14 @@ from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
+from demesne.rules.common.tally import given_before
 from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
 from demesne.rules.common.war.ships import MoveShips
 from demesne.rules.common.war.war_marches import March
 
 ROUNDS = (1, 2, 3)
 _REGENTS_OWN = {"hire_lieutenant", "coronation", "name_heir", "swear_fealty"}
-DOMAIN, COURT = ("domain",), ("court",)
+DOMAIN, COURT, SEQUEL = ("domain",), ("court",), ("sequel",)
 
 
 class Court(FigureTable, frozen=True):
@@ -103,7 +104,9 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
     if (kinds != ("court",) or isinstance(action, March)) and (at_war := war_draws(game, order, action)):
         return at_war
     if kinds == ("free",) and isinstance(action, InSequence) and action.follows(game, order):
-        return [("sequel",)]
+        return [SEQUEL]
+    if kinds == ("court",) and action.gives_up(game, order.regent) and not _is_retry(game, order):
+        return [COURT, SEQUEL]
     return list(dict.fromkeys({"free": (), "court": COURT}.get(kind, DOMAIN) for kind in kinds))
 
 
@@ -121,6 +124,11 @@ def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:
     privileges = game.figures[COURT_FIGURES].class_actions
     classes = classes_of(game, game.world.regents[order.regent])
     return ("court", *kinds) if any(action.id in privileges.get(key, ()) for key in classes) else kinds
+
+
+def _is_retry(game: Game, order: Order) -> bool:
+    """A court with no action left can still drop a cost, but gets only one roll at it."""
+    return any(earlier.args == order.args for earlier in given_before(game, order))
 
 
 def _lieutenant_draw(game: Game, order: Order, action: Action, kinds: tuple[str, ...]) -> tuple[str, ...]:

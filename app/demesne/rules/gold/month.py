@@ -16,6 +16,7 @@ from demesne.rules.common.land.loyalty import adjust_loyalty
 from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.tally import VICTORIES, tally
 from demesne.rules.common.war.territory import holder, review_occupations
+from demesne.rules.common.war.truces import end_idle_wars
 from demesne.rules.gold.court.adventure import end_quests
 from demesne.rules.gold.court.inheritance import settle_inheritance
 from demesne.rules.gold.court.senate import settle_ignored_challenge
@@ -106,6 +107,7 @@ def close_domain(game: Game, regent: Regent) -> None:
 
 def close_month(game: Game) -> None:
     review_occupations(game)
+    end_idle_wars(game)
     review_routes(game)
     lose_stopped_routes(game)
     work_moles(game)

@@ -49,7 +49,8 @@ def admit(game: Game, order: Order, action: Action) -> None:
     if order.realm:
         raise Refusal("These rules have no realm actions.")
     require_alive(regent)
-    if (quest := quest_of(game, regent.id, None)) and not isinstance(action, Recall | NameHeir):
+    needs_regent = not (isinstance(action, Recall | NameHeir) or action.gives_up(game, regent.id))
+    if (quest := quest_of(game, regent.id, None)) and needs_regent:
         raise Refusal(f"The domain is idle while {quest.describe(game)}.")
     if order.agent is not None:
         lieutenant_of(game, regent.id, order.agent)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
 from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
+from demesne.engine.turn import Once
 from demesne.model import Character, Order, Province, Refusal, Regent
 from demesne.rules.common import fields
 from demesne.rules.common.diplomacy.clauses import Passage
@@ -60,6 +61,7 @@ RULESET = Ruleset(
     calendar=month,
     phases=(
         EachRegent(upkeep.UPKEEP_PHASE, "Upkeep", upkeep.keep_up),
+        Once("initiative", "Initiative", territory.rank_rival_claims),
         ActionRound(1, "Edicts"),
         EachRegent("income", "Income", income.collect_income),
         EachRegent("yields", "Other income", upkeep.close_accounts),

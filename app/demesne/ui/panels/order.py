@@ -160,7 +160,7 @@ class OrderPanel(Panel):
         agents = [one.id for one in game.world.characters.by("regent", given.regent)]
         if agents and game.ruleset.pools(game, game.world.regents[given.regent]):
             params["agent"] = Ref("Done by", "characters", among=lambda *_: agents)
-        if action.joins is not Action.joins:
+        if game.ruleset.is_realm_action(action):
             params["realm"] = Flag("As part of a realm action")
         if len(rounds := rounds_left(game)) > 1:
             params["round"] = Choice.of(

@@ -37,7 +37,7 @@ def test_a_player_is_not_bound_by_a_treaty_that_they_have_not_read(table):
         ["offered"],
     )
     table.order("Bensien", "Agree to Duke's diplomacy")
-    table.play()
+    table.play(answers=[0])
     assert effects(table) == ["Treaty between Duke and Bensien: a marriage"]
 
 

@@ -160,7 +160,7 @@ def test_the_other_side_can_end_any_agreement_and_so_does_war(order, ending):
         table.order("Wirt", order)
         table.play()
         table.order("Duke", "Accept Wirt's offer")
-        table.play()
+        table.play(answers=[0] * order.startswith("Diplomacy"))
         assert [status for _, status in standing(table)] == ["active"]
         table.order("Duke", last)
         table.play()

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from msgspec.structs import replace
-
 from demesne.engine import Charge, Due, Estimate, Game
-from demesne.model import Province, Regent
+from demesne.model import Regent
 from demesne.rules.classic.diplomacy.embassies import Embassy
 from demesne.rules.classic.economy import trade
 from demesne.rules.classic.land.buildings import court_saving
@@ -15,36 +13,17 @@ from demesne.rules.classic.war.armies import arrears
 from demesne.rules.common.court.succession import is_dead
 from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy.income import (
-    SOURCES,
-    Taking,
-    collect_income,
-    collection_dice,
     expected_income,
-    takings,
 )
 from demesne.rules.common.economy.regency import collect_regency, domain_power, regency_due
 from demesne.rules.common.economy.upkeep import army_charge, court_charge, domain_charges, keep_domain
 from demesne.rules.common.land.buildings import Palace
-from demesne.rules.common.land.holdings import holdings_in, is_occupied
 from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.magic.ley_lines import collapse, ley_charge, ley_lines
 
 
 def gain_regency(game: Game, regent: Regent) -> None:
     collect_regency(game, regent, power_of(game, regent))
-
-
-def _takings(game: Game, province: Province) -> Iterator[Taking]:
-    """A holding that was taken by storm yields to its conqueror."""
-    yield from takings(game, province)
-    for holding in holdings_in(game, province.id, *SOURCES) if province.occupier else ():
-        dice = collection_dice(game.figures, province.level, holding.level)
-        if dice and holding.fortified and holding.contested_by and is_occupied(holding):
-            yield replace(Taking.of(holding, dice), regent=holding.contested_by)
-
-
-def collect_gold(game: Game) -> None:
-    collect_income(game, _takings)
 
 
 def maintain_domain(game: Game, regent: Regent) -> None:
@@ -54,11 +33,11 @@ def maintain_domain(game: Game, regent: Regent) -> None:
 
 
 def income(game: Game, regent: Regent) -> list[Estimate]:
-    gold = [*expected_income(game, regent, _takings), *trade.RULES.expected(game, regent)]
+    gold = [*expected_income(game, regent), *trade.RULES.expected(game, regent)]
     return [
         Estimate("Regency", "regency", regency_due(regent, power_of(game, regent))),
         *gold,
-        rush_bonus(game, regent.id, [(estimate.source, estimate.amount) for estimate in gold]),
+        rush_bonus(game, regent, [(estimate.source, estimate.amount) for estimate in gold]),
         *expected_tribute(game, regent),
     ]
 

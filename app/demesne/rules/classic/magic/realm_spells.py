@@ -6,7 +6,7 @@ from functools import partial
 from typing import Annotated, ClassVar
 
 from demesne.engine import Attempt, Charge, Due, Estimate, Game, Money, Number, Quote, Ref, amounts, total
-from demesne.engine.accounts import pay_charges
+from demesne.engine.accounts import pay_charges, yields
 from demesne.engine.knowledge import learn
 from demesne.engine.money import times
 from demesne.engine.params import Args
@@ -135,12 +135,13 @@ class GoldRush(Casting, frozen=True, kw_only=True):
         return f"{rush.save(game).describe(game)}."
 
 
-def rush_bonus(game: Game, regent: int, income: Sequence[tuple[str, Decimal]]) -> Estimate:
-    """What a Gold Rush adds this turn to these sources of gold. Two add no more than one."""
+def rush_bonus(game: Game, regent: Regent, income: Sequence[tuple[str, Decimal]]) -> Estimate:
+    """What a Gold Rush adds this turn to these sources of gold and to buildings. Two add no more than one."""
     rushes = game.world.memo("rushes", [game.world.effects], lambda: Rush.all(game))
-    if not any(rush.beneficiary == regent and rush.since < game.turn for rush in rushes):
+    if not any(rush.beneficiary == regent.id and rush.since < game.turn for rush in rushes):
         return Estimate(Rush.name, "gold", Decimal())
     earned = sum((gold for source, gold in income if source.startswith(_INCOME) and gold > 0), Decimal())
+    earned += sum(income.get("gold", 0) for _, income in yields(game, regent))
     return Estimate(Rush.name, "gold", earned * game.terms(GoldRush).figures["share"])
 
 
@@ -150,7 +151,7 @@ def collect_rush(game: Game, regent: Regent) -> None:
         for line in game.world.ledger.by("regent", regent.id)
         if line.resource == "gold"
     ]
-    if gained := amounts(gold=rush_bonus(game, regent.id, lines).amount):
+    if gained := amounts(gold=rush_bonus(game, regent, lines).amount):
         game.receive(regent.id, gained, Rush.name)
         game.tell("income", f"Gold Rush adds {game.money(gained)}.", regent=regent.id)
 

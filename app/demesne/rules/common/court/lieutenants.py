@@ -138,6 +138,9 @@ class DismissLieutenant(AboutLieutenant, frozen=True):
 
     lieutenant: OwnLieutenant
 
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
+
     def require(self, game: Game, order: Order) -> None:
         lieutenant_of(game, order.regent, self.lieutenant)
         if order.agent is not None:

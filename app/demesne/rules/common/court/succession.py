@@ -1,5 +1,6 @@
 """Heirs, and what becomes of a domain when the GM marks its regent dead."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from msgspec import Meta
@@ -122,7 +123,14 @@ def heir_of(game: Game, regent: int) -> Regent | Character | None:
     return heir if heir and not is_dead(heir) else None
 
 
-def settle_succession(game: Game, regent: Regent) -> None:
+def _lose_loyalty(game: Game, province: int) -> None:
+    shift_loyalty(game, province, game.figures[SUCCESSION].loyalty)
+
+
+def settle_succession(
+    game: Game, regent: Regent, languish: Callable[[Game, int], None] = _lose_loyalty
+) -> None:
+    """`languish` is what a turn without a regent does to a province."""
     vacancy = next(iter(Interregnum.all(game, regent=regent.id)), None)
     if not is_dead(regent) or not has_domain(game, regent.id):
         if vacancy:
@@ -142,7 +150,7 @@ def settle_succession(game: Game, regent: Regent) -> None:
         transfer_domain(game, regent, heir.id)
         wind_up(game, regent)
     else:
-        _decay(game, regent, vacancy or Interregnum(regent=regent.id, since=game.turn).save(game))
+        _decay(game, regent, vacancy or Interregnum(regent=regent.id, since=game.turn).save(game), languish)
 
 
 def _tell_death(game: Game, regent: Regent, text: str, *about: Entity) -> None:
@@ -168,11 +176,11 @@ def _raise_up(game: Game, regent: Regent, heir: Character) -> None:
     )
 
 
-def _decay(game: Game, regent: Regent, vacancy: Interregnum) -> None:
+def _decay(game: Game, regent: Regent, vacancy: Interregnum, languish: Callable[[Game, int], None]) -> None:
     world, figures = game.world, game.figures[SUCCESSION]
     if game.turn - vacancy.since < figures.turns:
         for province in world.provinces.by("ruler", regent.id):
-            shift_loyalty(game, province.id, figures.loyalty)
+            languish(game, province.id)
         _tell_death(game, regent, f"{vacancy.describe(game)}.")
         return
     for owned in (*world.units.by("regent", regent.id), *world.routes.by("regent", regent.id)):

@@ -42,7 +42,9 @@ def _contests_kept(game: Game, holdings: Sequence[Holding], owner: int) -> Itera
         joined = find_holding(game, owner, old.province, old.type)
         if joined and old.contested and old.contested_by != owner and not joined.contested:
             game.world.update(joined, contested=True, contested_by=old.contested_by)
-            game.set_traits(joined, **{name: old.traits.get(name) for name in ("contested_in", "occupied")})
+            game.set_traits(
+                joined, **{name: old.traits.get(name) for name in ("contested_in", "occupied", "conquered")}
+            )
 
 
 def transfer_holding(game: Game, holding: Holding, owner: int) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from demesne.engine import Attempt, Choice, Clause, Game, Offer, Quote, Ref, Text, total
 from demesne.engine.agreements import Agreement, Fealty, conclude
-from demesne.engine.boons import reward_in
+from demesne.engine.boons import ask_reward, reward_in
 from demesne.engine.params import Args
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.court.succession import require_alive
@@ -120,6 +120,15 @@ class Diplomacy(Proposal, frozen=True):
         if reward:
             game.tell("ruling", reward.grant(game, order.regent, self.what, None), regent=order.regent)
         return choice != 1
+
+    def apply(self, game: Game, attempt: Attempt) -> str:
+        """For a partner with no player, the GM has said already what it brings."""
+        if self.answers_by_order(game, *self.parties(game, attempt.order)):
+            proposer, partner = game.regent_name(attempt.regent), game.regent_name(self.partner)
+            text = f"{partner} accepts: {self.what}. What does it bring {proposer}?"
+            said = ask_reward(game, text, None, "It is agreed").grant(game, attempt.regent, self.what, None)
+            game.tell("ruling", said, regent=attempt.regent)
+        return super().apply(game, attempt)
 
     def agreed(self, game: Game, regent: int) -> list[Clause]:
         require_text(self.what, "Say what is proposed.")

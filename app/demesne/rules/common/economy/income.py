@@ -6,13 +6,14 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from demesne.engine import Dice, Estimate, Game, Named, Section, amounts
 from demesne.engine.figures import Figures
 from demesne.engine.money import plain
 from demesne.model import Holding, Province, Regent
 from demesne.rules.common.bands import Band, banded
-from demesne.rules.common.land.holdings import holdings_in
+from demesne.rules.common.land.holdings import conqueror, holdings_in
 from demesne.rules.common.land.rebellion import rebels_against
 from demesne.rules.common.vocabulary import in_gold
 
@@ -70,8 +71,8 @@ def takings(game: Game, province: Province) -> Iterator[Taking]:
     collector, figures = province.occupier or province.ruler, game.figures
     if collector and (dice := tax_dice(game, province)):
         yield Taking(collector, "Taxes", province.level, dice)
-    for holding in holdings_in(game, province.id, *SOURCES):
-        if not holding.contested and (dice := collection_dice(figures, province.level, holding.level)):
+    for holding in _earning(game, province, *SOURCES):
+        if dice := collection_dice(figures, province.level, holding.level):
             yield Taking.of(holding, dice)
 
 
@@ -166,11 +167,20 @@ def _earning_places(game: Game, regent: Regent, raided: Iterable[int] = ()) -> l
     return [world.provinces[id] for id in sorted(places)]
 
 
+def _earning(game: Game, province: Province, *types: str) -> Iterator[Holding]:
+    """The holdings that yield. One that was taken by storm is given as its conqueror's."""
+    for holding in holdings_in(game, province.id, *types):
+        if not holding.contested:
+            yield holding
+        elif taker := conqueror(holding):
+            yield replace(holding, regent=taker)
+
+
 def _claiming_laws(game: Game, province: Province) -> list[Holding]:
     return [
         law
-        for law in holdings_in(game, province.id, "law")
-        if law.level and not (law.contested or law.secret)
+        for law in _earning(game, province, "law")
+        if law.level and not law.secret
         if game.world.regents[law.regent].traits.get("claims", True)
     ]
 

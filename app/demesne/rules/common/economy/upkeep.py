@@ -12,9 +12,10 @@ from demesne.engine.accounts import outlook, pay_charges
 from demesne.engine.figures import FigureTable
 from demesne.model import Holding, Province, Regent, Unit
 from demesne.rules.common.bands import Band, banded
+from demesne.rules.common.land.holdings import conqueror
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.tally import tally
-from demesne.rules.common.war.territory import castellan
+from demesne.rules.common.war.territory import CapturedCastle, castellan
 from demesne.rules.common.war.troops import pay_units, unit_upkeep
 
 
@@ -41,12 +42,25 @@ def domain_charges(game: Game, regent: Regent, other_assets: int = 0) -> list[Ch
     vast = count >= figures.vast_from
     charges = {
         "Domain upkeep": count // figures.vast_divisor if vast else banded(figures.by_count, count) or 0,
-        "Castles": figures.castle * sum(bool(province.castle) for province in provinces),
-        "Fortified holdings": figures.fortified_holding
-        * sum(bool(holding.fortified) for holding in holdings),
+        "Castles": figures.castle * len(_castles_held(game, regent.id)),
+        "Fortified holdings": figures.fortified_holding * len(_walls_held(game, regent.id)),
         "Occupation": figures.occupied_province * len(world.provinces.by("occupier", regent.id)),
     }
     return [Charge(source, amounts(gold=gold)) for source, gold in charges.items() if gold]
+
+
+def _castles_held(game: Game, regent: int) -> list[Province]:
+    """A captured castle is paid for by its captor."""
+    provinces = game.world.provinces
+    captured = (provinces[one.province] for one in CapturedCastle.all(game, regent=regent))
+    places = {one.id: one for one in (*provinces.by("ruler", regent), *captured)}
+    return [one for one in places.values() if one.castle and castellan(game, one) == regent]
+
+
+def _walls_held(game: Game, regent: int) -> list[Holding]:
+    holdings = game.world.holdings
+    near = (*holdings.by("regent", regent), *holdings.by("contested_by", regent))
+    return [one for one in near if one.fortified and (conqueror(one) or one.regent) == regent]
 
 
 def set_court(game: Game, regent: Regent, level: int) -> None:
@@ -77,12 +91,12 @@ def keep_domain(game: Game, regent: Regent, *groups: Due) -> None:
     world = game.world
     provinces, holdings = world.provinces.by("ruler", regent.id), world.holdings.by("regent", regent.id)
     thing: Province | Holding
-    if castles := [one for one in provinces if one.castle and castellan(game, one) == regent.id]:
+    if castles := _castles_held(game, regent.id):
         thing = max(castles, key=lambda one: one.castle)
         text = (
             f"the castle in {thing.name} falls to level {world.update(thing, castle=thing.castle - 1).castle}"
         )
-    elif walled := [one for one in holdings if one.fortified]:
+    elif walled := _walls_held(game, regent.id):
         thing = max(walled, key=lambda one: one.fortified)
         level = world.update(thing, fortified=thing.fortified - 1).fortified
         text = f"the walls of the {thing.type} in {game.province_name(thing.province)} fall to level {level}"

@@ -24,6 +24,9 @@ class GiveUp(Local, frozen=True):
     kind = "free"
     group = "Works"
 
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
+
 
 class DisbandHolding(GiveUp, frozen=True):
     id = "disband_holding"
@@ -114,6 +117,9 @@ class RazeBuilding(Ending, frozen=True):
 
     province: ProvinceRef
     title: Annotated[str, Choice.of("Building", {}, open=True, among=_own_titles, spread=True)]
+
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
 
     def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
         here = Building.all(game, regent=regent, province=self.province)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from demesne.engine import HOLDING_TYPES, Choice, Game, Ref
 from demesne.engine.figures import ACTIONS
 from demesne.engine.knowledge import knows_of
@@ -185,7 +187,7 @@ def contest(game: Game, holding: Holding, attacker: int) -> str:
 
 
 def mark_contested(game: Game, holding: Holding, attacker: int, by_troops: bool = False) -> None:
-    traits = {**holding.traits, "contested_in": game.turn, "occupied": by_troops}
+    traits = {**holding.traits, "contested_in": game.turn, "occupied": by_troops, "conquered": False}
     is_kept = any(field.name == CONTESTED_BEFORE for field in game.ruleset.fields[Holding])
     if is_kept and holding.contested_by and not is_occupied(holding):
         traits[CONTESTED_BEFORE] = holding.contested_by
@@ -203,6 +205,21 @@ def end_contest(game: Game, holding: Holding) -> None:
 def is_occupied(holding: Holding) -> bool:
     """Whether it is contested by troops rather than by influence."""
     return holding.contested and holding.contested_by is not None and bool(holding.traits.get("occupied"))
+
+
+def conqueror(holding: Holding) -> int | None:
+    """Who has stormed it, and so has its gold and pays for its walls while the occupation lasts."""
+    return holding.contested_by if is_occupied(holding) and holding.traits.get("conquered") else None
+
+
+def is_walled(holding: Holding) -> bool:
+    """For rules in which walls that leave out any of its levels keep nobody out."""
+    return holding.fortified >= max(holding.level, 1)
+
+
+def without_gapped_walls(holding: Holding) -> Holding:
+    """The holding as troops find it under those rules."""
+    return holding if is_walled(holding) else replace(holding, fortified=0)
 
 
 def destroy_holding(game: Game, holding: Holding) -> None:

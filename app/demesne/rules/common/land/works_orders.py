@@ -83,6 +83,9 @@ class StopWorks(WorksOrder, frozen=True):
     icon = "pause-circle-outline"
     when_halted = (False,)
 
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
+
     def apply(self, game: Game, attempt: Attempt) -> str:
         for project in self.works(game, attempt.regent):
             project.save(game, is_halted=True)
@@ -116,6 +119,9 @@ class AbandonWorks(WorksOrder, frozen=True):
     example = "Abandon works on road in Alder"
     icon = "close-circle-outline"
     when_halted = (False, True)
+
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for project in self.works(game, attempt.regent):

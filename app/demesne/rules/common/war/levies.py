@@ -105,6 +105,9 @@ class Unlevy(Local, frozen=True):
 
     province: ProvinceRef
 
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
+
     def levy(self, game: Game, regent: int) -> tuple[Levy, list[Unit]]:
         """The latest levy, and those of its units that are left."""
         for levy in reversed(Levy.all(game, regent=regent, province=self.province)):

@@ -126,6 +126,7 @@ class ConquerHolding(Seizure, frozen=True, kw_only=True):
         left = [unit for unit in troops_in(game, self.province) if unit.regent == attempt.regent]
         spend_war_move(game, attempt.regent, [one for one in left if not self.units or one.id in self.units])
         mark_contested(game, self.holding(game, attempt.regent), attempt.regent, by_troops=True)
+        game.set_traits(self.holding(game, attempt.regent), conquered=True)
         drop_unheld(game, self.province)
         return "The holding is taken from its owner until the occupation ends."
 

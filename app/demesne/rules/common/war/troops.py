@@ -218,6 +218,9 @@ class Disband(Action, frozen=True):
     units: OwnUnits
     province: Annotated[int | None, Ref("Only if in", "provinces")] = None
 
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
+
     def require(self, game: Game, order: Order) -> None:
         for unit in own_units(game, order.regent, self.units):
             if self.province not in (None, unit.province):

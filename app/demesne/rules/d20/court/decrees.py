@@ -1,7 +1,9 @@
 """Decrees: court actions whose price falls as the court grows."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec import structs
 
 from demesne.engine import (
     Action,
@@ -10,6 +12,7 @@ from demesne.engine import (
     Choice,
     Dice,
     FigureTable,
+    Flag,
     Game,
     Quote,
     Ref,
@@ -17,8 +20,10 @@ from demesne.engine import (
     Text,
 )
 from demesne.engine.boons import ask_reward
+from demesne.engine.execution import quote_order
 from demesne.engine.money import amounts, total
 from demesne.engine.params import Args
+from demesne.engine.planning import queued, sequence
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.model.names import listed
 from demesne.rules.common.bands import banded
@@ -65,10 +70,25 @@ class SetCourt(affairs.SetCourt, frozen=True):
     help = "Decree a new level for your court. A larger one costs more upkeep and takes more court actions."
     kind = "court"
 
+    is_waived: Annotated[bool, Flag("Price waived", hidden=True)] = False
+
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return self.level < game.world.regents[regent].court
+
+    def settle(self, game: Game, order: Order) -> Self:
+        """A cut is free to one whose gold is all spent, or set aside for later orders."""
+        later = [
+            quote_order(game, other).committed
+            for other in queued(game, order.regent)
+            if other.action != self.id and sequence(game, other) > sequence(game, order)
+        ]
+        can_pay = game.can_pay(order.regent, total(decree_cost(game, order, self), *later))
+        return structs.replace(self, is_waived=not can_pay)
+
     def quote(self, game: Game, order: Order) -> Quote:
         cost = decree_cost(game, order, self)
-        is_cut = self.level < game.world.regents[order.regent].court
-        return Quote({} if is_cut and not game.can_pay(order.regent, cost) else cost)
+        is_short = self.is_waived or not game.can_pay(order.regent, cost)
+        return Quote({} if is_short and self.gives_up(game, order.regent) else cost)
 
 
 class Decree(Action, frozen=True):

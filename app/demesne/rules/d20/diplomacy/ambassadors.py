@@ -112,6 +112,9 @@ class DismissAgent(Ending, frozen=True):
 
     agent: Annotated[str, Choice.of("Who", {Spy.kind: Spy.name, Ambassador.kind: Ambassador.name})]
 
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return True
+
     def ending(self, game: Game, regent: int) -> Sequence[ActiveEffect]:
         agents = [one for one in Agent.all(game, regent=regent) if one.kind == self.agent]
         return sorted(agents, key=lambda one: one.is_out)[:1]

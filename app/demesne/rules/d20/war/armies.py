@@ -146,7 +146,7 @@ class Unlevy(levies.Unlevy, frozen=True):
     kind = "court"
 
 
-class Disband(troops.Disband, frozen=True):
+class Disband(InSequence, troops.Disband, frozen=True):
     help = "Dismiss troops or ships. Mercenaries may turn brigand."
     wordings = (*troops.Disband.wordings, "Disband|Scuttle ship|ships {units}")
     kind = "court"

@@ -11,6 +11,7 @@ from demesne.rules.common.land.holdings import (
     RivalType,
     contest,
     holding_wordings,
+    is_walled,
     land,
     rival_holding,
 )
@@ -24,7 +25,7 @@ from demesne.rules.common.war.troops import own_units
 from demesne.rules.d20.economy.accounts import as_taxed
 from demesne.rules.d20.economy.plunder import Plunder
 from demesne.rules.d20.economy.trade import earners, passes, routes_through
-from demesne.rules.d20.war.wars import is_walled, require_no_castle
+from demesne.rules.d20.war.wars import require_no_castle
 
 
 def _within_reach(game: Game, regent: int, province: int) -> list[Unit]:

@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
 
-from msgspec import structs
-
 from demesne.engine import Attempt, Game, Quote, Ref
 from demesne.model import Amounts, Holding, Order, Province, Refusal
-from demesne.rules.common.land.holdings import holdings_in, mark_contested, ruled_by
+from demesne.rules.common.land.holdings import (
+    holdings_in,
+    mark_contested,
+    ruled_by,
+    without_gapped_walls,
+)
 from demesne.rules.common.vocabulary import other_regents
 from demesne.rules.common.war import declarations, occupation, seizures
 from demesne.rules.common.war.enemies import enemies
@@ -54,16 +57,6 @@ class DeclareWars(declarations.DeclareWar, frozen=True):
         return " ".join(dict.fromkeys(one.apply(game, attempt) for one in self.each()))
 
 
-def is_walled(holding: Holding) -> bool:
-    """Walls that leave out any of its levels keep nobody out."""
-    return holding.fortified >= max(holding.level, 1)
-
-
-def _as_met(holding: Holding) -> Holding:
-    """The holding as troops find it."""
-    return holding if is_walled(holding) else structs.replace(holding, fortified=0)
-
-
 def require_no_castle(game: Game, regent: int, province: int) -> None:
     place = game.world.provinces[province]
     if castellan(game, place) not in (None, regent):
@@ -83,7 +76,11 @@ class Occupy(occupation.Occupy, frozen=True, kw_only=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         result, hostile = super().apply(game, attempt), enemies(game, attempt.regent)
         for holding in holdings_in(game, self.province) if self.holdings else ():
-            if holding.regent in hostile and not holding.secret and is_open_to_troops(_as_met(holding)):
+            if (
+                holding.regent in hostile
+                and not holding.secret
+                and is_open_to_troops(without_gapped_walls(holding))
+            ):
                 mark_contested(game, holding, attempt.regent, by_troops=True)
         return result
 
@@ -123,13 +120,13 @@ class _Seizure(seizures.Seizure, frozen=True, kw_only=True):
         return quote
 
     def holding(self, game: Game, regent: int) -> Holding:
-        return _as_met(super().holding(game, regent))
+        return without_gapped_walls(super().holding(game, regent))
 
 
 class OccupyHolding(_Seizure, seizures.OccupyHolding, frozen=True, kw_only=True):
     @classmethod
     def fits(cls, holding: Holding) -> bool:
-        return super().fits(_as_met(holding))
+        return super().fits(without_gapped_walls(holding))
 
 
 class DestroyHolding(_Seizure, seizures.DestroyHolding, frozen=True, kw_only=True):

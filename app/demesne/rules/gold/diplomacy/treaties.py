@@ -1,5 +1,6 @@
 """Alliances, trade agreements and concessions. The other side decides whether they succeed."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from demesne.engine import Amount, Attempt, Clause, Flag, Game, Quote, amounts
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common.court.transfers import transfer_province
 from demesne.rules.common.diplomacy import answers, proposals
+from demesne.rules.common.diplomacy.clauses import Tribute
 from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.local import Local
@@ -99,3 +101,11 @@ class DemandProvince(Joint, Local, frozen=True):
 
 class BreakTreaty(proposals.BreakTreaty, frozen=True):
     example = "Break alliance with Duke"
+
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return self.treaty == Tribute.kind and all(one.regent == regent for one in self.ending(game, regent))
+
+    def quote(self, game: Game, order: Order) -> Quote:
+        """A tribute may leave its payer no gold with which to end it."""
+        quote = super().quote(game, order)
+        return replace(quote, cost={}) if self.gives_up(game, order.regent) else quote

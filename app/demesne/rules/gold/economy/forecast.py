@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Due, Game
-from demesne.engine.accounts import charges
-from demesne.engine.effects import ActiveEffect
+from demesne.engine.accounts import charges, yields
 from demesne.engine.money import amounts
 from demesne.engine.turn import phases_left
 from demesne.model import Regent
@@ -24,26 +23,21 @@ def foresee(game: Game, regent: int) -> None:
 
 
 def _change(game: Game, regent: Regent) -> Decimal:
-    """A gain counts only as far as it is sure, and a loss only as far as it is expected."""
+    """On the worst dice, so that no order that is accepted goes unpaid."""
     ahead = {phase.id for phase in phases_left(game)}
+    routes_are_sure = "events" not in ahead  # A strike or a flood can stop any of them.
     if regent.id in game.world.clock.done:
         ahead.discard(game.world.clock.phase)
     if "maintenance" not in ahead:
         return Decimal()
-    bills = [one for one in charges(game, regent) if one.due != Due.HARM]
-    steady = -sum(one.price.get("gold", 0) for one in bills) + sum(_yields(game, regent, ahead), Decimal())
-    sure = steady - sum(_overruns(game, regent))
+    bills = (one.price.get("gold", 0) for one in charges(game, regent) if one.due != Due.HARM)
+    sure = Decimal(-sum(bills) - sum(_overruns(game, regent)))
+    if "yields" in ahead:
+        sure += sum(income.get("gold", 0) for _, income in yields(game, regent))
     if "income" in ahead:
-        sure += least_income(game, regent, takings) + sum(one.amount for one in RULES.expected(game, regent))
-    if sure >= 0:
-        return sure
-    expected = sum(one.amount for one in game.ruleset.income(game, regent)) if "income" in ahead else 0
-    return min(round(steady + expected, 2), Decimal())
-
-
-def _yields(game: Game, regent: Regent, ahead: set[str]) -> Iterator[Decimal]:
-    for effect in ActiveEffect.answering(game, "yields", [regent.id]) if "yields" in ahead else ():
-        yield effect.yields(game)[1].get("gold", Decimal())
+        sure += least_income(game, regent, takings)
+        sure += sum(one.amount for one in RULES.expected(game, regent)) if routes_are_sure else 0
+    return sure
 
 
 def _overruns(game: Game, regent: Regent) -> Iterator[Decimal]:

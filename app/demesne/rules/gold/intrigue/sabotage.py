@@ -7,7 +7,14 @@ from demesne.engine import Attempt, Choice, Game, Ref, Spot, amounts
 from demesne.engine.params import Args
 from demesne.model import Holding, Province, Refusal, Unit
 from demesne.rules.common.land.buildings import Building
-from demesne.rules.common.land.holdings import RivalOwner, RivalType, holding_wordings, land, rival_holding
+from demesne.rules.common.land.holdings import (
+    RivalOwner,
+    RivalType,
+    holding_wordings,
+    is_walled,
+    land,
+    rival_holding,
+)
 from demesne.rules.common.land.projects import Project
 from demesne.rules.common.land.roads import between
 from demesne.rules.common.local import Local
@@ -17,7 +24,7 @@ from demesne.rules.common.war.troops import lose_unit
 from demesne.rules.gold.intrigue.covert import SPYING, Covert
 from demesne.rules.gold.land.holdings import holding_name, lower_holding
 from demesne.rules.gold.land.structures import break_crossing
-from demesne.rules.gold.war.wars import are_scouts, is_busy, is_walled, require_unshielded
+from demesne.rules.gold.war.wars import are_scouts, is_busy, require_unshielded
 
 
 def _scouts(game: Game, regent: int, province: int) -> list[Unit]:

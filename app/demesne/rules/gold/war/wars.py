@@ -12,7 +12,13 @@ from demesne.engine import Attempt, Game, Number, Quote, amounts, total
 from demesne.model import Holding, Order, Province, Refusal, Unit
 from demesne.model.names import counted
 from demesne.routes import StepCost
-from demesne.rules.common.land.holdings import holdings_in, is_occupied, mark_contested
+from demesne.rules.common.land.holdings import (
+    holdings_in,
+    is_occupied,
+    is_walled,
+    mark_contested,
+    without_gapped_walls,
+)
 from demesne.rules.common.land.paths import describe_path, finder, path_cost, require_start, through
 from demesne.rules.common.magic.spells import warded_against
 from demesne.rules.common.refusals import require_other
@@ -60,11 +66,6 @@ def besieged(game: Game, holding: Holding) -> bool:
     return not are_scouts(
         game, [unit for unit in troops_in(game, holding.province) if unit.regent in hostile]
     )
-
-
-def is_walled(holding: Holding) -> bool:
-    """Walls that leave out any of its levels keep nobody out."""
-    return holding.fortified >= max(holding.level, 1)
 
 
 def require_unshielded(game: Game, regent: int, province: int) -> None:
@@ -263,4 +264,4 @@ class OccupyHolding(seizures.OccupyHolding, frozen=True, kw_only=True):
 
     @classmethod
     def fits(cls, holding: Holding) -> bool:
-        return super().fits(holding if is_walled(holding) else replace(holding, fortified=0))
+        return super().fits(without_gapped_walls(holding))

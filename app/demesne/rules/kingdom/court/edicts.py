@@ -24,16 +24,16 @@ class Edict(Local, frozen=True):
     def suits(cls, game: Game, regent: int, province: Province) -> bool:
         return is_or_will_be_own(game, regent, province.id)
 
-    def gives_up(self, game: Game, kingdom: int) -> bool:
-        return False
-
     def priced(self, game: Game, points: int, *notes: str, path: tuple[int, ...] = ()) -> Quote:
         return Quote(total(game.terms(self).cost, bp(points)), notes=notes, path=path)
 
 
 def admit(game: Game, order: Order, action: Action) -> None:
-    gives_up = isinstance(action, Edict) and action.gives_up(game, order.regent)
-    if action.kind == Edict.kind and not gives_up and in_anarchy(game, order.regent):
+    if (
+        action.kind == Edict.kind
+        and not action.gives_up(game, order.regent)
+        and in_anarchy(game, order.regent)
+    ):
         raise Refusal(f"{game.regent_name(order.regent)} is in anarchy: nobody heeds its edicts.")
 
 
@@ -68,8 +68,8 @@ class HolidayEdict(Edict, frozen=True):
     def row(self, game: Game) -> Holidays:
         return banded(game.figures[HOLIDAYS], self.holidays) or Holidays()
 
-    def gives_up(self, game: Game, kingdom: int) -> bool:
-        return not self.holidays or self.row(game).cost < holidays_of(game, kingdom).cost
+    def gives_up(self, game: Game, regent: int) -> bool:
+        return not self.holidays or self.row(game).cost < holidays_of(game, regent).cost
 
     def quote(self, game: Game, order: Order) -> Quote:
         row = self.row(game)

@@ -110,6 +110,7 @@ class Appoint(Action, frozen=True):
     kind = "free"
     icon = "account-tie"
     on = "regent"
+    defends = True  # One council makes all of a month's checks.
 
     leader: LeaderRef
     role: Annotated[str, Choice.rows("Role", ROLES)]
@@ -145,6 +146,7 @@ class Dismiss(Action, frozen=True):
     kind = "free"
     icon = "account-remove"
     on = "regent"
+    defends = True  # One council makes all of a month's checks.
 
     leader: LeaderRef
 

@@ -34,7 +34,7 @@ class Demolition(Edict, frozen=True):
 
     province: HexRef
 
-    def gives_up(self, game: Game, kingdom: int) -> bool:
+    def gives_up(self, game: Game, regent: int) -> bool:
         return True
 
     def unrest(self, game: Game) -> int:

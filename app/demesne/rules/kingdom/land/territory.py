@@ -3,6 +3,7 @@
 from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
+from demesne.rules.common.initiative import roll_initiative
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.kingdom.court.edicts import Edict
@@ -101,6 +102,13 @@ class ClaimHex(Edict, frozen=True):
         return "It will join next month."
 
 
+def rank_rival_claims(game: Game) -> None:
+    """Only a claim hangs on which kingdom acts first."""
+    hexes = [order.args["province"] for order in game.world.orders.by("action", ClaimHex.id)]
+    if len(set(hexes)) < len(hexes):
+        roll_initiative(game)
+
+
 class AbandonHex(Edict, frozen=True):
     id = "abandon_hex"
     name = "Abandon Hex"
@@ -114,7 +122,7 @@ class AbandonHex(Edict, frozen=True):
 
     province: HexRef
 
-    def gives_up(self, game: Game, kingdom: int) -> bool:
+    def gives_up(self, game: Game, regent: int) -> bool:
         return True
 
     def unrest(self, game: Game) -> int:

@@ -9,7 +9,7 @@ from demesne.engine.action import Action, Attempt
 from demesne.engine.figures import FigureTable, Section
 from demesne.model import Order, Regent
 from demesne.rules.common.court import succession
-from demesne.rules.common.court.succession import Heir, Interregnum, has_domain, is_dead, require_alive
+from demesne.rules.common.court.succession import Heir, is_dead, require_alive
 from demesne.rules.common.land.stances import Stance
 from demesne.rules.common.vocabulary import OtherRegent
 from demesne.rules.ruins.land.welfare import shift_prosperity
@@ -30,8 +30,7 @@ def settle_succession(game: Game, regent: Regent) -> None:
     if is_dead(regent):
         for stance in Stance.all(game, regent=regent.id):
             stance.end(game)
-    if not _lies_vacant(game, regent):
-        succession.settle_succession(game, regent)
+    succession.settle_succession(game, regent, _lose_prosperity)
 
 
 def foresee_inheritance(game: Game, heir: int) -> None:
@@ -41,20 +40,8 @@ def foresee_inheritance(game: Game, heir: int) -> None:
             settle_succession(game, game.world.regents[named.regent])
 
 
-def _lies_vacant(game: Game, regent: Regent) -> bool:
-    """Play a season of waiting for a claimant, if this is one."""
-    if not is_dead(regent) or not has_domain(game, regent.id) or succession.heir_of(game, regent.id):
-        return False
-    begun = Interregnum.all(game, regent=regent.id)
-    vacancy = begun[0] if begun else Interregnum(regent=regent.id, since=game.turn).save(game)
-    figures = game.figures[VACANCY]
-    if game.turn - vacancy.since >= figures.turns:
-        return False
-    game.pay(regent.id, {"regency": game.funds(regent.id, "regency")}, "Died with the regent")
-    for province in game.world.provinces.by("ruler", regent.id):
-        shift_prosperity(game, province.id, figures.prosperity)
-    game.tell("succession", f"{vacancy.describe(game)}.", regent=regent.id, public=True, headline=True)
-    return True
+def _lose_prosperity(game: Game, province: int) -> None:
+    shift_prosperity(game, province, game.figures[VACANCY].prosperity)
 
 
 class NameHeir(Action, frozen=True):

@@ -1,5 +1,6 @@
 """A war that nobody wages dies down, so that regents too poor for diplomacy are not enemies for ever."""
 
+from demesne.engine.action import Action
 from demesne.engine.game import Game
 from demesne.model.names import counted
 from demesne.rules.common.war.declarations import DeclareWar
@@ -11,8 +12,9 @@ def _presses(game: Game, regent: int, enemy: int) -> bool:
     world = game.world
     places = (world.provinces[unit.province] for unit in world.units.by("regent", regent))
     return any(enemy in (place.ruler, place.occupier) for place in places) or any(
-        (order.action, order.status, order.args.get("enemy")) == (DeclareWar.id, "succeeded", enemy)
+        enemy in game.action_of(order).named("regents")
         for order in world.orders.by("regent", regent)
+        if order.status == "succeeded" and issubclass(game.actions.get(order.action, Action), DeclareWar)
     )
 
 
