@@ -30,6 +30,7 @@ analysis = Analysis(
     datas=[
         *collect_data_files("demesne", excludes=["shipped"]),
         *collect_data_files("fonticon_mdi6"),
+        *collect_data_files("fontpkg_eb_garamond"),
         *((str(root / name), f"demesne/shipped/{name}") for name in ("assets", "campaigns", "docs", "maps")),
         (str(made / "NOTICES.txt"), "."),
     ],

@@ -79,7 +79,8 @@ class GM:
         return self.view.viewport.to_screen(where).toPoint()
 
     def army(self, unit):
-        return next(rect for rect, spot in self.view.armies if unit in spot.units).center().toPoint()
+        left, top, right, bottom = next(rect for rect, spot in self.view.armies if unit in spot.units)
+        return QPoint(round((left + right) / 2), round((top + bottom) / 2))
 
     def hover(self, where):
         QTest.mouseMove(self.view, self.at(where) + QPoint(1, 0))

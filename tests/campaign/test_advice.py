@@ -2,11 +2,12 @@ import pytest
 
 from benchmarks.stewards import play_game
 from demesne.campaign.forecasting import forecast
-from demesne.campaign.history import changed_provinces, history
+from demesne.campaign.history import history
 from demesne.campaign.map_editing import merge
 from demesne.engine.stewards import propose
 from demesne.geo.generate import generate_world
 from demesne.model.snapshot import opening_world, past_world, rewind
+from demesne.render.modes import changed_provinces
 from demesne.rules import RULESET_IDS
 from table import Table, state
 

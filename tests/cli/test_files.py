@@ -198,4 +198,4 @@ def test_a_control_character_in_a_name_leaves_the_svg_well_formed(qapp, start, d
     with Campaign.open(Path("game")) as campaign, campaign.edit("Rename") as game:
         game.world.update(game.world.provinces[1], name="Al\x0bder\x01<&\uffff")
     texts = ElementTree.fromstring(picture(demesne, "map.svg")).itertext()
-    assert "Al der <&" in map(str.strip, texts)
+    assert any(text.startswith("Al der <&") for text in texts)

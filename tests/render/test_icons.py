@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import demesne
-from demesne.render.icons import icon_path
+from demesne.render.qt.icons import icon_path
 
 NAMED = re.compile(r'(?:\bicon\b[^="\n]*= ?|\b(?:Mark|_Marker|icon_button)\()"([a-z0-9-]+)"')
 

@@ -1,74 +1,180 @@
-import io
 from itertools import combinations
-from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from PIL import Image
-from PySide6.QtGui import QImage, QPainter
+import shapely
 
 from demesne.campaign.founding import found
 from demesne.campaign.map_editing import delete, merge
-from demesne.geo.generate import generate_world
-from demesne.model import Blob
-from demesne.render import labels
-from demesne.render.ground import background_image
+from demesne.engine import View
+from demesne.geo.hexes import hex_grid
+from demesne.render.arms import arms_of
+from demesne.render.key import key_of
+from demesne.render.layers.ways import rivers, roads
 from demesne.render.layout import Layout
-from demesne.render.lettering import Room
 from demesne.render.modes import find_mode, map_modes
-from demesne.render.pictures import draw_picture
-from demesne.render.scene import Scene
-from demesne.render.style import LIGHT, regent_colours
-from demesne.render.viewport import Viewport
+from demesne.render.room import around
+from demesne.render.style import STYLES
+from demesne.render.typeface import text_rect
 from demesne.rules import RULESET_IDS
+from demesne.rules.common.land.random_events import Trouble
+from demesne.rules.common.war.enemies import War
+from drawn import drawn, scene_of
 from table import Table
 
-pytestmark = pytest.mark.usefixtures("qapp")
+LETTERED = ("capitals", "realm_names", "armies", "wars", "towns", "unrest", "works", "places", "events")
 
 
-@pytest.fixture(scope="module")
-def atlas():
-    return generate_world(60, 2)
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("zoom", [20, 50, 90, 120, 350])
+def test_labels_and_markers_never_overlap(game, zoom, style):
+    record = drawn(game, zoom, style=style)
+    rects = [text_rect(*args) for layer in LETTERED for args in record.calls[layer, "text"]]
+    rects += [around(x, y, size) for layer in LETTERED for _, x, y, size in record.stamps(layer)]
+    rects += [args[0] for args in record.calls["holdings", "box"] if len(args) == 4]
+    boxes = [shapely.box(*rect).buffer(-0.8) for rect in rects]
+    assert len(boxes) > 5 and not any(one.intersects(other) for one, other in combinations(boxes, 2))
 
 
-@pytest.fixture
-def game(atlas):
-    return found("Test", "classic", 2, atlas, populated=True)[0]
+def test_far_out_are_realms_then_towns_and_close_up_holdings(game):
+    regent = game.world.update(game.world.regents[1], realm="Fenmark")
+    capital = game.world.provinces[regent.capital]
+    far, middle, close = (drawn(game, zoom) for zoom in (30, 90, 140))
+    assert "FENMARK" in far.words("realm_names") and regent.name.upper() not in far.words("realm_names")
+    assert len(far.stamps("capitals")) == len({p.ruler for p in game.world.provinces if p.ruler})
+    assert capital.name not in far.words("towns") and not far.sheet.armies
+    assert capital.name in middle.words("towns") and not middle.words("holdings")
+    assert f"{capital.name} {capital.level}" in close.words("towns") and not close.words("realm_names")
+    assert {id for _, spot in close.sheet.armies for id in spot.units} == game.world.units.ids
 
 
-def painted(game, width, monkeypatch):
-    """The words that were drawn, with their places, and the armies that take clicks."""
-    words, armies, layout = [], [], Layout(game.world)
-    monkeypatch.setattr(labels, "draw_text", lambda _, rect, text, *__: words.append((rect, text)))
-    scene = Scene(game, layout, find_mode(game, "political").colour(game, None), LIGHT)
-    image = QImage(width, width, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        list(scene.painting(painter, Viewport.fitting(layout.extent(), width, width), False, Room(), armies))
-    return words, armies
+def test_a_realms_name_lies_on_its_own_land(game):
+    record, layout = drawn(game, 70), Layout(game.world)
+    corner = record.sight.bounds()[:2]
+    assert record.calls["realm_names", "letters"]
+    for name, places, _ in record.calls["realm_names", "letters"]:
+        points = np.array(places)[:, :2] / record.sight.scale + corner
+        rulers = [game.world.provinces[layout.province_at(point)].ruler for point in points]
+        own = [
+            id
+            for id in rulers
+            if id and name in (game.world.regents[id].realm.upper(), game.regent_name(id).upper())
+        ]
+        assert len(own) >= len(rulers) - 1
 
 
-@pytest.mark.parametrize("width", [200, 600, 1400])
-def test_labels_and_markers_never_overlap(game, width, monkeypatch):
-    words, armies = painted(game, width, monkeypatch)
-    rects = [rect.adjusted(0, 1, 0, -1) for rect, _ in (*words, *armies)]
-    assert not any(one.intersects(other) for one, other in combinations(rects, 2))
-
-
-def test_names_go_from_realms_to_provinces_and_hidden_armies_take_no_clicks(game, monkeypatch):
-    realm, province = game.world.regents[1], game.world.provinces[game.world.regents[1].capital]
-    (_, hidden), (far, _), (near, armies) = (painted(game, width, monkeypatch) for width in (200, 600, 1800))
-    assert {realm.name.upper(), province.name} & {text for _, text in far} == {realm.name.upper()}
-    assert {realm.name.upper(), province.name} & {text for _, text in near} == {province.name}
-    assert (hidden, bool(armies)) == ([], True)
-
-
-def test_neighbouring_realms_differ_in_colour(game):
-    world, colours = game.world, regent_colours(game.world)
-    pairs = {
-        (p.ruler, world.provinces[other].ruler)
-        for p in world.provinces
-        for other in world.shapes[p.id].touching
+def test_mountains_and_woods_keep_to_their_land_and_off_roads_and_rivers(game):
+    record, chart = drawn(game, 100), scene_of(game).chart
+    points = shapely.points(
+        np.array([stamp[1:3] for stamp in record.stamps("relief")]) / record.sight.scale
+        + record.sight.bounds()[:2]
+    )
+    terrains = {
+        game.world.provinces[chart.layout.province_at((point.x, point.y))].terrain for point in points
     }
-    assert all(colours[one] != colours[other] for one, other in pairs if one and other and one != other)
+    ways = [
+        way
+        for lines in (roads(chart), *rivers(chart).values())
+        for way in lines.layer.geometries[lines.indexes]
+    ]
+    assert len(points) > 200 and "plains" not in terrains
+    assert shapely.distance(points, shapely.multilinestrings(ways)).min() * record.sight.scale > 3
+
+
+def test_a_river_widens_towards_the_sea():
+    game = found("Test", "kingdom", 1, hex_grid(4, 8))[0]
+    for province in game.world.provinces:
+        for other in game.world.neighbours(province.id):
+            game.world.set_border(province.id, other, river="moderate")
+    chart = scene_of(game).chart
+    coast = shapely.multilinestrings(chart.layout.borders.geometries[chart.borders("coast").indexes])
+    inland = [
+        shapely.distance(lines.layer.geometries[lines.indexes], coast).mean()
+        for lines in rivers(chart).values()
+    ]
+    assert len(inland) > 1 and inland == sorted(inland, reverse=True)
+
+
+def test_a_strip_shows_each_level_its_holder_and_what_is_free():
+    table = Table()
+    table.province("Elm", ruler="Wirt", magic=0)
+    table.regent("Wirt", colour="#aa0000", abbreviation="W")
+    table.regent("Duke", colour="#00aa00", abbreviation="D")
+    table.hold("Wirt", "law", "Elm", 2)
+    table.hold("Duke", "law", "Elm", 1, contested=True)
+    table.hold("Duke", "guild", "Elm", 3, secret=True)
+    fills = [args[1] for args in drawn(table.game, 150).calls["holdings", "box"]]
+    assert (fills.count("#aa0000"), fills.count("#00aa00"), fills.count("")) == (2, 4, 1 + 4 + 1)
+    assert drawn(table.game, 150, style="print").words("holdings") == [
+        *("L", "W 2, D 1×, free 1"),
+        *("T", "free 4"),
+        *("G", "D 3*, free 1"),
+    ]
+    assert "D 3*, free 1" not in drawn(View(table.game, None), 150, style="print").words("holdings")
+
+
+def test_armies_are_never_added_across_owners():
+    table = Table()
+    for owner in ("Wirt", "Wirt", "Duke"):
+        table.unit(owner, "infantry", "Elm")
+    record = drawn(table.game, 120)
+    assert record.words("armies") == ["2", "1"]
+    assert [stamp.symbol.parts for stamp in record.stamps("armies")] == [
+        arms_of(table.world, id).parts for id in (1, 3)
+    ]
+
+
+def test_wars_occupation_vassals_and_unrest_show_and_are_in_the_key():
+    table = Table()
+    table.province("Alder", ruler="Wirt", loyalty="poor")
+    table.province("Birch", ruler="Duke", occupier=None)
+    table.province("Cedar", ruler="Duke", occupier="Wirt")
+    table.province("Damson", ruler="Bensien")
+    table.regent("Bensien", liege="Wirt")
+    War(regent=1, enemy=3).save(table.game)
+    record, scene = drawn(table.game, 120), scene_of(table.game)
+    assert [len(args[0].indexes) for args in record.calls["wars", "stroke"]] == [2]
+    assert (
+        len(record.stamps("wars"))
+        == len(record.stamps("unrest"))
+        == len(record.calls["occupation", "hatch"])
+        == 1
+    )
+    assert len(record.calls["ribbons", "stroke"]) == 2 and scene.chart.edge[4] == scene.chart.edge[1]
+    assert {"Occupied", "At war", "Border of a vassal", "Low loyalty"} <= {
+        one.meaning for one in key_of(scene) if one.is_used
+    }
+
+
+def test_only_the_acting_regents_events_are_marked_unless_all_are_asked_for():
+    table = Table()
+    for regent, province in ((1, 1), (2, 5), (3, 9)):
+        Trouble(regent=regent, province=province, event="brigands").save(table.game)
+    marked = (
+        drawn(table.game, 120, subject=1, switched=layers).stamps("events")
+        for layers in ((), ["all_events"], ["events"])
+    )
+    assert list(map(len, marked)) == [1, 3, 0]
+
+
+def test_relations_and_last_turns_changes():
+    table = Table()
+    for province, ruler in (("Alder", "Wirt"), ("Birch", "Duke"), ("Cedar", "Bensien")):
+        table.province(province, ruler=ruler, tax="light")
+    table.regent("Bensien", liege="Wirt")
+    table.hold("Duke", "guild", "Elm", 1)
+    table.hold("Duke", "guild", "Fir", 1, secret=True)
+    table.order("Wirt", "Declare war on Duke")
+    table.order("Duke", "Rule guild in Elm", "Rule guild in Fir")
+    table.play(check=20)
+
+    def meanings(mode, game=table.game):
+        colouring = find_mode(game, mode).colour(game, 1, table.game)
+        return {game.province_name(id): dict(colouring.legend)[fill] for id, fill in colouring.fills.items()}
+
+    assert meanings("relations") == {"Alder": "Own", "Birch": "At war", "Cedar": "Vassals"}
+    assert meanings("changes") == {"Elm": "Grew", "Fir": "Grew"}
+    assert meanings("changes", View(table.game, 1)) == {"Elm": "Grew"}
 
 
 def test_the_layout_follows_edits_as_if_built_afresh(game):
@@ -94,25 +200,3 @@ def test_every_mode_has_a_legend_for_its_colours(atlas, ruleset):
         assert {colour for colour, _ in colouring.legend if colour} <= {
             *colouring.fills.values()
         } or mode.id == "loyalty"
-
-
-def test_pictures_show_the_map_north_up_in_each_format():
-    table = Table()
-    table.province("Alder", ruler="Wirt")
-    table.province("Elm", name="<b>&Elm")
-    table.regent("Wirt", colour="#ff0000")
-    mode = find_mode(table.game, "political")
-    png = Image.open(io.BytesIO(draw_picture(table.game, mode, "png", 600))).convert("RGB")
-    red, green, _ = png.getpixel((160, 50))
-    assert (png.width, red > 2 * green) == (600, True)
-    assert "<b>&Elm" in {
-        node.text.strip()
-        for node in ElementTree.fromstring(draw_picture(table.game, mode, "svg", 600)).iter()
-        if node.text
-    }
-    assert draw_picture(table.game, mode, "pdf", 600).startswith(b"%PDF")
-
-
-def test_a_background_of_16000_pixels_a_side_opens():
-    Image.new("1", (16_000, 16_000)).save(content := io.BytesIO(), "png")
-    assert not background_image(Blob.of(content.getvalue())).isNull()

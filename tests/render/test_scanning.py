@@ -9,8 +9,8 @@ from demesne.campaign.map_editing import delete, merge
 from demesne.geo.atlas import Atlas, Region
 from demesne.geo.generate import generate_world
 from demesne.render.layout import Layout
-from demesne.render.scanning import ColourScan
-from demesne.render.viewport import Viewport
+from demesne.render.qt.scanning import ColourScan
+from demesne.render.qt.viewport import Viewport
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

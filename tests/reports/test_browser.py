@@ -21,7 +21,7 @@ function use(frame) {
   const page = frame.contentDocument, find = (selector) => page.querySelector(selector);
   const width = () => (frame.contentWindow.draw(), find("#land").viewBox.baseVal.width);
   const birch = find("#areas").children[1], before = width(), fill = birch.getAttribute("fill");
-  const names = find("#names").textContent;
+  const names = find("#names .shown").textContent;
   for (const type of ["pointerdown", "pointerup"])
     birch.dispatchEvent(new PointerEvent(type, {bubbles: true}));
   const tapped = find("#details").innerText;
@@ -55,7 +55,7 @@ def test_the_map_zooms_recolours_and_answers_taps_and_the_page_fits(table, tmp_p
     )
     phone, desktop = json.loads(unescape(re.search("<pre>(.*?)</pre>", shown.stdout.decode())[1]))
     for seen in (phone, desktop):
-        assert "Alder" in seen["names"]
+        assert "Alder" in seen["names"] or "WIRT" in seen["names"]
         assert all(text in seen["tapped"] for text in ("Birch", "Bensien", HOSTILE))
         assert seen["zoom"] == pytest.approx(1.6)
         assert (seen["linked"], seen["recoloured"], seen["images"], seen["overflow"]) == (

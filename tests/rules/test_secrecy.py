@@ -15,10 +15,10 @@ from demesne.engine.turn import play
 from demesne.engine.view import UNSEEN_OBSTACLE
 from demesne.engine.wording import write_order
 from demesne.model import Holding, Route
-from demesne.render.svg import Tracing
 from demesne.reports.chat import write_chat
 from demesne.reports.editions import gazette, regent_report
 from demesne.reports.happenings import Period
+from demesne.reports.page_drawing import Draughtsman
 from demesne.reports.pages import write_page
 from demesne.reports.possessions import domain_of
 from demesne.rules import RULESET_IDS
@@ -55,9 +55,9 @@ def twins(ruleset):
 
 
 def everything_read(game, viewer):
-    period, tracing = Period.of(game), Tracing(game.world)
+    period, draughtsman = Period.of(game), Draughtsman(game.world)
     report = regent_report(period, viewer)
-    pages = [write_page(one, tracing).decode() for one in (report, gazette(period))]
+    pages = [write_page(one, draughtsman).decode() for one in (report, gazette(period))]
     return [*pages, write_chat(report), state_json(game, viewer), history(game, viewer)]
 
 
@@ -142,7 +142,7 @@ def test_a_level_that_is_not_known_is_never_shown_as_0(ruleset):
     guild = table.hold("Duke", "guild", "Alder", 3, secret=ruleset == "classic")
     learn(table.game, 1, "Spies in", [], province=1, secrets=[guild])
     assert [holding["level"] for holding in state_json(table.game, 1)["holdings"]] == [None]
-    page = write_page(regent_report(Period.of(table.game), 1), Tracing(table.world)).decode()
+    page = write_page(regent_report(Period.of(table.game), 1), Draughtsman(table.world)).decode()
     assert "Duke (?" in page
 
 

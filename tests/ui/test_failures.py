@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QMessage
 
 from demesne.campaign import read_game
 from demesne.model.snapshot import past_world
-from demesne.render.ground import background_image
+from demesne.render.background import background_image
 from demesne.ui.launch import report_exception
 from gm import CTRL
 from table import Table

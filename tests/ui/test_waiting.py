@@ -44,9 +44,8 @@ def test_untried_work_is_announced_on_a_large_map_and_a_failure_takes_the_notice
 def test_orders_too_many_for_one_frame_are_all_drawn_in_the_end(gm, monkeypatch):
     monkeypatch.setattr(overlays, "SLICE_SECONDS", 0)
     drawn = []
-    monkeypatch.setattr(
-        overlays, "_badge", lambda *args, real=overlays._badge: drawn.append(1) or real(*args)
-    )
+    real = overlays.icon_symbol
+    monkeypatch.setattr(overlays, "icon_symbol", lambda *args: drawn.append(1) or real(*args))
     table = Table()
     for province in list(table.world.provinces)[:3]:
         table.world.put(Order(regent=2, action="rule_province", args={"province": province.id}))
@@ -57,6 +56,8 @@ def test_orders_too_many_for_one_frame_are_all_drawn_in_the_end(gm, monkeypatch)
         gm.view.repaint()
         return len(drawn)
 
+    assert badges_in_a_frame() == 0
+    gm.view.restyle("atlas", frozenset({"all_orders"}))
     gm.qtbot.waitUntil(lambda: badges_in_a_frame() == 3)
 
 

@@ -17,6 +17,7 @@ from demesne.engine.stewards import give_orders, idle_regents
 from demesne.engine.turn import Stop, play, waiting_form
 from demesne.model import Answer, ChangeSet, Entity, Refusal, World
 from demesne.model.integrity import faults
+from demesne.render.colours import settle_colours
 from demesne.rules import load_ruleset
 from demesne.store import CampaignFolder, Conflict, Damaged, SaveFailed
 from demesne.store.backups import back_up, recover_last_saves, set_aside, set_aside_database
@@ -102,6 +103,8 @@ class Campaign:
             with self.world.recording() as changes:
                 yield self.game
                 tell_of_removals(self.game, start)
+                if self.world.regents.by("colour", "") and self.world.changes_since(start):
+                    settle_colours(self.world)
             if not changes.changes:
                 return
             _validate(self.world, [change.after for change in changes.changes if change.after])

@@ -10,7 +10,12 @@ from demesne.formats.maps import write_geojson
 from demesne.model import Refusal
 from demesne.model.names import listed
 from demesne.qt_libraries import require_qt
+from demesne.render.background import require_background
+from demesne.render.handout import Handout, Page
+from demesne.render.layout import Layout
 from demesne.render.modes import find_mode
+from demesne.render.scene import Scene
+from demesne.render.style import load_style
 from demesne.store.archives import ARCHIVE_SUFFIXES, pack_campaign
 from demesne.store.errors import Damaged, Unreadable
 from demesne.store.layout import require_outside_campaigns
@@ -26,7 +31,7 @@ EXPORTS = {
     "zip": "Whole campaign as a zip",
 }
 PICTURES = ("png", "svg", "pdf")
-PICTURE_WIDTH = 2400
+_PLAINEST = Handout()
 
 
 class Audience(NamedTuple):
@@ -52,17 +57,15 @@ def export_file(
     game: Game,
     target: Path,
     audience: Audience = PUBLIC,
-    mode: str = "political",
-    width: int = PICTURE_WIDTH,
+    handout: Handout = _PLAINEST,
     subject: int | None = None,
 ) -> list[str]:
-    """`game` is the GM's. `subject` is the regent whose influence is shown. It returns warnings."""
+    """`game` is the GM's. `subject` is the regent whom the map mode is about. It returns warnings."""
     require_outside_campaigns(target)
     if (format := format_of(target)) not in EXPORTS:
         raise Refusal(f"{target.name} must end in {listed((f'.{known}' for known in EXPORTS), 'or')}.")
     if format in PICTURES:
-        shown = game if audience.secrets else View(game, audience.regent)
-        content = _picture(shown, format, mode, width, subject or audience.regent)
+        content = _picture(lay_out(game, audience, handout, subject), handout, format)
     elif format == "geojson":
         content = write_geojson(to_atlas(View(game, audience.regent) if audience.regent else game))
     elif audience.regent:
@@ -86,13 +89,27 @@ def describe_export(game: Game, target: Path, audience: Audience) -> str:
     return "It is your own copy, secrets included: do not give it to players."
 
 
-def _picture(game: Game, format: str, mode: str, width: int, subject: int | None) -> bytes:
-    require_qt(window=False)
-    from demesne.render.ground import require_background
-    from demesne.render.pictures import draw_picture
+def lay_out(
+    game: Game, audience: Audience, handout: Handout, subject: int | None = None, layout: Layout | None = None
+) -> Page:
+    shown = game if audience.secrets else View(game, audience.regent)
+    require_background(shown.world)
+    subject = audience.regent or subject
+    colouring = find_mode(shown, handout.mode).colour(shown, subject, game)
+    (layout := layout or Layout(shown.world)).follow(shown.world)
+    style = load_style(handout.style, switched=handout.switched)
+    return Page(Scene(shown, layout, colouring, style, subject), handout)
 
-    require_background(game.world)
-    return draw_picture(game, find_mode(game, mode), format, width, subject)
+
+def _picture(page: Page, handout: Handout, format: str) -> bytes:
+    if format == "svg":
+        from demesne.render.svg import write_svg
+
+        return write_svg(page, handout)
+    require_qt(window=False)
+    from demesne.render.qt.pictures import write_pdf, write_png
+
+    return (write_png if format == "png" else write_pdf)(page, handout)
 
 
 def _archive(game: Game) -> bytes:

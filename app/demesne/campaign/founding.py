@@ -14,6 +14,7 @@ from demesne.geo.coverage import set_outlines
 from demesne.model import Province, Refusal, Regent, Settings, World
 from demesne.model.entities import MAX_NAME
 from demesne.model.names import counted, fold
+from demesne.render.colours import settle_colours
 from demesne.rules import load_ruleset
 
 _BORDER_VALUES = ("river", "bridge", "road", "link", "blocked")
@@ -34,6 +35,7 @@ def found(
     furnish(game, atlas, ids)
     if populated:
         game.ruleset.populate(game, Random(seed))
+    settle_colours(game.world)
     return game, [*atlas.notes, *notes]
 
 

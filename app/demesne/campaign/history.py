@@ -1,7 +1,6 @@
-"""What the annals tell: how regents fared, what changed in a turn, and each province's chronicle."""
+"""What the annals tell: how regents fared, and each province's chronicle."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from demesne.engine import Game, View
@@ -9,7 +8,6 @@ from demesne.model import Event, Regent, World
 from demesne.model.snapshot import past_world
 
 _BOOKKEEPING = ("Brought forward", "Set by the GM", "Starting treasury")
-_WATCHED = ("ruler", "occupier", "level", "castle", "loyalty", "prosperity")
 
 
 class Standing(NamedTuple):
@@ -65,16 +63,4 @@ def _standing(past: Game, regent: Regent, levels: int) -> Standing:
     )
     return Standing(
         purse[0], purse[1], levels if all(past.knows(holding, "level") for holding in holdings) else None
-    )
-
-
-def changed_provinces(before: World, after: World) -> Iterator[int]:
-    def facts(world: World, id: int) -> object:
-        holdings = sorted((h.regent, h.type, h.level, h.contested) for h in world.holdings.by("province", id))
-        return [getattr(world.provinces[id], name) for name in _WATCHED], holdings
-
-    return (
-        p.id
-        for p in after.provinces
-        if p.id not in before.provinces or facts(before, p.id) != facts(after, p.id)
     )

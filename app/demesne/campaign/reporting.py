@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from demesne.engine import Game
 from demesne.model.addresses import addresses
 from demesne.qt_libraries import require_qt
-from demesne.render.svg import Tracing
 from demesne.reports.chat import write_chat
 from demesne.reports.document import Report
 from demesne.reports.editions import gazette, gm_report, regent_report
@@ -15,6 +14,7 @@ from demesne.reports.file_names import file_stems
 from demesne.reports.happenings import Period
 from demesne.reports.mail import write_draft
 from demesne.reports.notices import notices
+from demesne.reports.page_drawing import Draughtsman
 from demesne.reports.pages import write_page
 from demesne.store.outputs import write_output
 
@@ -38,7 +38,7 @@ def write_reports(
     """The gazette, the GM's report, and one for every regent or `only` these."""
     if "pdf" in extras:
         require_qt(window=False)
-    period, tracing, stems = Period.of(game), Tracing(game.world), file_stems(game.world.regents)
+    period, draughtsman, stems = Period.of(game), Draughtsman(game.world), file_stems(game.world.regents)
     regents = [id for id in stems if only is None or id in only]
 
     def reports() -> Iterator[tuple[Path, str, Report]]:
@@ -47,7 +47,7 @@ def write_reports(
         yield from ((folder / "regents", stems[id], regent_report(period, id)) for id in regents)
 
     for place, stem, report in reports():
-        _save(place, _files(report, stem, tracing, extras))
+        _save(place, _files(report, stem, draughtsman, extras))
     return Written(len(regents), _unaddressed(game, regents) if "eml" in extras else [])
 
 
@@ -61,12 +61,14 @@ def write_notices(game: Game, folder: Path) -> Written:
     return Written(len(written), _unaddressed(game, [notice.regent for notice in written]))
 
 
-def _files(report: Report, stem: str, tracing: Tracing, extras: Collection[Extra]) -> dict[str, bytes]:
-    files = {f"{stem}.html": write_page(report, tracing)}
+def _files(
+    report: Report, stem: str, draughtsman: Draughtsman, extras: Collection[Extra]
+) -> dict[str, bytes]:
+    files = {f"{stem}.html": write_page(report, draughtsman)}
     if "pdf" in extras:
         from demesne.reports.pdf import write_pdf
 
-        files[f"{stem}.pdf"] = write_pdf(report, tracing.layout)
+        files[f"{stem}.pdf"] = write_pdf(report, draughtsman.layout)
     # The GM's report has no form that is meant for sending.
     if "eml" in extras and not report.complete:
         regent = report.game.world.regents.get(report.regent)

@@ -73,6 +73,7 @@ def export(
     file: Annotated[Path, typer.Argument(help="Ending in .png, .svg, .pdf, .geojson, .xlsx or .zip.")],
     mode: Annotated[str, typer.Option(help="The map mode of a picture, such as terrain.")] = "political",
     width: Annotated[int, typer.Option(min=100, max=16_000, help="A picture's width in pixels.")] = 2400,
+    style: Annotated[str, typer.Option(help="A picture's style: atlas, plain or print.")] = "atlas",
     viewer: Annotated[
         str | None, typer.Option("--as", metavar="REGENT", help="A map of what they know.")
     ] = None,
@@ -83,13 +84,14 @@ def export(
 ) -> None:
     """Write the map, the tables or the whole campaign to a file. A picture shows what everyone knows."""
     from demesne.campaign.exporting import Audience, describe_export, export_file
+    from demesne.render.handout import Handout
 
     if secrets and viewer is not None:
         raise typer.BadParameter("Give only one of --as and --secrets.")
     game = read_game(campaign)
     audience = Audience(None if viewer is None else find(game.world, "regents", viewer), secrets)
     lost = drop_unreadable(game.world) if without_lost else []
-    warn(export_file(game, file, audience, mode, width))
+    warn(export_file(game, file, audience, Handout(mode, style, width=width)))
     warn(f"It lacks {name}." for name in lost)
     print(f"Wrote {file}.")
     print(describe_export(game, file, audience))

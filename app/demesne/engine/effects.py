@@ -29,7 +29,10 @@ class Mark:
     icon: str
     provinces: tuple[int, ...]
     caption: str = ""
-    """Written under the name of its first province, where that has no other caption."""
+    """The name of a settlement, which the map gives in place of its province's."""
+    is_settlement: bool = False
+    meaning: str = ""
+    """For the key, if the icon says more than the effect's name."""
 
 
 class ActiveEffect(Declared, frozen=True, kw_only=True):

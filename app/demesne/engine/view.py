@@ -59,7 +59,10 @@ class View(Game):
         if isinstance(game, View):
             raise TypeError("A view is made from the whole game: it has no truth to filter.")
         public = _public.setdefault(game.world, _Public())
-        settings = replace(game.world.settings, seed=0, background=None)
+        picture = game.world.settings.background
+        settings = replace(
+            game.world.settings, seed=0, background=picture if picture and picture.is_map else None
+        )
         super().__init__(World.begin(settings, public.tables(game)), game.ruleset)
         self.world.put(Clock(id=1, turn=game.turn, phase=game.world.clock.phase))
         self._figures, self._house_rules = game.figures, settings.house_rules

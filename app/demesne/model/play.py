@@ -10,12 +10,14 @@ from demesne.model.entities import Amounts, Entity, Point
 
 
 class Background(Struct, frozen=True):
-    """A picture under the map, to trace."""
+    """A picture under the map, to trace or to be the map."""
 
     picture: Blob
     corner: Point
     width: float
     opacity: float = 0.6
+    is_map: bool = False
+    """Whether it takes the place of the drawn land, for the players too."""
 
 
 class Projection(Struct, frozen=True):

@@ -1,20 +1,24 @@
 """Where things are on the map: outlines, borders and anchors, kept in step with the world's shapes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from demesne.geo.arcs import arcs
-from demesne.model import Point, World
+from demesne.model import Point, Province, World
+from demesne.render.sight import Bounds
 
-Bounds = tuple[float, float, float, float]
+T = TypeVar("T")
 Indexes = NDArray[np.intp]
 
 _EMPTY_MAP: Bounds = (0, 0, 1200, 800)
+_ALL = slice(None)
+_ALONG = np.linspace(0, 1, 7)[1:, None]
 
 
 class Layer:
@@ -25,8 +29,8 @@ class Layer:
         self.bounds = shapely.bounds(geometries).reshape(-1, 4)
         self.prepared: dict[int, NDArray[np.object_]] = {}
 
-    def within(self, bounds: Bounds) -> NDArray[np.bool_]:
-        left, top, right, bottom = self.bounds.T
+    def within(self, bounds: Bounds, among: Indexes | slice = _ALL) -> NDArray[np.bool_]:
+        left, top, right, bottom = self.bounds[among].T
         return np.asarray(
             (right >= bounds[0]) & (bottom >= bounds[1]) & (left <= bounds[2]) & (top <= bounds[3])
         )
@@ -41,38 +45,46 @@ class Layer:
 
 
 class Layout:
-    """`ids` runs beside `areas`; `one` and `other` (0 for the map's edge) run beside `borders`."""
+    """`ids` runs beside `areas`; `one` and `other` (0 for the map's edge) run beside `borders`.
+
+    `follow` replaces what changes, so a shallow copy can be read on another thread.
+    """
 
     def __init__(self, world: World) -> None:
-        self.world = world
+        self.provinces: dict[int, Province] = {}
+        self.kept: dict[str, tuple[object, Any]] = {}
+        """What the layers have worked out, each with what it was made from."""
+        self._outlines: dict[int, object] = {}
         self.areas = self.borders = Layer(np.empty(0, dtype=object))
         self.ids = self.one = self.other = np.empty(0, dtype=np.intp)
         self.sizes = np.empty(0)
         """The side of a square with each province's area."""
-        self._revision = -1
+        self._revision = self._provinces_revision = -1
         self._middles: dict[int, Point] = {}
         self._crossings: dict[tuple[int, int], Point | None] = {}
         self.follow(world)
 
     def follow(self, world: World) -> None:
         """Catch up with the world. Only the provinces that changed are worked on."""
-        self.world = world
+        if world.provinces.revision != self._provinces_revision:
+            self._provinces_revision = world.provinces.revision
+            self.provinces = {province.id: province for province in world.provinces}
         if world.shapes.revision == self._revision:
             return
-        self._revision = world.shapes.revision
-        before = dict(zip(self.ids.tolist(), self.areas.geometries, strict=True))
+        self._revision, before = world.shapes.revision, self._outlines
         fresh = [shape for shape in world.shapes if before.get(shape.id) is not shape.outline]
         stale = [*(shape.id for shape in fresh), *(id for id in before if id not in world.shapes)]
         # A neighbour's coast changes when a province beside it comes or goes.
         beside = np.r_[self.one[np.isin(self.other, stale)], self.other[np.isin(self.one, stale)]]
         redrawn = {*stale, *beside.tolist(), *(other for shape in fresh for other in shape.touching)} - {0}
-        self._redraw_borders(redrawn)
+        self._redraw_borders(world, redrawn)
 
         kept = ~np.isin(self.ids, stale)
         self.areas = self.areas.revised(kept, np.array([shape.outline for shape in fresh], dtype=object))
         self.ids = np.concatenate([self.ids[kept], np.array([shape.id for shape in fresh], dtype=np.intp)])
         self.sizes = np.sqrt(shapely.area(self.areas.geometries))
-        self._crossings.clear()
+        self._outlines = dict(zip(self.ids.tolist(), self.areas.geometries, strict=True))
+        self._crossings, self._middles = {}, dict(self._middles)
         for id in stale:
             self._middles.pop(id, None)
         for name in ("tree", "typical_size", "_pairs"):
@@ -123,7 +135,7 @@ class Layout:
         """Where the province's name, markers and roads meet."""
         if province not in self._middles:
             self._find_middles([province])
-        return self.world.provinces[province].label or self._middles[province]
+        return self.provinces[province].label or self._middles[province]
 
     def crossing(self, one: int, other: int) -> Point | None:
         """The middle of the border between two provinces, if they touch."""
@@ -131,18 +143,39 @@ class Layout:
             self._find_crossings([(one, other)])
         return self._crossings[one, other]
 
-    def waypoints(self, provinces: Sequence[int]) -> tuple[list[Point], list[Point | None]]:
-        """The anchors along a way, and the crossings between them. New ones are found all at once."""
-        steps = list(pairwise(provinces))
+    def anchors(self, provinces: Sequence[int]) -> list[Point]:
+        """New ones are found all at once."""
         if unknown := [id for id in provinces if id not in self._middles]:
             self._find_middles(unknown)
-        if uncrossed := [step for step in steps if step not in self._crossings]:
+        return [self.anchor(id) for id in provinces]
+
+    def steps(self, pairs: Sequence[tuple[int, int]]) -> NDArray[np.float64]:
+        """For each pair, the points of a way from anchor to anchor that bends through their border."""
+        if uncrossed := [pair for pair in pairs if pair not in self._crossings]:
             self._find_crossings(uncrossed)
-        return [self.anchor(id) for id in provinces], [self._crossings[step] for step in steps]
+        ends = np.array(self.anchors([id for pair in pairs for id in pair])).reshape(-1, 2, 1, 2)
+        start, end = ends[:, 0], ends[:, 1]
+        straight = (start + end)[:, 0] / 2
+        middle = np.array([self._crossings[pair] or way for pair, way in zip(pairs, straight, strict=True)])
+        middle, lead = middle.reshape(-1, 1, 2), (end - start) / 5
+        halves = [
+            (1 - _ALONG) ** 2 * first + 2 * (1 - _ALONG) * _ALONG * control + _ALONG**2 * last
+            for first, control, last in ((start, middle - lead, middle), (middle, middle + lead, end))
+        ]
+        return np.concatenate([start, *halves], axis=1)
+
+    def way(self, provinces: Sequence[int]) -> shapely.LineString:
+        return shapely.LineString(self.steps(list(pairwise(provinces))).reshape(-1, 2))
+
+    def keep(self, name: str, sources: object, compute: Callable[[], T]) -> T:
+        """`compute()`, kept for as long as its sources stay equal."""
+        if (kept := self.kept.get(name)) is None or kept[0] != sources:
+            kept = self.kept[name] = sources, compute()
+        return cast(T, kept[1])
 
     def _find_middles(self, provinces: list[int]) -> None:
         """The centre of area, unless that is near the edge or outside."""
-        outlines = np.array([self.world.shapes[id].outline for id in provinces], dtype=object)
+        outlines = np.array([self._outlines[id] for id in provinces], dtype=object)
         centres, sizes = shapely.centroid(outlines), np.sqrt(shapely.area(outlines))
         middles = shapely.get_coordinates(centres)
         is_clear = shapely.distance(shapely.boundary(outlines), centres) >= sizes * 0.28
@@ -163,8 +196,8 @@ class Layout:
             lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
         return lines[shapely.length(lines).argmax() if len(lines) > 1 else 0]
 
-    def _redraw_borders(self, provinces: set[int]) -> None:
-        shapes = self.world.shapes
+    def _redraw_borders(self, world: World, provinces: set[int]) -> None:
+        shapes = world.shapes
         present = {id for id in provinces if id in shapes}
         ids = sorted(present.union(*(shapes[id].touching for id in present)))
         lines, one, other = arcs([shapes[id].outline for id in ids])

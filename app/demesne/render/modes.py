@@ -2,18 +2,36 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from demesne.engine import HOLDING_TYPES, Choice, Field, Game
+from demesne.engine.agreements import agreements
 from demesne.engine.records import fields_of, shown_level, value_of
-from demesne.model import Holding, Province, Refusal
+from demesne.engine.view import View
+from demesne.model import Holding, Province, Refusal, World
 from demesne.model.names import fold, listed
-from demesne.render.style import mix, regent_colours
+from demesne.model.snapshot import opening_world
+from demesne.render.colours import mix, regent_colours
 
-_RISING = ("#f6efc9", "#c9dfb0", "#8cc5ac", "#63afbd", "#6b93c4")
-_BAD_TO_GOOD = ("#cf6a45", "#f0b67f", "#f3ecd0", "#a5c8de", "#5c90c4")
+_RISING = ("#f6efc9", "#d5e3a4", "#a2c885", "#6aa876", "#3f8553")
+_BAD_TO_GOOD = ("#cf6a45", "#f0b67f", "#f3ecd0", "#c2b6dc", "#8a78bd")
 _LEGEND_ROWS = 12
+_RELATIONS = {
+    "Own": "#e8c14a",
+    "At war": "#c2412d",
+    "Liege": "#7d62b8",
+    "Vassals": "#f1e09a",
+    "Allies": "#4f9a62",
+    "Other agreements": "#b9d8a4",
+}
+_CHANGES = {
+    "Changed hands": "#c2412d",
+    "Occupied or freed": "#7d62b8",
+    "Holdings changed hands or were contested": "#eda062",
+    "Grew": "#6aa876",
+    "Declined": "#9c8b78",
+}
 _SCALES = ("level", "loyalty", "prosperity")
 
 
@@ -25,15 +43,22 @@ class Colouring:
     legend: list[tuple[str, str]]
     """Colours and what they mean."""
     captions: Mapping[int, str] = field(default_factory=dict)
-    """What to print under a province's name in place of its level."""
+    """What to print under a province's name in place of its holdings."""
+    shows_realms: bool = False
+    """Whether the colours are a light wash over the terrain, with the realms' edges and names."""
+    shows_terrain: bool = False
 
 
 @dataclass(frozen=True)
 class MapMode:
     id: str
     name: str
-    colour: Callable[[Game, int | None], Colouring]
-    """Given the regent whom the GM is acting for."""
+    paint: Callable[[Game, int | None], Colouring] | None
+    """Given the regent whom the GM is acting for. With none, it compares the game with a turn ago."""
+
+    def colour(self, game: Game, regent: int | None, whole: Game | None = None) -> Colouring:
+        """`whole` is the GM's game, if `game` is a view: only that has the earlier turns."""
+        return self.paint(game, regent) if self.paint else _changes(game, _a_turn_ago(game, whole or game))
 
 
 def map_modes(game: Game) -> list[MapMode]:
@@ -43,7 +68,12 @@ def map_modes(game: Game) -> list[MapMode]:
     modes += [MapMode(key, f"{row.name} holdings", partial(_holdings, key)) for key, row in types.items()]
     if types:
         modes.append(MapMode("influence", "Regent's influence", _influence))
-    return [*modes, MapMode("income", "Income", _income)]
+    return [
+        *modes,
+        MapMode("income", "Income", _income),
+        MapMode("relations", "Relations", _relations),
+        MapMode("changes", "Last turn's changes", None),
+    ]
 
 
 def find_mode(game: Game, id: str) -> MapMode:
@@ -66,16 +96,17 @@ def _by_regent(game: Game, title: str, owners: Mapping[int, int]) -> Colouring:
 
 
 def _political(game: Game, _: int | None) -> Colouring:
-    return _by_regent(
-        game, "Realms", {province.id: province.ruler for province in _land(game) if province.ruler}
-    )
+    owners = {province.id: province.ruler for province in _land(game) if province.ruler}
+    return replace(_by_regent(game, "Realms", owners), shows_realms=True)
 
 
 def _terrain(game: Game, _: int | None) -> Colouring:
     terrains = {province.id: game.terrain(province) for province in _land(game)}
     legend = sorted({(terrain.colour, terrain.name) for terrain in terrains.values()}, key=lambda row: row[1])
     fills = {id: terrain.colour for id, terrain in terrains.items()}
-    return Colouring("Terrain", fills, legend, {id: terrain.name for id, terrain in terrains.items()})
+    return Colouring(
+        "Terrain", fills, legend, {id: terrain.name for id, terrain in terrains.items()}, shows_terrain=True
+    )
 
 
 def _scale(scale: Field, game: Game, _: int | None) -> Colouring:
@@ -128,6 +159,68 @@ def _income(game: Game, _: int | None) -> Colouring:
         province.id: round(float(game.ruleset.province_income(game, province)), 1) for province in _land(game)
     }
     return _graded(f"Expected {game.ruleset.resources[0].unit} a turn", values, _RISING)
+
+
+def _relations(game: Game, regent: int | None) -> Colouring:
+    if regent not in game.world.regents or regent is None:
+        return Colouring("Choose a regent", {}, [])
+    ties = {
+        id: "Other agreements"
+        for one in agreements(game, regent)
+        if one.status == "active"
+        for id in one.parties
+    }
+    ties |= {id: "Allies" for pair in pairs(game, "alliance") if regent in pair for id in pair}
+    ties |= {vassal.id: "Vassals" for vassal in game.world.regents.by("liege", regent)}
+    ties |= {game.world.regents[regent].liege or 0: "Liege"}
+    ties |= {id: "At war" for pair in pairs(game, "war") if regent in pair for id in pair}
+    ties[regent] = "Own"
+    kinds = {province.id: ties[province.ruler] for province in _land(game) if province.ruler in ties}
+    return _by_kind(f"Relations of {game.regent_name(regent)}", kinds, _RELATIONS)
+
+
+def pairs(game: Game, relation: str) -> set[frozenset[int]]:
+    """The regents who are known to be at war, or allied."""
+    kinds = (kind for kind in game.ruleset.effects if kind.relation == relation)
+    return {frozenset(effect.mentions("regents")) for kind in kinds for effect in kind.all(game)}
+
+
+def _a_turn_ago(game: Game, whole: Game) -> World | None:
+    last = whole.turn - 1
+    past = opening_world(whole.world, last) if last in whole.world.annals else None
+    return View(Game(past, game.ruleset), game.viewer).world if past and isinstance(game, View) else past
+
+
+def _changes(game: Game, before: World | None) -> Colouring:
+    if before is None:
+        return Colouring("No turn has been played", {}, [("", "Nothing has changed")])
+    return _by_kind("Since the start of last turn", changed_provinces(before, game.world), _CHANGES)
+
+
+def changed_provinces(before: World, after: World) -> dict[int, str]:
+    """Each with the weightiest way in which it has changed."""
+
+    def facts(world: World, province: Province) -> tuple[object, object, object, list[int]]:
+        holdings = sorted(world.holdings.by("province", province.id), key=lambda one: (one.regent, one.type))
+        levels = [province.level, province.castle, province.loyalty, province.prosperity]
+        holders = [(one.regent, one.type, one.contested) for one in holdings]
+        return province.ruler, province.occupier, holders, levels + [one.level for one in holdings]
+
+    changed, (*kinds, grew, declined) = dict[int, str](), _CHANGES
+    for province in after.provinces:
+        earlier = before.provinces.get(province.id)
+        if earlier is None or (then := facts(before, earlier)) == (now := facts(after, province)):
+            changed |= {} if earlier else {province.id: kinds[0]}
+            continue
+        differing = (kind for kind, one, other in zip(kinds, then, now, strict=False) if one != other)
+        changed[province.id] = next(differing, grew if sum(now[3]) >= sum(then[3]) else declined)
+    return changed
+
+
+def _by_kind(title: str, kinds: Mapping[int, str], colours: Mapping[str, str]) -> Colouring:
+    present = set(kinds.values())
+    legend = [(colour, kind) for kind, colour in colours.items() if kind in present]
+    return Colouring(title, {id: colours[kind] for id, kind in kinds.items()}, legend or [("", "None")])
 
 
 def _graded(

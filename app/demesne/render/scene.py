@@ -1,50 +1,123 @@
-"""A map ready to paint: a game, where its things are, and how to colour them."""
+"""A map ready to draw: a game, where its things are, how to colour them, and the order of the layers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter
+import numpy as np
 
 from demesne.engine import Game
-from demesne.render import ground, labels, ways
-from demesne.render.canvas import Canvas
-from demesne.render.labels import Armies
+from demesne.render.chart import Chart
+from demesne.render.colours import ACCENT
+from demesne.render.layers import (
+    dealings,
+    ground,
+    holdings,
+    markers,
+    realm_names,
+    realms,
+    relief,
+    towns,
+    ways,
+)
 from demesne.render.layout import Layout
-from demesne.render.lettering import Room
 from demesne.render.modes import Colouring
+from demesne.render.room import Room
+from demesne.render.sheet import Sheet
+from demesne.render.situation import Situation
 from demesne.render.style import Style
-from demesne.render.viewport import Viewport
+from demesne.render.surface import Pen, Shapes, Surface
+
+_Layers = dict[str, Callable[[Surface, Chart], None]]
+_GROUND: _Layers = {
+    "sea": ground.draw_sea,
+    "shallows": ground.draw_shallows,
+    "water_lines": ground.draw_water_lines,
+    "land": ground.draw_land,
+    "wash": realms.draw_realms,
+    "ribbons": realms.draw_ribbons,
+    "occupation": realms.draw_occupation,
+    "sea_zones": realms.draw_sea_zones,
+    "provinces": realms.draw_provinces,
+    "borders": realms.draw_borders,
+    "rivers": ways.draw_rivers,
+    "roads": ways.draw_roads,
+    "relief": relief.draw_relief,
+}
+"""One that has no row in the style is always drawn."""
+_QUICK: _Layers = {"sea": ground.draw_sea, "land": ground.draw_flat_land, "lines": realms.draw_hairlines}
+_ON_A_PICTURE = ("rivers", "relief")
+"""What the GM's own picture shows already."""
+LINES = (dealings.draw_routes, dealings.draw_fronts, dealings.draw_adjacency)
+LETTERING = (
+    towns.draw_capitals,
+    towns.reserve_towns,
+    realm_names.draw_realm_names,
+    markers.draw_armies,
+    dealings.draw_wars,
+    towns.draw_towns,
+    holdings.draw_holdings,
+    towns.draw_captions,
+    markers.draw_unrest,
+    towns.draw_places,
+    markers.draw_works,
+)
+"""Each claims its room in this order, and what finds none is left out."""
+
+
+def draw_ground(surface: Surface, chart: Chart, quickly: bool = False) -> Iterator[None]:
+    """All that lies under the lettering, a layer at a step. It reads only the chart."""
+    zoom, style = chart.zoom(surface.sight), chart.style
+    for name, draw in (_QUICK if quickly else _GROUND).items():
+        is_hidden = (chart.is_on_picture and name in _ON_A_PICTURE) or (
+            name == "relief" and not chart.shows_terrain
+        )
+        if (name not in style.layers or style.shows(name, zoom)) and not is_hidden:
+            surface.begin(name)
+            draw(surface, chart)
+            yield
 
 
 @dataclass
 class Scene:
+    """A change to any of these needs a new scene."""
+
     game: Game
     layout: Layout
     colouring: Colouring
     style: Style
-    show_adjacency: bool = False
+    subject: int | None = None
     outlined: Sequence[int] = ()
-    cache: dict[str, object] = field(default_factory=dict)
-    """What the layers have worked out from the above; a change to any of it needs a new scene."""
 
-    def paint(self, painter: QPainter, view: Viewport, smooth: bool = True) -> None:
-        """`smooth` costs time on a large map."""
-        for _ in self.painting(painter, view, smooth, Room(), []):
+    @cached_property
+    def chart(self) -> Chart:
+        return Chart(self.game, self.layout, self.colouring, self.style)
+
+    @cached_property
+    def situation(self) -> Situation:
+        return Situation(self.game, self.colouring, self.style, self.subject)
+
+    def sheet(self, surface: Surface, beneath: Room | None = None) -> Sheet:
+        return Sheet(surface, self.chart, self.situation, Room(beneath))
+
+    def draw(self, surface: Surface, taken: Room | None = None) -> Sheet:
+        sheet = self.sheet(surface, taken)
+        for _ in (*draw_ground(surface, self.chart), *self.lettering(sheet)):
             pass
+        return sheet
 
-    def painting(
-        self, painter: QPainter, view: Viewport, smooth: bool, room: Room, armies: Armies
-    ) -> Iterator[None]:
-        """Paint it in short steps, so that a window can attend to its user between them."""
-        canvas = Canvas(painter, view, self.game, self.layout, self.colouring, self.style, self.cache, room)
-        painter.fillRect(view.rect, QColor(self.style.sea))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-        yield from ground.paint_ground(canvas, smooth)
-        yield from ground.paint_outlines(canvas, self.outlined)
-        yield from ways.paint_ways(canvas)
-        if self.show_adjacency:
-            yield from ways.paint_adjacency(canvas)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        yield from labels.paint_labels(canvas, armies)
+    def lettering(self, sheet: Sheet) -> Iterator[None]:
+        """In short steps, so that a window can attend to its user between them."""
+        yield from self.outline(sheet)
+        for draw in (*LINES, *LETTERING, markers.draw_events):
+            yield from draw(sheet)
+
+    def outline(self, sheet: Sheet) -> Iterator[None]:
+        if self.outlined:
+            layout = self.chart.layout
+            edge = np.isin(layout.one, self.outlined) != np.isin(layout.other, self.outlined)
+            sheet.surface.begin("outlined")
+            sheet.surface.stroke(
+                Shapes.among(layout.borders, edge), Pen(ACCENT, min(max(sheet.zoom / 16, 1), 3))
+            )
+            yield

@@ -1,116 +1,116 @@
-"""The map's colours."""
+"""Styles are data: `styles/atlas.toml` has the colours and the table of layers, and the others amend it."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+import math
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+import msgspec
+import shapely
+from shapely.geometry.base import BaseGeometry
 
-from demesne.model import World
+from demesne.engine.figures import overlay
+from demesne.model import Refusal
+from demesne.model.names import fold, listed
+from demesne.render.colours import lightness, mix
+from demesne.render.surface import Part, Symbol
+
+STYLES = {"atlas": "Atlas", "plain": "Plain", "print": "Print"}
 
 
-@dataclass(frozen=True)
-class Style:
-    sea: str
-    shallows: str
-    sea_ink: str
-    land: str
-    unknown: str
-    ink: str
-    halo: str
-    river: str
-    road: str
-    trade: str
-    magic: str
-    danger: str
-    tint: float
-    """How much of a colour shows over the bare land."""
+class LayerStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A zoom is the width of a typical province, in points."""
+
+    name: str
+    on: bool = True
+    from_zoom: float = 0
+    until_zoom: float = math.inf
+    width: float = 1
+    opacity: float = 1
+
+
+class Relief(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How one kind of country is drawn. Sizes are in points, at a zoom of 100."""
+
+    name: str
+    words: tuple[str, ...]
+    """The first kind with one of these in the terrain's id is taken."""
+    symbols: tuple[str, ...]
+    size: float
+    spacing: float
+    density: float = 1
+    roughness: float = 0.12
+
+
+class Style(msgspec.Struct, frozen=True, eq=False, forbid_unknown_fields=True):
+    colours: dict[str, str]
+    layers: dict[str, LayerStyle]
+    relief: tuple[Relief, ...]
+    ground_tint: float
+    """How much of a terrain's colour shows on the paper."""
+    mode_tint: float
+    """How much of a map mode's colours shows, other than the realms'."""
+    in_grey: bool
+
+    def __getitem__(self, colour: str) -> str:
+        return self.colours[colour]
+
+    def shows(self, layer: str, zoom: float) -> bool:
+        row = self.layers[layer]
+        return row.on and row.from_zoom <= zoom < row.until_zoom
+
+    def tone(self, colour: str) -> str:
+        """One of the game's own colours, as this style shows it."""
+        return mix("#000000", "#ffffff", lightness(colour)) if self.in_grey else colour
 
     def wash(self, colour: str) -> str:
-        return mix(self.land, colour, self.tint)
+        return mix(self["land"], self.tone(colour), self.mode_tint)
 
 
-LIGHT = Style(
-    sea="#b7d0da",
-    shallows="#e3eff0",
-    sea_ink="#4d7688",
-    land="#f3ecd8",
-    unknown="#cfcabd",
-    ink="#33291f",
-    halo="#faf6ea",
-    river="#2f7fb8",
-    road="#8a5a2b",
-    trade="#d18700",
-    magic="#8a3fd1",
-    danger="#b3261e",
-    tint=0.72,
-)
-DARK = Style(
-    sea="#15222e",
-    shallows="#2f4d61",
-    sea_ink="#7ba3ba",
-    land="#33322f",
-    unknown="#1f1f20",
-    ink="#efe7d4",
-    halo="#1b1a18",
-    river="#5db4f0",
-    road="#d3a369",
-    trade="#ffd23f",
-    magic="#c792ff",
-    danger="#ff7b72",
-    tint=0.42,
-)
-
-ACCENT = "#1f5fd0"
-
-# They differ in lightness and along blue-yellow, which every common colour blindness can tell apart.
-REALM_COLOURS = ("#e8b45a", "#8fb4de", "#d4876f", "#a9d3b5", "#a48fc4", "#f0e38c", "#6fa79b", "#efbfcf")
+@lru_cache(maxsize=64)
+def load_style(id: str = "atlas", dark: bool = False, switched: frozenset[str] = frozenset()) -> Style:
+    """`switched` are the layers that are on where the style has them off, or the other way round."""
+    if (id := fold(id)) not in STYLES:
+        raise Refusal(f'There is no style "{id}". Choose from {listed(STYLES, "or")}.')
+    tree = overlay(_read("atlas"), _read(id))
+    if (at_night := tree.pop("dark")) and dark and not tree["in_grey"]:
+        tree = overlay(tree, at_night)
+    layers = {
+        name: {**row, "on": row.get("on", True) != (name in switched)} for name, row in tree["layers"].items()
+    }
+    return msgspec.convert({**tree, "layers": layers}, Style)
 
 
-@lru_cache(maxsize=4096)
-def mix(one: str, other: str, share: float) -> str:
-    """`one`, with that share of `other`."""
-    pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+@lru_cache(maxsize=1024)
+def symbol(style: Style, name: str) -> Symbol:
+    """From `styles/symbols.toml`, in the style's colours."""
+    return Symbol(tuple(_part(style, **part) for part in _read("symbols")[name]))
 
 
-def rulers(world: World) -> NDArray[np.int64]:
-    """By the id of the province; 0 for none."""
-
-    def gather() -> NDArray[np.int64]:
-        found = np.zeros(world.provinces.last_id + 1, np.int64)
-        found[[p.id for p in world.provinces]] = [p.ruler or 0 for p in world.provinces]
-        return found
-
-    return world.memo("rulers", [world.provinces], gather)
+@lru_cache(maxsize=1024)
+def icon_symbol(icon: str, ink: str, plate: str = "", rim: str = "") -> Symbol:
+    disc = [Part(shapely.Point(0, 0).buffer(0.5, 6), plate, rim, 0.06)] if plate else []
+    return Symbol((*disc, Part(icon, ink, width=0.78 if plate else 1)))
 
 
-def regent_colours(world: World) -> dict[int, str]:
-    """Each regent's own colour, or else one that no neighbouring realm has."""
-
-    def choose() -> dict[int, str]:
-        one, other = rulers(world)[world.memo("contacts", [world.shapes], lambda: _contacts(world))]
-        neighbours = defaultdict(list)
-        for pair in set((one << 32 | other)[one != other].tolist()):
-            neighbours[pair >> 32].append(pair & 0xFFFFFFFF)
-        colours = {regent.id: regent.colour for regent in world.regents if regent.colour}
-        for regent in world.regents:
-            taken = [colours.get(other) for other in neighbours[regent.id]]
-            start = (regent.id - 1) % len(REALM_COLOURS)
-            colours.setdefault(regent.id, min(REALM_COLOURS[start:] + REALM_COLOURS[:start], key=taken.count))
-        return colours
-
-    def recall() -> dict[int, str]:
-        """Most changes to provinces and regents leave the realms and their colours alone."""
-        realms = rulers(world).tobytes(), tuple((regent.id, regent.colour) for regent in world.regents)
-        return world.memo(realms, [world.shapes], choose)
-
-    return world.memo("regent colours", [world.provinces, world.regents, world.shapes], recall)
+def _part(
+    style: Style,
+    shape: str = "",
+    disc: tuple[float, ...] = (),
+    fill: str = "",
+    line: str = "",
+    width: float = 0.05,
+) -> Part:
+    geometry: BaseGeometry
+    if disc:
+        geometry = shapely.Point(disc[:2]).buffer(disc[2], 4)
+    else:
+        points = [tuple(map(float, point.split())) for point in shape.split(",")]
+        geometry = shapely.Polygon(points) if fill else shapely.LineString(points)
+    return Part(geometry, fill and style[fill], line and style[line], width)
 
 
-def _contacts(world: World) -> NDArray[np.intp]:
-    touching = [shape.touching for shape in world.shapes]
-    ids = np.repeat(np.array([shape.id for shape in world.shapes], np.intp), list(map(len, touching)))
-    return np.stack([ids, np.fromiter(chain.from_iterable(touching), np.intp)])
+@cache
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("demesne.render").joinpath("styles", f"{name}.toml").read_text("utf-8"))

@@ -1,122 +1,228 @@
-"""The map as compact SVG path data, for pages. It needs no Qt."""
+"""A surface that writes compact SVG, for files and for the players' pages."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
+import io
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from demesne.engine import Game
-from demesne.geo.arcs import arcs
-from demesne.model import Point, World
-from demesne.render.layout import Layout
+from demesne.geo.coverage import rings
+from demesne.model import Point
+from demesne.render.glyphs import font_faces, icon_outline
+from demesne.render.handout import Handout, Page
+from demesne.render.layout import Indexes, Layer
+from demesne.render.sight import Bounds, Sight
+from demesne.render.surface import Face, Part, Pen, Shapes, Stamp, Texture, Wash
+from demesne.render.typeface import BASELINE, advance
 
-PROVINCE_WIDTH = 100
-"""A typical province's width on the grid of whole numbers that pages draw on."""
-_DETAIL = 2.5
-
-Box = tuple[int, int, int, int]
-"""Left, top, width and height."""
-
-
-@dataclass(frozen=True)
-class Outline:
-    path: str
-    x: int
-    y: int
-    size: int
+STYLE_SHEET = (
+    ".map{fill:none;fill-rule:evenodd;stroke-linejoin:round;stroke-linecap:round}"
+    ".map text{font-family:'EB Garamond',Garamond,Georgia,serif;text-anchor:middle;paint-order:stroke;"
+    "stroke-opacity:.72;white-space:pre}"
+)
+_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_UNIT = 100
+"""The width at which symbols are defined."""
 
 
-class Tracing:
-    """The provinces' shapes, simplified once for many pages. Shapes are all that it reads."""
+class Piece(NamedTuple):
+    layer: str
+    province: int
+    markup: str
+    at: Point = (0, 0)
+    """Of a symbol."""
 
-    def __init__(self, world: World) -> None:
-        self.layout = layout = Layout(world)
-        self._origin, self._scale = np.array(layout.extent()[:2]), PROVINCE_WIDTH / layout.typical_size
-        ids: list[int] = layout.ids.tolist()
-        scaled = shapely.transform(layout.areas.geometries, self._on_grid)
-        simple = shapely.coverage_simplify(scaled, _DETAIL) if ids else scaled
-        self._bounds = dict(zip(ids, shapely.bounds(simple).tolist(), strict=True))
-        self.outlines = {
-            id: Outline(_area_path(shape), *self.point(layout.anchor(id)), round(shape.area**0.5))
-            for id, shape in zip(ids, simple, strict=True)
-        }
-        self.edges: defaultdict[tuple[int, int], str] = defaultdict(str)
-        """By the provinces on both sides, lower id first; 0 stands for the map's edge."""
-        for line, *sides in zip(*arcs(list(simple)), strict=True) if ids else ():
-            low, high = sorted(ids[side] if side >= 0 else 0 for side in sides)
-            self.edges[low, high] += _line_path(shapely.get_coordinates(line))
-        self.way = cache(self._way)
 
-    def point(self, point: Point) -> tuple[int, int]:
-        x, y = self._on_grid(np.array(point))
-        return round(x), round(y)
+class SvgSurface:
+    """`prefix` keeps apart the ids of several surfaces in one document."""
 
-    def box(self, provinces: Iterable[int], margin: int = 0) -> Box:
-        bounds = np.array([self._bounds[id] for id in provinces] or [(0, 0, 400, 300)])
-        corner, opposite = bounds[:, :2].min(0) - margin, bounds[:, 2:].max(0) + margin
-        (left, top), (width, height) = corner, np.maximum(opposite - corner, 1)
-        return round(left), round(top), round(width), round(height)
+    def __init__(self, sight: Sight, prefix: str = "", digits: int = 1, most_pixels: int = 6000) -> None:
+        self.sight, self._prefix, self._digits, self._most_pixels = sight, prefix, digits, most_pixels
+        self.pieces: list[Piece] = []
+        self.letters_used: set[str] = set()
+        self._where = "", 0
+        self._ids: dict[object, str] = {}
+        self._definitions: list[str] = []
+        self._classes: list[str] = []
 
-    def nearest(self, provinces: Collection[int], count: int) -> list[int]:
-        """These provinces and those closest to them, up to `count` in all unless they are more."""
-        if len(self.outlines) <= count or not provinces:
-            return sorted(self.outlines)
-        ids = np.array(list(self.outlines))
-        middles = shapely.points([(outline.x, outline.y) for outline in self.outlines.values()])
-        distances = shapely.distance(middles, shapely.multipoints(middles[np.isin(ids, list(provinces))]))
-        return sorted({*provinces, *ids[np.argsort(distances, kind="stable")[:count]].tolist()})
+    @property
+    def definitions(self) -> str:
+        return f"<defs><style>{''.join(self._classes)}</style>{''.join(self._definitions)}</defs>"
 
-    def _way(self, provinces: tuple[int, ...]) -> str:
-        if len(provinces) < 2 or not all(id in self.outlines for id in provinces):
+    def begin(self, layer: str, province: int = 0) -> None:
+        self._where = layer, province
+
+    def picture(self, texture: Texture, opacity: float = 1, inside: Shapes | None = None) -> None:
+        (left, top), (right, bottom) = map(self.sight.place, (texture.bounds[:2], texture.bounds[2:]))
+        place = f'x="{left:.1f}" y="{top:.1f}" width="{right - left:.1f}" height="{bottom - top:.1f}"'
+        source = _data_url(texture, self._most_pixels)
+        self._add(
+            f'<image {place} opacity="{opacity:g}" preserveAspectRatio="none"{self._clip(inside)} '
+            f'href="{source}"/>'
+        )
+
+    def fill(self, shapes: Shapes, colour: str) -> None:
+        if uses := self._uses(shapes):
+            self._add(f'<g fill="{colour}">{uses}</g>')
+
+    def wash(self, wash: Wash, opacity: float = 1) -> None:
+        for colour, shapes in wash.by_colour().items():
+            if uses := self._uses(shapes):
+                self._add(f'<g fill="{colour}" fill-opacity="{opacity:.2f}">{uses}</g>')
+
+    def hatch(self, shapes: Shapes, pen: Pen, gap: int) -> None:
+        line = f'<path d="M-1 1l2-2M0 {gap}L{gap} 0M{gap - 1} {gap + 1}l2-2" class="{self._pen(pen)}"/>'
+        size = f'width="{gap}" height="{gap}" patternUnits="userSpaceOnUse"'
+        id = self._define(pen, f"<pattern {size}>{line}</pattern>")
+        self.fill(shapes, f"url(#{id})")
+
+    def stroke(self, shapes: Shapes, *pens: Pen, inside: Shapes | None = None) -> None:
+        lines = shapes.layer.geometries[shapes.within(self.sight.bounds(10))]
+        if not len(lines):
+            return
+        if (shapely.get_dimensions(lines) == 1).all():
+            lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(shapely.get_parts(lines))))
+        id = self._define(shapes, f'<path d="{"".join(self.paths(lines))}"/>')
+        uses = "".join(f'<use href="#{id}" class="{self._pen(pen)}"/>' for pen in pens)
+        self._add(f"<g{self._clip(inside)}>{uses}</g>" if inside else uses)
+
+    def stamp(self, *stamps: Stamp) -> None:
+        for symbol, x, y, size in stamps:
+            if (symbol, size := round(size * 2) / 2) not in self._ids:
+                whole = self._ids.get(symbol) or self._define(
+                    symbol, f"<g>{''.join(map(_part, symbol.parts))}</g>"
+                )
+                self._define((symbol, size), f'<use href="#{whole}" transform="scale({size / _UNIT:g})"/>')
+            self._add(
+                f'<use href="#{self._ids[symbol, size]}" x="{self._number(x)}" y="{self._number(y)}"/>',
+                (x, y),
+            )
+
+    def box(self, rect: Bounds, fill: str, line: str = "", radius: float = 0) -> None:
+        left, top, width, height = (
+            f"{round(at, 1):g}" for at in (*rect[:2], rect[2] - rect[0], rect[3] - rect[1])
+        )
+        rule = f"fill:{fill or 'none'}" + f";stroke:{line};stroke-width:.8" * bool(line)
+        self._add(f'<path class="{self._class(rule)}" d="M{left} {top}h{width}v{height}h-{width}z"/>')
+
+    def text(self, x: float, y: float, text: str, face: Face) -> None:
+        self._write(f'x="{x:.1f}" y="{y + face.size * BASELINE:.1f}"', text, face)
+
+    def letters(self, text: str, places: Sequence[tuple[float, float, float]], face: Face) -> None:
+        """SVG turns a letter about the start of its baseline."""
+        x, y, turns = np.array(places).T
+        offsets = np.array([-advance(letter) / 2 + 1j * BASELINE for letter in text]) * face.size
+        starts = x + 1j * y + offsets * np.exp(1j * np.radians(turns))
+        across, down, turned = (
+            " ".join(f"{at:.1f}" for at in row) for row in (starts.real, starts.imag, turns)
+        )
+        self._write(f'x="{across}" y="{down}" rotate="{turned}" style="text-anchor:start"', text, face)
+
+    def area_ids(self, layer: Layer, indexes: Indexes) -> list[str]:
+        """Each area is defined once, whatever is drawn with it."""
+        if new := [index for index in indexes.tolist() if (layer, index) not in self._ids]:
+            for index, path in zip(new, self.paths(layer.geometries[new]), strict=True):
+                self._define((layer, index), f'<path d="{path}"/>')
+        return [self._ids[layer, index] for index in indexes.tolist()]
+
+    def paths(self, geometries: NDArray[np.object_]) -> list[str]:
+        detail = (0.25 if self._digits else 0.9) / self.sight.scale
+        points, owner, continues = rings(shapely.simplify(geometries, detail, preserve_topology=False))
+        grid, paths = self.sight.places(points).round(self._digits), [""] * len(geometries)
+        for start, end in pairwise([*np.flatnonzero(~continues).tolist(), len(grid)]):
+            steps = np.diff(grid[start:end], axis=0).round(self._digits)
+            if moves := " ".join(f"{step:g}" for step in (steps[steps.any(axis=1)].ravel() + 0).tolist()):
+                paths[owner[start]] += f"M{grid[start, 0]:.7g} {grid[start, 1]:.7g}l{moves}".replace(
+                    " -", "-"
+                )
+        return paths
+
+    def _write(self, place: str, text: str, face: Face) -> None:
+        rule = f"font-size:{face.size:g}px;fill:{face.colour}" + ";font-style:italic" * face.italic
+        rule += f";stroke:{face.halo};stroke-width:{2.6 + face.size / 30:.1f}" * bool(face.halo)
+        rule += f";letter-spacing:{face.spacing:g}px" * bool(face.spacing)
+        self.letters_used.update(text)
+        self._add(
+            f'<text class="{self._class(rule)}" {place}>{escape(_NOT_XML.sub(" ", text), quote=False)}</text>'
+        )
+
+    def _add(self, markup: str, at: Point = (0, 0)) -> None:
+        self.pieces.append(Piece(*self._where, markup, at))
+
+    def _number(self, value: float) -> str:
+        return f"{round(value, self._digits):.7g}"
+
+    def _define(self, key: object, markup: str) -> str:
+        if key not in self._ids:
+            self._ids[key] = id = f"{self._prefix}i{len(self._ids):x}"
+            self._definitions.append(re.sub(r"^<\w+", rf'\g<0> id="{id}"', markup))
+        return self._ids[key]
+
+    def _class(self, rule: str) -> str:
+        if rule not in self._ids:
+            self._ids[rule] = f"{self._prefix}c{len(self._classes):x}"
+            self._classes.append(f".{self._ids[rule]}{{{rule}}}")
+        return self._ids[rule]
+
+    def _pen(self, pen: Pen) -> str:
+        rule = f"stroke:{pen.colour};stroke-width:{pen.width:.2f};stroke-opacity:{min(pen.opacity, 1):.2f}"
+        dashes = " ".join(f"{length:.1f}" for length in pen.dashes)
+        return self._class(f"{rule};stroke-dasharray:{dashes}" if dashes else rule)
+
+    def _uses(self, shapes: Shapes) -> str:
+        return "".join(
+            f'<use href="#{id}"/>' for id in self.area_ids(shapes.layer, shapes.within(self.sight.bounds()))
+        )
+
+    def _clip(self, shapes: Shapes | None) -> str:
+        if shapes is None:
             return ""
-        points = [self.layout.anchor(provinces[0])]
-        for one, other in pairwise(provinces):
-            points += filter(None, [self.layout.crossing(one, other), self.layout.anchor(other)])
-        return _line_path(self._on_grid(np.array(points)))
-
-    def _on_grid(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray((points - self._origin) * self._scale)
+        id = self._define(("clip", shapes), f'<clipPath clip-rule="evenodd">{self._uses(shapes)}</clipPath>')
+        return f' clip-path="url(#{id})"'
 
 
-def trace_lines(
-    game: Game, tracing: Tracing, shown: Collection[int], domain: Collection[int]
-) -> dict[str, str]:
-    """Path data for each kind of line that touches the shown provinces, in the order of painting."""
-    world = game.world
-    kinds = ("realm", "domain", "river", "blocked", "strait", "road", "trade", "magic")
-    lines: dict[str, list[str]] = {kind: [] for kind in kinds}
-    realms = {p.id: p.ruler or -1 for p in world.provinces if not p.sea}
-    for (low, high), path in sorted(tracing.edges.items()):
-        if (low in domain) != (high in domain):
-            lines["domain"].append(path)
-        elif realms.get(low) != realms.get(high) and (low in shown or high in shown):
-            lines["realm"].append(path)
-    for border in world.borders:
-        if border.low in shown or border.high in shown:
-            pair = border.low, border.high
-            for kind, present in (("river", border.river), ("blocked", border.blocked)):
-                lines[kind] += [tracing.edges.get(pair, "")] if present else []
-            for kind, present in (("strait", border.link), ("road", border.road or border.bridge)):
-                lines[kind] += [tracing.way(pair)] if present else []
-    for route in world.routes:
-        if route.start in shown or route.end in shown:
-            way = tracing.way(game.ruleset.trace_route(game, route).path)
-            lines["magic" if route.kind in game.ruleset.magic_routes else "trade"].append(way)
-    return {kind: "".join(paths) for kind, paths in lines.items() if any(paths)}
+def grouped(pieces: Sequence[Piece]) -> str:
+    """Each run of one layer in a group of its own, which an editor can hide."""
+    runs = groupby(pieces, lambda piece: piece.layer)
+    return "".join(f'<g class="{layer}">{"".join(piece.markup for piece in run)}</g>' for layer, run in runs)
 
 
-def _area_path(shape: shapely.Geometry) -> str:
-    rings: Sequence[shapely.Geometry] = shapely.get_rings(shapely.get_parts(shape)).tolist()
-    return "".join(path + "z" for ring in rings if (path := _line_path(shapely.get_coordinates(ring)[:-1])))
+def _part(part: Part) -> str:
+    paint = f'fill="{part.fill}"' * bool(part.fill)
+    if isinstance(part.shape, str):
+        return f'<path {paint} fill-rule="nonzero" d="{icon_outline(part.shape, part.width * _UNIT)}"/>'
+    paint += f' stroke="{part.line}" stroke-width="{part.width * _UNIT:.1f}"' * bool(part.line)
+    points, _, continues = rings(np.array([part.shape], dtype=object))
+    steps = zip(continues.tolist(), (points * _UNIT).round().astype(int).tolist(), strict=True)
+    path = "".join(f"{'L' if goes_on else 'M'}{x} {y}" for goes_on, (x, y) in steps)
+    return f'<path {paint} d="{path}"/>'
 
 
-def _line_path(points: NDArray[np.float64]) -> str:
-    grid = points.round().astype(int)
-    steps = np.diff(grid, axis=0)
-    moves = " ".join(map(str, steps[steps.any(axis=1)].ravel().tolist()))
-    return f"M{grid[0, 0]} {grid[0, 1]}l{moves}".replace(" -", "-") if moves else ""
+@lru_cache(maxsize=4)
+def _data_url(texture: Texture, most_pixels: int) -> str:
+    image, content = texture.image.copy(), io.BytesIO()
+    image.thumbnail((most_pixels, most_pixels))
+    is_clear = image.mode == "RGBA" and np.asarray(image.getchannel("A")).min() < 255
+    (image if is_clear else image.convert("RGB")).save(content, "png" if is_clear else "jpeg", quality=80)
+    return f"data:image/{'png' if is_clear else 'jpeg'};base64,{b64encode(content.getvalue()).decode()}"
+
+
+def write_svg(page: Page, handout: Handout) -> bytes:
+    sight = page.sight
+    page.draw(surface := SvgSurface(sight))
+    size = f'width="{handout.width}" height="{round(handout.width * sight.height / sight.width)}"'
+    if page.sheet_mm:
+        size = 'width="{}mm" height="{}mm"'.format(*page.printed_mm(page.sheet_mm))
+    return (
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<svg xmlns="http://www.w3.org/2000/svg" class="map" {size} '
+        f'viewBox="0 0 {sight.width} {sight.height}" fill="none"><title>Map</title>'
+        f"<style>{font_faces(surface.letters_used)}{STYLE_SHEET}</style>"
+        f"{surface.definitions}{grouped(surface.pieces)}</svg>\n"
+    ).encode()

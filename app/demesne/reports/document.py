@@ -18,6 +18,8 @@ class Row(NamedTuple):
     """Who or what a row of one cell is about."""
     workings: Sequence[str] = ()
     """Small print that is too long to show unasked."""
+    regent: int | None = None
+    """Whose arms stand before it."""
 
 
 @dataclass(frozen=True)

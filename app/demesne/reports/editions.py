@@ -146,7 +146,9 @@ def _realm_row(game: Game, regent: Regent) -> Row:
     liege = game.regent_name(regent.liege) if regent.liege else ""
     counts = _counts(game, regent.id).values()
     seat = regent.capital or min(domain_of(game, regent.id), default=None)
-    return Row([_with_realm(game.regent_name(regent.id), regent), liege, *counts], province=seat)
+    return Row(
+        [_with_realm(game.regent_name(regent.id), regent), liege, *counts], province=seat, regent=regent.id
+    )
 
 
 def _heading(event: Event, reader: int, nearby: frozenset[int]) -> str:

@@ -8,71 +8,67 @@ from typing import Any
 
 from demesne.engine import HOLDING_TYPES, ActiveEffect, Field, Game
 from demesne.engine.records import fields_of, shown_level
+from demesne.geo.landforms import PROVINCE_WIDTH
 from demesne.model import UNKNOWN, Province, Unit
-from demesne.render.modes import map_modes
-from demesne.render.style import LIGHT
-from demesne.render.svg import PROVINCE_WIDTH, Box, Tracing, trace_lines
+from demesne.render.handout import land_extent
+from demesne.render.layout import Layout
+from demesne.render.modes import find_mode, map_modes
+from demesne.render.scene import Scene
+from demesne.render.style import Style, load_style
 from demesne.reports.document import Report
+from demesne.reports.page_drawing import Box, Draughtsman, Drawing, key_markup
 from demesne.reports.possessions import cell, columns
-
-MOST_PROVINCES = 1500
-"""On a larger map a regent's page has only the nearest, so that it can be mailed."""
-
-_SIGNS = {"♜": "castle", "⚑": "units"}
 
 Detail = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class PageMap:
-    areas: list[tuple[int, str, str]]
-    """Each province's id, path and fill."""
-    lines: dict[str, str]
+    drawing: Drawing
+    shown: list[int]
     home: Box
-    names: list[tuple[int, int, int, str]]
-    """Position, size and text of the names that show where scripts do not run."""
-    signs: dict[str, str]
+    key: tuple[str, list[tuple[str, str]]]
     data: dict[str, Any]
 
 
-def page_map(report: Report, tracing: Tracing) -> PageMap:
-    game, domain = report.game, report.domain & tracing.outlines.keys()
-    shown = [game.world.provinces[id] for id in tracing.nearest(domain, MOST_PROVINCES)]
-    ids = {province.id for province in shown}
-    home = tracing.box(domain, PROVINCE_WIDTH) if domain else tracing.box(ids, PROVINCE_WIDTH // 5)
-    modes = list(_colourings(report, shown))
-    details, words = _details(report, ids), _Words()
-    rulers = {regent.id: game.regent_name(regent.id) for regent in game.world.regents}
+def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
+    game, layout = report.game, draughtsman.layout
+    domain = sorted(report.domain & game.world.shapes.ids)
+    shown = draughtsman.shown(domain)
+    scene, sight = report_scene(report, layout), draughtsman.sight(shown)
+    whole = draughtsman.box(sight, layout.extent(shown))
+    home = (
+        draughtsman.box(sight, layout.extent(domain), PROVINCE_WIDTH * 2 // 3)
+        if domain
+        else draughtsman.box(sight, land_extent(scene))
+    )
+    details, words = _details(report, shown), _Words()
     provinces = [
         [
-            *(p.id, p.name, (o := tracing.outlines[p.id]).x, o.y, o.size, int(p.sea)),
-            words[rulers[p.ruler]] if p.ruler else -1,
-            words[_caption(game, p)],
-            [words[text] for detail in details[p.id] for text in detail],
+            id,
+            game.world.provinces[id].name,
+            *map(round, sight.place(anchor)),
+            [words[text] for detail in details[id] for text in detail],
         ]
-        for p in shown
+        for id, anchor in zip(shown, layout.anchors(shown), strict=True)
     ]
-    places = [[place.name, *tracing.point(place.at)] for place in game.world.places]
-    named = domain.union(*map(game.world.neighbours, domain)) & ids if domain else ids
-    return PageMap(
-        [
-            (province.id, tracing.outlines[province.id].path, modes[0]["colours"][fill])
-            for province, fill in zip(shown, modes[0]["fills"], strict=True)
-        ],
-        trace_lines(game, tracing, ids, domain),
-        home,
-        [_fitted_name(tracing, province) for province in shown if province.id in named],
-        {sign: meaning for sign, meaning in _SIGNS.items() if any(sign in word for word in words)},
-        {
-            "home": home,
-            "whole": tracing.box(ids, PROVINCE_WIDTH // 5),
-            "domain": sorted(domain),
-            "provinces": provinces,
-            "places": places,
-            "words": list(words),
-            "modes": modes,
-        },
-    )
+    modes = list(_colourings(report, scene.style, shown))
+    data = {
+        "home": home,
+        "whole": whole,
+        "hasHome": bool(domain),
+        "provinces": provinces,
+        "words": list(words),
+        "modes": modes,
+    }
+    return PageMap(draughtsman.draw(scene, shown, home), shown, home, key_markup(scene), data)
+
+
+def report_scene(report: Report, layout: Layout) -> Scene:
+    game = report.game
+    layout.follow(game.world)
+    colouring = find_mode(game, "political").colour(game, report.regent)
+    return Scene(game, layout, colouring, load_style(), report.regent, sorted(report.domain))
 
 
 class _Words(dict[str, int]):
@@ -83,40 +79,27 @@ class _Words(dict[str, int]):
         return self[text]
 
 
-def _colourings(report: Report, shown: list[Province]) -> Iterator[dict[str, Any]]:
-    bare = [LIGHT.sea if p.sea else LIGHT.land if p.terrain else LIGHT.unknown for p in shown]
-    for mode in map_modes(report.game):
-        # Income rests on more than a player knows.
-        if (mode.id == "income" and not report.complete) or (mode.id == "influence" and not report.regent):
-            continue
-        colouring, palette = mode.colour(report.game, report.regent), _Words()
-        washed = {colour: LIGHT.wash(colour) for colour in set(colouring.fills.values())}
-        fills = [washed.get(colouring.fills.get(p.id, ""), land) for p, land in zip(shown, bare, strict=True)]
-        legend = [(colour and LIGHT.wash(colour), name) for colour, name in colouring.legend]
-        yield {
-            "name": mode.name,
-            "fills": [palette[fill] for fill in fills],
-            "colours": list(palette),
-            "legend": [] if mode.id == "political" else legend,
-        }
-
-
-def _caption(game: Game, province: Province) -> str:
-    marks = [str(province.level)] if province.level else []
-    marks += ["♜"] * bool(province.castle)
-    if units := len(game.world.units.by("province", province.id)):
-        marks.append(f"⚑{units}")
-    return " ".join(marks)
-
-
-def _fitted_name(tracing: Tracing, province: Province) -> tuple[int, int, int, str]:
-    outline = tracing.outlines[province.id]
-    return (
-        outline.x,
-        outline.y,
-        max(min(round(outline.size * 1.9 / len(province.name)), 22), 4),
-        province.name,
-    )
+def _colourings(report: Report, style: Style, shown: list[int]) -> Iterator[dict[str, Any]]:
+    """The first is the map as it is drawn."""
+    political, *others = map_modes(report.game)
+    yield {"name": political.name, "fills": [], "colours": [], "legend": []}
+    for mode in others:
+        # Income rests on more than a player knows, and a view has no earlier turns to compare.
+        is_for_them = (
+            report.complete
+            if mode.id == "income"
+            else report.regent or mode.id not in ("influence", "relations")
+        )
+        if mode.paint and is_for_them:
+            colouring, palette = mode.colour(report.game, report.regent), _Words()
+            fills = [palette[colouring.fills.get(id, "")] for id in shown]
+            legend = [(colour and style.wash(colour), name) for colour, name in colouring.legend]
+            yield {
+                "name": mode.name,
+                "fills": fills,
+                "colours": [colour and style.wash(colour) for colour in palette],
+                "legend": legend,
+            }
 
 
 def _details(report: Report, shown: Collection[int]) -> defaultdict[int, list[Detail]]:

@@ -7,9 +7,13 @@ from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from demesne.render.style import LIGHT
-from demesne.render.svg import Tracing
+from demesne.geo.landforms import PROVINCE_WIDTH
+from demesne.render.arms import arms_of
+from demesne.render.glyphs import font_faces
+from demesne.render.style import load_style
+from demesne.render.svg import STYLE_SHEET
 from demesne.reports.document import Report
+from demesne.reports.page_drawing import ZOOMS, Draughtsman, arms_markup
 from demesne.reports.page_map import page_map
 
 
@@ -18,6 +22,8 @@ def _source(name: str) -> str:
     return files("demesne.reports").joinpath("templates", name).read_text("utf-8")
 
 
+_STILL_WIDTH = 560
+"""The width in points that the map is lettered for, where scripts do not run."""
 TEMPLATES = Environment(
     loader=FunctionLoader(_source),
     autoescape=True,
@@ -28,13 +34,24 @@ TEMPLATES = Environment(
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
-def write_page(report: Report, tracing: Tracing) -> bytes:
-    script, map = _source("map.js"), page_map(report, tracing)
+def write_page(report: Report, draughtsman: Draughtsman) -> bytes:
+    script, map = _source("map.js"), page_map(report, draughtsman)
+    named = {
+        report.regent,
+        *(row.regent for part in report.sections for block in part.blocks for row in block.rows),
+    }
+    arms = {id: one for id in sorted(filter(None, named)) if (one := arms_of(report.game.world, id))}
     page = TEMPLATES.get_template("page.html").render(
         report=report,
         map=map,
-        on_map={id for id, _, _ in map.areas},
-        style=LIGHT,
+        on_map=set(map.shown),
+        arms=arms_markup(arms),
+        style=load_style(),
+        map_css=font_faces(map.drawing.letters) + STYLE_SHEET,
+        still_zoom=max(
+            (zoom for zoom in ZOOMS if zoom <= _STILL_WIDTH * PROVINCE_WIDTH / map.home[2]), default=ZOOMS[0]
+        ),
+        unit=PROVINCE_WIDTH,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )

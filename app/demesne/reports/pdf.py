@@ -4,22 +4,20 @@ from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, QUrl
 from PySide6.QtGui import QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from demesne.render.layout import Layout
-from demesne.render.modes import find_mode
-from demesne.render.pictures import ensure_application
-from demesne.render.scene import Scene
-from demesne.render.style import LIGHT
-from demesne.render.viewport import Viewport
+from demesne.render.qt.pictures import ensure_application
+from demesne.render.qt.surface import PainterSurface
+from demesne.render.qt.viewport import Viewport
 from demesne.reports.document import Report
+from demesne.reports.page_map import report_scene
 from demesne.reports.pages import TEMPLATES
 
 _DOTS_PER_INCH = 96
 _MARGINS_MM = QMarginsF(16, 14, 16, 14)
-_MAP_POINTS = 1150, 800
-_SHARPNESS = 1.4
+_MAP_POINTS = 920, 640
+_SHARPNESS = 1.8
 
 
 def write_pdf(report: Report, layout: Layout) -> bytes:
-    """Of the layout, only the shapes are used."""
     ensure_application()
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -42,7 +40,6 @@ def write_pdf(report: Report, layout: Layout) -> bytes:
 
 
 def _map_picture(report: Report, layout: Layout) -> QImage:
-    game = report.game
     left, top, right, bottom = layout.extent(sorted(report.domain) or None)
     margin = layout.typical_size / 2 * bool(report.domain)
     view = Viewport.fitting((left - margin, top - margin, right + margin, bottom + margin), *_MAP_POINTS)
@@ -51,7 +48,5 @@ def _map_picture(report: Report, layout: Layout) -> QImage:
     )
     with QPainter(image) as painter:
         painter.scale(_SHARPNESS, _SHARPNESS)
-        Scene(game, layout, find_mode(game, "political").colour(game, report.regent), LIGHT).paint(
-            painter, view
-        )
+        report_scene(report, layout).draw(PainterSurface(painter, view))
     return image

@@ -28,8 +28,8 @@ from demesne.engine.money import total
 from demesne.engine.params import Param
 from demesne.model import Refusal
 from demesne.model.names import fold
-from demesne.render.style import REALM_COLOURS
-from demesne.ui.theme import swatch
+from demesne.render.arms import DEVICES, METALS, shield
+from demesne.ui.theme import swatch, symbol_icon
 from demesne.ui.widgets import boxed, button, combo, fill_combo, menu_text, row
 
 NONE = "—"
@@ -39,6 +39,10 @@ _TYPED_FROM = 25
 
 class Colour(Text):
     """As "#rrggbb", or empty to leave it to the map."""
+
+
+class Arms(Text):
+    """A metal and a device, or empty to leave them to the map."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,8 @@ def make_editor(request: Request) -> Editor:
             box.setChecked(bool(request.value))
             box.toggled.connect(lambda: request.changed())
             return Editor(box, box.isChecked)
+        case Arms():
+            return _arms(request)
         case Colour():
             return _colour(request)
         case Text(long=True):
@@ -205,13 +211,33 @@ def _colour(request: Request) -> Editor:
         automatic.setEnabled(bool(colour))
 
     def ask() -> None:
-        dialog = QColorDialog(QColor(choose.property("colour") or REALM_COLOURS[0]), choose)
+        dialog = QColorDialog(QColor(choose.property("colour") or "#b5392b"), choose)
         dialog.colorSelected.connect(lambda colour: show(colour.name()))
         dialog.open()
 
     choose, automatic = button("", ask), button("Automatic", lambda: show(""))
     show(request.value or "")
     return Editor(boxed(row(choose, automatic)), lambda: choose.property("colour"))
+
+
+def _arms(request: Request) -> Editor:
+    metal, _, device = (request.value or "").partition(" ")
+    metals = combo("Metal", {name: name.capitalize() for name in METALS}, 6)
+    devices = combo("Device", {"": "Automatic", **{name: name.capitalize() for name in DEVICES}}, 9)
+
+    def show() -> None:
+        metals.setEnabled(bool(devices.currentData()))
+        for index, name in enumerate(DEVICES, 1):
+            devices.setItemIcon(index, symbol_icon(shield("#8a8175", metals.currentData(), name)))
+
+    for box, value in ((metals, metal), (devices, device)):
+        box.setCurrentIndex(max(box.findData(value), 0))
+        box.currentIndexChanged.connect(show)
+    show()
+    return Editor(
+        boxed(row(devices, metals)),
+        lambda: devices.currentData() and f"{metals.currentData()} {devices.currentData()}",
+    )
 
 
 class _Spinner(QDoubleSpinBox):

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from demesne.model import Entity
 from demesne.model.names import fold
-from demesne.ui.theme import map_style
+from demesne.render.surface import Symbol
+from demesne.ui.theme import map_style, symbol_icon
 from demesne.ui.widgets import tooltip
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -28,7 +29,7 @@ class Row:
     tone: str = ""
     """One of "heading", "quiet" and "problem", or nothing."""
     tip: Sequence[str] = ()
-    colour: str = ""
+    arms: Symbol | None = None
     """A swatch before the first cell."""
 
 
@@ -69,11 +70,11 @@ class RowsModel(QAbstractTableModel):
             return _cell(row, column)
         if role == _Role.ToolTipRole:
             return tooltip(*row.tip) or None
-        if role == _Role.DecorationRole and row.colour and not column:
-            return QColor(row.colour)
+        if role == _Role.DecorationRole and row.arms and not column:
+            return symbol_icon(row.arms)
         if role == _Role.ForegroundRole and row.tone in ("quiet", "problem"):
             quiet = QApplication.palette().placeholderText().color()
-            return QColor(map_style().danger) if row.tone == "problem" else quiet
+            return QColor(map_style()["danger"]) if row.tone == "problem" else quiet
         if role == _Role.FontRole and row.tone == "heading":
             font = QFont()
             font.setBold(True)
@@ -198,7 +199,7 @@ class RowsView(QTableView):
                 column, QHeaderView.ResizeMode.Stretch if stretches else QHeaderView.ResizeMode.Fixed
             )
             texts = [_cell(row, column) for row in self.source.rows[:300] if len(row.cells) > 1]
-            swatch = 18 * (not column and any(row.colour for row in self.source.rows[:300]))
+            swatch = 18 * (not column and any(row.arms for row in self.source.rows[:300]))
             widest = max(map(self.fontMetrics().horizontalAdvance, {self.source.headers[column], *texts}))
             header.resizeSection(column, min(widest + swatch + 16, _WIDEST_SIDE_COLUMN))
         self._fitting.start()

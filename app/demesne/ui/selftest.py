@@ -19,6 +19,7 @@ from demesne.formats.maps import read_map
 from demesne.formats.tables import import_files
 from demesne.geo.hexes import hex_grid
 from demesne.model import Refusal
+from demesne.render.handout import Handout
 from demesne.rules import RULESET_IDS
 from demesne.ui.desk import Desk
 from demesne.ui.jobs import Job
@@ -62,7 +63,7 @@ def _play(folder: Path, ruleset: str, exports: bool) -> None:
         _require(read_game(campaign.folder.path).turn == 2, "the saved turn")
         write_reports(game, folder / "reports", ("pdf", "txt", "eml") if exports else (), only=[1])
         for suffix in EXPORTS if exports else ():
-            export_file(game, folder / f"export.{suffix}", width=600)
+            export_file(game, folder / f"export.{suffix}", handout=Handout(width=600))
         if exports:
             (folder / "regents.csv").write_text("regent;gold\nÆlfric;2,5\n", "cp1252")
             with campaign.edit("Import"):

@@ -1,13 +1,15 @@
 """Light and dark, for the widgets and their icons."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from demesne.render.lettering import draw_icon
-from demesne.render.style import DARK, LIGHT, Style
+from demesne.render.qt.icons import draw_icon
+from demesne.render.qt.surface import paint_symbol
+from demesne.render.style import Style, load_style
+from demesne.render.surface import Symbol
 from demesne.ui.preferences import preferences
 
 _Role = QPalette.ColorRole
@@ -51,7 +53,12 @@ def is_dark() -> bool:
 
 
 def map_style() -> Style:
-    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+    """For the colours of what is drawn over any map."""
+    return load_style(dark=shows_dark())
+
+
+def shows_dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
 
 
 def apply_theme() -> None:
@@ -65,7 +72,7 @@ def apply_theme() -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED))
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE_SHEET % map_style().danger)
+    application.setStyleSheet(_STYLE_SHEET % map_style()["danger"])
     for window in application.topLevelWidgets():
         holders: list[QAction | QAbstractButton] = [*window.findChildren(QAction)]
         holders += window.findChildren(QAbstractButton)
@@ -98,6 +105,19 @@ def swatch(colour: str) -> QIcon:
     square = QPixmap(32, 32)
     square.fill(QColor(colour))
     return QIcon(square)
+
+
+@lru_cache(maxsize=2048)
+def symbol_icon(symbol: Symbol) -> QIcon:
+    made = QIcon()
+    for size in (16, 32):
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_symbol(painter, symbol, size / 2, size * 0.48, size * 0.9)
+        made.addPixmap(pixmap)
+    return made
 
 
 def set_icon(holder: QAction | QAbstractButton, name: str) -> None:

@@ -1,18 +1,12 @@
 "use strict";
-// Zoom, names and taps for the map. The campaign's words reach the page only as text nodes.
+// Zoom and taps for the map. The campaign's words reach the page only as text nodes.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const svg = byId("land");
-const domain = new Set(data.domain);
-const provinces = data.provinces.map(([id, name, x, y, size, sea, ruler, caption, details], index) => ({
-  id, name, x, y, size, sea, details,
-  ruler: data.words[ruler],
-  caption: data.words[caption],
+const provinces = data.provinces.map(([id, name, x, y, details], index) => ({
+  id, name, x, y, details,
   area: byId("areas").children[index],
 }));
-const byRank = [...provinces].sort((a, b) => domain.has(b.id) - domain.has(a.id) || b.size - a.size);
-const realms = findRealms();
-const NAMES_FROM = 0.3; // Pixels to a map unit; further out, realms are named instead.
 const view = { x: 0, y: 0, scale: 1 };
 let drawing = 0;
 
@@ -20,18 +14,6 @@ function add(parent, tag, text = "") {
   const child = document.createElementNS(parent.namespaceURI, tag);
   child.textContent = text;
   return parent.appendChild(child);
-}
-
-// Each realm is named in its most central province, the largest first.
-function findRealms() {
-  const lands = new Map();
-  for (const p of provinces.filter((p) => p.ruler)) lands.set(p.ruler, [...(lands.get(p.ruler) || []), p]);
-  return [...lands].sort((a, b) => b[1].length - a[1].length).map(([name, own]) => {
-    const mean = (axis) => own.reduce((sum, p) => sum + p[axis], 0) / own.length;
-    const [x, y] = [mean("x"), mean("y")];
-    const away = (p) => Math.hypot(p.x - x, p.y - y);
-    return { ...own.reduce((best, p) => (away(p) < away(best) ? p : best)), name };
-  });
 }
 
 function scaleFor([, , width, height]) {
@@ -43,7 +25,7 @@ function fit(box) {
 }
 
 function limited(scale) {
-  return Math.min(Math.max(scale, scaleFor(data.whole) * 0.7), 8);
+  return Math.min(Math.max(scale, scaleFor(data.whole) * 0.7), Math.max(4, scaleFor(data.home) * 2));
 }
 
 function look(x, y, scale) {
@@ -68,41 +50,14 @@ function draw() {
   drawing = 0;
   const [width, height] = [svg.clientWidth / view.scale, svg.clientHeight / view.scale];
   svg.setAttribute("viewBox", `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`);
-  const names = byId("names");
-  const taken = [];
-  names.replaceChildren();
-
-  function write({ x, y }, lines, pixels, kind) {
-    if (Math.abs(x - view.x) > width / 2 || Math.abs(y - view.y) > height / 2) return;
-    const size = pixels / view.scale;
-    const across = Math.max(...lines.map((line) => line.length)) * size * 0.29;
-    const down = lines.length * size * 0.56;
-    if (taken.some((t) => Math.abs(t.x - x) < t.across + across && Math.abs(t.y - y) < t.down + down)) return;
-    taken.push({ x, y, across, down });
-    lines.forEach((line, index) => {
-      const text = add(names, "text", line);
-      const place = { x, y: y - down + (index + 0.85) * size * 1.1, "font-size": size, class: kind };
-      for (const [name, value] of Object.entries(place)) text.setAttribute(name, value);
-    });
-  }
-
-  if (view.scale < NAMES_FROM) {
-    for (const realm of realms) write(realm, wrapped(realm.name), 12, "ruler");
-    return;
-  }
-  for (const p of byRank) {
-    const lines = [...wrapped(p.name), ...(p.caption && view.scale > 0.45 ? [p.caption] : [])];
-    write(p, lines, view.scale > 0.8 ? 13 : 10.5, p.sea ? "sea" : "");
-  }
-  for (const [name, x, y] of data.places) write({ x, y }, [`• ${name}`], 10.5, "place");
-}
-
-function wrapped(name) {
-  return name.match(/\S.{0,11}(?=\s|$)|\S+/gu)?.slice(0, 3) ?? [name];
+  // The names were laid out for a few zooms, and grow with the map until the next one's take over.
+  const letterings = [...byId("names").children];
+  const best = letterings.findLast((one) => one.dataset.zoom <= view.scale * 1.12) ?? letterings[0];
+  for (const one of letterings) one.classList.toggle("shown", one === best);
 }
 
 function choose(province) {
-  byId("chosen").setAttribute("d", province.area.getAttribute("d"));
+  byId("chosen").setAttribute("href", province.area.getAttribute("href"));
   byId("details").replaceChildren();
   add(byId("details"), "h3", province.name);
   const list = add(byId("details"), "dl");
@@ -114,7 +69,8 @@ function choose(province) {
 }
 
 function colour(mode) {
-  provinces.forEach((p, index) => p.area.setAttribute("fill", mode.colours[mode.fills[index]]));
+  provinces.forEach((p, index) => p.area.setAttribute("fill", mode.colours[mode.fills[index]] || "transparent"));
+  svg.classList.toggle("tinted", mode.fills.length > 0);
   byId("legend").replaceChildren();
   for (const [fill, name] of mode.legend) {
     const entry = add(byId("legend"), "span");
@@ -164,7 +120,7 @@ document.addEventListener("click", (event) => {
   if (!province) return;
   event.preventDefault();
   choose(province);
-  look(province.x, province.y, Math.max(view.scale, 0.9));
+  look(province.x, province.y, Math.max(view.scale, 1.2));
   if (getComputedStyle(byId("map")).position !== "sticky") byId("map").scrollIntoView();
 });
 
@@ -178,7 +134,7 @@ addEventListener("resize", () => look(view.x, view.y, view.scale));
 for (const mode of data.modes) add(byId("mode"), "option", mode.name);
 add(byId("details"), "small", "Tap a province to see what is known of it. Drag to move; pinch or scroll to zoom.");
 byId("controls").hidden = false;
-byId("home").hidden = !domain.size;
+byId("home").hidden = !data.hasHome;
 svg.classList.add("live");
 fit(data.home);
 draw();

@@ -1,14 +1,14 @@
-"""Choosing a file to export and, for a picture, whose view it shows."""
+"""Choosing a file to export to."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QFormLayout, QMessageBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from demesne.campaign.exporting import (
     EXPORTS,
-    PICTURE_WIDTH,
     PICTURES,
     PUBLIC,
     Audience,
@@ -16,13 +16,12 @@ from demesne.campaign.exporting import (
     export_file,
     format_of,
 )
-from demesne.render.pictures import MAX_SIDE
+from demesne.render.handout import Handout
 from demesne.store.archives import ARCHIVE_SUFFIXES
 from demesne.ui.busy import busy
-from demesne.ui.dialogs.base import Dialog
+from demesne.ui.dialogs.handout import HandoutDialog
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
-from demesne.ui.widgets import button, column, combo, row
 
 _FILTERS = {f"{name} (*.{suffix})": suffix for suffix, name in EXPORTS.items()}
 
@@ -34,8 +33,20 @@ class Exporter(QObject):
         self._suffix = ""
 
     def choose_file(self) -> None:
-        folder = self._session.campaign.folder.path
-        dialog = QFileDialog(self._view, "Export", str(folder.parent), ";;".join(_FILTERS))
+        self._ask(list(EXPORTS), self._export_to)
+
+    def make_handout(self) -> None:
+        def save(audience: Audience, handout: Handout, format: str) -> None:
+            self._ask([format], partial(self._write, audience=audience, handout=handout))
+
+        HandoutDialog(self._session, self._view, save)
+
+    def _ask(self, formats: list[str], chosen: Callable[[Path], None]) -> None:
+        folder, filters = (
+            self._session.campaign.folder.path,
+            (name for name, its in _FILTERS.items() if its in formats),
+        )
+        dialog = QFileDialog(self._view, "Export", str(folder.parent), ";;".join(filters))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
 
@@ -44,24 +55,35 @@ class Exporter(QObject):
             self._suffix = suffix
             dialog.setDefaultSuffix(suffix)
 
-        follow("png")
+        follow(formats[0])
         dialog.filterSelected.connect(lambda chosen: follow(_FILTERS[chosen]))
         # It would take whatever follows a dot for the suffix, and drop that when the kind is changed.
-        dialog.selectFile(f"{folder.name}, turn {self._session.game.turn}" + ".png" * ("." in folder.name))
-        dialog.fileSelected.connect(self._export_to, Qt.ConnectionType.QueuedConnection)
+        dialog.selectFile(
+            f"{folder.name}, turn {self._session.game.turn}" + f".{formats[0]}" * ("." in folder.name)
+        )
+        self._formats, self._chosen = formats, chosen
+        dialog.fileSelected.connect(self._take, Qt.ConnectionType.QueuedConnection)
         dialog.open()
 
-    def _export_to(self, name: str) -> None:
-        session, target = self._session, Path(name)
-        if format_of(target) not in EXPORTS:
+    def _take(self, name: str) -> None:
+        target = Path(name)
+        if format_of(target) not in self._formats:
             target = Path(f"{name.rstrip('.')}.{self._suffix}")
             if target.exists() and not self._may_replace(target):
                 return
-        viewed = Audience(session.regent) if session.fogged else PUBLIC
-        if format_of(target) in PICTURES:
-            PictureDialog(self._view, session, target, viewed, self._write)
+        self._chosen(target)
+
+    def _export_to(self, target: Path) -> None:
+        session = self._session
+        if (format := format_of(target)) in PICTURES:
+            HandoutDialog(
+                session,
+                self._view,
+                lambda audience, handout, _: self._write(target, audience, handout),
+                format,
+            )
         else:
-            self._write(target, viewed, PICTURE_WIDTH)
+            self._write(target, Audience(session.regent) if session.fogged else PUBLIC, Handout())
 
     def _may_replace(self, target: Path) -> bool:
         buttons = QMessageBox.StandardButton
@@ -71,7 +93,7 @@ class Exporter(QObject):
         box.setDefaultButton(buttons.No)
         return box.exec() == buttons.Yes
 
-    def _write(self, target: Path, audience: Audience, width: int) -> None:
+    def _write(self, target: Path, audience: Audience, handout: Handout) -> None:
         session = self._session
 
         def write() -> None:
@@ -79,40 +101,9 @@ class Exporter(QObject):
                 if target.suffix.lower() in ARCHIVE_SUFFIXES:
                     kept = export_file(session.campaign.game, target)
                 else:
-                    kept = export_file(
-                        session.unfogged, target, audience, self._view.mode, width, session.regent
-                    )
+                    kept = export_file(session.unfogged, target, audience, handout, session.regent)
             session.say(
                 " ".join([f"Wrote {target}.", describe_export(session.game, target, audience), *kept])
             )
 
         session.attempt(write)
-
-
-class PictureDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        target: Path,
-        offered: Audience,
-        write: Callable[[Path, Audience, int], None],
-    ) -> None:
-        super().__init__(parent, "Export a picture")
-        game = session.game
-        regents = sorted(game.world.regents, key=lambda regent: regent.name.casefold())
-        audiences = [PUBLIC, Audience(secrets=True), *(Audience(regent.id) for regent in regents)]
-        names = (audience.describe(game) for audience in audiences)
-        self.shows = combo("Show", {at: name[0].upper() + name[1:] for at, name in enumerate(names)}, 28)
-        self.shows.setCurrentIndex(audiences.index(offered))
-        self.pixels = QSpinBox(minimum=100, maximum=MAX_SIDE, value=PICTURE_WIDTH, singleStep=400)
-        form = QFormLayout()
-        form.addRow("Show", self.shows)
-        form.addRow("Width in pixels", self.pixels)
-        form.setRowVisible(self.pixels, format_of(target) == "png")
-        self.ok = button("Export", self.accept, primary=True)
-        self.accepted.connect(
-            lambda: write(target, audiences[self.shows.currentIndex()], self.pixels.value())
-        )
-        self.setLayout(column(form, row(None, button("Cancel", self.reject), self.ok)))
-        self.open()

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget, QWidget
 
 from demesne.campaign.history import History, history
 from demesne.model.names import fold
-from demesne.render.paths import pen
-from demesne.render.style import REALM_COLOURS, mix
+from demesne.render.colours import mix, regent_colours
+from demesne.render.qt.paths import pen
 from demesne.ui.dialogs.working import WorkingDialog
 from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
@@ -27,10 +27,11 @@ class Chart(QWidget):
         self.setAccessibleName("Chart")
         self.setMinimumWidth(520)
         self.lines: dict[str, dict[int, float]] = {}
+        self.colours: dict[str, str] = {}
         self.hint = ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ink, plot = map_style().ink, QRectF(self.rect()).adjusted(48, 14, -_NAME_WIDTH, -40)
+        ink, plot = map_style()["ink"], QRectF(self.rect()).adjusted(48, 14, -_NAME_WIDTH, -40)
         turns = sorted({turn for line in self.lines.values() for turn in line})
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -63,11 +64,9 @@ class Chart(QWidget):
     def _paint_lines(self, painter: QPainter, at: Callable[[int, float], QPointF], names_from: float) -> None:
         """Each is named at its end, highest first, with names pushed down clear of each other."""
         free = 0.0
-        for index, (name, line) in sorted(
-            enumerate(self.lines.items()), key=lambda item: -item[1][1][max(item[1][1])]
-        ):
+        for name, line in sorted(self.lines.items(), key=lambda item: -item[1][max(item[1])]):
             points = QPolygonF([at(turn, value) for turn, value in line.items()])
-            painter.setPen(pen(mix(REALM_COLOURS[index % len(REALM_COLOURS)], map_style().ink, 0.35), 2))
+            painter.setPen(pen(mix(self.colours[name], map_style()["ink"], 0.2), 2))
             painter.drawPolyline(points)
             painter.drawEllipse(points.last(), 2, 2)
             free = max(free + 15, points.last().y() + 4)
@@ -87,6 +86,9 @@ class HistoryDialog(WorkingDialog):
             {"treasury": f"Treasury ({unit})", "income": f"Income ({unit})", "power": "Power (levels held)"},
         )
         self.regents, self.chart = QListWidget(), Chart()
+        self.chart.colours = {
+            self.game.regent_name(id): colour for id, colour in regent_colours(world).items()
+        }
         self.regents.setAccessibleName("Regents to chart")
         self.regents.setFixedWidth(220)
         self._ids = [

@@ -12,7 +12,7 @@ from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
 from demesne.model.names import counted
 from demesne.ui.dialogs.base import Dialog
-from demesne.ui.editors import Colour, Form
+from demesne.ui.editors import Arms, Colour, Form
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row, scrolling
 
@@ -145,7 +145,11 @@ def _effect_form(session: Session, kind: type[ActiveEffect], values: Mapping[str
 
 
 def _fields(game: Game, kind: type[Entity]) -> dict[str, Field]:
-    colour = {"colour": Field("colour", Colour("Colour"))} if kind is Regent else {}
+    colour = (
+        {"colour": Field("colour", Colour("Colour")), "arms": Field("arms", Arms("Arms"))}
+        if kind is Regent
+        else {}
+    )
     return {**_names(game, kind), **fields_of(game, kind), **colour}
 
 

@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
 
 from demesne.engine import ActiveEffect, Game, Sheet
 from demesne.engine.records import fields_of, known_value
 from demesne.model import Character, Entity, Province, Regent, Route, Unit
 from demesne.model.names import counted
+from demesne.render.arms import arms_of
 from demesne.ui.dialogs.records import addable, edit_entities, new_effect, new_entity, noun
 from demesne.ui.docks.base import Dock
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
+from demesne.ui.theme import symbol_icon
 from demesne.ui.widgets import icon_button, label, menu_text
 
 _SHOWN_ELSEWHERE = ("name", "sea")
@@ -27,7 +30,8 @@ class _Details(Dock):
         self.add_button = icon_button("plus", "Add", lambda: None)
         self.add_button.setMenu(self._add_menu())
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.arrange(self.heading, self.edit_button, self.add_button)
+        self.arms = QLabel()
+        self.arrange(self.arms, self.heading, self.edit_button, self.add_button)
 
     def subjects(self) -> list[Entity]:
         raise NotImplementedError
@@ -42,7 +46,10 @@ class _Details(Dock):
         else:
             self.edit()
 
-    def show_subject(self, heading: str, rows: Iterable[Row]) -> None:
+    def show_subject(self, heading: str, rows: Iterable[Row], regent: int | None = None) -> None:
+        arms = arms_of(self.session.game.world, regent)
+        self.arms.setPixmap(symbol_icon(arms).pixmap(22) if arms else QPixmap())
+        self.arms.setVisible(arms is not None)
         self.heading.setText(heading)
         self.edit_button.setEnabled(bool(heading))
         self.view.show_rows(("", ""), list(rows))
@@ -79,7 +86,7 @@ class ProvinceDock(_Details):
                 counted(len(chosen), "province"), (Row([game.province_name(id)]) for id in chosen)
             )
         elif province := game.world.provinces.get(self.session.province):
-            self.show_subject(game.province_name(province.id), self._rows(game, province))
+            self.show_subject(game.province_name(province.id), self._rows(game, province), province.ruler)
         else:
             self.show_subject("", [])
 
@@ -92,7 +99,11 @@ class ProvinceDock(_Details):
         yield from _sheets(game.ruleset.province_sheets(game, province))
         units = world.units.by("province", province.id)
         yield from _section(
-            "Armies and ships", [Row([game.regent_name(u.regent), _unit(game, u)], u) for u in units]
+            "Armies and ships",
+            [
+                Row([game.regent_name(u.regent), _unit(game, u)], u, arms=arms_of(world, u.regent))
+                for u in units
+            ],
         )
         people = world.characters.by("province", province.id)
         yield from _section(
@@ -122,7 +133,8 @@ class RegentDock(_Details):
     def refresh(self) -> None:
         game = self.session.game
         regent = game.world.regents.get(self.session.regent)
-        self.show_subject(regent.name if regent else "", self._rows(game, regent) if regent else [])
+        heading = " – ".join(filter(None, (regent.name, regent.realm))) if regent else ""
+        self.show_subject(heading, self._rows(game, regent) if regent else [], self.session.regent)
 
     def _rows(self, game: Game, regent: Regent) -> Iterator[Row]:
         world = game.world

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import shown_level
 from demesne.model import Holding
-from demesne.render.style import regent_colours
+from demesne.render.arms import arms_of
 from demesne.ui.dialogs.records import new_entity
 from demesne.ui.docks.base import Dock
 from demesne.ui.rows import Row
@@ -73,5 +73,5 @@ def _row(game: Game, holding: Holding, second: str, province: int | None = None)
         province,
         tone="problem" if holding.contested else "",
         tip=[f"Contested by {game.regent_name(holding.contested_by)}"] if holding.contested_by else (),
-        colour=regent_colours(game.world)[holding.regent],
+        arms=arms_of(game.world, holding.regent),
     )

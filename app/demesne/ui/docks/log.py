@@ -6,6 +6,7 @@ from itertools import groupby
 from demesne.engine import Game
 from demesne.model import Event, World
 from demesne.model.names import listed
+from demesne.render.arms import arms_of
 from demesne.ui.docks.base import Dock
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
@@ -58,6 +59,7 @@ class LogDock(Dock):
                         "\n".join(lines),
                     ],
                     province=entry.province,
+                    arms=arms_of(game.world, entry.regent),
                     tone="problem" if entry.success is False else "",
                     tip=details[:40],
                 )

@@ -1,7 +1,8 @@
 """What to say about the spot under the pointer."""
 
 from demesne.engine import ActiveEffect, Game, Spot
-from demesne.engine.records import fields_of, value_of
+from demesne.engine.figures import HOLDING_TYPES
+from demesne.engine.records import fields_of, shown_level, value_of
 from demesne.model import Border, Province
 from demesne.model.names import listed
 
@@ -25,6 +26,14 @@ def explain(game: Game, spot: Spot) -> list[str]:
     for name in _FACTS if province.terrain and not province.sea else ():
         if name in fields and (value := value_of(game, province, name)) is not None:
             lines.append(f"{fields[name].param.label}: {fields[name].param.show(game, value)}")
+    if province.castle:
+        lines.append(f"Castle: {province.castle}")
+    for type, kind in game.figures[HOLDING_TYPES].items():
+        held = (one for one in world.holdings.by("province", province.id) if one.type == type)
+        if holders := [
+            f"{game.regent_name(h.regent)} {shown_level(game, h)}{' (contested)' * h.contested}" for h in held
+        ]:
+            lines.append(f"{kind.name}: {', '.join(holders)}")
     lines += [
         effect.describe(game) for effect in ActiveEffect.all(game, province=province.id) if effect.mark(game)
     ]

@@ -1,29 +1,29 @@
 """What is drawn over the map's picture at every frame: the selection, and queued orders."""
 
+import math
 import time
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtGui import QPainter
 
 from demesne.engine.planning import quote_queue
 from demesne.model import Order, Point, Refusal
-from demesne.render.labels import names_provinces
-from demesne.render.lettering import Room, draw_badge
-from demesne.render.paths import way_path
-from demesne.render.style import ACCENT, mix, regent_colours
-from demesne.ui.map.arrows import paint_arrow
+from demesne.render.colours import ACCENT, mix, regent_colours
+from demesne.render.qt.paths import way_path
+from demesne.render.qt.surface import PainterSurface
+from demesne.render.room import Room, around
+from demesne.render.style import icon_symbol
+from demesne.render.surface import Stamp
+from demesne.ui.map.arrows import head_of, paint_arrow
 from demesne.ui.map.picture import SLICE_SECONDS, Picture
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
-from demesne.ui.theme import map_style
 
-_BADGE = QRectF(-9, -9, 18, 18)
-_AROUND = sorted(product(range(-30, 31, 10), repeat=2), key=lambda offset: sum(map(abs, offset)))
-_SEARCHED = _BADGE.adjusted(-30, -30, 30, 30)
+_BADGE = 20
+_AROUND = sorted(product(range(-56, 57, 8), repeat=2), key=lambda offset: math.hypot(*offset))
 
 
 class _Shown(NamedTuple):
@@ -37,28 +37,16 @@ _Placed = tuple[_Shown, Point | None]
 
 
 def paint_selection(session: Session, view: MapView, painter: QPainter) -> None:
-    style = map_style()
+    style = view.look
     if view.pointer and view.pointer.province:
-        view.outline(painter, view.pointer.province, style.ink, 1.5)
+        view.outline(painter, view.pointer.province, style["ink"], 1.5)
     for province in session.provinces:
-        view.outline(painter, province, style.halo, 5)
-        view.outline(painter, province, style.ink, 2.4)
-
-
-@lru_cache(maxsize=1024)
-def _badge(icon: str, colour: str, ratio: float) -> QPixmap:
-    """Hundreds are drawn in every frame."""
-    pixmap = QPixmap(QSize(20, 20) * ratio)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_badge(painter, _BADGE.translated(10, 10), icon, colour, "#ffffff")
-    return pixmap
+        view.outline(painter, province, style["halo"], 5)
+        view.outline(painter, province, style["ink"], 2.4)
 
 
 class OrderMarks:
-    """Arrows for orders with a path, and badges for the rest. Others' show once provinces are named."""
+    """Arrows for orders with a path, and badges for the rest. Others' show only on request."""
 
     def __init__(self, session: Session, view: MapView) -> None:
         self._session = session
@@ -73,6 +61,7 @@ class OrderMarks:
         self._slicing.timeout.connect(self._place_some)
         session.changed.connect(self._follow_world)
         session.regent_changed.connect(self._forget)
+        view.restyled.connect(self._forget)
 
     def own(self) -> list[_Shown]:
         if self._own is None:
@@ -86,9 +75,10 @@ class OrderMarks:
         view, picture, acting = self._view, self._view.picture.latest, self._session.regent
         if picture is None:
             return
+        own = self.own() if view.look.layers["orders"].on else []
         if self._placed_on is not picture:
-            self._placed_on, taken = picture, Room()
-            self._own_placed = [self._place(shown, picture, taken) for shown in self.own()]
+            self._placed_on, taken = picture, Room(picture.room)
+            self._own_placed = [self._place(shown, picture, taken) for shown in own]
             self._placing = self._place_others(picture, taken)
             self._place_some()
         others = [placed for placed in self._others_placed if placed[0].regent != acting]
@@ -96,15 +86,15 @@ class OrderMarks:
         for shown, _ in reversed(placed := self._own_placed + others):
             if len(shown.provinces) > 1:
                 colour = (
-                    ACCENT if shown.regent == acting else mix(colours[shown.regent], map_style().ink, 0.5)
+                    ACCENT if shown.regent == acting else mix(colours[shown.regent], view.look["ink"], 0.5)
                 )
                 paint_arrow(view, painter, shown.provinces, colour)
-        ratio, corner = view.devicePixelRatioF(), QPointF(10, 10)
+        surface = PainterSurface(painter, view.viewport)
         for shown, at in placed:
             if at:
                 colour = ACCENT if shown.regent == acting else mix(colours[shown.regent], "#000000", 0.45)
-                badge = _badge(shown.icon, colour, ratio)
-                painter.drawPixmap((view.viewport.to_screen(at) - corner).toPoint(), badge)
+                badge = icon_symbol(shown.icon, "#ffffff", colour, "#ffffff")
+                surface.stamp(Stamp(badge, *view.viewport.place(at), _BADGE))
 
     def _place_some(self) -> None:
         deadline = time.perf_counter() + SLICE_SECONDS
@@ -114,7 +104,7 @@ class OrderMarks:
     def _place_others(self, picture: Picture, taken: Room) -> Iterator[None]:
         """There can be thousands, so the last layout stays on the screen until this one is whole."""
         layout, session, placed = self._view.map, self._session, []
-        if names_provinces(layout, picture.viewport):
+        if self._view.look.shows("all_orders", layout.typical_size * picture.viewport.scale):
             visible = set(layout.ids[layout.areas.within(picture.viewport.bounds())].tolist())
             for order in session.game.world.orders.by("status", "queued"):
                 if self._read.get(order.id, (None,))[0] is not order:
@@ -129,16 +119,14 @@ class OrderMarks:
 
     def _place(self, shown: _Shown, picture: Picture, taken: Room) -> _Placed:
         layout, viewport = self._view.map, picture.viewport
-        middle = viewport.to_screen(layout.anchor(shown.provinces[0]))
+        x, y = viewport.place(layout.anchor(shown.provinces[0]))
         if len(shown.provinces) > 1:
-            middle = way_path(layout, shown.provinces, viewport).pointAtPercent(0.5)
-        near = picture.room.taken_near(_SEARCHED.translated(middle))
-        # Plain numbers, because each sum of Qt's points lets a save in the background take its turn.
-        left, top, side = middle.x() + _BADGE.left(), middle.y() + _BADGE.top(), _BADGE.width()
-        rects = (QRectF(left + across, top + down, side, side) for across, down in _AROUND)
-        rect = next((r for r in rects if not any(map(r.intersects, near)) and taken.claim(r)), None)
-        at = rect.center() if rect else middle if shown.regent == self._session.regent else None
-        return shown, None if at is None else viewport.to_map(at)
+            path = way_path(layout, shown.provinces, viewport)
+            taken.claim(head_of(path, picture.room))
+            x, y = path.pointAtPercent(0.4).x(), path.pointAtPercent(0.4).y()
+        spots = ((x + across, y + down) for across, down in _AROUND)
+        spot = next((spot for spot in spots if taken.claim(around(*spot, _BADGE))), None)
+        return shown, spot and viewport.to_map(QPointF(*spot))
 
     def _describe(self, order: Order, path: tuple[int, ...]) -> _Shown | None:
         game = self._session.game

@@ -1,24 +1,25 @@
-"""The cached picture of the map. A new one is painted in slices, so that the window never stalls."""
+"""The cached picture of the map: lettering painted in slices, over tiles or else over a quick ground."""
 
 import time
 from collections.abc import Callable, Generator
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QTimer, Signal
+from PySide6.QtGui import QColor, QHideEvent, QImage, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from demesne.render.labels import Armies
-from demesne.render.layout import Bounds
-from demesne.render.lettering import Room
 from demesne.render.modes import Colouring
-from demesne.render.scene import Scene
-from demesne.render.viewport import Viewport
+from demesne.render.qt.surface import PainterSurface
+from demesne.render.qt.viewport import Viewport
+from demesne.render.room import Room
+from demesne.render.scene import Scene, draw_ground
+from demesne.render.sheet import Armies
+from demesne.render.sight import Bounds
+from demesne.ui.map.tiles import Tiles, tiles_of
 from demesne.ui.theme import map_style
 
 SLICE_SECONDS = 0.008
-_SMOOTH_AT_ONCE = 1500
-"""With more provinces than this in sight, a plain picture comes first and a smooth one follows."""
+_COLLECT_MS = 25
 
 
 class Picture(NamedTuple):
@@ -27,18 +28,31 @@ class Picture(NamedTuple):
     room: Room
     armies: Armies
     colouring: Colouring
+    ground: QImage
+    lettering: QImage | None
+    """All three are in the screen's own pixels."""
 
 
 class MapPicture(QObject):
     ready = Signal()
+    refined = Signal()
+    """More of the latest picture's tiles have come."""
 
     def __init__(self, widget: QWidget, scene: Callable[[], Scene], viewport: Callable[[], Viewport]) -> None:
         super().__init__(widget)
         self.latest: Picture | None = None
+        self.tiles = Tiles()
         self._widget, self._scene, self._viewport = widget, scene, viewport
+        self._earlier: Picture | None = None
+        """Its ground stands in for tiles that have yet to come."""
         self._work: Generator[None, None, None] | None = None
-        self._slicing = QTimer(self, singleShot=True)
+        self._slicing, self._collecting = QTimer(self, singleShot=True), QTimer(self)
         self._slicing.timeout.connect(self._paint_slice)
+        self._collecting.timeout.connect(self._collect)
+
+    @property
+    def is_finished(self) -> bool:
+        return not (self._slicing.isActive() or self._collecting.isActive())
 
     def repaint_after(self, milliseconds: int) -> None:
         """Whatever is half painted is given up, as the world or the view has moved on."""
@@ -46,42 +60,102 @@ class MapPicture(QObject):
         self._slicing.start(milliseconds)
 
     def repaint_now(self, smooth: bool) -> None:
+        """The finished picture, or else only the quick ground."""
         self.stop()
-        for _ in self._painting(smooth):
-            pass
+        if smooth:
+            for _ in self._painting():
+                pass
+            self._collect(wait=True)
+        else:
+            scene, viewport = self._scene(), self._viewport()
+            self._show(scene, viewport, self._quick_ground(scene, viewport), None, Room(), [])
 
     def stop(self) -> None:
         self._slicing.stop()
+        self._collecting.stop()
+        self.tiles.stop()
         if self._work:
             self._work.close()
         self._work = None
 
     def _paint_slice(self) -> None:
-        self._work, deadline = self._work or self._plain_then_smooth(), time.perf_counter() + SLICE_SECONDS
+        self._work, deadline = self._work or self._painting(), time.perf_counter() + SLICE_SECONDS
         for _ in self._work:
             if time.perf_counter() > deadline:
                 self._slicing.start(0)
                 return
         self._work = None
 
-    def _plain_then_smooth(self) -> Generator[None, None, None]:
-        in_sight = self._scene().layout.areas.within(self._viewport().bounds()).sum()
+    def _painting(self) -> Generator[None, None, None]:
+        scene, viewport, ratio = self._scene(), self._viewport(), self._widget.devicePixelRatioF()
+        if not self.tiles.follow(scene.chart):
+            self._earlier = None
+        missing = self.tiles.missing(wanted := tiles_of(viewport, ratio))
         yield
-        if in_sight > _SMOOTH_AT_ONCE:
-            yield from self._painting(smooth=False)
-        yield from self._painting(smooth=True)
-
-    def _painting(self, smooth: bool) -> Generator[None, None, None]:
-        ratio, scene = self._widget.devicePixelRatioF(), self._scene()
-        picture = Picture(QPixmap(self._widget.size() * ratio), self._viewport(), Room(), [], scene.colouring)
-        picture.pixmap.setDevicePixelRatio(ratio)
-        painter = QPainter(picture.pixmap)
+        ground = self._quick_ground(scene, viewport) if missing else self._blank(QImage.Format.Format_RGB32)
+        yield
+        with QPainter(ground) as painter:
+            if missing and (earlier := self._earlier):
+                area = viewport.area_of(earlier.viewport)
+                painter.drawImage(
+                    QRectF(area.topLeft() * ratio, area.size() * ratio).toRect(), earlier.ground
+                )
+            for tile in (tile for tile in wanted if tile in self.tiles.fresh):
+                painter.drawImage(tile.corner_in(viewport), self.tiles.fresh[tile])
+        lettering = self._blank(QImage.Format.Format_ARGB32_Premultiplied)
+        lettering.fill(0)
+        painter = QPainter(lettering)
         try:
-            yield from scene.painting(painter, picture.viewport, smooth, picture.room, picture.armies)
+            painter.scale(ratio, ratio)
+            yield from scene.lettering(sheet := scene.sheet(PainterSurface(painter, viewport)))
         finally:
             painter.end()
-        self.latest = picture
+        self._show(scene, viewport, ground, lettering, sheet.room, sheet.armies)
+        self._earlier = self.latest
+        if missing:
+            self.tiles.start(missing)
+            self._collecting.start(_COLLECT_MS)
+
+    def _blank(self, format: QImage.Format) -> QImage:
+        return QImage(self._widget.size() * self._widget.devicePixelRatioF(), format)
+
+    def _quick_ground(self, scene: Scene, viewport: Viewport) -> QImage:
+        ground, ratio = self._blank(QImage.Format.Format_RGB32), self._widget.devicePixelRatioF()
+        with QPainter(ground) as painter:
+            painter.scale(ratio, ratio)
+            for _ in draw_ground(PainterSurface(painter, viewport, smooth=False), scene.chart, quickly=True):
+                pass
+        return ground
+
+    def _show(
+        self,
+        scene: Scene,
+        viewport: Viewport,
+        ground: QImage,
+        lettering: QImage | None,
+        room: Room,
+        armies: Armies,
+    ) -> None:
+        pixmap = QPixmap.fromImage(ground)
+        if lettering:
+            with QPainter(pixmap) as painter:
+                painter.drawImage(0, 0, lettering)
+        self.latest = Picture(pixmap, viewport, room, armies, scene.colouring, ground, lettering)
         self.ready.emit()
+
+    def _collect(self, wait: bool = False) -> None:
+        picture, arrived = self.latest, self.tiles.collect(wait)
+        if not self.tiles.is_busy:
+            self._collecting.stop()
+        if not (arrived and picture and picture.lettering):
+            return
+        with QPainter(picture.ground) as ground, QPainter(picture.pixmap) as whole:
+            for tile in arrived:
+                corner, image = tile.corner_in(picture.viewport), self.tiles.fresh[tile]
+                ground.drawImage(corner, image)
+                whole.drawImage(corner, image)
+                whole.drawImage(corner, picture.lettering, QRect(corner, image.size()))
+        self.refined.emit()
 
 
 class SceneView(QWidget):
@@ -93,6 +167,7 @@ class SceneView(QWidget):
         self._sight = sight
         self._picture = MapPicture(self, self._shown, self._viewport)
         self._picture.ready.connect(self.update)
+        self._picture.refined.connect(self.update)
 
     def show_scene(self, scene: Scene | None) -> None:
         self.scene = scene
@@ -104,9 +179,10 @@ class SceneView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(map_style().sea))
+            painter.fillRect(self.rect(), QColor(map_style()["sea"]))
             if self.scene and self._picture.latest:
-                painter.drawPixmap(0, 0, self._picture.latest.pixmap)
+                pixmap = self._picture.latest.pixmap
+                painter.drawPixmap(QRect(QPoint(), pixmap.size() / self.devicePixelRatioF()), pixmap)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_scene(self.scene)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -19,18 +19,24 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from demesne.engine import Spot
-from demesne.render.labels import Armies
+from demesne.render.furniture import legend_plate
+from demesne.render.handout import land_extent
 from demesne.render.layout import Layout
-from demesne.render.legend import legend_size, paint_legend
-from demesne.render.modes import Colouring, map_modes
-from demesne.render.paths import geometry_path, pen
+from demesne.render.modes import Colouring, MapMode, map_modes
+from demesne.render.qt.paths import geometry_path, pen
+from demesne.render.qt.surface import PainterSurface
+from demesne.render.qt.viewport import Viewport
 from demesne.render.scene import Scene
-from demesne.render.viewport import Viewport
+from demesne.render.sheet import Armies
+from demesne.render.style import STYLES, Style, load_style
+from demesne.store.errors import Damaged
 from demesne.ui.map.explaining import explain
 from demesne.ui.map.picture import MapPicture
 from demesne.ui.map.pointer import REACH, Pointer, PointerHandler
+from demesne.ui.map.tiles import may_draw
+from demesne.ui.preferences import preferences
 from demesne.ui.session import Session
-from demesne.ui.theme import map_style
+from demesne.ui.theme import shows_dark
 from demesne.ui.widgets import tooltip
 
 _Button = Qt.MouseButton
@@ -38,7 +44,7 @@ _SETTLE_MS = 70
 _DOCKS_FIRST_MS = 15
 _CLOSEST = 4000
 """Points to a typical province."""
-_NOT_DRAWN = {"orders", "ledger", "log", "clock", "annals"}
+_NOT_DRAWN = {"orders", "ledger", "log", "clock"}
 _ARROWS = {
     Qt.Key.Key_Left: (1, 0),
     Qt.Key.Key_Right: (-1, 0),
@@ -52,6 +58,7 @@ class MapView(QWidget):
     mode_wanted = Signal(str)
     tool_changed = Signal()
     resized = Signal()
+    restyled = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -67,7 +74,10 @@ class MapView(QWidget):
         self.overlays: list[Callable[[QPainter], None]] = []
         self.pointer: Pointer | None = None
         self.mode = "political"
-        self.show_adjacency = False
+        chosen = str(preferences().value("map/style"))
+        self.style_id = chosen if chosen in STYLES else "atlas"
+        self.switched = frozenset(str(preferences().value("map/switched", "")).split())
+        """The layers that differ from the style's."""
         self.show_legend = True
         self.covered = 0
         """How much of the right side a panel hides."""
@@ -79,8 +89,9 @@ class MapView(QWidget):
         self._gesture = ""
         self.picture = MapPicture(self, self._scene_for_picture, lambda: self.viewport)
         self.picture.ready.connect(self.update)
+        self.picture.refined.connect(self.update)
         session.changed.connect(self._follow_world)
-        session.regent_changed.connect(self._follow_regent)
+        session.regent_changed.connect(self.recolour)
         session.selection_changed.connect(self.update)
         session.focus_wanted.connect(self.bring_into_view)
 
@@ -89,9 +100,20 @@ class MapView(QWidget):
         if self._scene is None:
             game, modes = self._session.game, map_modes(self._session.game)
             mode = next((mode for mode in modes if mode.id == self.mode), modes[0])
-            colouring = self._colouring or mode.colour(game, self._session.regent)
-            self._scene = Scene(game, self.map, colouring, map_style(), self.show_adjacency, self._outlined)
+            colouring = self._colouring or self._colour(mode)
+            self._scene = Scene(game, self.map, colouring, self.look, self._session.regent, self._outlined)
         return self._scene
+
+    @property
+    def look(self) -> Style:
+        return load_style(self.style_id, shows_dark(), self.switched)
+
+    def restyle(self, style: str, switched: frozenset[str]) -> None:
+        self.style_id, self.switched = style, switched
+        preferences().setValue("map/style", style)
+        preferences().setValue("map/switched", " ".join(sorted(switched)))
+        self.recolour()
+        self.restyled.emit()
 
     def recolour(self) -> None:
         self._scene = None
@@ -122,13 +144,17 @@ class MapView(QWidget):
         self.update()
 
     def legend_width(self) -> int:
-        colouring = (self.picture.latest or self.scene).colouring
-        return round(legend_size(colouring).width()) if self.show_legend and colouring.legend else 0
+        legend = (
+            legend_plate(self.look, (self.picture.latest or self.scene).colouring)
+            if self.show_legend
+            else None
+        )
+        return round(legend.width) if legend else 0
 
     def fit(self) -> None:
         """The whole map, beside the legend."""
         aside = self.legend_width()
-        fitted = Viewport.fitting(self.map.extent(), self.width() - aside, self.height())
+        fitted = Viewport.fitting(land_extent(self.scene), self.width() - aside, self.height(), 0.02)
         self.look_at(replace(fitted, x=fitted.x - aside / 2 / fitted.scale, width=self.width()))
         self._follows_size = True
 
@@ -162,7 +188,9 @@ class MapView(QWidget):
             (
                 spot
                 for rect, spot in self.armies
-                if rect.contains(point) and all(id in units for id in spot.units)
+                if rect[0] <= point.x() <= rect[2]
+                and rect[1] <= point.y() <= rect[3]
+                and all(id in units for id in spot.units)
             ),
             None,
         )
@@ -186,21 +214,26 @@ class MapView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.picture.latest is None:
             self.redraw(smooth=False)
-            self.picture.repaint_after(_SETTLE_MS)
-        assert self.picture.latest is not None
-        (picture, drawn, *_, colouring), style = self.picture.latest, map_style()
-        with QPainter(self) as painter:
-            left, top, right, bottom = drawn.bounds()
-            target = QRectF(self.viewport.to_screen((left, top)), self.viewport.to_screen((right, bottom)))
-            painter.setClipRegion(QRegion(self.rect()) - QRegion(target.toRect()))
-            painter.fillRect(self.rect(), QColor(style.sea))
-            painter.setClipping(False)
-            painter.drawPixmap(target.toRect(), picture)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for overlay in (*self.overlays, self.tool.paint):
-                overlay(painter)
-            if self.show_legend:
-                paint_legend(painter, colouring, style, QPointF(8.5, self.height() - 8.5))
+            self.picture.repaint_after(0)
+        picture, style = self.picture.latest, self.look
+        assert picture is not None
+        may_draw.clear()
+        try:
+            with QPainter(self) as painter:
+                target = self.viewport.area_of(picture.viewport).toRect()
+                painter.setClipRegion(QRegion(self.rect()) - QRegion(target))
+                painter.fillRect(self.rect(), QColor(style["sea"]))
+                painter.setClipping(False)
+                painter.drawPixmap(target, picture.pixmap)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                for overlay in (*self.overlays, self.tool.paint):
+                    overlay(painter)
+                if self.show_legend and (legend := legend_plate(style, picture.colouring)):
+                    legend.draw(
+                        PainterSurface(painter, self.viewport), 8.5, self.height() - 8.5 - legend.height
+                    )
+        finally:
+            may_draw.set()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._follows_size:
@@ -278,6 +311,13 @@ class MapView(QWidget):
             self.recolour()
         return super().event(event)
 
+    def _colour(self, mode: MapMode) -> Colouring:
+        session = self._session
+        try:
+            return mode.colour(session.game, session.regent, session.unfogged)
+        except Damaged:
+            return Colouring("Last turn's record is damaged", {}, [("", "Nothing can be compared")])
+
     def _scene_for_picture(self) -> Scene:
         """The first is made while painting, when nothing else may be painted."""
         if self._scene or self.picture.latest is None:
@@ -296,18 +336,9 @@ class MapView(QWidget):
         )
         return self.pointer
 
-    def _follow_regent(self) -> None:
-        if self.mode == "influence":
-            self.recolour()
-
-    def _not_drawn(self) -> set[str]:
-        """Holdings show only through some map modes, and through the trade routes that they stop."""
-        hides_holdings = self.mode in ("political", "terrain") and not len(self._session.game.world.routes)
-        return _NOT_DRAWN | {"holdings"} if hides_holdings else _NOT_DRAWN
-
     def _follow_world(self, tables: set[str]) -> None:
         self.map.follow(self._session.game.world)
-        if tables - self._not_drawn():
+        if tables - _NOT_DRAWN:
             self.pointer = None
             # Drawing must not make the map jump at the next resize.
             self._follows_size &= "shapes" not in tables

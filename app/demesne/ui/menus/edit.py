@@ -64,7 +64,12 @@ class EditMenu(QObject):
             for p in game.world.provinces
         ]
         entries += [
-            Findable(regent.name, "regent", partial(self._go_to_regent, regent.id))
+            Findable(
+                regent.name,
+                "regent",
+                partial(self._go_to_regent, regent.id),
+                (regent.realm, regent.abbreviation),
+            )
             for regent in game.world.regents
         ]
         entries += [

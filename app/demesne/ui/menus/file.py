@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from demesne.model import Refusal
-from demesne.render.ground import require_background
+from demesne.render.background import require_background
 from demesne.store import Conflict
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.export import Exporter
@@ -32,7 +32,9 @@ class FileMenu(QObject):
         commands.add("File", "Close campaign", desk.show_start, _Key.Close)
         commands.separate("File")
         commands.add("File", "Import tables…", self.import_tables, "Ctrl+I", "table-arrow-left")
-        commands.add("File", "Export…", Exporter(session, view).choose_file, "Ctrl+Shift+E", "export")
+        exporter = Exporter(session, view)
+        commands.add("File", "Export…", exporter.choose_file, "Ctrl+Shift+E", "export")
+        commands.add("File", "Map handout…", exporter.make_handout, "Ctrl+P", "printer-outline")
         commands.separate("File")
         commands.add("File", "Back up now", self.back_up, _Key.Save, "content-save-outline")
         commands.add("File", "Restore a backup…", self.restore_backup, icon="history")

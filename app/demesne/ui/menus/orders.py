@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 from demesne.engine import Spot
 from demesne.model import Entity, Regent
 from demesne.model.names import fold
-from demesne.render.style import regent_colours
+from demesne.render.arms import arms_of
+from demesne.render.surface import Symbol
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.records import edit_entities, new_entity
 from demesne.ui.dialogs.stewards import StewardsDialog
@@ -17,7 +18,7 @@ from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.ordering import Ordering, popup_menu
 from demesne.ui.session import Session
-from demesne.ui.theme import icon, set_icon, swatch
+from demesne.ui.theme import icon, set_icon, symbol_icon
 from demesne.ui.widgets import combo, fill_combo, icon_button, label, menu_text
 
 
@@ -74,14 +75,15 @@ class OrdersMenu(QObject):
             self.acting, {regent.id: game.regent_name(regent.id) for regent in regents}, self._session.regent
         )
         self._rows = {regent.id: index for index, regent in enumerate(regents)}
-        self._swatches: dict[int, str] = {}
+        self._arms: dict[int, Symbol] = {}
         self._colour_regents()
 
     def _colour_regents(self) -> None:
-        for regent, colour in regent_colours(self._session.game.world).items():
-            if self._swatches.get(regent) != colour:
-                self._swatches[regent] = colour
-                self.acting.setItemIcon(self._rows[regent], swatch(colour))
+        world = self._session.game.world
+        for regent, row in self._rows.items():
+            if (arms := arms_of(world, regent)) and self._arms.get(regent) is not arms:
+                self._arms[regent] = arms
+                self.acting.setItemIcon(row, symbol_icon(arms))
 
     def _open_spot_menu(self, pointer: Pointer, at: QPoint) -> None:
         session, spot = self._session, self._view.spot_at(pointer)

@@ -12,6 +12,7 @@ from demesne.ui.commands import Commands
 from demesne.ui.map.pointer import PointerHandler
 from demesne.ui.map.table_window import TableWindow
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.layers import LayersPanel
 from demesne.ui.preferences import preferences
 from demesne.ui.session import Session
 from demesne.ui.theme import apply_theme, is_dark
@@ -63,8 +64,14 @@ class ViewMenu(QObject):
         commands.add(
             "View", "Public map in a second window", partial(TableWindow, session, view), icon="monitor-share"
         )
+        self.layers = LayersPanel(session, view)
+        self.layers_shown = commands.toggle(
+            "View", "Layers and key", self.layers.setVisible, "Ctrl+Shift+L", "layers-outline"
+        )
+        self.layers.left.connect(lambda: self.layers_shown.setChecked(False))
+        toolbar.addAction(self.layers_shown)
         commands.toggle("View", "Legend", self._show_legend).setChecked(True)
-        commands.toggle("View", "Adjacency graph", self._show_adjacency, "Ctrl+G")
+        commands.add("View", "Adjacency graph", self._switch_adjacency, "Ctrl+G")
         commands.toggle("View", "Dark theme", self._darken).setChecked(is_dark())
         commands.menus["View"].addMenu("Docks").addActions([dock.toggleViewAction() for dock in docks])
         view.mode_wanted.connect(self._lend_mode)
@@ -97,9 +104,8 @@ class ViewMenu(QObject):
         self._view.show_legend = shown
         self._view.update()
 
-    def _show_adjacency(self, shown: bool) -> None:
-        self._view.show_adjacency = shown
-        self._view.recolour()
+    def _switch_adjacency(self) -> None:
+        self._view.restyle(self._view.style_id, self._view.switched ^ {"adjacency"})
 
     def _darken(self, dark: bool) -> None:
         preferences().setValue("theme", "dark" if dark else "light")

@@ -5,10 +5,10 @@ from contextlib import suppress
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
-from demesne.campaign.history import changed_provinces
 from demesne.engine import Game
 from demesne.model.names import counted
 from demesne.model.snapshot import opening_world, rewind
+from demesne.render.modes import changed_provinces
 from demesne.store import Damaged
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import PassingPanel

@@ -14,7 +14,7 @@ from demesne.engine.planning import enqueue, quote_draft, quote_drafts
 from demesne.engine.turn import rounds_left
 from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
-from demesne.render.style import ACCENT
+from demesne.render.colours import ACCENT
 from demesne.ui.editors import Form, align_labels
 from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.view import MapView
@@ -212,5 +212,5 @@ class OrderPanel(Panel):
 
     def _paint(self, painter: QPainter) -> None:
         if len(self.quote.path) > 1:
-            colour = ACCENT if self.quote.ok else map_style().danger
+            colour = ACCENT if self.quote.ok else map_style()["danger"]
             paint_arrow(self.view, painter, self.quote.path, colour, dashed=True)

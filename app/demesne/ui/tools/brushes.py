@@ -12,8 +12,8 @@ from demesne.engine import Game
 from demesne.engine.records import fields_of, revise
 from demesne.geo.patch import Coverage
 from demesne.model import Point, Province, Refusal
-from demesne.render.paths import Batches, faded, geometry_path, pen, way_path
-from demesne.render.style import ACCENT
+from demesne.render.colours import ACCENT
+from demesne.render.qt.paths import Batches, faded, geometry_path, pen, way_path
 from demesne.ui.editors import Form
 from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView

@@ -12,8 +12,8 @@ from demesne.engine import Game
 from demesne.geo import drawing
 from demesne.geo.patch import Coverage, Patch
 from demesne.model import Refusal
-from demesne.render.paths import faded, geometry_path, pen
-from demesne.render.style import ACCENT
+from demesne.render.colours import ACCENT
+from demesne.render.qt.paths import faded, geometry_path, pen
 from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import shapely
 from msgspec.structs import replace
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFileDialog, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QSlider, QWidget
 
 from demesne.engine import Game
 from demesne.formats.text import read_bytes
 from demesne.model import Background, Blob, Place, Point, Province, Refusal
-from demesne.render.ground import background_image, background_size
-from demesne.render.paths import pen
-from demesne.render.style import ACCENT
+from demesne.render.background import background_bounds, background_image
+from demesne.render.colours import ACCENT
+from demesne.render.qt.paths import pen
 from demesne.ui.dialogs.records import edit_entities, new_entity
 from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
@@ -88,7 +88,7 @@ class BackgroundTool(Tool):
     name = "Background picture"
     icon = "image-outline"
     shortcut = "G"
-    hint = "Choose a picture to trace. Drag it to place it, and drag its lower right corner to scale it."
+    hint = "Choose a picture to trace or to use. Drag it to place it, and its lower right corner to scale it."
 
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(session, view)
@@ -109,9 +109,18 @@ class BackgroundTool(Tool):
         self.fade.valueChanged.connect(
             lambda value: self._set(self.background and replace(self.background, opacity=value / 100))
         )
+        self.is_map = QCheckBox("Use it as the map")
+        self.is_map.setToolTip(
+            "It replaces the drawn land, for the players too. Unexplored land stays hidden."
+        )
+        self.is_map.setChecked(bool(self.background and self.background.is_map))
+        self.is_map.toggled.connect(
+            lambda on: self._set(self.background and replace(self.background, is_map=on))
+        )
         return boxed(
             row(
                 button("Choose…", self._choose),
+                self.is_map,
                 label("Strength", wrap=False),
                 self.fade,
                 button("Remove", lambda: self._set(None)),
@@ -120,15 +129,17 @@ class BackgroundTool(Tool):
 
     def load(self, path: Path) -> None:
         picture = Blob.of(read_bytes(path))
-        image = background_image(picture)
-        if image.isNull():
+        if (image := background_image(picture)) is None:
             raise Refusal(f"{path.name} is not a picture that can be shown, or is over 16,000 pixels a side.")
         left, top, right, bottom = self.view.map.extent()
         self._set(
-            Background(
-                picture, (left, top), min(right - left, (bottom - top) * image.width() / image.height())
-            )
+            Background(picture, (left, top), min(right - left, (bottom - top) * image.width / image.height))
         )
+
+    def world_changed(self) -> None:
+        """A new picture starts as the GM's alone."""
+        with QSignalBlocker(self.is_map):
+            self.is_map.setChecked(bool(self.background and self.background.is_map))
 
     def press(self, pointer: Pointer) -> bool:
         if self.background is None:
@@ -164,8 +175,8 @@ class BackgroundTool(Tool):
             painter.drawPoint(frame.bottomRight())
 
     def _frame(self, background: Background) -> QRectF:
-        view = self.view.viewport
-        return QRectF(view.to_screen(background.corner), background_size(background) * view.scale)
+        view, bounds = self.view.viewport, background_bounds(background)
+        return QRectF(view.to_screen(bounds[:2]), view.to_screen(bounds[2:]))
 
     def _choose(self) -> None:
         patterns = "Pictures (*.png *.jpg *.jpeg *.webp *.bmp *.gif *.tif *.tiff)"

@@ -12,8 +12,8 @@ from demesne.geo import reshaping
 from demesne.geo.coverage import segments
 from demesne.geo.patch import Patch
 from demesne.model import Point
-from demesne.render.paths import pen
-from demesne.render.style import ACCENT
+from demesne.render.colours import ACCENT
+from demesne.render.qt.paths import pen
 from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
@@ -101,13 +101,13 @@ class ReshapeTool(PatchTool):
         super().paint(painter)
         screen, style = self.view.viewport.to_screen, map_style()
         painter.setPen(pen(ACCENT))
-        painter.setBrush(QColor(style.halo))
+        painter.setBrush(QColor(style["halo"]))
         if self._to is None and len(self._corners) < 400:
             painter.drawRects(
                 [QRectF(screen((x, y)) - QPointF(2, 2), QSizeF(4, 4)) for x, y in self._corners]
             )
         if self._handle:
-            colour = style.danger if self._to and not self.preview else ACCENT
+            colour = style["danger"] if self._to and not self.preview else ACCENT
             at = screen(self._to or self._handle.at)
             painter.setPen(pen(colour, 2))
             painter.drawLines([QLineF(at, screen(other)) for other in self._handle.beside])

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from demesne.geo import drawing, reshaping
 from demesne.geo.patch import Patch
 from demesne.model import Point, Refusal
-from demesne.render.paths import pen
-from demesne.render.style import ACCENT
+from demesne.render.colours import ACCENT
+from demesne.render.qt.paths import pen
 from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
@@ -90,7 +90,7 @@ class StrokeTool(PatchTool):
         if self.points:
             ahead = [self.view.pointer.at] if self.view.pointer else []
             line = QPolygonF([self.view.viewport.to_screen(point) for point in (*self.points, *ahead)])
-            for one in (pen(map_style().halo, 4), pen(ACCENT, 2)):
+            for one in (pen(map_style()["halo"], 4), pen(ACCENT, 2)):
                 painter.setPen(one)
                 painter.drawPolyline(line)
             painter.drawEllipse(line.first(), REACH / 2, REACH / 2)

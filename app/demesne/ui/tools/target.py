@@ -1,21 +1,22 @@
 """Picking an order's target on the map, with every legal one tinted and the hovered one quoted."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 
 from demesne.campaign.offers import missing, next_target, with_target
 from demesne.engine import Action, Quote, Spot
 from demesne.engine.planning import quote_drafts
 from demesne.model import Order
-from demesne.render.lettering import draw_icon
+from demesne.render.colours import ACCENT
 from demesne.render.modes import Colouring
-from demesne.render.paths import faded
-from demesne.render.style import ACCENT
+from demesne.render.qt.icons import draw_icon
+from demesne.render.qt.paths import faded
 from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
@@ -32,9 +33,9 @@ _FIRST_BATCH = 16
 _FIRST_TINT = 200
 """The tint spreads from the middle of the view: after this many quotes, and again whenever they double."""
 _BANDS = (
-    (1, "#4f93c9", "Certain"),
-    (0.7, "#8fbfdf", "70% or better"),
-    (0.4, "#f0e38c", "40% or better"),
+    (1, "#4f9a4a", "Certain"),
+    (0.7, "#a8cf72", "70% or better"),
+    (0.4, "#f0d862", "40% or better"),
     (0, "#eda062", "Under 40%"),
 )
 
@@ -96,9 +97,7 @@ class TargetTool(Tool):
                 "\n".join([game.province_name(pointer.province) + summary, *quote.refusals, *quote.notes])
             )
             self.card.resize(280, self.card.heightForWidth(280))
-            x, y = pointer.screen.x(), pointer.screen.y()
-            left = x + 22 if x + 310 < self.view.width() else x - 302
-            self.card.move(int(left), int(min(y + 22, self.view.height() - self.card.height() - 4)))
+            self.card.move(self._beside(pointer.screen, quote.path))
 
     def click(self, pointer: Pointer) -> None:
         army = self.view.army_at(pointer.screen)
@@ -141,12 +140,34 @@ class TargetTool(Tool):
                 self.view,
                 painter,
                 quote.path,
-                ACCENT if quote.ok else map_style().danger,
+                ACCENT if quote.ok else map_style()["danger"],
                 dashed=not quote.ok,
             )
         for province in self._via:
             at = self.view.viewport.to_screen(self.view.map.anchor(province)) - QPointF(0, 11)
             draw_icon(painter, "map-marker", at, 26, faded(ACCENT, 1))
+
+    def _beside(self, pointer: QPointF, way: Sequence[int]) -> QPoint:
+        """The corner of the pointer where the card is in the window and covers the least of the route."""
+        view, size = self.view, self.card.size()
+        points = (
+            view.viewport.places(view.map.steps(list(pairwise(way))).reshape(-1, 2)).tolist()
+            if len(way) > 1
+            else []
+        )
+        corners = product((34, -34 - size.width()), (30, -30 - size.height()))
+        rects = [QRect(pointer.toPoint() + QPoint(*corner), size) for corner in corners]
+        best = min(
+            rects,
+            key=lambda rect: (
+                not view.rect().contains(rect),
+                sum(rect.contains(int(x), int(y)) for x, y in points),
+            ),
+        )
+        return QPoint(
+            max(min(best.x(), view.width() - size.width()), 0),
+            max(min(best.y(), view.height() - size.height()), 0),
+        )
 
     def _drafts(self, province: int) -> list[Order]:
         draft, action = self._draft, self._action

@@ -69,7 +69,7 @@ class Project(ActiveEffect, frozen=True, kw_only=True):
         return f"{plain(self.paid)} of {in_gold(game, self.price)} paid"
 
     def mark(self, game: Game) -> Mark:
-        return Mark(self.icon, (self.province,))
+        return Mark(self.icon, (self.province,), meaning="Works under way")
 
     def begin(self, game: Game) -> str:
         """Start the work and pay its first instalment."""

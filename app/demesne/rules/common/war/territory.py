@@ -13,7 +13,6 @@ class Occupation(ActiveEffect, frozen=True, kw_only=True):
     name = "Occupation"
     public = True
     reads = "{regent} has occupied {province} since turn {since}"
-    icon = "flag-variant"
 
     regent: RegentRef
     province: ProvinceRef

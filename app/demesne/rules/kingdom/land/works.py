@@ -140,7 +140,7 @@ class Improvement(Structure, frozen=True, kw_only=True):
 
     def mark(self, game: Game) -> Mark:
         row = game.figures[IMPROVEMENTS].get(self.type)
-        return Mark(row.icon if row else "hammer", (self.province,))
+        return Mark(row.icon, (self.province,), meaning=row.name) if row else Mark("hammer", (self.province,))
 
 
 class Settlement(Structure, frozen=True, kw_only=True):
@@ -159,7 +159,12 @@ class Settlement(Structure, frozen=True, kw_only=True):
 
     def mark(self, game: Game) -> Mark:
         caption = self.title if self.title != game.world.provinces[self.province].name else ""
-        return Mark("home-group" if self.districts == 1 else "city-variant", (self.province,), caption)
+        return Mark(
+            "home-group" if self.districts == 1 else "city-variant",
+            (self.province,),
+            caption,
+            is_settlement=True,
+        )
 
 
 class Building(Structure, frozen=True, kw_only=True):

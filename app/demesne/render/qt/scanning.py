@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QImage, QPainter
 
 from demesne.render.layout import Layout
-from demesne.render.viewport import Viewport
+from demesne.render.qt.viewport import Viewport
 
 
 class ColourScan:

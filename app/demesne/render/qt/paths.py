@@ -18,7 +18,7 @@ from shapely.geometry.base import BaseGeometry
 
 from demesne.geo.coverage import rings
 from demesne.render.layout import Indexes, Layer, Layout
-from demesne.render.viewport import Viewport
+from demesne.render.qt.viewport import Viewport
 
 _ELEMENT = np.dtype([("is_line", ">i4"), ("x", ">f8"), ("y", ">f8")])
 _DETAIL_PIXELS = 0.7
@@ -79,22 +79,16 @@ class Batches:
             self._paths[batch, detail] = _unpack(b"".join(packed[self._members[batch]]))
 
 
+def shape_path(geometry: BaseGeometry) -> QPainterPath:
+    return _unpack(_pack(np.array([geometry], dtype=object))[0])
+
+
 def geometry_path(geometry: BaseGeometry, view: Viewport) -> QPainterPath:
-    return view.transform.map(_unpack(_pack(np.array([geometry], dtype=object))[0]))
+    return view.transform.map(shape_path(geometry))
 
 
 def way_path(layout: Layout, provinces: Sequence[int], view: Viewport) -> QPainterPath:
-    """From anchor to anchor, bending through the middle of each border."""
-    anchors, crossings = layout.waypoints(provinces)
-    path = QPainterPath(QPointF(*anchors[0]))
-    for (start, end), crossing in zip(pairwise(anchors), crossings, strict=True):
-        if crossing:
-            (x, y), across, down = crossing, (end[0] - start[0]) / 5, (end[1] - start[1]) / 5
-            path.quadTo(x - across, y - down, x, y)
-            path.quadTo(x + across, y + down, *end)
-        else:
-            path.lineTo(*end)
-    return view.transform.map(path)
+    return geometry_path(layout.way(provinces), view)
 
 
 def heading(path: QPainterPath, percent: float) -> QPointF:

@@ -3,8 +3,8 @@
 from functools import cache, lru_cache
 
 from fonticon_mdi6 import MDI6
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontDatabase, QPainterPath, QTransform
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainter, QPainterPath, QTransform
 
 _DRAWN_AT = 96
 
@@ -24,3 +24,7 @@ def _font() -> QFont:
     font = QFont(QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(MDI6.__font_file__)))
     font.setPixelSize(_DRAWN_AT)
     return font
+
+
+def draw_icon(painter: QPainter, icon: str, centre: QPointF, size: int, colour: QColor) -> None:
+    painter.fillPath(icon_path(icon, size).translated(centre), colour)
