@@ -1,6 +1,7 @@
 """What an SVG needs of the fonts, which its reader may lack: icons' outlines, and the letters used."""
 
 import io
+import logging
 import string
 from base64 import b64encode
 from collections.abc import Iterable
@@ -15,6 +16,8 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
 
 from demesne.render.typeface import FAMILY, font_file
+
+logging.getLogger("fontTools").setLevel(logging.ERROR)  # It remarks on harmless quirks of the icon font.
 
 
 @cache

@@ -11,10 +11,9 @@ from demesne.render.arms import shield
 from demesne.render.colours import ACCENT
 from demesne.render.layers import dealings, holdings, markers, ways
 from demesne.render.scene import Scene
-from demesne.render.situation import Share
+from demesne.render.situation import CASTLE, Share
 from demesne.render.style import Style, icon_symbol, symbol
 from demesne.render.surface import Face, Pen, Shapes, Stamp, Surface, Symbol
-from demesne.rules.common.land.fortify import CASTLE
 
 SAMPLE_WIDTH = 26
 _Sample = Callable[[Surface, float, float], None]

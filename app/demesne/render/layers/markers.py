@@ -8,10 +8,10 @@ from demesne.render.layers.holdings import strip_of
 from demesne.render.room import around
 from demesne.render.sheet import Sheet, Site
 from demesne.render.sight import Bounds
+from demesne.render.situation import CASTLE
 from demesne.render.style import Style, icon_symbol
 from demesne.render.surface import Face, Stamp, Symbol
 from demesne.render.typeface import width_of
-from demesne.rules.common.land.fortify import CASTLE
 
 _SPOTS = sorted(
     product(range(-66, 67, 6), range(-42, 55, 6)),

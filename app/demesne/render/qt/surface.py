@@ -29,6 +29,7 @@ from demesne.render.typeface import BASELINE, FAMILY, advance, font_file
 _Hint = QPainter.RenderHint
 _SET_AT = 64
 """Letters are outlined at this size and scaled, so that they are alike on every system and at any zoom."""
+_PRINTED_RATIO = 3
 _HALO = ((-1.5, 0), (1.5, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
 _batches = WeakKeyDictionary[Shapes, dict[int, Batches]]()
 _scans = WeakKeyDictionary[Wash, ColourScan]()
@@ -41,7 +42,7 @@ class PainterSurface:
         """Unless it is `smooth`, nothing is antialiased."""
         self._painter, self.sight, self._smooth = painter, sight, smooth
         self._is_raster = painter.paintEngine().type() == painter.paintEngine().Type.Raster
-        self._ratio = painter.deviceTransform().m11()
+        self._ratio = painter.deviceTransform().m11() if self._is_raster else _PRINTED_RATIO
         shown = painter.clipBoundingRect() if painter.hasClipping() else sight.rect
         self._shown = shown.adjusted(-150, -40, 150, 40)
         """A poster's sheet is spared the symbols and words of the others."""
@@ -116,16 +117,9 @@ class PainterSurface:
         self._painter.restore()
 
     def stamp(self, *stamps: Stamp) -> None:
-        painter, ratio = self._painter, self._ratio
         for symbol, x, y, size in stamps:
-            if self._is_raster:
-                sprite = _sprite(symbol, round(size * ratio * 2) / 2, ratio)
-                half = sprite.width() // 2
-                painter.drawImage(
-                    QPointF((round(x * ratio) - half) / ratio, (round(y * ratio) - half) / ratio), sprite
-                )
-            elif self._shown.contains(x, y):
-                paint_symbol(painter, symbol, x, y, size)
+            if self._shown.contains(x, y):
+                self._put(_sprite(symbol, round(size * self._ratio * 2) / 2), x, y)
 
     def box(self, rect: Bounds, fill: str, line: str = "", radius: float = 0) -> None:
         area = QRectF(rect[0], rect[1], rect[2] - rect[0], rect[3] - rect[1])
@@ -137,22 +131,34 @@ class PainterSurface:
         self._painter.drawRoundedRect(area, radius, radius)
 
     def text(self, x: float, y: float, text: str, face: Face) -> None:
+        if not self._shown.contains(x, y):
+            return
         if self._is_raster:
-            sprite = _text_sprite(text, face, self._ratio)
-            corner = (
-                round(at * self._ratio - side / 2) / self._ratio
-                for at, side in ((x, sprite.width()), (y, sprite.height()))
-            )
-            self._painter.drawImage(QPointF(*corner), sprite)
-        elif self._shown.contains(x, y):
-            _paint_text(self._painter, _text_path(text, face).translated(x, y), face)
+            self._put(_text_sprite(text, face, self._ratio), x, y)
+            return
+        if face.halo:
+            self._put(_text_sprite(text, face._replace(colour=face.halo), self._ratio), x, y)
+        font, scale = QFont(_font(face.italic)), face.size / _SET_AT
+        font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, face.spacing / scale)
+        self._painter.save()
+        self._painter.setTransform(QTransform(scale, 0, 0, scale, x, y + face.size * BASELINE), combine=True)
+        self._painter.setFont(font)
+        self._painter.setPen(QColor(face.colour))
+        self._painter.drawText(QPointF(-QFontMetricsF(font).horizontalAdvance(text) / 2, 0), text)
+        self._painter.restore()
 
     def letters(self, text: str, places: Sequence[tuple[float, float, float]], face: Face) -> None:
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
         for letter, (x, y, turn) in zip(text, places, strict=True):
-            path.addPath(QTransform().translate(x, y).rotate(turn).map(_text_path(letter, face)))
+            path.addPath(QTransform().translate(x, y).rotate(turn).map(_letter_path(letter, face.size)))
         _paint_text(self._painter, path, face)
+
+    def _put(self, sprite: QImage, x: float, y: float) -> None:
+        """On whole pixels, so that it stays sharp. A PDF stores each sprite once, however often it is used."""
+        ratio, width, height = self._ratio, sprite.width(), sprite.height()
+        left, top = round(x * ratio) - width // 2, round(y * ratio) - height // 2
+        self._painter.drawImage(QRectF(left / ratio, top / ratio, width / ratio, height / ratio), sprite)
 
     def _clip(self, shapes: Shapes) -> None:
         whole = QPainterPath()
@@ -188,12 +194,11 @@ def _blank(width: float, height: float) -> QImage:
 
 
 @lru_cache(maxsize=2048)
-def _sprite(symbol: Symbol, pixels: float, ratio: float) -> QImage:
+def _sprite(symbol: Symbol, pixels: float) -> QImage:
     image = _blank(pixels * 1.2, pixels * 1.2)
     with QPainter(image) as painter:
         painter.setRenderHint(_Hint.Antialiasing)
         paint_symbol(painter, symbol, image.width() / 2, image.height() / 2, pixels)
-    image.setDevicePixelRatio(ratio)
     return image
 
 
@@ -214,7 +219,6 @@ def _text_sprite(text: str, face: Face, ratio: float) -> QImage:
         for colour in (QColor(face.colour), faded(face.colour, 0.45)):  # The face is thin on a screen.
             painter.setPen(colour)
             painter.drawText(start, text)
-    image.setDevicePixelRatio(ratio)
     return image
 
 
@@ -229,18 +233,11 @@ def _paint_text(painter: QPainter, path: QPainterPath, face: Face) -> None:
 
 
 @lru_cache(maxsize=3000)
-def _text_path(text: str, face: Face) -> QPainterPath:
+def _letter_path(letter: str, size: float) -> QPainterPath:
     """Centred on the origin."""
-    font, path, scale = QFont(_font(face.italic)), QPainterPath(), face.size / _SET_AT
-    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, face.spacing / scale)
-    path.setFillRule(Qt.FillRule.WindingFill)
-    path.addText(0, 0, font, text)
-    middle = (
-        advance(text) * _SET_AT / 2
-        if len(text) == 1 and not face.italic
-        else path.boundingRect().center().x()
-    )
-    return QTransform(scale, 0, 0, scale, -middle * scale, face.size * BASELINE).map(path)
+    path, scale = QPainterPath(), size / _SET_AT
+    path.addText(0, 0, _font(italic=False), letter)
+    return QTransform(scale, 0, 0, scale, -advance(letter) * size / 2, size * BASELINE).map(path)
 
 
 @cache
