@@ -7,6 +7,7 @@ from demesne.engine import ActiveEffect, Game
 from demesne.engine.agreements import agreements
 from demesne.engine.wording import write_order
 from demesne.model import UNKNOWN, Entity, Province, Regent
+from demesne.render.colours import regent_colours
 from demesne.reports.happenings import Period
 
 Json = dict[str, Any]
@@ -30,6 +31,7 @@ def state_json(whole: Game, viewer: int | None) -> Json:
     """With a viewer, what they do not know is null or left out."""
     period = Period.of(whole) if viewer is None else Period.of(whole).known_to(viewer)
     game, world = period.now, period.now.world
+    colours = regent_colours(whole.world)
 
     def pick(entity: Entity, *names: str) -> Json:
         values = {
@@ -51,6 +53,7 @@ def state_json(whole: Game, viewer: int | None) -> Json:
     def regent_json(regent: Regent) -> Json:
         known = {**pick(regent, "name", "liege", "capital"), "class": regent.character_class}
         known |= {"realm": regent.realm or None, "abbreviation": regent.abbreviation or None}
+        known["colour"] = colours[regent.id]
         if not game.knows(regent, "treasury"):
             return {**known, "treasury": None}
         treasury = amounts_json({r.id: game.funds(regent.id, r.id) for r in game.ruleset.resources})

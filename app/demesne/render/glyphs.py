@@ -49,7 +49,9 @@ def font_faces(letters: Iterable[str]) -> str:
 def _woff(letters: str, style: str) -> str:
     font, content = TTFont(font_file(style == "italic"), recalcTimestamp=False), io.BytesIO()
     dropped = ["fvar", "gvar", "avar", "HVAR", "MVAR", "STAT", "GSUB", "GPOS", "GDEF", "DSIG"]
-    cutter = subset.Subsetter(subset.Options(drop_tables=dropped, hinting=False, name_IDs=[0, 1, 2, 13, 14]))
+    for table in set(dropped).intersection(font.keys()):  # The subsetter would parse them first.
+        del font[table]
+    cutter = subset.Subsetter(subset.Options(hinting=False, name_IDs=[0, 1, 2, 13, 14]))
     cutter.populate(text=letters)
     cutter.subset(font)
     font.flavor = "woff"

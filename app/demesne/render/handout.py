@@ -1,13 +1,15 @@
 """A map as it leaves the program: a region, in a frame, with whatever furniture the GM wants."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
+from demesne.model.names import fold
 from demesne.render import furniture
 from demesne.render.furniture import FRAME, Plate
-from demesne.render.key import key_of
+from demesne.render.key import Entry, key_of, regent_entry
 from demesne.render.room import Room
 from demesne.render.scene import Scene
 from demesne.render.sight import Bounds, Sight
@@ -18,8 +20,11 @@ PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "Letter": (216, 
 MARGIN_MM, OVERLAP_MM = 8, 8
 _POINTS_A_MM = 4.6
 _SMALLEST_LAYOUT = 1400
-_PROVINCE_POINTS = 125
-"""A large picture stops gaining detail, and is magnified, once a province is this wide."""
+_PROVINCE_POINTS = 100
+"""A picture is magnified once a province is this wide, so that its realms are still named."""
+_DETAILED_FROM = 4000
+"""A picture of this many pixels goes on to show the holdings."""
+_MOST_REGENTS = 40
 _GAP = 14
 
 
@@ -57,7 +62,8 @@ class Page:
         if self.sheet_mm:
             width, height = (round(side * _POINTS_A_MM) for side in self.printed_mm(self.sheet_mm))
         else:
-            detailed = (right - left) / scene.layout.typical_size * _PROVINCE_POINTS
+            detailed = (right - left) / scene.chart.unit * _PROVINCE_POINTS
+            detailed *= 1.7 if handout.width >= _DETAILED_FROM else 1
             width = int(min(max(handout.width, 700), max(detailed, _SMALLEST_LAYOUT)))
             height = round(width * min(max(aspect, 0.3), 3))
         self.sight, self._fullest = Sight.fitting(region, width, height, margin=0.025), height
@@ -121,12 +127,29 @@ class Page:
             for one in key_of(scene)
             if one.is_used and one.layer not in hidden and scene.style.shows(one.layer, zoom)
         ]
+        shown += self._regents() if not scene.style.shows("realm_names", zoom) else []
         rows = int((height - 190) / 17)
         return (
             furniture.legend_plate(scene.style, scene.colouring, shown, rows)
             if self._handout.legend
             else None
         )
+
+    def _regents(self) -> list[Entry]:
+        """Close up, their colours and arms stand where their names would."""
+        world, layout = self._scene.game.world, self._scene.layout
+        near = layout.ids[layout.areas.within(self.sight.bounds())].tolist()
+        present = Counter(world.provinces[id].ruler for id in near)
+        present.update(
+            one.regent
+            for id in near
+            for table in (world.holdings, world.units)
+            for one in table.by("province", id)
+        )
+        regents = [world.regents[id] for id, _ in present.most_common() if id][:_MOST_REGENTS]
+        return [
+            regent_entry(self._scene, regent) for regent in sorted(regents, key=lambda one: fold(one.name))
+        ]
 
     def _wanted(self) -> list[tuple[Plate | None, tuple[int, ...]]]:
         """Each with its corners in order of choice, counted clockwise from the upper left."""

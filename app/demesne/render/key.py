@@ -7,6 +7,7 @@ from typing import NamedTuple
 import shapely
 
 from demesne.engine.figures import HOLDING_TYPES
+from demesne.model import Regent
 from demesne.render.arms import shield
 from demesne.render.colours import ACCENT
 from demesne.render.layers import dealings, holdings, markers, ways
@@ -36,6 +37,12 @@ def key_of(scene: Scene) -> list[Entry]:
     )
 
 
+def regent_entry(scene: Scene, regent: Regent) -> Entry:
+    name = f"{regent.name} ({regent.realm})" if regent.realm else regent.name
+    short = f"{scene.situation.abbreviation(regent.id)}: " * scene.style.in_grey
+    return Entry("realms", short + name, _sign(scene.situation.arms(regent.id), 14))
+
+
 def _land(scene: Scene) -> Iterator[Entry]:
     from demesne.render.textures import relief_of
 
@@ -52,7 +59,7 @@ def _land(scene: Scene) -> Iterator[Entry]:
         )
     has_levels = any(one.level for one in world.provinces if not one.sea)
     yield Entry("capitals", "Capital", _sign(symbol(style, "capital"), 11), has_levels)
-    yield Entry("towns", "Town; the number is its level", _sign(symbol(style, "town"), 8), has_levels)
+    yield Entry("towns", "Town, and its level", _sign(symbol(style, "town"), 8), has_levels)
     yield Entry("towns", "City, of level 7 or more", _sign(symbol(style, "city"), 10), has_levels)
     yield Entry("places", "Place", _sign(symbol(style, "place"), 9), bool(len(world.places)))
     secret = icon_symbol("eye-off", style["ink"], style["halo"], style["ink"])
@@ -95,7 +102,7 @@ def _game(scene: Scene) -> Iterator[Entry]:
     yield Entry("wars", "Front between enemies", _line(*dealings.front_pens(style, 3)), bool(situation.wars))
     yield Entry("wars", "At war", _sign(dealings.war_badge(style)), bool(situation.wars))
     arms = shield(style.tone("#b5392b"), "silver", "chevron", style.in_grey)
-    yield Entry("armies", "Troops: their regent's arms, and how many", _sign(arms), bool(len(world.units)))
+    yield Entry("armies", "Troops: whose, and how many", _sign(arms), bool(len(world.units)))
     yield Entry(
         "armies", "Ships", _sign(icon_symbol("sail-boat", style["ink"])), any(one.ship for one in world.units)
     )
@@ -112,9 +119,7 @@ def _game(scene: Scene) -> Iterator[Entry]:
     for (is_public, icon), meaning in meanings.items():
         badge = (markers.work_badge if is_public else markers.event_badge)(style, icon)
         yield Entry("works" if is_public else "events", meaning, _sign(badge))
-    yield Entry(
-        "orders", "Order, with the icon that its menu has", _sign(icon_symbol("feather", "#ffffff", ACCENT))
-    )
+    yield Entry("orders", "Order", _sign(icon_symbol("feather", "#ffffff", ACCENT)))
     yield Entry("orders", "Its way", _line(Pen(ACCENT, 3)))
 
 

@@ -48,6 +48,7 @@ class SvgSurface:
         self.pieces: list[Piece] = []
         self.letters_used: set[str] = set()
         self._where = "", 0
+        self._last_box = Piece("", 0, ""), "", 0.0, 0.0
         self._ids: dict[object, str] = {}
         self._definitions: list[str] = []
         self._classes: list[str] = []
@@ -106,14 +107,19 @@ class SvgSurface:
             )
 
     def box(self, rect: Bounds, fill: str, line: str = "", radius: float = 0) -> None:
-        left, top, width, height = (
-            f"{round(at, 1):g}" for at in (*rect[:2], rect[2] - rect[0], rect[3] - rect[1])
-        )
-        rule = f"fill:{fill or 'none'}" + f";stroke:{line};stroke-width:.8" * bool(line)
-        self._add(f'<path class="{self._class(rule)}" d="M{left} {top}h{width}v{height}h-{width}z"/>')
+        """One that follows another of its kind joins its path."""
+        left, top, width, height = (round(at, 1) for at in (*rect[:2], rect[2] - rect[0], rect[3] - rect[1]))
+        kind = self._class(f"fill:{fill or 'none'}" + f";stroke:{line};stroke-width:.8" * bool(line))
+        sides = f'h{width:g}v{height:g}h-{width:g}z"/>'
+        earlier, earlier_kind, x, y = self._last_box
+        if self.pieces and self.pieces[-1] is earlier and (kind, self._where) == (earlier_kind, earlier[:2]):
+            self._add(f"{self.pieces.pop().markup[:-3]}m{round(left - x, 1):g} {round(top - y, 1):g}{sides}")
+        else:
+            self._add(f'<path class="{kind}" d="M{left:.7g} {top:.7g}{sides}')
+        self._last_box = self.pieces[-1], kind, left, top
 
     def text(self, x: float, y: float, text: str, face: Face) -> None:
-        self._write(f'x="{x:.1f}" y="{y + face.size * BASELINE:.1f}"', text, face)
+        self._write(f'x="{self._number(x)}" y="{self._number(y + face.size * BASELINE)}"', text, face)
 
     def letters(self, text: str, places: Sequence[tuple[float, float, float]], face: Face) -> None:
         """SVG turns a letter about the start of its baseline."""
@@ -133,7 +139,7 @@ class SvgSurface:
         return [self._ids[layer, index] for index in indexes.tolist()]
 
     def paths(self, geometries: NDArray[np.object_]) -> list[str]:
-        detail = (0.25 if self._digits else 0.9) / self.sight.scale
+        detail = (0.25 if self._digits else 1.5) / self.sight.scale
         points, owner, continues = rings(shapely.simplify(geometries, detail, preserve_topology=False))
         grid, paths = self.sight.places(points).round(self._digits), [""] * len(geometries)
         for start, end in pairwise([*np.flatnonzero(~continues).tolist(), len(grid)]):
@@ -210,7 +216,7 @@ def _data_url(texture: Texture, most_pixels: int) -> str:
     image, content = texture.image.copy(), io.BytesIO()
     image.thumbnail((most_pixels, most_pixels))
     is_clear = image.mode == "RGBA" and np.asarray(image.getchannel("A")).min() < 255
-    (image if is_clear else image.convert("RGB")).save(content, "png" if is_clear else "jpeg", quality=80)
+    (image if is_clear else image.convert("RGB")).save(content, "png" if is_clear else "jpeg", quality=72)
     return f"data:image/{'png' if is_clear else 'jpeg'};base64,{b64encode(content.getvalue()).decode()}"
 
 

@@ -23,7 +23,7 @@ ZOOMS = (14, 28, 50, 82, 118)
 """The lettering is laid out for each, and a page shows the one that suits."""
 MOST_PROVINCES = 1500
 """On a larger map a regent's page has only the nearest, so that it can be mailed."""
-_MOST_SYMBOLS = 3500
+_MOST_SYMBOLS = 2400
 _PICTURE_PIXELS = 2000
 _KEPT = 12
 Box = tuple[int, int, int, int]
@@ -118,7 +118,11 @@ class Draughtsman:
         if key not in self._letterings:
             laid_out = []
             for zoom in ZOOMS:
-                sheet = scene.sheet(surface := SvgSurface(self.sight(shown, zoom), f"z{zoom}", digits=0))
+                sheet = scene.sheet(
+                    surface := SvgSurface(
+                        self.sight(shown, zoom), chr(ord("s") + ZOOMS.index(zoom)), digits=0
+                    )
+                )
                 for _ in (step for draw in LETTERING for step in draw(sheet)):
                     pass
                 laid_out.append((surface, sheet.room))

@@ -19,6 +19,8 @@ from demesne.reports.document import Report
 from demesne.reports.page_drawing import Box, Draughtsman, Drawing, key_markup
 from demesne.reports.possessions import cell, columns
 
+_PLAIN_SEA_FROM = 400
+"""On a map of more provinces, water-lines would make a page too heavy."""
 Detail = tuple[str, str]
 
 
@@ -67,8 +69,9 @@ def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
 def report_scene(report: Report, layout: Layout) -> Scene:
     game = report.game
     layout.follow(game.world)
+    style = load_style(switched=frozenset(["water_lines"] * (len(layout.ids) > _PLAIN_SEA_FROM)))
     colouring = find_mode(game, "political").colour(game, report.regent)
-    return Scene(game, layout, colouring, load_style(), report.regent, sorted(report.domain))
+    return Scene(game, layout, colouring, style, report.regent, sorted(report.domain))
 
 
 class _Words(dict[str, int]):

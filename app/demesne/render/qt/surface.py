@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -24,7 +25,7 @@ from demesne.render.qt.scanning import ColourScan
 from demesne.render.qt.viewport import Viewport
 from demesne.render.sight import Bounds
 from demesne.render.surface import Face, Pen, Shapes, Stamp, Symbol, Texture, Wash
-from demesne.render.typeface import BASELINE, FAMILY, advance, font_file
+from demesne.render.typeface import BASELINE, FAMILY, advance, can_be_spaced, font_file
 
 _Hint = QPainter.RenderHint
 _SET_AT = 64
@@ -138,13 +139,17 @@ class PainterSurface:
             return
         if face.halo:
             self._put(_text_sprite(text, face._replace(colour=face.halo), self._ratio), x, y)
-        font, scale = QFont(_font(face.italic)), face.size / _SET_AT
-        font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, face.spacing / scale)
+        scale, font = face.size / _SET_AT, _font(face.italic)
+        runs = (
+            list(text) if face.spacing and can_be_spaced(text) else [text]
+        )  # Qt spaces a PDF's letters wrongly.
+        widths = [QFontMetricsF(font).horizontalAdvance(run) + face.spacing / scale for run in runs]
         self._painter.save()
         self._painter.setTransform(QTransform(scale, 0, 0, scale, x, y + face.size * BASELINE), combine=True)
         self._painter.setFont(font)
         self._painter.setPen(QColor(face.colour))
-        self._painter.drawText(QPointF(-QFontMetricsF(font).horizontalAdvance(text) / 2, 0), text)
+        for run, start in zip(runs, accumulate(widths, initial=-sum(widths) / 2), strict=False):
+            self._painter.drawText(QPointF(start, 0), run)
         self._painter.restore()
 
     def letters(self, text: str, places: Sequence[tuple[float, float, float]], face: Face) -> None:
@@ -155,7 +160,7 @@ class PainterSurface:
         _paint_text(self._painter, path, face)
 
     def _put(self, sprite: QImage, x: float, y: float) -> None:
-        """On whole pixels, so that it stays sharp. A PDF stores each sprite once, however often it is used."""
+        """On whole pixels, so that it stays sharp. A PDF stores each sprite only once."""
         ratio, width, height = self._ratio, sprite.width(), sprite.height()
         left, top = round(x * ratio) - width // 2, round(y * ratio) - height // 2
         self._painter.drawImage(QRectF(left / ratio, top / ratio, width / ratio, height / ratio), sprite)
