@@ -15,7 +15,7 @@ made = root / "build"
 UNUSED_MODULES = [
     *("tkinter", "unittest", "pydoc", "pytest", "hypothesis", "mypy", "setuptools", "pygments", "rich"),
     *("ssl", "_ssl", "_hashlib", "readline", "sqlite3", "curses"),
-    *("scipy", "pandas", "matplotlib", "PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL.ImageTk"),
+    *("scipy", "pandas", "matplotlib", "PIL._avif", "PIL._imagingcms", "PIL.ImageTk"),
     *(f"PySide6.Qt{name}" for name in ("Network", "OpenGL", "OpenGLWidgets", "DBus", "Test", "Qml", "Quick")),
 ]
 # Plugins that drag in libraries of their own, and the libraries that only those use.
@@ -34,8 +34,8 @@ analysis = Analysis(
         *((str(root / name), f"demesne/shipped/{name}") for name in ("assets", "campaigns", "docs", "maps")),
         (str(made / "NOTICES.txt"), "."),
     ],
-    # Rulesets and map readers are imported by name.
-    hiddenimports=collect_submodules("demesne"),
+    # Rulesets, map readers and a font's tables are imported by name.
+    hiddenimports=[*collect_submodules("demesne"), *collect_submodules("fontTools.ttLib.tables")],
     excludes=UNUSED_MODULES,
 )
 # What Qt needs of the system comes from the system, which must match its own drivers and fonts.

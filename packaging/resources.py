@@ -27,7 +27,8 @@ github.com/seung-lab/connected-components-3d. The text of version 3 is under con
 below, and that of version 2.1 under shapely. The licences of the code that Qt itself contains, such as
 ICU, FreeType and HarfBuzz, are at doc.qt.io/qt-6/licenses-used-in-qt.html.
 
-The icons are Material Design Icons, under the Apache licence 2.0.
+The icons are Material Design Icons, under the Apache licence 2.0. The map's typeface is EB Garamond,
+under the SIL Open Font License 1.1.
 """
 
 

@@ -17,7 +17,7 @@ from demesne.model.names import counted, fold
 from demesne.render.colours import settle_colours
 from demesne.rules import load_ruleset
 
-_BORDER_VALUES = ("river", "bridge", "road", "link", "blocked")
+_BORDER_VALUES = ("river", "bridge", "road", "link", "blocked", "road_name")
 _MAP_VALUES = ("terrain", "level", "ruler", "magic", "race", "goods", "note")
 
 
@@ -60,9 +60,15 @@ def furnish(game: Game, atlas: Atlas, ids: list[int]) -> None:
     """Take the atlas's projection, borders, realms and places. `ids` are its regions' provinces."""
     world = game.world
     world.update(world.settings, projection=atlas.projection)
+    for river in list(world.rivers):  # An earlier map's lie where that map did.
+        world.remove(river)
+    courses = [world.put(replace(river, id=0)).id for river in atlas.rivers]
     for crossing in atlas.crossings:
-        if values := {name: value for name in _BORDER_VALUES if (value := getattr(crossing, name))}:
-            world.set_border(ids[crossing.one], ids[crossing.other], **values)
+        one, other = ids[crossing.one], ids[crossing.other]
+        values = {name: getattr(crossing, name) for name in _BORDER_VALUES}
+        values["course"] = None if crossing.course is None else courses[crossing.course]
+        values["way"] = crossing.way if one < other else crossing.way[::-1]
+        world.set_border(one, other, **{name: value for name, value in values.items() if value})
     regents: Mapping[str, Regent] = {fold(regent.name): regent for regent in world.regents}
     for realm in atlas.realms:
         if regent := regents.get(fold(realm.name)):
@@ -85,13 +91,22 @@ def to_atlas(game: Game) -> Atlas:
         regions.append(
             Region(province.name, world.shapes[province.id].outline, province.sea, values, province.label)
         )
+    courses = {river.id: position for position, river in enumerate(world.rivers)}
     crossings = [
-        Crossing(index[border.low], index[border.high], *(getattr(border, name) for name in _BORDER_VALUES))
+        Crossing(
+            index[border.low],
+            index[border.high],
+            course=courses.get(border.course or 0),
+            way=border.way,
+            **{name: getattr(border, name) for name in _BORDER_VALUES},
+        )
         for border in world.borders
     ]
     rulers = (regent for regent in world.regents if world.provinces.by("ruler", regent.id))
     realms = [Realm(regent.name, regent.colour, index.get(regent.capital or 0)) for regent in rulers]
-    return Atlas(regions, crossings, realms, list(world.places), projection=world.settings.projection)
+    return Atlas(
+        regions, crossings, realms, list(world.places), [], world.settings.projection, list(world.rivers)
+    )
 
 
 def _read_values(game: Game, region: Region, values: dict[str, Any]) -> list[str]:

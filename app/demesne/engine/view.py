@@ -44,7 +44,7 @@ _USUALLY_PUBLIC: dict[type[Entity], tuple[str, ...]] = {
 _OWNERS = {"provinces": "ruler", "regents": "id"} | dict.fromkeys(
     ("holdings", "units", "characters", "routes"), "regent"
 )
-_SHARED = (*_OWNERS, "shapes", "borders", "places", "effects", "log")
+_SHARED = (*_OWNERS, "shapes", "borders", "rivers", "places", "effects", "log")
 
 UNSEEN_OBSTACLE = "Something unseen stands in the way."
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from demesne.geo.coverage import Outline
 from demesne.model import Place, Point, Projection, River
+from demesne.model.entities import Course
 from demesne.model.names import counted
 
 
@@ -40,6 +41,11 @@ class Crossing:
     road: bool = False
     link: bool = False
     blocked: bool = False
+    course: int | None = None
+    """An index into the rivers."""
+    road_name: str = ""
+    way: tuple[Point, ...] = ()
+    """From `one` to `other`."""
 
 
 @dataclass
@@ -61,3 +67,4 @@ class Atlas:
     notes: list[str] = field(default_factory=list)
     """What was repaired or left out, for the user to read."""
     projection: Projection | None = None
+    rivers: list[Course] = field(default_factory=list)

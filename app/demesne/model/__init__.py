@@ -2,14 +2,17 @@
 
 from demesne.model.blob import Blob
 from demesne.model.entities import (
+    LABEL_KINDS,
     UNKNOWN,
     Amounts,
     Border,
     Character,
+    Course,
     Effect,
     Entity,
     Holding,
     Place,
+    PlaceKind,
     Point,
     Province,
     Regent,
@@ -36,6 +39,7 @@ from demesne.model.table import Table
 from demesne.model.world import Change, ChangeSet, World
 
 __all__ = [
+    "LABEL_KINDS",
     "UNKNOWN",
     "Amounts",
     "Annal",
@@ -47,6 +51,7 @@ __all__ = [
     "ChangeSet",
     "Character",
     "Clock",
+    "Course",
     "Effect",
     "Entity",
     "Event",
@@ -54,6 +59,7 @@ __all__ = [
     "LedgerLine",
     "Order",
     "Place",
+    "PlaceKind",
     "Point",
     "Projection",
     "Province",

@@ -64,6 +64,7 @@ class Province(Entity, frozen=True, kw_only=True):
     race: str = ""
     goods: str = ""
     label: Point | None = None
+    """Its seat, where its name stands and its roads meet; None for its middle."""
     note: str = ""
     secret_note: str = ""
     traits: dict[str, Trait] = {}
@@ -83,7 +84,7 @@ class Border(Entity, frozen=True, kw_only=True):
     """What lies between two provinces. A border with nothing on it is not stored."""
 
     table = "borders"
-    references = {"low": "provinces", "high": "provinces"}
+    references = {"low": "provinces", "high": "provinces", "course": "rivers"}
 
     low: int
     high: int
@@ -93,6 +94,11 @@ class Border(Entity, frozen=True, kw_only=True):
     link: bool = False
     """A strait or pass that joins provinces which do not touch."""
     blocked: bool = False
+    course: int | None = None
+    """The drawn river that lies between them. Without one, a river is drawn along the border."""
+    road_name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    way: tuple[Point, ...] = ()
+    """Where the road winds, on its way from the seat of `low` to that of `high`."""
 
     @property
     def needs_bridge(self) -> bool:
@@ -103,15 +109,40 @@ class Border(Entity, frozen=True, kw_only=True):
         return self.road and not self.needs_bridge
 
 
+class Course(Entity, frozen=True, kw_only=True):
+    """A river as it is drawn, from its spring. The rules know only the borders that it lies on."""
+
+    table = "rivers"
+
+    points: Annotated[tuple[Point, ...], Meta(min_length=2)]
+    name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    size: Literal["moderate", "large"] = "moderate"
+
+
+PlaceKind = Literal[
+    "", "city", "town", "village", "port", "castle", "tower", "temple", "mine", "ruin", "lair", "battlefield",
+    "range", "forest", "sea", "region",
+]  # fmt: skip
+LABEL_KINDS: tuple[PlaceKind, ...] = ("range", "forest", "sea", "region")
+"""These have no sign, and are only lettered."""
+
+
 class Place(Entity, frozen=True, kw_only=True):
-    """A named spot on the map."""
+    """A named spot on the map, or a name written across it."""
 
     table = "places"
 
     name: Name
     at: Point
+    kind: PlaceKind = ""
     note: str = ""
     secret: bool = False
+    span: Annotated[float, Meta(ge=0)] = 0
+    """The length of a label on the map; 0 for that of two provinces."""
+    turn: Annotated[float, Meta(ge=-90, le=90)] = 0
+    """Of a label, in degrees clockwise."""
+    bend: Annotated[float, Meta(ge=-150, le=150)] = 0
+    """The degrees through which a label curves: above 0 it arches."""
 
 
 class Regent(Entity, frozen=True, kw_only=True):

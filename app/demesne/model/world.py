@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from demesne.model.entities import (
     Border,
     Character,
+    Course,
     Effect,
     Entity,
     Holding,
@@ -72,6 +73,7 @@ class World:
         self.provinces = table(Province)
         self.shapes = table(Shape)
         self.borders = table(Border)
+        self.rivers = table(Course)
         self.places = table(Place)
         self.regents = table(Regent)
         self.holdings = table(Holding)
@@ -161,6 +163,10 @@ class World:
         low, high = sorted((one, other))
         bare = Border(low=low, high=high)
         border = replace(next((b for b in self.borders.by("low", low) if b.high == high), bare), **values)
+        if not border.river:
+            border = replace(border, course=None)
+        if not border.road:
+            border = replace(border, road_name="", way=())
         if replace(border, id=0) != bare:
             self.put(border)
         elif border.id:

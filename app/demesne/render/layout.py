@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import NDArray
 
 from demesne.geo.arcs import arcs
+from demesne.geo.seats import border_middles, middles
 from demesne.model import Point, Province, World
 from demesne.render.sight import Bounds
 
@@ -174,27 +175,13 @@ class Layout:
         return cast(T, kept[1])
 
     def _find_middles(self, provinces: list[int]) -> None:
-        """The centre of area, unless that is near the edge or outside."""
         outlines = np.array([self._outlines[id] for id in provinces], dtype=object)
-        centres, sizes = shapely.centroid(outlines), np.sqrt(shapely.area(outlines))
-        middles = shapely.get_coordinates(centres)
-        is_clear = shapely.distance(shapely.boundary(outlines), centres) >= sizes * 0.28
-        if (cramped := ~(is_clear & shapely.contains(outlines, centres))).any():
-            radii = shapely.maximum_inscribed_circle(outlines[cramped], sizes[cramped] / 25)
-            middles[cramped] = shapely.get_coordinates(radii)[::2]
-        self._middles |= zip(provinces, map(tuple, middles.tolist()), strict=True)
+        self._middles |= zip(provinces, map(tuple, middles(outlines).tolist()), strict=True)
 
     def _find_crossings(self, steps: list[tuple[int, int]]) -> None:
         self._crossings |= dict.fromkeys(steps)
-        lines = {step: self._longest(at) for step in steps if len(at := self.between(*step))}
-        middles = shapely.line_interpolate_point(np.array([*lines.values()], object), 0.5, normalized=True)
-        self._crossings |= zip(lines, map(tuple, shapely.get_coordinates(middles).tolist()), strict=True)
-
-    def _longest(self, stretches: Indexes) -> object:
-        lines = self.borders.geometries[stretches]
-        if len(lines) > 1:
-            lines = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
-        return lines[shapely.length(lines).argmax() if len(lines) > 1 else 0]
+        lines = {step: self.borders.geometries[at] for step in steps if len(at := self.between(*step))}
+        self._crossings |= zip(lines, map(tuple, border_middles([*lines.values()]).tolist()), strict=True)
 
     def _redraw_borders(self, world: World, provinces: set[int]) -> None:
         shapes = world.shapes

@@ -1,5 +1,7 @@
 """A map of six by four square cells: sea, two provinces and wild land, from west to east."""
 
+from dataclasses import replace
+
 import pytest
 from shapely import LineString, box
 
@@ -48,6 +50,10 @@ def cells_export(heights=(4, 4)):
     )
 
 
+def flags(crossings):
+    return [replace(crossing, course=None, way=()) for crossing in crossings]
+
+
 def test_the_full_export_gives_a_world(read):
     found = read("m.json", full_export())
     assert (found.names, found.seas) == (["Ash", "Birch", "Wilds 1", "Sea 1"], ["Sea 1"])
@@ -55,7 +61,7 @@ def test_the_full_export_gives_a_world(read):
     assert found["Birch"].values == {"terrain": "mountains", "ruler": "Orm", "level": "1"}
     assert found["Wilds 1"].values == {"terrain": "desert", "level": "0"}
     assert found.atlas.realms == [Realm("Orm", "#aa0000", capital=1)]
-    assert found.atlas.crossings == [Crossing(0, 1, river="large", bridge=True, road=True)]
+    assert flags(found.atlas.crossings) == [Crossing(0, 1, river="large", bridge=True, road=True)]
 
 
 def test_a_hatched_state_has_no_colour(read):
@@ -83,7 +89,7 @@ def test_cells_take_rivers_routes_and_names_from_the_files_beside_them(read, sav
     save("Orm Routes 2031-01-03.geojson", collection((LineString([(4, 1), (5.5, 1)]), {"group": "roads"})))
     found = read("Orm Cells 2031-01-01.geojson", cells)
     assert found.names[:2] == ["Province 1", "Province 2"]
-    assert found.atlas.crossings == [Crossing(0, 1, river="moderate"), Crossing(1, 2, road=True)]
+    assert flags(found.atlas.crossings) == [Crossing(0, 1, river="moderate"), Crossing(1, 2, road=True)]
 
     states = '[{"i":0,"diplomacy":[]},{"i":1,"name":"Orm"}]'
     save("Orm 2031.map", f'1.99|\n{states}\n[0,{{"i":1,"burg":0,"name":"Ash"}},{{"i":2,"name":"Birch"}}]')
@@ -125,7 +131,7 @@ def test_every_file_beside_the_cells_is_accounted_for(read, save):
     save("Orm Markers.geojson", "{}")
     save("Orm.map", "1.99|")
     found = read("Orm Cells.geojson", cells_export())
-    assert found.atlas.crossings == [Crossing(0, 1, road=True)]
+    assert flags(found.atlas.crossings) == [Crossing(0, 1, road=True)]
     assert "Passed over Orm Routes 3.geojson. Its lines lie outside the cells." in found.notes
     assert "Took the roads from Orm Routes 2.geojson. Passed over Orm Routes 1.geojson." in found.notes
     assert "Passed over Orm.map" in found.notes

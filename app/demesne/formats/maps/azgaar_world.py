@@ -9,12 +9,13 @@ import numpy as np
 import shapely
 from shapely import LineString
 
-from demesne.formats.maps.courses import crossings_of
 from demesne.formats.maps.draft import Draft
 from demesne.geo.atlas import Realm, Region, Routine
+from demesne.geo.courses import Road
 from demesne.geo.coverage import Outline, polygonal, touching_pairs
 from demesne.geo.weld import weld
-from demesne.model import Place, Point, Refusal, River
+from demesne.model import Place, Point, Refusal
+from demesne.model.entities import Course
 from demesne.model.names import counted
 
 _BIOMES = {1: "desert", 2: "desert", 3: "steppe", 5: "forest", 6: "forest", 7: "heavy forest"}
@@ -84,16 +85,16 @@ def build(land: Land) -> Draft:
     region_of = {cell: index for index, cells in enumerate(groups) for cell in cells}
     _set_levels(land, draft, groups)
     _add_realms(land, draft, region_of)
-    rivers: list[tuple[LineString, River]] = [
-        (course, "large" if discharge >= _LARGE_DISCHARGE else "moderate")
-        for course, discharge in land.rivers
+    draft.drawn_rivers = [
+        Course(points=tuple(line.coords), size="large" if discharge >= _LARGE_DISCHARGE else "moderate")  # type: ignore[arg-type]
+        for line, discharge in land.rivers
     ]
-    paved = [
+    draft.roads = [Road(line.coords) for line in land.roads]  # type: ignore[arg-type]
+    draft.paved = [
         (region_of[one], region_of[other])
         for one, other in graph.edges
         if land.cells[one].on_road and land.cells[other].on_road and not land.roads
     ]
-    draft.crossings = crossings_of(draft.regions, rivers, land.roads, paved)
     if wild := sum(not region.sea for region in draft.regions) - len(provinces):
         draft.notes.append(
             Routine(f"Divided the land that had no province into {counted(wild, 'province')}.")

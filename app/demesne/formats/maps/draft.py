@@ -8,10 +8,11 @@ import numpy as np
 import shapely
 
 from demesne.geo.atlas import Atlas, Crossing, Region, Routine
+from demesne.geo.courses import Road, lay_courses
 from demesne.geo.coverage import touching_pairs
 from demesne.geo.weld import weld
 from demesne.model import Refusal
-from demesne.model.entities import MAX_NAME
+from demesne.model.entities import MAX_NAME, Course
 from demesne.model.names import counted, listed
 
 MAX_PROVINCES = 50_000
@@ -29,6 +30,11 @@ class Draft(Atlas):
     drawn: bool = False
     """It is a drawing, in which a border may be a gap between shapes."""
     has_sea_lanes: bool = False
+    drawn_rivers: list[Course] = field(default_factory=list)
+    """Lines whose borders are yet to be worked out, once the regions are welded. So are `roads`."""
+    roads: list[Road] = field(default_factory=list)
+    paved: list[tuple[int, int]] = field(default_factory=list)
+    """Regions with a road between them that is not drawn."""
     gaps_left: dict[str, float] = field(default_factory=dict)
     """Once finished: the pairs that a narrow gap keeps apart, and the tolerance that would close it."""
     connections: set[tuple[int, int]] = field(default_factory=set)
@@ -100,7 +106,10 @@ def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
         draft.gaps_left = {
             f"{names[one]}–{names[other]}": gap for (one, other), gap in welded.gaps_left.items()
         }
-    return _with_only(kept, draft), tolerance or welded.tolerance
+    atlas, moved = _with_only(kept, draft), {old: new for new, old in enumerate(kept)}
+    paved = [(moved[one], moved[other]) for one, other in draft.paved if one in moved and other in moved]
+    lay_courses(atlas, draft.drawn_rivers, draft.roads, paved)
+    return atlas, tolerance or welded.tolerance
 
 
 def _follow_connections(draft: Draft, touching: set[tuple[int, int]], names: list[str]) -> None:
@@ -125,4 +134,6 @@ def _with_only(kept: dict[int, Region], draft: Draft) -> Atlas:
         realm if realm.capital is None else replace(realm, capital=moved.get(realm.capital))
         for realm in draft.realms
     ]
-    return Atlas(list(kept.values()), crossings, realms, draft.places, draft.notes, draft.projection)
+    return Atlas(
+        list(kept.values()), crossings, realms, draft.places, draft.notes, draft.projection, draft.rivers
+    )

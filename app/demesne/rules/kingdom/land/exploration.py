@@ -115,6 +115,10 @@ def hide_unexplored(game: Game, public: World) -> None:
             public.update(regent, capital=None)
     for place in _places_in(game, hidden):
         public.remove(place)
+    unseen = shapely.STRtree([game.world.shapes[id].outline for id in hidden])
+    for river in game.world.rivers:
+        if len(unseen.query(shapely.LineString(river.points), "intersects")):
+            public.remove(river)  # What is known of it is then drawn along the borders.
 
 
 def show_explored(game: Game, viewer: int, view: World) -> tuple[()]:
