@@ -3,7 +3,9 @@
 It draws in software at 1920x1080. The QGIS baselines need Debian's python3-qgis; memory is read on Linux.
 """
 
+import argparse
 import gc
+import json
 import multiprocessing
 import os
 import shutil
@@ -21,8 +23,9 @@ from random import Random
 import networkx as nx
 import shapely
 from continent import build_continent
+from map_speed import open_window, our_frames, seconds, slow_frame
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QPointF, Qt, qInstallMessageHandler
 from PySide6.QtGui import QColor, QMouseEvent, QPen, QPolygonF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
@@ -37,10 +40,9 @@ from demesne.engine.planning import enqueue
 from demesne.formats.maps import write_geojson
 from demesne.model import Blob, Order
 from demesne.routes import adjacency
-from demesne.ui.desk import Desk
 from demesne.ui.launch import prepare_application
-from demesne.ui.pacing import settle_in
 
+ROOT, RELEASE = Path(__file__).parents[2], "2e4ba92"
 NO_KEY = Qt.KeyboardModifier.NoModifier
 
 # Run in a process of its own, so that its start is counted and its memory is the program's alone.
@@ -58,18 +60,8 @@ main(sys.argv[1:])
 """
 
 
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def median(work, times=7):
     return statistics.median(seconds(lambda index=index: work(index)) for index in range(times))
-
-
-def slow_frame(frames):
-    return statistics.quantiles([seconds(frame) for frame in frames], n=20)[-1]
 
 
 def megabytes(pages=None):
@@ -78,32 +70,70 @@ def megabytes(pages=None):
     return int(pages or Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-def starter(folder):
+def starter(folder, **more):
     """Starts the program on the campaign, from bytecode as an installed copy does."""
     command = [sys.executable, "-c", OPENING, folder / "campaign"]
     environment = {
         **os.environ,
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+        **more,
     }
     start = partial(subprocess.check_output, command, stderr=subprocess.DEVNULL, env=environment)
     start()
     return start
 
 
+def against_release(count, folder):
+    """The same continent in today's code and in the release's, each in processes of its own."""
+    subprocess.run(["git", "clone", "-q", ROOT, folder / "release"], check=True)
+    subprocess.run(["git", "checkout", "-q", RELEASE], cwd=folder / "release", check=True)
+
+    def timer(name, root):
+        home, path = folder / name, {"PYTHONPATH": str(root / "app")}
+
+        def run(task):
+            command = [sys.executable, Path(__file__).with_name("map_speed.py"), task, home / "campaign"]
+            return subprocess.check_output(command, env=os.environ | path)
+
+        run(str(count))
+        start = starter(home, **path)
+        return lambda: (statistics.median(seconds(start) for _ in range(3)), *json.loads(run("time")))
+
+    timers = timer("ours", ROOT), timer("theirs", folder / "release")
+    ours, theirs = zip(*[[one() for one in timers] for _ in range(3)], strict=True)
+    for index, name in enumerate(("Opening", "First redraw", "Frame")):
+        times = (statistics.median(run[index] for run in runs) for runs in (ours, theirs))
+        yield f"{name}, against {RELEASE}", *times
+
+
+def finished_picture(path):
+    """With nothing cached, and then after one province has changed hands."""
+    window = open_window(path)
+    view, session = window.view, window.session
+    world = session.game.world
+
+    def afresh():
+        view.picture.tiles.fresh.clear()
+        view.map.kept.clear()
+        view.recolour()
+        return seconds(view.redraw)
+
+    def after_an_edit(province):
+        session.edit("Edit", lambda _: world.update(province, ruler=None))
+        return seconds(view.redraw)
+
+    whole = statistics.median(afresh() for _ in range(5))
+    yield "Finished picture", whole, None
+    ruled = [province for province in world.provinces if province.ruler][:5]
+    yield "The same after an edit, against the whole", statistics.median(map(after_an_edit, ruled)), whole
+    window.close()
+
+
 def qgis(path):
     script, environment = Path(__file__).with_name("qgis_baseline.py"), {"QT_QPA_PLATFORM": "offscreen"}
     done = subprocess.run(["/usr/bin/python3", script, path], capture_output=True, text=True, env=environment)
     return tuple(map(float, done.stdout.split())) or (0, 0)
-
-
-def our_frames(view):
-    for step in range(40):
-        yield lambda: (view.look_at(view.viewport.panned(QPointF(4, 2))), view.repaint())
-        yield lambda step=step: (view.zoom(1.02 if step < 20 else 1 / 1.02), view.repaint())
-    view.redraw(smooth=False)
-    for step in range(40):
-        yield lambda step=step: (QTest.mouseMove(view, QPoint(600 + 15 * step, 400)), view.repaint())
 
 
 def graphics_scene_frame(world):
@@ -241,17 +271,6 @@ def turns(folders):
     return list(zip(*[[resolving(folder) for folder in folders] for _ in range(15)], strict=True))
 
 
-def open_window(path):
-    desk = Desk()
-    desk.open_path(path)
-    desk.window.showNormal()
-    desk.window.view.setFixedSize(1920, 1080)
-    settle()
-    settle_in(desk, desk.window)
-    QTest.qWait(2000)
-    return desk.window
-
-
 def start_qt():
     gc.set_threshold(GC_THRESHOLD)
     prepare_application()
@@ -303,6 +322,9 @@ def measure(count, folder):
     yield from hovering(window)
     window.close()
 
+    yield from against_release(count, folder)
+    yield from finished_picture(folder / "shown")
+
     used, toured = (shutil.copytree(folder / "campaign", folder / name) for name in ("used", "toured"))
     resolving(folder)
     yield "Loading and saving turn 200, against turn 2", *after_200_turns(folder / "played")
@@ -321,18 +343,34 @@ def print_turns(counts, times):
         print(f"| {count:,} provinces | {spread} | {statistics.median(map(truediv, own, times[0])):.1f} |")
 
 
-def main(counts):
+def print_table(title, rows):
+    print(f"\n| {title} | Ours | Baseline | Baseline ÷ ours |\n|---|---|---|---|")
+    for name, ours, baseline in rows:
+        compared = f"{baseline * 1000:,.0f} ms | {baseline / ours:.2f}" if baseline else " | "
+        print(f"| {name} | {ours * 1000:,.1f} ms | {compared} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("counts", nargs="*", type=int, default=[1000, 10_000], metavar="PROVINCES")
+    parser.add_argument("--release", action="store_true", help=f"only compare the map with {RELEASE}")
+    parser.add_argument("--picture", type=Path, metavar="CAMPAIGN", help="only draw this campaign's map")
+    asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=scratch)
         start_qt()
-        for count in counts:
+        if asked.picture:
+            copy = shutil.copytree(asked.picture, Path(scratch, "copy"))
+            print_table(asked.picture.name, finished_picture(copy))
+            return
+        for count in asked.counts:
             (folder := Path(scratch, str(count))).mkdir()
-            print(f"\n| {count:,} provinces | Ours | Baseline | Baseline ÷ ours |\n|---|---|---|---|")
-            for name, ours, baseline in measure(count, folder):
-                compared = f"{baseline * 1000:,.0f} ms | {baseline / ours:.1f}" if baseline else " | "
-                print(f"| {name} | {ours * 1000:,.1f} ms | {compared} |", flush=True)
-        print_turns(counts, apart(turns, [Path(scratch, str(count)) for count in counts]))
+            print_table(
+                f"{count:,} provinces", (against_release if asked.release else measure)(count, folder)
+            )
+        if not asked.release:
+            print_turns(asked.counts, apart(turns, [Path(scratch, str(count)) for count in asked.counts]))
 
 
 if __name__ == "__main__":
-    main([int(count) for count in sys.argv[1:]] or [1000, 10_000])
+    main()

@@ -22,7 +22,7 @@ def test_a_regents_view_leaves_out_others_secrets(start, state, demesne):
     seen = state("--as", "Wirt")
     assert [regent["name"] for regent in seen["regents"] if regent["treasury"]] == ["Wirt"]
     assert len(seen["holdings"]) == len(state()["holdings"]) - 1
-    assert "temple (1) in Birch" in demesne("show", "game").out
+    assert "temple (1, secret) in Birch" in demesne("show", "game").out
     assert "temple" not in demesne("show", "game", "--as", "Wirt").out
 
 

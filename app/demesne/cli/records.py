@@ -38,15 +38,21 @@ def show(
     print(f"{world.settings.name}: turn {game.turn} ({date}), {game.ruleset.name} rules")
     print(f"{counted(len(world.provinces), 'province')}, {counted(len(world.regents), 'regent')}")
     for one in world.regents:
-        print(f"\n{one.name}" + (f": {game.money(one.treasury)}" if regent in (None, one.id) else ""))
+        print(
+            f"\n{one.name}{' (dead)' * bool(one.traits.get('dead'))}"
+            + (f": {game.money(one.treasury)}" if regent in (None, one.id) else "")
+        )
         sections = {
             "Rules": [f"{p.name} ({p.level})" for p in world.provinces.by("ruler", one.id)],
             "Holds": [
-                f"{h.type} ({shown_level(game, h)}{', contested' * h.contested}) "
+                f"{h.type} ({shown_level(game, h)}{', contested' * h.contested}{', secret' * h.secret}) "
                 f"in {game.province_name(h.province)}"
                 for h in world.holdings.by("regent", one.id)
             ],
-            "Units": [game.title("units", unit.id) for unit in world.units.by("regent", one.id)],
+            "Units": [
+                game.title("units", unit.id) + ", unpaid" * unit.unpaid
+                for unit in world.units.by("regent", one.id)
+            ],
             "Under way": [effect.describe(game) for effect in ActiveEffect.all(game, regent=one.id)],
             "Orders": [write_order(game, order) for order in world.orders.by("regent", one.id)],
         }

@@ -42,7 +42,7 @@ def pass_belongings(game: Game, giver: Regent, heir: int) -> None:
     """All that is not personal passes to the heir, but for provinces and the treasury."""
     world = game.world
     for effect in ActiveEffect.all(game):
-        if not effect.personal and giver.id in (
+        if _goes_with_domain(game, effect) and giver.id in (
             getattr(effect, name, None) for name in ("regent", "partner")
         ):
             _pass_effect(game, effect, giver.id, heir, is_told=False)
@@ -67,6 +67,7 @@ def wind_up(game: Game, regent: Regent) -> None:
             effect.end_because(game, f"{regent.name} is no more")
     for vassal in (regent, *game.world.regents.by("liege", regent.id)):
         set_liege(game, vassal.id, None)
+    game.world.update(regent, court=0)
 
 
 def move_contents(game: Game, source: int, target: int) -> Counter[str]:
@@ -114,6 +115,12 @@ def part_with(game: Game, thing: Province | Holding, owner: int, province: int, 
         elif effect.with_province != "stays":
             what = thing.name if isinstance(thing, Province) else "its holding"
             effect.end_because(game, f"{what} has changed hands")
+
+
+def _goes_with_domain(game: Game, effect: ActiveEffect) -> bool:
+    """What was agreed along with a personal oath stays with the oath."""
+    first = game.world.effects.get(getattr(effect, "agreement", 0))
+    return not (effect.personal or (first and ActiveEffect.of(game, first).personal))
 
 
 def _pass_effect(

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
+from demesne.engine.arrivals import tell_arrivals
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.game import Game
 from demesne.engine.naming import NOUNS
@@ -51,7 +52,7 @@ def follow_up(game: Game, start: int, deed: Event | None) -> None:
     changes = game.world.changes_since(start)
     if end_lapsed(game, _shaken(game, changes)):
         changes = game.world.changes_since(start)
-    told = tell_consequences(game, changes, deed)
+    told = tell_consequences(game, changes, deed) | tell_arrivals(game, changes)
     if deed and set(deed.concerns) - told:
         game.world.update(deed, headline=True)
 
@@ -215,7 +216,9 @@ def _tell_effects(game: Game, changes: Sequence[Change], told: Told, deed: Event
     ]
     if ended:
         with _as_before(game, changes):
-            news += [(one, "_ended", f"Ended: {one.describe(game)}.", one.audience(game)) for one in ended]
+            for one in ended:
+                by = f" by {game.regent_name(actor)}" if actor and actor in one.audience(game) else ""
+                news.append((one, "_ended", f"Ended{by}: {one.describe(game)}.", one.audience(game)))
     return [
         game.tell(
             effect.kind + ending,

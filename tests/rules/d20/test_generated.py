@@ -21,4 +21,4 @@ def test_twenty_turns_of_random_orders_keep_the_world_legal():
     assert all(amount >= 0 for regent in game.world.regents for amount in regent.treasury.values())
     view = View(game, 1)
     assert all(effect.describe(view) for effect in ActiveEffect.all(view))
-    assert outlook(view, view.world.regents[1])
+    assert outlook(view, view.world.regents[1]) or view.world.regents[1].traits["dead"]

@@ -7,7 +7,7 @@ from demesne.rules.classic.diplomacy.treaties import DIPLOMACY
 from demesne.rules.classic.land.provinces import Agitate
 from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.common.court.lieutenants import lieutenant_of
-from demesne.rules.common.court.succession import require_alive
+from demesne.rules.common.court.succession import require_living
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
 
@@ -62,7 +62,7 @@ def admit(game: Game, order: Order, action: Action) -> None:
 
 def admit_kind(game: Game, order: Order, action: Action) -> None:
     """The bars that no earlier order can lift."""
-    require_alive(game.world.regents[order.regent])
+    require_living(game, order, action)
     if order.realm and not isinstance(action, RealmAction):
         raise Refusal(f"{action.name} cannot be a realm action.")
     if order.agent is None:

@@ -86,6 +86,7 @@ RULESET = Ruleset(
         EachRegent("recovery", "Recovery", recover_units),
         EachRegent("loyalty", "Loyalty", adjust_loyalty),
         EachRegent("reports", "Agents' reports", hear_informants),
+        EachRegent("heirs", "Succession", lapses.seat_heir),
     ),
     actions=ACTIONS,
     house_action=declare,
@@ -111,5 +112,6 @@ RULESET = Ruleset(
     province_sheets=views.province_sheets,
     breaches=views.breaches,
     reveal=views.reveal,
+    foresee=lambda game, regent: lapses.seat_heir(game, game.world.regents[regent]),
     aftermath=lapses.aftermath,
 )

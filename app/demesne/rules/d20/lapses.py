@@ -41,3 +41,7 @@ def aftermath(game: Game, attempt: Attempt) -> str:
 def _drop_lapsed_in(game: Game, province: Province) -> None:
     trade.end_orphaned_trade(game, province)
     ley.end_orphaned_lines(game, province)
+
+
+def seat_heir(game: Game, regent: Regent) -> None:
+    succession.seat_heir(game, regent, settle_succession)

@@ -13,7 +13,7 @@ from demesne.engine import Action, FigureTable, Game, Pool, Section
 from demesne.model import Order, Refusal, Regent
 from demesne.rules.common.bands import Band
 from demesne.rules.common.court.lieutenants import actor
-from demesne.rules.common.court.succession import require_alive
+from demesne.rules.common.court.succession import require_living
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
 from demesne.rules.common.tally import given_before
@@ -111,7 +111,7 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
 
 
 def admit(game: Game, order: Order, action: Action) -> None:
-    require_alive(game.world.regents[order.regent])
+    require_living(game, order, action)
     actor(game, order)
     require_declaration(game, order, action)
     if isinstance(action, InSequence):

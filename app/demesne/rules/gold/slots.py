@@ -3,7 +3,7 @@
 from demesne.engine import Action, Game, Pool
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.rules.common.court.lieutenants import lieutenant_of
-from demesne.rules.common.court.succession import NameHeir, require_alive
+from demesne.rules.common.court.succession import NameHeir, require_living
 from demesne.rules.common.war.declarations import AfterWarMoves
 from demesne.rules.gold.court.adventure import Adventure, quest_of
 from demesne.rules.gold.court.senate import AnswerChallenge, BloodChallenge
@@ -48,7 +48,7 @@ def admit(game: Game, order: Order, action: Action) -> None:
     regent = game.world.regents[order.regent]
     if order.realm:
         raise Refusal("These rules have no realm actions.")
-    require_alive(regent)
+    require_living(game, order, action)
     needs_regent = not (isinstance(action, Recall | NameHeir) or action.gives_up(game, regent.id))
     if (quest := quest_of(game, regent.id, None)) and needs_regent:
         raise Refusal(f"The domain is idle while {quest.describe(game)}.")

@@ -10,7 +10,13 @@ from demesne.engine.house_actions import declare
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
 from demesne.rules.common import fields, initiative
 from demesne.rules.common.court import affairs
-from demesne.rules.common.court.succession import DEAD_FIELD, ClaimDomain, Heir, Interregnum, require_alive
+from demesne.rules.common.court.succession import (
+    DEAD_FIELD,
+    ClaimDomain,
+    Heir,
+    Interregnum,
+    require_living,
+)
 from demesne.rules.common.diplomacy.clauses import Passage, WayHome
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.land import giving_up, projects, roads, stances
@@ -147,7 +153,7 @@ RULESET = Ruleset(
     },
     pools=lambda game, regent: [Pool("domain", "Domain action")],
     draws=_draws,
-    admit=lambda game, order, action: require_alive(game.world.regents[order.regent]),
+    admit=require_living,
     foresee=succession.foresee_inheritance,
     aftermath=regency.cap_rewards,
     marching=marching.by_terrain,

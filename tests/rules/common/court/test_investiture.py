@@ -107,7 +107,10 @@ def die(table, heir=""):
         table.order("Bensien", f"Name {heir} as heir")
     table.play()
     table.regent("Bensien", dead=True)
-    assert "is dead" in table.refusal("Bensien", "Rule guild in Birch")
+    why = (
+        "with nothing to spend" if heir == "Dan" else "is dead"
+    )  # An heir gives orders, without the regency.
+    assert why in table.refusal("Bensien", "Rule guild in Birch")
     table.play("round")
 
 

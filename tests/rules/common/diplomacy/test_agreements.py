@@ -56,7 +56,7 @@ def test_an_offer_that_is_declined_or_left_for_a_turn_is_gone(answer, news):
     table.play()
     table.order("Bensien", *filter(None, [answer, "Set court to 6"]))
     table.play()
-    assert (standing(table), news in headlines(table, 1)[0]) == ([], True)
+    assert (standing(table), news in " ".join(headlines(table, 1))) == ([], True)
     assert "No such offer" in table.refusal("Bensien", "Accept Wirt's offer")
 
 

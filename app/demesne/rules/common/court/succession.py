@@ -80,6 +80,15 @@ def require_alive(regent: Regent) -> None:
         raise Refusal(f"{regent.name} is dead.")
 
 
+def require_living(game: Game, order: Order, action: Action) -> None:
+    """The order's regent, or a lieutenant who succeeds them before it is due, and whoever it names."""
+    if not isinstance(heir_of(game, order.regent), Character):
+        require_alive(game.world.regents[order.regent])
+    for named in filter(None, map(game.world.regents.get, action.named("regents"))):
+        if is_dead(named) and not has_domain(game, named.id):
+            raise Refusal(f"{named.name} is dead, and has left no domain.")
+
+
 def risk_death(
     game: Game, who: Regent | Character, cause: str, percent: int, province: int | None = None
 ) -> bool:
@@ -151,6 +160,12 @@ def settle_succession(
         wind_up(game, regent)
     else:
         _decay(game, regent, vacancy or Interregnum(regent=regent.id, since=game.turn).save(game), languish)
+
+
+def seat_heir(game: Game, regent: Regent, settle: Callable[[Game, Regent], None] = settle_succession) -> None:
+    """A lieutenant succeeds as the turn ends, so that the next orders are given in their name."""
+    if is_dead(regent) and isinstance(heir_of(game, regent.id), Character):
+        settle(game, regent)
 
 
 def _tell_death(game: Game, regent: Regent, text: str, *about: Entity) -> None:

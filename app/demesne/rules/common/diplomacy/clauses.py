@@ -40,7 +40,10 @@ class WayHome(Passage, frozen=True, kw_only=True):
         inside = [self.regent in (p.ruler, p.occupier) for p in (game.world.provinces[id] for id in path)]
         is_welcome = len(Passage.between(game, *self.parties)) > len(WayHome.between(game, *self.parties))
         is_afloat = any(game.world.units[id].ship for id in action.named("units"))
-        if inside[0] or not any(inside) or is_welcome or is_afloat:
+        boards = any(
+            unit.ship and unit.regent == self.partner for unit in game.world.units.by("province", path[-1])
+        )
+        if (inside[0] and (boards or not inside[-1])) or not any(inside) or is_welcome or is_afloat:
             return ""
         return f"{game.regent_name(self.regent)}'s land is open only to troops that are leaving it."
 

@@ -23,7 +23,10 @@ def shift_loyalty(game: Game, province: int, steps: int) -> None:
     place = game.world.provinces[province]
     scale = fields_of(game, Province)["loyalty"].param
     bounds = [scale.low, scale.high] if isinstance(scale, Number) else list(scale.values(game))
-    game.world.update(place, loyalty=min(max(place.loyalty + steps, min(bounds)), max(bounds)))
+    shifted = game.world.update(place, loyalty=min(max(place.loyalty + steps, min(bounds)), max(bounds)))
+    if place.ruler and shifted.loyalty == REBELLIOUS != place.loyalty:
+        text = f"{place.name} rises in rebellion against {game.regent_name(place.ruler)}."
+        game.tell("rebellion", text, concerns=[place.ruler], province=province, headline=True, public=True)
 
 
 def loyalty_causes(game: Game, province: Province) -> list[Modifier]:
