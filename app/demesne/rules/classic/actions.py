@@ -8,7 +8,7 @@ from demesne.rules.classic import checks
 from demesne.rules.classic.court import characters, rites
 from demesne.rules.classic.diplomacy import embassies, patronage, treaties
 from demesne.rules.classic.economy import trade_routes
-from demesne.rules.classic.intrigue import espionage
+from demesne.rules.classic.intrigue import espionage, plots
 from demesne.rules.classic.land import buildings, holdings, provinces
 from demesne.rules.classic.magic import realm_spells
 from demesne.rules.classic.war import armies
@@ -58,9 +58,9 @@ ACTIONS: tuple[type[Action], ...] = (
     *(treaties.DemandTribute, treaties.DemandProvince, treaties.SwearFealty, proposals.Renounce),
     *(treaties.Diplomacy, treaties.NegotiateEvent),
     *(embassies.CreateEmbassy, embassies.RecallEmbassy, embassies.ExpelEmbassy),
-    *(patronage.GrantStatus, patronage.RevokeStatus, proposals.BreakTreaty),
+    *(patronage.GrantStatus, patronage.RevokeStatus, treaties.BreakTreaty),
     *(answers.Accept, answers.Decline, answers.WithdrawOffer, answers.Agree),
-    *(espionage.SpyOnProvince, espionage.Espionage, espionage.FalseFlag),
+    *(espionage.SpyOnProvince, plots.Espionage, espionage.FalseFlag),
     *(
         spells.CastSpell,
         realm_spells.GoldRush,

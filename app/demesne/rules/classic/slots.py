@@ -17,7 +17,7 @@ _REGENTS_OWN = {"hire_lieutenant", "train", "coronation", "raise_bloodline", "na
 def pools(game: Game, regent: Regent) -> list[Pool]:
     found = [Pool("domain", "Domain action")]
     if "priest" in classes_of(game, regent):
-        found.append(Pool("sermon", "Free agitation", per_round=False))
+        found.append(Pool("sermon", "Priest's extra agitation", per_round=False))
     lieutenants = game.world.characters.by("regent", regent.id)
     found += [Pool(f"lieutenant-{one.id}", f"Action for {one.name}", shown=False) for one in lieutenants]
     if lieutenants:

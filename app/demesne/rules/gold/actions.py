@@ -14,7 +14,6 @@ from demesne.rules.common.land.buildings import Building, PalaceWorks
 from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.war import castles, marching, occupation, seizures, territory
-from demesne.rules.common.war.declarations import MakePeace
 from demesne.rules.gold.court import adventure, decrees, grants, inheritance, senate
 from demesne.rules.gold.diplomacy import loans, treaties
 from demesne.rules.gold.economy import trade, trade_routes
@@ -29,14 +28,14 @@ ACTIONS: tuple[type[Action], ...] = (
     *(domain_actions.Relent, holdings.DisbandHolding, stances.TakeSide, stances.WithdrawStance),
     *(provinces.Agitate, provinces.ContestProvince, provinces.DropClaim, taxes.SetTax),
     *(random_events.AnswerEvent, trade_routes.OpenTradeRoute, trade_routes.Reroute),
-    *(giving_up.CloseRoute, decrees.TaxRoute, decrees.SuppressRoute, decrees.Repeal),
+    *(trade_routes.CloseRoute, decrees.TaxRoute, decrees.SuppressRoute, decrees.Repeal),
     *(decrees.SeizeAssets, decrees.Decree, works.Fortify, works.BuildRoad, works.BuildBridge),
     *(works.BuildPalace, works.Build, *WORKS_ORDERS),
     *(giving_up.RazeCastle, giving_up.RazeWalls, giving_up.RazeBuilding, muster.Muster),
     *(wars.MoveTroops, castles.Garrison, muster.Disband, muster.ForbidMuster, muster.AllowMuster),
     *(marching.GrantPassage, marching.RefusePassage, wars.DeclareWar, wars.Attack, wars.CaptureCastle),
     *(castles.ReleaseCastle, wars.Occupy, occupation.ClearOccupation),
-    *(wars.OccupyHolding, seizures.ReleaseHolding, MakePeace),
+    *(wars.OccupyHolding, seizures.ReleaseHolding, wars.MakePeace),
     *(treaties.Ally, treaties.TradeAgreement, treaties.DemandTribute, treaties.DemandProvince),
     *(treaties.BreakTreaty, proposals.Diplomacy, answers.Accept, answers.Decline, answers.WithdrawOffer),
     *(treaties.Agree, espionage.Spy, espionage.Counterspy, espionage.Trace, espionage.RevealDealings),

@@ -125,7 +125,7 @@ class TestGrants:
     )
     def test_each_gold_and_title_worsens_the_chance_by_5(self, rivals, order, cost, chance):
         quote = rivals.quote("Wirt", order)
-        assert (quote.cost, quote.chance) == (cost, chance)
+        assert (quote.cost, (quote.check.base + quote.check.bonus) / 100) == (cost, chance)
 
     @pytest.mark.parametrize(("ruling", "troubles"), [(0, []), (2, ["Intrigue in Alder"])])
     def test_a_resented_gift_arrives_and_the_gm_says_if_trouble_follows(

@@ -17,7 +17,7 @@ from demesne.engine import (
 )
 from demesne.engine.params import Args
 from demesne.model import Character, Order, Refusal, Regent
-from demesne.model.names import fold
+from demesne.model.names import fold, listed
 from demesne.rules.classic.checks import NeverCertain, d20
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court import affairs, lieutenants
@@ -90,9 +90,8 @@ class Train(Action, frozen=True):
         for name, score in skills.items():
             if fold(name) == fold(self.skill):
                 return name, score
-        raise Refusal(
-            f'{game.regent_name(regent)} has no skill "{self.skill}", of {", ".join(skills) or "none"}.'
-        )
+        known = f"Choose from {listed(skills, 'or')}." if skills else "The GM has recorded none for them."
+        raise Refusal(f'{game.regent_name(regent)} has no skill "{self.skill}". {known}')
 
     def quote(self, game: Game, order: Order) -> Quote:
         return Quote(game.terms(self).cost, d20(self.known(game, order.regent)[1] + 1))
@@ -184,7 +183,7 @@ class ResearchBattleSpell(Action, frozen=True):
             choice = form.choose(options)
             size = form.number("By how much?", usual, 0, 99) if choice else usual
         learn_spell(game, who, battle_entry(self.title, -size if choice == 2 else size, usual))
-        effect = f"takes {size} from the enemy's" if choice == 2 else f"adds {size} to the side's"
+        effect = f"takes {size} from the enemy's" if choice == 2 else f"adds {size} to their side's"
         return f"{who.name} learns it. In battle it {effect} rating. {form.note}"
 
 

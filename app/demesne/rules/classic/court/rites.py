@@ -16,21 +16,33 @@ from demesne.rules.common.vocabulary import ProvinceRef, own_types_here
 
 
 class InvestProvince(WithCriticals, investiture.InvestProvince, frozen=True, kw_only=True):
-    pass
+    help = (
+        "Take the rule of a province that you have conquered, castle and all, or are given. A priest must "
+        "officiate."
+    )
 
 
 class InvestHolding(WithCriticals, RealmAction, investiture.InvestHolding, frozen=True, kw_only=True):
-    pass
+    help = (
+        "Take over another's holding: easily if they agree, or against their will once it is contested. A "
+        "priest must officiate."
+    )
 
 
 class Coronation(WithCriticals, investiture.Coronation, frozen=True, kw_only=True):
-    pass
+    help = (
+        "Take a whole domain, from a regent who gives it up or one who died without an heir. A priest must "
+        "officiate."
+    )
 
 
 class InvestLieutenant(WithCriticals, investiture.Rite, frozen=True, kw_only=True):
     id = "invest_lieutenant"
     name = "Invest Lieutenant"
-    help = "Give a province or a holding to a blooded lieutenant, who becomes a regent and your vassal."
+    help = (
+        "Give a province or a holding to a blooded lieutenant, who becomes a regent and your vassal. A "
+        "priest must officiate."
+    )
     wordings = (
         "Invest {lieutenant} with [the] [province] [of] {province}",
         "Invest {lieutenant} with [my] {type} [holding] in {province}",

@@ -58,7 +58,11 @@ def embassy_of(game: Game, regent: int, host: int) -> Embassy:
 class CreateEmbassy(Negotiation, Proposal, frozen=True):
     id = "create_embassy"
     name = "Create Embassy"
-    help = "Post an ambassador to a willing regent: reports, and a free diplomacy action with them each turn."
+    help = (
+        "Post an ambassador to a willing regent, for reports on their court. Once a turn, diplomacy with "
+        "them then uses no action, though it costs the same. An embassy adds to the upkeep as a holding "
+        "does."
+    )
     wordings = ("Create|Open|Send [an] embassy to|with {partner}",)
     clauses = ("led by {envoy}",)
     example = "Create embassy to Duke"
@@ -73,7 +77,7 @@ class CreateEmbassy(Negotiation, Proposal, frozen=True):
     def agreed(self, game: Game, regent: int) -> list[Clause]:
         embassies, most = Embassy.all(game, regent=regent), game.terms(self).whole("ambassadors")
         if any(embassy.partner == self.partner for embassy in embassies):
-            raise Refusal("There is one already.")
+            raise Refusal(f"There is an embassy to {game.regent_name(self.partner)} already.")
         posted = [embassy.envoy for embassy in embassies]
         if self.envoy is None and posted.count(None) >= most:
             raise Refusal(f"Beyond {most} ambassadors, an embassy must be led by a lieutenant.")

@@ -46,7 +46,10 @@ def _granted(game: Game, ruler: int, status: str) -> list[Patronage]:
 class GrantStatus(Action, frozen=True):
     id = "grant_status"
     name = "Make Agreement"
-    help = "Name your official guild, state religion or court mage. Your provinces then back their holdings."
+    help = (
+        "Name your official guild, state religion or court mage. Your provinces then support them when they"
+        " create or rule an open holding there."
+    )
     wordings = ("Make|Name|Appoint {partner} [as] my|the|our {status}",)
     example = "Make Bensien my official guild"
     group = "Diplomacy"
@@ -76,7 +79,7 @@ class GrantStatus(Action, frozen=True):
 class RevokeStatus(Ending, frozen=True):
     id = "revoke_status"
     name = "End Agreement"
-    help = "Have no official guild, state religion or court mage."
+    help = "Take away the standing of your official guild, state religion or court mage."
     wordings = ("Abolish [my|the] {status}",)
     example = "Abolish my state religion"
     kind = "free"

@@ -165,7 +165,7 @@ def _allies(game: Game, regent: int, args: object) -> list[int]:
 class BreakAlliance(proposals.EndAgreement, frozen=True):
     id = "break_alliance"
     name = "Break Alliance"
-    help = "End an alliance. It needs no agreement."
+    help = "End an alliance. Your ally need not agree, but it costs what other diplomacy does."
     wordings = ("Break|End [the] alliance with {partner}",)
     example = "Break alliance with Duke"
     kind = DIPLOMACY
@@ -174,3 +174,10 @@ class BreakAlliance(proposals.EndAgreement, frozen=True):
 
     def ending(self, game: Game, regent: int) -> list[Alliance]:
         return Alliance.between(game, regent, self.partner)
+
+
+class BreakTreaty(proposals.BreakTreaty, frozen=True):
+    help = (
+        "End a treaty, trade agreement, tribute or the like, without the other's consent. "
+        "Alliances and embassies have their own actions."
+    )

@@ -94,7 +94,9 @@ class OpenTradeRoute(RealmAction, trade_routes.OpenTradeRoute, frozen=True):
     def _require_markets(self, game: Game) -> None:
         start, end = self.ends(game)
         if start.terrain == end.terrain and fold(start.race) == fold(end.race):
-            raise Refusal(f"{start.name} and {end.name} have the same terrain and race, so nothing to trade.")
+            raise Refusal(
+                f"{start.name} and {end.name} have the same terrain and race, so they have nothing to trade."
+            )
         for province in (start, end):
             if trade.slots_taken(game, province) >= (slots := trade.route_slots(game, province)):
                 raise Refusal(
@@ -153,7 +155,10 @@ def _routes_here(game: Game, regent: int, args: Args) -> list[int]:
 class SuppressRoute(Action, frozen=True):
     id = "suppress_route"
     name = "Suppress Trade Route"
-    help = "Close your own route, or one at whose end your law outranks its guild or your troops occupy."
+    help = (
+        "Destroy a trade route for good. Unless it is your own, you must occupy one of its ends, or have "
+        "law there above the level of its guild."
+    )
     wordings = (
         "Suppress|Destroy|Close [trade|smuggling] route {route} [in {province}] [by decree]",
         "Suppress|Destroy|Close [the] smuggling [route] in|at {province} [by decree]",
@@ -200,6 +205,7 @@ class SuppressRoute(Action, frozen=True):
 class DropRoute(CloseRoute, frozen=True):
     """Here "Close route" is a ruler's decree."""
 
+    help = "Give up a trade route or a ley line of your own."
     name = "Drop Route"
     wordings = ("Drop|Discontinue|Abandon [my|the] [trade] route {route}", CloseRoute.wordings[1])
     example = "Drop route 1"

@@ -46,7 +46,10 @@ class Construction(StartWorks, InOwnDomain, frozen=True, kw_only=True):
 class BuildPalace(Construction, frozen=True, kw_only=True):
     id = "build_palace"
     name = "Build Palace"
-    help = "A palace has an upkeep of its own, and pays part of your court's for each 6 GB spent on it."
+    help = (
+        "Build a palace by instalments. Each 6 GB spent on it takes 1 GB off your court's cost, but it has "
+        "an upkeep of its own."
+    )
     wordings = ("Build [a] palace in|at {province} for|costing {price} GB|gold",)
     example = "Build palace in Alder for 18 GB"
     icon = "bank"

@@ -41,7 +41,10 @@ class CreateHolding(RealmAction, domain_actions.CreateHolding, frozen=True):
 
 
 class RuleHolding(RealmAction, domain_actions.RuleHolding, frozen=True):
-    help = "Raise a holding by one level or, if it is contested, end the contest."
+    help = (
+        "Raise a holding by one level or, if it is contested, end the contest. The regency that it costs "
+        "grows with the level, and a secret one costs double."
+    )
     example = "Rule guild in Alder, bid 3 RP"
 
     def quote(self, game: Game, order: Order) -> Quote:

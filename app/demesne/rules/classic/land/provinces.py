@@ -22,7 +22,10 @@ def _losers_by_growth(game: Game, province: Province) -> set[int]:
 
 
 class RuleProvince(domain_actions.RuleProvince, frozen=True):
-    help = "Raise a loyal province by one level. Newcomers cost it a step of loyalty, and its magic wanes."
+    help = (
+        "Raise a province of at least average loyalty by one level, for the new level in both GB and RP. "
+        "Newcomers cost it a step of loyalty, and its magic wanes."
+    )
 
     def quote(self, game: Game, order: Order) -> Quote:
         province, terms = ruled_by(game, order.regent, self.province), game.terms(self)
@@ -55,7 +58,10 @@ class RuleProvince(domain_actions.RuleProvince, frozen=True):
 
 
 class Agitate(RealmAction, domain_actions.Agitate, frozen=True):
-    help = "Move a province's loyalty one step, or two on a wide margin. It is free for a priest once a turn."
+    help = (
+        "Move a province's loyalty one step, or two on a wide margin, for gold and regency. Once a turn, a "
+        "priest regent can do it without using an action, at the same price."
+    )
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)

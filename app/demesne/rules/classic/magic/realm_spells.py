@@ -88,7 +88,7 @@ class DetectLeyLines(Casting, frozen=True, kw_only=True):
             secrets=lines,
             in_full=True,
         )
-        return f"It finds {counted(len(lines), 'ley line')} of others."
+        return f"It finds {counted(len(lines), 'ley line') if lines else 'no ley line'} of another regent's."
 
 
 class Rush(ActiveSpell, frozen=True, kw_only=True):
@@ -173,7 +173,10 @@ class MaintainArmies(Casting, frozen=True, kw_only=True):
     id = "maintain_armies"
     spell = "maintain_armies"
     name = "Cast Maintain Armies"
-    help = "In the last round, provision friendly troops at your temple: next turn they need no upkeep."
+    help = (
+        "In the last round, provision friendly troops at your temple, paying for each three units. Next "
+        "turn they need no upkeep."
+    )
     wordings = ("Cast maintain armies in|at {province} [on|for unit|units {units}]",)
     example = "Cast maintain armies in Alder on units 1 and 2"
 
@@ -242,7 +245,10 @@ class PopulationGrowth(Casting, frozen=True, kw_only=True):
     id = "population_growth"
     spell = "population_growth"
     name = "Cast Population Growth"
-    help = "For four turns, pay and roll for the province to gain a level. A bid is paid each turn."
+    help = (
+        "For four turns, pay and roll for the province to gain a level. A bid is paid each turn, and a "
+        "level gained costs that level in both GB and RP."
+    )
     wordings = ("Cast population growth in|on|at {province}",)
     example = "Cast population growth in Alder, bid 3 RP and 3 GB"
 
@@ -300,19 +306,19 @@ def _grow(game: Game, growth: Growth) -> str:
     if sum(one.what == _GROWN for one in Tally.all(game, province=province.id)) >= terms.whole("most_levels"):
         return "the province can grow no more by magic so soon."
     if not game.can_pay(priest, spell.cost):
-        return f"{game.money(spell.cost)} is lacking."
+        return f"the treasury cannot pay the {game.money(spell.cost, ' and ')} that it needs this turn."
     game.pay(priest, spell.cost, Growth.name)
     bid = amounts(**{name: int(min(most, game.funds(priest, name))) for name, most in growth.bid.items()})
     game.pay(priest, bid, Growth.name)
     roll, bonus = game.roll(D20, "growth", growth.province), temple + int(sum(bid.values()))
-    rolled = f"{roll}{bonus:+} makes {roll + bonus}"
+    rolled = f"a roll of {roll}{bonus:+} makes {roll + bonus}"
     price = amounts(gold=province.level + 1, regency=province.level + 1)
     if roll == 1:
-        return "a 1 always fails."
+        return "the roll is a 1, which always fails."
     if roll + bonus < (needed := terms.whole("total_needed")):
         return f"{rolled}, short of {needed}."
     if not game.can_pay(priest, price):
-        return f"{rolled}, but {game.money(price)} is lacking."
+        return f"{rolled}, but the treasury cannot pay {game.money(price, ' and ')} for the new level."
     game.pay(priest, price, Growth.name)
     change_province_level(game, province, 1)
     add_to_tally(game, tally(game, RULED, province=province.id))
@@ -337,4 +343,6 @@ def _grow_temple(game: Game, growth: Growth, type: str) -> str:
     roll = game.roll(D100, "temple", growth.province)
     grows = roll < chance and free_levels(game, game.world.provinces[growth.province], type) > 0
     game.world.update(temple, level=temple.level + grows)
-    return f"The {type} {'grows too' if grows else 'does not'}: {roll} against {chance}%."
+    return (
+        f"The {type} {'grows too' if grows else 'does not'} (rolled {roll}, needed under {chance} on d100)."
+    )

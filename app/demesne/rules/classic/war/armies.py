@@ -66,7 +66,10 @@ def _unresearched(game: Game, regent: int, args: Args) -> list[str]:
 class ResearchUnit(Action, frozen=True):
     id = "research_unit"
     name = "Research Unit"
-    help = "Develop a new type of unit, to muster from next turn. The GM can add types in the house rules."
+    help = (
+        "Develop a new type of unit, for twice its price, to muster from next turn. The GM can add types in"
+        " the house rules."
+    )
     wordings = ("Research|Develop [the] unit [type] {type}", "Research|Develop {type}")
     example = "Research unit longbowmen"
     group = "Armies"
@@ -78,15 +81,14 @@ class ResearchUnit(Action, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         row, terms = game.figures[UNITS][self.type], game.terms(self)
         if self.type not in _unresearched(game, order.regent, {}):
-            raise Refusal(f"{row.name} are known already.")
+            raise Refusal(f"{row.name} need no more research.")
         return Quote(
             total(terms.cost, amounts(gold=row.muster * terms.figures["times_muster"])), d20(terms.target)
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        return (
-            f"{Doctrine(regent=attempt.regent, type=self.type, since=game.turn).save(game).describe(game)}."
-        )
+        Doctrine(regent=attempt.regent, type=self.type, since=game.turn).save(game)
+        return f"{game.figures[UNITS][self.type].name} can be mustered from next turn."
 
 
 class Muster(troops.Muster, frozen=True, kw_only=True):
@@ -141,7 +143,7 @@ class UpgradeUnits(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for unit in own_units(game, attempt.regent, self.units):
             game.world.update(unit, type=self.type)
-        return "Upgraded."
+        return f"They now serve as {game.figures[UNITS][self.type].name.lower()}."
 
 
 def _by_pay(game: Game, regent: int, unpaid: bool) -> list[int]:
@@ -151,7 +153,10 @@ def _by_pay(game: Game, regent: int, unpaid: bool) -> list[int]:
 class PayUnits(Action, frozen=True):
     id = "pay_units"
     name = "Pay Arrears"
-    help = "Pay unpaid units in gold or regency, or choose others to go unpaid in their place."
+    help = (
+        "Pay unpaid units in gold or, far more dearly, in regency. Or choose others to go unpaid in their "
+        "place."
+    )
     wordings = ("Pay unit|units|ship|ships {units}",)
     clauses = ("{in_regency}", "instead of unit|units|ship|ships {instead}")
     example = "Pay unit 1, in regency"
@@ -185,7 +190,7 @@ class PayUnits(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for id in (*self.units, *self.instead):
             game.world.update(game.world.units[id], unpaid=id in self.instead)
-        return "Paid."
+        return "Their arrears are paid."
 
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:

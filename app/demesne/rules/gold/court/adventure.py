@@ -113,8 +113,9 @@ def end_quests(game: Game, regent: int) -> None:
         quest.end(game)
         game.receive(regent, gold, f"{hero}'s adventure")
         dice = f"{hero}'s adventure: rolled {roll}{f'{bonus:+} for clues' if bonus else ''} on d100"
+        found = result.finds if result.finds in ("nothing", "death") else f"a {result.finds}"
         # For the GM alone, because the roll would give a curse away.
-        game.tell("adventure", f"{dice}, finding {result.finds}." if quest.relic else f"{dice}.")
+        game.tell("adventure", f"{dice}, and found {found}." if quest.relic else f"{dice}.")
         if result.finds == "death":
             game.tell("death", f"{hero} dies on an adventure.", regent=regent, public=True, headline=True)
             _die(game, quest)

@@ -39,7 +39,10 @@ def require_law(game: Game, regent: int, province: int | None) -> None:
 class Decree(Action, frozen=True):
     id = "decree"
     name = "Decree"
-    help = "Set your servants any task in your own domain. The GM rules on what it achieves and raises."
+    help = (
+        "Set your servants any task in your own domain. It needs a working law holding, and the GM rules on"
+        " what comes of it."
+    )
     wordings = ("Decree [in|at {province}] : {what}", "Decree that {what}")
     example = "Decree in Alder: a curfew at dusk"
     group = "Decrees"
@@ -132,7 +135,7 @@ class RouteDecree(Action, frozen=True):
         if self.province not in charter.path:
             raise Refusal(f"That route does not pass through {game.province_name(self.province)}.")
         if parties(route, charter) == [order.regent]:
-            raise Refusal("The route is all their own.")
+            raise Refusal(f"That route is {game.regent_name(order.regent)}'s alone.")
         return Quote(game.terms(self).cost, path=charter.path)
 
     def replace_earlier(self, game: Game, regent: int, kind: type[Edict]) -> None:
@@ -164,13 +167,16 @@ class TaxRoute(RouteDecree, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.replace_earlier(game, attempt.regent, Tariff)
         Tariff(regent=attempt.regent, province=self.province, route=self.route, gold=self.gold).save(game)
-        return "Decreed."
+        return "The tax is levied from next month."
 
 
 class SuppressRoute(RouteDecree, frozen=True):
     id = "suppress_route"
     name = "Suppress Trade Route"
-    help = "Stop a route that crosses your province. Your law there must match the guild that opened it."
+    help = (
+        "Stop a route that crosses a province that you rule. Your law there must be at least the level of "
+        "the guild that opened it."
+    )
     wordings = ("Suppress [trade] route {route} in|at [province] {province}",)
     example = "Suppress route 1 in Birch"
     icon = "cancel"

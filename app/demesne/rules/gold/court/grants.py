@@ -1,5 +1,6 @@
 """Gifts, titles and expeditions. A gift is made whatever the roll, which only says whether it is resented."""
 
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import ceil
 from typing import Annotated
@@ -18,8 +19,9 @@ from demesne.engine import (
     total,
 )
 from demesne.engine.boons import ask_reward
+from demesne.engine.checks import Outcome, PercentCheck
 from demesne.engine.wording import write_action
-from demesne.model import Order
+from demesne.model import Order, Regent
 from demesne.rules.common.court.affairs import tell_gift
 from demesne.rules.common.land.holdings import present_in
 from demesne.rules.common.local import InOwnDomain
@@ -29,6 +31,7 @@ from demesne.rules.gold.checks import STEP, percent, refuse_backing
 from demesne.rules.gold.land.random_events import EVENTS, settle_troubles, start_event
 
 _RESENTMENTS = ("corruption", "intrigue", "unrest")
+_GRUMBLING = "Some resent it, but no harm follows."
 
 Gift = Annotated[Decimal, Amount("Gold", 1)]
 
@@ -47,7 +50,21 @@ class Title(ActiveEffect, frozen=True, kw_only=True):
 
 
 def _spending(game: Game, gold: Decimal) -> Modifier:
-    return Modifier(f"{in_gold(game, gold)} granted", -STEP * ceil(gold))
+    return Modifier(f"for spending {in_gold(game, gold)}", -STEP * ceil(gold))
+
+
+@dataclass(frozen=True)
+class Reception(PercentCheck):
+    """A roll that cannot fail the order. A margin below 0 means that the gift is resented."""
+
+    def judge(self, roll: int) -> Outcome:
+        return replace(super().judge(roll), success=True)
+
+    def describe_base(self) -> str:
+        return f"Base chance {self.base}% that it is well received"
+
+    def describe_need(self) -> str:
+        return f"{max(self.base + self.bonus, 0)} or less on d100 to be well received"
 
 
 class Bounty(Action, frozen=True):
@@ -60,19 +77,24 @@ class Bounty(Action, frozen=True):
         refuse_backing(order, self)
         return Quote(
             total(game.terms(self).cost, amounts(gold=gold)),
-            percent(game, self, [_spending(game, gold), *modifiers]),
-            notes=("It is given whatever the roll; the chance is that nobody resents it.",),
+            Reception(game.terms(self).target).plus(_spending(game, gold), *modifiers),
+            notes=("It is given whatever the roll, which only says whether someone resents it.",),
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        return self.give(game, attempt.regent)
-
-    def fail(self, game: Game, attempt: Attempt) -> str:
         given = self.give(game, attempt.regent)
-        regent = game.world.regents[attempt.regent]
+        if attempt.outcome.roll is None:  # A rehearsal can count on the gift, but not on its welcome.
+            return given
+        reception = self.welcome if attempt.outcome.margin >= 0 else self.resent
+        return f"{given} {reception(game, game.world.regents[attempt.regent])}"
+
+    def welcome(self, game: Game, regent: Regent) -> str:
+        return "Nobody resents it."
+
+    def resent(self, game: Game, regent: Regent) -> str:
         held = [holding.province for holding in game.world.holdings.by("regent", regent.id)]
         if (place := self.where(game) or regent.capital or next(iter(held), None)) is None:
-            return given
+            return _GRUMBLING
         events = game.figures[EVENTS]
         options = ("It served the domain", *(f"It breeds {events[key].name.lower()}" for key in _RESENTMENTS))
         question = (
@@ -80,13 +102,17 @@ class Bounty(Action, frozen=True):
         )
         if answer := game.ask(question, options, province=place).value:
             start_event(game, regent.id, place, _RESENTMENTS[answer - 1], "A resented grant")
-        return f"{given} It is resented{'' if answer else ', but nothing comes of that'}."
+            return f"It is resented, and breeds {events[_RESENTMENTS[answer - 1]].name.lower()}."
+        return _GRUMBLING
 
 
 class Grant(Bounty, frozen=True):
     id = "grant"
     name = "Grant"
-    help = "Give gold to another regent. Each gold makes it 5% likelier that someone at home is angered."
+    help = (
+        "Give gold to another regent. It always arrives, but each gold makes it 5% likelier that someone at"
+        " home resents it."
+    )
     wordings = (
         "Grant|Give|Send {gold} gold|GB to|at {recipient}",
         "Grant|Give|Send {recipient} {gold} gold|GB",
@@ -115,21 +141,21 @@ class LocalBounty(Bounty, InOwnDomain, frozen=True):
     def purpose(self, game: Game) -> str:
         raise NotImplementedError
 
-    def apply(self, game: Game, attempt: Attempt) -> str:
+    def welcome(self, game: Game, regent: Regent) -> str:
         """A grant that answers no event gives what the GM says."""
-        given, purpose = super().apply(game, attempt), self.purpose(game)
-        if settle_troubles(game, attempt.regent, self.province, "grant"):
-            return given
-        question = f"{game.regent_name(attempt.regent)}: {write_action(game, self)}. What comes of it?"
+        if settle_troubles(game, regent.id, self.province, "grant"):
+            return "It is well received."
+        question = f"{regent.name}: {write_action(game, self)}. What comes of it?"
         reward = ask_reward(game, question, self.province, "It is well received")
-        return f"{given} {reward.grant(game, attempt.regent, purpose, self.province)}"
+        return reward.grant(game, regent.id, self.purpose(game), self.province)
 
 
 class Endow(LocalBounty, frozen=True):
     id = "endow"
     name = "Sponsor a Cause"
     help = (
-        "Spend gold on the arts, the sciences or charity. Well received, it settles events that a grant can."
+        "Spend gold on the arts, the sciences or charity. If it is well received, it settles any event "
+        "there that a grant can answer, or else the GM says what it brings."
     )
     wordings = ("Grant|Donate {gold} gold|GB in|at [province] {province} for|to {cause}",)
     example = "Grant 5 gold in Alder for an orphanage"
@@ -152,7 +178,10 @@ class Endow(LocalBounty, frozen=True):
 class GrantTitle(LocalBounty, frozen=True):
     id = "grant_title"
     name = "Grant Title"
-    help = "Ennoble someone. Well received, it settles events there that a grant can."
+    help = (
+        "Ennoble someone, at no price. If it is well received, it settles any event there that a grant can "
+        "answer, or else the GM says what it brings."
+    )
     wordings = (
         "Grant|Bestow [a] title [to|on {holder}] in [province] {province}",
         "Grant|Bestow [a] title at|to [a] noble of [province] {province}",
@@ -170,16 +199,15 @@ class GrantTitle(LocalBounty, frozen=True):
         return f"the title of {self.holder or 'a noble'}"
 
     def give(self, game: Game, regent: int) -> str:
-        return (
-            f"{Title(regent=regent, province=self.province, holder=self.holder).save(game).describe(game)}."
-        )
+        Title(regent=regent, province=self.province, holder=self.holder).save(game)
+        return "The title is bestowed."
 
 
 class Expedition(Action, frozen=True):
     id = "expedition"
     name = "Fund Expedition"
     help = "Outfit an expedition, which brings back d3 gold if it succeeds."
-    wordings = ("Fund|Grant|Outfit|Sponsor|Send [an] expedition",)
+    wordings = ("Fund an expedition", "Fund|Grant|Outfit|Sponsor|Send [an] expedition")
     example = "Fund an expedition"
     group = "Treasury"
     icon = "compass-outline"
@@ -194,3 +222,6 @@ class Expedition(Action, frozen=True):
         gold = game.roll(Dice(1, max(game.terms(self).whole("prize_die"), 1)), "expedition")
         game.receive(attempt.regent, amounts(gold=gold), "Brought home by an expedition")
         return f"It brings back {in_gold(game, gold)}."
+
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        return "It comes home empty-handed."

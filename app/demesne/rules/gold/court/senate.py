@@ -90,7 +90,10 @@ def settle_ignored_challenge(game: Game, regent: int) -> None:
 class AnswerChallenge(Action, frozen=True):
     id = "answer_challenge"
     name = "Answer Blood Challenge"
-    help = "Buy off or face down a challenger. Until then your domain takes no other action."
+    help = (
+        "Pay to end a blood challenge, which holds up your domain until you do. It takes all of that turn's"
+        " actions."
+    )
     wordings: ClassVar[tuple[str, ...]] = ("Answer|Resolve|Meet [the] [blood] challenge",)
     example = "Answer the blood challenge"
     icon = "shield-crown"
@@ -117,7 +120,10 @@ class AnswerChallenge(Action, frozen=True):
 class FormSenate(AnswerChallenge, frozen=True):
     id = "form_senate"
     name = "Form Senate"
-    help = "Answer a blood challenge by seating your rivals. Each later one only makes the senate dearer."
+    help = (
+        "Answer a blood challenge by seating your rivals, at an upkeep each turn. Later challenges cost no "
+        "actions, but each adds to that upkeep."
+    )
     wordings = ("Form|Convene [a] senate", "Senate formation")
     example = "Form a senate"
     icon = "bank"

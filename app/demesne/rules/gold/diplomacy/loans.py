@@ -27,6 +27,7 @@ from demesne.model.names import counted
 from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.refusals import require_other
 from demesne.rules.common.vocabulary import OtherRegent, in_gold, other_regents
+from demesne.rules.gold.phases import phases_ahead
 
 MONTHS_A_YEAR = 12
 
@@ -63,8 +64,18 @@ class Loan(Clause, frozen=True, kw_only=True):
     def binds(self, regent: int) -> bool:
         return regent == self.regent
 
+    def is_due(self, game: Game) -> bool:
+        return self.due <= game.turn and not self.overdue
+
+    def is_withheld(self, game: Game) -> bool:
+        """An order to default comes up only after the maintenance, which must leave the loan alone."""
+        return any(
+            (order.regent, order.status, order.args.get("lender")) == (self.regent, "queued", self.partner)
+            for order in game.world.orders.by("action", Default.id)
+        )
+
     def charges(self, game: Game) -> Iterator[Charge]:
-        if self.due <= game.turn and not self.overdue:
+        if self.is_due(game) and not self.is_withheld(game):
             source = f"Loan repaid to {_lender_name(game, self.partner)}"
             yield Charge(source, amounts(gold=self.owed), Due.DEBTS, partial(self._fall_due, game, source))
 
@@ -97,7 +108,7 @@ class Loan(Clause, frozen=True, kw_only=True):
 
 def expected_repayments(game: Game, regent: int) -> Iterator[Estimate]:
     for loan in Loan.binding(game, regent):
-        if loan.partner == regent and loan.due <= game.turn and not loan.overdue:
+        if loan.partner == regent and loan.is_due(game):
             yield Estimate(f"Loan repaid by {game.regent_name(loan.regent)}", "gold", loan.owed)
 
 
@@ -136,7 +147,9 @@ class Finance(Joint, frozen=True, kw_only=True):
 class Lend(Finance, frozen=True, kw_only=True):
     id = "lend"
     name = "Lend"
-    help = "Lend gold, by default for a year at 10%. The borrower must accept it."
+    help = (
+        "Lend gold, by default for a year at 10%. A player is bound to interest only by accepting the offer."
+    )
     wordings = ("Lend|Loan {gold} gold|GB to|at {borrower}", "Lend|Loan {borrower} {gold} gold|GB")
     example = "Lend 10 gold to Bensien, at 10%, for 12 months"
     icon = "bank-transfer-out"
@@ -228,7 +241,10 @@ class Borrow(Finance, frozen=True, kw_only=True):
 class Repay(Action, frozen=True):
     id = "repay"
     name = "Repay Loan"
-    help = "Pay off all that you owe a lender, early or late."
+    help = (
+        "Pay off all that you owe a lender, early or late, with the full interest. In the month that it is "
+        "due, the maintenance repays it without an order."
+    )
     wordings: ClassVar[tuple[str, ...]] = ("Repay [the] loan|loans [to|from {lender}]", "Repay {lender}")
     example = "Repay loan to Duke"
     kind = "free"
@@ -244,18 +260,28 @@ class Repay(Action, frozen=True):
         raise Refusal(f"{game.regent_name(regent)} owes {_lender_name(game, self.lender)} nothing.")
 
     def quote(self, game: Game, order: Order) -> Quote:
-        return Quote(amounts(gold=sum(loan.owed for loan in self.loans(game, order.regent))))
+        loans = self.loans(game, order.regent)
+        if "maintenance" in phases_ahead(game, order.regent):
+            loans = [loan for loan in loans if not any(loan.charges(game))]
+        if not loans:
+            raise Refusal(
+                "That loan falls due this month, and the maintenance repays it if the gold is there."
+            )
+        return Quote(amounts(gold=sum(loan.owed for loan in loans)))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for loan in self.loans(game, attempt.regent):
             loan.close(game)
-        return "Repaid."
+        return "The debt is cleared."
 
 
 class Default(Repay, frozen=True):
     id = "default_on_loan"
     name = "Default on Loan"
-    help = "Refuse to repay a lender. Everyone hears of it, and in time the debt is written off."
+    help = (
+        "Refuse to repay a lender, even in the month that it is due. Everyone hears of it, and in time the "
+        "debt is written off."
+    )
     wordings = ("Default on [the] loan|loans [to|from {lender}]",)
     example = "Default on loan from Duke"
     icon = "cash-remove"

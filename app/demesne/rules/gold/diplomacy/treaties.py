@@ -29,13 +29,13 @@ class Ally(proposals.Ally, frozen=True):
 
 
 class TradeAgreement(proposals.TradeAgreement, frozen=True):
-    help = "Agree once and for all to each other's trade routes."
+    help = "Consent to each other's trade routes, until either of you ends the agreement."
     example = "Propose a trade agreement with Bensien"
     is_welcome = True
 
 
 class DemandTribute(proposals.DemandTribute, frozen=True):
-    help = "Press another regent for gold, once or each turn."
+    help = "Press another regent for gold, once or each turn. Nothing is paid unless they agree."
     wordings = ("Demand [tribute of] {gold} gold|GB [{lasting}] from {partner}",)
     clauses = ("{lasting}",)
     example = "Demand 2 gold each turn from Duke"
@@ -68,7 +68,7 @@ class DemandTribute(proposals.DemandTribute, frozen=True):
 class DemandProvince(Joint, Local, frozen=True):
     id = "demand_province"
     name = "Demand Province"
-    help = "Press a ruler to cede a province to you."
+    help = "Press a ruler to cede a province to you. It passes only if they agree."
     wordings = ("Demand [the] province [of] {province}",)
     example = "Demand province Birch"
     group = "Diplomacy"
@@ -100,6 +100,10 @@ class DemandProvince(Joint, Local, frozen=True):
 
 
 class BreakTreaty(proposals.BreakTreaty, frozen=True):
+    help = (
+        "End any agreement but a loan that you owe, without the other's consent. Ending a tribute that you "
+        "pay costs nothing."
+    )
     example = "Break alliance with Duke"
 
     def gives_up(self, game: Game, regent: int) -> bool:

@@ -16,6 +16,7 @@ from demesne.rules.common.diplomacy.clauses import TradePact
 from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.economy import trade_routes
 from demesne.rules.common.economy.trade_routes import guilders_at_end, known_guilds, laws_on_the_way
+from demesne.rules.common.land import giving_up
 from demesne.rules.common.land.holdings import working_holding
 from demesne.rules.common.land.paths import describe_path, path_cost, through
 from demesne.rules.common.land.roads import by_road, missing_road, road_between
@@ -67,7 +68,8 @@ def _prospects(game: Game, regent: int, route: Route, charter: Charter) -> tuple
 
 class OpenTradeRoute(Joint, trade_routes.OpenTradeRoute, frozen=True):
     help = (
-        "Link your guild by road to another, yours or a willing partner's. A guild carries a route a level."
+        "Link your guild by road to another, yours or a willing partner's, who then pays as much as you. A "
+        "guild carries one route for each level."
     )
     wordings = ("[Create|Open] [a] trade route from {start} to {end}",)
     clauses = ("with {partner}", "via|through {via}")
@@ -132,7 +134,7 @@ class OpenTradeRoute(Joint, trade_routes.OpenTradeRoute, frozen=True):
             game.pay(charter.partner, game.terms(self).cost, reason)
         route = game.world.put(route)
         charter.save(game, route=route.id)
-        return "Opened."
+        return "The route is open."
 
 
 def _require_room(game: Game, *ends: tuple[int, int]) -> None:
@@ -150,7 +152,10 @@ def _require_room(game: Game, *ends: tuple[int, int]) -> None:
 class Reroute(Action, frozen=True):
     id = "reroute"
     name = "Re-route"
-    help = "Send a route round a tax or a stoppage. For a turn after a stoppage it is free, and no action."
+    help = (
+        "Send a route round a tax or a stoppage, at the price of opening it. In the turn that it is stopped"
+        " and the next, this costs nothing and uses no action."
+    )
     wordings = ("Reroute|Divert [trade] route {route}", "Re route [trade] route {route}")
     clauses = ("around|round|avoiding {avoid}", "via|through {via}")
     example = "Reroute route 1, around Birch"
@@ -193,7 +198,7 @@ class Reroute(Action, frozen=True):
         if not path:
             detour = self.way(game, route, charter, on_roads=False)
             roads = (BuildRoad(route.start, route.end, detour[1:-1]),) if detour else ()
-            return Quote(refusals=("No road leads round.",), path=detour, suggestions=roads)
+            return Quote(refusals=("There is no other way by road.",), path=detour, suggestions=roads)
         if path == charter.path:
             raise Refusal("It takes the best way by road already.")
         if order.id and not order.slots and not self.is_free(game):
@@ -201,7 +206,13 @@ class Reroute(Action, frozen=True):
         path_cost(game, path, by_road(game))
         notes = _prospects(game, order.regent, route, replace(charter, path=path))
         if self.is_free(game):
-            return Quote(notes=(*notes, "Free, because the route has just been stopped."), path=path)
+            return Quote(
+                notes=(
+                    *notes,
+                    "It costs nothing and uses no action, because the route has just been stopped.",
+                ),
+                path=path,
+            )
         return Quote(times(game.terms(self).cost, len(parties(route, charter))), notes=notes, path=path)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -222,3 +233,7 @@ class Reroute(Action, frozen=True):
                     yield {"route": route.id, "avoid": [spot.province]}
                 elif spot.province in (route.start, route.end) and RULES.problem(game, route):
                     yield {"route": route.id}
+
+
+class CloseRoute(giving_up.CloseRoute, frozen=True):
+    help = "Give up a trade route in which you have a part. It closes for your partner too."

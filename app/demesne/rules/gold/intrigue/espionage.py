@@ -33,7 +33,10 @@ def _findings(game: Game, regent: int, province: int) -> Iterator[str]:
 class Spy(Covert, frozen=True):
     id = "spy"
     name = "Spy"
-    help = "Learn the holdings, troops and marches of any number of provinces, on one roll for them all."
+    help = (
+        "Learn the holdings, troops and marches of any number of provinces. You pay for each, and more for "
+        "a capital, but roll once for them all."
+    )
     wordings: ClassVar[tuple[str, ...]] = (
         "Spy on|in|at [province|provinces] {provinces}",
         "Espionage in|at|on [province|provinces] {provinces}",
@@ -48,7 +51,7 @@ class Spy(Covert, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for province in dict.fromkeys(self.provinces):
             survey(game, attempt.regent, province, _findings(game, attempt.regent, province))
-        return "The spies come back."
+        return "The spies bring their report."
 
 
 class Counterspy(Spy, frozen=True):
@@ -151,7 +154,7 @@ class Incite(Covert, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         start_event(game, self.target(game, attempt.regent), self.province, self.event)
-        return "The plot is set going."
+        return "The plot is under way."
 
 
 class Mission(Covert, frozen=True):

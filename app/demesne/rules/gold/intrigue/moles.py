@@ -141,6 +141,9 @@ class HireLieutenant(lieutenants.HireLieutenant, frozen=True, kw_only=True):
         game.set_traits(recruit, hired_in=game.turn)
         return f"{recruit.name} enters service."
 
+    def fail(self, game: Game, attempt: Attempt) -> str:
+        return "Nobody fit for the post is found."
+
 
 class DisguiseSpy(Covert, frozen=True):
     id = "disguise_spy"
@@ -206,7 +209,7 @@ class Recall(Ending, frozen=True):
     kind = "free"
     icon = "account-arrow-left"
     on = "regent"
-    nothing_to_end = "Nobody is away whom that would recall."
+    nothing_to_end = "There is no such adventurer or planted spy to recall."
 
     lieutenant: AnyLieutenant = None
 
@@ -219,4 +222,4 @@ class Recall(Ending, frozen=True):
             errand.end(game)
             if isinstance(errand, Mole):
                 lose_lieutenant(game, game.world.characters[errand.cover])
-        return "Back at court."
+        return "They are back at court, and can act from next turn."

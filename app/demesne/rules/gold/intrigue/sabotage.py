@@ -200,7 +200,7 @@ class Raid(ByScouts, frozen=True):
     def fail(self, game: Game, attempt: Attempt) -> str:
         ruler = self.require_target(game, attempt.regent)
         if not any(unit.regent == ruler for unit in troops_in(game, self.province)):
-            return ""
+            return "The scouts come back empty-handed."
         caught = _scouts(game, attempt.regent, self.province)[0]
         lose_unit(game, caught)
         raider, place = game.regent_name(attempt.regent), game.province_name(self.province)

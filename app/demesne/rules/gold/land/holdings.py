@@ -78,12 +78,13 @@ class CreateHolding(domain_actions.CreateHolding, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         game.world.put(Holding(province=self.province, regent=attempt.regent, type=self.type, level=1))
-        return "Founded."
+        return "Founded at level 1."
 
 
 class RuleHolding(domain_actions.RuleHolding, frozen=True):
     help = (
-        "Raise a holding by one level or, if it is contested, end the contest. Once a turn for each holding."
+        "Raise a holding by one level or, if it is contested, end the contest. The price grows with the "
+        "level. Once a turn for each holding."
     )
     example = "Rule guild in Alder, bid 3 gold"
 
@@ -115,7 +116,8 @@ class RuleHolding(domain_actions.RuleHolding, frozen=True):
 
 class ContestHolding(domain_actions.ContestHolding, frozen=True):
     help = (
-        "Stop a rival's holding from earning. Contested twice, or at level 1 without troops, it is destroyed."
+        "Stop a rival's holding from earning, for its level in gold, or 10 if you do not know it. Contested"
+        " twice, or at level 1 without troops, it is destroyed."
     )
     example = "Contest guild of Bensien in Alder, bid 2 gold"
 
@@ -133,7 +135,7 @@ class ContestHolding(domain_actions.ContestHolding, frozen=True):
         return Quote(
             total(terms.cost, amounts(gold=levels * terms.figures["gold_per_level"])),
             percent(game, self, modifiers),
-            notes=() if known else (f"Its level is unknown to them, so they pay for {levels} levels.",),
+            notes=() if known else (f"Its level is not known, so the price is that of {levels} levels.",),
         )
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -150,4 +152,4 @@ class ContestHolding(domain_actions.ContestHolding, frozen=True):
 class DisbandHolding(giving_up.DisbandHolding, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         remove_holding(game, holding_of(game, attempt.regent, self.province, self.type))
-        return "Disbanded."
+        return "The holding is given up."

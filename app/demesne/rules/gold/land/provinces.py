@@ -20,7 +20,10 @@ from demesne.rules.gold.land.random_events import settle_troubles
 
 
 class Agitate(InOwnDomain, domain_actions.Agitate, frozen=True):
-    help = "Move a province's loyalty one step. For the ruler, it also calms your own unrest or strike there."
+    help = (
+        "Move a province's loyalty one step. Agitating in the ruler's favour also settles any unrest, "
+        "heresy or labour dispute of yours there."
+    )
     public = True
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -70,7 +73,10 @@ def _obstacle(game: Game, regent: int, province: Province) -> str:
 class ContestProvince(Local, frozen=True):
     id = "contest_province"
     name = "Contest Province"
-    help = "Win a weakly held province that has no troops by two contests, or one that you occupy by one."
+    help = (
+        "Win a weakly held province that has no troops by two contests, or one that you occupy by one. Each"
+        " costs its level in gold."
+    )
     wordings = ("Contest [the] province [of] {province}",)
     example = "Contest province Birch"
     group = "Province"

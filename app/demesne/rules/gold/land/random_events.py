@@ -83,7 +83,7 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
         )
 
     def lapse(self, game: Game) -> str:
-        return "" if self.regent in concerned(game, self.province) else "nothing there is left to trouble"
+        return "" if self.regent in concerned(game, self.province) else "the regent has nothing left there"
 
     def charges(self, game: Game) -> Iterator[Charge]:
         if (event := game.figures[EVENTS].get(self.event)) and self.heeded < game.turn:
@@ -93,7 +93,7 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
 
     def _suffer(self, game: Game, event: RandomEvent) -> None:
         if harms := _harms(game, self.save(game, ignored=True), event):
-            text = f"{self.title(game)} is ignored and {listed(harms)}."
+            text = f"{self.title(game)}: left unanswered, it {listed(harms)}."
             game.tell("trouble_harm", text, regent=self.regent, province=self.province, headline=True)
         if happens(game, event.spreads, "spread", self.province):
             _spread(game, self)

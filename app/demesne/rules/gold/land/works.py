@@ -120,7 +120,10 @@ class Build(InOwnDomain, frozen=True):
 class BuildPalace(InOwnDomain, frozen=True):
     id = "build_palace"
     name = "Build Palace"
-    help = "A palace costs upkeep, and adds to your share of each of your trade routes in its province."
+    help = (
+        "Build a palace, at a rolled price paid by instalments. It costs upkeep, and adds to your share of "
+        "each trade route from its province."
+    )
     wordings = ("Build [a] palace in|at [province] {province}",)
     example = "Build palace in Alder"
     group = "Works"
@@ -144,7 +147,10 @@ class BuildPalace(InOwnDomain, frozen=True):
 
 
 class BuildBridge(roads.BuildBridge, frozen=True):
-    help = "Bridge a river. Anyone on either bank may oppose it. Floods spare a bridge of stone."
+    help = (
+        "Bridge a river, at a rolled price paid by instalments. Anyone on either bank may oppose it. Floods"
+        " spare a bridge of stone."
+    )
     wordings = (
         "Build [a] [{material}] bridge from {start} to {end}",
         "Build [a] [{material}] bridge between {start} and {end}",
@@ -182,7 +188,10 @@ class BuildBridge(roads.BuildBridge, frozen=True):
 
 
 class BuildRoad(roads.BuildRoad, frozen=True):
-    help = "Lay a road along the shortest way, at a gold for each province that new road touches."
+    help = (
+        "Lay a road along the shortest way. After the price of starting, each province that new road "
+        "touches costs a gold, by instalments."
+    )
     kind = "domain"
     called = ("Build road", "Road")
 

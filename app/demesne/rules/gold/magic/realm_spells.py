@@ -32,7 +32,8 @@ SPELLS = Section(spells.SPELLS.key, spells.SPELLS.title, dict[str, Spell])
 
 class CastSpell(spells.CastSpell, frozen=True):
     help = (
-        "A wizard or priest regent casts a spell through a source or temple. One action covers up to three."
+        "A wizard or priest regent casts a known spell through a source or temple. One action covers up to "
+        "three, each paid for and rolled."
     )
     kind = "personal"
 
@@ -64,7 +65,8 @@ class CastSpell(spells.CastSpell, frozen=True):
             lose_unit(game, unit)
             settle_militia(game, unit.regent, disbanded=[unit.id])
         drop_unheld(game, self.province)
-        return f"{result} It disbands {counted(len(gone), 'unit')}." if chance else result
+        lost = counted(len(gone), "unit") if gone else "no unit"
+        return f"{result} It disbands {lost}." if chance else result
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return True

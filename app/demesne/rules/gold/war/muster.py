@@ -59,7 +59,10 @@ def _within_reach(game: Game, regent: int, args: Args) -> list[str]:
 
 
 class Muster(troops.Muster, Local, frozen=True, kw_only=True):
-    help = "Raise a unit for each level that you hold there. One action covers all of a turn's musters."
+    help = (
+        "Raise and pay for up to a unit for each level that you hold there or, if you rule it, each level "
+        "of the province. One action covers all of a turn's musters."
+    )
     clauses = ("from [my] {source} [holding]",)
     kind = "domain"
 
@@ -97,7 +100,8 @@ class Muster(troops.Muster, Local, frozen=True, kw_only=True):
                 f"The {home.type} falls to level {home.level - self.count} until they are disbanded."
             )
         if self.count > left:
-            raise Refusal(f"They can raise {troops.units_left(left)} in {province.name} this turn.")
+            name = game.regent_name(regent)
+            raise Refusal(f"{name} can raise {troops.units_left(left)} in {province.name} this turn.")
         return Quote(amounts(gold=row.muster * self.count), notes=tuple(notes))
 
     def room(self, game: Game, regent: int) -> int:
@@ -171,7 +175,7 @@ class ForbidMuster(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         MusterBan(regent=attempt.regent, barred=self.barred).save(game)
-        return "Forbidden."
+        return "The ban is proclaimed."
 
 
 class AllowMuster(ForbidMuster, frozen=True):
@@ -189,4 +193,4 @@ class AllowMuster(ForbidMuster, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for ban in _bans(game, attempt.regent, self.barred):
             ban.end(game)
-        return "Allowed."
+        return "The ban is lifted."

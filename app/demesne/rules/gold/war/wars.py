@@ -115,7 +115,10 @@ def _why_closed(game: Game, regent: int, province: Province) -> str:
 
 
 class DeclareWar(declarations.DeclareWar, frozen=True):
-    help = "Give a turn's notice of invasion. Whoever has been declared on may declare and invade at once."
+    help = (
+        "Declare war, and invade from next turn. If they declared on you in an earlier turn, you may invade"
+        " at once."
+    )
 
     def invades_from(self, game: Game, regent: int) -> int:
         theirs = Declaration.all(game, regent=self.enemy)
@@ -140,7 +143,10 @@ class DeclareWar(declarations.DeclareWar, frozen=True):
 
 
 class MoveTroops(marching.MoveTroops, frozen=True):
-    help = "March any distance, at a gold for each ten units times provinces. Scouts need nobody's leave."
+    help = (
+        "March any distance. One gold moves ten units one province, or one unit ten. Scouts need nobody's "
+        "leave."
+    )
     kind = ARMY
 
     def march_price(self, game: Game, regent: int, distance: int) -> Decimal:
@@ -265,3 +271,10 @@ class OccupyHolding(seizures.OccupyHolding, frozen=True, kw_only=True):
     @classmethod
     def fits(cls, holding: Holding) -> bool:
         return super().fits(without_gapped_walls(holding))
+
+
+class MakePeace(declarations.MakePeace, frozen=True):
+    help = (
+        "End a war, if the enemy agrees. Occupied land stays occupied until it is cleared or won by a "
+        "contest."
+    )
