@@ -19,6 +19,7 @@ from demesne.formats.tables.report import changed_treasuries, describe
 from demesne.geo.atlas import Routine, provinces_and_seas
 from demesne.geo.generate import generate_world
 from demesne.geo.hexes import hex_grid
+from demesne.geo.seas import fill_with_seas
 from demesne.model.names import counted
 from demesne.rules import RULESET_IDS, load_ruleset
 from demesne.store import CampaignFolder
@@ -28,14 +29,13 @@ from demesne.store.backups import BEFORE_IMPORT, list_backups, list_copies, rest
 NameField = Annotated[str | None, typer.Option(metavar="KEY", help="The property that names a province.")]
 Groups = Annotated[
     list[str] | None,
-    typer.Option(
-        "--group", metavar="NAME", help="A drawing's group or layer of provinces. Repeat it for more."
-    ),
+    typer.Option("--group", metavar="NAME", help="A group or layer of provinces. Repeat it for more."),
 ]
 Names = Annotated[Path | None, typer.Option(help="A picture's colour table.")]
 Tolerance = Annotated[
     float | None, typer.Option(min=0, max=1, help="The widest gap to weld, as a share of a province's width.")
 ]
+AddSeas = Annotated[bool, typer.Option("--add-seas", help="Fill the water around the land with named seas.")]
 
 
 @app.command("open")
@@ -67,6 +67,7 @@ def new(
     groups: Groups = None,
     names: Names = None,
     tolerance: Tolerance = None,
+    add_seas: AddSeas = False,
 ) -> None:
     """Start a campaign. It never overwrites one."""
     if [map_file, generate, hexes].count(None) != 2:
@@ -77,13 +78,15 @@ def new(
     CampaignFolder(campaign).require_vacant()
     seed = random_seed() if seed is None else seed
     if map_file is not None:
-        atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance))
+        atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance, add_seas))
     elif generate is not None:
         atlas = generate_world(generate, seed)
     elif size := re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", hexes or "", re.IGNORECASE):
         atlas = hex_grid(int(size[1]), int(size[2]), pointy)
     else:
         raise typer.BadParameter("Write columns and rows as in 20x15.", param_hint="--hexes")
+    if add_seas and map_file is None:
+        fill_with_seas(atlas)
     game, notes = found(campaign.absolute().name, rules, seed, atlas, populated=generate is not None)
     Campaign.create(campaign, game).close()
     _tell(notes)
@@ -99,10 +102,18 @@ def _tell(notes: list[str]) -> None:
 
 
 def _map_options(
-    name_field: str | None, groups: list[str] | None, names: Path | None, tolerance: float | None
+    name_field: str | None,
+    groups: list[str] | None,
+    names: Path | None,
+    tolerance: float | None,
+    add_seas: bool,
 ) -> MapOptions:
     return MapOptions(
-        {"name": name_field} if name_field else {}, tuple(groups) if groups else None, names, tolerance
+        {"name": name_field} if name_field else {},
+        tuple(groups) if groups else None,
+        names,
+        tolerance,
+        add_seas,
     )
 
 
@@ -144,9 +155,10 @@ def remap(
     groups: Groups = None,
     names: Names = None,
     tolerance: Tolerance = None,
+    add_seas: AddSeas = False,
 ) -> None:
     """Take new outlines from a map, keeping everything in the provinces whose names match."""
-    atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance))
+    atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance, add_seas))
     with Campaign.open(campaign) as opened:
         opened.back_up("before a new map")
         with opened.edit("Import a map") as game:

@@ -136,3 +136,24 @@ def test_every_file_beside_the_cells_is_accounted_for(read, save):
     assert "Took the roads from Orm Routes 2.geojson. Passed over Orm Routes 1.geojson." in found.notes
     assert "Passed over Orm.map" in found.notes
     assert "Not read: Orm Markers.geojson" in found.notes
+
+
+def test_burgs_and_markers_become_seats_and_places_of_their_kind(read):
+    export = full_export()
+    pack = export["pack"]
+    pack["provinces"][1]["burg"] = 2
+    pack["burgs"] += [
+        {"i": 2, "name": "Ash", "cell": 7, "x": 14, "y": 16, "population": 1},
+        {"i": 3, "name": "Quay", "cell": 13, "x": 10, "y": 25, "population": 9, "port": 1},
+    ]
+    pack["markers"] = [{"i": 4, "type": "ruins", "x": 33, "y": 33}]
+    export["notes"] = [{"id": "marker4", "name": "Old Hall"}]
+    pack["rivers"][0]["name"], pack["routes"][0]["name"] = "Wend", "Salt Way"
+    found = read("m.json", export)
+    assert (found["Ash"].label, found["Birch"].label) == ((14, 16), (45, 5))
+    assert {place.name: place.kind for place in found.atlas.places} == {
+        "Tor": "city",
+        "Quay": "port",
+        "Old Hall": "ruin",
+    }
+    assert (found.atlas.rivers[0].name, found.atlas.crossings[0].road_name) == ("Wend", "Salt Way")

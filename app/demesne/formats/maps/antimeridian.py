@@ -33,6 +33,7 @@ def move_east(features: Sequence[Feature], west: float) -> bool:
         for rings in feature.polygons:
             if rings[0][:, 0].min() < west:
                 rings[:], moved = [ring + _TURN for ring in rings], True
+        feature.lines = [line + _TURN * (line[:, :1] < west) for line in feature.lines]
         feature.points = [point + _TURN * (point[0] < west) for point in feature.points]
     return moved
 
@@ -47,6 +48,14 @@ def cut(outline: Outline) -> Outline:
     moved = shapely.transform(far, lambda positions: np.round(positions - _TURN, 12))
     parts = shapely.get_parts([*near, *moved])
     return parts[0] if len(parts) == 1 and isinstance(outline, Polygon) else MultiPolygon(list(parts))
+
+
+def cut_line(line: LineString) -> list[LineString]:
+    """Its pieces, with those past 180 degrees in western longitudes."""
+    if line.bounds[2] <= 180:
+        return [line]
+    near, far = (shapely.clip_by_rect(line, x, -180, x + 720, 180) for x in (-540, 180))
+    return list(shapely.get_parts([near, shapely.transform(far, lambda positions: positions - _TURN)]))
 
 
 def uncut(outline: Outline) -> Outline:

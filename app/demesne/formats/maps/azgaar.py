@@ -1,7 +1,7 @@
 """The Full JSON export of Azgaar's Fantasy Map Generator."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 import msgspec
@@ -10,10 +10,13 @@ import shapely
 from msgspec import Struct
 from shapely import LineString, Polygon
 
-from demesne.formats.maps.azgaar_world import Cell, Land, Town, build
+from demesne.formats.maps.azgaar_world import Cell, Land, Town, build, river
 from demesne.formats.maps.draft import MAX_COORDINATE, Draft, tidy
+from demesne.formats.maps.kinds import place_kind
 from demesne.geo.atlas import Realm
-from demesne.model import Refusal
+from demesne.geo.courses import Road
+from demesne.model import Place, Refusal
+from demesne.model.entities import PlaceKind
 
 MAX_CELLS = 200_000
 SEA_LEVEL = 20
@@ -32,6 +35,9 @@ class _Entry(Struct):
     x: float = 0
     y: float = 0
     population: float | None = 0
+    port: int | bool | None = 0
+    burg: int | None = 0
+    group: str | None = ""
 
 
 Entries = list[_Entry | int | None]
@@ -56,10 +62,20 @@ class _Vertex(Struct):
 class _River(Struct):
     cells: list[int] = []
     discharge: float | None = 0
+    name: str | None = ""
+
+
+class _Marker(Struct):
+    i: int = 0
+    type: str | None = ""
+    x: float | None = None
+    y: float | None = None
+    hidden: bool | None = False
 
 
 class _Route(Struct):
     group: str = ""
+    name: str | None = ""
     points: list[list[float | None]] = []
 
 
@@ -72,6 +88,7 @@ class _Pack(Struct):
     burgs: Entries = []
     rivers: list[_River] = []
     routes: list[_Route] = []
+    markers: list[_Marker | None] = []
 
 
 def read_full(document: dict[str, Any]) -> Draft:
@@ -108,29 +125,64 @@ def read_full(document: dict[str, Any]) -> Draft:
         realms=realms_of(pack.states),
         lakes=names_of(pack.features),
     )
-    for burg in _living(pack.burgs):
-        if 0 <= burg.cell < len(outlines) and (name := tidy(burg.name or "")):
-            land.cells[burg.cell].population += number(burg.population)
-            at = (number(burg.x), number(burg.y))
-            land.towns.append(Town(name, burg.cell, at, number(burg.population), bool(burg.capital)))
+    land.towns = towns_of(pack.burgs, pack.provinces, range(len(outlines)))
+    for town in land.towns:
+        land.cells[town.cell].population += town.population
+    land.markers = _places(pack.markers, document.get("notes"))
     middles = shapely.centroid(outlines)
-    for river in pack.rivers:
-        course = shapely.get_coordinates(middles[[cell for cell in river.cells if 0 <= cell < len(outlines)]])
+    for each in pack.rivers:
+        course = shapely.get_coordinates(middles[[cell for cell in each.cells if 0 <= cell < len(outlines)]])
         if len(course) >= 2:
-            land.rivers.append((LineString(course), number(river.discharge)))
+            land.rivers.append(river(LineString(course), tidy(each.name or ""), number(each.discharge)))
     for route in pack.routes:
         points = [(number(point[0]), number(point[1])) for point in route.points if len(point) >= 2]
         if route.group == "roads" and len(points) >= 2:
-            land.roads.append(LineString(points))
+            land.roads.append(Road(points, tidy(route.name or "")))
     draft = build(land)
     draft.note("Not read", _unread(document["pack"], pack))
     return draft
 
 
+def towns_of(burgs: Entries, provinces: Entries, cells: Container[int]) -> list[Town]:
+    seats = {province.burg for province in _living(provinces)}
+    return [
+        Town(
+            name,
+            burg.cell,
+            (number(burg.x), number(burg.y)),
+            number(burg.population),
+            bool(burg.capital),
+            _kind(burg),
+            burg.i in seats,
+        )
+        for burg in _living(burgs)
+        if burg.cell in cells and (name := tidy(burg.name or ""))
+    ]
+
+
+def _kind(burg: _Entry) -> PlaceKind:
+    thousands = number(burg.population)
+    by_size: PlaceKind = "city" if thousands >= 20 else "town" if thousands >= 2 else "village"
+    return "city" if burg.capital else "port" if burg.port else place_kind(burg.group or "") or by_size
+
+
+def _places(markers: list[_Marker | None], notes: Any) -> list[Place]:
+    """A marker's name is in the note that has its number."""
+    entries = [note for note in notes if isinstance(note, dict)] if isinstance(notes, list) else []
+    names = {str(note.get("id")): tidy(str(note.get("name") or "")) for note in entries}
+    places = []
+    for marker in filter(None, markers):
+        kind = place_kind(marker.type or "")
+        name = names.get(f"marker{marker.i}") or kind.capitalize()
+        if name and marker.x is not None and marker.type != "encounters":
+            at = number(marker.x), number(marker.y)
+            places.append(Place(name=name, at=at, kind=kind, secret=bool(marker.hidden)))
+    return places
+
+
 def _unread(members: dict[str, Any], pack: _Pack) -> list[str]:
-    lists = [key for key in ("cultures", "religions", "markers", "zones") if members.get(key)]
-    towns = ["towns other than capitals"] * any(not burg.capital for burg in _living(pack.burgs))
-    return [*lists, *towns, *sorted({tidy(route.group) for route in pack.routes} - {"roads", ""})]
+    lists = [key for key in ("cultures", "religions", "zones") if members.get(key)]
+    return [*lists, *sorted({tidy(route.group) for route in pack.routes} - {"roads", ""})]
 
 
 def check_size(cells: list[Any]) -> None:

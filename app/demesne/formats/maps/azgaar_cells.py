@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -21,15 +22,18 @@ from demesne.formats.maps.azgaar import (
     names_of,
     number,
     realms_of,
+    towns_of,
 )
-from demesne.formats.maps.azgaar_world import Cell, Land, build
+from demesne.formats.maps.azgaar_world import Cell, Land, build, river
 from demesne.formats.maps.beside import files_in
 from demesne.formats.maps.draft import Draft
 from demesne.formats.maps.features import Feature, entries_of, parse_features, read_json
 from demesne.formats.maps.projection import lay_out
 from demesne.formats.maps.properties import cell as text_of
+from demesne.formats.maps.ways import points_of
 from demesne.formats.text import read_bytes
 from demesne.geo.atlas import Realm, Routine
+from demesne.geo.courses import Road
 from demesne.model import Refusal
 from demesne.model.names import counted
 
@@ -57,8 +61,9 @@ def read(document: dict[str, Any], path: Path) -> Draft:
 
     # The names of one map's files differ after the map's own: `Orm Rivers 2024-…`.
     title = re.escape(re.split("(?i)cells", path.stem)[0].rstrip(" _-")) + "[ _-]*"
+    ids = {int(number(cell.properties["id"])): at for at, cell in enumerate(cells) if "id" in cell.properties}
     beside = partial(files_in, path.parent)
-    if not _take_latest(beside(rf"{title}(\d.*)?\.map"), "names", partial(_add_names, land), notes):
+    if not _take_latest(beside(rf"{title}(\d.*)?\.map"), "names", partial(_add_names, land, ids), notes):
         notes.append(f"This export holds no names. For those, make another. {FULL_EXPORT}")
     _take_latest(beside(f"{title}rivers.*json"), "rivers", partial(_add_rivers, land), notes)
     _take_latest(beside(f"{title}routes.*json"), "roads", partial(_add_roads, land), notes)
@@ -140,27 +145,34 @@ def _courses(land: Land, file: Path) -> list[tuple[LineString, dict[str, Any]]]:
 
 
 def _add_rivers(land: Land, file: Path) -> None:
-    land.rivers = [(line, number(values.get("discharge"))) for line, values in _courses(land, file)]
+    land.rivers = [
+        river(line, text_of(values.get("name")), number(values.get("discharge")))
+        for line, values in _courses(land, file)
+    ]
 
 
 def _add_roads(land: Land, file: Path) -> None:
     land.roads = [
-        line
+        Road(points_of(line), text_of(values.get("name")))
         for line, values in _courses(land, file)
         if any(text_of(values.get(key)).startswith("road") for key in ("group", "type", "id"))
     ]
 
 
-def _add_names(land: Land, file: Path) -> None:
-    """Take names and colours from a saved map, which has a line of JSON for each kind of thing."""
+def _add_names(land: Land, cells: dict[int, int], file: Path) -> None:
+    """Take names, colours and towns from a saved map, which has a line of JSON for each kind of thing."""
     lines = [line for line in read_bytes(file).splitlines() if line.startswith(b"[")]
     try:
-        states, provinces = (
+        states, provinces, burgs = (
             msgspec.json.decode(next((line for line in lines if key in line), b"[]"), type=Entries)
-            for key in (b'"diplomacy":', b'"burg":')
+            for key in (b'"diplomacy":', b'"burg":', b'"citadel":')
         )
     except (msgspec.DecodeError, UnicodeError) as error:
         raise Refusal("It is damaged.") from error
     if not states or not names_of(provinces).keys() >= land.provinces.keys():
         raise Refusal("It does not list these provinces.")
     land.provinces, land.realms = names_of(provinces), realms_of(states)
+    # Its towns are placed in pixels, and the cells in degrees.
+    for town in towns_of(burgs, provinces, cells):
+        middle = land.cells[cells[town.cell]].outline.centroid
+        land.towns.append(replace(town, cell=cells[town.cell], at=(middle.x, middle.y)))

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import networkx as nx
 import numpy as np
@@ -10,13 +11,14 @@ import shapely
 from shapely import LineString
 
 from demesne.formats.maps.draft import Draft
+from demesne.formats.maps.ways import points_of
 from demesne.geo.atlas import Realm, Region, Routine
 from demesne.geo.courses import Road
 from demesne.geo.coverage import Outline, polygonal, touching_pairs
 from demesne.geo.weld import weld
 from demesne.model import Place, Point, Refusal
-from demesne.model.entities import Course
-from demesne.model.names import counted
+from demesne.model.entities import Course, PlaceKind
+from demesne.model.names import counted, fold
 
 _BIOMES = {1: "desert", 2: "desert", 3: "steppe", 5: "forest", 6: "forest", 7: "heavy forest"}
 _BIOMES |= {8: "heavy forest", 9: "forest", 10: "tundra", 11: "glacier", 12: "swamp"}
@@ -48,6 +50,9 @@ class Town:
     at: Point
     population: float
     capital: bool
+    kind: PlaceKind
+    is_seat: bool
+    """Its province is governed from it."""
 
 
 @dataclass
@@ -57,9 +62,15 @@ class Land:
     realms: dict[int, Realm] = field(default_factory=dict)
     lakes: dict[int, str] = field(default_factory=dict)
     towns: list[Town] = field(default_factory=list)
-    rivers: list[tuple[LineString, float]] = field(default_factory=list)
-    """Each from source to mouth, with its discharge."""
-    roads: list[LineString] = field(default_factory=list)
+    markers: list[Place] = field(default_factory=list)
+    rivers: list[Course] = field(default_factory=list)
+    roads: list[Road] = field(default_factory=list)
+
+
+def river(line: LineString, name: str, discharge: float) -> Course:
+    """The line runs from source to mouth."""
+    size: Literal["large", "moderate"] = "large" if discharge >= _LARGE_DISCHARGE else "moderate"
+    return Course(points=points_of(line), name=name, size=size)
 
 
 def build(land: Land) -> Draft:
@@ -85,11 +96,8 @@ def build(land: Land) -> Draft:
     region_of = {cell: index for index, cells in enumerate(groups) for cell in cells}
     _set_levels(land, draft, groups)
     _add_realms(land, draft, region_of)
-    draft.drawn_rivers = [
-        Course(points=tuple(line.coords), size="large" if discharge >= _LARGE_DISCHARGE else "moderate")  # type: ignore[arg-type]
-        for line, discharge in land.rivers
-    ]
-    draft.roads = [Road(line.coords) for line in land.roads]  # type: ignore[arg-type]
+    _add_towns(land, draft, region_of)
+    draft.drawn_rivers, draft.roads = land.rivers, land.roads
     draft.paved = [
         (region_of[one], region_of[other])
         for one, other in graph.edges
@@ -101,8 +109,6 @@ def build(land: Land) -> Draft:
         )
     custom = sorted({cell.biome for cell in land.cells if not cell.water and cell.biome > max(_BIOMES)})
     draft.note("Took the map's own biomes for plains", [f"number {biome}" for biome in custom])
-    if any(crossing.river for crossing in draft.crossings):
-        draft.notes.append("Moved rivers onto the nearest borders, and left out the shortest.")
     return draft
 
 
@@ -223,10 +229,28 @@ def _set_levels(land: Land, draft: Draft, groups: list[list[int]]) -> None:
             region.values["level"] = str(level if "ruler" in region.values or not settled else 0)
 
 
+def _add_towns(land: Land, draft: Draft, region_of: dict[int, int]) -> None:
+    """A province's chief town is its seat, and a place besides only if it has another name."""
+    for town in sorted(
+        land.towns, key=lambda town: (town.capital, town.is_seat, town.population), reverse=True
+    ):
+        region = draft.regions[region_of[town.cell]] if town.cell in region_of else None
+        at, cell = town.at, land.cells[town.cell].outline
+        if region and not region.sea and region.label is None:
+            # A port stands on the very shore, and a seat must be inside its province.
+            inland = cell.buffer(-0.1 * math.sqrt(cell.area))
+            if not inland.is_empty:
+                at = points_of(shapely.shortest_line(inland, shapely.Point(at)))[0]
+                region.label = at
+                if fold(town.name) == fold(region.name):
+                    continue
+        draft.places.append(Place(name=town.name, at=at, kind=town.kind))
+    draft.places += land.markers
+
+
 def _add_realms(land: Land, draft: Draft, region_of: dict[int, int]) -> None:
     for town in land.towns:
         if town.capital and (realm := land.realms.get(land.cells[town.cell].state)):
             realm.capital = region_of.get(town.cell)
-            draft.places.append(Place(name=town.name, at=town.at))
     rulers = {region.values.get("ruler") for region in draft.regions}
     draft.realms = [realm for _, realm in sorted(land.realms.items()) if realm.name in rulers]

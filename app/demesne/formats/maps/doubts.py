@@ -38,7 +38,7 @@ def _isolated(atlas: Atlas, draft: Draft) -> str:
     welding = "" if draft.gaps_left or draft.seamless else f"If they should touch, try {_tolerance(0.2)}. "
     return (
         f"{len(alone):,} of its {len(atlas.regions):,} provinces have no neighbour ({some_of(alone, 3)}). "
-        f"{_other_groups(draft)}{welding}If they are islands, draw seas or links between them in the window."
+        f"{_other_groups(draft)}{welding}If they are islands, try --add-seas, or draw links in the window."
     )
 
 
@@ -60,7 +60,7 @@ def _no_sea(atlas: Atlas, draft: Draft) -> str:
     return (
         "it has ways over water, but no sea for ships. "
         f"If some provinces are water, {in_the_file}import a provinces table whose “sea” column says yes. "
-        "Seas can also be drawn in the window."
+        "To fill the water around the land, try --add-seas."
     )
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import shapely
 
+from demesne.formats.maps.ways import Way, chained, downstream, points_of
 from demesne.geo.atlas import Atlas, Crossing, Region, Routine
 from demesne.geo.courses import Road, lay_courses
 from demesne.geo.coverage import touching_pairs
@@ -33,6 +35,8 @@ class Draft(Atlas):
     drawn_rivers: list[Course] = field(default_factory=list)
     """Lines whose borders are yet to be worked out, once the regions are welded. So are `roads`."""
     roads: list[Road] = field(default_factory=list)
+    rivers_run_either_way: bool = False
+    """The file does not tell a spring from a mouth."""
     paved: list[tuple[int, int]] = field(default_factory=list)
     """Regions with a road between them that is not drawn."""
     gaps_left: dict[str, float] = field(default_factory=dict)
@@ -48,6 +52,18 @@ class Draft(Atlas):
     def note(self, what: str, names: Sequence[str]) -> None:
         """Tell the user what happened to the things named, if there are any."""
         self.notes += remark(what, names)
+
+    def add_ways(self, pieces: Sequence[Way]) -> None:
+        for line, kind, name, is_large in chained(pieces):
+            if kind == "river":
+                size: Literal["large", "moderate"] = "large" if is_large else "moderate"
+                self.drawn_rivers.append(Course(points=points_of(line), name=name, size=size))
+            else:
+                self.roads.append(Road(points_of(line), name))
+        self.rivers_run_either_way = True
+        counts = ((len(self.drawn_rivers), "river"), (len(self.roads), "road"))
+        if read := [counted(count, noun) for count, noun in counts if count]:
+            self.notes.append(Routine(f"Read {listed(read)}."))
 
 
 def remark(what: str, names: Sequence[str]) -> list[str]:
@@ -108,7 +124,10 @@ def finish(draft: Draft, tolerance: float | None) -> tuple[Atlas, float]:
         }
     atlas, moved = _with_only(kept, draft), {old: new for new, old in enumerate(kept)}
     paved = [(moved[one], moved[other]) for one, other in draft.paved if one in moved and other in moved]
-    lay_courses(atlas, draft.drawn_rivers, draft.roads, paved)
+    rivers = (
+        downstream(draft.drawn_rivers, atlas.regions) if draft.rivers_run_either_way else draft.drawn_rivers
+    )
+    lay_courses(atlas, rivers, draft.roads, paved)
     return atlas, tolerance or welded.tolerance
 
 

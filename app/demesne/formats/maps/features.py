@@ -33,6 +33,7 @@ class Feature:
     damaged: bool = False
     misnested: bool = False
     multipart: bool = False
+    layer: str = ""
 
     def outline(self) -> Outline:
         parts = [Polygon(shell, holes) for shell, *holes in self.polygons]
@@ -62,17 +63,15 @@ def entries_of(document: Any) -> list[Any]:
             return [{"geometry": geometry} for geometry in geometries]
         case {"coordinates": _}:
             return [{"geometry": document}]
-        case {"type": "Topology"}:
-            raise Refusal("It is TopoJSON. Convert it to GeoJSON, for example with mapshaper or QGIS.")
     raise Refusal("It is JSON, but neither GeoJSON nor an export of Azgaar's generator or Tiled.")
 
 
-def parse_features(entries: list[Any]) -> list[Feature]:
+def parse_features(entries: list[Any], layer: str = "") -> list[Feature]:
     features = []
     for number, entry in enumerate(entries, 1):
         members = entry if isinstance(entry, dict) else {}
         properties = members.get("properties")
-        feature = Feature(number, properties if isinstance(properties, dict) else {})
+        feature = Feature(number, properties if isinstance(properties, dict) else {}, layer=layer)
         if not feature.properties and "id" in members:
             feature.properties = {"id": members["id"]}
         _add_geometry(feature, members.get("geometry"))

@@ -1,4 +1,4 @@
-"""GeoJSON: a province for each feature with an area, and a place for each named point."""
+"""GeoJSON: a province for each feature with an area, and rivers, roads and places from the rest."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from demesne.formats.maps import saved
 from demesne.formats.maps.draft import Draft, check_count, tidy
 from demesne.formats.maps.features import Feature, entries_of, parse_features
+from demesne.formats.maps.landmarks import add_landmarks
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.projection import project
 from demesne.formats.maps.properties import (
@@ -13,15 +14,14 @@ from demesne.formats.maps.properties import (
     Properties,
     cell,
     choose_fields,
-    is_secret,
     is_water_class,
+    is_water_layer,
     keys_of,
     region_from,
     water_keys,
 )
 from demesne.formats.terrain import names_water
-from demesne.geo.atlas import Routine
-from demesne.model import Place
+from demesne.geo.atlas import Region, Routine
 from demesne.model.names import fold
 
 
@@ -32,9 +32,13 @@ def read(document: Any, options: MapOptions) -> Draft:
     members = document if isinstance(document, dict) else {}
     if saved.MEMBER in members:
         return _saved_map(features, members[saved.MEMBER], options)
+    return draft_of(features, members.get("crs"), options)
 
+
+def draft_of(features: list[Feature], crs: object, options: MapOptions) -> Draft:
+    """Also for the formats that hold the same features in another form."""
     notes: list[str] = []
-    projection = project(features, members.get("crs"), notes)
+    projection = project(features, crs, notes)
     areas = [feature for feature in features if feature.polygons]
     rows = [feature.properties for feature in areas]
     fields = choose_fields(rows, options.fields) if rows else {}
@@ -43,20 +47,21 @@ def read(document: Any, options: MapOptions) -> Draft:
     _note_properties(draft, rows, options)
     if "sea" not in fields:
         _guess_seas(draft, rows)
-
-    others = [feature for feature in features if not feature.polygons]
-    place_key = choose_fields([feature.properties for feature in others if feature.points], {}).get(
-        "name", ""
-    )
-    unused = []
-    for feature in others:
-        if feature.points and (name := cell(feature.properties.get(place_key))):
-            x, y = feature.points[0].tolist()
-            draft.places.append(Place(name=name, at=(x, y), secret=is_secret(feature.properties)))
-        else:
-            unused.append(feature)
+    if len(layers := {feature.layer for feature in areas}) > 1:
+        for layer in layers:
+            _fit_layer([pair for pair in zip(regions, areas, strict=True) if pair[1].layer == layer])
+    unused = add_landmarks(draft, [feature for feature in features if not feature.polygons])
     _note_faults(draft, areas, unused)
     return draft
+
+
+def _fit_layer(members: list[tuple[Region, Feature]]) -> None:
+    """One of several layers may be all water, and may keep its names in a property of its own."""
+    key = choose_fields([feature.properties for _, feature in members], {}).get("name", "")
+    is_unnamed = not any(region.name for region, _ in members)
+    for region, feature in members:
+        region.name = cell(feature.properties.get(key)) if is_unnamed else region.name
+        region.sea |= is_water_layer(feature.layer)
 
 
 def _has_area(entry: Any) -> bool:
@@ -67,6 +72,7 @@ def _has_area(entry: Any) -> bool:
 
 
 def _saved_map(features: list[Feature], member: Any, options: MapOptions) -> Draft:
+    features = [feature for feature in features if feature.polygons or not feature.lines]
     draft = saved.restore(features, member)
     rows = [feature.properties for feature in features]
     draft.properties, draft.fields = keys_of(rows), (fields := choose_fields(rows, options.fields))
@@ -103,7 +109,8 @@ def _guess_seas(draft: Draft, rows: Sequence[Properties]) -> None:
 def _note_faults(draft: Draft, areas: list[Feature], unused: list[Feature]) -> None:
     def title(feature: Feature) -> str:
         name = cell(feature.properties.get(draft.fields.get("name", "name")))
-        return f"feature {feature.number}" + (f" ({name})" if name else "")
+        where = f" of {feature.layer}" if feature.layer else ""
+        return f"feature {feature.number}{where}" + (f" ({name})" if name else "")
 
     draft.note("Dropped positions that are not numbers", [title(each) for each in areas if each.damaged])
     draft.note("Mended rings with too few or too many brackets", [title(f) for f in areas if f.misnested])

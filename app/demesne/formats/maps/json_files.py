@@ -19,6 +19,10 @@ def read(path: Path, options: MapOptions) -> Draft:
             from demesne.formats.maps import azgaar_cells
 
             return azgaar_cells.read(document, path)
+        case {"type": "Topology"}:
+            from demesne.formats.maps import topojson
+
+            return topojson.read(document, options)
         case {"orientation": _, "layers": _}:
             from demesne.formats.maps import tiled
 

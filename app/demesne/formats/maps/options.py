@@ -9,11 +9,13 @@ class MapOptions:
     fields: dict[str, str] = field(default_factory=dict)
     """Which of the file's properties give "name", "ruler", "terrain" and "level"."""
     groups: tuple[str, ...] | None = None
-    """The drawing's groups that hold provinces; None lets the reader choose."""
+    """The groups or layers that hold provinces; None lets the reader choose."""
     names: Path | None = None
     """A picture's colour table."""
     tolerance: float | None = None
     """The widest gap to weld, as a share of a typical province's width; None lets the reader choose."""
+    add_seas: bool = False
+    """Fill the water around the land with named sea provinces."""
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def project(features: Sequence[Feature], crs: object, notes: list[str]) -> Proje
         vertices = np.concatenate(shells)
         (west, south), (east, north) = vertices.min(axis=0).tolist(), vertices.max(axis=0).tolist()
         could_be_degrees = west > -360.1 and east < 360.1 and south > -90.1 and north < 90.1
-        if could_be_degrees and (not name or _GEOGRAPHIC.search(name)):
+        if could_be_degrees and (not name or _GEOGRAPHIC.search(name)) and not name.startswith("PROJ"):
             narrowing = max(math.cos(math.radians((south + north) / 2)), 0.01)
             projection = Projection(
                 name,

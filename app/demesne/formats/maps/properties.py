@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from demesne.formats.maps.draft import tidy
+from demesne.formats.maps.kinds import words
 from demesne.formats.terrain import set_terrain, terrain_in
 from demesne.geo.atlas import Region
 from demesne.geo.coverage import Outline
@@ -46,8 +47,8 @@ def choose_fields(rows: Sequence[Properties], wanted: Mapping[str, str]) -> dict
     keys = keys_of(rows)
     by_fold = {fold(key): key for key in reversed(keys)}
     fields = {"name": _name_key(rows, keys)} if "name" not in wanted else {}
-    for field, words in _GAME_KEYS.items():
-        fields[field] = next((by_fold[word] for word in words if word in by_fold), "")
+    for field, spellings in _GAME_KEYS.items():
+        fields[field] = next((by_fold[word] for word in spellings if word in by_fold), "")
 
     # Real-world data has levels and taxes too, among dozens of other properties.
     if fields["ruler"] or fields["terrain"] or len(keys) <= FEW_PROPERTIES:
@@ -71,6 +72,18 @@ def water_keys(rows: Sequence[Properties]) -> list[str]:
 
 def is_water_class(value: object) -> bool:
     return isinstance(value, str) and bool(_WATER_CLASS.fullmatch(fold(value)))
+
+
+def is_water_layer(title: str) -> bool:
+    """As "Seas" and "ne_110m_lakes" are, and "lake_district_parishes" is not."""
+    ending = re.sub(r" (provinces|zones|areas|polygons)$", "", words(title)).rpartition(" ")[2]
+    return is_water_class(ending)
+
+
+def classes_of(row: Properties) -> list[str]:
+    """What its properties such as `type` say that a feature is."""
+    keys = (*_CLASS_KEYS, "group", "place", "feature", "symbol", "icon")
+    return [cell(value) for key, value in row.items() if words(key).rpartition(" ")[2] in keys]
 
 
 def is_secret(row: Properties) -> bool:

@@ -12,9 +12,11 @@ from demesne.formats.maps import antimeridian
 from demesne.formats.maps.draft import MAX_COORDINATE, Draft, tidy
 from demesne.formats.maps.features import Feature
 from demesne.formats.maps.projection import PLANE, from_plane, lay_out, to_plane
+from demesne.formats.maps.saved_lines import ways_of
+from demesne.formats.maps.ways import Way
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
 from demesne.geo.coverage import Outline
-from demesne.model import Place, Projection, Refusal
+from demesne.model import Course, Place, Projection, Refusal
 from demesne.model.entities import MAX_NAME
 
 MEMBER = "demesne"
@@ -31,6 +33,7 @@ class _Member(msgspec.Struct, omit_defaults=True):
     projection: Projection | None = None
     west: float | None = None
     """Where the map begins, if it has been cut at 180 degrees."""
+    rivers: list[Course] = []
 
 
 def write_geojson(atlas: Atlas) -> bytes:
@@ -48,19 +51,20 @@ def write_geojson(atlas: Atlas) -> bytes:
             west, outlines = (left + right) / 2 - 180, np.array([*map(antimeridian.cut, outlines)])
 
     member = msgspec.to_builtins(
-        _Member(_VERSION, atlas.crossings, atlas.realms, atlas.places, atlas.projection, west)
+        _Member(_VERSION, atlas.crossings, atlas.realms, atlas.places, atlas.projection, west, atlas.rivers)
     )
     if atlas.crossings:
         member["crossings"] = [
-            {key: value for key, value in crossing.items() if value or key in ("one", "other")}
+            {key: value for key, value in crossing.items() if value or type(value) is int}
             for crossing in member["crossings"]
         ]
     crs = {"crs": {"type": "name", "properties": {"name": projection.crs}}} if projection.crs else {}
     head = msgspec.json.encode({"type": "FeatureCollection", **crs, MEMBER: member})
-    features = b",\n".join(
-        msgspec.json.encode(_feature(region, outline, projection))
-        for region, outline in zip(atlas.regions, outlines, strict=True)
-    )
+    areas = [
+        _feature(region, outline, projection) for region, outline in zip(atlas.regions, outlines, strict=True)
+    ]
+    lines = [_line_feature(way, projection, is_cut=west is not None) for way in ways_of(atlas)]
+    features = b",\n".join(map(msgspec.json.encode, [*areas, *lines]))
     return b'%b,"features":[\n%b\n]}\n' % (head.removesuffix(b"}"), features)
 
 
@@ -74,6 +78,17 @@ def _feature(region: Region, outline: Outline, projection: Projection) -> dict[s
     if region.label:
         properties["label_x"], properties["label_y"] = from_plane(np.array(region.label), projection).tolist()
     return {"type": "Feature", "properties": properties, "geometry": _geometry(outline)}
+
+
+def _line_feature(way: Way, projection: Projection, is_cut: bool) -> dict[str, Any]:
+    """For a GIS, and for reading back if it drops the member."""
+    properties = {"name": way.name, "kind": way.kind}
+    if way.kind == "river":
+        properties["size"] = "large" if way.is_large else "moderate"
+    line = shapely.transform(way.line, lambda points: from_plane(points, projection))
+    parts = antimeridian.cut_line(line) if is_cut else [line]
+    geometry = parts[0] if len(parts) == 1 else shapely.MultiLineString(parts)
+    return {"type": "Feature", "properties": properties, "geometry": geometry.__geo_interface__}
 
 
 def _geometry(outline: Outline) -> dict[str, Any]:
@@ -97,7 +112,13 @@ def restore(features: list[Feature], member: Any) -> Draft:
     for region in regions if saved.west is not None else ():
         region.outline = antimeridian.uncut(region.outline)
     return Draft(
-        regions, saved.crossings, saved.realms, saved.places, projection=saved.projection, tolerance=0.0
+        regions,
+        saved.crossings,
+        saved.realms,
+        saved.places,
+        projection=saved.projection,
+        rivers=saved.rivers,
+        tolerance=0.0,
     )
 
 
@@ -111,6 +132,11 @@ def _checked(member: Any) -> _Member:
     projection = saved.projection or PLANE
     if not all(0.1 < scale < 1000 for scale in projection.scale) or not 0 <= (projection.decimals or 0) < 20:
         raise Refusal(f"Its `{MEMBER}` member is damaged: the projection is impossible.")
+    if any(not 0 <= each.course < len(saved.rivers) for each in saved.crossings if each.course is not None):
+        raise Refusal(f"Its `{MEMBER}` member is damaged: a border lies on a river that it lacks.")
+    lines = (*(river.points for river in saved.rivers), *(crossing.way for crossing in saved.crossings))
+    if not (np.abs([point for line in lines for point in line]) < MAX_COORDINATE).all():
+        raise Refusal(f"Its `{MEMBER}` member is damaged: a river or road is not made of numbers.")
     return saved
 
 

@@ -7,6 +7,7 @@ import shapely
 
 from demesne.formats.maps.draft import MAX_COORDINATE, Draft, check_count, tidy
 from demesne.formats.maps.hex_grid import HexGrid
+from demesne.formats.maps.kinds import place_kind
 from demesne.formats.maps.markup import number_in, read_xml
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.terrain import terrain_in
@@ -64,7 +65,8 @@ def _add_places(root: Element, grid: HexGrid, draft: Draft) -> None:
         x, y = (number_in(location, key, limit=MAX_COORDINATE) / _HEX_SIZE for key in "xy")
         at = grid.point(4 * x, 2 * y) if grid.in_columns else grid.point(4 * y, 2 * x)
         secret = any(part.get("isGMOnly") == "true" for part in marker.iter())
-        draft.places.append(Place(name=name, at=at, secret=secret))
+        kind = place_kind(marker.get("type", "").rpartition("/")[2]) if marker.tag == "feature" else ""
+        draft.places.append(Place(name=name, at=at, kind=kind, secret=secret))
         if marker.tag == "feature" and not secret:
             for index in hexes.query(shapely.Point(at), predicate="within"):
                 draft.regions[index].name = name

@@ -1,4 +1,4 @@
-"""The closed shapes and the lettering of an SVG drawing, as a browser would place and paint them."""
+"""The shapes, lines and lettering of an SVG drawing, as a browser would place and paint them."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -13,9 +13,10 @@ from svgelements import Matrix
 
 from demesne.formats.maps.draft import MAX_PROVINCES, tidy
 from demesne.formats.maps.svg import geometry
-from demesne.formats.maps.svg.figures import Colour, FigureTable, Group, Lettering, outlines_of
+from demesne.formats.maps.svg.figures import Colour, FigureTable, Group, Lettering, Stroke, outlines_of
 from demesne.formats.maps.svg.geometry import Frame, Line
 from demesne.formats.maps.svg.lettering import joined, lines_of
+from demesne.formats.maps.svg.lines import said_to_be
 from demesne.formats.maps.svg.naming import Namer, attribute
 from demesne.formats.maps.svg.styles import Style, Styles, keyword, opacity, solid_colour
 from demesne.geo.coverage import Outline, polygonal
@@ -23,7 +24,7 @@ from demesne.model import Refusal
 
 MAX_DRAWN = 4 * MAX_PROVINCES
 MAX_VERTICES = 10_000_000
-_SHAPES = ("path", "polygon", "polyline", "rect", "circle", "ellipse")
+_SHAPES = ("path", "polygon", "polyline", "line", "rect", "circle", "ellipse")
 _CONTAINERS = ("g", "a", "switch", "svg")
 
 
@@ -42,6 +43,7 @@ class Drawing:
     def __init__(self, root: Element) -> None:
         self.figures: list[FigureTable] = []
         self.lettering: list[Lettering] = []
+        self.strokes: list[Stroke] = []
         self.groups: list[Group] = []
         self.unreadable: list[str] = []
         self._by_id = {element.get("id"): element for element in reversed(list(root.iter()))}
@@ -102,13 +104,13 @@ class Drawing:
 
     def _apart(self, element: Element, context: _Context) -> list[FigureTable]:
         """The figures of an element, which are not added to the drawing."""
-        kept = self.figures, self.lettering, self.groups
-        self.figures, self.lettering, self.groups = [], [], []
+        kept = self.figures, self.strokes, self.lettering, self.groups
+        self.figures, self.strokes, self.lettering, self.groups = [], [], [], []
         try:
             self._draw(element, context)
             return self.figures
         finally:
-            self.figures, self.lettering, self.groups = kept
+            self.figures, self.strokes, self.lettering, self.groups = kept
 
     def _entered(self, element: Element, outer: _Context) -> _Context:
         style = self._styles.of(element, outer.style)
@@ -175,7 +177,7 @@ class Drawing:
             return
         shift = context.frame.point_in(context.style, "x", "y")
         context = replace(context, matrix=Matrix.translate(shift.real, shift.imag) * context.matrix)
-        first = len(self.figures)
+        first, first_stroke = len(self.figures), len(self.strokes)
         naming = self._namer.naming_of_copy(element, target)
         if target.tag in ("symbol", *_CONTAINERS):
             inner = self._entered(target, context)
@@ -191,6 +193,8 @@ class Drawing:
             self.figures[first].naming = replace(
                 naming, kinds=naming.kinds + self.figures[first].naming.kinds
             )
+        if len(self.strokes) == first_stroke + 1:
+            self.strokes[-1].naming = replace(naming, kinds=naming.kinds + self.strokes[-1].naming.kinds)
 
     def _lines(self, element: Element, context: _Context) -> list[Line]:
         if element.tag != "path":
@@ -207,6 +211,13 @@ class Drawing:
         style, lines = context.style, self._lines(element, context)
         self._vertices += sum(len(line.points) for line in lines)
         is_filled = keyword(style, "fill") != "none"
+        hidden = not context.displayed or keyword(style, "visibility") in ("hidden", "collapse")
+        if not hidden and (stroke := self._stroke(element, lines, context)):
+            # A river whose author forgot `fill: none` is still no province, but a filled shape may be one.
+            is_way = "fill" not in style and said_to_be(stroke) in ("river", "road")
+            if is_way or not is_filled or all(len(line.points) < 3 for line in lines):
+                self.strokes.append(stroke)
+                is_filled = False
         rings = [
             geometry.placed(line.points, context.matrix)
             for line in lines
@@ -217,17 +228,31 @@ class Drawing:
         for clip in context.clips:
             outline = outline if clip.covers(outline) else polygonal(outline.intersection(clip))
         if not outline.is_empty:
-            hidden = not context.displayed or keyword(style, "visibility") in ("hidden", "collapse")
-            fill = None if hidden else self._fill(context)
+            fill = None if hidden else self._paint(context, "fill")
             naming = self._namer.naming(element)
             self.figures.append(
                 FigureTable(naming, outline, context.groups, element.tag, len(self.figures), fill, hidden)
             )
 
-    def _fill(self, context: _Context) -> Colour | None:
-        paint = context.style.get("fill", "black")
+    def _stroke(self, element: Element, lines: list[Line], context: _Context) -> Stroke | None:
+        opened = [line.points for line in lines if len(line.points) >= 2 and not line.ends_meet]
+        if not opened or keyword(context.style, "stroke") in ("", "none", "transparent"):
+            return None
+        placed = (geometry.placed(points, context.matrix) for points in opened)
+        return Stroke(
+            self._namer.naming(element),
+            [shapely.LineString(points.view(np.float64).reshape(-1, 2)) for points in placed],
+            context.groups,
+            element,
+            self._paint(context, "stroke") or (0, 0, 0),
+            is_dashed=any(geometry.numbers(context.style.get("stroke-dasharray", ""))),
+            is_arrow="url" in keyword(context.style, "marker-end"),
+        )
+
+    def _paint(self, context: _Context, key: str) -> Colour | None:
+        paint = context.style.get(key, "black")
         paints = [context.style.get("color", "black") if paint.lower() == "currentcolor" else paint]
-        alpha = context.opacity * opacity(context.style, "fill-opacity")
+        alpha = context.opacity * opacity(context.style, f"{key}-opacity")
         if (gradient := self._referred_to(paint)) is not None:
             # Inkscape keeps the stops in a gradient that this one links to.
             linked = self._linked(gradient)
@@ -261,7 +286,7 @@ class Drawing:
         size = abs(below - spot)
         text = joined(lines)
         self.lettering.append(
-            Lettering(text, (spot.real, spot.imag), context.groups, size, size * len(lines[0]) / 2)
+            Lettering(text, (spot.real, spot.imag), context.groups, size, size * len(lines[0]) / 2, way)
         )
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from xml.etree.ElementTree import Element
 
 import numpy as np
 from numpy.typing import NDArray
+from shapely import LineString
 
 from demesne.geo.coverage import Outline
 from demesne.model import Point
@@ -67,6 +69,21 @@ class Lettering:
     size: float
     """The height of its letters."""
     width: float
+    follows: Element | None = None
+    """The path that it is written along."""
+
+
+@dataclass(eq=False)
+class Stroke:
+    """The open lines that one element shows."""
+
+    naming: Naming
+    lines: list[LineString]
+    groups: tuple[Group, ...]
+    element: Element
+    colour: Colour
+    is_dashed: bool
+    is_arrow: bool
 
 
 def outlines_of(figures: Iterable[FigureTable]) -> NDArray[np.object_]:

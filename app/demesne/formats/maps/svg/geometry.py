@@ -106,6 +106,8 @@ def shape_line(tag: str, style: Style, frame: Frame) -> Line:
     if tag in ("polygon", "polyline"):
         found = np.array(numbers(style.get("points", "")))
         return Line(found[:-1:2] + 1j * found[1::2], tag == "polygon")
+    if tag == "line":
+        return Line(np.array([frame.point_in(style, "x1", "y1"), frame.point_in(style, "x2", "y2")]), False)
     if tag == "rect":
         size = frame.point_in(style, "width", "height")
         corners = [0, size.real, size, 1j * size.imag] if min(size.real, size.imag) > 0 else []

@@ -9,8 +9,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from demesne.formats.maps.kinds import words
 from demesne.formats.maps.svg.figures import FigureTable, Group, Lettering, outlines_of
-from demesne.formats.maps.svg.naming import words
 from demesne.formats.maps.svg.water import is_blue, names_waters, said_to_be_water
 from demesne.geo.coverage import typical_width
 from demesne.model import Refusal

@@ -11,9 +11,10 @@ from xml.etree.ElementTree import Element
 import shapely
 
 from demesne.formats.maps.draft import tidy
+from demesne.formats.maps.kinds import line_kind, words
 from demesne.formats.maps.svg.figures import FigureTable, Lettering, outlines_of
 from demesne.formats.maps.svg.geometry import numbers
-from demesne.formats.maps.svg.naming import attribute, words
+from demesne.formats.maps.svg.naming import attribute
 from demesne.formats.maps.svg.water import is_blue, said_to_be_water
 from demesne.formats.terrain import names_water
 
@@ -75,6 +76,8 @@ def _likeliest(figure: FigureTable, texts: list[Lettering]) -> Lettering:
 
 
 def _names_another(text: Lettering) -> bool:
+    if line_kind(text.text, is_name=True) in ("river", "road"):
+        return True
     return any(_OTHER_LABELS.search(words(group.title)) for group in text.groups[-2:])
 
 

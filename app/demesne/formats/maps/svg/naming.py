@@ -3,18 +3,16 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from demesne.formats.maps.draft import tidy
 from demesne.formats.maps.svg.figures import Naming
-from demesne.model.names import fold
 
 _LABELS = ("label", "data-name", "data-title", "data-label", "name", "title", "aria-label")
 _KINDS = ("type", "data-type", "data-kind", "data-terrain")
 _COPY = "(copy|kopie|copie|copia|cópia|kopia|копия)"
 _AUTOMATIC = re.compile(
-    r"(<?(path|poly(gon|line)|lwpolyline|rect(angle)?|circle|ellipse|oval|g|group|use|symbol|svg(id)?|shape|"
+    r"(<?(path|line|poly(gon|line)|lwpolyline|rect(angle)?|circle|ellipse|oval|g|group|use|symbol|svg(id)?|shape|"
     r"vector|xmlid|frame|artboard|page|fill|stroke|union|subtract|(compound|combined)[ -](path|shape)|"
     r"(mask|clip|clip path) group|layer|calque|ebene|capa|livello|camada|laag|warstwa|слой)>?)?"
     rf"( \(stroke\))?[\d\W_]*({_COPY}[\d\W_]*)*",
@@ -55,12 +53,6 @@ def attribute(element: Element, name: str) -> str:
     """An attribute under any prefix, since programs that rewrite a file rename `xlink` and `inkscape`."""
     prefixed = (value for key, value in element.attrib.items() if key.endswith(f":{name}"))
     return element.get(name) or next(prefixed, "")
-
-
-@lru_cache(maxsize=10_000)
-def words(name: str) -> str:
-    """A name such as `SeaZones2` or `sea-zones` as plain lower-case words."""
-    return fold(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name))
 
 
 def names_a_copy(name: str) -> bool:

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import shapely
 
+from demesne.formats.maps.kinds import words
 from demesne.formats.maps.svg.figures import FigureTable, Group, outlines_of
 from demesne.formats.maps.svg.layers import names_a_layer, tiling
-from demesne.formats.maps.svg.naming import words
 from demesne.formats.maps.svg.water import said_to_be_water
 from demesne.geo.coverage import polygonal
 

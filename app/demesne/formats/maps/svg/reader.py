@@ -4,13 +4,15 @@ import re
 from pathlib import Path
 
 from demesne.formats.maps.draft import Draft, check_count, remark
+from demesne.formats.maps.kinds import words
 from demesne.formats.maps.markup import read_xml
 from demesne.formats.maps.options import MapOptions
 from demesne.formats.maps.svg.drawing import Drawing
 from demesne.formats.maps.svg.figures import FigureTable
 from demesne.formats.maps.svg.layers import Layers, is_ornament
 from demesne.formats.maps.svg.lettering import captions
-from demesne.formats.maps.svg.naming import attribute, names_a_copy, words
+from demesne.formats.maps.svg.lines import ways_in
+from demesne.formats.maps.svg.naming import attribute, names_a_copy
 from demesne.formats.maps.svg.ornaments import without_ornaments
 from demesne.formats.maps.svg.parts import with_coasts_joined, with_parts_joined
 from demesne.formats.maps.svg.water import Waters
@@ -30,16 +32,16 @@ def read(path: Path, options: MapOptions) -> Draft:
     drawing = Drawing(root)
     if not drawing.figures:
         raise Refusal("It has no closed shapes. If its borders are open lines, export it as a PNG picture.")
+    stroked = {stroke.element for stroke in drawing.strokes}
+    lettering = [text for text in drawing.lettering if text.follows not in stroked]
     figures = with_parts_joined(drawing.figures, kept_apart=options.groups or ())
     layers = Layers(figures)
-    chosen = layers.likely(drawing.lettering) if options.groups is None else layers.named(options.groups)
+    chosen = layers.likely(lettering) if options.groups is None else layers.named(options.groups)
     picked = [figure for title in chosen for figure in layers.figures[title]]
     candidates = with_coasts_joined(sorted(picked, key=lambda figure: figure.order))
     check_count(len(candidates))
-    provinces, oceans = without_ornaments(candidates, captions(candidates, drawing.lettering))
-    written = captions(
-        [figure for figure in provinces if figure not in oceans], drawing.lettering, beside_too=True
-    )
+    provinces, oceans = without_ornaments(candidates, captions(candidates, lettering))
+    written = captions([figure for figure in provinces if figure not in oceans], lettering, beside_too=True)
     others = ({*figures} - {*picked}) | ({*candidates} - {*provinces}) | oceans
     waters = Waters(provinces, oceans, sorted(others, key=lambda figure: figure.order), written)
 
@@ -48,6 +50,9 @@ def read(path: Path, options: MapOptions) -> Draft:
         for figure in provinces
     ]
     draft = Draft(regions, drawn=True, groups=tuple(layers.figures), chosen_groups=tuple(chosen))
+    names = {region.name for region in regions}
+    unused = [text for text in drawing.lettering if text.follows in stroked or text.text not in names]
+    draft.add_ways(ways_in(drawing.strokes, regions, unused))
     draft.has_sea_lanes = any(
         _SEA_LANES.search(words(f"{each.get('id', '')} {each.get('class', '')} {attribute(each, 'label')}"))
         for each in root.iter()

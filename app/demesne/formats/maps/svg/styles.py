@@ -18,7 +18,7 @@ _Declaration = tuple[bool, str, str]
 
 _INHERITED = frozenset(
     ("fill", "fill-opacity", "fill-rule", "clip-rule", "color", "visibility", "font-size", "text-anchor")
-)
+) | {"stroke", "stroke-opacity", "stroke-dasharray", "marker-end"}
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^)]*))?\)")
 
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
+from demesne.formats.maps.kinds import words
 from demesne.formats.maps.svg.figures import Colour, FigureTable, outlines_of
-from demesne.formats.maps.svg.naming import words
 from demesne.formats.terrain import names_water
 from demesne.geo.coverage import Outline, polygonal
 
@@ -35,7 +35,7 @@ def said_to_be_water(figure: FigureTable, caption: str = "") -> bool | None:
     if (said := _said_by(figure.naming.kinds)) is not None:
         return said
     # A sea's lettering may stray onto land, which has its own name and colour.
-    caption = "" if figure.name and _hue(figure.fill) and not is_blue(figure.fill) else caption
+    caption = "" if figure.name and hue(figure.fill) and not is_blue(figure.fill) else caption
     for name in filter(None, (figure.name, figure.naming.code, caption)):
         is_watery = is_blue(figure.fill) and _WATERY_NAME.search(words(name))
         if names_waters(name) or names_water(words(name)) or is_watery:
@@ -53,7 +53,7 @@ def _said_by(kinds: tuple[str, ...]) -> bool | None:
     return False if any(_LAND.fullmatch(words(kind)) for kind in kinds) else None
 
 
-def _hue(colour: Colour | None) -> float | None:
+def hue(colour: Colour | None) -> float | None:
     """In degrees. Greys, black and white have none."""
     if colour is None or max(colour) - min(colour) < 16:
         return None
@@ -61,11 +61,11 @@ def _hue(colour: Colour | None) -> float | None:
 
 
 def is_blue(colour: Colour | None) -> bool:
-    return 170 <= (_hue(colour) or 0) <= 250
+    return 170 <= (hue(colour) or 0) <= 250
 
 
 def _is_earthy(colour: Colour | None) -> bool:
-    return colour is None or max(colour) - min(colour) < 40 or 15 <= (_hue(colour) or 0) <= 170
+    return colour is None or max(colour) - min(colour) < 40 or 15 <= (hue(colour) or 0) <= 170
 
 
 class Waters:
