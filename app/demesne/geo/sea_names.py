@@ -18,6 +18,10 @@ from demesne.model.names import fold
 
 _UNFIT = re.compile(r"\d|^\W*$|.{31}|\b(sea|ocean|gulf|bay|lake|straits?|sound|of)\b", re.IGNORECASE)
 """A number is no name, and "Gulf of Bay of Orm" is a poor one."""
+_LANDFORM = re.compile(
+    r"^((the|cape|port|point|mount|\w+ of) )+| (island|isle|coast|mountain|hill|fjord|county)s?$",
+    re.IGNORECASE,
+)
 _WINDS = "Eastern Southeastern Southern Southwestern Western Northwestern Northern Northeastern".split()
 
 
@@ -68,9 +72,11 @@ def sea_names(regions: Sequence[Region], outlines: Sequence[Outline], lakes: Col
 
 
 def _stems(shores: list[Region]) -> Iterator[str]:
-    for name in (*(shore.name for shore in shores), *(shore.values.get("ruler", "") for shore in shores)):
-        if not _UNFIT.search(stem := re.sub(r"(?i)^the ", "", name)):
-            yield stem[0].upper() + stem[1:]
+    names = (*(shore.name for shore in shores), *(shore.values.get("ruler", "") for shore in shores))
+    stems = [stem for name in names if not _UNFIT.search(stem := _LANDFORM.sub("", name))]
+    # One word makes the better name.
+    for stem in sorted(stems, key=lambda stem: " " in stem):
+        yield stem[0].upper() + stem[1:]
 
 
 def _forms(sea: Outline, coasts: list[float]) -> list[str]:

@@ -7,7 +7,10 @@ import pytest
 import shapefile
 import shapely
 from shapely import LineString, Point, box
+from typer.testing import CliRunner
 
+from demesne.campaign import read_game
+from demesne.cli.setting_up import app
 from demesne.formats.maps import write_geojson
 from demesne.model import Place, Refusal
 
@@ -176,3 +179,14 @@ def test_a_border_on_a_missing_river_is_refused(read):
     document["demesne"]["rivers"] = []
     with pytest.raises(Refusal, match="a river that it lacks"):
         read("m.geojson", document)
+
+
+def test_new_and_remap_add_the_same_seas(folder, tmp_path):
+    campaign, chosen = str(tmp_path / "campaign"), [str(folder / "shires.shp"), "--add-seas"]
+    assert CliRunner().invoke(app, ["new", campaign, "--rules", "classic", "--map", *chosen]).exit_code == 0
+    seas = [province for province in read_game(tmp_path / "campaign").world.provinces if province.sea]
+    assert seas
+    assert (
+        f"{len(seas) + 2} provinces kept, 0 new"
+        in CliRunner().invoke(app, ["remap", campaign, *chosen]).stdout
+    )
