@@ -136,8 +136,7 @@ def test_a_shared_realm_leaves_the_row_out(table, load):
     [
         ("realm,gold\nEC,3", {}),
         ("code,gold\nEC,3", {}),
-        ("code,name,gold\nEC,Eluvie,3", {}),
-        ("regent,name,gold\nEC,Eluvie,3", {}),
+        ("code,name,gold\nEC,Eluvie,3", {"regent": "code"}),
         ("Land,gold\nEC,3", {"realm": "Land"}),
     ],
 )

@@ -128,3 +128,12 @@ def test_an_old_copy_is_passed_over_and_the_import_is_backed_up(gm, tmp_path):
     gm.press(gm.dialog.ok)
     assert [holding.province for holding in gm.world.holdings] == [gm.id("Alder")]
     assert list_backups(CampaignFolder(gm.folder))[0].label == "before an import"
+
+
+def test_what_is_assumed_has_a_tab_of_its_own(gm, tmp_path):
+    (held := tmp_path / "held.csv").write_text("province,regent,type,level\nAlder,Ysolde,source,3\n")
+    gm.open(Table())
+    drop(gm.window, held)
+    dialog = wait(gm)
+    assert (dialog.tabs.isTabVisible(3), dialog.tabs.tabText(3)) == (True, "Assumed (1)")
+    assert lines(dialog.assumed) == ["Ysolde | Wizard | 20 | 0 | Alder | 10 | 10"]

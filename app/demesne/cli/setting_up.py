@@ -144,7 +144,7 @@ def import_tables(
             report = import_files(game, tables, columns, encoding)
         details = changed_treasuries(game, report.changes)
     warn(report.warnings)
-    print(report.summary, *details, sep="\n")
+    print(report.summary, *report.assumed_lines(), *details, sep="\n")
 
 
 @app.command("remap")

@@ -121,6 +121,8 @@ class Ruleset(Rulebook):
     """What the province is expected to yield its ruler, in the first resource."""
     populate: Callable[[Game, Random], None]
     """Furnish a world that has only provinces, rulers and capitals with a legal starting position."""
+    propose: Callable[[Game, Regent], dict[str, Any]] = lambda game, regent: {}
+    """Values that fit the domain, for those of `assumptions.LACKING` that the regent lacks."""
     is_ship: Callable[[Game, str], bool] = lambda game, type: False
     holding_cap: Callable[[Game, Province, str], int] = lambda game, province, type: 0
     trace_route: Callable[[Game, Route], RouteState] = lambda game, route: RouteState(

@@ -169,5 +169,5 @@ def test_a_real_campaign_needs_no_columns_named(table, samples):
         for row in csv.DictReader(file):
             create(table.game, Province, {"name": row["province"]})
     report = import_files(table.game, sorted(folder.glob("anuire_*.csv")))
-    assert report.summary.startswith("Added 95 regents, 926 holdings and 274 units.")
+    assert report.summary.startswith("Added 97 regents, 926 holdings and 274 units.")
     assert (table.funds("DW"), table.province("Caudraight").level) == (33, 4)

@@ -9,7 +9,7 @@ from typing import Any
 from demesne.engine import Amount, Choice, Flag, Game, Ref, Text
 from demesne.engine.money import plain
 from demesne.engine.naming import UnknownName
-from demesne.formats.tables.kinds import OTHER_NAMES, Column
+from demesne.formats.tables.kinds import LONGEST_ABBREVIATION, OTHER_NAMES, Column
 from demesne.formats.tables.numbers import Notation
 from demesne.formats.terrain import terrain_in
 from demesne.model import Refusal
@@ -20,7 +20,6 @@ ABSENT: Any = object()
 """A cell that says nothing, so that the campaign keeps what it has."""
 
 _PLACEHOLDERS = {"", "n a", "null"}
-_LONGEST_ABBREVIATION = 20
 _YES_OR_NO = Flag("")
 _MONTH = (
     r"(?:jan|feb|fev|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nil]|au?g|ao[uû]|sep|o[ck]t|nov|d[eéi][cz])[^\W\d]{0,2}\.?"
@@ -105,7 +104,7 @@ def _text(column: Column, text: str) -> str:
 
 
 def _other_name(column: Column, text: str) -> str:
-    limit = MAX_NAME if column.name == "realm" else _LONGEST_ABBREVIATION
+    limit = MAX_NAME if column.name == "realm" else LONGEST_ABBREVIATION
     if len(text) > limit:
         raise Unusable(f'{column.param.label}: "{text[:30]}…" is longer than the limit of {limit} letters.')
     return "" if fold(text) == "none" else " ".join(text.split())

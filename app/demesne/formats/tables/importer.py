@@ -5,9 +5,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from demesne.engine import Game, Ref
-from demesne.engine.records import create, fields_of, revise, value_of
+from demesne.engine import Game
+from demesne.engine.assumptions import ARCHETYPE
+from demesne.engine.records import create, revise, value_of
 from demesne.formats.tables.armies import pair_moved, split_numbers
+from demesne.formats.tables.assuming import assume_unsaid
 from demesne.formats.tables.cells import is_blank
 from demesne.formats.tables.concealing import conceal
 from demesne.formats.tables.grids import MAX_ROWS, read_grids
@@ -16,13 +18,16 @@ from demesne.formats.tables.layout import Layout, check_chosen, guess_layout
 from demesne.formats.tables.leftovers import without_leftovers
 from demesne.formats.tables.pairing import LIEUTENANTS, UNITS, Likeness, pair_up, route_likenesses
 from demesne.formats.tables.reader import NOBODY, RowReader, Values
-from demesne.formats.tables.report import ImportReport, summarise, unread_parts
+from demesne.formats.tables.regent_list import list_regents, shared_realms
+from demesne.formats.tables.report import ImportReport, seen_changes, summarise, unread_parts
 from demesne.formats.tables.rows import Body, Row, expand
+from demesne.formats.tables.shared_codes import share_holdings
 from demesne.formats.tables.splitting import split_tables
+from demesne.formats.tables.unit_types import add_unit_types
 from demesne.model import Border, Character, Entity, Holding, Province, Refusal, Regent, Route, Unit
-from demesne.model.names import counted, fold, listed
+from demesne.model.entities import MAX_NAME
+from demesne.model.names import fold, listed
 
-_MAX_NAMES_LISTED = 100
 _MAX_SHEETS_LISTED = 3
 
 
@@ -51,9 +56,11 @@ def import_layouts(game: Game, layouts: Sequence[Layout], meanings: Mapping[str,
     """
     job = _Import(game, meanings)
     with game.world.recording() as changes:
-        job.run(layouts)
-    warnings = [*job.reader.warnings.texts(), *game.ruleset.breaches(game)]
-    return ImportReport(summarise(changes), warnings, changes, job.reader.provinces.misses)
+        with game.world.recording() as read:
+            job.run(layouts)
+        assumed, defaults = assume_unsaid(game, job.reader.added, job.stated, seen_changes(read))
+    warnings = [*job.reader.warnings.texts(), *defaults, *game.ruleset.breaches(game)]
+    return ImportReport(summarise(changes), warnings, changes, job.reader.provinces.misses, assumed)
 
 
 class _Import:
@@ -62,6 +69,8 @@ class _Import:
         self.reader = RowReader(game, meanings)
         self.warn = self.reader.warnings.add
         self.rows: defaultdict[type[Entity], list[Row]] = defaultdict(list)
+        self.stated: defaultdict[int, set[str]] = defaultdict(set)
+        """For each regent, the values that the tables give."""
 
     def run(self, layouts: Sequence[Layout]) -> None:
         holdings = next(kind for kind in kinds_of(self.game) if kind.entity is Holding)
@@ -72,17 +81,20 @@ class _Import:
             for row in rows:
                 self.rows[row.kind.entity].append(row)
         # Regents come first, since all else names them, and last, since they name all else.
-        self._give_other_names([row for row in self.rows[Regent] if row.cells.keys() & OTHER_NAMES])
+        realms = {regent.id: regent.realm for regent in self.world.regents}
+        list_regents(self.reader, [row for row in self.rows[Regent] if row.cells.keys() & OTHER_NAMES])
         self._add_regents(self.rows[Regent])
+        self._archetypes()
         self._provinces()
         self._borders()
         self._holdings()
         self._lieutenants()
         self._units()
         self._routes()
-        for (id,), (_, rows) in self._grouped(Regent, "name").items():
-            self._save(rows, self.world.regents[id], self.reader.values(rows, self.world.regents[id]))
-        self._list_defaults()
+        self._regents()
+        self.reader.learn_regents()
+        for note in shared_realms(self.reader, realms):
+            self.warn(note)
 
     def _rows_of(self, layout: Layout) -> list[Row]:
         is_wanted = layout.kind and layout.kind.in_rules
@@ -92,18 +104,19 @@ class _Import:
             self.warn(text)
         return list(Body(self.game, layout, self.reader.is_name, self.warn).rows()) if is_wanted else []
 
-    def _give_other_names(self, rows: list[Row]) -> None:
-        """Before any other table is read, since it may call the regents by these."""
-        self._add_regents(rows)
-        for row in rows:
-            if key := self.reader.key(row):
-                regent = self.world.regents[key["name"]]
-                self._save([row], regent, self.reader.values([row], regent, OTHER_NAMES))
-        self.reader.learn_other_names()
+    def _archetypes(self) -> None:
+        for row in self.rows[Regent]:
+            if not is_blank(text := row.cells.get(ARCHETYPE, "")) and (key := self.reader.key(row)):
+                self.game.set_traits(self.world.regents[key["name"]], **{ARCHETYPE: text[:MAX_NAME]})
+
+    def _regents(self) -> None:
+        for (id,), (_, rows) in self._grouped(Regent, "name").items():
+            values = self.reader.values(rows, self.world.regents[id])
+            values.pop(ARCHETYPE, None)
+            self._save(rows, self.world.regents[id], values)
+            self.stated[id].update(values)
 
     def _add_regents(self, listing: list[Row]) -> None:
-        fields = fields_of(self.game, Regent)
-        plain = [name for name, field in fields.items() if not isinstance(field.param, Ref)]
         new: defaultdict[str, list[Row]] = defaultdict(list)
         for row in listing:
             if not is_blank(name := row.cells["name"]) and not self.reader.regents.find(name):
@@ -113,11 +126,7 @@ class _Import:
             if doubt := self.reader.doubt_new_regent(row.cells["name"]):
                 self.warn(doubt, row)
         for rows in new.values():
-            values = self.reader.values(rows, None, plain)
-            try:
-                self.reader.add_regent(rows[0].cells["name"], values)
-            except Refusal as error:
-                raise rows[0].refusal(error) from error
+            self.reader.add_listed(rows[0].cells["name"], rows)
 
     def _provinces(self) -> None:
         realms: defaultdict[int, Counter[str]] = defaultdict(Counter)
@@ -135,6 +144,7 @@ class _Import:
             self._save(rows, province, values)
             if is_capital and (ruler := self.world.regents.get(self.world.provinces[id].ruler)):
                 self.world.update(ruler, capital=id)
+                self.stated[ruler.id].add("capital")
         self._name_realms(realms)
 
     def _name_realms(self, realms: Mapping[int, Counter[str]]) -> None:
@@ -142,7 +152,7 @@ class _Import:
         for id, names in realms.items():
             if not (ruler := self.world.regents[id]).realm:
                 self.world.update(ruler, realm=names.most_common(1)[0][0])
-        self.reader.learn_other_names()
+        self.reader.learn_regents()
 
     def _borders(self) -> None:
         sides: defaultdict[tuple[int, ...], list[Row]] = defaultdict(list)
@@ -164,6 +174,7 @@ class _Import:
                 self.warn(f"{names} do not touch on the map. Left out.", rows[0])
 
     def _holdings(self) -> None:
+        share_holdings(self.reader, self.rows[Holding])
         held = {(h.province, h.regent, h.type): h for h in self.world.holdings}
         for identity, (key, rows) in self._grouped(Holding, "province", "regent", "type").items():
             values = key | self.reader.values(rows, holding := held.get(identity))
@@ -185,6 +196,7 @@ class _Import:
     def _units(self) -> None:
         wanted: list[tuple[Row, Values]] = []
         split_numbers(self.game, self.rows[Unit])
+        add_unit_types(self.reader, self.rows[Unit])
         for row, key in self._keyed(Unit, "name"):
             wanted += [(row, key)] * self.reader.values([row], None, ["number"]).get("number", 1)
             if len(wanted) > MAX_ROWS:
@@ -236,19 +248,6 @@ class _Import:
                 revise(self.game, entity, changed, "Imported")
         except Refusal as error:
             raise rows[-1].refusal(error) from error
-
-    def _list_defaults(self) -> None:
-        vital = {"character_class", "bloodline", *(resource.id for resource in self.game.ruleset.resources)}
-        for name, field in fields_of(self.game, Regent).items():
-            ids = [id for id, given in self.reader.given.items() if name not in given]
-            if name in vital and field.default is not None and ids:
-                names = [self.game.regent_name(id) for id in ids[:_MAX_NAMES_LISTED]]
-                if len(ids) > len(names):
-                    names.append(f"{len(ids) - len(names)} more")
-                self.warn(
-                    f"{field.param.label} takes the default of {field.param.show(self.game, field.default)} "
-                    f"for {counted(len(ids), 'new regent')}: {listed(names)}."
-                )
 
 
 def _with_remarks(note: str, remarks: str) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from demesne.engine import HOLDING_TYPES, Choice, Field, Flag, Game, Number, Ref, Text
+from demesne.engine.assumptions import ARCHETYPE
 from demesne.engine.params import Param
 from demesne.engine.records import fields_of
 from demesne.model import Border, Character, Entity, Holding, Province, Regent, Route, Unit
@@ -14,6 +15,7 @@ from demesne.model.names import fold
 HOLDINGS_OF = "holdings:"
 """Starts the name of a column that lists a province's holdings of one type, as in "RA (3), EH (2)"."""
 OTHER_NAMES = ("realm", "abbreviation")
+LONGEST_ABBREVIATION = 20
 _AFTER_ALL_OTHERS = 1_000
 
 
@@ -38,7 +40,7 @@ class Column:
 
         So a lone "Realm" or "Code" column names the regent.
         """
-        return self.name in (*OTHER_NAMES, "arms")
+        return self.name in (*OTHER_NAMES, "arms", ARCHETYPE)
 
     @property
     def names_regent(self) -> bool:
@@ -53,6 +55,8 @@ class Kind:
     hints: tuple[str, ...]
     """Words in the name of a file or sheet that suggest it."""
     in_rules: bool
+    usual: frozenset[str]
+    """Headers that such a table has under some rules, and which count for it under all."""
 
     @cached_property
     def meanings(self) -> dict[str, list[tuple[int, int, Column]]]:
@@ -72,6 +76,7 @@ class _Outline(NamedTuple):
     synonyms: dict[str, str]
     """Headers for a field besides its name and label. The first is the heading."""
     extras: tuple[Field, ...] = ()
+    usual: str = ""
 
 
 _PROVINCE = Field("province", Ref("Province", "provinces"))
@@ -80,6 +85,7 @@ _TYPE = Field("type", Text("Type"))
 _RIVER = Choice.of("River", {"": "None", "moderate": "Moderate|Minor|Small", "large": "Large|Major|Great"})
 
 _OWNER_WORDS = "regent|regent name|owner|holder|ruler|held by|controller|realm|domain"
+_OWNER_WORDS += "|regent code|regent id|ruler code|ruler id|owner code|owner id|holder code"
 _PROVINCE_WORDS = "province|province name|prov|location|territory|county|hex|where"
 _NOTE_WORDS = "notes|note|description|comments|comment|remarks|remark"
 _SHARED_SYNONYMS = {
@@ -87,7 +93,9 @@ _SHARED_SYNONYMS = {
     "province": _PROVINCE_WORDS,
     "character_class": "class|profession",
     "level": "level|lvl|lv",
-    "realm": "realm|realm name|domain|domain name|kingdom",
+    "realm": "realm|realm name|domain|domain name|kingdom|kingdom name|nation|country|faction|organisation"
+    "|organization",
+    ARCHETYPE: "archetype|role|calling|vocation|occupation|regent type|character type|npc type|type",
     "secret": "secret|hidden|visibility",
     "public": "public|is public|known|publicly known|known to players|known to all|visible|visible to players"
     "|known to|known by|visible to|shown|show to players|players know"
@@ -117,7 +125,8 @@ _OUTLINES: dict[type[Entity], _Outline] = {
         "regent|ruler|player|realm|domain",
         (Field("name", Ref("Regent", "regents")),),
         {
-            "name": "regent|regent name|ruler|code|abbreviation|abbr|name|realm|domain|kingdom",
+            "name": "regent|regent name|ruler|ruler name|full name|name|code|abbreviation|abbr|realm|domain"
+            "|kingdom",
             "gold": "gold|gold bars|treasury",
             "regency": "regency|regency points",
             "bloodline": "bloodline|bloodline score|bloodline strength|blood score|blood",
@@ -125,7 +134,7 @@ _OUTLINES: dict[type[Entity], _Outline] = {
             "player": "player|player name|played by",
             "email": "email|email address|mail",
             "colour": "colour|color",
-            "abbreviation": "abbreviation|abbr|abbrev|code|initials",
+            "abbreviation": "abbreviation|abbr|abbrev|code|initials|acronym|regent code|ruler code|regent id",
             "arms": "arms|coat of arms|heraldry",
         },
         tuple(Field(name, Text(name.capitalize())) for name in ("colour", *OTHER_NAMES, "arms")),
@@ -139,6 +148,7 @@ _OUTLINES: dict[type[Entity], _Outline] = {
             "level": "level|holding level|lvl|lv|rating|size",
             "fortified": "fortified|fortification|fort",
         },
+        usual="fortified|contested",
     ),
     Unit: _Outline(
         "units",
@@ -154,7 +164,8 @@ _OUTLINES: dict[type[Entity], _Outline] = {
         "lieutenants",
         "lieutenant|character",
         (_REGENT, Field("name", Text("Lieutenant"))),
-        {"name": "lieutenant|lieutenant name|character|name"},
+        {"name": "lieutenant|lieutenant name|lieutenants|character|henchman|retainer|deputy|name"},
+        usual="class|profession|level|lvl|lv|bloodline|bloodlinescore|blood|province|location|intelligence",
     ),
     Route: _Outline(
         "routes",
@@ -166,6 +177,7 @@ _OUTLINES: dict[type[Entity], _Outline] = {
             "kind": "kind|type|route type",
         },
         (Field("secret", Flag("Secret")),),
+        usual="kind|type|routetype|level|gold|gb|income",
     ),
     Border: _Outline(
         "borders",
@@ -210,9 +222,8 @@ def _kind(game: Game, entity: type[Entity], outline: _Outline) -> Kind:
             columns[field.name] = _column(game, field, outline, required=field.name in required)
     for field in _shorthands(game, entity):
         columns.setdefault(field.name, _column(game, field, outline, stored=False))
-    return Kind(
-        outline.title, entity, columns, tuple(outline.hints.split("|")), bool(fields) or entity is Border
-    )
+    hints, usual = tuple(outline.hints.split("|")), frozenset(filter(None, outline.usual.split("|")))
+    return Kind(outline.title, entity, columns, hints, bool(fields) or entity is Border, usual)
 
 
 def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
@@ -221,6 +232,8 @@ def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
         yield Field("public", Flag("Public"))
     if entity is Unit:
         yield Field("number", Number("Number"))
+    if entity is Regent and "character_class" in fields_of(game, Regent):
+        yield Field(ARCHETYPE, Text("Archetype"))
     if entity is Province:
         yield Field("capital", Flag("Capital"))
         yield Field("realm", Text("Ruler's realm"))

@@ -7,15 +7,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from demesne.engine import Choice, Game
+from demesne.engine.naming import is_province_name
 from demesne.formats.tables.grids import Grid, Line
 from demesne.formats.tables.headers import Fit, Offer, joined, may_mean_something, offers
-from demesne.formats.tables.kinds import HOLDINGS_OF, OTHER_NAMES, Column, Kind, header_key, kinds_of
+from demesne.formats.tables.kinds import HOLDINGS_OF, Column, Kind, header_key, kinds_of
+from demesne.formats.tables.regent_columns import settle_names
 from demesne.formats.tables.secrecy import Secrecy, label_secrecy, secrecy_of
-from demesne.model import Holding, Province, Refusal, Regent, Unit
+from demesne.model import Character, Holding, Province, Refusal, Regent, Unit
 from demesne.model.names import did_you_mean, fold, listed
 
 TITLE_LINES = 30
 _SAMPLE_LINES = 50
+_OTHER_SUBJECTS = {
+    *"building structure settlement spell spy agent ambassador advisor adviser leader hero npc item".split()
+}
+_OF_ANYTHING = {"", "name", "ruler", "level", "character_class", "bloodline", "remarks", "secret", "public"}
 _SHORT_LABEL = re.compile(r"[^\s:=]+(?:\s+[^\s:=]+){0,3}:?")
 
 
@@ -79,6 +85,8 @@ class Layout:
             return f"{self.grid.title} is hidden."
         if self.kind is None and self.superseded_by:
             return f"{self.grid.title} is taken for an old copy of {self.superseded_by}."
+        if self.kind is None and (subject := _other_subject(self)):
+            return f'{place}: it has a row for each "{subject}", and such a table is not read.'
         if self.kind is None:
             return (
                 f"{place}: the headers {found} fit no kind of table. "
@@ -110,7 +118,17 @@ def guess_layout(game: Game, grid: Grid, chosen: Mapping[str, str] = {}) -> Layo
         widths = [sum(map(bool, cells)) for _, cells in grid.lines[:TITLE_LINES]]
         best = Layout(grid, widths.index(max(widths)) if widths else 0)
     best = replace(best, secrecy=_secrecy(game, best))
-    return replace(best, kind=None, columns=()) if grid.hidden else best
+    # The level of a regent's spy or a province's building is not their own.
+    is_bare = best.kind and best.kind.entity in (Regent, Province) and {*best.columns} <= _OF_ANYTHING
+    is_foreign = is_bare and not chosen and _other_subject(best)
+    return replace(best, kind=None, columns=()) if grid.hidden or is_foreign else best
+
+
+def _other_subject(layout: Layout) -> str:
+    """The header of something that no kind of table holds, if a level or a class follows it."""
+    keys = [header_key(header).removesuffix("name") for header in layout.headers]
+    last = max((at for at, key in enumerate(keys) if key in ("level", "lvl", "lv", "class")), default=0)
+    return next((layout.headers[at] for at in range(last) if keys[at] in _OTHER_SUBJECTS), "")
 
 
 def likeliest(game: Game, kinds: Sequence[Kind], grid: Grid, chosen: Mapping[str, str] = {}) -> Layout | None:
@@ -128,6 +146,7 @@ def map_columns(grid: Grid, header: int, kind: Kind, chosen: Mapping[str, str] =
     bare = Layout(grid, header)
     fields = {header_key(text): _column_called(kind, field) for field, text in chosen.items()}
     names = [column.name if (column := fields.get(header_key(text))) else "" for text in bare.headers]
+    is_chosen = "name" in names
     if "note" in kind.columns and "note" not in names and {"note", "secret note"} <= {*bare.headers}:
         # So a workbook from an earlier release heads the public note and the GM's.
         at = bare.headers.index("note")
@@ -148,17 +167,13 @@ def map_columns(grid: Grid, header: int, kind: Kind, chosen: Mapping[str, str] =
         elif offer.name not in names:
             for at in _rivals(bare, offer, [other for other in found if not names[other.at]]):
                 names[at] = offer.name
-    return Layout(grid, header, kind, _with_realms_settled(kind, names))
-
-
-def _with_realms_settled(kind: Kind, names: list[str]) -> tuple[str, ...]:
-    """A realm or abbreviation is only that beside a regent's name."""
+    if kind.entity is Regent and any(names):
+        seen = ["" if at in grid.hidden_columns else text for at, text in enumerate(bare.headers)]
+        settle_names(seen, grid.lines[header + 1 : header + 1 + _SAMPLE_LINES], names, is_chosen)
     if kind.entity is Province and "ruler" not in names:
-        return tuple("" if name == "realm" else name for name in names)
-    if kind.entity is Regent and "name" not in names:
-        stand_in = next((name for name in reversed(OTHER_NAMES) if name in names), None)
-        return tuple("name" if name == stand_in else name for name in names)
-    return tuple(names)
+        # A realm is only that beside its ruler's name.
+        names = ["" if name == "realm" else name for name in names]
+    return Layout(grid, header, kind, tuple(names))
 
 
 def check_chosen(game: Game, grids: Sequence[Grid], chosen: Mapping[str, str]) -> None:
@@ -225,15 +240,47 @@ def _score(game: Game, layout: Layout) -> int:
     incidental = {name for name, column in layout.kind.columns.items() if column.is_incidental}
     pairs = [pair for pair in zip(layout.headers, layout.columns, strict=True) if pair[1] not in incidental]
     names = {name for header, name in pairs if header_key(header) != "name"} - {"", "secret", "public"}
-    matched = len(names) - len(_secret_keys(layout))
+    complete = not layout.missing()
+    matched = len(names) - len(_secret_keys(layout)) + ("name" not in names and _has_codes(layout))
+    unread = {header_key(header) for header, name in pairs if not name}
+    matched += len(unread & layout.kind.usual) if complete else 0
     written = {cell for _, cells in layout.grid.lines[: layout.header + 1][-2:] for cell in cells}
     joins_lines = any(name and header not in written for header, name in pairs)
-    complete = not layout.missing()
     title = fold(layout.grid.sheet or layout.grid.file)
     hinted = any(hint in title for hint in layout.kind.hints)
     if matched + complete + hinted < 2:
         return 0
-    return 4 * matched + 3 * hinted + 2 * complete + joins_lines + 7 * _has_own_types(game, layout)
+    score = 4 * matched + 3 * hinted + 2 * complete + joins_lines + 7 * _has_own_types(game, layout)
+    return score + 9 * (complete and _lists_lieutenants(layout, title)) - _is_off_the_map(game, layout)
+
+
+def _is_off_the_map(game: Game, layout: Layout) -> bool:
+    """The headers "name" and "regent" fit provinces and regents alike."""
+    if not layout.kind or layout.kind.entity is not Province or "name" not in layout.columns:
+        return False
+    at = layout.columns.index("name")
+    is_vague = header_key(layout.headers[at]) == "name" and (sample := layout.sample(at))
+    return bool(is_vague) and not any(is_province_name(game.world, text) for text in sample)
+
+
+def _has_codes(layout: Layout) -> bool:
+    """Whether a column of names stands beside one that can only be of regents' codes."""
+    assert layout.kind
+    pairs = zip(layout.headers, layout.columns, strict=True)
+    codes = (header_key(header) for header, name in pairs if name == "abbreviation")
+    return "name" in layout.columns and any(key in layout.kind.meanings for key in codes)
+
+
+def _lists_lieutenants(layout: Layout, title: str) -> bool:
+    """They have much the same headers as regents, but the table is named for them or regents have several."""
+    if not layout.kind or layout.kind.entity is not Character:
+        return False
+    if "lieutenant" in title and "regent" not in title:
+        return True
+    regents, names = (layout.sample(layout.columns.index(name)) for name in ("regent", "name"))
+    keys = set(map(header_key, layout.headers))
+    is_of_people = {"regent", "class"} <= keys and keys.isdisjoint(("gold", "regency", "realm"))
+    return is_of_people and 0 < 4 * len({*regents}) <= 3 * len({*names})
 
 
 def _has_own_types(game: Game, layout: Layout) -> bool:

@@ -1,11 +1,11 @@
 """The values in rows, with names turned into ids."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from demesne.engine import Choice, Game, Ref
-from demesne.engine.naming import OtherNames
-from demesne.engine.records import create, value_of
+from demesne.engine.records import create, fields_of, value_of
 from demesne.formats.tables.cells import (
     ABSENT,
     Unusable,
@@ -33,9 +33,9 @@ class RowReader:
         self.warnings = Warnings()
         self.provinces = Roster(game.world.provinces, meanings)
         self.regents = Roster(game.world.regents)
-        self.given: dict[int, set[str]] = {}
-        """For each new regent, the values that the tables gave."""
-        self._known: dict[Hashable, tuple[Any, str]] = {}
+        self.added: set[int] = set()
+        """The regents whom this import has added."""
+        self._known: dict[tuple[Column, str, Hashable], tuple[Any, str]] = {}
 
     def key(self, row: Row, *optional: str) -> Values | None:
         """The values that say which entity the row is about, or None if it has to be left out."""
@@ -79,8 +79,9 @@ class RowReader:
         regents = self.regents
         return bool(regents.named(text) or text in regents.others.abbreviations or self.provinces.find(text))
 
-    def learn_other_names(self) -> None:
-        self.regents.others = OtherNames(self.game.world.regents)
+    def learn_regents(self) -> None:
+        self.regents.learn(self.game.world.regents)
+        self._known = {key: known for key, known in self._known.items() if not key[0].names_regent}
 
     def note_initials(self, rows: list[Row]) -> None:
         names = (
@@ -98,8 +99,19 @@ class RowReader:
     def add_regent(self, name: str, values: Mapping[str, Any]) -> int:
         regent = create(self.game, Regent, {**values, "name": check_name(name)}, "Imported")
         self.regents.add(regent.id, name)
-        self.given[regent.id] = set(values)
+        self.added.add(regent.id)
         return regent.id
+
+    def add_listed(self, name: str, rows: list[Row]) -> int:
+        """With the values of their rows, but for those that name others."""
+        fields = fields_of(self.game, Regent)
+        values = self.values(
+            rows, None, [n for n, field in fields.items() if not isinstance(field.param, Ref)]
+        )
+        try:
+            return self.add_regent(name, values)
+        except Refusal as error:
+            raise rows[0].refusal(error) from error
 
     def _optional(self, row: Row, column: Column, entity: Entity | None) -> Any:
         text = row.cells[column.name]
@@ -134,7 +146,11 @@ class RowReader:
         value = read_cell(self.game, column, text, row.notation)
         if isinstance(param, Choice) and param.open and value is not ABSENT:
             spellings = param.spellings(self.game)
-            if spellings and value not in spellings:
+            parts = (
+                re.split("[/,+&]| and ", text.partition("(")[0]) if column.name == "character_class" else []
+            )
+            is_blend = parts and all(param.parse(self.game, part) in spellings for part in parts)
+            if spellings and value not in spellings and not is_blend:
                 near = did_you_mean(text, [words[0] for words in spellings.values()])
                 near = near or f" The rules have {allowed(self.game, param, 'and')}."
                 return value, f'{param.label}: "{text}" is not in these rules, and is kept as written.{near}'

@@ -3,8 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from demesne.engine import Game
+from demesne.engine.assumptions import ASSUMED
 from demesne.engine.money import plain
 from demesne.engine.records import value_of
 from demesne.formats.tables.kinds import Kind, kinds_of
@@ -14,7 +18,7 @@ from demesne.formats.tables.secrecy import secrecy_of
 from demesne.formats.tables.sheets import column_letters
 from demesne.formats.tables.visible import name_rows
 from demesne.model import Border, Change, ChangeSet, Entity, Regent
-from demesne.model.names import counted, listed
+from demesne.model.names import counted, fold, listed
 
 _NOUNS = {
     "provinces": "province",
@@ -27,6 +31,17 @@ _NOUNS = {
 }
 _MAX_DESCRIBED = 10_000
 _MAX_TREASURIES = 50
+_WIDEST_CELL = 40
+HOW_ASSUMED = (
+    "These were not in the tables. A class follows the archetype or the holdings, a treasury is the "
+    "rules' default, and the rest fits the domain."
+)
+
+
+class Assumption(NamedTuple):
+    regent: str
+    values: dict[str, str]
+    """As people read them, by their labels."""
 
 
 @dataclass
@@ -36,6 +51,25 @@ class ImportReport:
     changes: ChangeSet = field(default_factory=ChangeSet)
     doubts: dict[str, list[int]] = field(default_factory=dict)
     """Each name that found no one province, with the provinces that it may mean."""
+    assumed: list[Assumption] = field(default_factory=list)
+
+    def assumed_table(self) -> list[tuple[str, ...]]:
+        """The headers and a row for each regent, in which a value that the tables gave is blank."""
+        fullest = sorted((one.values for one in self.assumed), key=len, reverse=True)
+        labels = list(dict.fromkeys(label for values in fullest for label in values))
+        rows = [(one.regent, *(one.values.get(label, "") for label in labels)) for one in self.assumed]
+        return [("Regent", *labels), *sorted(rows, key=lambda row: fold(row[0]))]
+
+    def assumed_lines(self) -> list[str]:
+        if not self.assumed:
+            return []
+        table = [
+            [cell if len(cell) <= _WIDEST_CELL else f"{cell[: _WIDEST_CELL - 3]}..." for cell in row]
+            for row in self.assumed_table()
+        ]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+        return [f"Assumed for {counted(len(self.assumed), 'regent')}. {HOW_ASSUMED}", *lines]
 
 
 class Warnings:
@@ -100,8 +134,19 @@ def _holds_more(layout: Layout, at: int) -> bool:
     return any(line.cell(at) not in ("", at and line.cell(at - 1)) for line in layout.body)
 
 
+def seen_changes(changes: ChangeSet) -> list[Change]:
+    """Without those that only note which of a regent's values are still assumptions."""
+
+    def bare(thing: Entity | None) -> Entity | None:
+        if not isinstance(thing, Regent):
+            return thing
+        return replace(thing, traits={name: v for name, v in thing.traits.items() if name != ASSUMED})
+
+    return [change for change in changes.changes if bare(change.before) != bare(change.after)]
+
+
 def summarise(changes: ChangeSet) -> str:
-    counts = Counter((_verb(change), change.table) for change in changes.changes)
+    counts = Counter((_verb(change), change.table) for change in seen_changes(changes))
     sentences = []
     for verb in ("Added", "Changed"):
         parts = [counted(counts[verb, table], noun) for table, noun in _NOUNS.items() if counts[verb, table]]
@@ -130,7 +175,7 @@ def changed_treasuries(game: Game, changes: ChangeSet) -> list[str]:
 def describe(game: Game, changes: ChangeSet) -> list[tuple[str, ...]]:
     """For each change that has been made: added or changed, the kind, and which one with its values."""
     kinds = {kind.entity.table: kind for kind in kinds_of(game)}
-    shown = [change for change in changes.changes if change.table in kinds]
+    shown = [change for change in seen_changes(changes) if change.table in kinds]
     shown.sort(key=lambda change: (list(_NOUNS).index(change.table), change.id))
     lines = [_described(game, kinds[change.table], change) for change in shown[:_MAX_DESCRIBED]]
     return lines + [(f"And {len(shown) - len(lines):,} more.",)] * (len(shown) > len(lines))

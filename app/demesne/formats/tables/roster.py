@@ -13,22 +13,42 @@ from demesne.model.names import did_you_mean, fold, listed
 _WITH_ID = re.compile(r"(.*\S) ?\((\d{1,9})\)", re.DOTALL)
 _INITIALS = re.compile("[A-Z][A-Za-z]|[A-Z][a-z][A-Za-z]|[A-Z][A-Z][a-z]")
 _MAX_SEARCHES = 1_000
+LISTED_AS = "listed_as"
+"""The trait that keeps the name which a table gave a regent, so that it finds them after a renaming."""
 
 
 class Roster:
     """Unlike `naming.find`, it stays valid while the import writes to the table."""
 
     def __init__(self, table: Table[Province] | Table[Regent], meanings: Mapping[str, int] = {}) -> None:
+        self._apart: set[str] = set()
+        self._meanings = meanings
+        self.misses: dict[str, list[int]] = {}
+        """Each name that was in doubt, with the rows that it may mean."""
+        self._passing: list[tuple[int, str]] = []
+        self.learn(table)
+
+    def learn(self, table: Table[Province] | Table[Regent]) -> None:
+        """Take the names as they are now."""
         self._names: dict[int, str] = {}
         self._exact: defaultdict[str, list[int]] = defaultdict(list)
         self._folded: defaultdict[str, list[int]] = defaultdict(list)
-        self._apart: set[str] = set()
-        self._meanings = meanings
+        self._aliases: defaultdict[str, list[int]] = defaultdict(list)
         self.others = OtherNames(row for row in table if isinstance(row, Regent))
-        self.misses: dict[str, list[int]] = {}
-        """Each name that was in doubt, with the rows that it may mean."""
         for row in table:
             self.add(row.id, row.name)
+            if alias := row.traits.get(LISTED_AS):
+                self._aliases[_key(str(alias))].append(row.id)
+            if isinstance(row, Province):
+                key = _key(row.name)
+                self._aliases[key[4:] if key.startswith("the ") else f"the {key}"].append(row.id)
+        for id, name in self._passing:
+            self._aliases[_key(name)].append(id)
+
+    def add_alias(self, id: int, name: str) -> None:
+        """Another name, for this import only."""
+        self._passing.append((id, name))
+        self._aliases[_key(name)].append(id)
 
     def add(self, id: int, name: str) -> None:
         self._names[id] = name
@@ -50,7 +70,7 @@ class Roster:
             namesakes = self._folded.get(_key(match[1]), [])
             if len(namesakes) > 1 and int(match[2]) in namesakes:
                 return [int(match[2])]
-        return self._folded.get(_key(text), [])
+        return self._folded.get(_key(text)) or self._aliases.get(_key(text), [])
 
     def keep_apart(self, names: Iterable[str]) -> list[list[str]]:
         """Initials in one table that differ only in case, as CA and Ca do, belong to different people."""

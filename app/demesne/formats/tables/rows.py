@@ -29,6 +29,8 @@ from demesne.model import Character, Province, Refusal, Regent, Route
 from demesne.model.names import fold
 
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?|sum|summe|gesamt")
+_SHIPS = re.compile(r"\b(?:ships?|fleets?|navy|navies)\b")
+_TROOPS = re.compile(r"\b(?:troops?|army|armies|units)\b")
 _UNSEEN = (Look.STRUCK, Look.INVISIBLE)
 _RATING = r"(\d+)(?:\s*/\s*(\d+|[-–—?]))?"
 _RATED_NAME = re.compile(rf"(.*\S)\s*\(\s*{_RATING}\s*\)|(.*\S)\s+(\d+)/(\d+)", re.DOTALL)
@@ -46,6 +48,8 @@ class Row:
     secrecy: Secrecy = Secrecy.OPEN
     lists: list[tuple[str, str, bool]] = field(default_factory=list)
     """Holdings in shorthand: their type, the text, and whether their column says secret."""
+    lists_ships: bool = False
+    """Whether its table says that it is of ships alone."""
 
     @property
     def place(self) -> str:
@@ -78,6 +82,9 @@ class Body:
         self._secrecy = layout.secrecy
         if layout.secrecy is Secrecy.GAME_MASTERS and {"secret", "public", "secret_note"} & {*layout.columns}:
             self._secrecy = Secrecy.OPEN
+        types = [layout.headers[at] for at, column in self._used if column.name == "type"]
+        label = fold(" ".join([*types, self._grid.sheet or self._grid.file]))
+        self._of_ships = bool(_SHIPS.search(label)) and not _TROOPS.search(label)
         comments = self._grid.comments.items()
         self._marked = {number for (number, _), text in comments if secrecy_of(text) is Secrecy.SECRET}
 
@@ -85,7 +92,7 @@ class Body:
         last, headers = self._grid.lines[self._layout.header]
         secrecy, is_adrift = self._secrecy, False
         for line in self._layout.body:
-            row = Row(self._grid, line.number, self._kind, {}, self._notation, secrecy)
+            row = Row(self._grid, line.number, self._kind, {}, self._notation, secrecy, [], self._of_ships)
             # The lines that continue a struck or hidden province must not join the one above it.
             is_adrift |= any(map(self._lacks_key, range(last + 1, line.number)))
             follows_gap, last = line.number > last + 1, line.number

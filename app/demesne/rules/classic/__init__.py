@@ -23,6 +23,7 @@ from demesne.rules.common.land import loyalty, random_events
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
 from demesne.rules.common.magic import spells
 from demesne.rules.common.magic.ley_lines import LEY
+from demesne.rules.common.proposals import affordable_court, bloodline_for, proposer
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, territory, troops, war_marches
@@ -84,6 +85,7 @@ RULESET = Ruleset(
     province_income=income.expected_tax,
     ideas=holding_ideas,
     populate=populate,
+    propose=proposer(bloodline=bloodline_for(accounts.power_of), court=affordable_court),
     is_ship=troops.is_ship,
     holding_cap=level_cap,
     magic_routes=(LEY,),

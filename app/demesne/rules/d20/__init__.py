@@ -12,6 +12,7 @@ from demesne.rules.common.land.holdings import level_cap
 from demesne.rules.common.land.loyalty import adjust_loyalty
 from demesne.rules.common.magic import spells
 from demesne.rules.common.magic.ley_lines import LEY
+from demesne.rules.common.proposals import affordable_court, bloodline_for, proposer
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
@@ -103,6 +104,7 @@ RULESET = Ruleset(
     province_income=accounts.province_income,
     ideas=holding_ideas,
     populate=populate,
+    propose=proposer(bloodline=bloodline_for(accounts.power_of), court=affordable_court),
     is_ship=troops.is_ship,
     holding_cap=level_cap,
     magic_routes=(LEY,),

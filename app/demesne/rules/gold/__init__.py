@@ -5,6 +5,7 @@ from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
 from demesne.rules.common.land.holdings import cap_breaches
+from demesne.rules.common.proposals import proposer
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.war import troops
 from demesne.rules.common.war.recovery import recover_units
@@ -65,6 +66,7 @@ RULESET = Ruleset(
     province_income=month.province_income,
     ideas=ideas,
     populate=populate,
+    propose=proposer(),
     is_ship=troops.is_ship,
     holding_cap=holdings.holding_cap,
     trace_route=trade.RULES.trace,

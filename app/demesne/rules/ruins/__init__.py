@@ -22,6 +22,7 @@ from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.land import giving_up, projects, roads, stances
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
 from demesne.rules.common.land.works_orders import WORKS_ORDERS
+from demesne.rules.common.proposals import proposer
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
@@ -33,6 +34,7 @@ from demesne.rules.ruins.land import holdings, provinces, welfare
 from demesne.rules.ruins.land.welfare import WIDEST_SCALE
 from demesne.rules.ruins.magic import casting, spells
 from demesne.rules.ruins.populate import populate
+from demesne.rules.ruins.proposals import affordable_court, fitting_score
 
 
 def _draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
@@ -163,6 +165,7 @@ RULESET = Ruleset(
     province_income=accounts.province_income,
     ideas=holding_ideas,
     populate=populate,
+    propose=proposer(bloodline=fitting_score, court=affordable_court),
     is_ship=troops.is_ship,
     holding_cap=level_cap,
     regent_sheets=accounts.domain_sheet,

@@ -1,19 +1,13 @@
 """A starting position for a generated world."""
 
-from decimal import Decimal
-from math import ceil
 from random import Random
 
 from demesne.engine import Game
 from demesne.engine.records import revise
 from demesne.model import Regent
 from demesne.rules.common.economy.upkeep import surplus
-from demesne.rules.common.populate import GRANDEST_COURT, grant_holding, populate_realms
-from demesne.rules.ruins.economy.accounts import court_upkeep, yields
-from demesne.rules.ruins.economy.regency import REGENCY_RULES
-
-_COURT_SHARE = Decimal("0.6")
-"""The most of its surplus that a domain starts out spending on its court."""
+from demesne.rules.common.populate import grant_holding, populate_realms
+from demesne.rules.ruins.proposals import affordable_court, score_holding, season_of_regency
 
 
 def populate(game: Game, random: Random) -> None:
@@ -35,13 +29,11 @@ def populate(game: Game, random: Random) -> None:
 
 def _settle_means(game: Game, random: Random, regent: Regent) -> None:
     """A score that holds a season's regency, and no more troops and court than the domain can pay for."""
-    regency = sum(one.income.get("regency", 0) for one in yields(game, regent))
-    score = max(ceil(regency / max(game.figures[REGENCY_RULES].cap_per_score, 1)), 1)
+    regency = season_of_regency(game, regent)
+    score = score_holding(game, regency)
     regent = revise(game, regent, {"bloodline": score, "court": 0, "stability": random.choice((0, 0, 1))})
     units = game.world.units.by("regent", regent.id)
     while units and surplus(game, regent) < 1:
         game.world.remove(units.pop())
-    budget = surplus(game, regent) * _COURT_SHARE
-    levels = range(GRANDEST_COURT + 1)
-    court = max((level for level in levels if court_upkeep(game, level) <= budget), default=0)
+    court = affordable_court(game, regent)
     revise(game, regent, {"court": court, "regency": regency // 2}, "Starting treasury")

@@ -13,6 +13,7 @@ from demesne.formats.tables import TABLE_SUFFIXES, ImportReport
 from demesne.formats.tables.grids import Grid, split_text
 from demesne.formats.tables.layout import Layout, guess_layout
 from demesne.formats.tables.leftovers import without_leftovers
+from demesne.formats.tables.report import HOW_ASSUMED
 from demesne.formats.tables.splitting import split_tables
 from demesne.model import Refusal
 from demesne.model.names import counted
@@ -58,6 +59,7 @@ class ImportTablesDialog(Dialog):
         self.tables.hint = "Add or drop CSV, Excel or OpenDocument files, or paste rows with their headers."
         self.mapper, self.names = ColumnMapper(self._game), NameChooser(self._game)
         self.changes, self.warnings = RowsView("Changes", stretch=2), RowsView("Warnings", 0, sortable=False)
+        self.assumed = RowsView("Assumed", stretch=0)
         self.tabs, self.progress = QTabWidget(), working_bar()
         self.summary, self.problem = label(), label(role="problem")
         self.ok = button("Import", self._import, primary=True)
@@ -106,7 +108,9 @@ class ImportTablesDialog(Dialog):
         self.add_files(dropped_files(event))
 
     def _arrange(self) -> None:
-        for page in (self.changes, self.warnings, self.names):
+        assumptions = QWidget()
+        assumptions.setLayout(column(label(HOW_ASSUMED), self.assumed))
+        for page in (self.changes, self.warnings, self.names, assumptions):
             self.tabs.addTab(page, "")
         sources = row(button("Add files…", self._choose_files), button("Paste rows", self.paste), None)
         for widget in (label("Encoding", wrap=False), self.encoding):
@@ -218,6 +222,10 @@ class ImportTablesDialog(Dialog):
         self.tabs.setTabText(1, f"Warnings ({len(report.warnings)})")
         self.tabs.setTabText(2, f"Names to settle ({len(self.names.boxes) - len(self.names.meanings)})")
         self.tabs.setTabVisible(2, bool(self.names.boxes))
+        headers, *assumed = report.assumed_table()
+        self.assumed.show_rows(headers, [Row(cells) for cells in assumed])
+        self.tabs.setTabText(3, f"Assumed ({len(assumed)})")
+        self.tabs.setTabVisible(3, bool(assumed))
         self.ok.setEnabled(bool(report.changes.changes))
 
     def _import(self) -> None:

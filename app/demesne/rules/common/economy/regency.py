@@ -22,7 +22,7 @@ CLASSES = Section("classes", "Classes", dict[str, CharacterClass])
 
 def classes_of(game: Game, who: Regent | Character) -> set[str]:
     """The listed classes among those written, as in "Fighter/Cleric"."""
-    written = {fold(word) for word in re.split(r"[/,+&]| and ", who.character_class)}
+    written = {fold(word) for word in re.split(r"[/,+&(]| and ", who.character_class)}
     rows = game.figures[CLASSES].items()
     return {key for key, row in rows if written & {fold(word) for word in (key, row.name, *row.aliases)}}
 
