@@ -160,7 +160,7 @@ def test_a_running_campaign_is_completed_on_request(table):
 
 def test_unlisted_types_take_the_figures_of_their_like(table, load):
     load(
-        troops="regent,province,type\nWirt,Elm,Marsh Crossbows\nWirt,Elm,Mercenary Troll Cavalry\nWirt,Elm,Wyrm",
+        troops="regent,province,type\nWirt,Elm,Fen Bows\nWirt,Elm,Mercenary Troll Cavalry\nWirt,Elm,Wyrm",
         navy="regent,province,type\nWirt,Ivy,Wherry",
     )
     *troops, ship = table.world.units
