@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from demesne.engine import house_rules
 from demesne.ui.busy import Notice
-from demesne.ui.tools.brushes import BorderTool
+from demesne.ui.tools.ways import BorderTool
 
 # These leave the campaign, or wait in a file dialog of the system's.
 LEFT_OUT = {"Open", "Close campaign", "Export", "Save elsewhere", "Quit"}

@@ -4,7 +4,7 @@ import shapely
 
 from demesne.campaign.founding import found
 from demesne.geo.coverage import touching_pairs
-from demesne.geo.generate import generate_world
+from demesne.geo.generate import SHAPES, Recipe, generate_world
 from demesne.geo.hexes import hex_grid
 from demesne.model import Refusal
 from demesne.routes import adjacency
@@ -54,3 +54,27 @@ def test_sizes_past_the_limit_are_refused():
     for make in (lambda: hex_grid(10**6, 10**6), lambda: generate_world(10**9, 1), lambda: hex_grid(0, 3)):
         with pytest.raises(Refusal):
             make()
+
+
+
+@pytest.mark.parametrize(("shape", "names"), list(zip(SHAPES, ("english", "norse", "latin", "celtic"), strict=True)))
+def test_a_recipe_is_followed(shape, names):
+    atlas = generate_world(60, 3, Recipe(shape, "cold", 5, names))
+    land = [region for region in atlas.regions if not region.sea]
+    whole = shapely.get_parts(shapely.coverage_union_all([region.outline for region in land]))
+    terrains = {region.values["terrain"] for region in land}
+    assert (len(atlas.realms), "tundra" in terrains, "desert" in terrains) == (5, True, False)
+    assert (max(shapely.area(whole)) < shapely.area(whole).sum() / 2) == (shape == "islands")
+    assert all(region.outline.contains(shapely.Point(region.label)) for region in land if region.label)
+
+
+def test_mountains_form_ranges_rivers_rise_near_them_and_roads_join_the_capitals():
+    atlas = generate_world(120, 8)
+    outlines = [region.outline for region in atlas.regions]
+    peaks = {at for at, one in enumerate(atlas.regions) if "mountains" in one.values.get("terrain", "")}
+    assert all(size > 1 for size in map(len, nx.connected_components(nx.Graph(touching_pairs(outlines)).subgraph(peaks))))
+    range = shapely.union_all([outlines[at] for at in peaks])
+    assert range.distance(shapely.Point(atlas.rivers[0].points[0])) < 50
+    roads = nx.Graph((one.one, one.other) for one in atlas.crossings if one.road or one.link)
+    assert nx.node_connected_component(roads, atlas.realms[0].capital) >= {one.capital for one in atlas.realms}
+    assert not any(one.road and one.river and not one.bridge for one in atlas.crossings)

@@ -10,7 +10,8 @@ from demesne.engine import View
 from demesne.geo.hexes import hex_grid
 from demesne.render.arms import arms_of
 from demesne.render.key import key_of
-from demesne.render.layers.ways import rivers, roads
+from demesne.render.layers.rivers import rivers
+from demesne.render.layers.ways import roads
 from demesne.render.layout import Layout
 from demesne.render.modes import find_mode, map_modes
 from demesne.render.room import around

@@ -39,8 +39,9 @@ def test_a_map_is_drawn_from_nothing_and_a_turn_is_played_on_it(gm):
     gm.set(gm.view.tool.field, "Ruler")
     gm.drag("Ash", "Box")
     gm.key(Key.Key_R)
-    gm.click(("Ash", "Box"))
+    gm.drag(QPoint(452, 130), QPoint(447, 340))
     gm.key(Key.Key_O)
+    gm.set(gm.view.tool.bridged, False)
     gm.drag("Ash", "Box")
     assert "needs a bridge" in gm.said()
     gm.key(Key.Key_V)
@@ -102,7 +103,7 @@ def test_a_merge_that_would_end_a_route_says_so_first(gm):
     gm.click("Alder")
     gm.click("Birch", keys=SHIFT)
     gm.key(Key.Key_M)
-    told = gm.window.map_menu.merging.losses.text()
+    told = gm.window.map_menu.reshaper.asking.losses.text()
     assert "Wirt's route between Alder and Birch goes" in told
     assert "The large river and bridge between Alder and Birch go." in told
     gm.key(Key.Key_Escape)
@@ -128,13 +129,13 @@ def test_a_strait_joins_an_island_that_the_check_found(gm):
     gm.key(Key.Key_D)
     gm.drag((340, 20), (420, 20), (420, 90), (340, 90))
     island = gm.world.provinces[11].name
-    gm.menu("Map", "Check the map")
+    gm.menu("Map", "Ready to play?")
     check = gm.window.map_menu.check
-    assert [row.cells[0] for row in check.list.source.rows] == [f"{island} cannot be reached from the rest."]
+    assert check.findings[-1].text == f"{island} cannot be reached from the rest."
     gm.view.setFocus()
     gm.key(Key.Key_L)
     gm.drag(island, "Cedar")
-    assert not check.list.source.rows
+    assert not any(island in finding.text for finding in check.findings)
 
 
 def test_places_names_and_the_background_are_placed_and_kept(gm, tmp_path, monkeypatch):

@@ -41,8 +41,22 @@ def found(
 
 def add_provinces(game: Game, regions: list[Region]) -> tuple[list[int], list[str]]:
     """Provinces without shapes yet, and the regents that they name."""
+    rows, problems = _values(game, regions)
+    more = [f"{counted(len(problems) - 5, 'more value')} could not be read."] if len(problems) > 5 else []
+    return [create(game, Province, values).id for values in rows], [*problems[:5], *more]
+
+
+def take_values(game: Game, atlas: Atlas) -> None:
+    """From an atlas that `to_atlas` made of this game, and the generator has since added to."""
+    provinces = list(game.world.provinces)
+    for province, values in zip(provinces, _values(game, atlas.regions)[0], strict=True):
+        revise(game, province, values)
+    furnish(game, atlas, [province.id for province in provinces])
+
+
+def _values(game: Game, regions: list[Region]) -> tuple[list[dict[str, Any]], list[str]]:
     regents = {fold(regent.name): regent.id for regent in game.world.regents}
-    ids, problems = [], []
+    rows, problems = [], []
     for region in regions:
         values: dict[str, Any] = {"name": region.name[:MAX_NAME], "sea": region.sea, "label": region.label}
         if (ruler := region.values.get("ruler", "").strip()) and not region.sea:
@@ -51,9 +65,8 @@ def add_provinces(game: Game, regions: list[Region]) -> tuple[list[int], list[st
                 regents[fold(ruler)] = regent.id
             values["ruler"] = regents[fold(ruler)]
         problems += _read_values(game, region, values)
-        ids.append(create(game, Province, {**values, "level": 0} if region.sea else values).id)
-    more = [f"{counted(len(problems) - 5, 'more value')} could not be read."] if len(problems) > 5 else []
-    return ids, [*problems[:5], *more]
+        rows.append({**values, "level": 0} if region.sea else values)
+    return rows, problems
 
 
 def furnish(game: Game, atlas: Atlas, ids: list[int]) -> None:
@@ -73,7 +86,12 @@ def furnish(game: Game, atlas: Atlas, ids: list[int]) -> None:
     for realm in atlas.realms:
         if regent := regents.get(fold(realm.name)):
             capital = regent.capital or (None if realm.capital is None else ids[realm.capital])
-            world.update(regent, colour=regent.colour or realm.colour, capital=capital)
+            world.update(
+                regent,
+                colour=regent.colour or realm.colour,
+                capital=capital,
+                realm=regent.realm or realm.title,
+            )
     known = {place.name for place in world.places}
     for place in atlas.places:
         if place.name not in known:
@@ -103,7 +121,9 @@ def to_atlas(game: Game) -> Atlas:
         for border in world.borders
     ]
     rulers = (regent for regent in world.regents if world.provinces.by("ruler", regent.id))
-    realms = [Realm(regent.name, regent.colour, index.get(regent.capital or 0)) for regent in rulers]
+    realms = [
+        Realm(regent.name, regent.colour, index.get(regent.capital or 0), regent.realm) for regent in rulers
+    ]
     return Atlas(
         regions, crossings, realms, list(world.places), [], world.settings.projection, list(world.rivers)
     )

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from demesne.campaign.founding import add_provinces, furnish
 from demesne.campaign.mending import drop_lost_borders, mend_paths, within
-from demesne.campaign.merging import absorb, end_inner_routes, inherit_borders, merge_losses
+from demesne.campaign.merging import absorb, end_inner_routes, inherit_borders, border_losses
 from demesne.engine import Game
 from demesne.engine.records import create
 from demesne.geo.atlas import Atlas
 from demesne.geo.coverage import Outline, set_outlines
-from demesne.geo.naming import place_names
+from demesne.geo.naming import Namer
 from demesne.geo.patch import Patch, joined
 from demesne.geo.warp import Points
 from demesne.model import Border, Province, Refusal, World
@@ -23,22 +23,29 @@ from demesne.model.names import counted, fold, listed
 from demesne.routes import cheapest_path
 
 
-def apply_patch(game: Game, patch: Patch, sea: bool = False) -> tuple[list[int], list[str]]:
-    """The new provinces, and notes. One that is cut from another is like it, but starts empty."""
+class Patched(NamedTuple):
+    added: list[int]
+    notes: list[str]
+    splits: list[list[int]]
+    """Each province that was cut, followed by its new pieces."""
+
+
+def apply_patch(game: Game, patch: Patch, sea: bool = False) -> Patched:
+    """A province that is cut from another is like it, and has a share of what was there."""
     world = game.world
-    names = place_names(
-        Random(world.settings.seed + world.provinces.last_id), {p.name for p in world.provinces}
+    name = Namer(
+        Random(world.settings.seed + world.provinces.last_id), taken={p.name for p in world.provinces}
     )
     outlines, pieces = dict(patch.changed), defaultdict(list)
     for outline, source in patch.added:
         if source is None:
-            values = {"name": f"{next(names)} Sea", "sea": True, "level": 0} if sea else {"name": next(names)}
+            values = {"name": f"{name()} Sea", "sea": True, "level": 0} if sea else {"name": name()}
             province = create(game, Province, values)
         else:
             fresh = replace(
-                world.provinces[source], id=0, name=next(names), castle=0, label=None, note="", secret_note=""
+                world.provinces[source], id=0, name=name(), castle=0, label=None, note="", secret_note=""
             )
-            province = world.put(fresh)
+            province = world.put(replace(fresh, level=0, magic=None if fresh.magic is None else 0))
             pieces[source].append(province.id)
         outlines[province.id] = outline
     for source, cut in pieces.items():
@@ -46,18 +53,18 @@ def apply_patch(game: Game, patch: Patch, sea: bool = False) -> tuple[list[int],
     set_outlines(world, outlines)
     for border in {border.id: border for source in pieces for border in world.borders_of(source)}.values():
         _share_border(world, border, pieces)
-    notes = [
-        f"{game.province_name(source)} gives up {listed(map(game.province_name, cut))}, "
-        "and keeps its holdings and armies."
-        for source, cut in pieces.items()
-    ]
+    splits = [[source, *cut] for source, cut in pieces.items()]
+    notes = [f"{game.province_name(source)} gives up {listed(map(game.province_name, cut))}." for source, *cut in splits]
     notes += drop_lost_borders(game, outlines)
     for id in outlines:
         if (label := world.provinces[id].label) and not shapely.contains_xy(outlines[id], *label):
             world.update(world.provinces[id], label=None)
+    for split in splits:
+        share_out(game, split)
+    reflow(world, [id for id in outlines if id not in patch.changed or id in pieces])
     if pieces:
-        mend_paths(game, {*pieces, *(id for cut in pieces.values() for id in cut)})
-    return [id for id in outlines if id not in patch.changed], notes
+        mend_paths(game, {id for split in splits for id in split})
+    return Patched([id for id in outlines if id not in patch.changed], notes, splits)
 
 
 def merge(game: Game, ids: Sequence[int]) -> list[str]:
@@ -71,15 +78,14 @@ def merge(game: Game, ids: Sequence[int]) -> list[str]:
     outline, around = joined([world.shapes[p.id].outline for p in provinces]), _around(world, ids)
     notes = [f"{target.name} takes in {listed(other.name for other in others)}."]
     ids = [province.id for province in provinces]
-    losses = merge_losses(game, ids)
-    end_inner_routes(game, ids)
+    losses = [*end_inner_routes(game, ids), *border_losses(game, ids)]
     inherit_borders(world, ids)
     notes += [absorb(game, other, target) for other in others] + losses
     levels = [province.level for province in provinces]
     magic = None if target.magic is None else sum(province.magic or 0 for province in provinces)
     world.update(target, level=max(*levels, min(sum(levels), game.terrain(target).max_level)), magic=magic)
     set_outlines(world, {**around, target.id: outline})
-    notes += drop_lost_borders(game, [target.id])
+    notes += drop_lost_borders(game, [target.id]) + reflow(world, [target.id])
     mend_paths(game, [target.id])
     return [note for note in notes if note]
 
@@ -178,8 +184,8 @@ def _share_border(world: World, border: Border, pieces: Mapping[int, list[int]])
         return
     world.remove(border)
     for pair in pairs:
-        world.set_border(*pair, river=border.river, blocked=border.blocked)
-    world.set_border(*pairs[0], road=border.road, bridge=border.bridge)
+        world.set_border(*pair, river=border.river, blocked=border.blocked, course=border.course)
+    world.set_border(*pairs[0], road=border.road, bridge=border.bridge, road_name=border.road_name)
     for side, end in zip((low, high), pairs[0], strict=True) if border.road else ():
         for pair in pairwise(cheapest_path(world, side[0], end, within(side))):
-            world.set_border(*pair, road=True)
+            world.set_border(*pair, road=True, road_name=border.road_name)

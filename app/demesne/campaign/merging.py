@@ -11,9 +11,13 @@ from demesne.model import Border, Holding, Province, World
 from demesne.model.names import counted, listed
 
 
-def merge_losses(game: Game, ids: Sequence[int]) -> list[str]:
-    """What one province has no room for. It changes nothing, so the GM can be told beforehand."""
-    return [*_inner_routes(game, ids).values(), *_lost_between(game, ids), *_lost_around(game, ids)]
+def border_losses(game: Game, ids: Sequence[int]) -> list[str]:
+    """What one province's borders have no room for. It changes nothing, so the GM can be told beforehand."""
+    return [*_lost_between(game, ids), *_lost_around(game, ids)]
+
+def deletion_losses(game: Game, ids: Sequence[int]) -> list[str]:
+    borders = {border.id: border for id in ids for border in game.world.borders_of(id)}.values()
+    return [_going(game, _features(border), border.low, border.high) for border in borders]
 
 
 def end_inner_routes(game: Game, ids: Sequence[int]) -> list[str]:
@@ -36,6 +40,9 @@ def inherit_borders(world: World, ids: Sequence[int]) -> None:
             road=border.road,
             link=border.link,
             blocked=border.blocked,
+            course=border.course,
+            road_name=border.road_name,
+            way=(),
         )
 
 
@@ -66,6 +73,7 @@ def _as_one(stretches: list[Border]) -> Border:
         first,
         bridge=bool(first.river) and any(border.bridge or border.has_open_road for border in stretches),
         road=any(border.road for border in stretches),
+        road_name=max(border.road_name for border in stretches),
         blocked=all(border.blocked for border in stretches),
     )
 

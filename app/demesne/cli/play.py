@@ -154,3 +154,23 @@ def _standing(game: Game, turn: int) -> str:
     each = " for each in turn" * (len(proposals) > 1)
     advice = f"Answer with --ruling N{each} (proposed: {', '.join(proposals)}), or use --default-rulings."
     return "Waiting for a ruling. " + "\n".join([*lines, advice])
+
+
+@app.command("ready")
+def ready(
+    campaign: CampaignPath, mend: Annotated[bool, typer.Option("--mend", help="Mend all that can be.")] = False
+) -> None:
+    """List what would stop or spoil a first turn. It exits 1 if there is anything."""
+    from demesne.campaign.readiness import mend_all, obstacles
+
+    if mend:
+        with Campaign.open(campaign) as opened, opened.edit("Mend all", "before mending") as game:
+            print(*mend_all(game), sep="\n")
+    findings = obstacles(read_game(campaign))
+    for finding in findings:
+        print(finding.text + f" With --mend: {finding.remedy.lower()}." * bool(finding.remedy))
+    if findings:
+        raise typer.Exit(1)
+    print(f"{campaign} is ready to play.")
+
+

@@ -13,8 +13,13 @@ from demesne.engine.ruleset import Ruleset
 from demesne.model import Entity, Holding, Place, Province, Refusal, Regent, Unit
 from demesne.model.table import E
 
+PLACE_KINDS: dict[str, str] = {kind: kind.capitalize() or "Landmark" for kind in get_args(PlaceKind)} | {
+    kind: f"Name of a {kind}" for kind in LABEL_KINDS
+}
+
 _PLACE_FIELDS = (
     Field("name", Text("Name")),
+    Field("kind", Choice.of("Kind", PLACE_KINDS), ""),
     Field("note", Text("Note", long=True)),
     Field("secret", Flag("For the GM only")),
 )

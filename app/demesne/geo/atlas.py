@@ -54,6 +54,8 @@ class Realm:
     colour: str = ""
     capital: int | None = None
     """An index into the regions."""
+    title: str = ""
+    """The realm's own name, if `name` is its ruler's."""
 
 
 @dataclass

@@ -61,14 +61,14 @@ class Country:
         crossings = shapely.get_num_geometries(shapely.intersection(self._ways.geometries[met], line))
         return [self.pairs[index] for index in met[crossings % 2 == 1]]
 
-    def joined_by(self, road: Sequence[Point]) -> dict[Pair, tuple[Point, ...]]:
-        """The borders that it crosses, each with the road's way from the lower's seat to the higher's."""
+    def joined_by(self, road: Sequence[Point], linked: Collection[Pair] = ()) -> dict[Pair, tuple[Point, ...]]:
+        """The borders and links that it crosses, each with its way from the lower's seat to the higher's."""
         line = LineString(road)
         count = min(int(40 * line.length / self.width), 40_000) + 2
         stops = shapely.line_interpolate_point(line, np.linspace(0, 1, count), normalized=True)
         points, legs = shapely.get_coordinates(stops), {}
         for (one, here), (other, there) in pairwise(self._visits(stops, line.length / count)):
-            if (pair := _pair(one, other)) in self._gates:
+            if (pair := _pair(one, other)) in self._gates or pair in linked:
                 ends = [
                     at[self._distances(points[at], id).argmin()] for id, at in ((one, here), (other, there))
                 ]
@@ -94,7 +94,8 @@ class Country:
         apart = np.minimum(self._distances(points, one), self._distances(points, other))
         if len(points := points[apart > _OUTSKIRTS * self.width]) < 2:
             return ()
-        return tuple((x, y) for x, y, *_ in LineString(points).simplify(self.width / 60).coords)
+        corners = LineString(points).simplify(self.width / 60).coords
+        return tuple((x, y) for x, y, *_ in corners) if len(corners) > 2 else ()
 
     def _distances(self, points: NDArray[np.float64], province: int) -> NDArray[np.float64]:
         return np.asarray(np.linalg.norm(points - self._seats[province], axis=1))

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from demesne.geo.atlas import Atlas, Region
-from demesne.geo.generate import natural_terrain
+from demesne.geo.generate import add_nature
 from demesne.model import Refusal
 
 MAX_HEXES = 50_000
@@ -15,7 +15,7 @@ _LATTICE = np.array([25, 25 * 3**0.5])
 
 
 def hex_grid(columns: int, rows: int, pointy: bool = False, seed: int | None = None) -> Atlas:
-    """Named by column and row, as in 0203. A seed gives them terrain."""
+    """Named by column and row, as in 0203. A seed gives them terrain and rivers."""
     if not (columns > 0 and rows > 0 and columns * rows <= MAX_HEXES):
         raise Refusal(f"A grid has at least one column and one row, and at most {MAX_HEXES:,} hexes.")
     column, row = np.divmod(np.arange(columns * rows), rows)
@@ -27,8 +27,7 @@ def hex_grid(columns: int, rows: int, pointy: bool = False, seed: int | None = N
         Region(f"{x + 1:0{digits}}{y + 1:0{digits}}", shapely.Polygon(ring))
         for x, y, ring in zip(column, row, corners, strict=True)
     ]
+    atlas = Atlas(regions)
     if seed is not None:
-        terrains = natural_terrain(np.random.default_rng(abs(seed)), corners.mean(axis=1), spacing=110)
-        for region, terrain in zip(regions, terrains, strict=True):
-            region.values["terrain"] = terrain
-    return Atlas(regions)
+        add_nature(atlas, seed, settled=False)
+    return atlas

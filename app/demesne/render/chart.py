@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from demesne.engine import TERRAIN, Game
@@ -38,6 +39,7 @@ class Chart:
         self.shows_terrain = colouring.shows_realms or colouring.shows_terrain
         self.background = world.settings.background
         self.ways = list(world.borders)
+        self.rivers = {river.id: river for river in world.rivers}
         self.terrains = {"": "", **{id: row.colour for id, row in game.figures[TERRAIN].items()}}
         """The colour of each, with the unexplored first."""
         self.is_land, self.terrain, self.realm, self.occupier = world.memo(
@@ -81,9 +83,10 @@ class Chart:
         return self.once(kind, lambda: Shapes.among(self.layout.borders, self._classes[kind]))
 
     def flagged(self, name: str, value: object = True) -> NDArray[np.bool_]:
-        """For each stretch of border, whether it has that river or other feature."""
+        """For each stretch of border, whether it has that feature. A drawn river is not on it."""
         one, other = self.layout.one, self.layout.other
-        keys = [way.low << 32 | way.high for way in self.ways if getattr(way, name) == value]
+        ways = (way for way in self.ways if name != "river" or way.course not in self.rivers)
+        keys = [way.low << 32 | way.high for way in ways if getattr(way, name) == value]
         return np.isin(np.minimum(one, other) << 32 | np.maximum(one, other), keys)
 
     @cached_property
@@ -122,7 +125,12 @@ class Chart:
                 changed.update(
                     layout.ids[[id(shape) not in kept for shape in layout.areas.geometries]].tolist()
                 )
-        return np.concatenate([one.areas.bounds[np.isin(one.ids, list(changed))] for one in (now, before)])
+        redrawn = (
+            set(self.rivers.values()) ^ set(earlier.rivers.values()) if self.rivers != earlier.rivers else ()
+        )
+        courses = shapely.bounds([shapely.LineString(river.points) for river in redrawn]).reshape(-1, 4)
+        areas = (one.areas.bounds[np.isin(one.ids, list(changed))] for one in (now, before))
+        return np.concatenate([*areas, courses])
 
 
 def _columns(

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import shapely
 
 from demesne.engine.figures import HOLDING_TYPES
 from demesne.model import Regent
+from demesne.model.entities import LABEL_KINDS, PlaceKind
 from demesne.render.arms import shield
 from demesne.render.colours import ACCENT
-from demesne.render.layers import dealings, holdings, markers, ways
+from demesne.render.layers import dealings, holdings, markers, rivers, ways
+from demesne.render.layers.places import place_sign
 from demesne.render.scene import Scene
 from demesne.render.situation import CASTLE, Share
 from demesne.render.style import Style, icon_symbol, symbol
@@ -61,11 +63,14 @@ def _land(scene: Scene) -> Iterator[Entry]:
     yield Entry("capitals", "Capital", _sign(symbol(style, "capital"), 11), has_levels)
     yield Entry("towns", "Town, and its level", _sign(symbol(style, "town"), 8), has_levels)
     yield Entry("towns", "City, of level 7 or more", _sign(symbol(style, "city"), 10), has_levels)
-    yield Entry("places", "Place", _sign(symbol(style, "place"), 9), bool(len(world.places)))
-    secret = icon_symbol("eye-off", style["ink"], style["halo"], style["ink"])
-    yield Entry(
-        "places", "Place that only the GM knows", _sign(secret), any(one.secret for one in world.places)
-    )
+    kinds = {place.kind for place in world.places}
+    for kind in get_args(PlaceKind):
+        if kind not in LABEL_KINDS:
+            yield Entry(
+                "places", kind.capitalize() or "Place", _sign(*place_sign(style, kind)), kind in kinds
+            )
+    secret = _sign(*place_sign(style, "", secret=True))
+    yield Entry("places", "Place that only the GM knows", secret, any(one.secret for one in world.places))
 
 
 def _ways(scene: Scene) -> Iterator[Entry]:
@@ -76,7 +81,7 @@ def _ways(scene: Scene) -> Iterator[Entry]:
     yield Entry("borders", "Border of a vassal", _line(Pen(style["ink"], 1.4, 1, (4, 4))), sworn)
     for size, name, width in (("moderate", "River", 1.6), ("large", "Large river", 4)):
         yield Entry(
-            "rivers", name, _line(*ways.river_pens(style, width)), any(one.river == size for one in borders)
+            "rivers", name, _line(*rivers.river_pens(style, width)), any(one.river == size for one in borders)
         )
     for feature, name, sample in (
         ("road", "Road", _line(*ways.road_pens(style, 1.4))),

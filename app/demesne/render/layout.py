@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import NDArray
 
 from demesne.geo.arcs import arcs
+from demesne.geo.curves import evenly, rounded
 from demesne.geo.seats import border_middles, middles
 from demesne.model import Point, Province, World
 from demesne.render.sight import Bounds
@@ -19,7 +20,7 @@ Indexes = NDArray[np.intp]
 
 _EMPTY_MAP: Bounds = (0, 0, 1200, 800)
 _ALL = slice(None)
-_ALONG = np.linspace(0, 1, 7)[1:, None]
+_ALONG = np.linspace(0, 1, 9)[1:, None]
 
 
 class Layer:
@@ -60,7 +61,8 @@ class Layout:
         self.ids = self.one = self.other = np.empty(0, dtype=np.intp)
         self.sizes = np.empty(0)
         """The side of a square with each province's area."""
-        self._revision = self._provinces_revision = -1
+        self._revision = self._provinces_revision = self._borders_revision = -1
+        self._windings: dict[tuple[int, int], tuple[Point, ...]] = {}
         self._middles: dict[int, Point] = {}
         self._crossings: dict[tuple[int, int], Point | None] = {}
         self.follow(world)
@@ -70,6 +72,9 @@ class Layout:
         if world.provinces.revision != self._provinces_revision:
             self._provinces_revision = world.provinces.revision
             self.provinces = {province.id: province for province in world.provinces}
+        if world.borders.revision != self._borders_revision:
+            self._borders_revision = world.borders.revision
+            self._windings = {(one.low, one.high): one.way for one in world.borders if one.way}
         if world.shapes.revision == self._revision:
             return
         self._revision, before = world.shapes.revision, self._outlines
@@ -151,7 +156,7 @@ class Layout:
         return [self.anchor(id) for id in provinces]
 
     def steps(self, pairs: Sequence[tuple[int, int]]) -> NDArray[np.float64]:
-        """For each pair, the points of a way from anchor to anchor that bends through their border."""
+        """For each pair, the points of a way from seat to seat, by their road or through their border."""
         if uncrossed := [pair for pair in pairs if pair not in self._crossings]:
             self._find_crossings(uncrossed)
         ends = np.array(self.anchors([id for pair in pairs for id in pair])).reshape(-1, 2, 1, 2)
@@ -163,7 +168,11 @@ class Layout:
             (1 - _ALONG) ** 2 * first + 2 * (1 - _ALONG) * _ALONG * control + _ALONG**2 * last
             for first, control, last in ((start, middle - lead, middle), (middle, middle + lead, end))
         ]
-        return np.concatenate([start, *halves], axis=1)
+        steps = np.concatenate([start, *halves], axis=1)
+        for step, (one, other) in zip(steps, pairs, strict=True) if self._windings else ():
+            if way := self._windings.get((one, other)) or self._windings.get((other, one), ())[::-1]:
+                step[:] = evenly(rounded(np.array([step[0], *way, step[-1]])), len(step))
+        return steps
 
     def way(self, provinces: Sequence[int]) -> shapely.LineString:
         return shapely.LineString(self.steps(list(pairwise(provinces))).reshape(-1, 2))

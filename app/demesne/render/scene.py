@@ -14,9 +14,11 @@ from demesne.render.layers import (
     ground,
     holdings,
     markers,
+    places,
     realm_names,
     realms,
     relief,
+    rivers,
     towns,
     ways,
 )
@@ -40,7 +42,7 @@ _GROUND: _Layers = {
     "sea_zones": realms.draw_sea_zones,
     "provinces": realms.draw_provinces,
     "borders": realms.draw_borders,
-    "rivers": ways.draw_rivers,
+    "rivers": rivers.draw_rivers,
     "roads": ways.draw_roads,
     "relief": relief.draw_relief,
 }
@@ -57,9 +59,11 @@ LETTERING = (
     dealings.draw_wars,
     towns.draw_towns,
     holdings.draw_holdings,
+    places.draw_labels,
     towns.draw_captions,
     markers.draw_unrest,
-    towns.draw_places,
+    places.draw_places,
+    places.draw_way_names,
     markers.draw_works,
 )
 """Each claims its room in this order, and what finds none is left out."""

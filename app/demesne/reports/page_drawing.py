@@ -98,7 +98,13 @@ class Draughtsman:
     def _ground(self, scene: Scene, shown: list[int], sight: Sight) -> tuple[SvgSurface, list[str]]:
         chart = scene.chart
         arrays = (chart.is_land, chart.terrain, chart.realm, chart.edge, chart.fill, chart.hatching)
-        key = *(array.tobytes() for array in arrays), tuple(chart.ways), tuple(shown), bool(chart.background)
+        key = (
+            *(array.tobytes() for array in arrays),
+            tuple(chart.ways),
+            tuple(chart.rivers),
+            tuple(shown),
+            bool(chart.background),
+        )
         if key not in self._grounds:
             surface = SvgSurface(sight, digits=0, most_pixels=_PICTURE_PIXELS)
             for _ in draw_ground(surface, chart):
@@ -113,6 +119,8 @@ class Draughtsman:
             tuple(map(situation.card, shown)),
             frozenset(situation.wars),
             tuple(world.places),
+            tuple(world.rivers.ids),
+            tuple(way for way in world.borders if way.road_name),
             scene.chart.realm.tobytes(),
         )
         if key not in self._letterings:

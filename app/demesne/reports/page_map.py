@@ -8,7 +8,6 @@ from typing import Any
 
 from demesne.engine import HOLDING_TYPES, ActiveEffect, Field, Game
 from demesne.engine.records import fields_of, shown_level
-from demesne.geo.landforms import PROVINCE_WIDTH
 from demesne.model import UNKNOWN, Province, Unit
 from demesne.render.handout import land_extent
 from demesne.render.layout import Layout
@@ -16,7 +15,7 @@ from demesne.render.modes import find_mode, map_modes
 from demesne.render.scene import Scene
 from demesne.render.style import Style, load_style
 from demesne.reports.document import Report
-from demesne.reports.page_drawing import Box, Draughtsman, Drawing, key_markup
+from demesne.reports.page_drawing import PROVINCE_WIDTH, Box, Draughtsman, Drawing, key_markup
 from demesne.reports.possessions import cell, columns
 
 _PLAIN_SEA_FROM = 400

@@ -7,13 +7,12 @@ from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from demesne.geo.landforms import PROVINCE_WIDTH
 from demesne.render.arms import arms_of
 from demesne.render.glyphs import font_faces
 from demesne.render.style import load_style
 from demesne.render.svg import STYLE_SHEET
 from demesne.reports.document import Report
-from demesne.reports.page_drawing import ZOOMS, Draughtsman, arms_markup
+from demesne.reports.page_drawing import PROVINCE_WIDTH, ZOOMS, Draughtsman, arms_markup
 from demesne.reports.page_map import page_map
 
 

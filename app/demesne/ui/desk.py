@@ -35,7 +35,7 @@ class Desk:
         with busy(self._parent(), "Gathering the rules and maps…"):
             from demesne.ui.dialogs.new_campaign import NewCampaignDialog
 
-            NewCampaignDialog(self._parent(), self.show_campaign, map_file)
+            NewCampaignDialog(self._parent(), self._show_new, map_file)
 
     def choose_campaign(self) -> None:
         patterns = f"Campaigns ({DATABASE} *.zip *.demesne)"
@@ -97,6 +97,11 @@ class Desk:
             self._go_back(folder.path, copy)
         else:
             raise Refusal(f"{other.name} is no longer there.")
+
+    def _show_new(self, campaign: Campaign) -> None:
+        self.show_campaign(campaign)
+        if isinstance(self.window, CampaignWindow):
+            self.window.map_menu.check.offer()
 
     def _go_back(self, path: Path, backup: Backup) -> None:
         self.show_start()

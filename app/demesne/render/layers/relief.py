@@ -7,7 +7,8 @@ import shapely
 from numpy.typing import NDArray
 
 from demesne.render.chart import Chart, is_numbered
-from demesne.render.layers.ways import rivers, roads
+from demesne.render.layers.rivers import rivers
+from demesne.render.layers.ways import roads
 from demesne.render.noise import scatter, swell
 from demesne.render.sight import Bounds
 from demesne.render.style import Relief, symbol
@@ -74,7 +75,10 @@ def _sow(
 
     style = chart.style
     is_kept[beside(chart.borders("realm"), size * 0.3)] = False
-    ways = [chart.borders("coast"), *(rivers(chart).values() if style.layers["rivers"].on else ())]
+    ways = [
+        chart.borders("coast"),
+        *(lines for _, lines in (rivers(chart) if style.layers["rivers"].on else ())),
+    ]
     for lines in (*ways, *([roads(chart)] if style.shows("roads", step) else ())):
         is_kept[beside(lines, size * 0.36 + point)] = False
     if style.shows("towns", step / 1.3):

@@ -1,4 +1,4 @@
-"""Capitals, towns, seas and places, and their names."""
+"""Capitals, towns and seas, and their names."""
 
 from collections.abc import Iterator
 
@@ -76,29 +76,6 @@ def draw_captions(sheet: Sheet) -> Iterator[None]:
                 face,
                 [(0, -site.size * 0.4), (0, site.size * 0.4)] if card.level is None else [(0, 0)],
             )
-        yield
-
-
-def draw_places(sheet: Sheet) -> Iterator[None]:
-    style, sight = sheet.style, sheet.surface.sight
-    face = Face(13, style["ink"], style["halo"], italic=True)
-    for place in sheet.situation.game.world.places if style.shows("places", sheet.zoom) else ():
-        x, y = sight.place(place.at)
-        if not (0 <= x <= sight.width and 0 <= y <= sight.height):
-            continue
-        sign = (
-            icon_symbol("eye-off", style["ink"], style["halo"], style["ink"])
-            if place.secret
-            else symbol(style, "place")
-        )
-        size, name = 14 if place.secret else 8, shortened(place.name, face, 220)
-        aside = width_of(name, face) / 2 + size / 2 + 2
-        for across, down in ((0, size / 2 + 7), (0, -size / 2 - 7), (aside, 0), (-aside, 0)):
-            if sheet.room.claim(around(x, y, size), text_rect(x + across, y + down, name, face)):
-                sheet.surface.begin("places")
-                sheet.surface.stamp(Stamp(sign, x, y, size))
-                sheet.surface.text(x + across, y + down, name, face)
-                break
         yield
 
 

@@ -77,13 +77,18 @@ class MapSource(QWidget):
         self.source = combo("Map", _SOURCES)
         self.source.setCurrentIndex(list(_SOURCES).index("file" if file else "generate"))
         self.count = QSpinBox(minimum=MIN_PROVINCES, maximum=MAX_PROVINCES, value=60, singleStep=10)
+        self.shape = combo("Shape", SHAPES)
+        self.climate = combo("Climate", {id: id.capitalize() for id in CLIMATES})
+        self.realms = QSpinBox(minimum=0, maximum=2000, specialValueText="To suit its size")
+        self.names = combo("Names", name_styles())
+        self.add_seas = QCheckBox("Fill the water with seas")
         self.seed = QSpinBox(minimum=0, maximum=999_999_999, value=random_seed())
         self.seed.setAccessibleName("Seed")
         self.shipped = combo("Our maps", {str(path): name for name, path in shipped_maps().items()})
         self.columns = QSpinBox(minimum=1, maximum=999, value=16)
         self.hex_rows = QSpinBox(minimum=1, maximum=999, value=12)
         self.pointy = QCheckBox("Standing on a corner")
-        self.hex_terrain = QCheckBox("With random terrain")
+        self.hex_terrain = QCheckBox("With terrain and rivers")
         self.fields = {name: combo(f"Property for {name}") for name in _FIELDS}
         self.groups = QListWidget()
         self.groups.setFixedHeight(120)
@@ -132,6 +137,10 @@ class MapSource(QWidget):
         )
         self._shown_for: list[tuple[str, QWidget, str]] = [
             ("Provinces", self.count, "generate"),
+            ("Shape", self.shape, "generate"),
+            ("Climate", self.climate, "generate"),
+            ("Realms", self.realms, "generate"),
+            ("Names", self.names, "generate"),
             ("Which", self.shipped, "shipped"),
             ("Columns", self.columns, "hexes"),
             ("Rows", self.hex_rows, "hexes"),
@@ -143,6 +152,7 @@ class MapSource(QWidget):
             ("Provinces in", self.groups, "groups"),
             ("Colour table", self._table_button, "picture"),
             ("Weld gaps to", self.tolerance, "file"),
+            ("", self.add_seas, "file"),
         ]
         self.rows = QFormLayout()
         self.rows.addRow("Map", self.source)
@@ -155,11 +165,11 @@ class MapSource(QWidget):
         shown = column(self.preview, self.progress, self.notes)
         shown.setStretch(0, 1)
         self.setLayout(row(controls, shown))
-        for box in (self.source, self.shipped, *self.fields.values()):
+        for box in (self.source, self.shipped, self.shape, self.climate, self.names, *self.fields.values()):
             box.currentIndexChanged.connect(self._edited)
-        for spinner in (self.count, self.seed, self.columns, self.hex_rows, self.tolerance):
+        for spinner in (self.count, self.realms, self.seed, self.columns, self.hex_rows, self.tolerance):
             spinner.valueChanged.connect(self._edited)
-        for signal in (self.pointy.toggled, self.hex_terrain.toggled, self.groups.itemChanged):
+        for signal in (self.pointy.toggled, self.add_seas.toggled, self.hex_terrain.toggled, self.groups.itemChanged):
             signal.connect(self._edited)
 
     def _show_rows(self) -> None:
@@ -183,7 +193,8 @@ class MapSource(QWidget):
     def _make(self) -> None:
         source, seed = self.source.currentData(), self.seed.value()
         if source == "generate":
-            self.job.start(generate_world, self.count.value(), seed)
+            recipe = Recipe(self.shape.currentData(), self.climate.currentData(), self.realms.value() or None, self.names.currentData())
+            self.job.start(generate_world, self.count.value(), seed, recipe)
         elif source == "hexes":
             terrain = seed if self.hex_terrain.isChecked() else None
             self.job.start(
@@ -197,7 +208,7 @@ class MapSource(QWidget):
             self.job.start(read_map, self.file, self._options())
         else:
             self._report(
-                None, "Choose a GeoJSON, Azgaar, SVG, TripleA, Tiled or Worldographer file, or a picture."
+                None, "Choose a GeoJSON, TopoJSON, shapefile, Azgaar, SVG, TripleA, Tiled or Worldographer file, or a picture."
             )
 
     def _options(self) -> MapOptions:
@@ -209,6 +220,7 @@ class MapSource(QWidget):
             groups if self._choices and self._choices.groups else None,
             self._colour_table,
             self.tolerance.value() / 100 if self.tolerance.value() >= 0 else None,
+            add_seas=self.add_seas.isChecked(),
         )
 
     def _show(self, result: Atlas | tuple[Atlas, MapChoices]) -> None:

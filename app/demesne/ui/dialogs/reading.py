@@ -11,6 +11,7 @@ from demesne.ui.widgets import column, row
 _FIRST_PAGES = (
     "first-turn",
     "drawing",
+    "the-map",
     "importing-maps",
     "importing-tables",
     "playing-by-post",

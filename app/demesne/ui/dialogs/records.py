@@ -63,7 +63,7 @@ class FormDialog(Dialog):
             self.accept()
 
 
-def new_entity(parent: QWidget, session: Session, kind: type[Entity], **values: Any) -> FormDialog:
+def new_entity(parent: QWidget, session: Session, kind: type[Entity], /, **values: Any) -> FormDialog:
     game, declared = session.game, fields_of(session.game, kind)
     defaults = {field.name: field.default for field in fields(kind) if isinstance(field.default, int)}
     defaults |= {name: field.default for name, field in declared.items() if field.default is not None}

@@ -59,6 +59,8 @@ class MapView(QWidget):
     tool_changed = Signal()
     resized = Signal()
     restyled = Signal()
+    reshaping = Signal(object)
+    """A tool asks for this change to the provinces."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from demesne.campaign import map_editing
-from demesne.campaign.merging import merge_losses
 from demesne.engine import Game, Spot
 from demesne.geo.drawing import subdivide
 from demesne.geo.patch import Coverage
@@ -16,13 +15,10 @@ from demesne.model import Refusal
 from demesne.ui.commands import Commands
 from demesne.ui.map.pointer import PointerHandler
 from demesne.ui.map.view import MapView
-from demesne.ui.panels.map_edits import CheckPanel, MergePanel, NameEditor, SubdividePanel
 from demesne.ui.session import Session
 from demesne.ui.theme import icon
 from demesne.ui.tools.base import Tool
-from demesne.ui.tools.brushes import BorderTool, PaintTool, RoadTool, StraitTool
 from demesne.ui.tools.patching import FillTool
-from demesne.ui.tools.placing import BackgroundTool, LabelTool
 from demesne.ui.tools.reshape import ReshapeTool, TextureTool
 from demesne.ui.tools.strokes import DrawTool, RedrawTool, SplitTool
 from demesne.ui.widgets import menu_text
@@ -30,7 +26,7 @@ from demesne.ui.widgets import menu_text
 _TOOL_GROUPS: tuple[tuple[type[Tool], ...], ...] = (
     (DrawTool, FillTool, SplitTool),
     (ReshapeTool, RedrawTool, TextureTool),
-    (PaintTool, BorderTool, RoadTool, StraitTool),
+    (PaintTool, RiverTool, RoadTool, BorderTool, StraitTool),
     (LabelTool, BackgroundTool),
 )
 
@@ -53,16 +49,17 @@ class MapMenu(QObject):
         commands.separate("Map")
         self.subdividing, self.check = (
             SubdividePanel(session, view, self._subdivide),
-            CheckPanel(session, view),
+            ReadyPanel(session, view),
         )
-        self.merging = MergePanel(session, view, self._merge)
-        merge = commands.add("Map", "Merge the selection", self._offer_merge, "M", "vector-union")
+        self.reshaper = Reshaper(session, view)
+        view.reshaping.connect(self.reshaper.offer)
+        merge = commands.add("Map", "Merge the selection", self._merge, "M", "vector-union")
         cut = commands.add("Map", "Subdivide the selection…", self._ask_how_many, "U", "puzzle-outline")
         rename = commands.add("Map", "Rename the province", self._rename, "F2", "rename-box")
         delete = commands.add(
             "Map",
             "Delete the selection",
-            partial(self._change, "Delete", map_editing.delete),
+            self._delete,
             "Del",
             "delete-outline",
         )
@@ -73,7 +70,7 @@ class MapMenu(QObject):
         commands.separate("Map")
         commands.add("Map", "Import a changed map…", self._import_map)
         toolbar.addActions(
-            [merge, cut, commands.add("Map", "Check the map", self.check.pop_up, icon="map-check-outline")]
+            [merge, cut, commands.add("Map", "Ready to play?", self.check.pop_up, icon="map-check-outline")]
         )
         view.tool_changed.connect(self._follow_tool)
 
@@ -102,26 +99,32 @@ class MapMenu(QObject):
         for tool, action in self.tools.items():
             action.setChecked(tool is self._view.tool)
 
-    def _change(self, label: str, change: Callable[[Game, Sequence[int]], list[str]]) -> None:
-        chosen, notes = self._session.provinces, list[str]()
+    def _selected(self) -> Sequence[int]:
+        if not self._session.provinces:
+            self._session.said.emit("Select a province first.", True)
+        return self._session.provinces
 
-        def run(game: Game) -> None:
-            if not chosen:
-                raise Refusal("Select a province first.")
-            notes.extend(change(game, chosen))
-
-        if self._session.edit(label, run):
-            self._session.say(" ".join(notes[:6]))
-
-    def _offer_merge(self) -> None:
-        game, chosen = self._session.game, self._session.provinces
-        if self._session.is_live and (losses := merge_losses(game, chosen)):
-            self.merging.ask(game.province_name(chosen[0]), losses)
-        else:
-            self._merge()
 
     def _merge(self) -> None:
-        self._change("Merge", map_editing.merge)
+        game = self._session.game
+        if chosen := self._selected():
+            self.reshaper.offer(
+                Reshaping(
+                    "Merge",
+                    lambda game: Patched([], map_editing.merge(game, chosen), []),
+                    losses=border_losses(game, chosen),
+                    question=f"Merge into {game.province_name(chosen[0])}?",
+                )
+            )
+
+
+    def _delete(self) -> None:
+        game = self._session.game
+        if chosen := self._selected():
+            question = f"Delete {game.province_name(chosen[0]) if len(chosen) == 1 else counted(len(chosen), 'province')}?"
+            self.reshaper.offer(
+                Reshaping("Delete", lambda game: Patched([], map_editing.delete(game, chosen), []), losses=deletion_losses(game, chosen), question=question)
+            )
 
     def _ask_how_many(self) -> None:
         self.subdividing.pop_up()
@@ -129,17 +132,15 @@ class MapMenu(QObject):
         self.subdividing.count.selectAll()
 
     def _subdivide(self, count: int) -> None:
-        def cut_each(game: Game, provinces: Sequence[int]) -> list[str]:
+        def cut_each(game: Game) -> Patched:
             seed = game.world.settings.seed + game.world.provinces.last_id
-            for id in provinces:
-                map_editing.apply_patch(game, subdivide(Coverage(game.world), id, count, seed))
-            return [
-                f"{game.province_name(id)} is cut into {count}, and keeps the holdings and armies."
-                for id in provinces
-            ]
+            cuts = [map_editing.apply_patch(game, subdivide(Coverage(game.world), id, count, seed)) for id in chosen]
+            notes = [f"{game.province_name(id)} is cut into {count}." for id in chosen]
+            return Patched([], notes, [split for cut in cuts for split in cut.splits])
 
-        self._change("Subdivide", cut_each)
         self._view.setFocus()
+        if chosen := self._selected():
+            self.reshaper.offer(Reshaping("Subdivide", cut_each))
 
     def _rename(self) -> None:
         if self._session.province is None:

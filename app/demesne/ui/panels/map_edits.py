@@ -1,4 +1,4 @@
-"""Renaming a province in place, asking before a cut or a merge, and the list of the map's faults."""
+"""Renaming a province in place, and asking before a cut, a merge or a deletion."""
 
 from collections.abc import Callable
 
@@ -77,46 +77,29 @@ class SubdividePanel(_Question):
         )
 
 
-class MergePanel(_Question):
-    """Says what a merge would cost. It goes if the selection or the campaign changes, being out of date."""
+class LossPanel(_Question):
+    """Says what a change would cost. It goes if the selection or the campaign changes, being out of date."""
 
-    def __init__(self, session: Session, view: MapView, merge: Callable[[], None]) -> None:
+    def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(session, view, _TOP_RIGHT, width=420)
         self.question, self.losses = label(role="heading"), label()
-        self.ok = button("Merge", merge, primary=True)
-        self.ok.clicked.connect(self.leave)
+        self._go_ahead: Callable[[], None] = lambda: None
+        self.ok = button("", self._agree, primary=True)
         self.arrange(column(self.question, self.losses, row(None, self.ok, button("Cancel", self.leave))))
         session.selection_changed.connect(self.hide)
         session.changed.connect(self.hide)
 
-    def ask(self, target: str, losses: list[str]) -> None:
+    def ask(self, question: str, verb: str, losses: list[str], go_ahead: Callable[[], None]) -> None:
         more = [f"And {len(losses) - _LOSSES_SHOWN} more."] if losses[_LOSSES_SHOWN:] else []
-        self.question.setText(f"Merge into {target}?")
+        self._go_ahead = go_ahead
+        self.question.setText(question)
+        self.ok.setText(verb)
         self.losses.setText("\n".join([*losses[:_LOSSES_SHOWN], *more]))
         self.pop_up()
         self.setFocus()
 
+    def _agree(self) -> None:
+        self.leave()
+        self._go_ahead()
 
-class CheckPanel(PassingPanel):
-    def __init__(self, session: Session, view: MapView) -> None:
-        super().__init__(session, view, _TOP_RIGHT, width=360)
-        self.list = RowsView("Faults in the map", stretch=0, sortable=False)
-        self.list.hint = "No unreachable provinces, repeated names, slivers or dry bridges."
-        self.list.picked.connect(lambda finding: session.go_to(finding.province))
-        self.arrange(
-            column(
-                row(label("Map check", "heading"), None, icon_button("close", "Close", self.leave)), self.list
-            )
-        )
-        session.changed.connect(self._refresh)
 
-    def pop_up(self) -> None:
-        super().pop_up()
-        self._refresh()
-        self.list.setFocus()
-
-    def _refresh(self) -> None:
-        if self.isVisible():
-            self.list.show_rows(
-                [""], [Row([text], province=id) for text, id in map_findings(self.session.game)]
-            )

@@ -9,3 +9,15 @@ class Tool(PointerHandler):
     def __init__(self, session: Session, view: MapView) -> None:
         self.view = view
         self.session = session
+
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(self.session.game.world)
+
+
+    @property
+    def reach(self) -> float:
+        return REACH / self.view.viewport.scale
+
+

@@ -1,4 +1,4 @@
-"""Brushes: they gather provinces or borders under a drag, and change them all in one step."""
+"""Brushes: they gather provinces under a drag, and change them all in one step."""
 
 from collections import Counter
 from itertools import pairwise
@@ -22,12 +22,6 @@ from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import boxed, combo, row
 
 _PAINTABLE = ("terrain", "ruler", "level", "loyalty", "prosperity", "tax", "race", "goods", "sea")
-_FEATURES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
-    "River": ({"river": "moderate"}, {"river": "", "bridge": False}),
-    "Large river": ({"river": "large"}, {"river": "", "bridge": False}),
-    "Bridge": ({"bridge": True}, {"bridge": False}),
-    "Impassable": ({"blocked": True}, {"blocked": False}),
-}
 
 
 class _ProvinceBrush(Tool):
@@ -113,26 +107,6 @@ class PaintTool(_ProvinceBrush):
         self.view.mode_wanted.emit("political" if field.name == "ruler" else field.name)
 
 
-class RoadTool(_ProvinceBrush):
-    name = "Lay roads"
-    icon = "road-variant"
-    shortcut = "O"
-    hint = "Drag from province to province. Hold Shift to take a road away."
-
-    def change(self, game: Game, provinces: list[int], shift: bool) -> None:
-        world = game.world
-        steps = [(a, b) for a, b in pairwise(provinces) if b in world.neighbours(a)]
-        steps = [step for step in steps if not any(world.provinces[id].sea for id in step)]
-        if not steps:
-            raise Refusal("Drag from one land province into the next.")
-        for step in steps:
-            world.set_border(*step, road=not shift)
-        if not shift and any(world.border(*step).needs_bridge for step in steps):
-            self.session.say("The road meets a river, and needs a bridge there to be of use.")
-
-    def paint(self, painter: QPainter) -> None:
-        if len(self.swept) > 1:
-            painter.strokePath(way_path(self.view.map, self.swept, self.view.viewport), pen(ACCENT, 3))
 
 
 class StraitTool(_ProvinceBrush):
@@ -158,65 +132,3 @@ class StraitTool(_ProvinceBrush):
             )
 
 
-class BorderTool(Tool):
-    name = "Rivers, bridges and barriers"
-    icon = "waves"
-    shortcut = "R"
-    hint = "Click a border, or drag along several. Hold Shift to take it away."
-
-    def __init__(self, session: Session, view: MapView) -> None:
-        super().__init__(session, view)
-        self.feature = "River"
-        self._swept: Counter[tuple[int, int]] = Counter()
-        self._hovered: tuple[int, int] | None = None
-
-    def options(self) -> QWidget:
-        box = combo("What to put on the border", {name: name for name in _FEATURES})
-        box.setCurrentText(self.feature)
-        box.currentTextChanged.connect(lambda text: setattr(self, "feature", text))
-        return box
-
-    def hover(self, pointer: Pointer) -> None:
-        sides = self.view.map.border_near(pointer.at, pointer.reach * 1.5)
-        self._hovered = (min(sides), max(sides)) if sides and all(sides) else None
-
-    def press(self, pointer: Pointer) -> bool:
-        self.drag(pointer)
-        return self._hovered is not None
-
-    def drag(self, pointer: Pointer) -> None:
-        self.hover(pointer)
-        if self._hovered:
-            self._swept[self._hovered] += 1
-
-    def release(self, pointer: Pointer) -> None:
-        borders, values = self._chosen(), _FEATURES[self.feature][pointer.shift]
-
-        def change(game: Game) -> None:
-            for sides in borders:
-                if values.get("bridge") and not game.world.border(*sides).river:
-                    raise Refusal("A bridge needs a river under it.")
-                game.world.set_border(*sides, **values)
-
-        if self.cancel():
-            self.session.edit(self.feature, change)
-
-    def cancel(self) -> bool:
-        was_sweeping = bool(self._swept)
-        self._swept.clear()
-        return was_sweeping
-
-    def world_changed(self) -> None:
-        self._hovered = None
-
-    def paint(self, painter: QPainter) -> None:
-        for sides in {*self._chosen(), *filter(None, [self._hovered])}:
-            for path in Batches(self.view.map.borders, self.view.map.between(*sides), 8).paths(
-                self.view.viewport
-            ):
-                painter.strokePath(path, pen(ACCENT, 6, alpha=0.55))
-
-    def _chosen(self) -> list[tuple[int, int]]:
-        """A border that the hand only brushed at a corner is not meant."""
-        most = max(self._swept.values(), default=0)
-        return [sides for sides, events in self._swept.items() if events * 5 > most]

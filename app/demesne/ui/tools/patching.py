@@ -20,6 +20,10 @@ from demesne.ui.session import Session
 from demesne.ui.tools.base import Tool
 
 
+if TYPE_CHECKING:
+    from demesne.geo.flood import Scan
+
+
 class PatchTool(Tool):
     """A tool whose result is a change to the outlines."""
 
@@ -29,13 +33,7 @@ class PatchTool(Tool):
         super().__init__(session, view)
         self.preview: Patch | None = None
 
-    @property
-    def coverage(self) -> Coverage:
-        return Coverage(self.session.game.world)
 
-    @property
-    def reach(self) -> float:
-        return REACH / self.view.viewport.scale
 
     def try_out(self, make: Callable[[], Patch]) -> None:
         self.preview = None
@@ -43,17 +41,17 @@ class PatchTool(Tool):
             self.preview = make()
 
     def apply(self, make: Callable[[], Patch]) -> None:
-        def change(game: Game) -> None:
-            added[:], notes[:] = apply_patch(game, make(), self.makes_sea)
+        def offer() -> None:
+            patch = make()
+            change = partial(apply_patch, patch=patch, sea=self.makes_sea)
+            self.view.reshaping.emit(Reshaping(self.name, change, any(source for _, source in patch.added)))
 
-        self.preview, session, added, notes = None, self.session, list[int](), list[str]()
-        if session.edit(self.name, change):
-            if added:
-                session.select(added[-1:])
-            if notes or added:
-                session.say(
-                    " ".join(notes[:4]) or f"{session.game.province_name(added[0])} is drawn. F2 renames it."
-                )
+        self.preview = None
+        self.session.attempt(offer)
+
+
+    def seas(self) -> set[int]:
+        return {province.id for province in self.session.game.world.provinces.by("sea", True)}
 
     def world_changed(self) -> None:
         self.preview = None
@@ -76,10 +74,11 @@ class PatchTool(Tool):
 
 
 class FillTool(PatchTool):
-    name = "Fill a gap"
+    name = "Fill a gap or an outline"
     icon = "format-color-fill"
     shortcut = "F"
-    hint = "Click in a gap that provinces enclose, and it becomes a province."
+    hint = "Click in a gap that provinces enclose, or inside an outline on the background picture."
+    _scan: "tuple[Background, Scan] | None" = None
 
     def options(self) -> QWidget:
         return self.sea_option()
@@ -93,7 +92,32 @@ class FillTool(PatchTool):
         self.start()
 
     def hover(self, pointer: Pointer) -> None:
-        self.try_out(lambda: drawing.fill_gap(self.coverage, pointer.at))
+        if self.session.game.world.settings.background is None:
+            self.try_out(lambda: drawing.fill_gap(self.coverage, pointer.at))
 
     def click(self, pointer: Pointer) -> None:
-        self.apply(lambda: drawing.fill_gap(self.coverage, pointer.at))
+        self.apply(lambda: self._filled(pointer))
+
+    def _filled(self, pointer: Pointer) -> Patch:
+        """On a picture, its outline; and where it has none, any gap between provinces."""
+        background, yielding = self.session.game.world.settings.background, () if self.makes_sea else self.seas()
+        if background is None or (pointer.province and pointer.province not in yielding):
+            return drawing.fill_gap(self.coverage, pointer.at)
+        try:
+            with self.session.working("Tracing the picture", background.picture):
+                outline = self._scan_of(background).outline_at(pointer.at)
+        except Refusal:
+            with suppress(Refusal):
+                return drawing.fill_gap(self.coverage, pointer.at)
+            raise
+        return drawing.draw(self.coverage, outline, background.width / 400, yielding)
+
+    def _scan_of(self, background: Background) -> "Scan":
+        from demesne.geo.flood import Scan
+
+        if self._scan is None or self._scan[0] != background:
+            require_background(self.session.game.world)
+            if (image := background_image(background.picture)) is None:
+                raise Refusal("The background is not a picture that can be traced.")
+            self._scan = background, Scan(image, background.corner, background.width)
+        return self._scan[1]

@@ -1,4 +1,4 @@
-"""Placing things: names, named places, and the background picture."""
+"""Choosing and placing the background picture."""
 
 import math
 from pathlib import Path
@@ -23,65 +23,8 @@ from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import boxed, button, label, row
 
 
-class LabelTool(Tool):
-    name = "Move names and add places"
-    icon = "map-marker-plus-outline"
-    shortcut = "N"
-    hint = "Drag a province's name or a place to move it. Click to add a place, or to edit one."
-
-    def __init__(self, session: Session, view: MapView) -> None:
-        super().__init__(session, view)
-        self._held: Place | Province | None = None
-        self._to: Point | None = None
-
-    def press(self, pointer: Pointer) -> bool:
-        self._held = self._under(pointer)
-        return self._held is not None
-
-    def drag(self, pointer: Pointer) -> None:
-        self._to = pointer.at
-
-    def release(self, pointer: Pointer) -> None:
-        held, to = self._held, self._to
-        self.cancel()
-        if held and to:
-            self.session.edit(f"Move {held.name}", lambda game: _move(game, held, to))
-        elif held:
-            edit_entities(self.view, self.session, [held])
-
-    def click(self, pointer: Pointer) -> None:
-        new_entity(self.view, self.session, Place, at=pointer.at)
-
-    def cancel(self) -> bool:
-        was_holding, self._held, self._to = self._held is not None, None, None
-        return was_holding
-
-    def paint(self, painter: QPainter) -> None:
-        subject = self._held or (self.view.pointer and self._under(self.view.pointer))
-        if subject:
-            at = self._to or (subject.at if isinstance(subject, Place) else self.view.map.anchor(subject.id))
-            painter.setPen(pen(ACCENT, 2))
-            painter.drawEllipse(self.view.viewport.to_screen(at), REACH, REACH)
-
-    def _under(self, pointer: Pointer) -> Place | Province | None:
-        world = self.session.game.world
-        for place in world.places:
-            if math.dist(place.at, pointer.at) < pointer.reach * 1.5:
-                return place
-        is_on_name = (
-            pointer.province
-            and math.dist(self.view.map.anchor(pointer.province), pointer.at) < pointer.reach * 3
-        )
-        return world.provinces.get(pointer.province) if is_on_name else None
 
 
-def _move(game: Game, subject: Place | Province, to: Point) -> None:
-    if isinstance(subject, Place):
-        game.world.update(subject, at=to)
-    elif shapely.contains_xy(game.world.shapes[subject.id].outline, *to):
-        game.world.update(subject, label=to)
-    else:
-        raise Refusal(f"Roads and armies meet at the name, so it stays inside {subject.name}.")
 
 
 class BackgroundTool(Tool):

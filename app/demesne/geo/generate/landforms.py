@@ -14,15 +14,15 @@ PROVINCE_WIDTH = 100.0
 
 Graph: TypeAlias = "nx.Graph[int]"
 
-_LAND_SHARE = 0.47
+_LAND_SHARES = {"continent": 0.47, "islands": 0.36, "inland-sea": 0.47, "peninsula": 0.37}
 _ASPECT = 1.45
 _PROVINCES_PER_SEA = 7
 
 
-def landforms(random: np.random.Generator, provinces: int) -> tuple[list[Outline], list[Outline]]:
+def landforms(random: np.random.Generator, provinces: int, shape: str) -> tuple[list[Outline], list[Outline]]:
     """That many provinces, and the seas around them. Both are grown from many small cells."""
     cells_each = int(np.clip(12_000 / provinces, 3, 24))
-    height = PROVINCE_WIDTH * (provinces / _LAND_SHARE / _ASPECT) ** 0.5
+    height = PROVINCE_WIDTH * (provinces / _LAND_SHARES[shape] / _ASPECT) ** 0.5
     size = np.array([height * _ASPECT, height])
     cell_width = PROVINCE_WIDTH / cells_each**0.5
     centres, cells = _cells(random, size, cell_width)
@@ -32,7 +32,12 @@ def landforms(random: np.random.Generator, provinces: int) -> tuple[list[Outline
             one, other, weight=np.hypot(*(centres[one] - centres[other])) * random.uniform(0.7, 1.4)
         )
 
-    land = _land(random, graph, centres, size, smallest=max(cells_each // 3, 2))
+    land = _land(
+        graph,
+        _altitude(random, centres, size, shape, provinces),
+        _LAND_SHARES[shape],
+        smallest=max(cells_each // 3, 2),
+    )
     groups = _divide(random, graph.subgraph(land).copy(), centres, provinces)
     water = graph.subgraph(set(graph) - land).copy()
     seas = _divide(random, water, centres, max(provinces // _PROVINCES_PER_SEA, 3))
@@ -54,14 +59,48 @@ def _cells(random: np.random.Generator, size: Points, width: float) -> tuple[Poi
     return centres, list(shapely.set_precision(shapely.intersection(cells, frame), 2**-6))
 
 
-def _land(
-    random: np.random.Generator, graph: Graph, centres: Points, size: Points, smallest: int
-) -> set[int]:
-    from_middle = np.abs(centres / size * 2 - 1)
-    rim = (from_middle**3).sum(axis=1) ** (1 / 3)
-    altitude = noise(random, centres, size[1] * 0.75, octaves=5) - 2.0 * rim**2 - 9 * rim**14
-    altitude += 0.55 * noise(random, centres, PROVINCE_WIDTH * 3.5, octaves=2)
-    land = set(np.flatnonzero(altitude > np.quantile(altitude, 1 - _LAND_SHARE)).tolist())
+def _altitude(
+    random: np.random.Generator, centres: Points, size: Points, shape: str, provinces: int
+) -> Points:
+    places = centres / size * 2 - 1
+    rim = (np.abs(places) ** 3).sum(axis=1) ** (1 / 3)
+    broad, fine = (
+        noise(random, centres, size[1] * 0.75, octaves=5),
+        noise(random, centres, PROVINCE_WIDTH * 3.5, octaves=2),
+    )
+    if shape == "islands":
+        hearts = _spread(random, int(np.clip(provinces**0.5 * 0.7, 2, 24)))
+        bent = places + 0.07 * np.column_stack([broad, fine * PROVINCE_WIDTH * 4 / size[1]])
+        nearest, second = np.sort(np.linalg.norm((bent[:, None] - hearts) * (_ASPECT, 1), axis=2), axis=1)[
+            :, :2
+        ].T
+        form = 5 * np.minimum((second - nearest) / second, 0.5) - rim**4 - 0.6 * broad
+    elif shape == "inland-sea":
+        strait = np.angle(places @ (1, 1j) * np.exp(2j * np.pi * random.random()))
+        form = -17 * (rim - 0.66) ** 2 - 5 * np.exp(-((strait / 0.13) ** 2)) - 0.55 * broad
+    elif shape == "peninsula":
+        along, across = (places * random.choice((-1, 1), 2)).T
+        breadth = 0.27 + 0.75 / (1 + np.exp(9 * (along + 0.35)))
+        form = (
+            -2.6 * ((across - 0.4 * np.sin(2.4 * along + 0.8) * (along > -0.33)) / breadth) ** 2
+            - 0.55 * broad
+        )
+    else:
+        form = -5.5 * rim**2 - 0.15 * broad
+    return np.asarray(form + broad + 0.55 * fine - 9 * rim**14)
+
+
+def _spread(random: np.random.Generator, count: int) -> Points:
+    """Each is the farthest from the others of a few tries."""
+    points = random.uniform(-0.7, 0.7, (1, 2))
+    while len(points) < count:
+        tries = random.uniform(-0.75, 0.75, (6, 2))
+        points = np.vstack([points, tries[np.linalg.norm(tries[:, None] - points, axis=2).min(1).argmax()]])
+    return points
+
+
+def _land(graph: Graph, altitude: Points, share: float, smallest: int) -> set[int]:
+    land = set(np.flatnonzero(altitude > np.quantile(altitude, 1 - share)).tolist())
     for specks in (False, True):
         for patch in list(nx.connected_components(graph.subgraph(land if specks else set(graph) - land))):
             if len(patch) < smallest:

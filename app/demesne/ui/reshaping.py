@@ -1,0 +1,39 @@
+"""Changing provinces from the window: saying first what would be lost, and sharing out what is cut."""
+
+
+class Reshaping(NamedTuple):
+    label: str
+    change: Callable[[Game], Patched]
+    may_lose: bool = True
+    losses: Sequence[str] = ()
+    """Those that trying it would not show."""
+    question: str = ""
+
+
+class Reshaper:
+    def __init__(self, session: Session, view: MapView) -> None:
+        self._session = session
+        self.asking, self.sharing = LossPanel(session, view), SharingPanel(session, view)
+
+    def offer(self, reshaping: Reshaping) -> None:
+        def run() -> None:
+            self._session.require_live()
+            with self._session.working(reshaping.label):
+                tried = foreseen_losses(self._session.game, reshaping.change) if reshaping.may_lose else []
+            if losses := [*tried, *reshaping.losses]:
+                question = reshaping.question or f"{reshaping.label}?"
+                self.asking.ask(question, reshaping.label.split()[0], losses, lambda: self._make(reshaping))
+            else:
+                self._make(reshaping)
+
+        self._session.attempt(run)
+
+    def _make(self, reshaping: Reshaping) -> None:
+        session, done = self._session, list[Patched]()
+        if session.edit(reshaping.label, lambda game: done.append(reshaping.change(game))):
+            added, notes, splits = done[0]
+            if added:
+                session.select(added[-1:])
+            if notes or added:
+                session.say(" ".join(notes[:6]) or f"{session.game.province_name(added[0])} is drawn. F2 renames it.")
+            self.sharing.offer(splits)
