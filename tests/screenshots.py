@@ -2,15 +2,17 @@
 
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from demesne.campaign import Campaign
 from demesne.campaign.samples import samples
+from demesne.engine.action import Spot
+from demesne.engine.naming import find
 from demesne.engine.planning import enqueue
-from demesne.engine.stewards import propose
 from demesne.model import Order
 from demesne.ui.desk import Desk
 from demesne.ui.launch import prepare_application
@@ -35,24 +37,32 @@ def save(window, name):
 
 
 def giving_an_order(window, game):
-    regent, world = game.world.regents[1], game.world
-    *queued, last = [proposal.order for proposal in propose(game, regent.id)][:3]
-    army = [unit.id for unit in world.units.by("regent", regent.id)]
-    far = min(world.provinces.by("ruler", regent.id), key=lambda province: province.level)
-    for order in (*queued, Order(regent=regent.id, action="move_troops", args={"units": army, "to": far.id})):
-        window.session.edit("Order", lambda game, order=order: enqueue(game, order))
-    window.session.select([last.args["province"]])
-    window.holdings.raise_()
-    window.ordering.begin(last)
-    window.view.bring_into_view([province.id for province in world.provinces.by("ruler", regent.id)])
-    window.view.zoom(1.3, QPointF(330, 330))
+    view, world = window.view, game.world
+    army = [
+        unit.id for unit in world.units.by("regent", 1) if unit.province == find(world, "provinces", "Wyton")
+    ]
+    enemy = Order(regent=1, action="declare_war", args={"enemy": find(world, "regents", "Fernmark")})
+    window.session.edit("Order", lambda game: enqueue(game, enemy))
+    window.toast.hide()
+    view.show_legend = False
+    target = find(world, "provinces", "Langstow")
+    x, y = view.map.anchor(target)
+    view.look_at(replace(view.viewport, x=x + 60, y=y + 10, scale=104 / view.map.typical_size))
+    window.ordering.march(Spot(world.units[army[0]].province, units=tuple(army)))
+    QTest.qWait(500)
+    QTest.mouseMove(view, view.viewport.to_screen((x, y)).toPoint())
     save(window, "orders.png")
-    window.ordering.panel.dismiss()
+    view.use(None)
+    window.session.select([find(world, "provinces", "Fernford")])
+    window.holdings.raise_()
+    x, y = view.map.anchor(window.session.province)
+    view.look_at(replace(view.viewport, x=x, y=y + 50, scale=170 / view.map.typical_size))
+    save(window, "close-up.png")
     window.turn_menu.play("turn")
     window.toast.hide()
     window.session.select([])
     window.treasury.raise_()
-    window.view.fit()
+    view.fit()
     save(window, "continent.png")
 
 

@@ -5,7 +5,9 @@ import sys
 import pytest
 
 from demesne import qt_libraries
+from demesne.campaign.readiness import obstacles
 from demesne.campaign.samples import samples
+from demesne.engine.agreements import Offer
 from demesne.formats.text import read_text
 from demesne.model import Refusal
 from demesne.rules import RULESET_IDS
@@ -32,9 +34,13 @@ def test_the_command_line_starts_without_qt():
 @pytest.mark.parametrize("sample", samples(), ids=RULESET_IDS)
 def test_each_sample_has_a_history_and_breaks_no_rule(sample):
     game = sample.build()
-    assert (game.turn, len(game.world.annals)) == (3, 2)
+    assert len(game.world.annals) == len(sample.story) > 0
     assert len(game.world.orders)
-    assert not list(game.ruleset.breaches(game))
+    assert obstacles(game) == []
+    if "offer" in sample.opening:
+        assert [offer.awaited for offer in Offer.all(game)] == [[1]]
+        assert any(province.occupier for province in game.world.provinces.by("ruler", 1))
+        assert any(holding.contested for holding in game.world.holdings)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -8,8 +8,8 @@ import shapely
 from msgspec.structs import replace
 
 from demesne.campaign.founding import found, to_atlas
+from demesne.campaign.losses import foreseen_losses
 from demesne.campaign.map_editing import apply_patch, delete, merge, replace_map
-from demesne.campaign.merging import merge_losses
 from demesne.engine.planning import quote_queue
 from demesne.geo import drawing, reshaping
 from demesne.geo.generate import generate_world
@@ -97,7 +97,7 @@ def test_random_edits_keep_the_map_sound_lose_nothing_and_undo_exactly(seed):
 
 
 def patch(table, make, *arguments):
-    added, _ = apply_patch(table.game, make(Coverage(table.world), *arguments))
+    added = apply_patch(table.game, make(Coverage(table.world), *arguments)).added
     assert_sound(table.world)
     return added
 
@@ -187,9 +187,12 @@ def test_a_merge_adds_holdings_together_and_carries_roads_and_orders():
 def test_a_route_whose_ends_are_merged_is_said_to_go_and_not_to_be_taken_over(ends):
     table = Table()
     table.route("Wirt", *ends)
-    [warning] = merge_losses(table.game, [1, 2])
+    [warning] = foreseen_losses(table.game, lambda game: merge(game, [1, 2]))
     assert warning.startswith(f"Wirt's route between {ends[0]} and {ends[1]} goes")
-    assert merge(table.game, [1, 2]) == ["Alder takes in Birch.", warning]
+    assert merge(table.game, [1, 2]) == [
+        "Alder takes in Birch.",
+        warning.replace(".", ", as both its ends are in one province."),
+    ]
     assert not list(table.world.routes)
 
 

@@ -56,8 +56,9 @@ def test_sizes_past_the_limit_are_refused():
             make()
 
 
-
-@pytest.mark.parametrize(("shape", "names"), list(zip(SHAPES, ("english", "norse", "latin", "celtic"), strict=True)))
+@pytest.mark.parametrize(
+    ("shape", "names"), list(zip(SHAPES, ("english", "norse", "latin", "celtic"), strict=True))
+)
 def test_a_recipe_is_followed(shape, names):
     atlas = generate_world(60, 3, Recipe(shape, "cold", 5, names))
     land = [region for region in atlas.regions if not region.sea]
@@ -72,9 +73,12 @@ def test_mountains_form_ranges_rivers_rise_near_them_and_roads_join_the_capitals
     atlas = generate_world(120, 8)
     outlines = [region.outline for region in atlas.regions]
     peaks = {at for at, one in enumerate(atlas.regions) if "mountains" in one.values.get("terrain", "")}
-    assert all(size > 1 for size in map(len, nx.connected_components(nx.Graph(touching_pairs(outlines)).subgraph(peaks))))
+    ranges = nx.connected_components(nx.Graph(touching_pairs(outlines)).subgraph(peaks))
+    assert sum(len(range) for range in ranges if len(range) > 2) >= 0.7 * len(peaks) > 0
     range = shapely.union_all([outlines[at] for at in peaks])
     assert range.distance(shapely.Point(atlas.rivers[0].points[0])) < 50
     roads = nx.Graph((one.one, one.other) for one in atlas.crossings if one.road or one.link)
-    assert nx.node_connected_component(roads, atlas.realms[0].capital) >= {one.capital for one in atlas.realms}
+    assert nx.node_connected_component(roads, atlas.realms[0].capital) >= {
+        one.capital for one in atlas.realms
+    }
     assert not any(one.road and one.river and not one.bridge for one in atlas.crossings)

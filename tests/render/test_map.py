@@ -75,7 +75,7 @@ def test_mountains_and_woods_keep_to_their_land_and_off_roads_and_rivers(game):
     }
     ways = [
         way
-        for lines in (roads(chart), *rivers(chart).values())
+        for lines in (roads(chart), *(lines for _, lines in rivers(chart)))
         for way in lines.layer.geometries[lines.indexes]
     ]
     assert len(points) > 200 and "plains" not in terrains
@@ -90,8 +90,7 @@ def test_a_river_widens_towards_the_sea():
     chart = scene_of(game).chart
     coast = shapely.multilinestrings(chart.layout.borders.geometries[chart.borders("coast").indexes])
     inland = [
-        shapely.distance(lines.layer.geometries[lines.indexes], coast).mean()
-        for lines in rivers(chart).values()
+        shapely.distance(lines.layer.geometries[lines.indexes], coast).mean() for _, lines in rivers(chart)
     ]
     assert len(inland) > 1 and inland == sorted(inland, reverse=True)
 

@@ -59,7 +59,9 @@ def test_a_name_is_written_across_the_map_and_sized_turned_and_curved(gm):
 
 
 def test_each_click_traces_a_province_of_a_scanned_map(gm, tmp_path, monkeypatch):
-    scan = Image.merge("RGB", [Image.effect_noise((900, 600), 5).point(lambda v, by=by: v + by) for by in (105, 95, 70)])
+    scan = Image.merge(
+        "RGB", [Image.effect_noise((900, 600), 5).point(lambda v, by=by: v + by) for by in (105, 95, 70)]
+    )
     pen = ImageDraw.Draw(scan)
     pen.ellipse((100, 80, 800, 520), outline="#403020", width=3)
     pen.line([(450, 80), (420, 298)], "#403020", 2)
@@ -77,15 +79,18 @@ def test_each_click_traces_a_province_of_a_scanned_map(gm, tmp_path, monkeypatch
     assert "no closed outline" in gm.said()
     west, east = gm.world.shapes
     drawn = 3.1416 * 350 * 220 * (1200 / 900) ** 2
-    assert (west.touching, abs((west.outline.area + east.outline.area) / drawn - 1) < 0.04) == ((east.id,), True)
+    assert (west.touching, abs((west.outline.area + east.outline.area) / drawn - 1) < 0.04) == (
+        (east.id,),
+        True,
+    )
     assert not shapely.union_all([west.outline, east.outline]).interiors
 
 
 def test_a_split_proposes_shares_that_can_be_changed_and_totals_hold(gm):
     table = Table()
-    table.edit("Elm", level=8, ruler=1)
-    table.holding("Wirt", "law", "Elm", 5)
-    table.holding("Duke", "law", "Elm", 3)
+    table.province("Elm", level=8, ruler=1)
+    table.hold("Wirt", "law", "Elm", 5)
+    table.hold("Duke", "law", "Elm", 3)
     for _ in range(4):
         table.unit("Wirt", "infantry", "Elm")
     gm.open(table)
@@ -96,7 +101,11 @@ def test_a_split_proposes_shares_that_can_be_changed_and_totals_hold(gm):
     def shares():
         world = gm.world
         return [
-            (world.provinces[id].level, sum(h.level for h in world.holdings.by("province", id)), len(world.units.by("province", id)))
+            (
+                world.provinces[id].level,
+                sum(h.level for h in world.holdings.by("province", id)),
+                len(world.units.by("province", id)),
+            )
             for id in (elm, piece)
         ]
 
@@ -110,8 +119,8 @@ def test_a_split_proposes_shares_that_can_be_changed_and_totals_hold(gm):
 
 def test_a_merge_or_deletion_that_changes_a_ruler_says_so_first(gm):
     table = Table()
-    table.edit("Alder", ruler=1)
-    table.edit("Birch", ruler=3, castle=2)
+    table.province("Alder", ruler=1)
+    table.province("Birch", ruler=3, castle=2)
     gm.open(table)
     asking = gm.window.map_menu.reshaper.asking
     gm.click("Alder")

@@ -1,16 +1,20 @@
 """What is wrong with a campaign that loads: breaches of its rules, and faults in its map."""
 
-from itertools import count
-from demesne.campaign.map_editing import delete, merge
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from demesne.campaign.map_editing import delete, merge
 from demesne.engine import Game
+from demesne.engine.records import fields_of
+from demesne.model import Border, Province
+from demesne.model.entities import MAX_NAME
 from demesne.model.names import counted, fold
 from demesne.routes import islands
 
@@ -26,6 +30,8 @@ class Finding(NamedTuple):
     """A few words for a button."""
     mend: Callable[[Game], Iterable[str]] | None = None
     """It says what it did."""
+    place: Callable[[Game, int | None], Iterable[str]] | None = None
+    """For one that the GM can also mend by choosing a province, or none."""
 
 
 def rule_warnings(game: Game) -> Iterator[str]:
@@ -70,7 +76,7 @@ def over_the_cap(game: Game) -> Iterator[Finding]:
 
 
 def _make_room(id: int, type: str, game: Game) -> Iterator[str]:
-    """The province grows to hold them, if that helps, so that nobody loses anything. Else the largest yield."""
+    """The province grows, so that nobody loses anything. If that is no help, the largest yield."""
     world, province = game.world, game.world.provinces[id]
 
     def excess() -> int:
@@ -79,14 +85,18 @@ def _make_room(id: int, type: str, game: Game) -> Iterator[str]:
 
     for name, field in fields_of(game, Province).items() if (over := excess()) > 0 else ():
         if name in ("level", "magic"):
-            value = (getattr(province, name) if name == "level" else game.ruleset.holding_cap(game, province, type)) + over
+            value = (
+                getattr(province, name) if name == "level" else game.ruleset.holding_cap(game, province, type)
+            ) + over
             world.update(province, **{name: value})
             if excess() <= 0:
                 yield f"{field.param.label} in {province.name} is now {value}."
                 return
             world.put(province)
     while excess() > 0:
-        largest = max((one for one in world.holdings.by("province", id) if one.type == type), key=lambda one: one.level)
+        largest = max(
+            (one for one in world.holdings.by("province", id) if one.type == type), key=lambda one: one.level
+        )
         world.update(largest, level=largest.level - 1, fortified=min(largest.fortified, largest.level - 1))
         yield f"{game.regent_name(largest.regent)}'s {type} in {province.name} loses a level."
 
@@ -105,7 +115,11 @@ def _link(group: set[int], mainland: set[int], game: Game) -> Iterator[str]:
 def _number(name: str, game: Game) -> Iterator[str]:
     taken = {fold(province.name) for province in game.world.provinces}
     for province in [province for province in game.world.provinces if fold(province.name) == name][1:]:
-        new = next(text for number in count(2) if fold(text := f"{province.name[: MAX_NAME - 8]} {number}") not in taken)
+        new = next(
+            text
+            for number in count(2)
+            if fold(text := f"{province.name[: MAX_NAME - 8]} {number}") not in taken
+        )
         taken.add(fold(new))
         yield f"One {province.name} is now {game.world.update(province, name=new).name}."
 
@@ -119,8 +133,14 @@ def _absorb(id: int, game: Game) -> list[str]:
     world = game.world
     if id not in world.provinces:
         return []
-    alike = [other for other in world.shapes[id].touching if world.provinces[other].sea == world.provinces[id].sea]
-    host = max(alike, key=lambda other: world.shapes[other].outline.intersection(world.shapes[id].outline).length, default=None)
+    alike = [
+        other for other in world.shapes[id].touching if world.provinces[other].sea == world.provinces[id].sea
+    ]
+    host = max(
+        alike,
+        key=lambda other: world.shapes[other].outline.intersection(world.shapes[id].outline).length,
+        default=None,
+    )
     return merge(game, [host, id]) if host else delete(game, [id])
 
 
@@ -131,4 +151,9 @@ def _slivers(game: Game) -> Iterator[Finding]:
         roundness = 4 * np.pi * areas / shapely.length(outlines) ** 2
         small, thin = areas < _SLIVER_AREA * np.median(areas), roundness < _SLIVER_ROUNDNESS
         for index in np.flatnonzero(small | (thin & (areas < np.median(areas)))):
-            yield Finding(f"{game.province_name(shapes[index].id)} is a sliver.", shapes[index].id, "Merge it", partial(_absorb, shapes[index].id))
+            yield Finding(
+                f"{game.province_name(shapes[index].id)} is a sliver.",
+                shapes[index].id,
+                "Merge it",
+                partial(_absorb, shapes[index].id),
+            )

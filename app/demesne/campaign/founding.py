@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from demesne.engine import Game
-from demesne.engine.records import create, fields_of, value_of
+from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
 from demesne.geo.coverage import set_outlines
 from demesne.model import Province, Refusal, Regent, Settings, World

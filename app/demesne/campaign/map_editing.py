@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from random import Random
+from typing import NamedTuple
 
 import shapely
 from msgspec.structs import replace
 
 from demesne.campaign.founding import add_provinces, furnish
 from demesne.campaign.mending import drop_lost_borders, mend_paths, within
-from demesne.campaign.merging import absorb, end_inner_routes, inherit_borders, border_losses
+from demesne.campaign.merging import absorb, border_losses, end_inner_routes, inherit_borders
+from demesne.campaign.sharing import share_out
+from demesne.campaign.ways import reflow
 from demesne.engine import Game
 from demesne.engine.records import create
 from demesne.geo.atlas import Atlas
@@ -54,7 +57,10 @@ def apply_patch(game: Game, patch: Patch, sea: bool = False) -> Patched:
     for border in {border.id: border for source in pieces for border in world.borders_of(source)}.values():
         _share_border(world, border, pieces)
     splits = [[source, *cut] for source, cut in pieces.items()]
-    notes = [f"{game.province_name(source)} gives up {listed(map(game.province_name, cut))}." for source, *cut in splits]
+    notes = [
+        f"{game.province_name(source)} gives up {listed(map(game.province_name, cut))}."
+        for source, *cut in splits
+    ]
     notes += drop_lost_borders(game, outlines)
     for id in outlines:
         if (label := world.provinces[id].label) and not shapely.contains_xy(outlines[id], *label):

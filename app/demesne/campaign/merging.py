@@ -15,6 +15,7 @@ def border_losses(game: Game, ids: Sequence[int]) -> list[str]:
     """What one province's borders have no room for. It changes nothing, so the GM can be told beforehand."""
     return [*_lost_between(game, ids), *_lost_around(game, ids)]
 
+
 def deletion_losses(game: Game, ids: Sequence[int]) -> list[str]:
     borders = {border.id: border for id in ids for border in game.world.borders_of(id)}.values()
     return [_going(game, _features(border), border.low, border.high) for border in borders]

@@ -1,14 +1,29 @@
 """What would stop or spoil a first turn, each with a way to mend it."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+
+from rapidfuzz import fuzz, process
+
+from demesne.campaign.checking import Finding, map_findings, over_the_cap
+from demesne.campaign.founding import take_values, to_atlas
 from demesne.campaign.proposing import complete_regents
 from demesne.campaign.seas import add_seas
 from demesne.engine.belongings import cede, pass_belongings
-from demesne.geo.generate import Recipe, add_nature, add_realms
+from demesne.engine.game import Game
+from demesne.engine.records import fields_of
+from demesne.formats.tables.importer import place_rows
+from demesne.geo.generate import add_nature, add_realms
 from demesne.geo.naming import Namer
-from demesne.model.names import fold, listed
+from demesne.model import Holding, Province, Unit
+from demesne.model.names import counted, fold, listed
 
 _LACKS = {"character_class": "class", "capital": "capital", "bloodline": "bloodline"}
 _NAMED = 4
+_MISSPELT = 80
 _ALIKE = 88
 """Of 100: two names this alike are taken for one that was mistyped."""
 
@@ -17,14 +32,25 @@ def obstacles(game: Game) -> list[Finding]:
     """In the order in which they are best mended."""
     if not game.world.provinces.by("sea", False):
         return [Finding("There is no land yet. Draw some with the Draw tool, or trace a picture with Fill.")]
-    return [*_of_the_land(game), *_strays(game), *_lacks(game), *over_the_cap(game), *map_findings(game)]
+    return [
+        *_of_the_land(game),
+        *_unplaced(game),
+        *_strays(game),
+        *_lacks(game),
+        *over_the_cap(game),
+        *map_findings(game),
+    ]
 
 
 def mend_all(game: Game) -> list[str]:
     """One at a time, since mending one can settle or uncover others."""
     notes, tried = list[str](), set[str]()
     while finding := next((one for one in obstacles(game) if one.mend and one.text not in tried), None):
-        alike = [one for one in obstacles(game) if one.remedy == finding.remedy] if finding.province else [finding]
+        alike = (
+            [one for one in obstacles(game) if one.remedy == finding.remedy]
+            if finding.province
+            else [finding]
+        )
         for one in alike:
             tried.add(one.text)
             notes += one.mend(game) if one.mend else ()
@@ -33,16 +59,27 @@ def mend_all(game: Game) -> list[str]:
 
 def _of_the_land(game: Game) -> Iterator[Finding]:
     world, land = game.world, game.world.provinces.by("sea", False)
-    has_ships = Unit in game.ruleset.fields and any(game.ruleset.is_ship(game, type) for type in fields_of(game, Unit)["type"].param.values(game))
+    has_ships = Unit in game.ruleset.fields and any(
+        game.ruleset.is_ship(game, type) for type in fields_of(game, Unit)["type"].param.values(game)
+    )
     if has_ships and len(land) == len(world.provinces):
         yield Finding("The map has no sea, so no ship can sail.", None, "Add seas", add_seas)
     if len(land) > 3 and len({(one.terrain, one.level) for one in land}) == 1 and not len(world.holdings):
         yield Finding("All the land is alike.", None, "Add terrain and rivers", _add_nature)
     if unnamed := [one for one in land if re.fullmatch(r"Province \d+", one.name)]:
-        yield Finding(f"{counted(len(unnamed), 'province has', 'provinces have')} no name.", unnamed[0].id, "Invent names", partial(_name, unnamed))
+        yield Finding(
+            f"{counted(len(unnamed), 'province has', 'provinces have')} no name.",
+            unnamed[0].id,
+            "Invent names",
+            partial(_name, unnamed),
+        )
     if not len(world.regents):
         yield Finding("Nobody rules or holds anything.", None, "Found realms", _found_realms)
-    elif Holding in game.ruleset.fields and not (len(world.holdings) or len(world.units)) and any(one.ruler for one in land):
+    elif (
+        Holding in game.ruleset.fields
+        and not (len(world.holdings) or len(world.units))
+        and any(one.ruler for one in land)
+    ):
         yield Finding("The rulers have no holdings or armies.", None, "Give them some", _populate)
 
 
@@ -50,20 +87,55 @@ def _lacks(game: Game) -> Iterator[Finding]:
     proposed = {regent.id: game.ruleset.propose(game, regent) for regent in game.world.regents}
     for name, noun in _LACKS.items():
         if ids := [id for id, values in proposed.items() if values.get(name)]:
-            names = [*map(game.regent_name, ids[:_NAMED]), *[f"{len(ids) - _NAMED} more"] * (len(ids) > _NAMED)]
+            names = [
+                *map(game.regent_name, ids[:_NAMED]),
+                *[f"{len(ids) - _NAMED} more"] * (len(ids) > _NAMED),
+            ]
             text = f"{listed(names)} {'have' if ids[1:] else 'has'} no {noun}."
-            yield Finding(text, None, f"Propose {'them' if ids[1:] else 'one'}", partial(complete_regents, regents=ids, names=[name]))
+            yield Finding(
+                text,
+                None,
+                f"Propose {'them' if ids[1:] else 'one'}",
+                partial(complete_regents, regents=ids, names=[name]),
+            )
+
+
+def _unplaced(game: Game) -> Iterator[Finding]:
+    rows = game.world.settings.unplaced
+    for name, count in Counter(row.name for row in rows).items():
+        likeliest = next((row.likeliest for row in rows if row.name == name), None)
+        likeliest = likeliest if likeliest in game.world.provinces else None
+        place = partial(_place, name)
+        text = f'"{name}", in {counted(count, "row")} of your tables, is not on the map.'
+        is_sure = likeliest and fuzz.ratio(fold(name), fold(game.province_name(likeliest))) >= _MISSPELT
+        yield Finding(
+            text, likeliest, "Match", partial(place, province=likeliest) if is_sure else None, place
+        )
+
+
+def _place(name: str, game: Game, province: int | None) -> list[str]:
+    return place_rows(game, name, province)
 
 
 def _strays(game: Game) -> Iterator[Finding]:
     """A regent who has only land or only the rest, beside one of nearly the same name who has the other."""
     world = game.world
-    rulers = [one for one in world.regents if world.provinces.by("ruler", one.id) and not world.holdings.by("regent", one.id)]
+    rulers = [
+        one
+        for one in world.regents
+        if world.provinces.by("ruler", one.id) and not world.holdings.by("regent", one.id)
+    ]
     others = {
-        fold(name): one for one in world.regents if not world.provinces.by("ruler", one.id) for name in (one.name, one.realm, one.abbreviation) if name
+        fold(name): one
+        for one in world.regents
+        if not world.provinces.by("ruler", one.id)
+        for name in (one.name, one.realm, one.abbreviation)
+        if name
     }
     for ruler in rulers:
-        if match := process.extractOne(fold(ruler.name), list(others), scorer=fuzz.ratio, score_cutoff=_ALIKE):
+        if match := process.extractOne(
+            fold(ruler.name), list(others), scorer=fuzz.ratio, score_cutoff=_ALIKE
+        ):
             meant = others[match[0]]
             text = f'"{ruler.name}" rules land and holds nothing. The name may be meant for {meant.name}.'
             yield Finding(text, ruler.capital, "Make them one", partial(_unite, ruler.id, meant.id))

@@ -8,11 +8,13 @@ from pathlib import Path
 import msgspec
 
 from demesne.campaign.founding import found
+from demesne.campaign.ordering import queue_written
 from demesne.content import shipped
 from demesne.engine import Game
 from demesne.engine.stewards import TEMPERAMENTS, give_orders, idle_regents
 from demesne.engine.turn import play
 from demesne.formats.maps import read_map
+from demesne.model import Refusal
 
 
 class Sample(msgspec.Struct, frozen=True):
@@ -22,23 +24,40 @@ class Sample(msgspec.Struct, frozen=True):
     ruleset: str
     map: str
     seed: int
-    turns_played: int = 0
+    story: tuple[str, ...]
+    """The orders of each turn that has been played. Every check in them succeeds."""
+    opening: str
+    """What the GM is told."""
+    stewards_play: bool = False
+    """Whether the stewards gave orders in those turns too, which takes time."""
 
     def build(self, progress: Callable[[str, float], None] = lambda doing, share: None) -> Game:
-        """Stewards play the first turns, and have orders waiting for all but the first regent."""
+        """The first regent is a player's. Stewards run the others, and have orders waiting."""
         atlas, _ = read_map(shipped("maps") / self.map)
         game, _ = found(self.name, self.ruleset, self.seed, atlas, populated=True)
-        for regent, temperament in zip(list(game.world.regents)[1:], cycle(TEMPERAMENTS)):
+        first, *others = game.world.regents
+        game.world.update(first, player="You")
+        for regent, temperament in zip(others, cycle(TEMPERAMENTS)):
             game.world.update(regent, steward=temperament)
         game.accepts_proposals = True
-        for played in range(self.turns_played):
-            progress(f"The stewards play turn {game.turn}", (played + 1) / (self.turns_played + 2))
-            give_orders(game, idle_regents(game))
+        for played, orders in enumerate(self.story):
+            progress(f"Playing turn {game.turn}", (played + 1) / (len(self.story) + 2))
+            _give(game, orders)
+            give_orders(game, idle_regents(game) if self.stewards_play else [])
             play(game)
         game.accepts_proposals = False
-        progress("The stewards write their orders", 1 - 1 / (self.turns_played + 2))
-        give_orders(game, idle_regents(game)[1:] if self.turns_played else [])
+        progress("The stewards write their orders", 1 - 1 / (len(self.story) + 2))
+        give_orders(game, idle_regents(game)[1:])
         return game
+
+
+def _give(game: Game, orders: str) -> None:
+    for line in queue_written(game, orders):
+        if not (line.order and line.quote.ok):
+            raise Refusal(f'The sample cannot give "{line.written.text}". {" ".join(line.quote.refusals)}')
+        if check := line.quote.check:
+            lucky = [die for die in range(1, check.sides + 1) if check.judge(die).success]
+            game.world.update(line.order, die=lucky[len(lucky) // 2])
 
 
 def samples() -> list[Sample]:

@@ -31,7 +31,7 @@ def add_seas(game: Game) -> list[str]:
         [(sea.outline, None if sea.source is None else ids[sea.source]) for sea in seas.added],
     )
     # The patch's own notes would call the new seas by names that they do not keep.
-    added, _ = apply_patch(game, patch, sea=True)
+    added = apply_patch(game, patch, sea=True).added
     for id, sea in zip(added, seas.added, strict=True):
         world.update(world.provinces[id], name=sea.name)
     return seas.notes(regions)

@@ -1,12 +1,25 @@
 """Drawing rivers and roads on a running game, and keeping the borders' flags true to them."""
 
+from collections.abc import Collection, Iterable
+from typing import Literal
+
+import numpy as np
+import shapely
 from shapely.ops import substring
 
+from demesne.engine.game import Game
 from demesne.geo.courses import Country, Pair
 from demesne.geo.curves import rounded
+from demesne.geo.following import follow_borders
+from demesne.geo.patch import Coverage
+from demesne.model import Border, Point, Refusal, World
+from demesne.model.entities import MAX_NAME, Course
+from demesne.model.names import counted, listed
 
 
-def draw_river(game: Game, stroke: list[Point], reach: float, size: Literal["moderate", "large"], name: str = "") -> str:
+def draw_river(
+    game: Game, stroke: list[Point], reach: float, size: Literal["moderate", "large"], name: str = ""
+) -> str:
     """One that keeps near borders takes their course. Any other lies as it was drawn, as far as the sea."""
     world, coverage = game.world, Coverage(game.world)
     followed = follow_borders(coverage, stroke, reach)
@@ -21,7 +34,7 @@ def draw_river(game: Game, stroke: list[Point], reach: float, size: Literal["mod
     for id in filter(None, earlier):
         if not world.borders.by("course", id):  # It has been drawn over.
             world.remove(world.rivers[id])
-    return f"{name or 'The river'} {'lies' if borders else 'parts no provinces, so the rules pass over it'}{_on(game, borders)}."
+    return f"{name or 'The river'} {_lie(game, borders)}."
 
 
 def remove_river(game: Game, river: Course) -> None:
@@ -58,7 +71,9 @@ def draw_road(game: Game, stroke: list[Point], name: str = "", bridged: bool = T
     for pair, way in legs.items():
         border = world.border(*pair)
         bridge = border.bridge or (bridged and bool(border.river))
-        world.set_border(*pair, road=True, way=way, road_name=name[:MAX_NAME] or border.road_name, bridge=bridge)
+        world.set_border(
+            *pair, road=True, way=way, road_name=name[:MAX_NAME] or border.road_name, bridge=bridge
+        )
     if any(world.border(*pair).needs_bridge for pair in legs):
         return "The road meets a river, and needs a bridge there to be of use."
     return f"{name or 'The road'} crosses {counted(len(legs), 'border')}."
@@ -130,7 +145,9 @@ def _along(coverage: Coverage, points: list[Point]) -> list[int]:
 
 def _country(world: World, ids: Iterable[int]) -> Country:
     land = [province for id in ids if not (province := world.provinces[id]).sea]
-    return Country({one.id: world.shapes[one.id].outline for one in land}, {one.id: one.label for one in land})
+    return Country(
+        {one.id: world.shapes[one.id].outline for one in land}, {one.id: one.label for one in land}
+    )
 
 
 def _ashore(coverage: Coverage, stroke: list[Point], reach: float) -> list[Point]:
@@ -151,7 +168,7 @@ def _is_inland(coverage: Coverage, point: Point, reach: float) -> bool:
     return bool(shapely.union_all(land).contains(around))
 
 
-def _on(game: Game, borders: list[Pair]) -> str:
+def _lie(game: Game, borders: list[Pair]) -> str:
     if len(borders) == 1:
-        return f" between {listed(map(game.province_name, borders[0]))}"
-    return f" on {len(borders)} borders" * bool(borders)
+        return f"lies between {listed(map(game.province_name, borders[0]))}"
+    return f"lies on {len(borders)} borders" if borders else "parts no towns, so the rules pass over it"

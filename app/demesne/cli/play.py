@@ -158,7 +158,8 @@ def _standing(game: Game, turn: int) -> str:
 
 @app.command("ready")
 def ready(
-    campaign: CampaignPath, mend: Annotated[bool, typer.Option("--mend", help="Mend all that can be.")] = False
+    campaign: CampaignPath,
+    mend: Annotated[bool, typer.Option("--mend", help="Mend all that can be.")] = False,
 ) -> None:
     """List what would stop or spoil a first turn. It exits 1 if there is anything."""
     from demesne.campaign.readiness import mend_all, obstacles
@@ -168,9 +169,7 @@ def ready(
             print(*mend_all(game), sep="\n")
     findings = obstacles(read_game(campaign))
     for finding in findings:
-        print(finding.text + f" With --mend: {finding.remedy.lower()}." * bool(finding.remedy))
+        print(finding.text + f" With --mend: {finding.remedy.lower()}." * bool(finding.mend))
     if findings:
         raise typer.Exit(1)
     print(f"{campaign} is ready to play.")
-
-

@@ -73,7 +73,6 @@ def check(campaign: CampaignPath) -> None:
     print(f"{campaign} is intact" + (f", but {listed(doubts)}." if doubts else "."))
 
 
-
 @app.command("export")
 def export(
     campaign: CampaignPath,

@@ -18,7 +18,9 @@ from demesne.formats.tables import import_files
 from demesne.formats.tables.report import changed_treasuries, describe
 from demesne.geo.atlas import Routine, provinces_and_seas
 from demesne.geo.generate import generate_world
+from demesne.geo.generate.recipe import CLIMATES, SHAPES, Recipe
 from demesne.geo.hexes import hex_grid
+from demesne.geo.naming import name_styles
 from demesne.geo.seas import fill_with_seas
 from demesne.model.names import counted
 from demesne.rules import RULESET_IDS, load_ruleset
@@ -58,6 +60,10 @@ def new(
     rules: Annotated[str, typer.Option(metavar="ID", help=f"One of {', '.join(RULESET_IDS)}.")],
     map_file: Annotated[Path | None, typer.Option("--map", help="A map to import.")] = None,
     generate: Annotated[int | None, typer.Option(metavar="N", help="Invent a world of N provinces.")] = None,
+    shape: Annotated[str, typer.Option(help=f"Of an invented world: {', '.join(SHAPES)}.")] = "continent",
+    climate: Annotated[str, typer.Option(help=f"{', '.join(CLIMATES).capitalize()}.")] = "temperate",
+    realms: Annotated[int | None, typer.Option(metavar="N", help="How many realms it has.")] = None,
+    name_style: Annotated[str, typer.Option(help=f"{', '.join(name_styles()).capitalize()}.")] = "invented",
     hexes: Annotated[str | None, typer.Option(metavar="COLSxROWS", help="A grid of hexes.")] = None,
     pointy: Annotated[bool, typer.Option("--pointy", help="Stand the hexes on a corner.")] = False,
     seed: Annotated[
@@ -80,7 +86,9 @@ def new(
     if map_file is not None:
         atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance, add_seas))
     elif generate is not None:
-        atlas = generate_world(generate, seed)
+        atlas = generate_world(
+            generate, seed, Recipe(shape.lower(), climate.lower(), realms, name_style.lower())
+        )
     elif size := re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", hexes or "", re.IGNORECASE):
         atlas = hex_grid(int(size[1]), int(size[2]), pointy)
     else:

@@ -11,6 +11,8 @@ LACKING: dict[str, Any] = {"character_class": "", "bloodline": 0, "court": 0, "c
 """The fields that a ruleset may propose, each with the value of a regent who has none."""
 ARCHETYPE = "archetype"
 """The trait that keeps what a table said the regent is, such as "Archmage"."""
+UNSCORED = "unscored"
+"""The trait of a regent whom a table lists without a bloodline's score."""
 ASSUMED = "assumed"
 """The trait that keeps what an import assumed and in which turn, since tables may come one at a time."""
 

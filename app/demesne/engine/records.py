@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from demesne.engine.agreements import set_liege
 from demesne.engine.belongings import part_with
 from demesne.engine.game import Game
-from demesne.engine.params import Field, Flag, Text
+from demesne.engine.params import Choice, Field, Flag, Text
 from demesne.engine.ruleset import Ruleset
 from demesne.model import Entity, Holding, Place, Province, Refusal, Regent, Unit
+from demesne.model.entities import LABEL_KINDS, PlaceKind
 from demesne.model.table import E
 
 PLACE_KINDS: dict[str, str] = {kind: kind.capitalize() or "Landmark" for kind in get_args(PlaceKind)} | {

@@ -61,7 +61,10 @@ class View(Game):
         public = _public.setdefault(game.world, _Public())
         picture = game.world.settings.background
         settings = replace(
-            game.world.settings, seed=0, background=picture if picture and picture.is_map else None
+            game.world.settings,
+            seed=0,
+            unplaced=(),
+            background=picture if picture and picture.is_map else None,
         )
         super().__init__(World.begin(settings, public.tables(game)), game.ruleset)
         self.world.put(Clock(id=1, turn=game.turn, phase=game.world.clock.phase))
@@ -71,6 +74,9 @@ class View(Game):
         if viewer is not None:
             self._add_own(game, viewer, public)
             self._add_learned(game, viewer)
+            for effect in public.on_secrets:
+                if _rests_on_known(effect, self.world):
+                    self.world.put(effect.row())
 
     def knows(self, entity: Entity, name: str) -> bool:
         if name == "id" or entity.table not in _OWNERS or (entity.table, entity.id, name) in self._learned:
@@ -127,6 +133,8 @@ class _Public:
         self._seen: dict[str, tuple[Table[Any], Table[Any]]] = {}
         """A copy of each true table as it was, and its public form."""
         self._concealed: tuple[object, list[Table[Any]]] = None, []
+        self.on_secrets: list[ActiveEffect] = []
+        """Those that everyone would know of, but for the secret holding or route that they name."""
 
     def tables(self, game: Game) -> list[Table[Any]]:
         state = [game.world.tables[name].revision for name in _SHARED]
@@ -135,6 +143,11 @@ class _Public:
             for effect in self._private_effects(game):
                 if effect.known_to(game, None):
                     world.put(effect.as_seen(game, None).row())
+            self.on_secrets = [
+                effect for effect in _on_things(game, world) if not _rests_on_known(effect, world)
+            ]
+            for effect in self.on_secrets:
+                world.remove(effect.row())
             game.ruleset.conceal(game, world)
             self._concealed = state, [world.tables[name] for name in _SHARED]
         return self._concealed[1]
@@ -175,6 +188,7 @@ class _Public:
         return public
 
 
+_MAY_BE_SECRET = ("holdings", "routes")
 _SIZE = ("level", "fortified")
 _public = WeakKeyDictionary[World, _Public]()
 
@@ -203,6 +217,15 @@ def _public_names(ruleset: Ruleset, kind: type[Entity]) -> frozenset[str]:
         for name, is_public in (dict.fromkeys(_USUALLY_PUBLIC[kind], True) | declared).items()
         if is_public
     )
+
+
+def _on_things(game: Game, world: World) -> list[ActiveEffect]:
+    kinds = {kind for table in _MAY_BE_SECRET for kind in game.ruleset.effects_naming(table)}
+    return [kind.load(row) for kind in kinds for row in world.effects.by("kind", kind.kind)]
+
+
+def _rests_on_known(effect: ActiveEffect, world: World) -> bool:
+    return all(id in world.tables[table] for table in _MAY_BE_SECRET for id in effect.mentions(table))
 
 
 def _is_veiled(kind: type[ActiveEffect]) -> bool:

@@ -1,7 +1,7 @@
 """Rivers and roads drawn as lines, turned into what lies on the borders between provinces."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -61,7 +61,9 @@ class Country:
         crossings = shapely.get_num_geometries(shapely.intersection(self._ways.geometries[met], line))
         return [self.pairs[index] for index in met[crossings % 2 == 1]]
 
-    def joined_by(self, road: Sequence[Point], linked: Collection[Pair] = ()) -> dict[Pair, tuple[Point, ...]]:
+    def joined_by(
+        self, road: Sequence[Point], linked: Collection[Pair] = ()
+    ) -> dict[Pair, tuple[Point, ...]]:
         """The borders and links that it crosses, each with its way from the lower's seat to the higher's."""
         line = LineString(road)
         count = min(int(40 * line.length / self.width), 40_000) + 2

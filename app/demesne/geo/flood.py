@@ -1,9 +1,15 @@
 """The closed outline around a point of a scanned map."""
 
-from PIL import Image, ImageFilter
+from typing import Any
+
 import cc3d
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
 
 from demesne.geo.trace import trace
+from demesne.model import Point, Refusal
 
 _WORKING_SIDE = 2400
 _DARKER = 22
@@ -21,13 +27,18 @@ class Scan:
         image = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
         image.thumbnail((_WORKING_SIDE, _WORKING_SIDE))
         self._corner, self._pixel = np.array(corner), width / image.width
-        grey, paper = (np.asarray(image.convert("L").filter(ImageFilter.GaussianBlur(radius)), np.int16) for radius in (0.6, 9))
+        grey, paper = (
+            np.asarray(image.convert("L").filter(ImageFilter.GaussianBlur(radius)), np.int16)
+            for radius in (0.6, 9)
+        )
         smooth = np.asarray(image.filter(ImageFilter.GaussianBlur(1)), np.int16)
-        steps = np.maximum.reduce([np.abs(np.roll(smooth, 1, axis) - np.roll(smooth, -1, axis)).max(2) for axis in (0, 1)])
+        steps = np.maximum.reduce(
+            [np.abs(np.roll(smooth, 1, axis) - np.roll(smooth, -1, axis)).max(2) for axis in (0, 1)]
+        )
         steps[[0, -1]], steps[:, [0, -1]] = 0, 0
         lines = (grey < paper - _DARKER) | (steps > _CONTRAST)
         self._lines = np.asarray(cc3d.dust(lines, 12, connectivity=8), bool)
-        self._patches: dict[int, NDArray[np.uint32]] = {}
+        self._patches: dict[int, NDArray[Any]] = {}
 
     def outline_at(self, point: Point) -> list[Point]:
         """It takes in the line itself, so that neighbours overlap and leave no crack."""
@@ -39,10 +50,11 @@ class Scan:
                 rows, columns = np.nonzero(patch)
                 top, left = rows.min(), columns.min()
                 inside = trace(patch[top : rows.max() + 1, left : columns.max() + 1].astype(np.int32), 1)[0]
-                shell = shapely.Polygon(max(shapely.get_parts(inside), key=lambda part: part.area).exterior)
+                shell = shapely.get_exterior_ring(max(shapely.get_parts(inside), key=lambda part: part.area))
                 # Lettering that touches the line leaves a notch, which this closes.
-                ring = shell.buffer(gap + 14).buffer(-10).simplify(0.8).exterior
-                return [(x, y) for x, y in ((np.array(ring.coords) + (left, top)) * self._pixel + self._corner).tolist()]  # noqa: RUF005
+                ring = shapely.Polygon(shell).buffer(gap + 14).buffer(-10).exterior.simplify(0.8)
+                points = np.add(ring.coords, (left, top)) * self._pixel + self._corner
+                return [(x, y) for x, y in points.tolist()]
         raise Refusal("The picture has no closed outline around that spot. Draw this province by hand.")
 
     def _patch(self, gap: int, row: int, column: int) -> NDArray[np.bool_] | None:

@@ -1,5 +1,7 @@
 """Which borders a stroke was meant to run along."""
 
+import math
+from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -32,21 +34,37 @@ def follow_borders(coverage: Coverage, stroke: list[Point], reach: float) -> Fol
     graph: nx.Graph[Point] = nx.Graph()
     for arc, one, other in zip(*arcs([coverage[id] for id in ids]), strict=True) if ids else ():
         points = shapely.get_coordinates(shapely.segmentize(arc, reach)) if other >= 0 else np.empty((0, 2))
-        strays = shapely.distance(shapely.points(points), line) / reach
-        for (start, end), stray in zip(pairwise(map(tuple, points.tolist())), strays[1:] + strays[:-1], strict=True):
+        strays = np.asarray(shapely.distance(shapely.points(points), line)) / reach
+        for (start, end), stray in zip(
+            pairwise(map(tuple, points.tolist())), strays[1:] + strays[:-1], strict=True
+        ):
             length = math.dist(start, end)
-            graph.add_edge(start, end, pair=(ids[one], ids[other]), length=length, weight=length * (1 + stray**2))
-    on_land = shapely.intersection(line, shapely.union_all([coverage[id] for id in ids])) if line.length else line
+            graph.add_edge(
+                start, end, pair=(ids[one], ids[other]), length=length, weight=length * (1 + stray**2)
+            )
+    on_land = (
+        shapely.intersection(line, shapely.union_all([coverage[id] for id in ids])) if line.length else line
+    )
     if not graph or on_land.is_empty:
         return None
-    stops = sorted(map(tuple, shapely.get_coordinates(on_land).tolist()), key=lambda at: line.project(shapely.Point(at)))
+    stops = sorted(
+        map(tuple, shapely.get_coordinates(on_land).tolist()), key=lambda at: line.project(shapely.Point(at))
+    )
     start, end = (min(graph, key=lambda node: math.dist(node, stop)) for stop in (stops[0], stops[-1]))
     if start == end:
         end = min(graph[start], key=lambda node: math.dist(node, stops[-1]))
     if not nx.has_path(graph, start, end):
         return None
     path = nx.dijkstra_path(graph, start, end)
-    if shapely.distance(shapely.points(shapely.get_coordinates(shapely.segmentize(on_land, reach) if line.length else line)), shapely.LineString(path)).max() > reach * _STRAY:
+    if (
+        shapely.distance(
+            shapely.points(
+                shapely.get_coordinates(shapely.segmentize(on_land, reach) if line.length else line)
+            ),
+            shapely.LineString(path),
+        ).max()
+        > reach * _STRAY
+    ):
         return None
     return _whole_borders(graph, path)
 
@@ -63,7 +81,11 @@ def _whole_borders(graph: "nx.Graph[Point]", path: list[Point]) -> Followed:
     points = path[kept[0] : kept[-1] + 2]
     for _ in range(2):  # Each end runs on to the end of its border.
         pair = graph.edges[points[-2], points[-1]]["pair"]
-        while ahead := [n for n, step in graph[points[-1]].items() if step["pair"] == pair and n not in (points[-2], points[0])]:
+        while ahead := [
+            n
+            for n, step in graph[points[-1]].items()
+            if step["pair"] == pair and n not in (points[-2], points[0])
+        ]:
             points.append(ahead[0])
         points.reverse()
     return Followed(borders, points)

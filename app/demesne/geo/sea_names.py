@@ -13,7 +13,7 @@ import shapely
 from demesne.geo.arcs import arcs
 from demesne.geo.atlas import Region
 from demesne.geo.coverage import Outline
-from demesne.geo.naming import place_names
+from demesne.geo.naming import Namer
 from demesne.model.names import fold
 
 _UNFIT = re.compile(r"\d|^\W*$|.{31}|\b(sea|ocean|gulf|bay|lake|straits?|sound|of)\b", re.IGNORECASE)
@@ -43,7 +43,7 @@ def sea_names(regions: Sequence[Region], outlines: Sequence[Outline], lakes: Col
 
     taken = {fold(name) for region in regions for name in (region.name, region.values.get("ruler", ""))}
     used, names = set[str](), {}
-    invented = place_names(Random(len(land)), {region.name for region in regions})
+    invented = iter(Namer(Random(len(land)), taken={region.name for region in regions}), None)
     tree = shapely.STRtree([outlines[index] for index in land])
     middle = shapely.box(*shapely.total_bounds(tree.geometries)).centroid
     # A sea with few coasts has few names to choose from, so it chooses first.

@@ -32,7 +32,7 @@ _TRAIT_TABLES = {
 
 def from_format_1(rows: Rows, ruleset: str) -> None:
     """Treaties become clauses, what spies found becomes dossiers, and log entries become events."""
-    effects = rows["effects"]
+    effects, rows["rivers"] = rows["effects"], []
     for effect in effects:
         _rename(effect, ruleset)
         _as_offer(effect, rows)

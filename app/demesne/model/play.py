@@ -33,6 +33,18 @@ class Projection(Struct, frozen=True):
     """Whether western longitudes were continued past 180 degrees, to keep the map in one piece."""
 
 
+class UnplacedRow(Struct, frozen=True):
+    """A row of an imported table that waits until the GM says which province `name` is."""
+
+    name: str
+    likeliest: int | None
+    source: str
+    line: int
+    kind: str
+    cells: dict[str, str]
+    notation: tuple[str, bool]
+
+
 class Settings(Entity, frozen=True, kw_only=True):
     table = "settings"
 
@@ -43,6 +55,7 @@ class Settings(Entity, frozen=True, kw_only=True):
     """The figures that differ from stock, nested as in the ruleset's TOML."""
     background: Background | None = None
     projection: Projection | None = None
+    unplaced: tuple[UnplacedRow, ...] = ()
 
 
 class Ruling(Struct, frozen=True):

@@ -20,6 +20,7 @@ _SIGHTS = np.array(
         [[0.3673, 0.8606, -0.2280], [0.2801, 0.6725, 0.0474], [-0.0118, 0.0429, 0.9689]],
     ]
 )
+_PAPER = np.array([0.96, 0.91, 0.78])
 _ENOUGH = 0.13
 """A difference in Oklab beyond which two neighbours gain nothing."""
 
@@ -122,6 +123,8 @@ def _channels(colours: list[str]) -> NDArray[np.float64]:
 
 
 def _as_seen(channels: NDArray[np.float64]) -> NDArray[np.float64]:
-    """In Oklab, for each of the sights."""
-    linear = (channels**2.2 @ _SIGHTS.transpose(0, 2, 1)).clip(0)
-    return np.asarray(np.cbrt(linear @ _TO_CONES.T) @ _TO_OKLAB.T)
+    """In Oklab, for each of the sights; and last as a realm's wash on paper, on the same scale."""
+    brightest = channels.max(1, keepdims=True).clip(0.01)
+    washed = _PAPER * 0.75 + (1 - (brightest - channels) / brightest * 0.78) * 0.25
+    linear = np.array([*(channels**2.2 @ _SIGHTS.transpose(0, 2, 1)).clip(0), washed**2.2])
+    return np.asarray(np.cbrt(linear @ _TO_CONES.T) @ _TO_OKLAB.T * np.array([1, 1, 1, 3])[:, None, None])

@@ -47,6 +47,8 @@ class Colouring:
     shows_realms: bool = False
     """Whether the colours are a light wash over the terrain, with the realms' edges and names."""
     shows_terrain: bool = False
+    is_outlined: bool = False
+    """Whether a line runs round all the coloured provinces."""
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ _GROUND: _Layers = {
 }
 """One that has no row in the style is always drawn."""
 _QUICK: _Layers = {"sea": ground.draw_sea, "land": ground.draw_flat_land, "lines": realms.draw_hairlines}
+_LEGAL = "#1c8a3c"
 _ON_A_PICTURE = ("rivers", "relief")
 """What the GM's own picture shows already."""
 LINES = (dealings.draw_routes, dealings.draw_fronts, dealings.draw_adjacency)
@@ -117,11 +118,12 @@ class Scene:
             yield from draw(sheet)
 
     def outline(self, sheet: Sheet) -> Iterator[None]:
-        if self.outlined:
+        if outlined := list(self.colouring.fills) if self.colouring.is_outlined else self.outlined:
             layout = self.chart.layout
-            edge = np.isin(layout.one, self.outlined) != np.isin(layout.other, self.outlined)
+            edge = np.isin(layout.one, outlined) != np.isin(layout.other, outlined)
             sheet.surface.begin("outlined")
             sheet.surface.stroke(
-                Shapes.among(layout.borders, edge), Pen(ACCENT, min(max(sheet.zoom / 16, 1), 3))
+                Shapes.among(layout.borders, edge),
+                Pen(_LEGAL if self.colouring.is_outlined else ACCENT, min(max(sheet.zoom / 16, 1), 3)),
             )
             yield

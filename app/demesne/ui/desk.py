@@ -81,6 +81,7 @@ class Desk:
             return
         self.show_campaign(campaign)
         if isinstance(self.window, CampaignWindow):
+            self.window.session.say(sample.opening)
             self.window.help_menu.tour.offer()
 
     def restore_backup(self, path: Path, fault: str = "") -> None:

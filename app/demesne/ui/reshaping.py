@@ -1,5 +1,16 @@
 """Changing provinces from the window: saying first what would be lost, and sharing out what is cut."""
 
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from demesne.campaign.losses import foreseen_losses
+from demesne.campaign.map_editing import Patched
+from demesne.engine.game import Game
+from demesne.ui.map.view import MapView
+from demesne.ui.panels.map_edits import LossPanel
+from demesne.ui.panels.sharing import SharingPanel
+from demesne.ui.session import Session
+
 
 class Reshaping(NamedTuple):
     label: str
@@ -35,5 +46,7 @@ class Reshaper:
             if added:
                 session.select(added[-1:])
             if notes or added:
-                session.say(" ".join(notes[:6]) or f"{session.game.province_name(added[0])} is drawn. F2 renames it.")
+                session.say(
+                    " ".join(notes[:6]) or f"{session.game.province_name(added[0])} is drawn. F2 renames it."
+                )
             self.sharing.offer(splits)

@@ -49,7 +49,7 @@ def run_selftest(tell: Callable[[str], None]) -> None:
 
 
 def _play(folder: Path, ruleset: str, exports: bool) -> None:
-    game = Sample("Self-test", ruleset, "four-crowns.geojson", seed=1).build()
+    game = Sample("Self-test", ruleset, "four-crowns.geojson", seed=1, story=(), opening="").build()
     with Campaign.create(folder / "campaign", game) as campaign:
         window = CampaignWindow(campaign, Desk())
         window.show()

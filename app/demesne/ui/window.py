@@ -72,6 +72,7 @@ class CampaignWindow(QMainWindow):
         self.map_menu = MapMenu(session, view, commands, tools)
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
         self.ordering.begun.connect(self.map_menu.check.hide)
+        self.file_menu.imported.connect(self.map_menu.check.offer)
         self.help_menu = HelpMenu(session, view, commands)
         is_blank = not len(campaign.world.provinces)
         view.use(

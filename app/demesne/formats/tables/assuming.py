@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from demesne.engine import Game
-from demesne.engine.assumptions import ASSUMED, LACKING, assume, labelled
+from demesne.engine.assumptions import ASSUMED, LACKING, UNSCORED, assume, labelled
 from demesne.engine.records import fields_of, value_of
 from demesne.formats.tables.report import Assumption
 from demesne.model import Change, Regent
@@ -24,8 +24,10 @@ def assume_unsaid(
         is_new, said = regent.id in new, stated.get(regent.id, ())
         before = dict.fromkeys(LACKING) if is_new else _still_assumed(game, regent)
         values = {name: value for name, value in before.items() if name in fields and name not in said}
-        if values and (is_new or regent.id in concerned):
-            values = _fit(game, regent, values)
+        if is_listed := bool(said) and "bloodline" in values and UNSCORED not in regent.traits:
+            game.set_traits(regent, **{UNSCORED: True})
+        if values and (is_new or regent.id in concerned or is_listed):
+            values = _fit(game, game.world.regents[regent.id], values)
         if is_new or values != before:
             mark = json.dumps({"turn": game.turn, **values}, separators=(",", ":"))
             game.set_traits(regent, **{ASSUMED: mark if values else None})
@@ -44,9 +46,10 @@ def assume_unsaid(
 
 
 def _fit(game: Game, regent: Regent, names: Collection[str]) -> dict[str, Any]:
+    """A court costs gold each turn, so only a regent who was listed without such figures is given one."""
     values = {name: LACKING[name] for name in names}
-    if "court" in values and not _has_domain(game, regent):
-        values["court"] = fields_of(game, Regent)["court"].default or 0
+    if "court" in values and not (_has_domain(game, regent) and regent.traits.get(UNSCORED)):
+        values["court"], names = fields_of(game, Regent)["court"].default or 0, set(names) - {"court"}
     return values | assume(game, game.world.update(regent, **values), names)
 
 

@@ -1,7 +1,7 @@
 """Writing tables into a campaign."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from demesne.formats.tables.rows import Body, Row, expand
 from demesne.formats.tables.shared_codes import share_holdings
 from demesne.formats.tables.splitting import split_tables
 from demesne.formats.tables.unit_types import add_unit_types
+from demesne.formats.tables.unplaced import keep_unplaced, revived
 from demesne.model import Border, Character, Entity, Holding, Province, Refusal, Regent, Route, Unit
 from demesne.model.entities import MAX_NAME
 from demesne.model.names import fold, listed
@@ -57,10 +58,23 @@ def import_layouts(game: Game, layouts: Sequence[Layout], meanings: Mapping[str,
     job = _Import(game, meanings)
     with game.world.recording() as changes:
         with game.world.recording() as read:
-            job.run(layouts)
+            job.write(job.rows_of(layouts))
+        keep_unplaced(job.reader, lambda row: row.source in {layout.grid.source for layout in layouts})
         assumed, defaults = assume_unsaid(game, job.reader.added, job.stated, seen_changes(read))
     warnings = [*job.reader.warnings.texts(), *defaults, *game.ruleset.breaches(game)]
     return ImportReport(summarise(changes), warnings, changes, job.reader.provinces.misses, assumed)
+
+
+def place_rows(game: Game, name: str, province: int | None) -> list[str]:
+    """Take in the rows that wait on that name, as the province's. With None they are dropped."""
+    job = _Import(game, {name: province} if province else {})
+    rows = [row for row in game.world.settings.unplaced if row.name == name]
+    with game.world.recording() as read:
+        job.write(revived(game, rows) if province else (), is_whole=False)
+    keep_unplaced(job.reader, lambda row: row.name == name)
+    assume_unsaid(game, job.reader.added, job.stated, seen_changes(read))
+    done = f"is {game.province_name(province)}. {summarise(read)}" if province else "is left out."
+    return [f'"{name}" {done}']
 
 
 class _Import:
@@ -72,14 +86,17 @@ class _Import:
         self.stated: defaultdict[int, set[str]] = defaultdict(set)
         """For each regent, the values that the tables give."""
 
-    def run(self, layouts: Sequence[Layout]) -> None:
+    def rows_of(self, layouts: Sequence[Layout]) -> Iterator[Row]:
         holdings = next(kind for kind in kinds_of(self.game) if kind.entity is Holding)
         for layout in layouts:
             rows = list(expand(self._rows_of(layout), self.reader.provinces, holdings))
             rows = [row for row in rows if conceal(row, self.reader)]
             self.reader.note_initials(rows)
-            for row in rows:
-                self.rows[row.kind.entity].append(row)
+            yield from rows
+
+    def write(self, rows: Iterable[Row], is_whole: bool = True) -> None:
+        for row in rows:
+            self.rows[row.kind.entity].append(row)
         # Regents come first, since all else names them, and last, since they name all else.
         realms = {regent.id: regent.realm for regent in self.world.regents}
         list_regents(self.reader, [row for row in self.rows[Regent] if row.cells.keys() & OTHER_NAMES])
@@ -89,7 +106,7 @@ class _Import:
         self._borders()
         self._holdings()
         self._lieutenants()
-        self._units()
+        self._units(is_whole)
         self._routes()
         self._regents()
         self.reader.learn_regents()
@@ -132,6 +149,7 @@ class _Import:
         realms: defaultdict[int, Counter[str]] = defaultdict(Counter)
         for (id,), (_, rows) in self._grouped(Province, "name").items():
             province = self.world.provinces[id]
+            self.reader.listed.add(id)
             values = self.reader.values(rows, province)
             if remarks := values.pop("remarks", ""):
                 values["secret_note"] = _with_remarks(
@@ -193,7 +211,7 @@ class _Import:
         wanted = [(row, key) for row, key in wanted if key["start"] != key["end"]]
         self._match(Route, wanted, *route_likenesses(self.game.ruleset.magic_routes))
 
-    def _units(self) -> None:
+    def _units(self, is_whole: bool) -> None:
         wanted: list[tuple[Row, Values]] = []
         split_numbers(self.game, self.rows[Unit])
         add_unit_types(self.reader, self.rows[Unit])
@@ -201,13 +219,15 @@ class _Import:
             wanted += [(row, key)] * self.reader.values([row], None, ["number"]).get("number", 1)
             if len(wanted) > MAX_ROWS:
                 raise row.refusal(f"there are more than the limit of {MAX_ROWS:,} units.")
-        self._match(Unit, wanted, *UNITS)
+        self._match(Unit, wanted, *UNITS, may_move=is_whole)
 
-    def _match(self, entity: type[Entity], wanted: list[tuple[Row, Values]], *ways: Likeness) -> None:
+    def _match(
+        self, entity: type[Entity], wanted: list[tuple[Row, Values]], *ways: Likeness, may_move: bool = False
+    ) -> None:
         """Give each row an entity of its own: one that is there already, or else a new one."""
         keys = [key for _, key in wanted]
         found = pair_up(keys, self.world.tables[entity.table], ways)
-        for note in pair_moved(self.game, keys, found) if entity is Unit else ():
+        for note in pair_moved(self.game, keys, found) if may_move else ():
             self.warn(note)
         seen: dict[Hashable, Row] = {}
         for (row, key), existing in zip(wanted, found, strict=True):

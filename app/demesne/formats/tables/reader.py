@@ -35,6 +35,10 @@ class RowReader:
         self.regents = Roster(game.world.regents)
         self.added: set[int] = set()
         """The regents whom this import has added."""
+        self.unplaced: dict[Row, str] = {}
+        """Those left out for a province's name, with that name."""
+        self.listed: set[int] = set()
+        """The provinces that have a row of their own, and so are not what another name means."""
         self._known: dict[tuple[Column, str, Hashable], tuple[Any, str]] = {}
 
     def key(self, row: Row, *optional: str) -> Values | None:
@@ -47,6 +51,8 @@ class RowReader:
                 value, note = self._read(row, column, text)
                 if isinstance(value, Unusable):
                     problem = problem or str(value)
+                    if column.param.refers_to("provinces"):
+                        self.unplaced.setdefault(row, text)
                 elif value is not ABSENT:
                     values[name] = value
                     if note:

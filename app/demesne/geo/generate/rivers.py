@@ -30,7 +30,9 @@ def rivers(
             break
         with suppress(nx.NetworkXNoPath):
             nodes = [] if spring in taken else nx.dijkstra_path(channels, spring, _SEA)[:-1]
-            if len(nodes) > 3 - (len(land.regions) < 2 * len(land.shores)) or (len(nodes) > 1 and not courses and spring == springs[-1]):
+            if len(nodes) > 3 - (len(land.regions) < 2 * len(land.shores)) or (
+                len(nodes) > 1 and not courses and spring == springs[-1]
+            ):
                 courses.append(nodes)
                 below |= pairwise(nodes)
                 taken.update(nodes, *(channels.successors(node) for node in nodes))

@@ -32,6 +32,8 @@ _ICONS: dict[str, str] = {
     "battlefield": "sword-cross",
 }
 _LABEL_INKS = {"range": "rock", "forest": "wood_ink", "sea": "sea_ink", "region": "ink"}
+_SLIGHT_FROM = {"town": 80, "village": 130}
+"""The zoom from which these are drawn, as a map may have very many."""
 _SMALLEST, _LARGEST = 10, 21
 _WIDEST = 2400
 """A label that would be longer than this, in points, can no longer be read as one."""
@@ -59,7 +61,8 @@ def draw_places(sheet: Sheet) -> Iterator[None]:
     face = Face(13, style["ink"], style["halo"], italic=True)
     for place in sheet.situation.game.world.places if style.shows("places", sheet.zoom) else ():
         x, y = sight.place(place.at)
-        if place.kind in LABEL_KINDS or not (0 <= x <= sight.width and 0 <= y <= sight.height):
+        is_slight = sheet.zoom < _SLIGHT_FROM.get(place.kind, 0)
+        if place.kind in LABEL_KINDS or is_slight or not (0 <= x <= sight.width and 0 <= y <= sight.height):
             continue
         (sign, size), name = place_sign(style, place.kind, place.secret), shortened(place.name, face, 220)
         aside = width_of(name, face) / 2 + size / 2 + 2

@@ -4,6 +4,7 @@ from random import Random
 
 from demesne.engine import Game
 from demesne.engine.records import create, revise
+from demesne.geo.naming import Namer
 from demesne.model import Character, Province, Regent
 from demesne.rules.common.populate import lay_road
 from demesne.rules.kingdom.court.attributes import kingdom_check
@@ -70,7 +71,12 @@ def _seat_council(game: Game, random: Random, regent: Regent) -> None:
 
 def _found_town(game: Game, random: Random, hex: Province) -> Settlement:
     revise(game, hex, {"cleared": True})
-    town = Settlement(province=hex.id, title=hex.name).save(game)
+    title = (
+        Namer(random, "english", {town.title for town in Settlement.all(game)})()
+        if hex.name.isdigit()
+        else hex.name
+    )
+    town = Settlement(province=hex.id, title=title).save(game)
     modest = [key for key, row in game.figures[BUILDINGS].items() if row.price <= 20]
     for type in random.sample(modest, min(2 + hex.level // 2, len(modest))):
         if not building_obstacle(game, town, type):

@@ -20,7 +20,9 @@ from demesne.campaign.samples import shipped_maps
 from demesne.formats.maps import MAP_PATTERNS, PICTURE_SUFFIXES, MapChoices, MapOptions, read_map
 from demesne.geo.atlas import Atlas, provinces_and_seas
 from demesne.geo.generate import MAX_PROVINCES, MIN_PROVINCES, generate_world
+from demesne.geo.generate.recipe import CLIMATES, SHAPES, Recipe
 from demesne.geo.hexes import hex_grid
+from demesne.geo.naming import name_styles
 from demesne.render.layout import Layout
 from demesne.render.modes import find_mode
 from demesne.render.scene import Scene
@@ -79,7 +81,8 @@ class MapSource(QWidget):
         self.count = QSpinBox(minimum=MIN_PROVINCES, maximum=MAX_PROVINCES, value=60, singleStep=10)
         self.shape = combo("Shape", SHAPES)
         self.climate = combo("Climate", {id: id.capitalize() for id in CLIMATES})
-        self.realms = QSpinBox(minimum=0, maximum=2000, specialValueText="To suit its size")
+        self.realms = QSpinBox(minimum=0, maximum=2000)
+        self.realms.setSpecialValueText("To suit its size")
         self.names = combo("Names", name_styles())
         self.add_seas = QCheckBox("Fill the water with seas")
         self.seed = QSpinBox(minimum=0, maximum=999_999_999, value=random_seed())
@@ -169,7 +172,12 @@ class MapSource(QWidget):
             box.currentIndexChanged.connect(self._edited)
         for spinner in (self.count, self.realms, self.seed, self.columns, self.hex_rows, self.tolerance):
             spinner.valueChanged.connect(self._edited)
-        for signal in (self.pointy.toggled, self.add_seas.toggled, self.hex_terrain.toggled, self.groups.itemChanged):
+        for signal in (
+            self.pointy.toggled,
+            self.add_seas.toggled,
+            self.hex_terrain.toggled,
+            self.groups.itemChanged,
+        ):
             signal.connect(self._edited)
 
     def _show_rows(self) -> None:
@@ -193,7 +201,12 @@ class MapSource(QWidget):
     def _make(self) -> None:
         source, seed = self.source.currentData(), self.seed.value()
         if source == "generate":
-            recipe = Recipe(self.shape.currentData(), self.climate.currentData(), self.realms.value() or None, self.names.currentData())
+            recipe = Recipe(
+                self.shape.currentData(),
+                self.climate.currentData(),
+                self.realms.value() or None,
+                self.names.currentData(),
+            )
             self.job.start(generate_world, self.count.value(), seed, recipe)
         elif source == "hexes":
             terrain = seed if self.hex_terrain.isChecked() else None
@@ -208,7 +221,8 @@ class MapSource(QWidget):
             self.job.start(read_map, self.file, self._options())
         else:
             self._report(
-                None, "Choose a GeoJSON, TopoJSON, shapefile, Azgaar, SVG, TripleA, Tiled or Worldographer file, or a picture."
+                None,
+                "Choose a picture, an SVG, a GIS file, or a map of Azgaar, TripleA, Tiled or Worldographer.",
             )
 
     def _options(self) -> MapOptions:

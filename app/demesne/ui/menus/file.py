@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
@@ -24,6 +24,8 @@ _Key = QKeySequence.StandardKey
 
 
 class FileMenu(QObject):
+    imported = Signal()
+
     def __init__(self, session: Session, view: MapView, commands: Commands, desk: Navigation) -> None:
         super().__init__(view)
         self._view, self._session, self._desk = view, session, desk
@@ -60,7 +62,7 @@ class FileMenu(QObject):
         from demesne.ui.dialogs.import_tables import ImportTablesDialog
 
         if self._session.attempt(self._session.require_live):
-            ImportTablesDialog(self._view, self._session, paths)
+            ImportTablesDialog(self._view, self._session, paths).accepted.connect(self.imported)
 
     def back_up(self) -> None:
         retry = Retry("No backup has been kept.", self.back_up)

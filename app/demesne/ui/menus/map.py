@@ -1,6 +1,6 @@
 """The map's tools, and the commands that act on the selected provinces."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
@@ -8,19 +8,28 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from demesne.campaign import map_editing
+from demesne.campaign.map_editing import Patched
+from demesne.campaign.merging import border_losses, deletion_losses
 from demesne.engine import Game, Spot
 from demesne.geo.drawing import subdivide
 from demesne.geo.patch import Coverage
-from demesne.model import Refusal
+from demesne.model.names import counted
 from demesne.ui.commands import Commands
 from demesne.ui.map.pointer import PointerHandler
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.map_edits import NameEditor, SubdividePanel
+from demesne.ui.panels.ready import ReadyPanel
+from demesne.ui.reshaping import Reshaper, Reshaping
 from demesne.ui.session import Session
 from demesne.ui.theme import icon
+from demesne.ui.tools.background import BackgroundTool
 from demesne.ui.tools.base import Tool
+from demesne.ui.tools.brushes import PaintTool, StraitTool
+from demesne.ui.tools.names import LabelTool
 from demesne.ui.tools.patching import FillTool
 from demesne.ui.tools.reshape import ReshapeTool, TextureTool
 from demesne.ui.tools.strokes import DrawTool, RedrawTool, SplitTool
+from demesne.ui.tools.ways import BorderTool, RiverTool, RoadTool
 from demesne.ui.widgets import menu_text
 
 _TOOL_GROUPS: tuple[tuple[type[Tool], ...], ...] = (
@@ -104,7 +113,6 @@ class MapMenu(QObject):
             self._session.said.emit("Select a province first.", True)
         return self._session.provinces
 
-
     def _merge(self) -> None:
         game = self._session.game
         if chosen := self._selected():
@@ -117,13 +125,17 @@ class MapMenu(QObject):
                 )
             )
 
-
     def _delete(self) -> None:
         game = self._session.game
         if chosen := self._selected():
-            question = f"Delete {game.province_name(chosen[0]) if len(chosen) == 1 else counted(len(chosen), 'province')}?"
+            what = counted(len(chosen), "province") if chosen[1:] else game.province_name(chosen[0])
             self.reshaper.offer(
-                Reshaping("Delete", lambda game: Patched([], map_editing.delete(game, chosen), []), losses=deletion_losses(game, chosen), question=question)
+                Reshaping(
+                    "Delete",
+                    lambda game: Patched([], map_editing.delete(game, chosen), []),
+                    losses=deletion_losses(game, chosen),
+                    question=f"Delete {what}?",
+                )
             )
 
     def _ask_how_many(self) -> None:
@@ -134,7 +146,10 @@ class MapMenu(QObject):
     def _subdivide(self, count: int) -> None:
         def cut_each(game: Game) -> Patched:
             seed = game.world.settings.seed + game.world.provinces.last_id
-            cuts = [map_editing.apply_patch(game, subdivide(Coverage(game.world), id, count, seed)) for id in chosen]
+            cuts = [
+                map_editing.apply_patch(game, subdivide(Coverage(game.world), id, count, seed))
+                for id in chosen
+            ]
             notes = [f"{game.province_name(id)} is cut into {count}." for id in chosen]
             return Patched([], notes, [split for cut in cuts for split in cut.splits])
 

@@ -6,13 +6,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSpinBox
 
-from demesne.campaign.checking import map_findings
 from demesne.model.entities import MAX_NAME
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import PassingPanel
-from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
-from demesne.ui.widgets import button, column, icon_button, label, row
+from demesne.ui.widgets import button, column, label, row
 
 _TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
 _LOSSES_SHOWN = 10
@@ -101,5 +99,3 @@ class LossPanel(_Question):
     def _agree(self) -> None:
         self.leave()
         self._go_ahead()
-
-

@@ -1,20 +1,35 @@
 """The list of what would stop a first turn, with a button for each."""
 
+from collections.abc import Callable
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+
 from demesne.campaign.checking import Finding
+from demesne.engine.game import Game
+from demesne.engine.params import Ref
+from demesne.ui.busy import busy
+from demesne.ui.editors import Form
+from demesne.ui.map.view import MapView
+from demesne.ui.panels.base import PassingPanel
+from demesne.ui.session import Session
 from demesne.ui.widgets import boxed, button, column, icon_button, label, row, scrolling
 
-_MOST_ALIKE = 4
+_MOST_ALIKE, _MOST_CHOICES = 4, 20
 
 
 class ReadyPanel(PassingPanel):
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, width=440)
         self.findings: list[Finding] = []
-        self._area, self.done = scrolling(QWidget()), QPlainTextEdit(readOnly=True, visible=False)
+        self._area, self.done = scrolling(QWidget()), QPlainTextEdit(readOnly=True)
         self.done.setAccessibleName("What was done")
         self.done.setFixedHeight(110)
         self.all = button("Mend all", lambda: self._mend("Mend all", self._everything), primary=True)
-        heading = row(label("Ready to play?", "heading"), None, self.all, icon_button("close", "Close", self.leave))
+        heading = row(
+            label("Ready to play?", "heading"), None, self.all, icon_button("close", "Close", self.leave)
+        )
         self.arrange(column(heading, self._area, self.done))
         session.changed.connect(self._refresh)
 
@@ -22,7 +37,7 @@ class ReadyPanel(PassingPanel):
         """After a map or tables have come in, if anything is amiss."""
         from demesne.campaign.readiness import obstacles
 
-        if any(finding.mend for finding in obstacles(self.session.unfogged)):
+        if any(finding.remedy for finding in obstacles(self.session.unfogged)):
             self.pop_up()
 
     def pop_up(self) -> None:
@@ -38,9 +53,17 @@ class ReadyPanel(PassingPanel):
 
         with self.session.working("Checking the campaign"):
             self.findings = obstacles(self.session.game)
-        rows = column() if self.findings else column(label("Yes. Give orders, or ask the stewards with F5, and resolve the turn."))
+        rows = (
+            column()
+            if self.findings
+            else column(label("Yes. Give orders, or ask the stewards with F5, and resolve the turn."))
+        )
         for _, group in groupby(self.findings, lambda finding: finding.remedy):
             alike = list(group)
+            if alike[0].place:
+                for finding in alike[:_MOST_CHOICES]:
+                    rows.addLayout(self._choice(finding))
+                continue
             for finding in alike[:_MOST_ALIKE]:
                 rows.addLayout(self._row(finding.text, finding.province, [finding]))
             if rest := alike[_MOST_ALIKE:]:
@@ -63,6 +86,17 @@ class ReadyPanel(PassingPanel):
         if remedy := findings[0].remedy:
             line.addWidget(button(remedy, lambda: self._mend(remedy, mend)))
         return line
+
+    def _choice(self, finding: Finding) -> QVBoxLayout:
+        def place(game: Game) -> list[str]:
+            return list(finding.place(game, form.values()["province"])) if finding.place else []
+
+        params = {"province": Ref("It is", "provinces")}
+        form = Form(self.session.game, params, {"province": finding.province}, lambda name: True)
+        form.setToolTip("With no province, its rows are dropped.")
+        return column(
+            label(finding.text), row(form, button(finding.remedy, lambda: self._mend(finding.remedy, place)))
+        )
 
     def _everything(self, game: Game) -> list[str]:
         from demesne.campaign.readiness import mend_all

@@ -1,6 +1,16 @@
 """After a split: the shares of each piece, for the GM to change."""
 
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
+
+from demesne.campaign.checking import over_the_cap
 from demesne.campaign.sharing import Share, shares
+from demesne.engine.game import Game
+from demesne.ui.map.view import MapView
+from demesne.ui.panels.base import PassingPanel
+from demesne.ui.session import Session
 from demesne.ui.widgets import boxed, button, column, label, row, scrolling
 
 _MOST_PIECES = 12
@@ -23,7 +33,11 @@ class SharingPanel(PassingPanel):
     def offer(self, splits: list[list[int]]) -> None:
         """Only where there is more than a blank province's one level to share."""
         game, grid = self.session.game, QGridLayout()
-        self._splits = [pieces[:_MOST_PIECES] for pieces in splits if sum(sum(one.counts) for one in shares(game, pieces)) > 1]
+        self._splits = [
+            pieces[:_MOST_PIECES]
+            for pieces in splits
+            if [one.counts for one in shares(game, pieces)] not in ([], [[1] * len(pieces)])
+        ]
         self.boxes = {}
         for pieces in self._splits:
             at = grid.rowCount()
@@ -32,12 +46,16 @@ class SharingPanel(PassingPanel):
             for line, share in enumerate(shares(game, pieces), at + 1):
                 grid.addWidget(label(share.label, wrap=False), line, 0)
                 for place, id in enumerate(pieces, 1):
-                    box = self.boxes[share.label, id] = QSpinBox(enabled=place > 1, keyboardTracking=False)
+                    box = self.boxes[share.label, id] = QSpinBox()
+                    box.setEnabled(place > 1)
+                    box.setKeyboardTracking(False)
                     box.setAccessibleName(f"{share.label} in {game.province_name(id)}")
                     box.valueChanged.connect(partial(self._give, pieces, share.label, id))
                     grid.addWidget(box, line, place)
         self._area.setWidget(table := boxed(grid))
-        self._area.setMinimumSize((table.sizeHint() + QSize(20, 16)).boundedTo(self.area().size() - QSize(40, 140)))
+        self._area.setMinimumSize(
+            (table.sizeHint() + QSize(20, 16)).boundedTo(self.area().size() - QSize(40, 140))
+        )
         self.setVisible(bool(self._splits))
         if self._splits:
             self.pop_up()

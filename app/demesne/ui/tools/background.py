@@ -1,30 +1,22 @@
 """Choosing and placing the background picture."""
 
-import math
 from pathlib import Path
 
-import shapely
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QSlider, QWidget
 
-from demesne.engine import Game
 from demesne.formats.text import read_bytes
-from demesne.model import Background, Blob, Place, Point, Province, Refusal
+from demesne.model import Background, Blob, Point, Refusal
 from demesne.render.background import background_bounds, background_image
 from demesne.render.colours import ACCENT
 from demesne.render.qt.paths import pen
-from demesne.ui.dialogs.records import edit_entities, new_entity
 from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
 from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import boxed, button, label, row
-
-
-
-
 
 
 class BackgroundTool(Tool):

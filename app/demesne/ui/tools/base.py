@@ -1,6 +1,7 @@
 """What every map tool has."""
 
-from demesne.ui.map.pointer import PointerHandler
+from demesne.geo.patch import Coverage
+from demesne.ui.map.pointer import REACH, PointerHandler
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
 
@@ -10,14 +11,10 @@ class Tool(PointerHandler):
         self.view = view
         self.session = session
 
-
     @property
     def coverage(self) -> Coverage:
         return Coverage(self.session.game.world)
 
-
     @property
     def reach(self) -> float:
         return REACH / self.view.viewport.scale
-
-

@@ -1,9 +1,5 @@
 """Brushes: they gather provinces under a drag, and change them all in one step."""
 
-from collections import Counter
-from itertools import pairwise
-from typing import Any
-
 import shapely
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
@@ -13,7 +9,7 @@ from demesne.engine.records import fields_of, revise
 from demesne.geo.patch import Coverage
 from demesne.model import Point, Province, Refusal
 from demesne.render.colours import ACCENT
-from demesne.render.qt.paths import Batches, faded, geometry_path, pen, way_path
+from demesne.render.qt.paths import faded, geometry_path, pen
 from demesne.ui.editors import Form
 from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
@@ -107,8 +103,6 @@ class PaintTool(_ProvinceBrush):
         self.view.mode_wanted.emit("political" if field.name == "ruler" else field.name)
 
 
-
-
 class StraitTool(_ProvinceBrush):
     name = "Link by a strait or pass"
     icon = "link-variant"
@@ -130,5 +124,3 @@ class StraitTool(_ProvinceBrush):
             painter.drawLine(
                 self.view.viewport.to_screen(self.view.map.anchor(self.swept[0])), self.view.pointer.screen
             )
-
-

@@ -1,5 +1,18 @@
 """What the tools that take a line share."""
 
+import math
+
+import shapely
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPolygonF
+
+from demesne.model import Point
+from demesne.render.colours import ACCENT
+from demesne.render.qt.paths import pen
+from demesne.ui.map.pointer import REACH, Pointer
+from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
+from demesne.ui.theme import map_style
 from demesne.ui.tools.base import Tool
 
 
@@ -12,7 +25,6 @@ class LineTool(Tool):
         super().__init__(session, view)
         self.points: list[Point] = []
         self._freehand_from = 0
-
 
     def press(self, pointer: Pointer) -> bool:
         if self.closes and len(self.points) > 2 and math.dist(pointer.at, self.points[0]) < pointer.reach:
@@ -36,7 +48,6 @@ class LineTool(Tool):
         self.points[self._freehand_from :] = [(x, y) for x, y in line.coords]
         if not self._freehand_from:
             self.finish()
-
 
     def double_click(self, pointer: Pointer) -> None:
         if self.points:
@@ -66,7 +77,6 @@ class LineTool(Tool):
         points, self.points = self.points, []
         self.take(points)
 
-
     def take(self, points: list[Point]) -> None:
         raise NotImplementedError
 
@@ -79,5 +89,3 @@ class LineTool(Tool):
                 painter.setPen(one)
                 painter.drawPolyline(line)
             painter.drawEllipse(line.first(), REACH / 2, REACH / 2)
-
-

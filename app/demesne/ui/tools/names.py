@@ -1,14 +1,33 @@
 """Moving seats, and adding, shaping and naming places, labels, rivers and roads."""
 
 import cmath
+import math
+from functools import partial
+from typing import Literal, NamedTuple
 
+import numpy as np
+import shapely
 from msgspec.structs import replace
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from demesne.campaign import ways
-from demesne.geo.warp import Points
+from demesne.engine.game import Game
 from demesne.engine.params import Choice, Text
+from demesne.engine.records import PLACE_KINDS
+from demesne.geo.warp import Points
+from demesne.model import Border, Place, Point, Province, Refusal
+from demesne.model.entities import LABEL_KINDS, Course
+from demesne.render.colours import ACCENT
+from demesne.render.layers.places import label_arc
+from demesne.render.qt.paths import pen
+from demesne.ui.dialogs.records import FormDialog, edit_entities, new_entity
 from demesne.ui.editors import Form
+from demesne.ui.map.pointer import REACH, Pointer
+from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 from demesne.ui.tools.base import Tool
+from demesne.ui.widgets import boxed, combo, label, row
 
 _SIZE = Choice.of("Size", {"moderate": "River", "large": "Large river"})
 
@@ -25,7 +44,7 @@ class LabelTool(Tool):
     name = "Places, names and seats"
     icon = "map-marker-plus-outline"
     shortcut = "N"
-    hint = "Click to add a place or a name, or to edit one, a river or a road. Drag a town, a place or a name's handles."
+    hint = "Click to add a place or a name, or to edit one, a river or a road. Drag a town or a handle."
 
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(session, view)
@@ -55,9 +74,13 @@ class LabelTool(Tool):
     def click(self, pointer: Pointer) -> None:
         world, spot, near = self.session.game.world, shapely.Point(pointer.at), pointer.reach * 0.6
         roads = [border for border in world.borders_of(pointer.province or 0) if border.road]
-        if river := next((one for one in world.rivers if shapely.LineString(one.points).dwithin(spot, near)), None):
+        if river := next(
+            (one for one in world.rivers if shapely.LineString(one.points).dwithin(spot, near)), None
+        ):
             self._edit_river(river)
-        elif road := next((one for one in roads if self.view.map.way([one.low, one.high]).dwithin(spot, near)), None):
+        elif road := next(
+            (one for one in roads if self.view.map.way([one.low, one.high]).dwithin(spot, near)), None
+        ):
             self._edit_road(ways.whole_road(world, road))
         else:
             span = 24 * pointer.reach if self.kind.currentData() in LABEL_KINDS else 0
@@ -99,7 +122,8 @@ class LabelTool(Tool):
 
     def _shaped(self, grip: _Grip, to: Point) -> Place:
         """Its right end sizes and turns it, and its left end curves it."""
-        assert isinstance(place := grip.thing, Place)
+        place = grip.thing
+        assert isinstance(place, Place)
         arm = complex(*to) - complex(*place.at)
         if grip.part == "end":
             turn = (math.degrees(cmath.phase(arm)) - place.bend / 4 + 90) % 180 - 90
@@ -136,7 +160,9 @@ class LabelTool(Tool):
             for leg in legs:
                 game.world.set_border(leg.low, leg.high, **values)
 
-        form = Form(self.session.game, {"name": Text("Name")}, {"name": legs[0].road_name}, lambda name: False)
+        form = Form(
+            self.session.game, {"name": Text("Name")}, {"name": legs[0].road_name}, lambda name: False
+        )
         FormDialog(
             self.view,
             self.session,

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from demesne.campaign.map_editing import apply_patch
-from demesne.engine import Game
 from demesne.geo import drawing
-from demesne.geo.patch import Coverage, Patch
-from demesne.model import Refusal
+from demesne.geo.patch import Patch
+from demesne.model import Background, Refusal
+from demesne.render.background import background_image, require_background
 from demesne.render.colours import ACCENT
 from demesne.render.qt.paths import faded, geometry_path, pen
-from demesne.ui.map.pointer import REACH, Pointer
+from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
+from demesne.ui.reshaping import Reshaping
 from demesne.ui.session import Session
 from demesne.ui.tools.base import Tool
-
 
 if TYPE_CHECKING:
     from demesne.geo.flood import Scan
@@ -33,8 +35,6 @@ class PatchTool(Tool):
         super().__init__(session, view)
         self.preview: Patch | None = None
 
-
-
     def try_out(self, make: Callable[[], Patch]) -> None:
         self.preview = None
         with suppress(Refusal):
@@ -48,7 +48,6 @@ class PatchTool(Tool):
 
         self.preview = None
         self.session.attempt(offer)
-
 
     def seas(self) -> set[int]:
         return {province.id for province in self.session.game.world.provinces.by("sea", True)}
@@ -100,7 +99,10 @@ class FillTool(PatchTool):
 
     def _filled(self, pointer: Pointer) -> Patch:
         """On a picture, its outline; and where it has none, any gap between provinces."""
-        background, yielding = self.session.game.world.settings.background, () if self.makes_sea else self.seas()
+        background, yielding = (
+            self.session.game.world.settings.background,
+            () if self.makes_sea else self.seas(),
+        )
         if background is None or (pointer.province and pointer.province not in yielding):
             return drawing.fill_gap(self.coverage, pointer.at)
         try:

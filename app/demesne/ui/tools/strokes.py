@@ -1,26 +1,15 @@
 """Tools that take a line, by clicks or freehand: draw, split and redraw."""
 
-import math
 from contextlib import suppress
 
-import shapely
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from demesne.geo import drawing, reshaping
 from demesne.geo.patch import Patch
 from demesne.model import Point, Refusal
-from demesne.render.colours import ACCENT
-from demesne.render.qt.paths import pen
-from demesne.ui.map.pointer import REACH, Pointer
-from demesne.ui.map.view import MapView
-from demesne.ui.session import Session
-from demesne.ui.theme import map_style
+from demesne.ui.map.pointer import Pointer
+from demesne.ui.tools.lines import LineTool
 from demesne.ui.tools.patching import PatchTool
-
-
-
 
 
 class StrokeTool(LineTool, PatchTool):
@@ -33,6 +22,7 @@ class StrokeTool(LineTool, PatchTool):
 
     def take(self, points: list[Point]) -> None:
         self.apply(lambda: self.result(points))
+
 
 class DrawTool(StrokeTool):
     name = "Draw a province"

@@ -224,5 +224,12 @@ class TargetTool(Tool):
                 id: game.money(q.price) if same_odds else chance_text(q) for id, q in legal.items()
             }
             self.view.colour_by(
-                Colouring(self._action.name, fills, legend or [("", "No legal target")], captions)
+                Colouring(
+                    self._action.name,
+                    fills,
+                    legend or [("", "No legal target")],
+                    captions,
+                    shows_realms=True,
+                    is_outlined=True,
+                )
             )

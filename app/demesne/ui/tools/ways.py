@@ -1,7 +1,18 @@
 """Drawing rivers and roads, and putting bridges and barriers on borders."""
 
+from typing import ClassVar
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
 from demesne.campaign import ways
+from demesne.engine.game import Game
 from demesne.geo.following import follow_borders
+from demesne.model import Point, Refusal
+from demesne.model.entities import MAX_NAME
+from demesne.model.names import counted
+from demesne.ui.map.pointer import Pointer
+from demesne.ui.map.view import MapView
+from demesne.ui.session import Session
 from demesne.ui.tools.lines import LineTool
 from demesne.ui.widgets import boxed, combo, row
 
@@ -39,7 +50,7 @@ class RiverTool(_WayTool):
     noun = "river"
     icon = "waves"
     shortcut = "R"
-    hint = "Drag along borders or across country, or click its bends and double-click. Shift+click takes one away."
+    hint = "Drag along borders or across country, or click bends and double-click. Shift+click erases one."
 
     def options(self) -> QWidget:
         self.size = combo("Size of the river", {"moderate": "River", "large": "Large river"})
@@ -66,7 +77,8 @@ class RoadTool(_WayTool):
     hint = "Drag from town to town, or click its bends and double-click. Hold Shift to take a road away."
 
     def options(self) -> QWidget:
-        self.bridged = QCheckBox("Bridge its rivers", checked=True)
+        self.bridged = QCheckBox("Bridge its rivers")
+        self.bridged.setChecked(True)
         return boxed(row(self.name_box(), self.bridged))
 
     def change(self, game: Game, points: list[Point]) -> str:
@@ -100,4 +112,5 @@ class BorderTool(_WayTool):
             if feature == "bridge" and not self.erases and not game.world.border(*pair).river:
                 raise Refusal("A bridge needs a river between the two provinces.")
             game.world.set_border(*pair, **{feature: not self.erases})
-        return f"{self.feature.currentText()}: {'taken from' if self.erases else 'put on'} {counted(len(followed.borders), 'border')}."
+        borders = counted(len(followed.borders), "border")
+        return f"{self.feature.currentText()}: {'taken from' if self.erases else 'put on'} {borders}."
