@@ -166,6 +166,14 @@ class GM:
                 widget.completer().popup().hide()
         self.settle()
 
+    def choose_from(self, box, text):
+        """Open the list, and take that entry without passing over the others."""
+        QTest.keyClick(box, Qt.Key.Key_Space)
+        for _ in range(box.findText(text)):
+            QTest.keyClick(box.view(), Qt.Key.Key_Down)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
     def fill(self, form, **values):
         for name, value in values.items():
             self.set((form.editors.get(name) or form.editors[name.replace("_", " ")]).widget, value)

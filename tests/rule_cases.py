@@ -108,7 +108,8 @@ class Player:
             (*split(order), hopes.strip()) for order, _, hopes in (line.partition("=>") for line in lines)
         ]
         mail = "".join(f"Regent: {regent}\n{order}\n" for regent, order, _ in written)
-        for (_, text, hopes), one in zip(written, queue_written(self.game, mail), strict=True):
+        reviewed = {one.written.line: one for one in queue_written(self.game, mail)}
+        for (_, text, hopes), one in zip(written, reviewed.values(), strict=True):
             if hopes.startswith("refused"):
                 assert not one.quote.ok and split(hopes)[1] in " ".join(one.quote.refusals), (text, one.quote)
                 continue

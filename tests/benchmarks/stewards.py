@@ -3,7 +3,8 @@
     python tests/benchmarks/stewards.py [SEEDS] [RULESET...]
 
 Each seed generates a small world, which is played three times for 20 turns. One regent, a different
-one for each seed, is run in each of the three ways; the others give no orders.
+one for each seed, is run in each of the three ways; the others give no orders. `living_worlds.py` has every
+regent act.
 """
 
 import sys

@@ -3,8 +3,9 @@ from hashlib import blake2b
 
 from demesne.engine import Dice
 from demesne.engine.dice import Roller
+from demesne.engine.phases import EachRegent
 from demesne.engine.rulings import file_answer
-from demesne.engine.turn import EachRegent, play
+from demesne.engine.turn import play
 from demesne.model import Answer
 from table import Table
 

@@ -1,13 +1,16 @@
 """What a regent can do at a spot on the map, each with its quote."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from demesne.engine import Action, Choice, Game, Quote, Spot
-from demesne.engine.planning import quote_drafts
-from demesne.engine.wording import write_action
-from demesne.model import Order
+from demesne.engine.planning import enqueue, queued, quote_draft, quote_drafts
+from demesne.engine.rehearsal import Quoted
+from demesne.engine.wording import write_action, write_order
+from demesne.model import Order, Refusal
+from demesne.rules.common.war.declarations import expected_enemies
 
 _TRIAL_TARGETS = 3
 
@@ -47,7 +50,7 @@ def offers_at(game: Game, regent: int, spot: Spot, actions: Iterable[type[Action
     for (action, args), tried in zip(entries, trials, strict=True):
         quotes = [next(quoted).quote for _ in tried]
         draft = Order(regent=regent, action=action.id, args=args)
-        if not missing(action, args):
+        if not missing(action, args) and not (action.on == "regent" and action.clauses and len(args) == 1):
             label = write_action(game, action.from_args(args)).replace(
                 f" in {game.province_name(spot.province)}", ""
             )
@@ -73,3 +76,32 @@ def _trials(game: Game, spot: Spot, action: type[Action], args: dict[str, Any]) 
         return []
     near = game.world.neighbours(spot.province)[:_TRIAL_TARGETS]
     return [with_target(action, args, target, id) for id in near] if len(near) == _TRIAL_TARGETS else []
+
+
+def hostile_provinces(game: Game, regent: int) -> set[int]:
+    """Those that an enemy holds or stands in, counting the wars that are about to be declared."""
+    foes = expected_enemies(game, regent)
+    held = {one.id for one in game.world.provinces if (one.occupier or one.ruler) in foes}
+    return held | {
+        unit.province for id in foes for unit in game.world.units.by("regent", id) if not unit.ship
+    }
+
+
+def preludes(game: Game, draft: Order) -> list[Order]:
+    """The order that must come before this one, if there is one and it goes without saying."""
+    with suppress(Refusal):
+        if first := game.action_of(draft).prelude(game, draft, queued(game, draft.regent)):
+            return [Order(regent=draft.regent, action=first.id, args=first.to_args())]
+    return []
+
+
+def quote_with_preludes(game: Game, drafts: list[Order]) -> list[Quoted]:
+    quoted = quote_drafts(game, drafts)
+    for index, draft in enumerate(drafts):
+        for first in () if quoted[index].quote.ok else preludes(game, draft):
+            with game.world.trial():
+                if enqueue(game, first).quote.ok:
+                    order, quote = quote_draft(game, draft)
+                    note = f'It comes with "{write_order(game, first)}", which takes an action.'
+                    quoted[index] = Quoted(order, replace(quote, notes=(*quote.notes, note)))
+    return quoted

@@ -1,18 +1,22 @@
 """Queueing a text of written orders."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from msgspec.structs import replace as revised
 
 from demesne.engine import Game, Quote
 from demesne.engine.action import Action
-from demesne.engine.planning import enqueue, known_quote, queued, quote_queue
+from demesne.engine.conditions import followers
+from demesne.engine.planning import enqueue, has_ordered, known_quote, queued, quote_queue, withdraw
 from demesne.formats.mail.messages import Mail
 from demesne.formats.orders import read_orders
-from demesne.formats.written_order import WrittenOrder
-from demesne.model import Order, Regent
+from demesne.formats.written_order import STRUCK, WrittenOrder
+from demesne.model import Order, Refusal, Regent
+
+_ORPHANED = "It depends on the line above, which is not queued."
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,9 @@ def queue_read(
     lines = _without_repeats(game, _with_replacements(lines) if replacing else lines, replacing)
     for regent in {line.draft.regent for line in lines if line.draft and replacing}:
         for order in queued(game, regent):
-            game.world.remove(order)
+            if not order.is_carried:
+                game.world.remove(order)
+    lines = _with_preludes(game, lines)
     entered = _queue_by_regent(game, lines, as_known)
     reviewed = [
         entered.get(index) or Reviewed(line, None, Quote(refusals=() if line.passed else (line.problem,)))
@@ -57,7 +63,9 @@ def _as_queued(game: Game, reviewed: list[Reviewed], as_known: bool) -> list[Rev
             final |= quotes
             if not (lost := next((taken[id] for id, quote in quotes.items() if not quote.ok), None)):
                 break
-            game.world.remove(lost)
+            for branch in followers(game, lost):
+                final[branch.id] = Quote(refusals=(_ORPHANED,))
+            withdraw(game, lost)
             if as_known:
                 final[lost.id] = known_quote(game, lost)
     return [
@@ -101,23 +109,56 @@ def _queue_by_regent(game: Game, lines: Sequence[WrittenOrder], as_known: bool) 
     for index, line in enumerate(lines):
         if draft := line.draft:
             drafts[draft.regent][index] = revised(draft, mail=line.mail.fingerprint) if line.mail else draft
-    regents, entered = sorted(drafts), {}
+    regents, entered = sorted(drafts), dict[int, Reviewed]()
     ahead = {regent: _announce(game, [*drafts[regent].values()]) for regent in regents[1:]}
     for regent in regents:
         for order in ahead.get(regent, ()):
             game.world.remove(order)
         for index, draft in drafts[regent].items():
+            if draft.branch:
+                if not (lead := _line_above(lines, entered, index)):
+                    entered[index] = Reviewed(lines[index], None, Quote(refusals=(_ORPHANED,)))
+                    continue
+                draft = revised(draft, follows=lead.id)
             order, quote = enqueue(game, draft)
             known = known_quote(game, draft) if as_known and not quote.ok else quote
             entered[index] = Reviewed(lines[index], order, known)
     return entered
 
 
+def _line_above(lines: Sequence[WrittenOrder], entered: Mapping[int, Reviewed], index: int) -> Order | None:
+    """The last order of the regent's line before this one, if that was queued."""
+    own = lines[index]
+    for at in reversed(range(index)):
+        line = lines[at]
+        if (line.regent, line.source, line.mail) != (own.regent, own.source, own.mail):
+            break
+        if line.line != own.line and line.passed in ("", STRUCK):
+            return entered[at].order if at in entered and entered[at].quote.ok else None
+    return None
+
+
+def _with_preludes(game: Game, lines: Sequence[WrittenOrder]) -> list[WrittenOrder]:
+    """A line may stand for another order too, which then comes before it."""
+    whole, earlier = [], defaultdict[int, list[Order]](list)
+    for line in lines:
+        if draft := line.draft:
+            own = earlier[draft.regent]
+            with suppress(Refusal):
+                if prelude := game.action_of(draft).prelude(game, draft, [*queued(game, draft.regent), *own]):
+                    first = revised(draft, action=prelude.id, args=prelude.to_args(), troops=None, bid={})
+                    whole.append(replace(line, draft=first, action=prelude.id))
+                    own.append(first)
+            own.append(draft)
+        whole.append(line)
+    return whole
+
+
 def _announce(game: Game, drafts: list[Order]) -> list[Order]:
     """Queue for the moment only the announcements among one regent's drafts, as the rest would leave them."""
 
     def announces(order: Order) -> bool:
-        return game.actions.get(order.action, Action).announces
+        return game.actions.get(order.action, Action).announces and not order.is_conditional
 
     count = max((index + 1 for index, draft in enumerate(drafts) if announces(draft)), default=0)
     with game.world.trial():
@@ -131,4 +172,4 @@ def players(game: Game) -> list[Regent]:
 
 
 def without_orders(game: Game, regents: Sequence[Regent]) -> list[Regent]:
-    return [regent for regent in regents if not game.world.orders.by("regent", regent.id)]
+    return [regent for regent in regents if not has_ordered(game, regent.id)]

@@ -1,6 +1,7 @@
 """The command that takes in written orders."""
 
 import sys
+from dataclasses import replace as with_values
 from pathlib import Path
 from typing import Annotated
 
@@ -57,12 +58,12 @@ def orders(
     def take(game: Game) -> list[tuple[str, Reviewed]]:
         earlier.extend(game.world.orders)
         read = [
-            (source.name, line)
+            with_values(line, source=source.name)
             for source in sources
             for line in read_orders(game, source.text, messages, source.first_line)
         ]
-        reviewed = queue_read(game, [line for _, line in read], replace, as_known=True)
-        return [(name, line) for (name, _), line in zip(read, reviewed, strict=True)]
+        reviewed = queue_read(game, read, replace, as_known=True)
+        return [(line.written.source, line) for line in reviewed]
 
     if dry_run:
         game = read_game(campaign)

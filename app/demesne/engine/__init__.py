@@ -9,9 +9,9 @@ from demesne.engine.figures import ACTIONS, HOLDING_TYPES, TERRAIN, FigureTable,
 from demesne.engine.game import Game
 from demesne.engine.money import Charge, Due, Resource, amounts, total
 from demesne.engine.params import Amount, Choice, Field, Flag, Money, Number, Ref, Text
+from demesne.engine.phases import ActionRound, EachRegent, Once
 from demesne.engine.quote import Quote
 from demesne.engine.ruleset import Estimate, Pool, RouteState, Ruleset, Sheet
-from demesne.engine.turn import ActionRound, EachRegent, Once
 from demesne.engine.view import View
 
 __all__ = [

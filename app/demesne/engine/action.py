@@ -81,6 +81,8 @@ class Action(Declared, frozen=True):
     """Whether those who hear of a success learn only the deed, and not what came of it."""
     announces: ClassVar[bool] = False
     """Whether it bears on other regents' quotes as soon as it is queued."""
+    gives_a_name: ClassVar[bool] = False
+    """Whether its `on_queued` gives a name that the next lines of a mail may use."""
     defends: ClassVar[bool] = False
     """Whether it is in force for its whole round, and so is carried out before the round's other actions."""
 
@@ -122,6 +124,21 @@ class Action(Declared, frozen=True):
     def settle(self, game: Game, order: Order) -> Self:
         """Fill in hidden parameters as the order is queued, so that what was previewed is what happens."""
         return self
+
+    def prelude(self, game: Game, order: Order, earlier: Sequence[Order]) -> Action | None:
+        """An order that a line with this one stands for too, unless it is among the regent's earlier ones."""
+        return None
+
+    def on_queued(self, game: Game, order: Order) -> None:
+        """What it does at once, because later orders of the same mail rely on it."""
+
+    def goes_on(self, game: Game, order: Order) -> Self | None:
+        """After a success: what is left for it to do next turn."""
+        return None
+
+    def troops_at(self) -> int | None:
+        """Where its troops must stand, if its other parameters say."""
+        return None
 
     def is_public(self, game: Game, order: Order) -> bool:
         """For an action that is only sometimes `public`. It is asked before the order is applied."""

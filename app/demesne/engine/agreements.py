@@ -29,10 +29,35 @@ class Clause(ActiveEffect, frozen=True, kw_only=True):
     partner: Partner
     agreement: int = 0
     """The id of the first clause of the same agreement, unless this is that one."""
+    openness: Literal["", "open", "secret"] = ""
+    """Whether everyone knows of it, if it differs in that from its kind."""
 
     @property
     def parties(self) -> tuple[int, ...]:
         return self.regent, self.partner
+
+    def known_to(self, game: Game, viewer: int | None) -> bool:
+        if self.openness:
+            return self.openness == "open" or viewer in self.parties
+        return super().known_to(game, viewer)
+
+    def breach(self, game: Game, by: int, how: str) -> None:
+        """Tell of it as a broken word. `how` follows "by"."""
+        game.tell(
+            "breach",
+            f"{game.regent_name(by)} breaks faith, by {how}: {self.describe(game)}.",
+            regent=by,
+            concerns=self.parties,
+            headline=True,
+            public=self.known_to(game, None),
+            about=[self.row()],
+        )
+
+    def expire(self, game: Game) -> None:
+        if self.openness:
+            self.end_because(game, "its term is over")
+        else:
+            self.end(game)
 
     def binds(self, regent: int) -> bool:
         """Whether that party cannot end it just by saying so."""
@@ -153,7 +178,8 @@ class Agreement(NamedTuple):
         return "offered" if isinstance(self.clauses[0], Offer) else "active"
 
     def describe(self, game: Game) -> str:
-        return "; ".join(clause.describe(game) for clause in self.clauses)
+        text = "; ".join(clause.describe(game) for clause in self.clauses)
+        return text + " (secret)" * any(clause.openness == "secret" for clause in self.clauses)
 
 
 def agreements(game: Game, regent: int | None = None) -> list[Agreement]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from demesne.engine.game import Game
 from demesne.engine.view import View
-from demesne.model import Unit
+from demesne.model import Province, Unit
 from demesne.model.names import counted
 from demesne.model.world import Change
 
@@ -15,10 +15,12 @@ TROOPS_ENTERED = "troops_entered"
 def tell_arrivals(game: Game, changes: Sequence[Change]) -> set[int]:
     """They are named by the colours that they fly. Returns the regents who were told."""
     world, arrived = game.world, defaultdict(list)
+    provinces = {id: before for _, id, before, _ in changes if isinstance(before, Province)}
     for _, _, before, after in changes:
         if isinstance(before, Unit) and isinstance(after, Unit) and not (after.ship or after.aboard):
             place = world.provinces[after.province]
-            host = place.occupier or place.ruler
+            earlier = provinces.get(place.id, place)
+            host = earlier.occupier or earlier.ruler
             if (before.province != after.province or before.aboard) and host not in (None, after.regent):
                 arrived[place.id, host].append(after.id)
     if not arrived:

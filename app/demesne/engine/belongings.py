@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from msgspec.structs import replace
+
 from demesne.engine.agreements import set_liege
+from demesne.engine.conditions import condition_of
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.game import Game
 from demesne.engine.naming import NOUNS
@@ -87,6 +90,11 @@ def move_contents(game: Game, source: int, target: int) -> Counter[str]:
         if args and args != order.args:
             world.update(order, args=args)
             moved["orders"] += 1
+        if order.troops and order.troops.province == source:
+            world.update(order, troops=replace(order.troops, province=target))
+        if condition := condition_of(game, order):
+            args = condition.repointed(game, order.condition["args"], "provinces", source, target)
+            world.update(order, condition={**order.condition, "args": args or order.condition["args"]})
     return moved
 
 

@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 from typing import ClassVar, Self
 
+from demesne.engine.money import total
 from demesne.model import Amounts
 
 
@@ -18,6 +20,8 @@ class Modifier:
     price: Amounts = field(default_factory=dict)
     secret: bool = False
     """Whether the label would tell the acting player something that they may not know."""
+    ceiling: str = ""
+    """For a bid that goes no higher than it needs to: the words before its sum in the label."""
 
     def __str__(self) -> str:
         return f"{self.value:+} {self.label}"
@@ -56,6 +60,23 @@ class Check(ABC):
     def plus(self, *modifiers: Modifier) -> Self:
         """The check with these modifiers too, less any that neither count nor cost."""
         return replace(self, modifiers=self.modifiers + tuple(m for m in modifiers if m.value or m.price))
+
+    def trimmed(self) -> Self:
+        """With each bid that has a ceiling cut down for as long as that leaves the chance as it is."""
+        check = self
+        for index, bid in enumerate(self.modifiers):
+            while bid.ceiling and bid.price:
+                points, resource = int(sum(bid.price.values())), next(reversed(bid.price))
+                price = total(bid.price, {resource: Decimal(-1)})
+                label = f"{bid.ceiling} with a bid of {points - 1}"
+                bid = replace(bid, label=label, value=bid.value // points * (points - 1), price=price)
+                less = replace(
+                    check, modifiers=(*check.modifiers[:index], bid, *check.modifiers[index + 1 :])
+                )
+                if less.chance != check.chance:
+                    break
+                check = less
+        return check if check is self else replace(check, modifiers=()).plus(*check.modifiers)
 
     @abstractmethod
     def judge(self, roll: int) -> Outcome: ...

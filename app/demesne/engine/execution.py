@@ -7,22 +7,30 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from demesne.engine.action import Action, Attempt, Pending, RuledFailure
+from demesne.engine.branches import judge
 from demesne.engine.checks import Check, Outcome
+from demesne.engine.conditions import lead_of
 from demesne.engine.dice import Dice
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.game import Game
 from demesne.engine.params import Money
 from demesne.engine.quote import Quote
+from demesne.engine.troops import select
 from demesne.engine.view import UNSEEN_OBSTACLE, View
-from demesne.engine.wording import order_phrases
+from demesne.engine.wording import order_phrases, write_order
 from demesne.model import Amounts, Entity, Event, Order, Refusal
+
+SKIPPED = "skipped"
+"""The kind of event that tells of a branch that was not taken."""
 
 
 def quote_order(game: Game, order: Order) -> Quote:
     """The order's price and odds, leaving aside whether the regent has the funds and a slot."""
     try:
-        action = game.action_of(order)
+        action = game.action_of(order := _with_troops(game, order))
         action.check(game)
+        if order.branch and lead_of(game, order) is None:
+            raise Refusal("It follows no order. Write it under the one that it depends on.")
         Money("Bid").check(game, order.bid)
         game.ruleset.admit(game, order, action)
         quote = _as_swayed(game, order, action)
@@ -30,6 +38,7 @@ def quote_order(game: Game, order: Order) -> Quote:
             quote = action.with_bid(game, order, quote)
     except Refusal as refusal:
         return Quote(refusals=(str(refusal),))
+    quote = amend(quote, check=quote.check.trimmed()) if quote.check else quote
     if order.die is not None and quote.check and not 1 <= order.die <= quote.check.sides:
         return quote.refused(f"A d{quote.check.sides} cannot show {order.die}.")
     return quote
@@ -37,7 +46,11 @@ def quote_order(game: Game, order: Order) -> Quote:
 
 def _as_swayed(game: Game, order: Order, action: Action) -> Quote:
     """The action's own quote, with what the effects in force have to say to it."""
-    places = {action.where(game), *action.named("provinces")}
+    places = {
+        action.where(game),
+        *action.named("provinces"),
+        *(game.world.units[id].province for id in action.named("units")),
+    }
     rulers = (province.ruler for id in places if (province := game.world.provinces.get(id)))
     regents = {order.regent, *action.named("regents"), *rulers}
     for effect in ActiveEffect.answering(game, "forbids", regents, places):
@@ -50,13 +63,33 @@ def _as_swayed(game: Game, order: Order, action: Action) -> Quote:
 
 
 def settled(game: Game, order: Order) -> Order:
-    """The order with its hidden parameters worked out afresh."""
+    """The order with its troops and its hidden parameters worked out afresh."""
     try:
-        action = game.action_of(order)
+        action = game.action_of(order := _with_troops(game, order))
         action.check(game)
         return replace(order, args=action.settle(game, order).to_args())
     except Refusal:
         return order  # Its quote gives the reason.
+
+
+def mustered(game: Game, order: Order) -> Order:
+    """With the units that its troops are now. The way that was previewed stays, if they still start on it."""
+    try:
+        return _with_troops(game, order)
+    except Refusal:
+        return order
+
+
+def _with_troops(game: Game, order: Order) -> Order:
+    """Once it is queued, an order goes ahead with those that are left."""
+    if order.troops is None:
+        return order
+    action = game.action_of(order)
+    ids = select(game, order.regent, order.troops, action.troops_at(), order.args.get("to"), bool(order.id))
+    args = {**order.args, action.references("units")[0]: ids}
+    if (path := args.get("path")) and path[0] != game.world.units[ids[0]].province:
+        del args["path"]
+    return replace(order, args=args)
 
 
 def shortfalls(game: Game, price: Amounts, available: Amounts) -> list[str]:
@@ -70,8 +103,12 @@ def shortfalls(game: Game, price: Amounts, available: Amounts) -> list[str]:
 
 def carry_out(game: Game, order: Order) -> Event:
     """Check the order again, charge for it, roll, apply and tell."""
-    phrases = order_phrases(game, order)
-    deed, text = phrases[0], ", ".join(phrases)
+    deed, text = order_phrases(game, order)[0], write_order(game, order)
+    is_taken, why = judge(game, order)
+    if not is_taken:
+        game.world.update(order, status="skipped")
+        return game.tell(SKIPPED, f"{text}: not taken, as {why}.", regent=order.regent)
+    order = game.world.put(mustered(game, order))
     quote = quote_order(game, order)
     short = shortfalls(game, quote.cost, game.world.regents[order.regent].treasury)
     if short or not quote.ok:
@@ -112,7 +149,14 @@ def carry_out(game: Game, order: Order) -> Event:
         province=place,
         success=outcome.success,
         roll=roll,
-        details=(*base, *(str(m) for m in modifiers if not m.secret), *paid, *filter(None, [aftermath])),
+        way=quote.path if outcome.success and action.on == "units" else (),
+        details=(
+            *[f"Taken, as {why}"] * bool(why),
+            *base,
+            *(str(m) for m in modifiers if not m.secret),
+            *paid,
+            *filter(None, [aftermath]),
+        ),
         secrets=tuple(str(modifier) for modifier in modifiers if modifier.secret),
         public=is_public,
         news=news if is_public and (deed != text or action.private_result) else "",

@@ -70,3 +70,10 @@ class Charge(NamedTuple):
     due: Due = Due.DOMAIN
     pay: Callable[[], object] | None = None
     """Pays it in its own way, and deals with a shortfall. Otherwise the treasury gives what it can."""
+
+
+def greater(one: Amounts, other: Amounts) -> Amounts:
+    return {
+        resource: max(one.get(resource, Decimal()), other.get(resource, Decimal()))
+        for resource in {**one, **other}
+    }

@@ -1,32 +1,25 @@
 """The queue: quoting an order in the light of those before it, and adding, moving and removing orders."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace as amend
 from functools import partial
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from demesne.engine.action import Action, Attempt
-from demesne.engine.checks import Outcome
-from demesne.engine.execution import quote_order, settled, shortfalls
+from demesne.engine.action import Action
+from demesne.engine.conditions import followers
 from demesne.engine.game import Game
-from demesne.engine.money import times, total
+from demesne.engine.money import greater, times, total
+from demesne.engine.phases import precedence
 from demesne.engine.quote import Quote
+from demesne.engine.rehearsal import Quoted, rehearsal_for
 from demesne.engine.slots import Slots
-from demesne.engine.turn import precedence
 from demesne.engine.view import UNSEEN_OBSTACLE, View, outside
+from demesne.engine.wording import write_order
 from demesne.model import Amounts, Order, Refusal
 
 _HOPEFUL_NOTE = "This depends on an earlier order succeeding."
-
-
-class Quoted(NamedTuple):
-    order: Order
-    """With its round and slots, if it has found any."""
-    quote: Quote
 
 
 def sequence(game: Game, order: Order) -> tuple[int, int, int]:
@@ -41,6 +34,11 @@ def queued(game: Game, regent: int) -> list[Order]:
     )
 
 
+def has_ordered(game: Game, regent: int) -> bool:
+    """This turn, leaving aside their standing orders."""
+    return any(not order.is_carried for order in game.world.orders.by("regent", regent))
+
+
 def quote_queue(game: Game, regent: int) -> list[Quoted]:
     """Each waiting order as it stands now, after those before it."""
     orders = queued(game, regent)
@@ -52,7 +50,21 @@ def quote_queue(game: Game, regent: int) -> list[Quoted]:
 
 
 def committed(game: Game, regent: int) -> Amounts:
-    return total(*(quote.committed for _, quote in quote_queue(game, regent) if quote.ok))
+    return worst_case(quote_queue(game, regent))
+
+
+def worst_case(queue: Iterable[Quoted]) -> Amounts:
+    """The most that the orders can take. Of an order and its Otherwise, only one is paid for."""
+    return total(*_dues((order, quote) for order, quote in queue if quote.ok))
+
+
+def _dues(queue: Iterable[tuple[Order, Quote]]) -> Iterator[Amounts]:
+    """What each adds to the worst case."""
+    covered: dict[int, Amounts] = {}
+    for order, quote in queue:
+        before = covered.pop(order.follows, {}) if order.branch == "otherwise" else {}
+        covered[order.id] = most = greater(before, quote.committed)
+        yield total(most, times(before, -1))
 
 
 def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
@@ -69,6 +81,10 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
     slots = Slots(game, regent, others)
     position = 1 + max((order.position for order in others), default=0)
 
+    latest = max(
+        (order for order in others if not order.is_carried), key=lambda order: order.position, default=None
+    )
+    drafts = [_following(game, draft, latest) for draft in drafts]
     placed = [slots.try_place(replace(draft, position=draft.position or position)) for draft in drafts]
     by_count_before = defaultdict(list)
     for index, (order, _) in enumerate(placed):
@@ -82,7 +98,7 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
     due = game.world.memo(
         ("due", *(order.id for order in waiting)),
         list(game.world.tables.values()),
-        lambda: [quote.committed for quote in _quote_in_turn(game, waiting, hopeful=False)],
+        lambda: list(_dues(zip(waiting, _quote_in_turn(game, waiting, hopeful=False), strict=True))),
     )
     results: dict[int, Quoted] = {}
     for (count, _), indexes in by_count_before.items():
@@ -105,8 +121,20 @@ def known_quote(game: Game, draft: Order) -> Quote:
 
 def enqueue(game: Game, draft: Order) -> Quoted:
     """Queue the draft, or replace the order with its id, if its quote allows."""
+    if draft.repeats and not draft.id:  # Given again, a standing order does not double.
+        alike = (one for one in queued(game, draft.regent) if one.is_carried and one.repeats)
+        if same := next((one for one in alike if write_order(game, one) == write_order(game, draft)), None):
+            draft = replace(same, is_carried=False, mail=draft.mail)
     order, quote = quote_draft(game, draft)
-    return Quoted(game.world.put(order) if quote.ok else order, quote)
+    if quote.ok:
+        game.action_of(order := game.world.put(order)).on_queued(game, order)
+    return Quoted(order, quote)
+
+
+def withdraw(game: Game, order: Order) -> None:
+    """Take it out of the queue, with its branches."""
+    for one in (order, *followers(game, order)):
+        game.world.remove(one)
 
 
 def shift(game: Game, order: Order, by: int) -> None:
@@ -116,11 +144,20 @@ def shift(game: Game, order: Order, by: int) -> None:
     if not 0 <= index < len(peers):
         raise Refusal(f"It is already the {'last' if by > 0 else 'first'} order of its kind.")
     other = peers[index]
+    if any(one.branch or followers(game, one) for one in (order, other)):
+        raise Refusal("An order and its branches stay together. Edit it to choose its round.")
     game.world.update(order, round=other.round, position=other.position)
     game.world.update(other, round=order.round, position=order.position)
     for moved in (order, other):
         rest = [o for o in game.world.orders.by("regent", order.regent) if o.id != moved.id]
         Slots(game, order.regent, rest).place(game.world.orders[moved.id])
+
+
+def _following(game: Game, draft: Order, latest: Order | None) -> Order:
+    """A branch repeats if the order that it follows does."""
+    if not draft.branch or not (lead := game.world.orders.get(draft.follows) if draft.follows else latest):
+        return draft
+    return replace(draft, follows=lead.id, repeats=lead.repeats)
 
 
 def _as_meant(game: Game, draft: Order) -> Order:
@@ -137,14 +174,11 @@ def _as_meant(game: Game, draft: Order) -> Order:
 
 def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved: Amounts) -> list[Quoted]:
     def attempt(orders: list[Order], hopeful: bool) -> list[Quoted]:
-        with _rehearsal(game, drafts[0].regent) as reach:
+        with rehearsal_for(game, drafts[0].regent) as rehearsal:
             for order in earlier:
-                reach(order.round)
-                _rehearse(game, order, hopeful)
-            reach(drafts[0].round)
-            available = total(game.world.regents[drafts[0].regent].treasury, times(reserved, -1))
-            orders = [settled(game, order) for order in orders]
-            return [Quoted(order, _funded(game, quote_order(game, order), available)) for order in orders]
+                rehearsal.play(order, hopeful)
+            rehearsal.reach(drafts[0].round)
+            return [rehearsal.quote(order, reserved, afresh=True) for order in orders]
 
     results = attempt(drafts, hopeful=False)
     refused = [index for index, (_, quote) in enumerate(results) if not quote.ok]
@@ -158,50 +192,8 @@ def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved
 def _quote_in_turn(game: Game, orders: list[Order], hopeful: bool) -> list[Quote]:
     if not orders:
         return []
-    quotes = []
-    with _rehearsal(game, orders[0].regent) as reach:
-        for order in orders:
-            reach(order.round)
-            quotes.append(_rehearse(game, order, hopeful))
-    return quotes
-
-
-@contextmanager
-def _rehearsal(game: Game, regent: int) -> Iterator[Callable[[int], None]]:
-    """A trial, and a function by which the other regents make their announcements up to a round (0: all)."""
-    waiting = [
-        order
-        for action in game.actions.values()
-        for order in (game.world.orders.by("action", action.id) if action.announces else ())
-        if order.regent != regent and order.status == "queued"
-    ]
-    waiting.sort(key=lambda order: (order.round, precedence(game, order), order.regent, order.position))
-
-    def reach(round: int) -> None:
-        while waiting and waiting[0].round <= (round or waiting[0].round):
-            _rehearse(game, waiting.pop(0), hopeful=False, sets_aside=False)
-
-    with game.rehearsal():
-        for spender in sorted({regent, *(order.regent for order in waiting if order.bid or order.slots)}):
-            game.ruleset.foresee(game, spender)
-        yield reach
-
-
-def _rehearse(game: Game, order: Order, hopeful: bool, sets_aside: bool = True) -> Quote:
-    """Charge for the order, and apply it if it is certain or if we hope for the best."""
-    quote = _funded(game, quote_order(game, order), game.world.regents[order.regent].treasury)
-    if quote.ok:
-        game.pay(order.regent, quote.committed if sets_aside else quote.cost, "")
-        action, attempt = game.action_of(order), Attempt(order, quote, Outcome())
-        if hopeful:
-            action.apply(game, attempt)
-        elif quote.chance == 1:
-            action.succeed(game, attempt)
-    return quote
-
-
-def _funded(game: Game, quote: Quote, available: Amounts) -> Quote:
-    return quote.refused(*shortfalls(game, quote.committed, available))
+    with rehearsal_for(game, orders[0].regent) as rehearsal:
+        return [rehearsal.play(order, hopeful) for order in orders]
 
 
 def _better(quote: Quote, hope: Quote) -> Quote:

@@ -33,6 +33,8 @@ class Quote:
     """The provinces to draw the order through."""
     suggestions: tuple[Suggestion, ...] = ()
     """Orders that would supply what this one lacks."""
+    is_far: bool = False
+    """Whether its way takes more than one move."""
     odds: float = 1
     """The chance that the action's `before_roll` does not stop it."""
 

@@ -18,6 +18,7 @@ from demesne.routes import StepCost
 
 if TYPE_CHECKING:
     from demesne.engine.action import Action, Attempt
+    from demesne.engine.conditions import Condition
     from demesne.engine.effects import ActiveEffect
     from demesne.engine.game import Game
 
@@ -62,6 +63,10 @@ class Idea(NamedTuple):
     """How many orders of this action make sense in one turn."""
     urgent: bool = False
     """Whether it may use the reserve."""
+    least_odds: float = 0
+    """Of any battle that it leads to."""
+    first: tuple[str, dict[str, Any]] | None = None
+    """An action and its arguments to give before it, if it cannot be done without."""
 
 
 class RouteState(NamedTuple):
@@ -93,6 +98,7 @@ class Ruleset(Rulebook):
     phases: tuple[Phase, ...]
     actions: tuple[type[Action], ...]
     effects: tuple[type[ActiveEffect], ...]
+    conditions: tuple[type[Condition], ...]
 
     house_action: Callable[[str, HouseTerms], type[Action]]
     """Makes an action of one that a GM has declared in the house rules."""
@@ -113,6 +119,8 @@ class Ruleset(Rulebook):
     """Movement points for each step by this regent's troops, or by anyone's."""
     march: type[Action] | None = None
     """The action that selecting an army starts."""
+    invasion: type[Action] | None = None
+    """What that becomes, when it is aimed at an enemy."""
     income: Callable[[Game, Regent], Iterable[Estimate]]
     """What the regent can expect this turn before any charge."""
     charges: Callable[[Game, Regent], Iterable[Charge]]

@@ -5,11 +5,12 @@ An answer is filed under what was asked, so editing the world meanwhile cannot a
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from demesne.engine.params import Choice, Flag, Number, Param
 from demesne.engine.state import State
-from demesne.model import Answer, Refusal, Ruling, World
+from demesne.model import Answer, Province, Refusal, Ruling, Unit, World
 
 
 class Question(NamedTuple):
@@ -24,6 +25,24 @@ class Question(NamedTuple):
         return [False, True] if isinstance(self.param, Flag) else list(self.param.values(game))
 
 
+class SideCard(NamedTuple):
+    regents: tuple[int, ...]
+    units: list[tuple[Unit, float]]
+    """Each with the strength that it can expect to lose."""
+    rating: Decimal
+    commanders: list[str]
+    modifiers: list[str]
+
+
+class BattleCard(NamedTuple):
+    """What the window shows of a battle. A unit's fate is asked under the name "unit" and its id."""
+
+    province: Province
+    attacker: SideCard
+    defender: SideCard
+    odds: float
+
+
 @dataclass
 class RulingForm:
     """Rules ask it one question after another, so a later one can depend on an earlier answer."""
@@ -34,6 +53,7 @@ class RulingForm:
     province: int | None
     answer: Answer
     questions: list[Question] = field(default_factory=list)
+    battle: BattleCard | None = None
 
     @property
     def note(self) -> str:

@@ -5,9 +5,10 @@ from collections import Counter
 from msgspec.structs import replace
 
 from demesne.engine.action import Action
+from demesne.engine.conditions import is_reaction, lead_of
 from demesne.engine.game import Game
+from demesne.engine.phases import rounds_left
 from demesne.engine.ruleset import Pool
-from demesne.engine.turn import rounds_left
 from demesne.model import Order, Refusal
 
 
@@ -20,6 +21,8 @@ class Slots:
         self.pools = {pool.id: pool for pool in game.ruleset.pools(game, game.world.regents[regent])}
         self._used: Counter[tuple[str, int]] = Counter()
         self._groups: list[list[Order]] = []
+        self._shared: set[int] = set()
+        """The orders whose action an Otherwise has taken up."""
         for order in orders:
             self._take(order)
 
@@ -37,9 +40,21 @@ class Slots:
             raise Refusal("This turn's action rounds are over. Finish the turn first.")
         if order.round and order.round not in self._rounds:
             raise Refusal(f"Round {order.round} is not one of the rounds left this turn.")
-        first = action.first_round(self._game, order)
+        draws, lead = self._game.ruleset.draws(self._game, order, action), lead_of(self._game, order)
+        if (
+            lead
+            and order.branch == "otherwise"
+            and lead.slots
+            and lead.slots in draws
+            and self._may_share(order, lead)
+        ):
+            return replace(order, round=lead.round, slots=lead.slots)
+        first = max(action.first_round(self._game, order), lead.round if lead else 0)
+        if lead and 0 < order.round < lead.round:
+            raise Refusal(f"It follows an order of round {lead.round}, and cannot come before it.")
         rounds = [order.round] if order.round else [round for round in self._rounds if round >= first]
-        draws = self._game.ruleset.draws(self._game, order, action)
+        if draws != [()] and action.first_round(self._game, order) == 1 and self._waits(order, lead):
+            rounds.reverse()  # The later it comes, the more it can answer.
         for group in self._groups:
             if group[0].round in rounds and group[0].slots in draws and self._joins(order, action, group):
                 return replace(order, round=group[0].round, slots=group[0].slots)
@@ -60,6 +75,19 @@ class Slots:
         except Refusal as refusal:
             return order, (str(refusal),)
 
+    def _may_share(self, order: Order, lead: Order) -> bool:
+        rounds = [self._game.actions.get(one.action, Action).rounds for one in (order, lead)]
+        return lead.id not in self._shared and order.round in (0, lead.round) and rounds[0] <= rounds[1]
+
+    def _shares(self, order: Order) -> bool:
+        lead = lead_of(self._game, order) if order.branch == "otherwise" else None
+        return bool(
+            lead and (lead.round, lead.slots) == (order.round, order.slots) and self._may_share(order, lead)
+        )
+
+    def _waits(self, order: Order, lead: Order | None) -> bool:
+        return is_reaction(self._game, order) and (lead is None or order.branch == "otherwise")
+
     def _has_room(self, slots: tuple[str, ...], rounds: range) -> bool:
         return all(
             round in self._rounds and id in self.pools and self.left(self.pools[id], round) > 0
@@ -69,6 +97,9 @@ class Slots:
 
     def _take(self, order: Order) -> None:
         if not order.slots or order.action not in self._game.actions:
+            return
+        if self._shares(order):
+            self._shared.add(order.follows)
             return
         action = self._game.action_of(order)
         for group in self._groups:

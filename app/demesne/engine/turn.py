@@ -1,94 +1,19 @@
-"""The turn: ordered phases made of steps, after any of which it can stop and be saved."""
+"""Playing the turn, step by step. After any step it can stop and be saved."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable
 from typing import Literal
 
-from demesne.engine.action import Action
 from demesne.engine.consequences import end_lapsed, follow_up
 from demesne.engine.effects import ActiveEffect
-from demesne.engine.execution import carry_out
 from demesne.engine.game import Game
-from demesne.engine.ruleset import Phase, Step
+from demesne.engine.phases import ActionRound, phases_left, rounds_left
+from demesne.engine.ruleset import Step
 from demesne.engine.rulings import RulingNeeded
-from demesne.model import Answer, Clock, LedgerLine, Order, Regent
+from demesne.engine.standing import carry_over, lasting_orders
+from demesne.model import Answer, Clock, LedgerLine
 from demesne.model.snapshot import make_annal, take_moment
 
 Stop = Literal["step", "round", "turn"]
-
-
-@dataclass(frozen=True)
-class Once:
-    id: str
-    name: str
-    run: Callable[[Game], None]
-
-    def steps(self, game: Game) -> Iterator[Step]:
-        yield self.id, partial(self.run, game)
-
-
-@dataclass(frozen=True)
-class EachRegent:
-    id: str
-    name: str
-    run: Callable[[Game, Regent], None]
-
-    def steps(self, game: Game) -> Iterator[Step]:
-        done = dict.fromkeys(game.world.clock.done)
-        for regent in game.world.regents:
-            if regent.id not in done and regent.id in game.world.regents:
-                yield f"{self.id}/{regent.id}", partial(self._run_for, game, regent.id, done)
-                done[regent.id] = None
-
-    def _run_for(self, game: Game, regent: int, done: Iterable[int]) -> None:
-        try:
-            self.run(game, game.world.regents[regent])
-        except RulingNeeded as need:
-            need.done = tuple(done)
-            raise
-
-
-@dataclass(frozen=True)
-class ActionRound:
-    """Everyone's orders by their `precedence`, and then by initiative."""
-
-    number: int
-    name: str
-
-    @property
-    def id(self) -> str:
-        return f"round-{self.number}"
-
-    def steps(self, game: Game) -> Iterator[Step]:
-        for order in self.waiting(game):
-            if (current := game.world.orders.get(order.id)) and current.status == "queued":
-                yield f"order/{order.regent}/{order.position}", partial(carry_out, game, current)
-
-    def waiting(self, game: Game) -> list[Order]:
-        rank = {regent: place for place, regent in enumerate(game.world.clock.initiative)}
-        orders = [o for o in game.world.orders.by("status", "queued") if o.round <= self.number]
-        return sorted(
-            orders, key=lambda o: (precedence(game, o), rank.get(o.regent, len(rank)), o.regent, o.position)
-        )
-
-
-def precedence(game: Game, order: Order) -> int:
-    """Within a round: free announcements and defences, other free actions, other defences, the rest."""
-    action = game.actions.get(order.action, Action)
-    if not order.slots:
-        return 0 if action.announces or action.defends else 1
-    return 2 if action.defends else 3
-
-
-def phases_left(game: Game) -> tuple[Phase, ...]:
-    ids = [phase.id for phase in game.ruleset.phases]
-    current = game.world.clock.phase
-    return game.ruleset.phases[ids.index(current) if current in ids else 0 :]
-
-
-def rounds_left(game: Game) -> list[ActionRound]:
-    return [phase for phase in phases_left(game) if isinstance(phase, ActionRound)]
 
 
 def play(
@@ -158,6 +83,7 @@ def _close(game: Game, keeps_annals: bool) -> None:
     for row in world.effects:
         if row.params.get("until", game.turn + 1) <= game.turn and row.id in world.effects:
             ActiveEffect.of(game, row).expire(game)
+    lasting = lasting_orders(game)
     if keeps_annals:
         world.put(make_annal(world))
     for table in (world.orders, world.log, world.ledger):
@@ -168,3 +94,4 @@ def _close(game: Game, keeps_annals: bool) -> None:
             world.put(
                 LedgerLine(regent=regent.id, resource=resource, amount=amount, reason="Brought forward")
             )
+    carry_over(game, lasting)

@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from demesne.engine.action import Action
+from demesne.engine.conditions import Condition, condition_of
 from demesne.engine.game import Game
 from demesne.engine.naming import name_of
+from demesne.engine.troops import write_selection
 from demesne.model import Order, Refusal
 from demesne.model.names import fold, listed
+from demesne.model.play import Selection
+
+BRANCHES = {"otherwise": "Otherwise", "if_fails": "If that fails", "if_succeeds": "If that succeeds"}
 
 
 @dataclass(frozen=True)
@@ -48,27 +53,41 @@ def template(wording: str) -> Template:
     return tuple(parts)
 
 
-def write_action(game: Game, action: Action) -> str:
+def write_action(game: Game, action: Action | Condition, troops: Selection | None = None) -> str:
+    text = _written(game, action, troops)
+    return text[:1].upper() + text[1:]
+
+
+def _written(game: Game, action: Action | Condition, troops: Selection | None = None) -> str:
     params, defaults = action.params(), action.defaults()
     values = {name: getattr(action, name) for name, param in params.items() if not param.hidden}
-    given = frozenset(
-        name for name, value in values.items() if name not in defaults or value != defaults[name]
-    )
+    given = {name for name, value in values.items() if name not in defaults or value != defaults[name]}
     words = {name: params[name].write(game, v) for name, v in values.items() if name in given or v}
-    phrases = _phrases(action.wordings, action.clauses, given, frozenset(words))
-    text = ", ".join([_fill(phrase, words) for phrase in phrases])
-    return text[:1].upper() + text[1:]
+    if troops:
+        name = action.references("units")[0]
+        words[name] = write_selection(game, troops, "from" if "path" in params else "in")
+        given.add(name)
+    phrases = _phrases(action.wordings, action.clauses, frozenset(given), frozenset(words))
+    return ", ".join([_fill(phrase, words) for phrase in phrases])
 
 
 def write_order(game: Game, order: Order) -> str:
     """The order as a player would write it."""
-    return ", ".join(order_phrases(game, order))
+    return write_plan(game, order) + ", ".join(order_phrases(game, order))
+
+
+def write_plan(game: Game, order: Order) -> str:
+    """What stands before the order, such as "Every turn: " or "If that fails: "."""
+    parts = [BRANCHES[order.branch]] if order.branch else ["Every turn"] * order.repeats
+    if condition := condition_of(game, order):
+        parts.append(f"{'Unless' if order.condition.get('unless') else 'If'} {_written(game, condition)}")
+    return "".join(f"{part}: " for part in parts)
 
 
 def order_phrases(game: Game, order: Order) -> list[str]:
     """The action, and then how it is to be done."""
     try:
-        pieces = [write_action(game, game.action_of(order))]
+        pieces = [write_action(game, game.action_of(order), order.troops)]
     except Refusal:
         return [next((a.name for a in game.ruleset.actions if a.id == order.action), "A retired action")]
     if order.bid:

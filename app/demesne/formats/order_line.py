@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 from rapidfuzz import fuzz
 
 from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Money, Number, Ref, Text
+from demesne.engine.conditions import Condition
 from demesne.engine.naming import UnknownName, by_other_name, is_everyday_word, is_province_name
 from demesne.engine.params import Param
 from demesne.engine.state import State
+from demesne.engine.troops import Selected
 from demesne.engine.wording import Optional, Slot, Template, Word, template, write_order
 from demesne.model import Order, Refusal
 from demesne.model.names import fold, listed, near_misses
@@ -121,6 +123,12 @@ def match_order(game: Game, regent: int, text: str) -> Order | None:
     return orders[0] if orders else None
 
 
+def match_condition(game: Game, regent: int, text: str) -> Condition | None:
+    readings = _Line(game, regent, text).conditions()
+    kind, reading = min(readings, key=lambda found: _doubt(found[1]), default=(None, _Reading()))
+    return kind.from_args(dict(reading.values)) if kind else None
+
+
 def _doubt(reading: _Reading) -> tuple[int, int, int]:
     """A value that was recognised but refused is a better lead than one that was not recognised."""
     unknown = sum(isinstance(fault.refusal, UnknownName) for fault in reading.faults)
@@ -130,6 +138,9 @@ def _doubt(reading: _Reading) -> tuple[int, int, int]:
 def _draft(regent: int, action: type[Action], reading: _Reading) -> Order:
     values = dict(reading.values)
     extras = {name[1:]: values.pop(name) for name in _ORDER_PARAMS if name in values}
+    for name, value in values.items():
+        if isinstance(value, Selected):
+            values[name], extras["troops"] = tuple(value), value.selection
     return Order(regent=regent, action=action.id, args=action.from_args(values).to_args(), **extras)
 
 
@@ -164,6 +175,15 @@ class _Line:
                     for start in self._match(template(wording), params, _Reading()):
                         found += [(action, reading) for reading in self._finish(clauses, params, start)]
         return found
+
+    def conditions(self) -> list[tuple[type[Condition], _Reading]]:
+        return [
+            (kind, reading)
+            for kind in self._game.ruleset.conditions
+            for wording in kind.wordings
+            for reading in self._match(template(wording), kind.params(), _Reading())
+            if reading.position == len(self._tokens)
+        ]
 
     def _could_open(self, parts: Template) -> bool:
         first = parts[0]
@@ -212,6 +232,7 @@ class _Line:
                 )
                 swallowed = (is_text or is_unlisted) * (end - start)
                 stretch = self._is_stretch(param, start, end)
+                stretch |= isinstance(value, Selected) and not value.selection.province
                 yield _Reading(end, (*values, (name, value)), faults, unread + swallowed, stretched + stretch)
             elif may_fail:
                 yield _Reading(

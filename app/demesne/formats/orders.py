@@ -12,6 +12,8 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from demesne.engine import Game
+from demesne.engine.action import Action
+from demesne.engine.execution import mustered
 from demesne.engine.naming import find
 from demesne.engine.wording import write_order
 from demesne.formats.held_orders import with_doubts_held
@@ -64,9 +66,15 @@ def read_orders(
     lines = numbered_lines(text, first_line)
     if as_messages or looks_like_message(lines):
         for message in split_messages(lines, lambda sender: bool(senders.regents_of(game, sender))):
-            yield from _Reader(game, message, strict=False).read()
+            yield from _read(game, message, strict=False)
     else:
-        yield from _Reader(game, Message(lines=lines), strict=True).read()
+        yield from _read(game, Message(lines=lines), strict=True)
+
+
+def _read(game: Game, message: Message, strict: bool) -> list[WrittenOrder]:
+    """A line may use a name that an earlier one gives, so those are given for the moment."""
+    with game.world.trial():
+        return _Reader(game, message, strict).read()
 
 
 def readings_of(game: Game, written: WrittenOrder) -> list[str]:
@@ -233,6 +241,8 @@ class _Reader:
                 self._heading.end()
             self._bare_heading = None
             self._found.append(written)
+            if (draft := written.draft) and self._game.actions.get(draft.action, Action).gives_a_name:
+                self._game.action_of(draft := mustered(self._game, draft)).on_queued(self._game, draft)
 
     def _doubt(self, line: Line, labels: Labels, draft: Order) -> str:
         """Why a line that reads as an order may not be meant as this one."""

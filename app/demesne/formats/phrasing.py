@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from math import inf
 
 from demesne.engine import Game
 from demesne.engine.naming import UnknownName, by_other_name, find, name_of
 from demesne.formats.order_line import MAX_LINE_LENGTH, Unreadable, match_order, read_order
+from demesne.formats.plans import read_plan
 from demesne.model import Order, Refusal
 from demesne.model.names import did_you_mean, fold
 
@@ -36,6 +38,10 @@ _ABBREVIATION = re.compile(
 
 
 def read_phrase(game: Game, regent: int, text: str) -> Order:
+    return read_plan(game, regent, text[: MAX_LINE_LENGTH + 1], partial(_read_deed, game, regent))
+
+
+def _read_deed(game: Game, regent: int, text: str) -> Order:
     """The words are taken as they stand if they can be, so a name is never mistaken for an abbreviation."""
     for wording in _wordings(game, regent, text):
         if order := match_order(game, regent, wording):

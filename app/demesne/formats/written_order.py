@@ -31,6 +31,8 @@ class WrittenOrder:
     labels: Labels | None = None
     """Those in force, if it is the wording that is unclear."""
     mail: Mail | None = None
+    source: str = ""
+    """The name of its file."""
     accepted: bool = False
     """The GM has said that it is meant, so that nothing holds it back."""
     held_by: int | None = None

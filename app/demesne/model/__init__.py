@@ -33,6 +33,7 @@ from demesne.model.play import (
     Order,
     Projection,
     Ruling,
+    Selection,
     Settings,
 )
 from demesne.model.table import Table
@@ -68,6 +69,7 @@ __all__ = [
     "River",
     "Route",
     "Ruling",
+    "Selection",
     "Settings",
     "Shape",
     "Table",

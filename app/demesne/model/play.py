@@ -108,6 +108,15 @@ class Clock(Entity, frozen=True, kw_only=True):
     """The world just before this turn began to be played."""
 
 
+class Selection(Struct, frozen=True, omit_defaults=True):
+    """Troops by what and where they are. Which units those are is settled when the order's moment comes."""
+
+    counts: dict[str, int] = {}
+    """By type, with 0 for all of that type. Empty for every type."""
+    province: int | None = None
+    army: str = ""
+
+
 class Order(Entity, frozen=True, kw_only=True):
     table = "orders"
     references = {"regent": "regents", "agent": "characters"}
@@ -129,9 +138,27 @@ class Order(Entity, frozen=True, kw_only=True):
     position: int = 0
     die: int | None = None
     """A physical die's result, typed by the GM."""
-    status: Literal["queued", "succeeded", "failed", "void"] = "queued"
+    status: Literal["queued", "succeeded", "failed", "void", "skipped"] = "queued"
+    troops: Selection | None = None
+    condition: dict[str, Any] = {}
+    """Its `kind`, its `args`, and `unless` if the order is for when it does not hold."""
+    branch: Literal["", "otherwise", "if_fails", "if_succeeds"] = ""
+    follows: int = 0
+    """The id of the order that it is a branch of; 0 in a draft for the regent's latest."""
+    repeats: bool = False
+    is_carried: bool = False
+    """Whether it was given in an earlier turn."""
     mail: str = ""
     """The fingerprint of the mail that it came in, so that the mail is not taken in twice."""
+
+    @property
+    def stands(self) -> bool:
+        """Whether it has been tried, or may yet be."""
+        return self.status not in ("void", "skipped")
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(self.condition or self.branch)
 
 
 class LedgerLine(Entity, frozen=True, kw_only=True):
@@ -173,6 +200,10 @@ class Event(Entity, frozen=True, kw_only=True):
     """Who else hears of it."""
     news: str = ""
     """What all but `regent` read instead, if the text tells more than they may know."""
+    winners: tuple[int, ...] = ()
+    """Of a battle."""
+    way: tuple[int, ...] = ()
+    """The provinces that troops or ships went through."""
     known_roll: str = ""
     """What `regent` reads instead of `roll`, if that gives secret modifiers away."""
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from demesne.engine import HOLDING_TYPES, ActiveEffect, Game, Mark, Number
 from demesne.engine.records import fields_of
+from demesne.engine.troops import ARMY
 from demesne.model import Holding, Province
 from demesne.render.arms import blazon, shield
 from demesne.render.chart import is_numbered
@@ -40,6 +41,7 @@ class Army(NamedTuple):
     abbreviation: str
     afloat: bool
     units: tuple[int, ...]
+    name: str
 
 
 class Card(NamedTuple):
@@ -198,8 +200,8 @@ class Situation:
         forces = defaultdict(list)
         for unit in self.game.world.units.by("province", province):
             if not unit.aboard:
-                forces[unit.regent, unit.ship].append(unit.id)
+                forces[unit.regent, unit.ship, str(unit.traits.get(ARMY, ""))].append(unit.id)
         return tuple(
-            Army(self.arms(regent), self.abbreviation(regent), afloat, tuple(ids))
-            for (regent, afloat), ids in forces.items()
+            Army(self.arms(regent), self.abbreviation(regent), afloat, tuple(ids), name)
+            for (regent, afloat, name), ids in forces.items()
         )

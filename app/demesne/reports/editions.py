@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from demesne.engine import ActiveEffect, Clause, Game, Offer
 from demesne.engine.agreements import agreements
+from demesne.engine.execution import SKIPPED
 from demesne.engine.knowledge import Dossier
 from demesne.engine.money import plain
 from demesne.engine.planning import queued
@@ -153,7 +154,7 @@ def _realm_row(game: Game, regent: Regent) -> Row:
 
 def _heading(event: Event, reader: int, nearby: frozenset[int]) -> str:
     """Where the event belongs in the reader's report. What their own order did to others is in its result."""
-    if event.regent == reader and event.success is not None:
+    if event.regent == reader and (event.success is not None or event.kind == SKIPPED):
         return "Your orders"
     if reader in event.concerns:
         return "" if event.kind == Dossier.kind else "What befell you" if event.headline else "Your domain"

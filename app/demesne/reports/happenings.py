@@ -8,7 +8,7 @@ from decimal import Decimal
 from demesne.engine import Game, View, total
 from demesne.engine.accounts import outlook
 from demesne.engine.money import change, plain
-from demesne.engine.turn import phases_left
+from demesne.engine.phases import phases_left
 from demesne.model import Amounts, Event, Regent
 from demesne.model.snapshot import past_world
 from demesne.reports.document import Block, Row

@@ -21,7 +21,7 @@ def quote_words(game: Game, quote: Quote) -> str:
 
 def order_blocks(game: Game, regent: int) -> Iterator[Block]:
     slots = Slots(game, regent, game.world.orders.by("regent", regent))
-    left = [Row([pool.name, str(slots.left_this_turn(pool))]) for pool in slots.pools.values()]
+    left = [Row([pool.name, str(slots.left_this_turn(pool))]) for pool in slots.pools.values() if pool.shown]
     yield Block("Actions left", left, urgent=True)
     queue = [
         Row([write_order(game, order)], " ".join(quote.refusals) or quote_words(game, quote))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from demesne.engine import Game, View
 from demesne.engine.execution import quote_order
+from demesne.engine.phases import rounds_left
 from demesne.engine.planning import open_orders
-from demesne.engine.turn import rounds_left
 from demesne.engine.wording import write_order
 from demesne.model import Order
 from demesne.model.names import listed

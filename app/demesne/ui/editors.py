@@ -1,12 +1,13 @@
 """A widget for each kind of parameter, and the form that is made of them."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -20,17 +21,19 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
+    QSpinBox,
     QWidget,
 )
 
 from demesne.engine import Amount, Choice, Flag, Game, Money, Number, Ref, Text
 from demesne.engine.money import total
 from demesne.engine.params import Param
+from demesne.engine.troops import ARMY, Troops
 from demesne.model import Refusal
 from demesne.model.names import fold
 from demesne.render.arms import DEVICES, METALS, shield
 from demesne.ui.theme import swatch, symbol_icon
-from demesne.ui.widgets import boxed, button, combo, fill_combo, menu_text, row
+from demesne.ui.widgets import boxed, button, column, combo, fill_combo, label, menu_text, row
 
 NONE = "—"
 _TYPED_FROM = 25
@@ -65,7 +68,9 @@ class Editor:
 
 def make_editor(request: Request) -> Editor:
     match request.param:
-        case Ref(many=True, table="provinces"):
+        case Troops():
+            return _troops(request)
+        case Ref(many=True, table="provinces", among=None):
             return _typed(request)
         case Ref(many=True):
             return _checklist(request)
@@ -125,6 +130,27 @@ class Form(QWidget):
     def values(self) -> dict[str, Any]:
         return {name: editor.read() for name, editor in self.editors.items()}
 
+    def fold(self, names: Iterable[str]) -> QComboBox:
+        """Hide these rows, and give a list from which each can be added."""
+        hidden = {name: self.editors[name].widget for name in names if name in self.editors}
+        box = combo(
+            "Add a term", {"": "Add a term…", **{name: one.accessibleName() for name, one in hidden.items()}}
+        )
+
+        def add(index: int) -> None:
+            if widget := hidden.get(box.itemData(index)):
+                self.rows.setRowVisible(widget, True)
+                box.removeItem(index)
+                box.setCurrentIndex(0)
+                if isinstance(widget, QCheckBox):
+                    widget.setChecked(True)
+                widget.setFocus()
+
+        for widget in hidden.values():
+            self.rows.setRowVisible(widget, False)
+        box.activated.connect(add)
+        return box
+
     def _readable(self) -> dict[str, Any]:
         found = {}
         for name, editor in self.editors.items():
@@ -140,10 +166,10 @@ class Form(QWidget):
 
 def align_labels(*forms: Form) -> None:
     """Make forms that stand one above another read as one."""
-    labels = [label for form in forms for label in form.findChildren(QLabel) if label.buddy()]
-    widest = max((label.sizeHint().width() for label in labels), default=0)
-    for label in labels:
-        label.setMinimumWidth(widest)
+    captions = [one for form in forms for one in form.findChildren(QLabel) if one.buddy()]
+    widest = max((caption.sizeHint().width() for caption in captions), default=0)
+    for caption in captions:
+        caption.setMinimumWidth(widest)
 
 
 def _picker(request: Request) -> Editor:
@@ -178,17 +204,50 @@ def _picker(request: Request) -> Editor:
 
 
 def _checklist(request: Request) -> Editor:
-    box, chosen = QListWidget(), Ref.ids(request.value)
-    ids = list(dict.fromkeys([*chosen, *request.offered()]))
-    for id in ids:
-        item = QListWidgetItem(request.param.show(request.game, id), box)
-        item.setCheckState(Qt.CheckState.Checked if id in chosen else Qt.CheckState.Unchecked)
-    box.setFixedHeight(min(max(len(ids), 1), 4) * max(box.sizeHintForRow(0), 18) + 6)
+    box, given, ids = QListWidget(), Ref.ids(request.value), list[int]()
+
+    def read() -> list[int]:
+        return [id for at, id in enumerate(ids) if box.item(at).checkState() == Qt.CheckState.Checked]
+
+    def fill(chosen: Sequence[int]) -> None:
+        if (offered := list(dict.fromkeys([*given, *request.offered()]))) != ids:
+            with QSignalBlocker(box):
+                box.clear()
+                ids[:] = offered
+                for id in ids:
+                    item = QListWidgetItem(request.param.show(request.game, id), box)
+                    item.setCheckState(Qt.CheckState.Checked if id in chosen else Qt.CheckState.Unchecked)
+        box.setFixedHeight(min(max(len(ids), 1), 4) * max(box.sizeHintForRow(0), 18) + 6)
+
+    fill(given)
     box.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     box.itemChanged.connect(lambda: request.changed())
-    return Editor(
-        box, lambda: [id for at, id in enumerate(ids) if box.item(at).checkState() == Qt.CheckState.Checked]
-    )
+    return Editor(box, read, lambda: fill(read()))
+
+
+def _troops(request: Request) -> Editor:
+    """How many of each kind, where the chosen ones stand; or anywhere, if none is chosen yet."""
+    game, chosen = request.game, set(Ref.ids(request.value))
+    units = [
+        unit
+        for id in dict.fromkeys([*sorted(chosen), *request.offered()])
+        if (unit := game.world.units.get(id))
+    ]
+    places, groups = {unit.province for unit in units if unit.id in chosen}, defaultdict(list)
+    for unit in sorted(units, key=lambda unit: (unit.province, unit.id not in chosen, -unit.strength)):
+        if unit.province in places or not places:
+            army = f" of {name}" if (name := unit.traits.get(ARMY)) else ""
+            place = "" if len(places) == 1 else f" in {game.province_name(unit.province)}"
+            groups[unit.province, f"{game.type_name(unit)}{army}{place}"].append(unit.id)
+    rows, boxes = column(), []
+    for (_, text), ids in groups.items():
+        box = QSpinBox(maximum=len(ids), value=len(chosen.intersection(ids)), suffix=f" of {len(ids)}")
+        box.setAccessibleName(text)
+        box.valueChanged.connect(lambda: request.changed())
+        rows.addLayout(line := row(box, label(text)))
+        line.setStretch(1, 1)
+        boxes.append((box, ids))
+    return Editor(boxed(rows), lambda: sorted(id for box, ids in boxes for id in ids[: box.value()]))
 
 
 def _typed(request: Request) -> Editor:

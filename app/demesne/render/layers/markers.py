@@ -34,6 +34,9 @@ def unrest_badge(style: Style) -> Symbol:
     return icon_symbol("fire", style["halo"], style["danger"], style["halo"])
 
 
+_NAMED_FROM = 130
+
+
 def draw_armies(sheet: Sheet) -> Iterator[None]:
     """They come before towns' names, which they keep clear of, since a click on one marches it."""
     style, size = sheet.style, min(max(sheet.zoom / 7, 13), 22)
@@ -47,6 +50,7 @@ def draw_armies(sheet: Sheet) -> Iterator[None]:
         ]
         for army in site.card.armies:
             words = f"{len(army.units)}{f' {army.abbreviation}' * style.in_grey}"
+            words += f" {army.name[:24]}" * bool(army.name and sheet.zoom >= _NAMED_FROM)
             signs = [army.arms, *([icon_symbol("sail-boat", style["ink"], style["halo"])] * army.afloat)]
             if rect := _mark(sheet, "armies", site, signs, words, size, spared):
                 sheet.armies.append((rect, Spot(site.card.province, units=army.units)))

@@ -13,6 +13,7 @@ from demesne.rules.classic.populate import populate
 from demesne.rules.classic.realm_actions import RealmAction
 from demesne.rules.classic.war import armies
 from demesne.rules.common import initiative
+from demesne.rules.common.conditions import IN_WAR
 from demesne.rules.common.court import succession
 from demesne.rules.common.diplomacy.clauses import pay_tribute
 from demesne.rules.common.economy import income
@@ -27,7 +28,9 @@ from demesne.rules.common.proposals import affordable_court, bloodline_for, prop
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, territory, troops, war_marches
+from demesne.rules.common.war.invading import Invade
 from demesne.rules.common.war.recovery import recover_units
+from demesne.rules.common.war.sieges import press_sieges
 from demesne.rules.common.war.truces import end_idle_wars
 from demesne.rules.common.war.war_rounds import WarRound
 
@@ -35,7 +38,13 @@ RULESET = Ruleset(
     id="classic",
     name="Classic",
     summary="Birthright 2e as played by post: seasons of three rounds, gold and regency, bids on a d20.",
-    figure_files=(*DOMAIN_FILES, "common/magic.toml", "common/investiture.toml", "classic/figures.toml"),
+    figure_files=(
+        *DOMAIN_FILES,
+        "common/letters.toml",
+        "common/magic.toml",
+        "common/investiture.toml",
+        "classic/figures.toml",
+    ),
     sections=(
         *DOMAIN_SECTIONS,
         trade.TRADE,
@@ -55,6 +64,7 @@ RULESET = Ruleset(
         EachRegent("events", "Events", random_events.roll_event),
         Once("initiative", "Initiative", initiative.roll_initiative),
         *(WarRound(number, f"Round {number}") for number in (1, 2, 3)),
+        Once("sieges", "Sieges", press_sieges),
         Once("occupations", "Occupations", territory.review_occupations),
         Once("truces", "Truces", end_idle_wars),
         EachRegent("spells", "Spells", realm_spells.work_growth),
@@ -71,6 +81,7 @@ RULESET = Ruleset(
         EachRegent("heirs", "Succession", succession.seat_heir),
     ),
     actions=actions.ACTIONS,
+    conditions=IN_WAR,
     house_action=declare,
     effects=actions.EFFECTS,
     fields=FIELDS,
@@ -80,6 +91,7 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=war_marches.in_wartime,
     march=war_marches.March,
+    invasion=Invade,
     income=accounts.income,
     charges=accounts.charges,
     province_income=income.expected_tax,

@@ -12,14 +12,27 @@ from demesne.rules.classic.intrigue import espionage, plots
 from demesne.rules.classic.land import buildings, holdings, provinces
 from demesne.rules.classic.magic import realm_spells
 from demesne.rules.classic.war import armies
+from demesne.rules.classic.war.storms import MoveShips
 from demesne.rules.common import tally
 from demesne.rules.common.court import affairs, investiture, lieutenants, succession
 from demesne.rules.common.diplomacy import answers, offers, proposals
-from demesne.rules.common.diplomacy.clauses import Passage, TradePact, Treaty, Tribute, WayHome
+from demesne.rules.common.diplomacy.clauses import (
+    Instalments,
+    Passage,
+    Peace,
+    TradePact,
+    Treaty,
+    Tribute,
+    WayHome,
+)
+from demesne.rules.common.diplomacy.counter_offers import CounterOffer
+from demesne.rules.common.diplomacy.letters import Letter
 from demesne.rules.common.land import domain_actions, fortify, giving_up, random_events, roads, stances
 from demesne.rules.common.land.buildings import Building, BuildingWorks, PalaceWorks
+from demesne.rules.common.land.defence import Defence, Defend, StopDefending
 from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
+from demesne.rules.common.plans import StopRepeating
 from demesne.rules.common.war import (
     castles,
     declarations,
@@ -34,21 +47,27 @@ from demesne.rules.common.war import (
     troops,
     war_marches,
 )
+from demesne.rules.common.war.armies import FormArmy, SetStance
 from demesne.rules.common.war.enemies import War
+from demesne.rules.common.war.fleets import AttackShips, Blockade, LayBlockade
+from demesne.rules.common.war.invading import Invade
+from demesne.rules.common.war.sieges import Besiege, Siege
 
 ACTIONS: tuple[type[Action], ...] = (
     *(holdings.CreateHolding, holdings.RuleHolding, holdings.ContestHolding, domain_actions.Relent),
-    *(giving_up.DisbandHolding, stances.TakeSide, stances.WithdrawStance),
+    *(giving_up.DisbandHolding, stances.TakeSide, stances.WithdrawStance, Defend, StopDefending),
     *(provinces.RuleProvince, provinces.Agitate, domain_actions.SetTax, checks.AnswerEvent),
     *(trade_routes.OpenTradeRoute, trade_routes.SuppressRoute, trade_routes.DropRoute),
     *(buildings.Fortify, roads.BuildRoad, roads.BuildBridge, ships.BuildShip),
     *(buildings.BuildPalace, buildings.BuildBuilding, *WORKS_ORDERS),
     *(giving_up.RazeCastle, giving_up.RazeWalls, giving_up.RazeBuilding, giving_up.RazeRoad),
-    *(armies.Muster, levies.RaiseLevy, levies.Unlevy, war_marches.March, castles.Garrison),
+    *(armies.Muster, levies.RaiseLevy, levies.Unlevy, war_marches.March, Invade, castles.Garrison),
+    *(FormArmy, SetStance),
     *(armies.UpgradeUnits, armies.PayUnits, troops.Disband, armies.ResearchUnit),
     *(marching.GrantPassage, marching.RefusePassage),
-    *(ships.MoveShips, embarking.Embark, embarking.Disembark, trade_routes.AssignShips, ships.Scuttle),
-    *(declarations.DeclareWar, fighting.Attack, castles.CaptureCastle, castles.ReleaseCastle),
+    *(AttackShips, LayBlockade),
+    *(MoveShips, embarking.Embark, embarking.Disembark, trade_routes.AssignShips, ships.Scuttle),
+    *(declarations.DeclareWar, fighting.Attack, Besiege, castles.CaptureCastle, castles.ReleaseCastle),
     *(occupation.Occupy, occupation.Pillage, occupation.ClearOccupation),
     *(seizures.OccupyHolding, seizures.ConquerHolding, seizures.ReleaseHolding),
     *(seizures.DestroyHolding, seizures.RazeSource),
@@ -59,7 +78,8 @@ ACTIONS: tuple[type[Action], ...] = (
     *(treaties.Diplomacy, treaties.NegotiateEvent),
     *(embassies.CreateEmbassy, embassies.RecallEmbassy, embassies.ExpelEmbassy),
     *(patronage.GrantStatus, patronage.RevokeStatus, treaties.BreakTreaty),
-    *(answers.Accept, answers.Decline, answers.WithdrawOffer, answers.Agree),
+    *(treaties.Propose, answers.Accept, answers.Decline, CounterOffer, answers.WithdrawOffer, answers.Agree),
+    *(Letter, StopRepeating),
     *(espionage.SpyOnProvince, plots.Espionage, espionage.FalseFlag),
     *(
         spells.CastSpell,
@@ -94,6 +114,6 @@ EFFECTS: tuple[type[ActiveEffect], ...] = (
     *(treaties.Alliance, Treaty, TradePact, Tribute),
     *(embassies.Embassy, patronage.Patronage),
     *(succession.Heir, succession.Interregnum, lieutenants.Whereabouts),
-    Dossier,
+    *(Dossier, Defence, Peace, Instalments, Siege, Blockade),
     *(spells.ActiveSpell, realm_spells.Rush, realm_spells.Provisions, realm_spells.Growth),
 )

@@ -3,8 +3,10 @@
 from decimal import Decimal
 
 from demesne.engine import HOLDING_TYPES, TERRAIN, Amount, Choice, Field, Flag, Number, Ref, Text
+from demesne.engine.troops import ARMY
 from demesne.rules.common.economy.income import TAX
 from demesne.rules.common.economy.regency import CLASSES
+from demesne.rules.common.vocabulary import STANCE
 from demesne.rules.common.war.troops import unit_spellings
 
 
@@ -79,6 +81,8 @@ UNIT_FIELDS = (
     NAME,
     Field("strength", Number("Strength (%)", 1, 100)),
     Field("unpaid", Flag("Unpaid")),
+    Field(ARMY, Text("Army"), "", personal=True),
+    Field("stance", STANCE, "fight", personal=True),
     turn_mark("fought_in"),
     Field("garrison", Ref("In the castle of", "provinces", hidden=True), public=True, personal=True),
     Field("levy", Ref("Of the levy", "effects", hidden=True), personal=True),

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import fields_of
 from demesne.engine.ruleset import Idea
+from demesne.engine.stewards import is_hoarding
 from demesne.model import Holding, Province, Regent
+from demesne.rules.common.diplomacy.counsel import alliance_ideas, answering_ideas
 from demesne.rules.common.economy.upkeep import surplus
 from demesne.rules.common.land.holdings import find_holding, free_levels, holdings_in
 from demesne.rules.common.land.roads import joined_by_road
 from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.war.enemies import enemies
+from demesne.rules.common.war.strategy import war_ideas
 
 _TRADING = ("guild", "trade")
 
@@ -24,6 +27,8 @@ def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
         yield from _for_province(game, province)
     yield from _footholds(game, regent, holdings, ruled)
     yield from _for_armies(game, regent, ruled)
+    yield from answering_ideas(game, regent)
+    yield from alliance_ideas(game, regent)
     for trouble in Trouble.all(game, regent=regent.id):
         args = {"province": trouble.province, "event": trouble.event}
         yield Idea(
@@ -103,36 +108,10 @@ def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[I
             urgent=True,
         )
         return
-    expected_enemies = enemies(game, regent.id)
+    if "invade" in game.actions:
+        yield from war_ideas(game, regent)
     for province in ruled:
-        here = {"province": province.id}
-        if any(unit.regent in expected_enemies for unit in world.units.by("province", province.id)):
-            yield Idea("attack", here, "order", 2, f"The enemy is in {province.name}.", urgent=True)
-            if army := [unit.id for unit in own if unit.province == own[0].province != province.id]:
-                yield Idea(
-                    "move_troops",
-                    {"units": army, "to": province.id},
-                    "order",
-                    1.5,
-                    "They go to meet the invader.",
-                    most=1,
-                )
-        if expected_enemies and net > 1:
-            yield Idea("muster", {**here, "type": "infantry"}, "order", 1.2, "We are at war.", most=2)
-        elif net > 4 and len(own) < 2 * len(ruled):
-            yield Idea(
-                "muster",
-                {**here, "type": "infantry"},
-                "war",
-                0.07,
-                "The realm can afford more troops.",
-                most=1,
-            )
-        if province.id == regent.capital and province.castle < province.level:
-            yield Idea(
-                "fortify",
-                {**here, "type": "castle"},
-                "war",
-                0.6 if expected_enemies else 0.2,
-                "The capital needs higher walls.",
-            )
+        if province.castle < province.level and (province.id == regent.capital or is_hoarding(game, regent)):
+            worth = 0.6 if enemies(game, regent.id) else 0.2
+            args = {"province": province.id, "type": "castle"}
+            yield Idea("fortify", args, "war", worth, f"{province.name} needs higher walls.")

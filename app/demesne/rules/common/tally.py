@@ -42,5 +42,5 @@ def given_before(game: Game, order: Order) -> list[Order]:
     return [
         other
         for other in game.world.orders.by("regent", order.regent)
-        if other.action == order.action and other.status != "void" and other.position < order.position
+        if other.action == order.action and other.stands and other.position < order.position
     ]

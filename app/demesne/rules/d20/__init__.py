@@ -4,6 +4,7 @@ from demesne.engine import EachRegent, Game, Once, Ruleset
 from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
+from demesne.rules.common.conditions import IN_WAR
 from demesne.rules.common.diplomacy.clauses import pay_tribute
 from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.intrigue.spying import hear_informants
@@ -90,6 +91,7 @@ RULESET = Ruleset(
         EachRegent("heirs", "Succession", lapses.seat_heir),
     ),
     actions=ACTIONS,
+    conditions=IN_WAR,
     house_action=declare,
     effects=EFFECTS,
     fields=FIELDS,

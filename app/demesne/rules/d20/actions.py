@@ -25,6 +25,7 @@ from demesne.rules.common.war import (
     troops,
 )
 from demesne.rules.common.war.enemies import War
+from demesne.rules.common.war.fleets import AttackShips
 from demesne.rules.d20 import checks, waiting
 from demesne.rules.d20.court import characters, decrees, grants, rites
 from demesne.rules.d20.diplomacy import ambassadors
@@ -51,7 +52,7 @@ ACTIONS: tuple[type[Action], ...] = (
     *(edifices.RazeEdifice, armies.Muster, armies.RaiseLevy, armies.Unlevy, armies.MoveTroops),
     *(armies.Garrison, training.ImproveUnit, training.StopTraining),
     *(grants.GrantUnits, armies.Disband, marching.GrantPassage, marching.RefusePassage),
-    *(sailing.MoveShips, fleets.Embark, fleets.Disembark, fleets.AttackShips),
+    *(sailing.MoveShips, fleets.Embark, fleets.Disembark, AttackShips),
     *(trade_routes.AssignShips, fleets.RepairShips, wars.DeclareWar),
     *(wars.DeclareWars, declarations.MakePeace, fighting.Attack),
     *(castles.CaptureCastle, castles.ReleaseCastle, wars.Occupy, wars.OccupyOwn),

@@ -4,6 +4,7 @@ from demesne.engine import ActionRound, EachRegent, Once, Resource, Ruleset
 from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
+from demesne.rules.common.conditions import IN_WAR
 from demesne.rules.common.land.holdings import cap_breaches
 from demesne.rules.common.proposals import proposer
 from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
@@ -53,6 +54,7 @@ RULESET = Ruleset(
         Once("closing", "Month's end", month.close_month),
     ),
     actions=ACTIONS,
+    conditions=IN_WAR,
     house_action=declare,
     effects=EFFECTS,
     fields=FIELDS,

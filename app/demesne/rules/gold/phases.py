@@ -1,7 +1,7 @@
 """How far the month has gone for a regent."""
 
 from demesne.engine import Game
-from demesne.engine.turn import phases_left
+from demesne.engine.phases import phases_left
 
 
 def phases_ahead(game: Game, regent: int) -> set[str]:

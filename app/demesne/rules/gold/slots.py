@@ -67,7 +67,7 @@ def _require_whole_turn(game: Game, order: Order, action: Action) -> None:
     earlier = [
         other
         for other in game.world.orders.by("regent", order.regent)
-        if other.slots and other.status != "void" and other.position < order.position
+        if other.slots and other.stands and other.position < order.position
     ]
     if any((other.action, other.agent) == (Adventure.id, None) for other in earlier):
         raise Refusal("The domain is idle while its regent is on an adventure.")

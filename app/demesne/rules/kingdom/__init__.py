@@ -5,9 +5,10 @@ from decimal import Decimal
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
 from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
-from demesne.engine.turn import Once
+from demesne.engine.phases import Once
 from demesne.model import Character, Order, Province, Refusal, Regent
 from demesne.rules.common import fields
+from demesne.rules.common.conditions import IN_PEACE
 from demesne.rules.common.diplomacy.clauses import Passage
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.war import marching
@@ -90,6 +91,7 @@ RULESET = Ruleset(
         edicts.Grant,
         edicts.CatchAll,
     ),
+    conditions=IN_PEACE,
     house_action=declare,
     effects=(
         random_events.StoryEvent,

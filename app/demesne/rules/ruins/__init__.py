@@ -9,6 +9,7 @@ from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
 from demesne.rules.common import fields, initiative
+from demesne.rules.common.conditions import OF_HOLDINGS
 from demesne.rules.common.court import affairs
 from demesne.rules.common.court.succession import (
     DEAD_FIELD,
@@ -113,6 +114,7 @@ RULESET = Ruleset(
         ClaimDomain,
         affairs.CatchAll,
     ),
+    conditions=OF_HOLDINGS,
     house_action=declare,
     effects=(
         Tally,

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from demesne.engine import Game
-from demesne.engine.planning import quote_queue, shift
+from demesne.engine.money import times, total
+from demesne.engine.planning import quote_queue, shift, withdraw, worst_case
 from demesne.engine.slots import Slots
 from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
@@ -62,7 +63,7 @@ class QueueDock(Dock):
             self.open_row(self.view.current)
 
     def remove(self) -> None:
-        self._change("Remove an order", lambda game, order: game.world.remove(order))
+        self._change("Remove an order", withdraw)
 
     def _change(self, label: str, change: Callable[[Game, Order], None]) -> None:
         row = self.view.current
@@ -81,7 +82,15 @@ def _rows(game: Game, regent: int) -> Iterator[Row]:
     yield Row([name], tone="heading")
     if left:
         yield Row([f"Left: {', '.join(left)}"], tone="quiet", tip=[name])
-    for order, quote in quote_queue(game, regent):
+    queue = quote_queue(game, regent)
+    if any(order.is_conditional for order, _ in queue):
+        rest = total(game.world.regents[regent].treasury, times(worst := worst_case(queue), -1))
+        yield Row(
+            [f"At worst it costs {game.money(worst)}, and leaves {game.money(rest)}."],
+            tone="quiet",
+            tip=[name],
+        )
+    for order, quote in queue:
         text = "\n".join([write_order(game, order), *quote.refusals])
         yield Row(
             [

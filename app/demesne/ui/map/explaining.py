@@ -3,7 +3,8 @@
 from demesne.engine import ActiveEffect, Game, Spot
 from demesne.engine.figures import HOLDING_TYPES
 from demesne.engine.records import fields_of, shown_level, value_of
-from demesne.model import Border, Province
+from demesne.engine.troops import ARMY, describe_troops
+from demesne.model import Border, Province, Unit
 from demesne.model.names import listed
 
 _FACTS = ("terrain", "level", "ruler", "occupier", "loyalty", "prosperity")
@@ -12,10 +13,7 @@ _FACTS = ("terrain", "level", "ruler", "occupier", "loyalty", "prosperity")
 def explain(game: Game, spot: Spot) -> list[str]:
     world = game.world
     if units := [unit for id in spot.units if (unit := world.units.get(id))]:
-        return [
-            f"{game.regent_name(units[0].regent)}'s forces",
-            *(game.title("units", unit.id) for unit in units),
-        ]
+        return _of_an_army(game, units)
     if spot.across is not None and (features := border_features(world.border(spot.province, spot.across))):
         return [
             f"Between {game.province_name(spot.province)} and {game.province_name(spot.across)}",
@@ -48,3 +46,16 @@ def border_features(border: Border) -> str:
         "impassable": border.blocked,
     }
     return listed(name for name, present in features.items() if present).capitalize()
+
+
+def _of_an_army(game: Game, units: list[Unit]) -> list[str]:
+    first, stance = units[0], fields_of(game, Unit)["stance"].param
+    lines = [
+        f"{game.regent_name(first.regent)}: {first.traits.get(ARMY) or 'forces'}",
+        describe_troops(game, units),
+    ]
+    lines += [f"{game.type_name(unit)} at {unit.strength}%" for unit in units if unit.strength < 100]
+    stances = dict.fromkeys(
+        stance.write(game, unit.traits["stance"]) for unit in units if "stance" in unit.traits
+    )
+    return lines + [f"If attacked: {listed(stances, 'or')}"] * bool(stances)

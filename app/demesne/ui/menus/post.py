@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from demesne.engine.turn import rounds_left
+from demesne.engine.phases import rounds_left
 from demesne.model import Refusal
 from demesne.model.names import counted
 from demesne.ui.busy import busy

@@ -6,13 +6,15 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
-from demesne.engine.turn import Stop, phases_left
+from demesne.engine.phases import phases_left
+from demesne.engine.turn import Stop
 from demesne.model import Answer
 from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.forecast import ForecastDialog
 from demesne.ui.dialogs.history import HistoryDialog
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.battle import AftermathPanel
 from demesne.ui.panels.earlier_turns import TimePanel
 from demesne.ui.panels.ruling import RulingPanel
 from demesne.ui.session import Retry, Session
@@ -61,6 +63,7 @@ class TurnMenu(QObject):
         self.resolve.setToolTip(whole.toolTip())
         toolbar.addActions([step, one_round])
         toolbar.addWidget(self.resolve)
+        self.aftermath = AftermathPanel(session, view)
         self.ruling = RulingPanel(session, view, lambda answer: self.play(self._until, answer))
         session.changed.connect(self._follow)
         self._follow()
@@ -69,7 +72,8 @@ class TurnMenu(QObject):
         session, turn = self._session, self._session.game.turn
         self._until = until
         self._view.use(None)
-        lost = ""
+        lost, battlefield = "", self.ruling.battlefield if answer else None
+        told = len(session.game.world.log)
         if session.attempt(session.require_live):
             with (
                 busy(self._view, f"Playing turn {turn}…", after=0.05) as progress,
@@ -79,6 +83,8 @@ class TurnMenu(QObject):
                 retry = Retry(f"Turn {turn} has not been played.", partial(self.play, until, answer))
                 lost = session.campaign.lost() if session.attempt(resolve, retry) else ""
         self._show_log()
+        if battlefield:
+            self.aftermath.tell(list(session.records(turn).log)[told:], battlefield)
         if session.game.turn > turn:
             text = f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back."
             if any(regent.steward for regent in session.game.world.regents):

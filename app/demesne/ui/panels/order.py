@@ -8,23 +8,29 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
+from demesne.campaign.offers import preludes, quote_with_preludes
 from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Number, Quote, Ref, amounts
 from demesne.engine.params import Param
+from demesne.engine.phases import rounds_left
 from demesne.engine.planning import enqueue, quote_draft, quote_drafts
-from demesne.engine.turn import rounds_left
+from demesne.engine.troops import Troops, as_selection
 from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
+from demesne.model.play import Selection
 from demesne.render.colours import ACCENT
 from demesne.ui.editors import Form, align_labels
 from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import Panel
+from demesne.ui.panels.plan import PlanForm
 from demesne.ui.quotes import quote_lines, quote_summary
 from demesne.ui.session import Session
 from demesne.ui.theme import map_style
 from demesne.ui.widgets import boxed, button, column, label, row, scrolling, tooltip
 
 WIDTH = 340
+_UNFOLDED = 9
+"""A form of more parameters shows the optional ones only as they are added."""
 
 
 class OrderPanel(Panel):
@@ -38,7 +44,13 @@ class OrderPanel(Panel):
         values = {**defaults, **draft.args}
         self.form = Form(game, params, values, lambda name: defaults.get(name, ...) is None, draft.regent)
         self.extras = self._extras_form(game)
-        align_labels(self.form, self.extras)
+        self.plan = PlanForm(game, draft)
+        self.adding = (
+            self.form.fold(name for name in defaults if values[name] in (defaults[name], [], {}))
+            if len(params) > _UNFOLDED
+            else None
+        )
+        align_labels(self.form, self.extras, self.plan.form)
         self.summary, self.details, self.problem = label(role="heading"), label(), label(role="problem")
         self.suggestions = QVBoxLayout()
         self.ok = button("Save order" if draft.id else "Queue order", self.queue, primary=True)
@@ -47,7 +59,9 @@ class OrderPanel(Panel):
             column(
                 label(self._action.help, "quiet"),
                 self.form,
+                *filter(None, [self.adding]),
                 self.extras,
+                self.plan,
                 self.details,
                 self.problem,
                 self.suggestions,
@@ -67,7 +81,7 @@ class OrderPanel(Panel):
             )
         )
 
-        for form in (self.form, self.extras):
+        for form in (self.form, self.extras, self.plan):
             form.changed.connect(self.requote)
         QShortcut(QKeySequence.StandardKey.Cancel, self, self.dismiss)
         self._body.installEventFilter(self)
@@ -93,7 +107,7 @@ class OrderPanel(Panel):
         game = self.session.game
         try:
             self.draft = self._read()
-            self.quote = quote_draft(game, self.draft).quote
+            self.quote = quote_with_preludes(game, [self.draft])[0].quote
         except Refusal as refusal:
             self.quote = Quote(refusals=(str(refusal),))
         quote = self.quote
@@ -140,7 +154,22 @@ class OrderPanel(Panel):
             realm=extras.get("realm", False),
             round=extras.get("round") or 0,
             die=extras.get("die"),
+            troops=self._troops(),
+            **self.plan.values(),
         )
+
+    def _troops(self) -> Selection | None:
+        """Troops that were picked by kind are ordered so, and are whoever is there when the time comes."""
+        for name, param in self._action.params().items():
+            if isinstance(param, Troops):
+                ids = self.form.values()[name]
+                is_same = self._given.troops and ids == list(self._given.args.get(name, ()))
+                return (
+                    self._given.troops
+                    if is_same
+                    else as_selection(self.session.game, self._given.regent, ids)
+                )
+        return None
 
     def _extras_form(self, game: Game) -> Form:
         """The controls that any order may have, where they apply to this one."""
@@ -168,7 +197,7 @@ class OrderPanel(Panel):
             )
         if base.quote.check or game.terms(action).target:
             params["die"] = Number(
-                "Real die's result", 1, base.quote.check.sides if base.quote.check else 100
+                "Roll at the table", 1, base.quote.check.sides if base.quote.check else 100
             )
         values: dict[str, Any] = {name: getattr(given, name) for name in ("agent", "realm", "round", "die")}
         values |= {f"bid {resource}": amount for resource, amount in given.bid.items()}
@@ -195,6 +224,8 @@ class OrderPanel(Panel):
 
     def _enqueue(self, draft: Order) -> bool:
         def add(game: Game) -> None:
+            for first in preludes(game, draft):
+                enqueue(game, first)
             order, quote = enqueue(game, draft)
             if not quote.ok:
                 raise Refusal(" ".join(quote.refusals))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from demesne.engine.rulings import Question, RulingForm
 from demesne.engine.turn import waiting_form
@@ -12,6 +12,7 @@ from demesne.model import Answer
 from demesne.ui.editors import Form
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import Panel
+from demesne.ui.panels.battle import battle_view
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row, scrolling
 
@@ -24,7 +25,7 @@ class RulingPanel(Panel):
         self._asked: RulingForm | None = None
         self._main: Question | None = None
         """The first question, if it is a choice. Its options are listed in full."""
-        self.question = label()
+        self.heading, self.question, self._battle = label(role="heading"), label(), scrolling(QWidget())
         self.options = QListWidget()
         self.options.setWordWrap(True)
         self.options.setAccessibleName("Ruling")
@@ -37,8 +38,9 @@ class RulingPanel(Panel):
         advice = label("You can edit anything before you go on.", "quiet", wrap=False)
         self.arrange(
             column(
-                label("Your ruling", "heading"),
+                self.heading,
                 self.question,
+                self._battle,
                 self.options,
                 self._scroller,
                 self.note,
@@ -101,5 +103,17 @@ class RulingPanel(Panel):
         )
         self._scroller.setWidget(self.form)
         self._scroller.setFixedHeight(min(self.form.sizeHint().height() + 4, _TALLEST_FORM))
-        self._scroller.setVisible(bool(rest))
+        card = asked.battle if asked else None
+        self._scroller.setVisible(bool(rest) and not card)
+        self.heading.setText(f"Battle in {card.province.name}" if card else "Your ruling")
+        self.question.setVisible(not card)
+        self._battle.setVisible(bool(card))
+        self._width = 660 if card else 500
+        if card:
+            self._battle.setWidget(shown := battle_view(self.session, self.view, card, self.form.editors))
+            self._battle.setFixedHeight(min(shown.heightForWidth(620) + 4, self.area().height() - 230))
         self.pop_up()
+
+    @property
+    def battlefield(self) -> int | None:
+        return self._asked.province if self._asked and self._asked.battle else None

@@ -9,9 +9,8 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 
-from demesne.campaign.offers import missing, next_target, with_target
+from demesne.campaign.offers import hostile_provinces, missing, next_target, quote_with_preludes, with_target
 from demesne.engine import Action, Quote, Spot
-from demesne.engine.planning import quote_drafts
 from demesne.model import Order
 from demesne.render.colours import ACCENT
 from demesne.render.modes import Colouring
@@ -39,6 +38,8 @@ _BANDS = (
     (0, "#eda062", "Under 40%"),
 )
 
+_FAR = "#9a86d8", "Beyond one move"
+
 
 class TargetTool(Tool):
     def __init__(
@@ -50,6 +51,7 @@ class TargetTool(Tool):
         self._target = next_target(self._action, draft.args) or ""
         self._takes_waypoints = "via" in self._action.params() and bool(draft.args)
         self._via: list[int] = []
+        self._hostile = hostile_provinces(session.game, draft.regent) if self._action.on == "units" else set()
         self.quotes: dict[int, Quote | None] = {}
         self._waiting: list[int] = []
         self._batch = self._tint_at = 0
@@ -174,8 +176,10 @@ class TargetTool(Tool):
         options: list[dict[str, Any]] = [with_target(action, draft.args, self._target, province)]
         if not draft.args and action.on == "province":
             options = list(action.offers(self.session.game, draft.regent, Spot(province)))
-        via = {"via": list(self._via)} if self._via else {}
-        return [Order(regent=draft.regent, action=draft.action, args={**args, **via}) for args in options]
+        via, rules = {"via": list(self._via)} if self._via else {}, self.session.game.ruleset
+        if rules.invasion and action is rules.march and province in self._hostile:
+            action = rules.invasion
+        return [Order(regent=draft.regent, action=action.id, args={**args, **via}) for args in options]
 
     def _quote_for(self, province: int | None) -> Quote | None:
         if province is not None and province not in self.quotes:
@@ -186,7 +190,7 @@ class TargetTool(Tool):
         """Each province gets its best offer."""
         drafts = [(id, d) for id in provinces for d in self._drafts(id) if not missing(self._action, d.args)]
         self.quotes |= dict.fromkeys(provinces)
-        quoted = quote_drafts(self.session.game, [draft for _, draft in drafts])
+        quoted = quote_with_preludes(self.session.game, [draft for _, draft in drafts])
         for (id, _), (_, quote) in zip(drafts, quoted, strict=True):
             best = self.quotes[id]
             if best is None or (quote.ok, quote.chance) > (best.ok, best.chance):
@@ -212,16 +216,25 @@ class TargetTool(Tool):
         )
         if any(self.quotes.values()):
             fills = {
-                id: next(colour for least, colour, _ in _BANDS if q.chance >= least)
+                id: _FAR[0]
+                if q.is_far and q.chance == 1
+                else next(colour for least, colour, _ in _BANDS if q.chance >= least)
                 for id, q in legal.items()
             }
-            legend = [(colour, name) for _, colour, name in _BANDS if colour in fills.values()]
+            legend = [
+                (colour, name)
+                for colour, name in (*(band[1:] for band in _BANDS), _FAR)
+                if colour in fills.values()
+            ]
             same_odds = (
                 len({quote.chance for quote in legal.values()}) == 1
                 and len({str(q.price) for q in legal.values()}) > 1
             )
             captions = dict.fromkeys(self.quotes, "") | {
-                id: game.money(q.price) if same_odds else chance_text(q) for id, q in legal.items()
+                id: chance_text(q)
+                if not same_odds and chance_text(q)
+                else game.money(q.price) * bool(q.price)
+                for id, q in legal.items()
             }
             self.view.colour_by(
                 Colouring(

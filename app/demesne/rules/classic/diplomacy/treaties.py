@@ -13,7 +13,7 @@ from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.court.transfers import transfer_province
 from demesne.rules.common.dice import D20
-from demesne.rules.common.diplomacy import clauses, proposals
+from demesne.rules.common.diplomacy import bargains, clauses, proposals
 from demesne.rules.common.diplomacy.clauses import give_ways_home
 from demesne.rules.common.diplomacy.offers import Joint, Party
 from demesne.rules.common.land import random_events
@@ -181,3 +181,7 @@ class BreakTreaty(proposals.BreakTreaty, frozen=True):
         "End a treaty, trade agreement, tribute or the like, without the other's consent. "
         "Alliances and embassies have their own actions."
     )
+
+
+class Propose(bargains.Propose, frozen=True, kw_only=True):
+    kind = DIPLOMACY

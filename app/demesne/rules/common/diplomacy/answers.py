@@ -11,7 +11,7 @@ from demesne.engine import Action, Attempt, Choice, Game, Number, Offer, Outcome
 from demesne.engine.action import RuledFailure
 from demesne.engine.belongings import told_as_one
 from demesne.engine.execution import quote_order
-from demesne.engine.params import Args
+from demesne.engine.params import Args, Text
 from demesne.engine.wording import write_action
 from demesne.model import Amounts, Order, Refusal
 from demesne.model.names import listed
@@ -130,7 +130,7 @@ class Accept(AnswerOffer, frozen=True):
         return amend(super().quote(game, order), pledged=_due(game, offer, order.regent))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        return _accept(game, self.chosen(game, attempt.regent), attempt.regent)
+        return accept_offer(game, self.chosen(game, attempt.regent), attempt.regent)
 
 
 def _due(game: Game, offer: Offer, regent: int) -> Amounts:
@@ -141,7 +141,7 @@ def _due(game: Game, offer: Offer, regent: int) -> Amounts:
     return total(*(party.pays_now for party in parties if party.regent == regent))
 
 
-def _accept(game: Game, offer: Offer, regent: int) -> str:
+def accept_offer(game: Game, offer: Offer, regent: int) -> str:
     name, deed = game.regent_name(regent), _deed_of(game, offer)
     if not game.can_pay(regent, due := _due(game, offer, regent)):
         return RuledFailure(f"It needs {game.money(due)}.")
@@ -189,10 +189,15 @@ class Decline(AnswerOffer, frozen=True):
     example = "Decline Duke's offer"
     icon = "close-octagon"
     verb: ClassVar[str] = "declined"
+    clauses = ("because|as {reason}",)
+
+    reason: Annotated[str, Text("Reason, if any")] = ""
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         offer = self.chosen(game, attempt.regent)
         text = f"{game.regent_name(attempt.regent)} has {self.verb} {offer.describe(game)}."
+        text = text.replace(f"withdrawn {game.regent_name(attempt.regent)}'s", "withdrawn the", 1)
+        text += f" The reason given: {self.reason.rstrip('.')}." if self.reason else ""
         others = set(offer.parties) - {attempt.regent}
         game.tell(self.verb, text, regent=attempt.regent, concerns=others, headline=True, about=[offer.row()])
         offer.end(game)
@@ -264,6 +269,6 @@ class Agree(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         for offer in self.covered(game, attempt.regent):
-            return _accept(game, offer, attempt.regent)
+            return accept_offer(game, offer, attempt.regent)
         self.consent(game, attempt.regent).save(game)
         return "Agreed."

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Self
 from demesne.engine import Charge, Clause, Due, Estimate, Game, Money, Text, total
 from demesne.engine.accounts import pay_charges
 from demesne.engine.action import Action
+from demesne.engine.money import times
 from demesne.model import Amounts, Order, Regent
 from demesne.rules.common.war.enemies import enemies
 
@@ -114,7 +115,71 @@ class Tribute(Clause, frozen=True, kw_only=True):
         game.receive(self.partner, paid, f"Tribute from {payer}")
         short = "" if paid == total(self.amount) else f", of {game.money(self.amount)} due"
         text = f"{payer} pays {recipient} {game.money(paid)} in tribute{short}."
-        game.tell("tribute_paid", text, regent=self.regent, concerns=self.parties, headline=bool(short))
+        game.tell("tribute_paid", text, regent=self.regent, concerns=self.parties)
+        if short:
+            self.breach(game, self.regent, f"paying only {game.money(paid)}")
+
+
+class Peace(Clause, frozen=True, kw_only=True):
+    """It forbids nothing, but a war that is declared while it stands is a breach."""
+
+    kind = "peace"
+    name = "Peace"
+    called = ("Truce", "Non-aggression pact")
+    reads = "{regent} and {partner} keep the peace"
+
+
+class Instalments(Clause, frozen=True, kw_only=True):
+    kind = "instalments"
+    name = "Loan by instalments"
+    called = ("Instalments",)
+    personal = False
+    survives_war = True
+
+    amount: Annotated[Amounts, Money("Each turn")]
+    owed: Annotated[Amounts, Money("Still owed")]
+    since: int = 0
+
+    def describe(self, game: Game) -> str:
+        debtor, lender = map(game.regent_name, self.parties)
+        owed, each = (game.money(sum, " and ") for sum in (self.owed, self.amount))
+        return f"{debtor} owes {lender} {owed}, at {each} a turn"
+
+    def binds(self, regent: int) -> bool:
+        return regent == self.regent
+
+    def due(self, game: Game) -> Amounts:
+        return total(
+            {
+                r: min(owed, self.amount.get(r, owed))
+                for r, owed in self.owed.items()
+                if self.since < game.turn
+            }
+        )
+
+    def charges(self, game: Game) -> Iterator[Charge]:
+        if due := self.due(game):
+            yield Charge(
+                f"Instalment to {game.regent_name(self.partner)}", due, Due.TRIBUTE, partial(self._pay, game)
+            )
+
+    def _pay(self, game: Game) -> None:
+        """What is missed stays owed."""
+        debtor, lender = map(game.regent_name, self.parties)
+        paid = game.pay(self.regent, due := self.due(game), f"Instalment to {lender}")
+        game.receive(self.partner, paid, f"Instalment from {debtor}")
+        left = self.save(game, owed=total(self.owed, times(paid, -1)))
+        if paid != due:
+            left.breach(game, self.regent, f"paying only {game.money(paid)} of {game.money(due)}")
+        elif not left.owed:
+            game.tell(
+                "loan_repaid",
+                f"{debtor} has repaid {lender}'s loan.",
+                regent=self.regent,
+                concerns=self.parties,
+                about=[self.row()],
+            )
+            left.end(game)
 
 
 def pay_tribute(game: Game, regent: Regent) -> None:
@@ -122,9 +187,12 @@ def pay_tribute(game: Game, regent: Regent) -> None:
 
 
 def expected_tribute(game: Game, regent: Regent) -> list[Estimate]:
+    """With the instalments of loans."""
+    owing = [("Tribute", one, one.amount) for one in Tribute.binding(game, regent.id)]
+    dues = [*owing, *(("Instalment", one, one.due(game)) for one in Instalments.binding(game, regent.id))]
     return [
-        Estimate(f"Tribute from {game.regent_name(tribute.regent)}", resource, amount)
-        for tribute in Tribute.binding(game, regent.id)
-        if tribute.partner == regent.id
-        for resource, amount in tribute.amount.items()
+        Estimate(f"{what} from {game.regent_name(clause.regent)}", resource, amount)
+        for what, clause, due in dues
+        if clause.partner == regent.id
+        for resource, amount in due.items()
     ]

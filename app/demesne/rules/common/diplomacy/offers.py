@@ -9,6 +9,7 @@ from demesne.engine.belongings import told_as_one
 from demesne.engine.wording import write_action
 from demesne.model import Amounts, Order
 from demesne.model.names import listed
+from demesne.rules.common.diplomacy.appraisal import Advice, appraise
 from demesne.rules.common.vocabulary import AnyProvince, RegentRef
 
 ANSWERS = ("Agrees", "Refuses")
@@ -78,6 +79,8 @@ class Joint(Action, frozen=True):
     """Short names by which others agree to it."""
     makes: ClassVar[str] = ""
     """The kind of agreement that it leads to, if that is not its id."""
+    is_weighed: ClassVar[bool] = False
+    """Whether a steward answers it, by what it would bring."""
     is_mutual: ClassVar[bool] = False
     """Whether the same order from the other side accepts it."""
     needs_reply: ClassVar[bool] = False
@@ -140,9 +143,18 @@ class Joint(Action, frozen=True):
                 )
             else:
                 note = f"The GM rules on whether {name} agrees; the odds are those of the ruling proposed."
-                odds *= self.likelihood(game, order, party)
+                advice = self.advice(game, order, party)
+                odds *= advice.is_willing if advice else self.likelihood(game, order, party)
             quote = replace(quote, odds=odds, notes=tuple(dict.fromkeys((*quote.notes, note))))
         return quote
+
+    def advice(self, game: Game, order: Order, party: Party) -> Advice | None:
+        """What their steward makes of it, if they have one and it is theirs to weigh."""
+        is_weighed = self.is_weighed and party.deed == self.id and game.world.regents[party.regent].steward
+        return appraise(game, party.regent, self, order) if is_weighed else None
+
+    def subject(self, game: Game, regent: int) -> str:
+        return self.makes or self.id
 
     def likelihood(self, game: Game, order: Order, party: Party) -> float:
         """The chance that the GM is advised to agree for them."""
@@ -165,7 +177,13 @@ class Joint(Action, frozen=True):
                 party in awaited and not self._gm_agrees(game, order, party)
             ):
                 game.receive(order.regent, self.stake(game), f"{self.name}: not taken")
-                return f"{game.regent_name(party.regent)} did not agree."
+                advice = self.advice(game, order, party)
+                why = f", as {advice.reason}" if advice and not advice.is_willing else ""
+                text = (
+                    f"{game.regent_name(party.regent)} has declined {game.regent_name(order.regent)}'s offer."
+                )
+                game.tell("declined", text, regent=order.regent, concerns=[party.regent])
+                return f"{game.regent_name(party.regent)} did not agree{why}."
         return ""
 
     def succeed(self, game: Game, attempt: Attempt) -> str:
@@ -207,7 +225,7 @@ class Joint(Action, frozen=True):
             partner=first,
             others=tuple(others),
             accepted=tuple(id for id in others if id not in awaited),
-            subject=self.makes or self.id,
+            subject=self.subject(game, order.regent),
             terms=self.offered_terms(game, order.regent),
             deed={"action": self.id, "args": self.as_offered(game, order).to_args()},
             until=self._last_turn(game),
@@ -228,6 +246,11 @@ class Joint(Action, frozen=True):
         return game.turn + self.offer_turns(game)
 
     def _gm_agrees(self, game: Game, order: Order, party: Party) -> bool:
-        party, actor = self.weigh(game, order, party), game.regent_name(order.regent)
+        actor = game.regent_name(order.regent)
+        if advice := self.advice(game, order, party):
+            mood = f"Their steward would {'agree' if advice.is_willing else 'refuse'}, as {advice.reason}."
+            party = party._replace(willing=advice.is_willing, mood=mood)
+        else:
+            party = self.weigh(game, order, party)
         question = f"{actor}: {write_action(game, self)}. Does {game.regent_name(party.regent)} agree?"
         return self.ask_gm(game, order, f"{question} {party.mood}".strip(), party)

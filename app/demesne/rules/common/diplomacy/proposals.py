@@ -31,6 +31,7 @@ class Proposal(Joint, frozen=True):
 
     group = "Diplomacy"
     on = "regent"
+    is_weighed = True
     is_welcome: ClassVar[bool] = False
     """What to propose to the GM for a partner with no player."""
     needs_peace: ClassVar[bool] = True
@@ -106,7 +107,7 @@ class Diplomacy(Proposal, frozen=True):
     example = "Diplomacy with Duke: a marriage between our houses"
     icon = "forum"
     makes = Treaty.kind
-    needs_peace = False
+    needs_peace = is_weighed = False
 
     what: Annotated[str, Text("Proposal")]
 
@@ -240,13 +241,15 @@ class EndAgreement(Ending, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         ending = self.ending(game, attempt.regent)
+        for clause in ending[:1] if any(one.openness and one.until for one in ending) else ():
+            clause.breach(game, attempt.regent, "ending it before its term")
         result = super().apply(game, attempt)
         if any(isinstance(one, Passage | Fealty) and not isinstance(one, WayHome) for one in ending):
             give_ways_home(game, attempt.regent, self.partner)
         return result
 
     def is_public(self, game: Game, order: Order) -> bool:
-        return any(clause.public for clause in self.ending(game, order.regent))
+        return any(clause.known_to(game, None) for clause in self.ending(game, order.regent))
 
 
 class BreakTreaty(EndAgreement, frozen=True):
@@ -260,10 +263,14 @@ class BreakTreaty(EndAgreement, frozen=True):
     treaty: Annotated[str, Choice("Agreement", _breakable)]
 
     def ending(self, game: Game, regent: int) -> list[Clause]:
-        """A clause takes along those that were agreed as its price."""
+        """A clause takes along those that were agreed as its price, or with it in one offer. Debts stay."""
         between = Clause.between(game, regent, self.partner)
-        named = {clause.id for clause in between if clause.kind == self.treaty}
-        return [clause for clause in between if clause.id in named or clause.agreement in named]
+        named = [clause for clause in between if clause.kind == self.treaty]
+        whole = {clause.agreement if clause.openness else clause.id for clause in named} | {
+            one.id for one in named
+        }
+        others = (one for one in between if one not in named and not one.survives_war)
+        return [*named, *(one for one in others if {one.id, one.agreement} & (whole - {0}))]
 
 
 class Renounce(EndAgreement, frozen=True):

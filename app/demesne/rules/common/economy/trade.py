@@ -13,6 +13,7 @@ from demesne.rules.common.land.roads import joined_by_road, road_between
 from demesne.rules.common.land.waterways import water_between
 from demesne.rules.common.magic.ley_lines import LEY, trace_ley_line
 from demesne.rules.common.vocabulary import in_gold
+from demesne.rules.common.war.fleets import Blockade
 from demesne.rules.common.war.troops import SHIPS
 
 LAND, SEA = "land", "sea"
@@ -159,6 +160,9 @@ def stoppage(game: Game, route: Route, guilds: Iterable[Stop], provinces: Sequen
             if all(joined_by_road(game, *leg) for leg in legs)
             else "Its road or one of its bridges is gone."
         )
+    for blockade in (one for id in provinces for one in Blockade.all(game, province=id)):
+        if not blockade.lapse(game):
+            return f"{blockade.describe(game)}."
     if not all(water_between(game, leg) for leg in legs):
         return "No sea or river joins its ends."
     return "" if cargo_of(game, fleet_of(game, route)) else "No ship is assigned to it."

@@ -57,6 +57,8 @@ class Stance(Partisan, frozen=True, kw_only=True):
     type: AnyType = None
     province: AnyProvince = None
     bid: Annotated[Amounts, Money("Bid")] = {}
+    is_ceiling: bool = False
+    """Whether it bids only as much of that as it needs to."""
 
     def stance_on(self, game: Game, actor: int, action: Action, province: int) -> Self | None:
         fits = self.deed in (None, action.id) and self.type in (None, getattr(action, "type", None))
@@ -208,7 +210,8 @@ def interventions(
         stances = list(filter(None, taken))
         if not stances:
             continue
-        stance, name = stances[-1], game.regent_name(regent)
+        # A side that is taken on purpose goes before a standing defence.
+        stance, name = max(reversed(stances), key=lambda one: not one.is_ceiling), game.regent_name(regent)
         step, verb = (per_point, "supports") if stance.side == "support" else (-per_point, "opposes")
         modifiers += [
             Modifier(f"{name}'s {sway.source} {verb}", step * sway.value, secret=sway.secret)
@@ -219,8 +222,8 @@ def interventions(
         bid = amounts(**{r: int(min(stance.bid.get(r, 0), game.funds(regent, r))) for r in allowed})
         unseen = {h.secret for h in holdings_in(game, province) if h.regent == regent} == {True}
         unseen &= game.world.provinces[province].ruler != regent
-        label = f"{name} {verb} with {game.money(bid)}"
-        modifiers.append(Modifier(label, step * int(sum(bid.values())), regent, bid, secret=unseen))
+        label, ceiling = f"{name} {verb} with {game.money(bid)}", f"{name} {verb}" * stance.is_ceiling
+        modifiers.append(Modifier(label, step * int(sum(bid.values())), regent, bid, unseen, ceiling))
     return modifiers
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import accumulate
@@ -13,6 +13,7 @@ from msgspec import Meta
 from demesne.engine import Dice, Game, Modifier, Section
 from demesne.engine.figures import FigureTable
 from demesne.engine.money import plain
+from demesne.engine.rulings import BattleCard, SideCard
 from demesne.model import Holding, Province, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.court.lieutenants import leaders_in
@@ -103,6 +104,21 @@ class Side:
             shifted[self.rating_left(total / 100)] += chance
         return shifted
 
+    def card(self, game: Game, province: int) -> SideCard:
+        def expected_loss(unit: Unit) -> float:
+            return (
+                unit.strength
+                - sum(strength_after(unit.strength, face + self.bonus) for face in range(1, 7)) / 6
+            )
+
+        return SideCard(
+            tuple(self.regents),
+            [(unit, expected_loss(unit)) for unit in self.units],
+            self.rated(rating(game, self.units)),
+            [who.name for regent in self.regents for who in leaders_in(game, regent, province)],
+            [*(f"Rating {shift}" for shift in self.shifts), *map(str, self.modifiers)],
+        )
+
     def survivors(self, game: Game) -> list[Unit]:
         return [game.world.units[unit.id] for unit in self.units if unit.id in game.world.units]
 
@@ -142,21 +158,22 @@ class Battle:
 
     def describe(self, game: Game) -> tuple[str, ...]:
         chance = f"The attacker wins the quick battle {self.odds(game):.0%} of the time."
+        losses = [
+            sum(loss for _, loss in side.card(game, self.province.id).units) / 100
+            for side in (self.attacker, self.defender)
+        ]
+        chance += f" Expected losses are {losses[0]:.1f} units against {losses[1]:.1f}."
         return self.attacker.describe(game), self.defender.describe(game), chance
+
+    def card(self, game: Game) -> BattleCard:
+        sides = (side.card(game, self.province.id) for side in (self.attacker, self.defender))
+        return BattleCard(self.province, next(sides), next(sides), self.odds(game))
 
     def fight(self, game: Game, may_withdraw: bool = True) -> bool:
         """Deal the losses, tell of them, and say whether the attacker won."""
         details, (choice, losses, note) = list(self.describe(game)), self._ruling(game, may_withdraw)
         if choice == _WITHDRAWAL:
-            text = f"The defenders of {self.province.name} give way. {note}".strip()
-            game.tell(
-                "withdrawal",
-                text,
-                concerns=self.defender.regents,
-                province=self.province.id,
-                public=True,
-                headline=True,
-            )
+            tell_withdrawal(game, self.province, self.attacker.regents, self.defender.regents, note)
             return True
         for side in (self.attacker, self.defender):
             details += [self._suffer(game, side, unit, losses.get(unit.id)) for unit in side.units]
@@ -177,6 +194,7 @@ class Battle:
         options += ["The defenders withdraw without a fight"] if may_withdraw else []
         text, losses = " ".join((f"Battle in {self.province.name}.", *self.describe(game))), {}
         with game.ruling(text, self.province.id, about=f"battle in {self.province.id}") as form:
+            form.battle = self.card(game)
             choice = form.choose(options, _ROLL)
             for side in (self.attacker, self.defender) if choice in (_ATTACKER_WINS, _DEFENDER_WINS) else ():
                 has_lost = (choice == _ATTACKER_WINS) != (side is self.attacker)
@@ -214,12 +232,28 @@ class Battle:
             concerns=[*winner.regents, *loser.regents],
             province=self.province.id,
             details=details,
+            winners=tuple(winner.regents),
             public=self.is_public,
             headline=True,
             about=[*winner.survivors(game), *loser.survivors(game)],
         )
         for regent in winner.regents if is_major else ():
             add_to_tally(game, tally(game, VICTORIES, regent=regent))
+
+
+def tell_withdrawal(
+    game: Game, province: Province, attackers: Sequence[int], defenders: Iterable[int], note: str = ""
+) -> None:
+    game.tell(
+        "withdrawal",
+        f"The defenders of {province.name} give way. {note}".strip(),
+        regent=attackers[0],
+        concerns=defenders,
+        province=province.id,
+        winners=tuple(attackers),
+        public=True,
+        headline=True,
+    )
 
 
 def _title(game: Game, unit: Unit) -> str:

@@ -20,6 +20,24 @@ def require_artillery(game: Game, army: Sequence[Unit]) -> None:
         raise Refusal("This needs a unit of artillerists.")
 
 
+def surrender_garrison(game: Game, province: Province, regent: int) -> None:
+    if inside := garrison(game, province):
+        text = f"The garrison of {province.name} surrenders: {name_units([unit.id for unit in inside])}."
+        sides = [regent, *(unit.regent for unit in inside)]
+        game.tell(
+            "surrender",
+            text,
+            regent=regent,
+            concerns=sides,
+            province=province.id,
+            public=True,
+            headline=True,
+            about=inside,
+        )
+    for unit in inside:
+        lose_unit(game, unit)
+
+
 class CaptureCastle(WarAction, frozen=True, kw_only=True):
     id = "capture_castle"
     name = "Capture Castle"
@@ -54,21 +72,7 @@ class CaptureCastle(WarAction, frozen=True, kw_only=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         self.tire(game, attempt.regent)
         province, terms = game.world.provinces[self.province], game.terms(self)
-        if inside := garrison(game, province):
-            text = f"The garrison of {province.name} surrenders: {name_units([unit.id for unit in inside])}."
-            sides = [attempt.regent, *(unit.regent for unit in inside)]
-            game.tell(
-                "surrender",
-                text,
-                regent=attempt.regent,
-                concerns=sides,
-                province=province.id,
-                public=True,
-                headline=True,
-                about=inside,
-            )
-        for unit in inside:
-            lose_unit(game, unit)
+        surrender_garrison(game, province, attempt.regent)
         for capture in CapturedCastle.all(game, province=self.province):
             capture.end(game)
         damage = game.roll(Dice(1, max(terms.whole("damage_die"), 1), terms.whole("damage_bonus")), "damage")
@@ -113,7 +117,7 @@ class Garrison(Local, frozen=True):
     id = "garrison"
     name = "Garrison Castle"
     help = "Shelter troops in your castle, one unit a level, until they march or attack."
-    wordings = ("Garrison|Shelter unit|units {units} [in the castle]",)
+    wordings = ("Garrison|Shelter {units} [in the castle]",)
     example = "Garrison unit 1"
     kind = "free"
     group = "Armies"

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, ClassVar
 
 from demesne.engine import Action, ActiveEffect, Attempt, Clause, Game, Number, Pool, Quote, Ref, Spot
+from demesne.engine.agreements import Offer
+from demesne.engine.troops import Troops
 from demesne.model import Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
 from demesne.rules.common.diplomacy.clauses import give_ways_home
@@ -136,7 +138,11 @@ class DeclareWar(Action, frozen=True):
 
     def break_ties(self, game: Game, regent: int) -> None:
         for tie in self.ties(game, regent):
-            tie.end_because(game, "war has been declared")
+            if isinstance(tie, Offer) or not (tie.openness or tie.relation):
+                tie.end_because(game, "war has been declared")
+            else:
+                tie.breach(game, regent, "declaring war")
+                tie.end(game)
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.enemy)
@@ -184,7 +190,7 @@ class MakePeace(Joint, frozen=True):
     on = "regent"
     asks = ("Peace",)
     makes = "peace"
-    is_mutual = True
+    is_mutual = is_weighed = True
     public = True
 
     partner: Enemy
@@ -208,7 +214,7 @@ class MakePeace(Joint, frozen=True):
         return f"{game.regent_name(attempt.regent)} and {game.regent_name(self.partner)} are at peace."
 
 
-Force = Annotated[tuple[int, ...], Ref("Units, if not all", "units", many=True, among=own_troops)]
+Force = Annotated[tuple[int, ...], Troops("Units, if not all", among=own_troops)]
 
 
 class AfterWarMoves(Local, frozen=True):
@@ -226,10 +232,13 @@ class WarAction(AfterWarMoves, frozen=True, kw_only=True):
     """What troops do where they stand. Rules without war moves override `allow` and `tire`."""
 
     kind = WAR
-    clauses: ClassVar[tuple[str, ...]] = ("with unit|units {units}",)
+    clauses: ClassVar[tuple[str, ...]] = ("with {units}",)
 
     province: ProvinceRef
     units: Force = ()
+
+    def troops_at(self) -> int | None:
+        return self.province
 
     def army(self, game: Game, regent: int) -> list[Unit]:
         return army_in(game, regent, self.province, self.units)

@@ -1,11 +1,13 @@
 """Attacking in the field, and the retreat of the beaten side."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from demesne.engine import Attempt, Game, Quote
+from demesne.engine.troops import describe_troops
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.model.names import counted
-from demesne.rules.common.war.battle import Battle
+from demesne.rules.common.war.battle import Battle, tell_withdrawal
 from demesne.rules.common.war.declarations import WarAction, defenders, expected_enemies
 from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.marching import hosts
@@ -18,24 +20,58 @@ _NOBODY_YET = "No enemy stands in the field there yet. It is fought if one does 
 
 def retreat(game: Game, province: Province, units: Sequence[Unit]) -> None:
     """Into their own castle while it has room, else to a neighbour free of enemies. The rest surrender."""
-    for unit in units:
-        inside = [other for other in garrison(game, province) if other.id != unit.id]
-        title = f"{game.regent_name(unit.regent)}'s unit {unit.id}"
-        if castellan(game, province) == unit.regent and len(inside) < province.castle:
-            game.set_traits(unit, garrison=province.id)
-            text = f"{title} retreats into the castle of {province.name}."
-        elif refuge := _refuge(game, unit):
-            move_unit(game, unit, refuge.id)
-            text = f"{title} retreats to {refuge.name}."
+    groups = defaultdict(list)
+    for id, refuge in refuges(game, province, units).items():
+        groups[game.world.units[id].regent, refuge].append(game.world.units[id])
+    for (regent, refuge), group in groups.items():
+        if refuge == province.id:
+            fate = f"into the castle of {province.name}"
         else:
-            lose_unit(game, unit)
-            text = f"{title} has nowhere to go and surrenders."
-        is_lost = unit.id not in game.world.units
-        kind = "unit_lost" if is_lost else "retreat"
+            fate = f"to {game.province_name(refuge)}" if refuge else ""
+        who = f"{game.regent_name(regent)}'s troops in {province.name} ({describe_troops(game, group)})"
         game.tell(
-            kind, text, regent=unit.regent, province=province.id, public=True, headline=is_lost, about=[unit]
+            "retreat" if refuge else "unit_lost",
+            f"{who} fall back {fate}." if refuge else f"{who} have nowhere to go, and surrender.",
+            regent=regent,
+            province=province.id,
+            way=(province.id, refuge) if refuge and refuge != province.id else (),
+            public=True,
+            headline=not refuge,
+            about=group,
         )
+        for unit in group:
+            if refuge == province.id:
+                game.set_traits(unit, garrison=province.id)
+            elif refuge:
+                move_unit(game, unit, refuge)
+            else:
+                lose_unit(game, unit)
     drop_unheld(game, province.id)
+
+
+def refuges(game: Game, province: Province, units: Sequence[Unit]) -> dict[int, int | None]:
+    """Where each would fall back to: the province itself for its castle, or None."""
+    found: dict[int, int | None] = {}
+    room = province.castle - len([one for one in garrison(game, province) if one not in units])
+    for unit in units:
+        away = _refuge(game, unit)
+        may_shelter = room > 0 and castellan(game, province) == unit.regent
+        if may_shelter and not (away and unit.traits.get("stance") == "withdraw"):
+            found[unit.id], room = province.id, room - 1
+        else:
+            found[unit.id] = away.id if away else None
+    return found
+
+
+def giving_way(game: Game, province: Province, defence: Sequence[Unit]) -> list[Unit]:
+    """Those whose stance is not to fight, and who have somewhere to go."""
+    unwilling = [unit for unit in defence if "stance" in unit.traits]
+    ways = refuges(game, province, unwilling)
+    return [
+        unit
+        for unit in unwilling
+        if ways[unit.id] == province.id or (ways[unit.id] and unit.traits["stance"] == "withdraw")
+    ]
 
 
 def _refuge(game: Game, unit: Unit) -> Province | None:
@@ -64,22 +100,30 @@ class Attack(WarAction, frozen=True, kw_only=True):
 
     def battle(self, game: Game, regent: int) -> Battle | None:
         province, army = game.world.provinces[self.province], self.army(game, regent)
-        defence = defenders(game, regent, province)
+        present = defenders(game, regent, province)
+        defence = [unit for unit in present if unit not in giving_way(game, province, present)]
         return Battle.between(game, province, army, defence) if defence else None
 
     def quote(self, game: Game, order: Order) -> Quote:
         when, cost = self.allow(game, order.regent), game.terms(self).cost
         if battle := self.battle(game, order.regent):
             return Quote(cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
+        if defenders(game, order.regent, game.world.provinces[self.province]):
+            return Quote(cost, notes=("The defenders will give way without a fight.", when))
         if not enemies(game, order.regent):
             raise Refusal(f"{game.regent_name(order.regent)} is at war with nobody.")
         return Quote(cost, notes=(_NOBODY_YET, when))
 
     def is_public(self, game: Game, order: Order) -> bool:
-        return self.battle(game, order.regent) is not None
+        return bool(defenders(game, order.regent, game.world.provinces[self.province]))
 
     def before_roll(self, game: Game, order: Order) -> str:
-        if (battle := self.battle(game, order.regent)) is None:
+        province, battle = game.world.provinces[self.province], self.battle(game, order.regent)
+        if leaving := giving_way(game, province, defenders(game, order.regent, province)):
+            retreat(game, province, leaving)
+        if battle is None:
+            if leaving:
+                tell_withdrawal(game, province, [order.regent], {unit.regent for unit in leaving})
             return ""
         for unit in battle.attacker.units:
             game.set_traits(unit, garrison=None)

@@ -8,6 +8,7 @@ from demesne.engine.figures import FigureTable, Section
 from demesne.engine.game import Game
 from demesne.model import Refusal, Regent, Unit
 from demesne.rules.common.land.holdings import present_in
+from demesne.rules.common.war.sieges import Siege
 from demesne.rules.common.war.troops import UNITS, Muster
 
 
@@ -39,6 +40,8 @@ def recover_units(game: Game, regent: Regent) -> None:
 
 def _is_at_home(game: Game, unit: Unit) -> bool:
     """Ships mend in a friendly port, unless the rules charge for that."""
+    if unit.traits.get("garrison") and Siege.all(game, province=unit.province):
+        return False
     try:
         if unit.ship:
             port = present_in(game, unit.regent, unit.province)

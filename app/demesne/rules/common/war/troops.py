@@ -21,12 +21,13 @@ from demesne.engine import (
     amounts,
 )
 from demesne.engine.params import Args
+from demesne.engine.troops import Troops
 from demesne.model import Order, Refusal, Regent, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.land.holdings import land, present_in, working_level
 from demesne.rules.common.land.rebellion import require_loyal
 from demesne.rules.common.tally import add_to_tally, tally
-from demesne.rules.common.vocabulary import OwnUnits, ProvinceRef, RegentRef, in_gold, spellings
+from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold, own_units_of, spellings
 
 MUSTERED = "Units mustered"
 
@@ -56,8 +57,10 @@ _UNLISTED = UnitType(name="Unlisted", muster=Decimal(2), upkeep=Decimal(1))
 
 
 def unit_type(game: Game, unit: Unit) -> UnitType:
-    """Its figures, with what training has added. A type that the rules do not list counts as infantry."""
+    """Its figures, with any training. An unlisted type counts as infantry, and a ship by its size."""
     stock, traits = game.figures[UNITS].get(unit.type, _UNLISTED), unit.traits
+    if unit.ship and (ship := game.figures[SHIPS].get(unit.type)):
+        stock = replace(stock, rating=ship.carries)
     if not traits:
         return stock
     return replace(
@@ -208,15 +211,18 @@ class Disband(Action, frozen=True):
     id = "disband"
     name = "Disband"
     help = "Dismiss units, and stop paying for them."
-    wordings: ClassVar[tuple[str, ...]] = ("Disband unit|units {units} [at|in {province}]",)
+    wordings: ClassVar[tuple[str, ...]] = ("Disband {units} [at|in {province}]",)
     example = "Disband unit 1"
     kind = "free"
     group = "Armies"
     icon = "account-multiple-remove"
     on = "units"
 
-    units: OwnUnits
+    units: Annotated[tuple[int, ...], Troops("Units", among=own_units_of)]
     province: Annotated[int | None, Ref("Only if in", "provinces")] = None
+
+    def troops_at(self) -> int | None:
+        return self.province
 
     def gives_up(self, game: Game, regent: int) -> bool:
         return True

@@ -95,7 +95,7 @@ class March(MoveTroops, Manoeuvre, frozen=True):
                 raise Refusal(f"Enemy troops hold the way at {province.name}.")
         if marches := self._marches(game, order, quote.path):
             note = require_war_move(game, order.regent, self.army(game, order.regent), marches)
-            return amend(quote, notes=(*quote.notes, note))
+            return amend(quote, notes=(*quote.notes, note), is_far=marches > 1)
         return quote
 
     def apply(self, game: Game, attempt: Attempt) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from demesne.engine import Action, ActiveEffect, Attempt, Choice, Clause, Game, Number, Quote, Ref
 from demesne.engine.params import Args
-from demesne.engine.turn import rounds_left
+from demesne.engine.phases import rounds_left
 from demesne.model import Order, Refusal
 from demesne.model.names import listed
 from demesne.rules.common.economy.regency import classes_of

@@ -6,13 +6,10 @@ from decimal import Decimal
 from demesne.engine import Attempt, Game, Quote, amounts
 from demesne.engine.action import Action
 from demesne.engine.money import times
-from demesne.model import Order, Province, Refusal, Unit
+from demesne.model import Order, Refusal, Unit
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.land.projects import Project, later_gold
 from demesne.rules.common.war import embarking, ships
-from demesne.rules.common.war.battle import Battle
-from demesne.rules.common.war.declarations import WarAction, expected_enemies, spend_war_move
-from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.war.troops import SHIPS
 from demesne.rules.d20.land.building import Build, Supervised, site_factor
@@ -118,47 +115,3 @@ class Embark(Shared, embarking.Embark, frozen=True):
 class Disembark(InSequence, embarking.Disembark, frozen=True):
     def waits_for(self, game: Game, earlier: Action) -> bool:
         return isinstance(earlier, ships.MoveShips) or super().waits_for(game, earlier)
-
-
-class AttackShips(WarAction, frozen=True, kw_only=True):
-    id = "attack_ships"
-    name = "Attack Ships"
-    help = "Set your ships on an enemy's in the same waters or port. It is fought as a quick battle."
-    wordings = ("Attack [the] ships|fleet in|at {province}",)
-    clauses = ("with ship|ships {units}",)
-    example = "Attack ships in Gorse"
-    icon = "sail-boat-sink"
-
-    units: OwnShips = ()
-
-    def army(self, game: Game, regent: int) -> list[Unit]:
-        here = _ships_in(game, self.province, {regent})
-        fleet = own_ships(game, regent, self.units) if self.units else here
-        if not fleet or any(ship not in here for ship in fleet):
-            raise Refusal(f"The attacking ships must be in {game.province_name(self.province)}.")
-        return fleet
-
-    def battle(self, game: Game, regent: int) -> Battle:
-        if not (foes := _ships_in(game, self.province, enemies(game, regent))):
-            raise Refusal(f"No enemy ship lies in {game.province_name(self.province)}.")
-        return Battle.between(game, game.world.provinces[self.province], self.army(game, regent), foes)
-
-    def quote(self, game: Game, order: Order) -> Quote:
-        when, battle = self.allow(game, order.regent), self.battle(game, order.regent)
-        return Quote(game.terms(self).cost, notes=(*battle.describe(game), when), odds=battle.odds(game))
-
-    def before_roll(self, game: Game, order: Order) -> str:
-        battle = self.battle(game, order.regent)
-        spend_war_move(game, order.regent, battle.attacker.units)
-        return "" if battle.fight(game, may_withdraw=False) else "The attack is beaten off."
-
-    def apply(self, game: Game, attempt: Attempt) -> str:
-        return "The enemy's ships are worsted."
-
-    @classmethod
-    def suits(cls, game: Game, regent: int, province: Province) -> bool:
-        return bool(_ships_in(game, province.id, expected_enemies(game, regent)))
-
-
-def _ships_in(game: Game, province: int, owners: set[int]) -> list[Unit]:
-    return [unit for unit in game.world.units.by("province", province) if unit.ship and unit.regent in owners]

@@ -38,7 +38,7 @@ def _within_reach(game: Game, regent: int, province: int) -> list[Unit]:
 class Raid(Local, frozen=True, kw_only=True):
     group = "War"
     icon = "fire"
-    clauses = ("with unit|units {units}",)
+    clauses = ("with {units}",)
     public = True
 
     province: ProvinceRef

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from demesne.engine import ActiveEffect, Attempt, Check, Choice, Game, Mark, Modifier, Number, Quote, Ref
 from demesne.engine.money import times
-from demesne.engine.turn import rounds_left
+from demesne.engine.phases import rounds_left
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.dice import D20
 from demesne.rules.common.local import Local
@@ -92,7 +92,7 @@ class ImproveUnit(RealmAction, frozen=True):
     id = "improve_unit"
     name = "Improve Unit"
     help = "Raise units' rating or move by 1, or teach an ability. After a failure they train on each month."
-    wordings = ("Improve {lesson} of unit|units {units}", "Improve|Train unit|units {units} in {lesson}")
+    wordings = ("Improve {lesson} of {units}", "Improve|Train {units} in {lesson}")
     example = "Improve rating of unit 1"
     group = "Armies"
     icon = "bullseye-arrow"
@@ -132,7 +132,7 @@ class StopTraining(Local, frozen=True):
     id = "stop_training"
     name = "Stop Training"
     help = "Take units out of training, and stop paying for it."
-    wordings = ("Stop training unit|units {units}",)
+    wordings = ("Stop training {units}",)
     example = "Stop training unit 1"
     kind = "free"
     group = "Armies"

@@ -25,7 +25,12 @@ def _findings(game: Game, regent: int, province: int) -> Iterator[str]:
         game, (unit for unit in game.world.units.by("province", province) if unit.regent != regent)
     )
     for march in game.world.orders.by("action", MoveTroops.id):
-        if march.regent != regent and march.status != "void" and province in march.args.get("path", ()):
+        if (
+            march.regent != regent
+            and march.stands
+            and not (march.is_conditional and march.status == "queued")
+            and province in march.args.get("path", ())
+        ):
             units, goal = counted(len(march.args["units"]), "unit"), game.province_name(march.args["to"])
             yield f"{game.regent_name(march.regent)} marches {units} to {goal}"
 

@@ -1,0 +1,88 @@
+"""How a regent who has no player weighs an offer: by trying it, and seeing what it does to them."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from demesne.engine.accounts import outlook
+from demesne.engine.action import Action, Attempt
+from demesne.engine.checks import Outcome
+from demesne.engine.game import Game
+from demesne.engine.quote import Quote
+from demesne.model import Order, Refusal
+from demesne.rules.common.diplomacy.clauses import Alliance, Instalments
+from demesne.rules.common.war.enemies import enemies
+from demesne.rules.common.war.troops import unit_type
+
+_TURNS_AHEAD = 6
+_OTHER_RESOURCES = 0.4
+"""What a unit of any other resource is worth, in the first."""
+_REASONS = {
+    "purse": ("it pays well", "it would cost too much"),
+    "land": ("it adds to the domain", "no part of the domain is given up for so little"),
+    "war": ("the war is going badly", "the war is going well"),
+    "oath": ("a vassal is welcome", "there is no cause to kneel"),
+    "friends": ("a friend is welcome", "it would mean a war that cannot be won"),
+}
+
+
+class Advice(NamedTuple):
+    is_willing: bool
+    reason: str
+
+
+def might(game: Game, regent: int) -> float:
+    """The rating of the troops that can be seen."""
+    troops = [unit for unit in game.world.units.by("regent", regent) if not unit.ship]
+    return float(sum(unit_type(game, unit).rating * unit.strength for unit in troops)) / 100
+
+
+def fortunes(game: Game, regent: int, enemy: int) -> float:
+    """Above 0 for the side that is winning: by its troops, and the land that each occupies of the other's."""
+    own, theirs = might(game, regent), might(game, enemy)
+    held = [
+        sum(p.ruler == loser for p in game.world.provinces.by("occupier", taker))
+        for taker, loser in ((regent, enemy), (enemy, regent))
+    ]
+    return (own - theirs) / max(own + theirs, 1) + 0.25 * (held[0] - held[1])
+
+
+def appraise(game: Game, regent: int, deed: Action, order: Order) -> Advice:
+    before = _standing(game, regent)
+    with game.rehearsal():
+        game.receive(order.regent, {resource.id: Decimal(10_000) for resource in game.ruleset.resources}, "")
+        try:
+            deed.apply(game, Attempt(order, Quote(), Outcome()))
+        except Refusal:
+            return Advice(False, "it can no longer be done")
+        gains = {name: worth - before[name] for name, worth in _standing(game, regent).items()}
+    is_willing = sum(gains.values()) >= 0
+    cause = (max if is_willing else min)(gains, key=gains.__getitem__)
+    return Advice(is_willing, _REASONS[cause][not is_willing] if gains[cause] else "it costs nothing")
+
+
+def _standing(game: Game, id: int) -> dict[str, float]:
+    world, regent, first = game.world, game.world.regents[id], game.ruleset.resources[0].id
+    sums = [*regent.treasury.items(), *((r, amount * _TURNS_AHEAD) for _, r, amount in outlook(game, regent))]
+    provinces, hostile = world.provinces.by("ruler", id), enemies(game, id)
+    allies = {side for one in Alliance.binding(game, id) for side in one.parties} - {id}
+    owed = [(one.partner == id) - 0.5 for one in Instalments.binding(game, id)]
+    debts = sum(
+        2 * sign * float(sum(one.owed.values()))
+        for sign, one in zip(owed, Instalments.binding(game, id), strict=True)
+    )
+    return {
+        "purse": debts + sum(float(amount) * (1 if r == first else _OTHER_RESOURCES) for r, amount in sums),
+        "land": sum(15 + 8 * one.level for one in provinces)
+        + sum(3 + 4 * one.level for one in world.holdings.by("regent", id)),
+        "war": sum(40 * fortunes(game, id, enemy) - 8 for enemy in hostile),
+        "oath": 10 * len(world.regents.by("liege", id)) - (20 + 6 * len(provinces)) * bool(regent.liege),
+        "friends": sum(
+            4
+            - 10
+            * sum(
+                might(game, foe) > might(game, id) + might(game, ally)
+                for foe in enemies(game, ally) - hostile
+            )
+            for ally in allies
+        ),
+    }
