@@ -44,6 +44,7 @@ class Selected(tuple[int, ...]):
 class Troops(Ref):
     table: str = "units"
     many: bool = True
+    with_ships: bool = False
 
     def parse(self, game: State, text: str, regent: int | None = None) -> tuple[int, ...]:
         if (selection := regent and _selection(game, regent, text)) and regent:
@@ -53,7 +54,7 @@ class Troops(Ref):
                 found = Selected()  # Earlier orders may bring them there.
             found.selection = selection
             return found
-        numbers = _BY_NUMBER.fullmatch(text)
+        numbers = _BY_NUMBER.fullmatch(re.sub("(?i)^ship", "unit", text) if self.with_ships else text)
         if not numbers and regent and re.match(r"ships?\b|#?\d", text, re.IGNORECASE):
             raise UnknownName(
                 lambda: (

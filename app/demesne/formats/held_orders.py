@@ -52,7 +52,7 @@ class _Context:
             if _is_order(written) and not self._withdraws(written):
                 self._above.append(at)
                 small_print = False
-                if written.text.endswith("?"):
+                if written.text.endswith("?") and not _ends_in_free_text(written):
                     self._result[at] = self._result[at].held(written.line, "it is written as a question")
             elif _is_sentence(written):
                 small_print |= bool(self._above and _SMALL_PRINT.search(written.text))
@@ -191,6 +191,12 @@ class _Context:
         names = [province.name for province in self._game.world.provinces]
         names += [action.name for action in self._game.ruleset.actions]
         return {word for name in names for word in fold(name).split()}
+
+
+def _ends_in_free_text(written: WrittenOrder) -> bool:
+    """A letter may well ask something."""
+    values = written.draft.args.values() if written.draft else ()
+    return ":" in written.text and any(isinstance(value, str) and value.endswith("?") for value in values)
 
 
 def _is_order(written: WrittenOrder) -> bool:

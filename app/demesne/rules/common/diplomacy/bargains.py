@@ -38,11 +38,11 @@ from demesne.rules.common.war.enemies import War, enemies
 C = TypeVar("C", bound=Clause)
 
 _PASSAGE = {
-    "both": "Mutual passage|Passage|Right of passage|Free passage|Passage both ways",
-    "mine": "Passage through my land|Passage through my lands|Passage for their troops",
-    "theirs": "Passage through their land|Passage through their lands|Passage for my troops",
+    "by_both": "Mutual passage|Passage|Right of passage|Free passage|Passage both ways",
+    "by_me": "Passage through my land|Passage through my lands|Passage for their troops",
+    "by_them": "Passage through their land|Passage through their lands|Passage for my troops",
 }
-_FEALTY = {"mine": "My fealty|Fealty|I swear fealty", "theirs": "Their fealty|They swear fealty"}
+_FEALTY = {"by_me": "My fealty|Fealty|I swear fealty", "by_them": "Their fealty|They swear fealty"}
 _USUAL_REPAYMENTS = 4
 
 
@@ -125,12 +125,12 @@ class Propose(Joint, frozen=True, kw_only=True):
         """Those that last. Raise Refusal if one cannot be."""
         mine, theirs = (regent, self.partner), (self.partner, regent)
         wanted: list[tuple[object, type[Clause], tuple[int, int], dict[str, Any]]] = [
-            (self.fealty, Fealty, mine if self.fealty == "mine" else theirs, {}),
+            (self.fealty, Fealty, mine if self.fealty == "by_me" else theirs, {}),
             (self.alliance, Alliance, mine, {}),
             (self.peace, Peace, mine, {}),
             (self.trade, TradePact, mine, {}),
-            (self.passage in ("mine", "both"), Passage, mine, {}),
-            (self.passage in ("theirs", "both"), Passage, theirs, {}),
+            (self.passage in ("by_me", "by_both"), Passage, mine, {}),
+            (self.passage in ("by_them", "by_both"), Passage, theirs, {}),
             (self.pays, Tribute, mine, {"amount": self.pays}),
             (self.asks_for, Tribute, theirs, {"amount": self.asks_for}),
             (self.terms, Treaty, mine, {"terms": self.terms}),

@@ -56,7 +56,7 @@ class CounterOffer(Propose, frozen=True, kw_only=True):
                 and issubclass(game.actions.get(one.order.action, Action), Propose)
             ):
                 names = _MIRRORED | {other: name for name, other in _MIRRORED.items()}
-                sides = {"mine": "theirs", "theirs": "mine"}
+                sides = {"by_me": "by_them", "by_them": "by_me"}
                 args = {
                     names.get(name, name): sides.get(value, value) if name in ("passage", "fealty") else value
                     for name, value in one.order.args.items()

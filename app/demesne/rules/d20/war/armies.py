@@ -12,11 +12,12 @@ from demesne.engine import Attempt, FigureTable, Game, Quote, Section
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.money import amounts, plain, total
 from demesne.engine.params import Amount, Number
+from demesne.engine.troops import Troops
 from demesne.model import Amounts, Order, Refusal, Unit
 from demesne.routes import StepCost
 from demesne.rules.common.land.paths import path_cost
 from demesne.rules.common.land.random_events import start_trouble
-from demesne.rules.common.vocabulary import SEASONS, RegentRef
+from demesne.rules.common.vocabulary import SEASONS, RegentRef, own_units_of
 from demesne.rules.common.war import castles, levies, troops
 from demesne.rules.common.war.war_marches import March, in_wartime
 from demesne.rules.d20.checks import dc
@@ -148,7 +149,8 @@ class Unlevy(levies.Unlevy, frozen=True):
 
 class Disband(InSequence, troops.Disband, frozen=True):
     help = "Dismiss troops or ships. Mercenaries may turn brigand."
-    wordings = (*troops.Disband.wordings, "Disband|Scuttle ship|ships {units}")
+    wordings = (*troops.Disband.wordings, "Scuttle {units}")
+    units: Annotated[tuple[int, ...], Troops("Units", among=own_units_of, with_ships=True)]
     kind = "court"
 
     def mercenaries(self, game: Game, regent: int) -> list[Unit]:
