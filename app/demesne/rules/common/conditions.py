@@ -18,6 +18,20 @@ from demesne.rules.common.war.enemies import War, enemies
 Anyone = Annotated[int | None, Ref("Who, if not anyone", "regents", among=other_regents)]
 Anywhere = Annotated[int | None, Ref("Where, if not anywhere", "provinces")]
 
+Comparison = Annotated[
+    str,
+    Choice.of(
+        "It is",
+        {
+            "above": "Above|Over|More than",
+            "below": "Below|Under|Less than|Fewer than",
+            "least": "At least",
+            "most": "At most",
+        },
+    ),
+]
+COMPARE = {"above": operator.gt, "below": operator.lt, "least": operator.ge, "most": operator.le}
+
 
 def _heard(view: Game, regent: int, kind: str, province: int | None = None) -> list[Event]:
     """This turn's events of that kind in which the regent had a part."""
@@ -208,28 +222,13 @@ class Treasury(Condition, frozen=True):
     )
     awaits = False
 
-    side: Annotated[
-        str,
-        Choice.of(
-            "It is",
-            {
-                "above": "Above|Over|More than",
-                "below": "Below|Under|Less than|Fewer than",
-                "least": "At least",
-                "most": "At most",
-            },
-        ),
-    ]
+    side: Comparison
     sum: Annotated[Amounts, Money("Sum")]
 
     def judge(self, view: Game, regent: int) -> tuple[bool, str]:
         funds = {resource: view.funds(regent, resource) for resource in self.sum}
-        compare = {"above": operator.gt, "below": operator.lt, "least": operator.ge, "most": operator.le}[
-            self.side
-        ]
-        return all(
-            compare(funds[resource], self.sum[resource]) for resource in funds
-        ), f"you have {view.money(funds)}"
+        holds = all(COMPARE[self.side](funds[resource], self.sum[resource]) for resource in funds)
+        return holds, f"you have {view.money(funds)}"
 
     def suppose(self, game: Game, regent: int) -> bool:
         if self.side in ("above", "least"):

@@ -1,6 +1,7 @@
 """An offer that is built from clauses."""
 
-from collections.abc import Iterator
+import dataclasses
+from collections.abc import Iterator, Mapping
 from decimal import ROUND_UP, Decimal
 from typing import Annotated, Any, ClassVar, TypeVar, cast
 
@@ -10,11 +11,12 @@ from demesne.engine.figures import HOLDING_TYPES
 from demesne.engine.game import Game
 from demesne.engine.knowledge import knows_of
 from demesne.engine.money import times, total
-from demesne.engine.params import Args, Choice, Flag, Money, Number, Ref, Text
+from demesne.engine.params import Args, Choice, Flag, Money, Number, Param, Ref, Text
 from demesne.engine.quote import Quote
 from demesne.engine.view import View
 from demesne.model import Amounts, Holding, Order, Province, Refusal
 from demesne.model.names import counted, listed
+from demesne.rules.common.court.succession import require_alive
 from demesne.rules.common.court.transfers import transfer_holding, transfer_province
 from demesne.rules.common.diplomacy.appraisal import Advice, appraise
 from demesne.rules.common.diplomacy.clauses import (
@@ -96,6 +98,8 @@ class Propose(Joint, frozen=True, kw_only=True):
     on = "regent"
     asks = ("Terms", "Treaty")
     private_result = True
+    lacks: ClassVar[Mapping[str, str]] = {}
+    """The parameters that make no sense in a ruleset, each with its refusal. Forms leave them out."""
 
     partner: OtherRegent
     alliance: Annotated[bool, Flag("Alliance", "an alliance|alliance")] = False
@@ -120,6 +124,11 @@ class Propose(Joint, frozen=True, kw_only=True):
     turns: Annotated[int | None, Number("For so many turns", 1, 999)] = None
     secret: Annotated[bool, Flag("In secret", "in secret|secretly|secret")] = False
     terms: Annotated[str, Text("Other terms")] = ""
+
+    @classmethod
+    def params(cls) -> dict[str, Param]:
+        params = super().params()
+        return params | {name: dataclasses.replace(params[name], hidden=True) for name in cls.lacks}
 
     def clauses_for(self, game: Game, regent: int) -> list[Clause]:
         """Those that last. Raise Refusal if one cannot be."""
@@ -199,6 +208,9 @@ class Propose(Joint, frozen=True, kw_only=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.partner)
+        require_alive(game.world.regents[self.partner])
+        if reasons := [reason for name, reason in self.lacks.items() if getattr(self, name)]:
+            raise Refusal(" ".join(dict.fromkeys(reasons)))
         clauses, handovers = self.clauses_for(game, order.regent), list(self.handovers(game, order.regent))
         if not (clauses or handovers):
             raise Refusal("Say what is offered or asked.")
@@ -222,7 +234,7 @@ class Propose(Joint, frozen=True, kw_only=True):
         clauses, sides = self.clauses_for(game, regent), {attempt.regent, self.partner}
         for giver, taker, thing in list(self.handovers(game, regent)):
             if isinstance(thing, Province):
-                transfer_province(game, thing, taker)
+                self.cede(game, thing, taker)
             elif isinstance(thing, Holding):
                 transfer_holding(game, thing, taker)
             else:  # The regent's own part was paid as the order's stake.
@@ -245,6 +257,9 @@ class Propose(Joint, frozen=True, kw_only=True):
             text = f"{listed(map(game.regent_name, sorted(sides)))} have come to terms: {terms}."
             game.tell("treaty", text, regent=regent, concerns=(), public=True)
         return f"Agreed: {terms}."
+
+    def cede(self, game: Game, province: Province, taker: int) -> None:
+        transfer_province(game, province, taker)
 
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:

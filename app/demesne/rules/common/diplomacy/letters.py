@@ -59,3 +59,12 @@ class Letter(Action, frozen=True):
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
         return to_its_ruler(game, regent, spot, "recipient")
+
+
+class SealedLetter(Letter, frozen=True):
+    """For rules that have no spies."""
+
+    help = "Write to another regent, who reads it in their report. Nobody else does."
+
+    def spies(self, game: Game, regent: int) -> Iterable[int]:
+        return ()
