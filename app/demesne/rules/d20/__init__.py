@@ -18,6 +18,7 @@ from demesne.rules.common.sections import DOMAIN_FILES, DOMAIN_SECTIONS
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
 from demesne.rules.common.war.recovery import recover_units
+from demesne.rules.common.war.sieges import press_sieges
 from demesne.rules.common.war.truces import end_idle_wars
 from demesne.rules.common.war.war_rounds import WarRound
 from demesne.rules.d20 import lapses, slots, views
@@ -29,7 +30,7 @@ from demesne.rules.d20.intrigue import spies
 from demesne.rules.d20.land import building, loyalty
 from demesne.rules.d20.magic import realm_spells
 from demesne.rules.d20.populate import populate
-from demesne.rules.d20.war import armies, sailing, training
+from demesne.rules.d20.war import armies, invading, sailing, training
 
 
 def _begin_month(game: Game) -> None:
@@ -50,7 +51,13 @@ RULESET = Ruleset(
     id="d20",
     name="d20",
     summary="Birthright restated with DCs: court actions, spies, embargoes and far trade.",
-    figure_files=(*DOMAIN_FILES, "common/magic.toml", "common/investiture.toml", "d20/figures.toml"),
+    figure_files=(
+        *DOMAIN_FILES,
+        "common/letters.toml",
+        "common/magic.toml",
+        "common/investiture.toml",
+        "d20/figures.toml",
+    ),
     sections=(
         *DOMAIN_SECTIONS,
         slots.COURT_FIGURES,
@@ -77,6 +84,7 @@ RULESET = Ruleset(
         EachRegent("events", "Events", random_events.roll_event),
         Once("initiative", "Initiative", initiative.roll_initiative),
         *_MONTHS,
+        Once("sieges", "Sieges", press_sieges),
         Once("lapses", "Lapses", lapses.drop_lapsed),
         Once("truces", "Truces", end_idle_wars),
         EachRegent("regency", "Regency", accounts.gain_regency),
@@ -101,6 +109,7 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=armies.by_season,
     march=armies.MoveTroops,
+    invasion=invading.Invade,
     income=accounts.expected_income,
     charges=accounts.charges,
     province_income=accounts.province_income,

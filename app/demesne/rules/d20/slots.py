@@ -17,9 +17,9 @@ from demesne.rules.common.court.succession import require_living
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
 from demesne.rules.common.tally import given_before
-from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
-from demesne.rules.common.war.ships import MoveShips
+from demesne.rules.common.war.declarations import WAR, require_declaration, war_draws, war_pools
 from demesne.rules.common.war.war_marches import March
+from demesne.rules.d20.sequence import InSequence
 
 ROUNDS = (1, 2, 3)
 _REGENTS_OWN = {"hire_lieutenant", "coronation", "name_heir", "swear_fealty"}
@@ -45,34 +45,6 @@ class RealmAction(Local, frozen=True):
 
     def joins(self, game: Game, order: Order, others: Sequence[Self]) -> bool:
         return order.realm
-
-
-def waiting_before(game: Game, order: Order) -> list[Order]:
-    """The regent's orders that were given before this one, and are still to be carried out."""
-    orders = (one for one in game.world.orders.by("regent", order.regent) if one.action in game.actions)
-    return [one for one in orders if one.status == "queued" and one.position < order.position]
-
-
-class InSequence(Action, frozen=True):
-    """An order that hangs on where its units are. It is never played before an earlier one for them."""
-
-    def waits_for(self, game: Game, earlier: Action) -> bool:
-        return isinstance(earlier, InSequence) and bool({*self.named("units")} & {*earlier.named("units")})
-
-    def follows(self, game: Game, order: Order) -> list[Order]:
-        return [one for one in waiting_before(game, order) if self.waits_for(game, game.action_of(one))]
-
-    def first_round(self, game: Game, order: Order) -> int:
-        return max([super().first_round(game, order), *(one.round for one in self.follows(game, order))])
-
-    def require_arrival(self, game: Game, order: Order) -> None:
-        """No voyage is certain, and an order that follows one must be quoted from where it ends."""
-        own = {game.world.units[id].aboard or id for id in self.named("units")}
-        earlier = (game.action_of(one) for one in self.follows(game, order) if one.round <= order.round)
-        ports = {id: one.to for one in earlier if isinstance(one, MoveShips) for id in own & {*one.ships}}
-        for id, port in ports.items():
-            if game.world.units[id].province != port:
-                raise Refusal(f"Ship {id} has yet to reach {game.province_name(port)}.")
 
 
 def court_actions(game: Game, regent: Regent) -> int:
@@ -101,10 +73,13 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
     if order.realm:
         return [DOMAIN]
     # A march into an enemy's land is a war move, but nothing else of the court's is.
-    if (kinds != ("court",) or isinstance(action, March)) and (at_war := war_draws(game, order, action)):
+    at_war = war_draws(game, order, action) if kinds != ("court",) or isinstance(action, March) else None
+    if at_war == [(WAR,)]:
         return at_war
     if kinds == ("free",) and isinstance(action, InSequence) and action.follows(game, order):
         return [SEQUEL]
+    if at_war:
+        return at_war
     if kinds == ("court",) and action.gives_up(game, order.regent) and not _is_retry(game, order):
         return [COURT, SEQUEL]
     return list(dict.fromkeys({"free": (), "court": COURT}.get(kind, DOMAIN) for kind in kinds))

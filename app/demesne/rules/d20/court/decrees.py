@@ -38,6 +38,7 @@ from demesne.rules.common.refusals import require_text
 from demesne.rules.common.tally import add_to_tally, tally
 from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, RegentRef
 from demesne.rules.d20.checks import Arrests
+from demesne.rules.d20.diplomacy.treaties import AGAINST_BANS, breach_notes, break_faith, promises
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.trade import passes, routes_through
 from demesne.rules.d20.land.loyalty import move_loyalty
@@ -219,12 +220,15 @@ class DestroyRoute(LocalDecree, frozen=True):
         route = game.world.routes[self.route]
         if not passes(game, route, self.province):
             raise Refusal(f"That route does not pass through {game.province_name(self.province)}.")
-        return f"{game.regent_name(route.regent)} loses route {game.route_name(route.id)}."
+        loss = f"{game.regent_name(route.regent)} loses route {game.route_name(route.id)}."
+        broken = promises(game, regent, trade.earners(game, route), AGAINST_BANS)
+        return " ".join([loss, *breach_notes(game, broken)])
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        trade.RULES.close(
-            game, game.world.routes[self.route], f"{game.regent_name(attempt.regent)} has forbidden it"
-        )
+        route, regent = game.world.routes[self.route], attempt.regent
+        broken = promises(game, regent, trade.earners(game, route), AGAINST_BANS)
+        break_faith(game, regent, broken, "destroying a trade route")
+        trade.RULES.close(game, route, f"{game.regent_name(regent)} has forbidden it")
         return "The route is destroyed."
 
     @classmethod

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Annotated, Self
 
 from demesne.engine import Amount, Attempt, Game, Quote, amounts, total
-from demesne.engine.params import Ref
+from demesne.engine.params import Args, Ref
 from demesne.model import Amounts, Order, Refusal
 from demesne.rules.common.court import investiture, succession
 from demesne.rules.common.court.affairs import tell_gift
@@ -26,6 +26,10 @@ from demesne.rules.d20.slots import RealmAction
 def _has_priest(game: Game, regent: int) -> bool:
     is_alive = not is_dead(game.world.regents[regent])
     return is_alive and any("priest" in casts_as(game, who) for who in household(game, regent))
+
+
+def priests(game: Game, regent: int, args: Args) -> list[int]:
+    return [id for id in game.world.regents.ids if _has_priest(game, id)]
 
 
 class Officiate(investiture.Officiate, frozen=True):

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from demesne.engine import ActiveEffect, Attempt, Flag, Game, Mark, Quote
+from demesne.engine import ActiveEffect, Attempt, Clause, Flag, Game, Mark, Quote
 from demesne.engine.knowledge import knows_of
 from demesne.model import UNKNOWN, Order, Province, Refusal
 from demesne.model.names import listed
@@ -20,6 +20,7 @@ from demesne.rules.common.land.stances import interventions
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc, hindering
+from demesne.rules.d20.diplomacy.treaties import AGAINST_BANS, breach_notes, break_faith, promises
 from demesne.rules.d20.slots import RealmAction
 
 
@@ -86,7 +87,8 @@ class DeclareEmbargo(RealmAction, frozen=True):
         bidders = {holding.regent for holding in holdings_in(game, self.province, "guild", "law")}
         modifiers = [hindering(game, law), *interventions(game, order, self, self.province, (), bidders)]
         missing = _missing(game, self.province, order.regent)
-        notes = (f"It takes hold only if joined this turn by {missing}.",) if missing else ()
+        notes: tuple[str, ...] = (f"It takes hold only if joined this turn by {missing}.",) if missing else ()
+        notes += breach_notes(game, _promises(game, order.regent, self.province))
         return Quote(terms.cost, dc(terms.target, modifiers), notes=notes)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
@@ -150,6 +152,13 @@ def _guilders(game: Game, province: int) -> set[int]:
     return {guild.regent for guild in working_holdings(game, province, "guild")}
 
 
+def _promises(game: Game, regent: int, province: int) -> list[Clause]:
+    """Those that an embargo breaks. Nobody knows whose a secret guild is."""
+    guild = find_holding(game, regent, province, "guild")
+    victims = [] if guild and guild.secret else [game.world.provinces[province].ruler]
+    return promises(game, regent, victims, AGAINST_BANS)
+
+
 def _require_part(game: Game, regent: int, province: int) -> None:
     working_holding(game, regent, province, "guild")
     if embargoers(game, province):
@@ -176,6 +185,7 @@ def _take_part(game: Game, regent: int, province: int, leads: bool) -> str:
         return "It waits for a guild to declare it."
     for part in parts:
         part.save(game, in_force=True, until=None)
+        break_faith(game, part.regent, _promises(game, part.regent, province), "an embargo")
     game.tell(
         "embargo",
         f"{game.province_name(province)} is under embargo.",

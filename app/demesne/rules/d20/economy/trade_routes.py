@@ -29,7 +29,8 @@ from demesne.rules.common.land.waterways import is_port, water_between
 from demesne.rules.common.vocabulary import in_gold
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.economy.trade import RULES, TRADE, goods_of, routes_supported, worth
-from demesne.rules.d20.slots import InSequence, RealmAction
+from demesne.rules.d20.sequence import InSequence
+from demesne.rules.d20.slots import RealmAction
 
 WAYS = {LAND: "Land|Road|Overland|Trade", SEA: "Sea|River|Ship"}
 

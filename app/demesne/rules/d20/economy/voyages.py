@@ -30,9 +30,10 @@ from demesne.rules.common.economy.regency import casts_as
 from demesne.rules.common.land.holdings import land, working_holding
 from demesne.rules.common.land.waterways import is_coastal
 from demesne.rules.common.vocabulary import in_gold
+from demesne.rules.common.war.fleets import Blockade
 from demesne.rules.common.war.ships import ForShips, OwnShips, damage_ships, own_ships
 from demesne.rules.common.war.troops import SHIPS
-from demesne.rules.d20.slots import InSequence
+from demesne.rules.d20.sequence import InSequence
 from demesne.rules.d20.waiting import Wait
 
 _PIRATE_RULINGS = {
@@ -111,6 +112,9 @@ class ExploratoryTrade(InSequence, ForShips, frozen=True):
         if not is_coastal(game, port.id) or port.level < figures.port_level:
             raise Refusal(f"{port.name} is not a coastal province of level {figures.port_level} or more.")
         working_holding(game, order.regent, port.id, "guild")
+        for blockade in Blockade.all(game, province=port.id):
+            if not blockade.lapse(game):
+                raise Refusal(f"{blockade.describe(game)}.")
         if not self.cargo:
             raise Refusal("Load some gold to trade with.")
         if self.in_person and order.agent is not None:

@@ -16,7 +16,7 @@ from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc, helping, hindering
-from demesne.rules.d20.slots import waiting_before
+from demesne.rules.d20.sequence import waiting_before
 
 
 class Agents(FigureTable, frozen=True):

@@ -22,7 +22,7 @@ from demesne.rules.common.war import castles, levies, troops
 from demesne.rules.common.war.war_marches import March, in_wartime
 from demesne.rules.d20.checks import dc
 from demesne.rules.d20.court.decrees import MusterBan
-from demesne.rules.d20.slots import InSequence
+from demesne.rules.d20.sequence import InSequence
 
 
 class Movement(FigureTable, frozen=True):

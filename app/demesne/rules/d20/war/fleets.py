@@ -13,7 +13,7 @@ from demesne.rules.common.war import embarking, ships
 from demesne.rules.common.war.ships import ForShips, OwnShips, own_ships
 from demesne.rules.common.war.troops import SHIPS
 from demesne.rules.d20.land.building import Build, Supervised, site_factor
-from demesne.rules.d20.slots import InSequence
+from demesne.rules.d20.sequence import InSequence
 from demesne.rules.d20.war.armies import MOVEMENT, Shared
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from demesne.engine import Attempt, Game, Quote, Ref
+from demesne.engine import Action, Attempt, Clause, Game, Quote, Ref
 from demesne.model import Order, Province, Refusal, Unit
 from demesne.rules.common.economy.income import tax_dice
 from demesne.rules.common.economy.trade import fleet_of
@@ -22,9 +22,11 @@ from demesne.rules.common.war.battle import Battle
 from demesne.rules.common.war.ships import damage_ships
 from demesne.rules.common.war.territory import drop_unheld, holder, in_the_field, troops_in
 from demesne.rules.common.war.troops import own_units
+from demesne.rules.d20.diplomacy.treaties import AGAINST_RAIDS, breach_notes, break_faith, promises
 from demesne.rules.d20.economy.accounts import as_taxed
 from demesne.rules.d20.economy.plunder import Plunder
 from demesne.rules.d20.economy.trade import earners, passes, routes_through
+from demesne.rules.d20.sequence import InSequence, brings_troops
 from demesne.rules.d20.war.wars import require_no_castle
 
 
@@ -35,7 +37,7 @@ def _within_reach(game: Game, regent: int, province: int) -> list[Unit]:
     ]
 
 
-class Raid(Local, frozen=True, kw_only=True):
+class Raid(InSequence, Local, frozen=True, kw_only=True):
     group = "War"
     icon = "fire"
     clauses = ("with {units}",)
@@ -51,6 +53,16 @@ class Raid(Local, frozen=True, kw_only=True):
 
     def prize(self, game: Game) -> str:
         raise NotImplementedError
+
+    def waits_for(self, game: Game, earlier: Action) -> bool:
+        if self.units:
+            return super().waits_for(game, earlier)
+        return any(
+            brings_troops(earlier, id) for id in (self.province, *game.world.neighbours(self.province))
+        )
+
+    def promises(self, game: Game, regent: int) -> list[Clause]:
+        return promises(game, regent, self.victims(game, regent), AGAINST_RAIDS)
 
     def raiders(self, game: Game, regent: int) -> list[Unit]:
         near = _within_reach(game, regent, self.province)
@@ -70,12 +82,14 @@ class Raid(Local, frozen=True, kw_only=True):
     def quote(self, game: Game, order: Order) -> Quote:
         if self.province in warded_against(game, order.regent):
             raise Refusal(f"{game.province_name(self.province)} is warded.")
-        if battle := self.battle(game, order.regent):
-            notes = (self.prize(game), *battle.describe(game))
-            return Quote(game.terms(self).cost, notes=notes, odds=battle.odds(game))
-        return Quote(game.terms(self).cost, notes=(self.prize(game), "Nobody defends it."))
+        battle, cost = self.battle(game, order.regent), game.terms(self).cost
+        notes = (self.prize(game), *breach_notes(game, self.promises(game, order.regent)))
+        if battle:
+            return Quote(cost, notes=(*notes, *battle.describe(game)), odds=battle.odds(game))
+        return Quote(cost, notes=(*notes, "Nobody defends it."))
 
     def before_roll(self, game: Game, order: Order) -> str:
+        break_faith(game, order.regent, self.promises(game, order.regent), "a raid")
         if (battle := self.battle(game, order.regent)) is None:
             return ""
         won = battle.fight(game)

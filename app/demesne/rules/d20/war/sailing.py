@@ -36,7 +36,7 @@ from demesne.rules.common.war.embarking import Embark
 from demesne.rules.common.war.ships import damage_ships
 from demesne.rules.common.war.troops import SHIPS, lose_unit, move_unit
 from demesne.rules.d20.checks import dc, skill
-from demesne.rules.d20.slots import InSequence
+from demesne.rules.d20.sequence import InSequence
 from demesne.rules.d20.war.armies import season_of
 
 Rate = Annotated[float, Meta(ge=0, le=1000)]

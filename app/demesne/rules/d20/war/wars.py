@@ -16,11 +16,27 @@ from demesne.rules.common.vocabulary import other_regents
 from demesne.rules.common.war import declarations, occupation, seizures
 from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.occupation import is_open_to_troops
+from demesne.rules.common.war.ships import MoveShips
 from demesne.rules.common.war.territory import castellan, troops_in
 from demesne.rules.d20.land.loyalty import LOYALTY
+from demesne.rules.d20.sequence import brings_troops, relied_on, waiting_before
+from demesne.rules.d20.slots import DOMAIN, ROUNDS
 
 
-class DeclareWar(declarations.DeclareWar, frozen=True):
+class _Declaration(declarations.DeclareWar, frozen=True):
+    def first_round(self, game: Game, order: Order) -> int:
+        """Its war moves end with its round, so it waits for the forces that earlier orders gather."""
+        earlier = [one for one in relied_on(game, order) if not one.is_conditional]
+        gathering = (
+            one.round
+            for one in earlier
+            if brings_troops(action := game.action_of(one)) or isinstance(action, MoveShips)
+        )
+        taken = {one.round for one in waiting_before(game, order) if one.slots == DOMAIN}
+        return min(max(gathering, default=1), max(set(ROUNDS) - taken, default=1))
+
+
+class DeclareWar(_Declaration, frozen=True):
     def quote(self, game: Game, order: Order) -> Quote:
         return replace(super().quote(game, order), cost=_price(game, order.regent, self.named("regents")))
 
@@ -31,7 +47,7 @@ def _price(game: Game, regent: int, named: Iterable[int]) -> Amounts:
     return game.terms(DeclareWars if present and set(named) - present else DeclareWar).cost
 
 
-class DeclareWars(declarations.DeclareWar, frozen=True):
+class DeclareWars(_Declaration, frozen=True):
     id = "declare_multiple_wars"
     name = "Declare Multiple Wars"
     help = "Declare war on several regents in one action. Widening a war that you already wage has a price."
