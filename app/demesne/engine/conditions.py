@@ -45,6 +45,15 @@ def lead_of(game: Game, order: Order) -> Order | None:
     return game.world.orders.get(order.follows) if order.branch else None
 
 
+def alternatives(game: Game, order: Order) -> list[Order]:
+    """The earlier orders that are never carried out if this one is."""
+    if (lead := lead_of(game, order)) is None:
+        return []
+    if order.branch != "otherwise":
+        return alternatives(game, lead)
+    return [lead, *(alternatives(game, lead) if lead.branch == "otherwise" else ())]
+
+
 def followers(game: Game, order: Order) -> list[Order]:
     """Its branches, and theirs."""
     own = [

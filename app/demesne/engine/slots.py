@@ -77,7 +77,12 @@ class Slots:
 
     def _may_share(self, order: Order, lead: Order) -> bool:
         rounds = [self._game.actions.get(one.action, Action).rounds for one in (order, lead)]
-        return lead.id not in self._shared and order.round in (0, lead.round) and rounds[0] <= rounds[1]
+        is_joined = any(len(group) > 1 and lead.id in (one.id for one in group) for group in self._groups)
+        return (
+            not (lead.id in self._shared or is_joined)
+            and order.round in (0, lead.round)
+            and rounds[0] <= rounds[1]
+        )
 
     def _shares(self, order: Order) -> bool:
         lead = lead_of(self._game, order) if order.branch == "otherwise" else None
@@ -114,6 +119,8 @@ class Slots:
     def _joins(self, order: Order, action: Action, group: list[Order]) -> bool:
         first = group[0]
         if (first.action, first.agent, first.realm) != (order.action, order.agent, order.realm):
+            return False
+        if first.id in self._shared:  # The action may go to its Otherwise instead.
             return False
         return action.joins(self._game, order, [self._game.action_of(other) for other in group])
 

@@ -54,7 +54,7 @@ class Siege(ActiveEffect, frozen=True, kw_only=True):
 
     def forbids(self, game: Game, order: Order, action: Action) -> str:
         keeper = castellan(game, game.world.provinces[self.province])
-        is_barred = isinstance(action, Muster) or action.id in ("fortify", "raise_levy")
+        is_barred = isinstance(action, Muster) or action.id in ("fortify", "levy")
         if is_barred and order.regent == keeper and action.where(game) == self.province:
             return f"{game.province_name(self.province)} is under siege."
         return ""
