@@ -11,7 +11,7 @@ from demesne.engine.game import Game
 from demesne.engine.money import times, total
 from demesne.engine.planning import committed, enqueue, has_ordered, quote_draft, quote_drafts
 from demesne.engine.quote import Quote
-from demesne.engine.ruleset import Idea
+from demesne.engine.ruleset import Estimate, Idea
 from demesne.engine.slots import Slots
 from demesne.engine.view import View
 from demesne.engine.wording import write_order
@@ -33,6 +33,8 @@ _THRIFT = 0.35
 """The worth that spending everything in hand would cost."""
 _SURE_ENOUGH = 0.9
 _TURNS_OF_DEFICIT_KEPT = 4
+_LEAN_TURN = Decimal("0.2")
+"""The share of an income that bad dice may take."""
 
 
 class Proposal(NamedTuple):
@@ -47,21 +49,29 @@ def idle_regents(game: Game) -> list[int]:
     return [regent.id for regent in game.world.regents if not has_ordered(game, regent.id)]
 
 
+def _outlook(game: Game, regent: Regent) -> list[Estimate]:
+    """Many ideas ask, and it is slow to work out."""
+    tables = list(game.world.tables.values())
+    return game.world.memo(("steward's outlook", regent.id), tables, lambda: outlook(game, regent))
+
+
+def _amounts(game: Game, regent: Regent) -> list[Decimal]:
+    first = game.ruleset.resources[0].id
+    return [amount for _, resource, amount in _outlook(game, regent) if resource == first]
+
+
 def income_of(game: Game, regent: Regent) -> Decimal:
     """In the first resource, before any charge."""
-    first = game.ruleset.resources[0].id
-    return sum(
-        (amount for _, resource, amount in outlook(game, regent) if resource == first and amount > 0),
-        Decimal(),
-    )
+    return sum((amount for amount in _amounts(game, regent) if amount > 0), Decimal())
 
 
-def is_hoarding(game: Game, regent: Regent) -> bool:
+def net_income(game: Game, regent: Regent) -> Decimal:
+    return sum(_amounts(game, regent), Decimal())
+
+
+def is_hoarding(game: Game, regent: Regent, turns: int = _TURNS_OF_INCOME_KEPT) -> bool:
     """Whether the treasury holds more than it needs, so that spending costs nothing."""
-    return (
-        game.funds(regent.id, game.ruleset.resources[0].id)
-        > _TURNS_OF_INCOME_KEPT * income_of(game, regent) + 5
-    )
+    return game.funds(regent.id, game.ruleset.resources[0].id) > turns * income_of(game, regent) + 5
 
 
 def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
@@ -70,13 +80,21 @@ def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
     game = View(game, regent)
     game.world.update(game.world.regents[regent], steward=temperament)
     spare, proposals, done = _spare(game, regent), list[Proposal](), Counter[str]()
-    for idea, draft in _ranked(game, regent, TEMPERAMENTS[temperament], spare):
-        if len(proposals) < _MOST_ORDERS and done[idea.action] < idea.most:
-            given = _give(game, idea, draft, spare, shares=max(3 - len(proposals), 1))
+    for score, idea, draft, price in _ranked(game, regent, TEMPERAMENTS[temperament], spare):
+        acts = sum(bool(order.slots) for order in game.world.orders.by("regent", regent))
+        # A small gain is better than a turn of doing nothing.
+        is_worth_it = score >= _WORTH_DOING or not acts
+        has_room = len(proposals) < _MOST_ORDERS and done[idea.action] < idea.most
+        if is_worth_it and has_room and _can_afford(idea, price, spare):
+            given = _give(game, idea, draft, spare, shares=max(3 - acts, 1))
             spare = total(spare, *(times(proposal.price, -1) for proposal in given))
             done[idea.action] += bool(given)
             proposals += given
     return proposals
+
+
+def _can_afford(idea: Idea, price: Amounts, spare: Amounts) -> bool:
+    return idea.urgent or all(amount <= spare.get(resource, 0) for resource, amount in price.items())
 
 
 def _give(game: Game, idea: Idea, draft: Order, spare: Amounts, shares: int) -> list[Proposal]:
@@ -85,17 +103,19 @@ def _give(game: Game, idea: Idea, draft: Order, spare: Amounts, shares: int) -> 
     if not idea.first and slots.try_place(draft)[1]:
         return []
     given, quote = [], quote_draft(game, draft).quote
-    if idea.first and not quote.ok:
+    if idea.first and (not quote.ok or _has_prelude(game, draft)):
         first = enqueue(game, Order(regent=draft.regent, action=idea.first[0], args=idea.first[1]))
-        given, quote = [first] * first.quote.ok, quote_draft(game, draft).quote
+        if not first.quote.ok:
+            return []
+        given, quote = [first], quote_draft(game, draft).quote
     price = total(quote.price, *(one.quote.price for one in given))
-    is_affordable = idea.urgent or all(amount <= spare.get(resource, 0) for resource, amount in price.items())
-    if not (quote.ok and is_affordable and quote.odds >= idea.least_odds):
+    if not (quote.ok and _can_afford(idea, price, spare) and quote.odds >= idea.least_odds):
         for order, _ in given:
             game.world.remove(order)
         return []
     bidding = replace(draft, bid=_bid(game, draft, quote, spare, shares))
-    given.append(enqueue(game, bidding if bidding.bid and quote_draft(game, bidding).quote.ok else draft))
+    queued = enqueue(game, bidding)
+    given.append(queued if queued.quote.ok else enqueue(game, draft))
     return [
         Proposal(
             replace(order, id=0, round=0, slots=(), position=0),
@@ -106,6 +126,10 @@ def _give(game: Game, idea: Idea, draft: Order, spare: Amounts, shares: int) -> 
         )
         for order, quote in given
     ]
+
+
+def _has_prelude(game: Game, draft: Order) -> bool:
+    return bool(game.action_of(draft).prelude(game, draft, game.world.orders.by("regent", draft.regent)))
 
 
 def propose_for(game: Game, regents: list[int]) -> dict[int, list[Proposal]]:
@@ -120,15 +144,23 @@ def give_orders(game: Game, regents: list[int]) -> None:
 
 
 def _spare(game: Game, regent: int) -> Amounts:
-    """The treasury, less what is committed and what a deficit would eat."""
-    owner = game.world.regents[regent]
-    net = total(*({resource: amount} for _, resource, amount in outlook(game, owner)))
-    deficit = {resource: amount * _TURNS_OF_DEFICIT_KEPT for resource, amount in net.items() if amount < 0}
-    cushion = {game.ruleset.resources[0].id: Decimal(-1)}
-    return total(owner.treasury, deficit, cushion, times(committed(game, regent), -1))
+    """The treasury, less what is committed and what a deficit or a lean turn would eat."""
+    owner, first = game.world.regents[regent], game.ruleset.resources[0].id
+    net = total(*({resource: amount} for _, resource, amount in _outlook(game, owner)))
+    kept = {resource: amount * _TURNS_OF_DEFICIT_KEPT for resource, amount in net.items() if amount < 0}
+    if game.world.units.by("regent", regent):
+        lean = net_income(game, owner) - _LEAN_TURN * income_of(game, owner)
+        kept = total(kept, {first: min(lean, Decimal()) - 1})
+    else:  # With no troops to pay, saving up would only stop them from mending the deficit.
+        kept = {resource: max(amount, -game.funds(regent, resource) / 2) for resource, amount in kept.items()}
+    return total(owner.treasury, kept, times(committed(game, regent), -1))
 
 
-def _ranked(game: Game, regent: int, weights: dict[str, float], spare: Amounts) -> list[tuple[Idea, Order]]:
+def _ranked(
+    game: Game, regent: int, weights: dict[str, float], spare: Amounts
+) -> list[tuple[float, Idea, Order, Amounts]]:
+    """The best first, each with its score and its price."""
+
     def worth(idea: Idea) -> float:
         return idea.worth * weights.get(idea.aim, 1) / game.actions[idea.action].rounds
 
@@ -142,10 +174,11 @@ def _ranked(game: Game, regent: int, weights: dict[str, float], spare: Amounts) 
         kinds[idea.action].append(idea)
     ideas = [idea for kind in kinds.values() for idea in kind[:_QUOTED_OF_EACH]]
     drafts = [Order(regent=regent, action=idea.action, args=idea.args) for idea in ideas]
-    scored, thrift = [], 0 if is_hoarding(game, game.world.regents[regent]) else _THRIFT
+    scored: list[tuple[float, Idea, Order, Amounts]] = []
+    thrift = 0 if is_hoarding(game, game.world.regents[regent]) else _THRIFT
     for idea, draft, (_, quote) in zip(ideas, drafts, quote_drafts(game, drafts), strict=True):
         if idea.first and not quote.ok:
-            scored.append((worth(idea), idea, draft))
+            scored.append((worth(idea), idea, draft, {}))
         elif quote.ok:
             bid = sum(_bid(game, draft, quote, spare, shares=3).values())
             chance = min(quote.chance + float(bid) * 0.05, 1)
@@ -153,12 +186,10 @@ def _ranked(game: Game, regent: int, weights: dict[str, float], spare: Amounts) 
                 float(amount / (max(spare.get(r, Decimal()), Decimal()) + 5))
                 for r, amount in quote.price.items()
             )
-            scored.append((worth(idea) * chance - thrift * strain * (not idea.urgent), idea, draft))
-    return [
-        (idea, draft)
-        for score, idea, draft in sorted(scored, key=lambda row: -row[0])
-        if score >= _WORTH_DOING
-    ]
+            if chance:
+                score = worth(idea) * chance - thrift * strain * (not idea.urgent)
+                scored.append((score, idea, draft, quote.price))
+    return sorted(scored, key=lambda row: -row[0])
 
 
 def _bid(game: Game, draft: Order, quote: Quote, spare: Amounts, shares: int) -> Amounts:

@@ -8,6 +8,7 @@ from demesne.rules.classic.court import characters
 from demesne.rules.classic.diplomacy import treaties
 from demesne.rules.classic.economy import accounts, trade
 from demesne.rules.classic.fields import FIELDS
+from demesne.rules.classic.ideas import ideas
 from demesne.rules.classic.magic import realm_spells
 from demesne.rules.classic.populate import populate
 from demesne.rules.classic.realm_actions import RealmAction
@@ -18,7 +19,6 @@ from demesne.rules.common.court import succession
 from demesne.rules.common.diplomacy.clauses import pay_tribute
 from demesne.rules.common.economy import income
 from demesne.rules.common.economy.income import collect_income
-from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.intrigue.spying import hear_informants
 from demesne.rules.common.land import loyalty, random_events
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
@@ -95,7 +95,7 @@ RULESET = Ruleset(
     income=accounts.income,
     charges=accounts.charges,
     province_income=income.expected_tax,
-    ideas=holding_ideas,
+    ideas=ideas,
     populate=populate,
     propose=proposer(bloodline=bloodline_for(accounts.power_of), court=affordable_court),
     is_ship=troops.is_ship,

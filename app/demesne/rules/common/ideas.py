@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import fields_of
 from demesne.engine.ruleset import Idea
-from demesne.engine.stewards import is_hoarding
+from demesne.engine.stewards import income_of, is_hoarding, net_income
 from demesne.model import Holding, Province, Regent
-from demesne.rules.common.diplomacy.counsel import alliance_ideas, answering_ideas
-from demesne.rules.common.economy.upkeep import surplus
+from demesne.rules.common.diplomacy.counsel import alliance_ideas, answering_ideas, peace_ideas
+from demesne.rules.common.land.defence import Defence
+from demesne.rules.common.land.fortify import Fortification
 from demesne.rules.common.land.holdings import find_holding, free_levels, holdings_in
 from demesne.rules.common.land.roads import joined_by_road
 from demesne.rules.common.land.troubles import Trouble
@@ -16,6 +17,7 @@ from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.strategy import war_ideas
 
 _TRADING = ("guild", "trade")
+_GOLD_FOR_WALLS = 25
 
 
 def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
@@ -26,9 +28,13 @@ def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
     for province in ruled:
         yield from _for_province(game, province)
     yield from _footholds(game, regent, holdings, ruled)
-    yield from _for_armies(game, regent, ruled)
+    yield from _for_armies(game, regent)
     yield from answering_ideas(game, regent)
     yield from alliance_ideas(game, regent)
+    yield from peace_ideas(game, regent)
+    yield from _walls(game, regent, holdings, ruled)
+    if any(holding.contested for holding in holdings) and not Defence.all(game, regent=regent.id):
+        yield Idea("defend", {}, "order", 1, "Our holdings are under attack.", most=1)
     for trouble in Trouble.all(game, regent=regent.id):
         args = {"province": trouble.province, "event": trouble.event}
         yield Idea(
@@ -93,10 +99,10 @@ def _footholds(game: Game, regent: Regent, holdings: list[Holding], ruled: list[
             yield Idea("create_holding", {"province": id, "type": type}, aim, worth, reason, most=2)
 
 
-def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[Idea]:
+def _for_armies(game: Game, regent: Regent) -> Iterator[Idea]:
     world = game.world
     own = [unit for unit in world.units.by("regent", regent.id) if not unit.ship]
-    net = surplus(game, regent)
+    net = net_income(game, regent)
     if own and net < 0 and game.funds(regent.id, "gold") < -net * 3:
         count = min(int(-net) + 1, len(own))
         yield Idea(
@@ -107,11 +113,27 @@ def _for_armies(game: Game, regent: Regent, ruled: list[Province]) -> Iterator[I
             "We cannot pay them.",
             urgent=True,
         )
-        return
-    if "invade" in game.actions:
+    elif "invade" in game.actions:
         yield from war_ideas(game, regent)
-    for province in ruled:
-        if province.castle < province.level and (province.id == regent.capital or is_hoarding(game, regent)):
-            worth = 0.6 if enemies(game, regent.id) else 0.2
-            args = {"province": province.id, "type": "castle"}
-            yield Idea("fortify", args, "war", worth, f"{province.name} needs higher walls.")
+
+
+def _walls(game: Game, regent: Regent, holdings: list[Holding], ruled: list[Province]) -> Iterator[Idea]:
+    """Where a fortune goes."""
+    is_rich, has_too_much = is_hoarding(game, regent), is_hoarding(game, regent, turns=4)
+    worth = 1.5 if has_too_much else 0.6 if enemies(game, regent.id) else 0.15
+    sites = [
+        (province.id, "castle", province.castle, province.level)
+        for province in ruled
+        if is_rich or province.id == regent.capital
+    ]
+    sites += [(h.province, h.type, h.fortified, h.level) for h in holdings if is_rich and h.type != "source"]
+    begun = {(one.province, one.type) for one in Fortification.all(game, regent=regent.id)}
+    idle_gold = game.funds(regent.id, "gold") - 4 * income_of(game, regent)
+    most = min(1 + int(idle_gold / _GOLD_FOR_WALLS), 8) if has_too_much else 1
+    for id, type, built, level in sites if "fortify" in game.actions else ():
+        if built < level and (id, type) not in begun:
+            reason = f"Our {type} in {game.province_name(id)} needs higher walls."
+            args: dict[str, object] = {"province": id, "type": type}
+            if has_too_much and "level" in game.actions["fortify"].params():
+                args["level"] = min(built + 3, level)
+            yield Idea("fortify", args, "order", worth + (level - built) / 100, reason, most)

@@ -10,8 +10,8 @@ from demesne.engine.game import Game
 from demesne.engine.quote import Quote
 from demesne.model import Order, Refusal
 from demesne.rules.common.diplomacy.clauses import Alliance, Instalments
-from demesne.rules.common.war.enemies import enemies
-from demesne.rules.common.war.troops import unit_type
+from demesne.rules.common.war.battle import rating
+from demesne.rules.common.war.enemies import War, enemies
 
 _TURNS_AHEAD = 6
 _OTHER_RESOURCES = 0.4
@@ -19,7 +19,7 @@ _OTHER_RESOURCES = 0.4
 _REASONS = {
     "purse": ("it pays well", "it would cost too much"),
     "land": ("it adds to the domain", "no part of the domain is given up for so little"),
-    "war": ("the war is going badly", "the war is going well"),
+    "war": ("the war is not worth its cost", "the war is going well"),
     "oath": ("a vassal is welcome", "there is no cause to kneel"),
     "friends": ("a friend is welcome", "it would mean a war that cannot be won"),
 }
@@ -32,8 +32,7 @@ class Advice(NamedTuple):
 
 def might(game: Game, regent: int) -> float:
     """The rating of the troops that can be seen."""
-    troops = [unit for unit in game.world.units.by("regent", regent) if not unit.ship]
-    return float(sum(unit_type(game, unit).rating * unit.strength for unit in troops)) / 100
+    return float(rating(game, [unit for unit in game.world.units.by("regent", regent) if not unit.ship]))
 
 
 def fortunes(game: Game, regent: int, enemy: int) -> float:
@@ -60,6 +59,11 @@ def appraise(game: Game, regent: int, deed: Action, order: Order) -> Advice:
     return Advice(is_willing, _REASONS[cause][not is_willing] if gains[cause] else "it costs nothing")
 
 
+def _quiet_turns(game: Game, regent: int, enemy: int) -> int:
+    """A war that nobody wages is worth less each turn."""
+    return min((war.quiet for war in War.all(game) if {war.regent, war.enemy} == {regent, enemy}), default=0)
+
+
 def _standing(game: Game, id: int) -> dict[str, float]:
     world, regent, first = game.world, game.world.regents[id], game.ruleset.resources[0].id
     sums = [*regent.treasury.items(), *((r, amount * _TURNS_AHEAD) for _, r, amount in outlook(game, regent))]
@@ -70,11 +74,15 @@ def _standing(game: Game, id: int) -> dict[str, float]:
         2 * sign * float(sum(one.owed.values()))
         for sign, one in zip(owed, Instalments.binding(game, id), strict=True)
     )
+    appetite = 40 if regent.steward == "warlord" else 20
     return {
         "purse": debts + sum(float(amount) * (1 if r == first else _OTHER_RESOURCES) for r, amount in sums),
         "land": sum(15 + 8 * one.level for one in provinces)
         + sum(3 + 4 * one.level for one in world.holdings.by("regent", id)),
-        "war": sum(40 * fortunes(game, id, enemy) - 8 for enemy in hostile),
+        "war": sum(
+            appetite * min(fortunes(game, id, enemy), 1) - 8 - 10 * _quiet_turns(game, id, enemy)
+            for enemy in hostile
+        ),
         "oath": 10 * len(world.regents.by("liege", id)) - (20 + 6 * len(provinces)) * bool(regent.liege),
         "friends": sum(
             4
