@@ -44,7 +44,7 @@ def test_a_picture_is_north_up_and_names_stay_text(export):
     pixels = export(table.game, "png", style="plain", legend=False, title="", compass=False)
     rows, columns = np.nonzero(pixels[..., 0] > 1.7 * pixels[..., 1])
     assert pixels.shape[1] == 800 and np.median(rows) < len(pixels) / 3 and np.median(columns) < 800 / 3
-    assert {"<b>&Elm 4", "<B>&TITLE"} <= words(export(table.game, "svg", title="<b>&title"))
+    assert {"<b>&Elm (4)", "<B>&TITLE"} <= words(export(table.game, "svg", title="<b>&title"))
     assert b"@font-face" in export(table.game, "svg")
 
 

@@ -45,7 +45,7 @@ def test_far_out_are_realms_then_towns_and_close_up_holdings(game):
     assert len(far.stamps("capitals")) == len({p.ruler for p in game.world.provinces if p.ruler})
     assert capital.name not in far.words("towns") and not far.sheet.armies
     assert capital.name in middle.words("towns") and not middle.words("holdings")
-    assert f"{capital.name} {capital.level}" in close.words("towns") and not close.words("realm_names")
+    assert f"{capital.name} ({capital.level})" in close.words("towns") and not close.words("realm_names")
     assert {id for _, spot in close.sheet.armies for id in spot.units} == game.world.units.ids
 
 

@@ -111,7 +111,7 @@ def test_a_split_proposes_shares_that_can_be_changed_and_totals_hold(gm):
 
     assert shares() == [(6, 6, 3), (2, 2, 1)]
     panel = gm.window.map_menu.reshaper.sharing
-    gm.set(panel.boxes["Infantry of Wirt", piece], 4)
+    gm.set(panel.boxes["Infantry (Wirt)", piece], 4)
     gm.set(panel.boxes["Level", piece], 3)
     assert shares() == [(5, 6, 0), (3, 2, 4)]
     assert "Elm has 6 levels of law, over its cap of 5" in panel.problem.text()

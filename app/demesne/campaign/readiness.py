@@ -17,6 +17,7 @@ from demesne.engine.game import Game
 from demesne.engine.records import fields_of
 from demesne.formats.tables.importer import place_rows
 from demesne.geo.generate import add_nature, add_realms
+from demesne.geo.generate.world import natural_level
 from demesne.geo.naming import Namer
 from demesne.model import Holding, Province, Unit
 from demesne.model.names import counted, fold, listed
@@ -66,6 +67,8 @@ def _of_the_land(game: Game) -> Iterator[Finding]:
         yield Finding("The map has no sea, so no ship can sail.", None, "Add seas", add_seas)
     if len(land) > 3 and len({(one.terrain, one.level) for one in land}) == 1 and not len(world.holdings):
         yield Finding("All the land is alike.", None, "Add terrain and rivers", _add_nature)
+    elif len(land) > 3 and "level" in fields_of(game, Province) and max(one.level for one in land) <= 1:
+        yield Finding("No province is above level 1.", None, "Set levels by terrain", _add_levels)
     if unnamed := [one for one in land if re.fullmatch(r"Province \d+", one.name)]:
         yield Finding(
             f"{counted(len(unnamed), 'province has', 'provinces have')} no name.",
@@ -109,7 +112,11 @@ def _unplaced(game: Game) -> Iterator[Finding]:
         text = f'"{name}", in {counted(count, "row")} of your tables, is not on the map.'
         is_sure = likeliest and fuzz.ratio(fold(name), fold(game.province_name(likeliest))) >= _MISSPELT
         yield Finding(
-            text, likeliest, "Match", partial(place, province=likeliest) if is_sure else None, place
+            text,
+            likeliest if is_sure else None,
+            "Match",
+            partial(place, province=likeliest) if is_sure else None,
+            place,
         )
 
 
@@ -165,12 +172,19 @@ def _add_nature(game: Game) -> Iterator[str]:
     yield "The land has terrain, rivers and towns. The Paint tool changes them."
 
 
+def _add_levels(game: Game) -> Iterator[str]:
+    random = Random(game.world.settings.seed)
+    for province in game.world.provinces.by("sea", False):
+        game.world.update(province, level=natural_level(random, game.terrain(province).name.lower(), boons=1))
+    yield "Each province has a level to suit its terrain. The Paint tool changes it."
+
+
 def _found_realms(game: Game) -> Iterator[str]:
     atlas = to_atlas(game)
     add_realms(atlas, game.world.settings.seed)
     take_values(game, atlas)
     game.ruleset.populate(game, Random(game.world.settings.seed))
-    yield f"Founded {counted(len(atlas.realms), 'realm')}, with all that they need to play."
+    yield f"Founded {counted(len(atlas.realms), 'realm')}, with their holdings, armies and roads."
 
 
 def _populate(game: Game) -> Iterator[str]:

@@ -40,11 +40,11 @@ def shares(game: Game, pieces: Sequence[int]) -> list[Share]:
         for holding in world.holdings.by("province", id):
             levels[holding.type, holding.regent][id] += holding.level
             titles[holding.type, holding.regent] = (
-                f"{game.type_name(holding)} of {game.regent_name(holding.regent)}"
+                f"{game.type_name(holding)} ({game.regent_name(holding.regent)})"
             )
         for unit in _free_units(game, id):
             troops[unit.regent, unit.type][id] += 1
-            titles[unit.regent, unit.type] = f"{game.type_name(unit)} of {game.regent_name(unit.regent)}"
+            titles[unit.regent, unit.type] = f"{game.type_name(unit)} ({game.regent_name(unit.regent)})"
     found += [
         Share(titles[key], [levels[key][id] for id in pieces], partial(_move_levels, *key))
         for key in sorted(levels)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from demesne.geo.warp import Points
+from demesne.model import Place
 
 
 def rounded(points: Points, times: int = 2) -> Points:
@@ -22,3 +23,11 @@ def evenly(points: Points, count: int) -> Points:
     along = distances_along(points)
     stops = np.linspace(0, along[-1], count)
     return np.column_stack([np.interp(stops, along, axis) for axis in points.T])
+
+
+def label_arc(place: Place, unit: float) -> Points:
+    """The line on the map that its letters stand on. `unit` is a province's width."""
+    span, along = place.span or 2 * unit, np.linspace(-0.5, 0.5, 33)
+    arc = np.cumsum(np.exp(1j * np.radians(place.turn + along * place.bend))) * span / (len(along) - 1)
+    arc += complex(*place.at) - arc[len(along) // 2]
+    return np.column_stack([arc.real, arc.imag])

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from demesne.engine import TERRAIN, Game
 from demesne.model import World
+from demesne.model.entities import LABEL_KINDS
 from demesne.render.colours import argb, pastel, regent_colours
 from demesne.render.layout import Layout
 from demesne.render.modes import Colouring
@@ -40,6 +41,7 @@ class Chart:
         self.background = world.settings.background
         self.ways = list(world.borders)
         self.rivers = {river.id: river for river in world.rivers}
+        self.labels = [place for place in world.places if place.kind in LABEL_KINDS]
         self.terrains = {"": "", **{id: row.colour for id, row in game.figures[TERRAIN].items()}}
         """The colour of each, with the unexplored first."""
         self.is_land, self.terrain, self.realm, self.occupier = world.memo(
@@ -104,7 +106,7 @@ class Chart:
 
     def changes_since(self, earlier: "Chart") -> NDArray[np.float64] | None:
         """The bounds of each province that is drawn differently, or None if anything may be."""
-        whole = ("style", "background", "terrains", "unit", "shows_realms", "shows_terrain")
+        whole = ("style", "background", "terrains", "unit", "shows_realms", "shows_terrain", "labels")
         if any(getattr(self, name) != getattr(earlier, name) for name in whole):
             return None
         size = min(len(self.realm), len(earlier.realm))

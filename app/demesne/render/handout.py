@@ -24,7 +24,7 @@ _PROVINCE_POINTS = 100
 """A picture is magnified once a province is this wide, so that its realms are still named."""
 _DETAILED_FROM = 4000
 """A picture of this many pixels goes on to show the holdings."""
-_MOST_REGENTS = 40
+_FEW_REGENTS, _MOST_REGENTS = 14, 40
 _GAP = 14
 
 
@@ -70,6 +70,11 @@ class Page:
         self.plates: list[tuple[Plate, float, float]] = []
         self._taken = Room()
         self._furnish(region)
+
+    def too_small(self) -> list[str]:
+        """The layers that are on, and have no room at this scale."""
+        zoom = self._scene.chart.zoom(self.sight)
+        return [row.name for row in self._scene.style.layers.values() if row.on and zoom < row.from_zoom]
 
     def printed_mm(self, sheet: tuple[int, int]) -> tuple[float, float]:
         across, down = (
@@ -127,7 +132,11 @@ class Page:
             for one in key_of(scene)
             if one.is_used and one.layer not in hidden and scene.style.shows(one.layer, zoom)
         ]
-        shown += self._regents() if not scene.style.shows("realm_names", zoom) else []
+        if scene.style.shows("holdings", zoom) or scene.style.shows("armies", zoom):
+            regents = self._regents(scene.style.shows("holdings", zoom))
+            shown += (
+                regents if len(regents) <= _FEW_REGENTS or not scene.style.shows("realm_names", zoom) else []
+            )
         rows = int((height - 190) / 17)
         return (
             furniture.legend_plate(scene.style, scene.colouring, shown, rows)
@@ -135,17 +144,13 @@ class Page:
             else None
         )
 
-    def _regents(self) -> list[Entry]:
-        """Close up, their colours and arms stand where their names would."""
+    def _regents(self, with_holders: bool) -> list[Entry]:
+        """Those whose colours and arms are on the map."""
         world, layout = self._scene.game.world, self._scene.layout
         near = layout.ids[layout.areas.within(self.sight.bounds())].tolist()
         present = Counter(world.provinces[id].ruler for id in near)
-        present.update(
-            one.regent
-            for id in near
-            for table in (world.holdings, world.units)
-            for one in table.by("province", id)
-        )
+        present.update(one.regent for id in near for one in world.units.by("province", id))
+        present.update(one.regent for id in near * with_holders for one in world.holdings.by("province", id))
         regents = [world.regents[id] for id, _ in present.most_common() if id][:_MOST_REGENTS]
         return [
             regent_entry(self._scene, regent) for regent in sorted(regents, key=lambda one: fold(one.name))

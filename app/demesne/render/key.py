@@ -61,7 +61,7 @@ def _land(scene: Scene) -> Iterator[Entry]:
         )
     has_levels = any(one.level for one in world.provinces if not one.sea)
     yield Entry("capitals", "Capital", _sign(symbol(style, "capital"), 11), has_levels)
-    yield Entry("towns", "Town, and its level", _sign(symbol(style, "town"), 8), has_levels)
+    yield Entry("towns", "Town, with its level close up", _sign(symbol(style, "town"), 8), has_levels)
     yield Entry("towns", "City, of level 7 or more", _sign(symbol(style, "city"), 10), has_levels)
     kinds = {place.kind for place in world.places}
     for kind in get_args(PlaceKind):
@@ -112,6 +112,8 @@ def _game(scene: Scene) -> Iterator[Entry]:
         "armies", "Ships", _sign(icon_symbol("sail-boat", style["ink"])), any(one.ship for one in world.units)
     )
     yield Entry("unrest", "Low loyalty", _sign(markers.unrest_badge(style)), situation.has_loyalty)
+    is_any = any(one.contested for one in world.holdings)
+    yield Entry("unrest", "A contested holding", _sign(markers.contest_badge(style)), is_any)
     castle = markers.work_badge(style, CASTLE)
     yield Entry("works", "Castle, and its level", _sign(castle), any(one.castle for one in world.provinces))
     yield Entry(

@@ -137,7 +137,7 @@ def _holdings(type: str, game: Game, _: int | None) -> Colouring:
     title = f"Largest {game.figures[HOLDING_TYPES][type].name.lower()} holding"
     colouring = _by_regent(game, title, {id: holding.regent for id, holding in largest.items()})
     captions = {province.id: "" for province in _land(game)}
-    captions |= {id: f"{game.regent_name(h.regent)} {shown_level(game, h)}" for id, h in largest.items()}
+    captions |= {id: f"{shown_level(game, h)} {game.regent_name(h.regent)}" for id, h in largest.items()}
     return Colouring(title, colouring.fills, colouring.legend, captions)
 
 

@@ -58,6 +58,7 @@ class Card(NamedTuple):
     holdings: tuple[HoldingRow, ...]
     armies: tuple[Army, ...]
     is_restless: bool
+    is_contested: bool
     works: tuple[tuple[str, int], ...]
     """Icons, each with its number."""
 
@@ -171,6 +172,7 @@ class Situation:
             () if self._colouring.captions or not is_known else self._holdings(province),
             self._armies(province.id),
             ruler is not None and is_known and floor is not None and province.loyalty < floor,
+            any(holding.contested for holding in world.holdings.by("province", province.id)),
             tuple(works.items()),
         )
 

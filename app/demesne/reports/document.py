@@ -20,6 +20,8 @@ class Row(NamedTuple):
     """Small print that is too long to show unasked."""
     regent: int | None = None
     """Whose arms stand before it."""
+    effect: int | None = None
+    """The offer, event or other effect that it is about, which orders may answer."""
 
 
 @dataclass(frozen=True)

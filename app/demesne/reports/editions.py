@@ -168,6 +168,7 @@ def _offers(game: Game, regent: int) -> Block:
         Row(
             [f"{offer.describe(game)}."],
             f"By the end of turn {offer.until}, write {_answers(game, regent, offer)}",
+            effect=offer.id,
         )
         for offer in Offer.all(game)
         if regent in offer.awaited
@@ -187,7 +188,9 @@ def _answers(game: Game, regent: int, offer: Offer) -> str:
 def _agreements(game: Game, regent: int) -> Block:
     """An offer that waits for them is among the headlines instead."""
     shown = (one for one in agreements(game, regent) if regent not in getattr(one.clauses[0], "awaited", ()))
-    return Block("Agreements", [Row([one.describe(game)], lasting(one.clauses[0])) for one in shown])
+    return Block(
+        "Agreements", [Row([one.describe(game)], lasting(one.clauses[0]), effect=one.id) for one in shown]
+    )
 
 
 def _effect_blocks(game: Game, effects: list[ActiveEffect], reader: int | None = None) -> Iterator[Block]:

@@ -102,6 +102,7 @@ class Draughtsman:
             *(array.tobytes() for array in arrays),
             tuple(chart.ways),
             tuple(chart.rivers),
+            tuple(chart.labels),
             tuple(shown),
             bool(chart.background),
         )

@@ -70,7 +70,8 @@ def army_blocks(game: Game, regent: int) -> Iterator[Block]:
 def effect_row(game: Game, effect: ActiveEffect, reader: int | None = None) -> Row:
     owner = getattr(effect, "regent", None)
     label = game.regent_name(owner) if owner and owner != reader else ""
-    return Row([effect.describe(game)], lasting(effect), getattr(effect, "province", None), label=label)
+    place = getattr(effect, "province", None)
+    return Row([effect.describe(game)], lasting(effect), place, label=label, effect=effect.id)
 
 
 def lasting(effect: ActiveEffect) -> str:

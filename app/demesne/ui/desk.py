@@ -81,8 +81,8 @@ class Desk:
             return
         self.show_campaign(campaign)
         if isinstance(self.window, CampaignWindow):
-            self.window.session.say(sample.opening)
             self.window.help_menu.tour.offer()
+            self.window.session.say(sample.opening)
 
     def restore_backup(self, path: Path, fault: str = "") -> None:
         BackupsDialog(self._parent(), CampaignFolder(path), lambda backup: self._go_back(path, backup), fault)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from demesne.campaign.checking import over_the_cap
 from demesne.campaign.losses import foreseen_losses
 from demesne.campaign.map_editing import Patched
 from demesne.engine.game import Game
@@ -22,8 +23,8 @@ class Reshaping(NamedTuple):
 
 
 class Reshaper:
-    def __init__(self, session: Session, view: MapView) -> None:
-        self._session = session
+    def __init__(self, session: Session, view: MapView, show_faults: Callable[[], None]) -> None:
+        self._session, self._show_faults = session, show_faults
         self.asking, self.sharing = LossPanel(session, view), SharingPanel(session, view)
 
     def offer(self, reshaping: Reshaping) -> None:
@@ -50,3 +51,5 @@ class Reshaper:
                     " ".join(notes[:6]) or f"{session.game.province_name(added[0])} is drawn. F2 renames it."
                 )
             self.sharing.offer(splits)
+            if not splits and any(one.province in session.provinces for one in over_the_cap(session.game)):
+                self._show_faults()

@@ -24,7 +24,7 @@ from demesne.formats.tables.rows import Body, Row, expand
 from demesne.formats.tables.shared_codes import share_holdings
 from demesne.formats.tables.splitting import split_tables
 from demesne.formats.tables.unit_types import add_unit_types
-from demesne.formats.tables.unplaced import keep_unplaced, revived
+from demesne.formats.tables.unplaced import keep_unplaced, renamed, revived
 from demesne.model import Border, Character, Entity, Holding, Province, Refusal, Regent, Route, Unit
 from demesne.model.entities import MAX_NAME
 from demesne.model.names import fold, listed
@@ -67,7 +67,9 @@ def import_layouts(game: Game, layouts: Sequence[Layout], meanings: Mapping[str,
 
 def place_rows(game: Game, name: str, province: int | None) -> list[str]:
     """Take in the rows that wait on that name, as the province's. With None they are dropped."""
-    job = _Import(game, {name: province} if province else {})
+    job = _Import(game, {})
+    if province:  # A row may wait on two names.
+        game.world.update(game.world.settings, unplaced=renamed(game, name, province))
     rows = [row for row in game.world.settings.unplaced if row.name == name]
     with game.world.recording() as read:
         job.write(revived(game, rows) if province else (), is_whole=False)

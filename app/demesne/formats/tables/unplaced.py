@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from demesne.engine.game import Game
+from demesne.engine.naming import name_of
 from demesne.formats.tables.grids import Grid
 from demesne.formats.tables.kinds import kinds_of
 from demesne.formats.tables.numbers import Notation
@@ -43,3 +46,22 @@ def revived(game: Game, rows: Iterable[UnplacedRow]) -> Iterator[Row]:
         cells = {name: text for name, text in row.cells.items() if name in kinds[row.kind].columns}
         grid = grids.setdefault(row.source, Grid(row.source, []))
         yield Row(grid, row.line, kinds[row.kind], cells, Notation(*row.notation))
+
+
+def renamed(game: Game, name: str, province: int) -> tuple[UnplacedRow, ...]:
+    """The waiting rows, with the province's own name where they gave it that one."""
+    kinds, own = (
+        {kind.title: kind.columns for kind in kinds_of(game)},
+        name_of(game.world, "provinces", province),
+    )
+
+    def mended(row: UnplacedRow) -> UnplacedRow:
+        places = {
+            key for key, column in kinds.get(row.kind, {}).items() if column.param.refers_to("provinces")
+        }
+        return replace(
+            row,
+            cells={key: own if key in places and text == name else text for key, text in row.cells.items()},
+        )
+
+    return tuple(map(mended, game.world.settings.unplaced))

@@ -78,8 +78,8 @@ def add_nature(atlas: Atlas, seed: int, recipe: Recipe = Recipe(), settled: bool
     for index, (region, terrain) in enumerate(zip(land.regions, kinds, strict=True)):
         region.values["terrain"] = terrain
         if settled:
-            boon = (index in watered) + (index in land.shores) if terrain in _FERTILE else 0
-            region.values["level"] = str(random.randint(*_LEVELS[terrain]) + boon)
+            boons = (index in watered) + (index in land.shores)
+            region.values["level"] = str(natural_level(random, terrain, boons))
             region.label = region.label or landmarks.seat(
                 land, index, banks[index] or land.shores.get(index, [])
             )
@@ -89,6 +89,10 @@ def add_nature(atlas: Atlas, seed: int, recipe: Recipe = Recipe(), settled: bool
             *landmarks.labels(random, land, kinds, name),
             *landmarks.sites(random, land, kinds, name),
         ]
+
+
+def natural_level(random: Random, terrain: str, boons: int) -> int:
+    return random.randint(*_LEVELS.get(terrain, (1, 3))) + boons * (terrain in _FERTILE)
 
 
 def add_realms(atlas: Atlas, seed: int, recipe: Recipe = Recipe()) -> None:  # noqa: B008

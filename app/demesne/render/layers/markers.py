@@ -34,6 +34,10 @@ def unrest_badge(style: Style) -> Symbol:
     return icon_symbol("fire", style["halo"], style["danger"], style["halo"])
 
 
+def contest_badge(style: Style) -> Symbol:
+    return icon_symbol("close-thick", style["danger"], style["halo"], style["danger"])
+
+
 _NAMED_FROM = 130
 
 
@@ -61,6 +65,9 @@ def draw_unrest(sheet: Sheet) -> Iterator[None]:
     for site in sheet.sites("unrest"):
         if site.card.is_restless:
             _mark(sheet, "unrest", site, [unrest_badge(sheet.style)], "", _badge_size(sheet))
+            yield
+        if site.card.is_contested:
+            _mark(sheet, "unrest", site, [contest_badge(sheet.style)], "", _badge_size(sheet))
             yield
 
 

@@ -7,9 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from demesne.geo.curves import distances_along, evenly
+from demesne.geo.curves import distances_along, evenly, label_arc
 from demesne.geo.warp import Points
-from demesne.model import Place
 from demesne.model.entities import LABEL_KINDS
 from demesne.render.room import around
 from demesne.render.sheet import Sheet
@@ -27,11 +26,11 @@ _ICONS: dict[str, str] = {
     "tower": "tower-fire",
     "temple": "church",
     "mine": "pickaxe",
-    "ruin": "pillar",
+    "ruin": "bank-outline",
     "lair": "skull",
     "battlefield": "sword-cross",
 }
-_LABEL_INKS = {"range": "rock", "forest": "wood_ink", "sea": "sea_ink", "region": "ink"}
+_LABEL_INKS = {"range": "ink", "forest": "wood_ink", "sea": "sea_ink", "region": "ink"}
 _SLIGHT_FROM = {"town": 80, "village": 130}
 """The zoom from which these are drawn, as a map may have very many."""
 _SMALLEST, _LARGEST = 10, 21
@@ -46,14 +45,6 @@ def place_sign(style: Style, kind: str, secret: bool = False) -> tuple[Symbol, i
     if kind in _ICONS:
         return icon_symbol(_ICONS[kind], style["ink"], style["halo"]), 17
     return symbol(style, "place"), 8
-
-
-def label_arc(place: Place, unit: float) -> Points:
-    """The line on the map that its letters stand on. `unit` is a province's width."""
-    span, along = place.span or 2 * unit, np.linspace(-0.5, 0.5, 33)
-    arc = np.cumsum(np.exp(1j * np.radians(place.turn + along * place.bend))) * span / (len(along) - 1)
-    arc += complex(*place.at) - arc[len(along) // 2]
-    return np.column_stack([arc.real, arc.imag])
 
 
 def draw_places(sheet: Sheet) -> Iterator[None]:

@@ -65,13 +65,12 @@ def _name(sheet: Sheet, regent: Regent, title: str, courses: list[_Course], widt
     style = sheet.style
     ink = mix(style["ink"], sheet.situation.colour(regent.id), 0 if style.in_grey else 0.2)
     sheet.surface.begin("realm_names")
-    for name in filter(None, (title.upper(), regent.abbreviation)):
-        if can_be_spaced(name) and _along(sheet, name, courses, ink):
+    if can_be_spaced(name := title.upper()) and _along(sheet, name, courses, ink):
+        return
+    for lines in ([name], in_two(name)):
+        size = min(int(width * 1.25 / max(width_of(line, Face(1, ink)) for line in lines)), 15)
+        if size >= _SMALLEST - 1 and _level(sheet, lines, courses, Face(size, ink, style["halo"])):
             return
-        for lines in ([name], in_two(name)):
-            size = min(int(width * 1.25 / max(width_of(line, Face(1, ink)) for line in lines)), 15)
-            if size >= _SMALLEST - 1 and _level(sheet, lines, courses, Face(size, ink, style["halo"])):
-                return
 
 
 def _along(sheet: Sheet, name: str, courses: list[_Course], ink: str) -> bool:

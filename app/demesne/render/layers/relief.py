@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from demesne.geo.curves import label_arc
 from demesne.render.chart import Chart, is_numbered
 from demesne.render.layers.rivers import rivers
 from demesne.render.layers.ways import roads
@@ -81,6 +82,12 @@ def _sow(
     ]
     for lines in (*ways, *([roads(chart)] if style.shows("roads", step) else ())):
         is_kept[beside(lines, size * 0.36 + point)] = False
+    if style.layers["labels"].on:
+        arcs = chart.once(
+            "labels",
+            lambda: Shapes.of([shapely.LineString(label_arc(one, chart.unit)) for one in chart.labels]),
+        )
+        is_kept[beside(arcs, size * 0.3 + 7 * chart.unit / step)] = False
     if style.shows("towns", step / 1.3):
         is_kept[_in_clearings(chart, bounds, tree, step)] = False
     sizes = np.full(len(chosen), size)

@@ -15,7 +15,7 @@ from demesne.render.typeface import in_two, shortened, text_rect, width_of
 
 _CITY = 7
 _LEVELS_FROM = 100
-_ALL_TOWNS_FROM = 80
+_ALL_TOWNS_FROM = 56
 """Farther out, a town is left out with its name, and small ones are not tried."""
 
 
@@ -112,7 +112,7 @@ def _name_town(sheet: Sheet, site: Site) -> None:
     name = shortened(card.name, face, max(site.size * 2.6, 230))
     lines = in_two(name) if width_of(name, face) > site.size * 1.15 else [name]
     if card.level is not None and sheet.zoom >= _LEVELS_FROM:
-        lines[-1] += f" {card.level}"
+        lines[-1] += f" ({card.level})"
     has_sign = bool(card.settlement or card.level or card.is_capital)
     above = (size / 2 + 0.5 + face.size * 0.47 * len(lines)) if has_sign else 0
     aside = max(width_of(line, face) for line in lines) / 2 + size / 2 + 2.5

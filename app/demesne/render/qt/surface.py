@@ -91,16 +91,25 @@ class PainterSurface:
         self._painter.setOpacity(1)
 
     def hatch(self, shapes: Shapes, pen: Pen, gap: int) -> None:
-        if len(shapes.within(self.sight.bounds())):
-            origin, height, lines = self.sight.to_screen((0, 0)), self.sight.height, QPainterPath()
-            for x in range(-gap, self.sight.width + height + gap, gap):
-                start = x + (origin.x() + origin.y()) % gap
-                lines.moveTo(start + 2, -2)
-                lines.lineTo(start - height - 2, height + 2)
-            self._painter.save()
-            self._clip(shapes)
-            self._painter.strokePath(lines, _pen(pen))
-            self._painter.restore()
+        boxes = shapes.layer.bounds[shapes.within(self.sight.bounds())]
+        if not len(boxes):
+            return
+        corners = (self.sight.to_screen(tuple(at)) for at in (boxes[:, :2].min(0), boxes[:, 2:].max(0)))
+        screen = QRectF(0, 0, self.sight.width, self.sight.height)
+        box = QRectF(*corners).intersected(screen).adjusted(-2, -2, 2, 2)
+        origin = self.sight.to_screen((0, 0))
+        # Each line is x + y = sum, tied to the map's origin so that tiles meet.
+        first = box.left() + box.top()
+        first -= (first - origin.x() - origin.y()) % gap
+        self._painter.save()
+        self._clip(shapes)
+        self._painter.setPen(_pen(pen))
+        for count in range(int((box.width() + box.height()) / gap) + 2):
+            total = first + count * gap
+            top, bottom = max(box.top(), total - box.right()), min(box.bottom(), total - box.left())
+            # One by one: Qt takes seconds to fill many long strokes as one path.
+            self._painter.drawLine(QPointF(total - top, top), QPointF(total - bottom, bottom))
+        self._painter.restore()
 
     def stroke(self, shapes: Shapes, *pens: Pen, inside: Shapes | None = None) -> None:
         # Qt draws a hairline directly, but fills a wider stroke as one shape.

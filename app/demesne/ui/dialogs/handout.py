@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 
 from demesne.campaign.exporting import PUBLIC, Audience, lay_out
 from demesne.model import Refusal
+from demesne.model.names import listed
 from demesne.render.handout import PAPERS, Handout
 from demesne.render.layout import Layout
 from demesne.render.modes import map_modes
@@ -98,6 +99,7 @@ class HandoutDialog(Dialog):
         self.poster = combo("Poster", dict(enumerate(_POSTERS.values())))
         self.pixels = QSpinBox(minimum=100, maximum=MAX_SIDE, value=Handout.width, singleStep=400)
         self.layers, self.preview, self.problem = LayerList(self._switch), Preview(), label(role="problem")
+        self.scale_note = label(role="quiet")
         self._pausing = QTimer(self, singleShot=True)
         self._pausing.timeout.connect(self._draw)
         self.ok = button("Export" if format else "Save…", self.accept, primary=True)
@@ -150,7 +152,7 @@ class HandoutDialog(Dialog):
             tick.toggled.connect(self._follow)
         choices = boxed(column(self._form, self.layers))
         choices.setFixedWidth(350)
-        buttons = row(self.problem, button("Cancel", self.reject), self.ok)
+        buttons = row(self.scale_note, self.problem, button("Cancel", self.reject), self.ok)
         buttons.setStretch(0, 1)
         self.setLayout(column(row(choices, self.preview), buttons))
         self.preview.setSizePolicy(self.layers.sizePolicy())
@@ -199,6 +201,11 @@ class HandoutDialog(Dialog):
                 )
                 self.preview.image = page_image(page, round(fitting * max(self.devicePixelRatioF(), 1.5)))
             self.problem.setText("")
+            lacking = listed(name.lower() for name in page.too_small()[:4])
+            self.scale_note.setText(
+                lacking
+                and f"No room at this size for {lacking}. Choose a smaller region, larger paper or a poster."
+            )
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         self.preview.sheets = handout.sheets

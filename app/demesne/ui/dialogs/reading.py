@@ -14,6 +14,7 @@ _FIRST_PAGES = (
     "the-map",
     "importing-maps",
     "importing-tables",
+    "plans-war-and-diplomacy",
     "playing-by-post",
     "house-rules",
     "stewards-and-history",

@@ -2,12 +2,12 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QRegion
 
 from demesne.engine.planning import quote_queue
 from demesne.model import Order, Point, Refusal
@@ -40,9 +40,22 @@ def paint_selection(session: Session, view: MapView, painter: QPainter) -> None:
     style = view.look
     if view.pointer and view.pointer.province:
         view.outline(painter, view.pointer.province, style["ink"], 1.5)
+    painter.save()
+    if session.provinces:
+        painter.setClipRegion(_clear_of_lettering(view, session.provinces))
     for province in session.provinces:
-        view.outline(painter, province, style["halo"], 5)
-        view.outline(painter, province, style["ink"], 2.4)
+        view.outline(painter, province, style["halo"], 4)
+        view.outline(painter, province, style["ink"], 2)
+    painter.restore()
+
+
+def _clear_of_lettering(view: MapView, provinces: Sequence[int]) -> QRegion:
+    region, picture, extent = QRegion(view.rect()), view.picture.latest, view.map.extent(provinces)
+    (left, top), (right, bottom) = view.viewport.place(extent[:2]), view.viewport.place(extent[2:])
+    for x0, y0, x1, y1 in picture.room.taken if picture and picture.viewport == view.viewport else ():
+        if x1 > left and x0 < right and y1 > top and y0 < bottom:
+            region -= QRegion(int(x0), int(y0), int(x1 - x0), int(y1 - y0))
+    return region
 
 
 class OrderMarks:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+import shapely
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolBar
@@ -10,11 +11,13 @@ from PySide6.QtWidgets import QMenu, QToolBar
 from demesne.campaign import map_editing
 from demesne.campaign.map_editing import Patched
 from demesne.campaign.merging import border_losses, deletion_losses
+from demesne.campaign.ways import whole_road
 from demesne.engine import Game, Spot
 from demesne.geo.drawing import subdivide
 from demesne.geo.patch import Coverage
 from demesne.model.names import counted
 from demesne.ui.commands import Commands
+from demesne.ui.dialogs.ways import edit_river, edit_road
 from demesne.ui.map.pointer import PointerHandler
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.map_edits import NameEditor, SubdividePanel
@@ -60,7 +63,7 @@ class MapMenu(QObject):
             SubdividePanel(session, view, self._subdivide),
             ReadyPanel(session, view),
         )
-        self.reshaper = Reshaper(session, view)
+        self.reshaper = Reshaper(session, view, self.check.pop_up)
         view.reshaping.connect(self.reshaper.offer)
         merge = commands.add("Map", "Merge the selection", self._merge, "M", "vector-union")
         cut = commands.add("Map", "Subdivide the selection…", self._ask_how_many, "U", "puzzle-outline")
@@ -91,6 +94,16 @@ class MapMenu(QObject):
         session = self._session
         submenu = menu.addMenu(icon("map-outline"), "Change the map")
         submenu.addActions(self._on_selection)
+        world = session.game.world
+        outline = world.shapes[spot.province].outline
+        for river in (one for one in world.rivers if outline.intersects(shapely.LineString(one.points))):
+            text = menu_text(f"Edit {river.name or 'the river'}…")
+            submenu.addAction(icon("waves"), text, partial(edit_river, self._view, session, river))
+        for name, leg in {one.road_name: one for one in world.borders_of(spot.province) if one.road}.items():
+            text = menu_text(f"Edit {name or 'the road'}…")
+            submenu.addAction(
+                icon("road-variant"), text, partial(edit_road, self._view, session, whole_road(world, leg))
+            )
         if regent := session.game.world.regents.get(session.regent):
 
             def move_capital(game: Game) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 from demesne.campaign.checking import Finding
 from demesne.engine.game import Game
 from demesne.engine.params import Ref
+from demesne.model import Refusal
 from demesne.ui.busy import busy
 from demesne.ui.editors import Form
 from demesne.ui.map.view import MapView
@@ -88,15 +89,25 @@ class ReadyPanel(PassingPanel):
         return line
 
     def _choice(self, finding: Finding) -> QVBoxLayout:
-        def place(game: Game) -> list[str]:
-            return list(finding.place(game, form.values()["province"])) if finding.place else []
+        def place(province: int | None) -> None:
+            self._mend(
+                finding.remedy, lambda game: list(finding.place(game, province)) if finding.place else []
+            )
+
+        def match() -> None:
+            if (province := form.values()["province"]) is None:
+                raise Refusal("Choose its province. If the map lacks it, draw it or split it off first.")
+            place(province)
 
         params = {"province": Ref("It is", "provinces")}
         form = Form(self.session.game, params, {"province": finding.province}, lambda name: True)
-        form.setToolTip("With no province, its rows are dropped.")
-        return column(
-            label(finding.text), row(form, button(finding.remedy, lambda: self._mend(finding.remedy, place)))
+        choices = row(
+            form,
+            button(finding.remedy, lambda: self.session.attempt(match)),
+            button("Leave out", lambda: place(None)),
         )
+        choices.setStretch(0, 1)
+        return column(label(finding.text), choices)
 
     def _everything(self, game: Game) -> list[str]:
         from demesne.campaign.readiness import mend_all

@@ -18,7 +18,7 @@ class Tour(Panel):
         super().__init__(session, view, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, width=330)
         self._steps: list[tuple[str, Callable[[], bool]]] = [
             (
-                "Click a province to see it in the docks. The wheel zooms, and a drag pans.",
+                "Click a province to see it on the right. The wheel zooms, and a drag pans.",
                 lambda: bool(session.provinces),
             ),
             (

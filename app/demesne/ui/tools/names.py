@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,23 +12,20 @@ from PySide6.QtWidgets import QWidget
 
 from demesne.campaign import ways
 from demesne.engine.game import Game
-from demesne.engine.params import Choice, Text
 from demesne.engine.records import PLACE_KINDS
+from demesne.geo.curves import label_arc
 from demesne.geo.warp import Points
-from demesne.model import Border, Place, Point, Province, Refusal
-from demesne.model.entities import LABEL_KINDS, Course
+from demesne.model import Place, Point, Province, Refusal
+from demesne.model.entities import LABEL_KINDS
 from demesne.render.colours import ACCENT
-from demesne.render.layers.places import label_arc
 from demesne.render.qt.paths import pen
-from demesne.ui.dialogs.records import FormDialog, edit_entities, new_entity
-from demesne.ui.editors import Form
+from demesne.ui.dialogs.records import edit_entities, new_entity
+from demesne.ui.dialogs.ways import edit_river, edit_road
 from demesne.ui.map.pointer import REACH, Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
 from demesne.ui.tools.base import Tool
 from demesne.ui.widgets import boxed, combo, label, row
-
-_SIZE = Choice.of("Size", {"moderate": "River", "large": "Large river"})
 
 
 class _Grip(NamedTuple):
@@ -77,11 +73,11 @@ class LabelTool(Tool):
         if river := next(
             (one for one in world.rivers if shapely.LineString(one.points).dwithin(spot, near)), None
         ):
-            self._edit_river(river)
+            edit_river(self.view, self.session, river)
         elif road := next(
             (one for one in roads if self.view.map.way([one.low, one.high]).dwithin(spot, near)), None
         ):
-            self._edit_road(ways.whole_road(world, road))
+            edit_road(self.view, self.session, ways.whole_road(world, road))
         else:
             span = 24 * pointer.reach if self.kind.currentData() in LABEL_KINDS else 0
             new_entity(self.view, self.session, Place, at=pointer.at, span=span, kind=self.kind.currentData())
@@ -142,32 +138,3 @@ class LabelTool(Tool):
                 self.session.say(" ".join(["The town has crossed a river.", *notes]))
         else:
             raise Refusal(f"Roads and armies meet at the town, so it stays inside {grip.thing.name}.")
-
-    def _edit_river(self, river: Course) -> None:
-        values = {"name": river.name, "size": river.size}
-        form = Form(self.session.game, {"name": Text("Name"), "size": _SIZE}, values, lambda name: False)
-        FormDialog(
-            self.view,
-            self.session,
-            "Edit river",
-            form,
-            lambda game, entered: ways.revise_river(game, river, **entered),
-            lambda game: ways.remove_river(game, river),
-        )
-
-    def _edit_road(self, legs: list[Border]) -> None:
-        def change(game: Game, **values: object) -> None:
-            for leg in legs:
-                game.world.set_border(leg.low, leg.high, **values)
-
-        form = Form(
-            self.session.game, {"name": Text("Name")}, {"name": legs[0].road_name}, lambda name: False
-        )
-        FormDialog(
-            self.view,
-            self.session,
-            "Edit road",
-            form,
-            lambda game, entered: change(game, road_name=entered["name"]),
-            partial(change, road=False),
-        )

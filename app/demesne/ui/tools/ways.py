@@ -54,7 +54,7 @@ class RiverTool(_WayTool):
 
     def options(self) -> QWidget:
         self.size = combo("Size of the river", {"moderate": "River", "large": "Large river"})
-        return boxed(row(self.size, self.name_box()))
+        return boxed(row(self.name_box(), self.size))
 
     def release(self, pointer: Pointer) -> None:
         super().release(pointer)
