@@ -10,7 +10,7 @@ from demesne.rules.common.war.enemies import War, enemies
 WIRT, BENSIEN, DUKE = 1, 2, 3
 
 
-@pytest.fixture(params=["classic"])
+@pytest.fixture(params=["classic", "gold"])
 def table(request):
     """Wirt has a steward and six infantry in Alder, beside Bensien's land."""
     table = Table(request.param)

@@ -1,6 +1,6 @@
 """Quoting one order against the world as it stands, and carrying it out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace as amend
 from decimal import Decimal
 
@@ -80,10 +80,32 @@ def mustered(game: Game, order: Order) -> Order:
         return order
 
 
+def relieved(game: Game, order: Order, others: Iterable[Order]) -> Order:
+    """An invasion goes on with the units that are left, less any that a newer order has sent elsewhere."""
+    invasion, march = game.ruleset.invasion, game.ruleset.march
+    if not (order.id and invasion and march and order.action == invasion.id and order.troops is None):
+        return order
+    sent = {
+        id
+        for one in (others if order.is_carried and not order.repeats else ())
+        if one.action in (invasion.id, march.id) and one.stands and not (one.is_carried or one.is_conditional)
+        for id in one.args.get("units", ())
+    }
+    left = [id for id in order.args["units"] if id in game.world.units and id not in sent]
+    return replace(order, args={**order.args, "units": left})
+
+
+def _has_nobody_left(game: Game, order: Order) -> bool:
+    rest = relieved(game, order, game.world.orders.by("regent", order.regent))
+    return rest is not order and not rest.args["units"]
+
+
 def _with_troops(game: Game, order: Order) -> Order:
     """Once it is queued, an order goes ahead with those that are left."""
     if order.troops is None:
-        return order
+        if _has_nobody_left(game, order):
+            raise Refusal("Its troops are lost, or have other orders.")
+        return relieved(game, order, game.world.orders.by("regent", order.regent))
     action = game.action_of(order)
     ids = select(game, order.regent, order.troops, action.troops_at(), order.args.get("to"), bool(order.id))
     args = {**order.args, action.references("units")[0]: ids}
@@ -105,6 +127,8 @@ def carry_out(game: Game, order: Order) -> Event:
     """Check the order again, charge for it, roll, apply and tell."""
     deed, text = order_phrases(game, order)[0], write_order(game, order)
     is_taken, why = judge(game, order)
+    if is_taken and order.is_carried and _has_nobody_left(game, order):
+        is_taken, why = False, "its troops are lost or have other orders"
     if not is_taken:
         game.world.update(order, status="skipped")
         return game.tell(SKIPPED, f"{text}: not taken, as {why}.", regent=order.regent)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from demesne.engine.action import Action
 from demesne.engine.conditions import followers
+from demesne.engine.execution import relieved
 from demesne.engine.game import Game
 from demesne.engine.money import greater, times, total
 from demesne.engine.phases import precedence
@@ -176,7 +177,7 @@ def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved
     def attempt(orders: list[Order], hopeful: bool) -> list[Quoted]:
         with rehearsal_for(game, drafts[0].regent) as rehearsal:
             for order in earlier:
-                rehearsal.play(order, hopeful)
+                rehearsal.play(relieved(game, order, drafts if len(drafts) == 1 else ()), hopeful)
             rehearsal.reach(drafts[0].round)
             return [rehearsal.quote(order, reserved, afresh=True) for order in orders]
 

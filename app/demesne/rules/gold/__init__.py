@@ -22,13 +22,13 @@ from demesne.rules.gold.land import holdings, random_events, structures, taxes
 from demesne.rules.gold.magic import realm_spells
 from demesne.rules.gold.populate import populate
 from demesne.rules.gold.views import regent_sheets, reveal
-from demesne.rules.gold.war import wars
+from demesne.rules.gold.war import invading, wars
 
 RULESET = Ruleset(
     id="gold",
     name="Gold",
     summary="Monthly turns and no regency: percentile dice at 5% a gold, and an action for each lieutenant.",
-    figure_files=(*DOMAIN_FILES, "gold/figures.toml", "gold/events.toml"),
+    figure_files=(*DOMAIN_FILES, "common/letters.toml", "gold/figures.toml", "gold/events.toml"),
     sections=(
         *DOMAIN_SECTIONS,
         holdings.LIMITS,
@@ -63,6 +63,7 @@ RULESET = Ruleset(
     admit=slots.admit,
     marching=wars.by_provinces,
     march=wars.MoveTroops,
+    invasion=invading.Invade,
     income=month.expected_income,
     charges=month.charges,
     province_income=month.province_income,

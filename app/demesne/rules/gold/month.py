@@ -15,6 +15,7 @@ from demesne.rules.common.land.holdings import holdings_in
 from demesne.rules.common.land.loyalty import adjust_loyalty
 from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.tally import VICTORIES, tally
+from demesne.rules.common.war.sieges import press_sieges
 from demesne.rules.common.war.territory import holder, review_occupations
 from demesne.rules.common.war.truces import end_idle_wars
 from demesne.rules.gold.court.adventure import end_quests
@@ -106,6 +107,7 @@ def close_domain(game: Game, regent: Regent) -> None:
 
 
 def close_month(game: Game) -> None:
+    press_sieges(game)
     review_occupations(game)
     end_idle_wars(game)
     review_routes(game)

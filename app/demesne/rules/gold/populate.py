@@ -15,7 +15,7 @@ from demesne.rules.common.populate import grant_holding, populate_realms
 from demesne.rules.gold.economy.trade import charter_of
 from demesne.rules.gold.magic.realm_spells import SPELLS
 
-_GIVEN_NAMES = "Ansel Bryn Corwen Della Edda Falk Gerrit Hesper Isaut Joren Maud".split()
+GIVEN_NAMES = "Ansel Bryn Corwen Della Edda Falk Gerrit Hesper Isaut Joren Maud".split()
 _PURSE = 20
 _LEAST_SURPLUS = 3
 _SMALL_GUILD = 3
@@ -51,7 +51,7 @@ def _make_ends_meet(game: Game, regent: Regent) -> None:
 
 def _staff(game: Game, random: Random, regent: Regent) -> None:
     home = f" of {game.province_name(regent.capital)}" if regent.capital else ""
-    for name in random.sample(_GIVEN_NAMES, random.randint(1, 2)):
+    for name in random.sample(GIVEN_NAMES, random.randint(1, 2)):
         create(game, Character, {"regent": regent.id, "name": name + home})
     own = [spell for spell in game.figures[SPELLS].values() if spell.caster in classes_of(game, regent)]
     if own:

@@ -1,6 +1,7 @@
 """Who can act: the regent and each lieutenant once a turn, unless away or challenged."""
 
 from demesne.engine import Action, Game, Pool
+from demesne.engine.conditions import alternatives, lead_of
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.rules.common.court.lieutenants import lieutenant_of
 from demesne.rules.common.court.succession import NameHeir, require_living
@@ -41,7 +42,28 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
         return [()]
     if order.agent is not None:
         return [(f"lieutenant-{order.agent}", "domain")]
-    return [("regent", "domain") if action.kind == "personal" else ("domain",)]
+    lead = lead_of(game, order) if order.branch == "otherwise" else None
+    if action.kind != "personal":
+        # An Otherwise that names nobody falls to whoever would have carried out its If.
+        return [("domain",), *([lead.slots] if lead and "domain" in lead.slots else [])]
+    own = [one for one in _rivals(game, order) if _is_the_regents(game, one)]
+    if any("regent" not in one.slots for one in own):
+        raise Refusal("No action for the regent is left this turn.")
+    return [("regent", "domain"), *([("domain",)] if lead and lead.slots == ("domain",) and not own else [])]
+
+
+def _is_the_regents(game: Game, order: Order) -> bool:
+    return order.agent is None and game.actions.get(order.action, Action).kind == "personal"
+
+
+def _rivals(game: Game, order: Order) -> list[Order]:
+    """The earlier orders that take an action, and may be carried out as well as this one."""
+    instead = alternatives(game, order)
+    return [
+        other
+        for other in game.world.orders.by("regent", order.regent)
+        if other.slots and other.stands and other.position < order.position and other not in instead
+    ]
 
 
 def admit(game: Game, order: Order, action: Action) -> None:
@@ -64,11 +86,7 @@ def admit(game: Game, order: Order, action: Action) -> None:
 
 def _require_whole_turn(game: Game, order: Order, action: Action) -> None:
     """The regent's own adventure leaves the domain idle for all of its first month."""
-    earlier = [
-        other
-        for other in game.world.orders.by("regent", order.regent)
-        if other.slots and other.stands and other.position < order.position
-    ]
+    earlier = _rivals(game, order)
     if any((other.action, other.agent) == (Adventure.id, None) for other in earlier):
         raise Refusal("The domain is idle while its regent is on an adventure.")
     if earlier and isinstance(action, Adventure) and order.agent is None:

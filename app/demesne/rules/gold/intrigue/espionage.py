@@ -15,6 +15,7 @@ from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, other_rege
 from demesne.rules.gold.intrigue.covert import SPYING, Covert, Watch, seat_of
 from demesne.rules.gold.intrigue.moles import uncover_moles
 from demesne.rules.gold.land.random_events import EVENTS, start_event
+from demesne.rules.gold.war.invading import Invade
 from demesne.rules.gold.war.wars import MoveTroops
 
 Provinces = Annotated[tuple[int, ...], Ref("Provinces", "provinces", many=True)]
@@ -24,12 +25,12 @@ def _findings(game: Game, regent: int, province: int) -> Iterator[str]:
     yield from of_units(
         game, (unit for unit in game.world.units.by("province", province) if unit.regent != regent)
     )
-    for march in game.world.orders.by("action", MoveTroops.id):
+    for march in (one for kind in (MoveTroops, Invade) for one in game.world.orders.by("action", kind.id)):
         if (
             march.regent != regent
             and march.stands
             and not (march.is_conditional and march.status == "queued")
-            and province in march.args.get("path", ())
+            and province in (march.args.get("path") or (march.args["to"],))
         ):
             units, goal = counted(len(march.args["units"]), "unit"), game.province_name(march.args["to"])
             yield f"{game.regent_name(march.regent)} marches {units} to {goal}"

@@ -57,6 +57,15 @@ def _open_lands(game: Game, regent: int) -> set[int | None]:
     return marching.hosts(game, regent) | due
 
 
+def may_invade(game: Game, regent: int, province: Province) -> bool:
+    return province.ruler == regent or holder(province) in _open_lands(game, regent)
+
+
+def require_open(game: Game, regent: int, province: Province) -> None:
+    if not may_invade(game, regent, province):
+        raise Refusal(_why_closed(game, regent, province))
+
+
 def are_scouts(game: Game, units: Sequence[Unit]) -> bool:
     return all("scouts" in unit_type(game, unit).tags for unit in units)
 
@@ -218,8 +227,7 @@ class _Engagement(declarations.WarAction, frozen=True, kw_only=True):
         army, province = self.army(game, regent), game.world.provinces[self.province]
         require_fresh(game, army, *self.barred_by)
         declarations.require_paid(army)
-        if province.ruler != regent and holder(province) not in _open_lands(game, regent):
-            raise Refusal(_why_closed(game, regent, province))
+        require_open(game, regent, province)
         return f"With {counted(len(army), 'unit')}."
 
     def tire(self, game: Game, regent: int) -> None:
