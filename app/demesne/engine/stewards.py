@@ -80,13 +80,13 @@ def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
     game = View(game, regent)
     game.world.update(game.world.regents[regent], steward=temperament)
     spare, proposals, done = _spare(game, regent), list[Proposal](), Counter[str]()
-    for score, idea, draft, price in _ranked(game, regent, TEMPERAMENTS[temperament], spare):
+    for score, idea, draft, quote in _ranked(game, regent, TEMPERAMENTS[temperament], spare):
         acts = sum(bool(order.slots) for order in game.world.orders.by("regent", regent))
         # A small gain is better than a turn of doing nothing.
         is_worth_it = score >= _WORTH_DOING or not acts
         has_room = len(proposals) < _MOST_ORDERS and done[idea.action] < idea.most
-        if is_worth_it and has_room and _can_afford(idea, price, spare):
-            given = _give(game, idea, draft, spare, shares=max(3 - acts, 1))
+        if is_worth_it and has_room and _can_afford(idea, quote.price, spare):
+            given = _give(game, idea, draft, quote, spare, shares=max(3 - acts, 1))
             spare = total(spare, *(times(proposal.price, -1) for proposal in given))
             done[idea.action] += bool(given)
             proposals += given
@@ -97,25 +97,23 @@ def _can_afford(idea: Idea, price: Amounts, spare: Amounts) -> bool:
     return idea.urgent or all(amount <= spare.get(resource, 0) for resource, amount in price.items())
 
 
-def _give(game: Game, idea: Idea, draft: Order, spare: Amounts, shares: int) -> list[Proposal]:
-    """Queue it, with what must come first; or nothing."""
+def _give(game: Game, idea: Idea, draft: Order, ranked: Quote, spare: Amounts, shares: int) -> list[Proposal]:
+    """Queue it, with what must come first; or nothing. `ranked` is its quote before any other was queued."""
     slots = Slots(game, draft.regent, game.world.orders.by("regent", draft.regent))
     if not idea.first and slots.try_place(draft)[1]:
         return []
-    given, quote = [], quote_draft(game, draft).quote
-    if idea.first and (not quote.ok or _has_prelude(game, draft)):
-        first = enqueue(game, Order(regent=draft.regent, action=idea.first[0], args=idea.first[1]))
-        if not first.quote.ok:
-            return []
-        given, quote = [first], quote_draft(game, draft).quote
-    price = total(quote.price, *(one.quote.price for one in given))
-    if not (quote.ok and _can_afford(idea, price, spare) and quote.odds >= idea.least_odds):
-        for order, _ in given:
+    given = []
+    if idea.first and (_has_prelude(game, draft) or not quote_draft(game, draft).quote.ok):
+        given.append(enqueue(game, Order(regent=draft.regent, action=idea.first[0], args=idea.first[1])))
+    if all(one.quote.ok for one in given):
+        bid = _bid(game, draft, ranked, spare, shares)
+        queued = enqueue(game, replace(draft, bid=bid))
+        given.append(enqueue(game, draft) if bid and not queued.quote.ok else queued)
+    price, last = total(*(one.quote.price for one in given)), given[-1].quote
+    if not (last.ok and _can_afford(idea, price, spare) and last.odds >= idea.least_odds):
+        for order in (one.order for one in given if one.quote.ok):
             game.world.remove(order)
         return []
-    bidding = replace(draft, bid=_bid(game, draft, quote, spare, shares))
-    queued = enqueue(game, bidding)
-    given.append(queued if queued.quote.ok else enqueue(game, draft))
     return [
         Proposal(
             replace(order, id=0, round=0, slots=(), position=0),
@@ -158,8 +156,8 @@ def _spare(game: Game, regent: int) -> Amounts:
 
 def _ranked(
     game: Game, regent: int, weights: dict[str, float], spare: Amounts
-) -> list[tuple[float, Idea, Order, Amounts]]:
-    """The best first, each with its score and its price."""
+) -> list[tuple[float, Idea, Order, Quote]]:
+    """The best first, each with its score and its quote."""
 
     def worth(idea: Idea) -> float:
         return idea.worth * weights.get(idea.aim, 1) / game.actions[idea.action].rounds
@@ -174,11 +172,11 @@ def _ranked(
         kinds[idea.action].append(idea)
     ideas = [idea for kind in kinds.values() for idea in kind[:_QUOTED_OF_EACH]]
     drafts = [Order(regent=regent, action=idea.action, args=idea.args) for idea in ideas]
-    scored: list[tuple[float, Idea, Order, Amounts]] = []
+    scored: list[tuple[float, Idea, Order, Quote]] = []
     thrift = 0 if is_hoarding(game, game.world.regents[regent]) else _THRIFT
     for idea, draft, (_, quote) in zip(ideas, drafts, quote_drafts(game, drafts), strict=True):
         if idea.first and not quote.ok:
-            scored.append((worth(idea), idea, draft, {}))
+            scored.append((worth(idea), idea, draft, Quote()))
         elif quote.ok:
             bid = sum(_bid(game, draft, quote, spare, shares=3).values())
             chance = min(quote.chance + float(bid) * 0.05, 1)
@@ -188,7 +186,7 @@ def _ranked(
             )
             if chance:
                 score = worth(idea) * chance - thrift * strain * (not idea.urgent)
-                scored.append((score, idea, draft, quote.price))
+                scored.append((score, idea, draft, quote))
     return sorted(scored, key=lambda row: -row[0])
 
 

@@ -120,7 +120,7 @@ def _for_armies(game: Game, regent: Regent) -> Iterator[Idea]:
 def _walls(game: Game, regent: Regent, holdings: list[Holding], ruled: list[Province]) -> Iterator[Idea]:
     """Where a fortune goes."""
     is_rich, has_too_much = is_hoarding(game, regent), is_hoarding(game, regent, turns=4)
-    worth = 1.5 if has_too_much else 0.6 if enemies(game, regent.id) else 0.15
+    worth = 2.5 if has_too_much else 0.6 if enemies(game, regent.id) else 0.15
     sites = [
         (province.id, "castle", province.castle, province.level)
         for province in ruled

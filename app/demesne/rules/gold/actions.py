@@ -20,7 +20,7 @@ from demesne.rules.common.diplomacy.clauses import (
 from demesne.rules.common.intrigue.spying import Trail
 from demesne.rules.common.land import domain_actions, giving_up, roads, stances
 from demesne.rules.common.land.buildings import Building, PalaceWorks
-from demesne.rules.common.land.defence import Defence, Defend, StopDefending
+from demesne.rules.common.land.defence import Defence, StopDefending
 from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.plans import StopRepeating
@@ -39,7 +39,7 @@ from demesne.rules.gold.war.militia import Militia
 ACTIONS: tuple[type[Action], ...] = (
     *(holdings.CreateHolding, holdings.RuleHolding, holdings.ContestHolding),
     *(domain_actions.Relent, holdings.DisbandHolding, stances.TakeSide, stances.WithdrawStance),
-    *(Defend, StopDefending),
+    *(holdings.Defend, StopDefending),
     *(provinces.Agitate, provinces.ContestProvince, provinces.DropClaim, taxes.SetTax),
     *(random_events.AnswerEvent, trade_routes.OpenTradeRoute, trade_routes.Reroute),
     *(trade_routes.CloseRoute, decrees.TaxRoute, decrees.SuppressRoute, decrees.Repeal),

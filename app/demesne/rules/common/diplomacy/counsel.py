@@ -54,8 +54,8 @@ def peace_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
             continue
         state, args = fortunes(game, regent.id, enemy), {"partner": enemy, "peace": True, "turns": _TERM}
         terms: dict[str, object] = {}
-        if state < _BEATEN:
-            first, ruled = game.ruleset.resources[0].id, game.world.provinces.by("ruler", regent.id)
+        first, ruled = game.ruleset.resources[0].id, game.world.provinces.by("ruler", regent.id)
+        if state < _BEATEN and any(province.occupier == enemy for province in ruled):
             lost = [province.id for province in ruled if province.occupier == enemy]
             tribute = int(income_of(game, regent) / 5)
             terms["cedes"] = lost if len(lost) < len(ruled) else []

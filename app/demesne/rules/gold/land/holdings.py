@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from demesne.engine import Attempt, FigureTable, Game, Modifier, Quote, Section, amounts, total
 from demesne.model import Holding, Order, Province, Refusal
-from demesne.rules.common.land import domain_actions, giving_up
+from demesne.rules.common.land import defence, domain_actions, giving_up
 from demesne.rules.common.land.holdings import (
     concerned,
     end_contest,
@@ -153,3 +153,7 @@ class DisbandHolding(giving_up.DisbandHolding, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         remove_holding(game, holding_of(game, attempt.regent, self.province, self.type))
         return "The holding is given up."
+
+
+class Defend(defence.Defend, frozen=True, kw_only=True):
+    example = "Oppose any contest against my law, up to 5 gold"

@@ -17,7 +17,8 @@ from demesne.rules.common.war.troops import own_units
 from demesne.rules.gold.war.wars import (
     ARMY,
     Declaration,
-    DeclareWar, Occupy,
+    DeclareWar,
+    Occupy,
     is_busy,
     may_invade,
     require_open,
