@@ -3,17 +3,31 @@
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Flag, Game, Number, Ref, Ruleset
+from demesne.engine.agreements import Offer
 from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
 from demesne.engine.phases import Once
 from demesne.model import Character, Order, Province, Refusal, Regent
 from demesne.rules.common import fields
-from demesne.rules.common.conditions import IN_PEACE
-from demesne.rules.common.diplomacy.clauses import Passage
+from demesne.rules.common.diplomacy import answers
+from demesne.rules.common.diplomacy.clauses import (
+    Alliance,
+    Instalments,
+    Passage,
+    TradePact,
+    Treaty,
+    Tribute,
+    pay_tribute,
+)
+from demesne.rules.common.diplomacy.letters import SealedLetter
+from demesne.rules.common.plans import StopRepeating
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.war import marching
 from demesne.rules.kingdom import sheets
+from demesne.rules.kingdom.conditions import CONDITIONS
 from demesne.rules.kingdom.court import attributes, edicts, leaders, succession, unrest
+from demesne.rules.kingdom.diplomacy import treaties
+from demesne.rules.kingdom.diplomacy.pacts import PACTS
 from demesne.rules.kingdom.economy import income, upkeep
 from demesne.rules.kingdom.ideas import ideas
 from demesne.rules.kingdom.land import (
@@ -47,6 +61,7 @@ RULESET = Ruleset(
     ),
     sections=(
         GOVERNMENT,
+        PACTS,
         unrest.UNREST,
         leaders.ROLES,
         attributes.HOLIDAYS,
@@ -66,6 +81,7 @@ RULESET = Ruleset(
         ActionRound(1, "Edicts"),
         EachRegent("income", "Income", income.collect_income),
         EachRegent("yields", "Other income", upkeep.close_accounts),
+        EachRegent("tribute", "Tribute", pay_tribute),
         EachRegent("events", "Events", random_events.play_events),
     ),
     actions=(
@@ -88,10 +104,12 @@ RULESET = Ruleset(
         succession.NameHeir,
         income.SellItem,
         edicts.MakeCheck,
+        *(treaties.Propose, answers.Accept, answers.Decline, treaties.CounterOffer, answers.WithdrawOffer),
+        *(treaties.BreakTreaty, SealedLetter, StopRepeating),
         edicts.Grant,
         edicts.CatchAll,
     ),
-    conditions=IN_PEACE,
+    conditions=CONDITIONS,
     house_action=declare,
     effects=(
         random_events.StoryEvent,
@@ -105,6 +123,7 @@ RULESET = Ruleset(
         income.Sale,
         unrest.Anarchy,
         Passage,
+        *(Offer, Alliance, TradePact, Tribute, Instalments, Treaty),
         Tally,
         Boon,
     ),

@@ -1,44 +1,132 @@
-"""What a steward might decree."""
+"""What a steward might decree: as much land as Stability will bear, and the works that pay best."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from demesne.engine import Game
+from demesne.engine.game import Game
+from demesne.engine.records import value_of
 from demesne.engine.ruleset import Idea
+from demesne.engine.stewards import income_of, is_hoarding
 from demesne.model import Regent
-from demesne.model.names import listed
-from demesne.rules.kingdom.court.attributes import kingdom_check
-from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS, BuildingType, Settlement, Work
-from demesne.rules.kingdom.vocabulary import ATTRIBUTES
+from demesne.rules.common.diplomacy.counsel import answering_ideas
+from demesne.rules.kingdom.court.attributes import HOLIDAYS, holidays_of, kingdom_check
+from demesne.rules.kingdom.court.leaders import ROLES, bonus, council, living
+from demesne.rules.kingdom.court.unrest import unrest_of
+from demesne.rules.kingdom.diplomacy.valuation import weigh_offer
+from demesne.rules.kingdom.economy.census import census, control_dc, overhead
+from demesne.rules.kingdom.land.exploration import Claim, is_explored
+from demesne.rules.kingdom.land.improving import clearing_price, improvement_obstacle
+from demesne.rules.kingdom.land.settling import building_obstacle
+from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS, Work, settlement_in
+from demesne.rules.kingdom.vocabulary import BUILD_POINTS, price_on
 
-_TYPICAL_PRICE = 6
-_STEADY = 0.6
-"""The chance of a Stability check below which the kingdom stops expanding."""
+_STEADY_ROLL = 8
+"""The kingdom expands while this roll would pass its Stability check."""
+_MOST_CLAIMS = 3
+_HEXES_PER_TOWN = 6
+_RESTLESS = 4
+_MODEST_PRICE = 25
 
 
 def ideas(game: Game, regent: Regent) -> Iterator[Idea]:
-    world = game.world
-    own = [hex.id for hex in world.provinces.by("ruler", regent.id)]
-    is_steady = kingdom_check(game, regent.id, "stability").chance >= _STEADY
-    weights = dict.fromkeys(ATTRIBUTES, 0.4) | {"economy": 0.8, "stability": 0.6 if is_steady else 1.6}
-    frontier = sorted({id for hex in own for id in world.neighbours(hex)} - set(own))
-    for id in frontier or filter(None, [regent.capital]):
-        yield Idea("explore", {"province": id}, "growth", 0.3, "It lies on our frontier.", most=2)
-        if is_steady:
-            yield Idea("claim_hex", {"province": id}, "growth", 0.6, "We are stable enough to grow.", most=1)
-    towns = [town.province for town in Settlement.all(game) if town.province in own]
-    for id in own if not towns else ():
-        yield Idea("found_settlement", {"province": id}, "growth", 2, "Buildings need a settlement.", most=1)
+    stability = kingdom_check(game, regent.id, "stability").bonus
+    slack = stability + _STEADY_ROLL - control_dc(game, regent.id) - len(Claim.all(game, regent=regent.id))
+    yield from answering_ideas(game, regent, weigh_offer)
+    yield from _appointments(game, regent)
+    yield from _holidays(game, regent, slack)
+    yield from _land(game, regent, slack)
+    yield from _works(game, regent, slack)
+    yield from _towns(game, regent, slack)
+
+
+def _appointments(game: Game, regent: Regent) -> Iterator[Idea]:
+    free = [
+        one for one in living(game, regent.id) if not (one.traits.get("role") or one.traits.get("deposed"))
+    ]
+    for key, role in sorted(game.figures[ROLES].items(), key=lambda row: -row[1].vacancy):
+        if free and role.vacancy and key not in council(game, regent.id):
+            free.remove(best := max(free, key=partial(bonus, game, role)))
+            yield Idea(
+                "appoint", {"leader": best.id, "role": key}, "order", 4, "The role is vacant.", most=12
+            )
+
+
+def _holidays(game: Game, regent: Regent, slack: int) -> Iterator[Idea]:
+    """They cost more than buildings do, and so only bridge a bad time."""
+    rows, now = game.figures[HOLIDAYS], holidays_of(game, regent.id)
+    is_for_stability = value_of(game, regent, "holidays_for") == "stability"
+    if slack < 0 and unrest_of(game, regent.id) >= _RESTLESS:
+        budget = income_of(game, regent) / 3
+        count = max((int(key) for key, row in rows.items() if row.cost <= budget), default=0)
+        if count and (not is_for_stability or rows[str(count)].bonus > now.bonus):
+            args = {"holidays": count, "aim": "stability"}
+            yield Idea("holiday_edict", args, "order", 2, "The people are restless.", most=1)
+    elif is_for_stability and now.cost > 1 and not unrest_of(game, regent.id):
+        args = {"holidays": min(map(int, rows))}
+        yield Idea("holiday_edict", args, "order", 2, "The people are calm again.", most=1)
+
+
+def _land(game: Game, regent: Regent, slack: int) -> Iterator[Idea]:
+    world, own = game.world, census(game, regent.id).hexes
+    known = own + [claim.province for claim in Claim.all(game, regent=regent.id)]
+    near = {id for hex in known for id in world.neighbours(hex)} if known else set(world.provinces.ids)
+    sites = [row for row in game.figures[IMPROVEMENTS].values() if row.income]
+    most = min(slack, _MOST_CLAIMS) if known else 1
+    for hex in (world.provinces[id] for id in sorted(near)):
+        if hex.ruler or hex.sea or Claim.all(game, province=hex.id):
+            continue
+        here, inland = {"province": hex.id}, sum(id in own for id in world.neighbours(hex.id)) / 20
+        if not is_explored(game, regent.id, hex.id):
+            yield Idea("explore", here, "growth", 0.6 + inland, "It lies on our frontier.", most=2)
+        elif most > 0:
+            worth = 1.5 + inland + 0.5 * any(price_on(row.price, hex) for row in sites)
+            yield Idea("claim_hex", here, "growth", worth, "We are stable enough to grow.", most=most)
+
+
+def _works(game: Game, regent: Regent, slack: int) -> Iterator[Idea]:
+    counted, funds = census(game, regent.id), game.funds(regent.id, BUILD_POINTS.id)
+    bill, unrest = overhead(game, regent.id), unrest_of(game, regent.id)
+    is_rich = is_hoarding(game, regent)
+
+    def idea(action: str, hex: int, type: str, work: Work, price: int) -> Iterator[Idea]:
+        """Its gains are weighed as build points a month. An unsteady kingdom saves for Stability."""
+        monthly = work.income + min(-work.upkeep, bill)
+        stability = work.stability * (1.5 if slack < 1 else 0.5 if slack < 6 else 0.1)
+        gain = monthly + stability + 0.25 * work.economy + 0.15 * work.loyalty - 0.1 * work.unrest * unrest
+        can_wait = slack < 1 and work.stability <= 0 and 5 * monthly < price
+        if price <= funds and gain > 0 and (is_rich or not can_wait):
+            aim = "trade" if work.economy > work.stability else "growth"
+            worth = 0.6 + 8 * gain / (price + 2)
+            yield Idea(action, {"province": hex, "type": type}, aim, worth, f"{work.benefits()}.", most=5)
+
     for type, building in game.figures[BUILDINGS].items():
-        yield from _works("add_building", type, building, towns, weights)
-    for type, improvement in game.figures[IMPROVEMENTS].items():
-        sites = [id for id in own if world.provinces[id].terrain in improvement.price]
-        yield from _works("build_improvement", type, improvement, sites[-2:], weights)
+        for town in [one for one in counted.settlements if not building_obstacle(game, one, type)][:2]:
+            yield from idea("add_building", town.province, type, building, building.price)
+    hexes = [game.world.provinces[id] for id in counted.hexes]
+    for type, row in game.figures[IMPROVEMENTS].items():
+        prices = [
+            (price_on(row.price, hex) or 0, hex.id)
+            for hex in hexes
+            if not improvement_obstacle(game, hex, type)
+        ]
+        for price, hex in sorted(prices)[: min(bill, 2) if row.upkeep < 0 else 2]:
+            yield from idea("build_improvement", hex, type, row, price)
 
 
-def _works(action: str, type: str, work: Work, sites: list[int], weights: dict[str, float]) -> Iterator[Idea]:
-    if gains := {name: getattr(work, name) for name in ATTRIBUTES if getattr(work, name) > 0}:
-        price = work.price if isinstance(work, BuildingType) else _TYPICAL_PRICE
-        worth = (sum(weights[name] * gain for name, gain in gains.items()) + work.income) * 8 / (8 + price)
-        aim = "trade" if "economy" in gains else "growth"
-        reason = f"It adds to {listed(map(str.title, gains))}."
-        yield from (Idea(action, {"province": id, "type": type}, aim, worth, reason, most=2) for id in sites)
+def _towns(game: Game, regent: Regent, slack: int) -> Iterator[Idea]:
+    counted, rows = census(game, regent.id), game.figures[BUILDINGS]
+    towns = counted.settlements
+    steadying = [key for key, row in rows.items() if row.stability > 0 and row.price <= _MODEST_PRICE]
+    is_full = all(building_obstacle(game, town, key) for town in towns for key in steadying)
+    wild = [game.world.provinces[id] for id in counted.hexes if not settlement_in(game, id)]
+    if wild and (
+        not towns or ((is_full or slack > 0) and len(towns) <= len(counted.hexes) // _HEXES_PER_TOWN - 1)
+    ):
+        site = min(wild, key=lambda hex: (not hex.traits.get("cleared"), clearing_price(game, hex)))
+        here = {"province": site.id}
+        yield Idea(
+            "found_settlement", here, "growth", 2, "Buildings need room.", most=1, first=("clear_hex", here)
+        )
+    elif towns and is_full:
+        here = {"province": min(towns, key=lambda town: town.districts).province}
+        yield Idea("add_district", here, "growth", 2, "Buildings need room.", most=1)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from demesne.engine import Action, ActionRound, Amount, EachRegent, Field, Game, Number, Once, Pool, Ruleset
-from demesne.engine.agreements import Fealty
+from demesne.engine.accounts import collect_yields
+from demesne.engine.agreements import Fealty, Offer
 from demesne.engine.boons import Boon
 from demesne.engine.house_actions import declare
 from demesne.model import Holding, Order, Province, Refusal, Regent, Unit
 from demesne.rules.common import fields, initiative
-from demesne.rules.common.conditions import OF_HOLDINGS
 from demesne.rules.common.court import affairs
 from demesne.rules.common.court.succession import (
     DEAD_FIELD,
@@ -18,19 +18,35 @@ from demesne.rules.common.court.succession import (
     Interregnum,
     require_living,
 )
-from demesne.rules.common.diplomacy.clauses import Passage, WayHome
-from demesne.rules.common.ideas import holding_ideas
+from demesne.rules.common.diplomacy import answers
+from demesne.rules.common.diplomacy.clauses import (
+    Alliance,
+    Instalments,
+    Passage,
+    Peace,
+    Treaty,
+    Tribute,
+    WayHome,
+    pay_tribute,
+)
+from demesne.rules.common.diplomacy.letters import SealedLetter
 from demesne.rules.common.land import giving_up, projects, roads, stances
+from demesne.rules.common.land.defence import Defence, Defend, StopDefending
 from demesne.rules.common.land.holdings import cap_breaches, level_cap
 from demesne.rules.common.land.works_orders import WORKS_ORDERS
+from demesne.rules.common.plans import StopRepeating
 from demesne.rules.common.proposals import proposer
 from demesne.rules.common.tally import Tally
 from demesne.rules.common.vocabulary import GOLD, REGENCY, season
 from demesne.rules.common.war import marching, troops
+from demesne.rules.common.war.armies import FormArmy
 from demesne.rules.common.war.recovery import RECOVERY, recover_units
 from demesne.rules.ruins import checks
+from demesne.rules.ruins.conditions import CONDITIONS
 from demesne.rules.ruins.court import classes, succession
+from demesne.rules.ruins.diplomacy import treaties
 from demesne.rules.ruins.economy import accounts, regency
+from demesne.rules.ruins.ideas import ideas
 from demesne.rules.ruins.land import holdings, provinces, welfare
 from demesne.rules.ruins.land.welfare import WIDEST_SCALE
 from demesne.rules.ruins.magic import casting, spells
@@ -79,7 +95,8 @@ RULESET = Ruleset(
         Once("initiative", "Initiative", initiative.roll_initiative),
         *(ActionRound(month, f"Month {month}") for month in range(1, provinces.MONTHS + 1)),
         EachRegent("income", "Income", accounts.collect_income),
-        EachRegent("yields", "Other income", accounts.collect_other_income),
+        EachRegent("yields", "Other income", collect_yields),
+        EachRegent("tribute", "Tribute", pay_tribute),
         EachRegent("upkeep", "Upkeep", accounts.maintain_domain),
         EachRegent("recovery", "Recovery", recover_units),
         Once("growth", "Growth", welfare.grow_provinces),
@@ -91,6 +108,8 @@ RULESET = Ruleset(
         giving_up.DisbandHolding,
         stances.TakeSide,
         stances.WithdrawStance,
+        Defend,
+        StopDefending,
         provinces.RuleProvince,
         provinces.Agitate,
         casting.PrepareSpell,
@@ -105,16 +124,19 @@ RULESET = Ruleset(
         giving_up.RazeRoad,
         troops.Muster,
         marching.MoveTroops,
+        FormArmy,
         troops.Disband,
         marching.GrantPassage,
         marching.RefusePassage,
+        *(treaties.Propose, answers.Accept, answers.Decline, treaties.CounterOffer, answers.WithdrawOffer),
+        *(treaties.BreakTreaty, treaties.Renounce, SealedLetter, StopRepeating),
         regency.Grant,
         accounts.SetCourt,
         succession.NameHeir,
         ClaimDomain,
         affairs.CatchAll,
     ),
-    conditions=OF_HOLDINGS,
+    conditions=CONDITIONS,
     house_action=declare,
     effects=(
         Tally,
@@ -122,7 +144,8 @@ RULESET = Ruleset(
         Passage,
         WayHome,
         Boon,
-        Fealty,
+        Defence,
+        *(Offer, Fealty, Alliance, Peace, Tribute, Instalments, Treaty),
         Heir,
         Interregnum,
         roads.RoadWorks,
@@ -153,19 +176,19 @@ RULESET = Ruleset(
             *fields.REGENT_TIES,
         ),
         Holding: tuple(f for f in fields.HOLDING_FIELDS if f.name in ("province", "regent", "type", "level")),
-        Unit: fields.UNIT_FIELDS,
+        Unit: tuple(f for f in fields.UNIT_FIELDS if f.name != "stance"),
     },
     pools=lambda game, regent: [Pool("domain", "Domain action")],
     draws=_draws,
     admit=require_living,
     foresee=succession.foresee_inheritance,
-    aftermath=regency.cap_rewards,
+    aftermath=lambda game, attempt: regency.cap_rewards(game, attempt) + treaties.break_faith(game, attempt),
     marching=marching.by_terrain,
     march=marching.MoveTroops,
     income=accounts.income,
     charges=accounts.charges,
     province_income=accounts.province_income,
-    ideas=holding_ideas,
+    ideas=ideas,
     populate=populate,
     propose=proposer(bloodline=fitting_score, court=affordable_court),
     is_ship=troops.is_ship,

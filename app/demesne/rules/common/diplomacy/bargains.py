@@ -46,6 +46,10 @@ _PASSAGE = {
 }
 _FEALTY = {"by_me": "My fealty|Fealty|I swear fealty", "by_them": "Their fealty|They swear fealty"}
 _USUAL_REPAYMENTS = 4
+ONE_CLAUSE = tuple(
+    f"Propose|Make|Form|Sign {{{name}}} with|to {{partner}}" for name in ("alliance", "peace", "trade")
+)
+"""More wordings, for rules in which these have no actions of their own."""
 
 
 def _own_land(game: Game, regent: int, args: Args) -> list[int]:
@@ -69,7 +73,7 @@ class Propose(Joint, frozen=True, kw_only=True):
         "Offer [a] loan of {lends} to {partner}",
         "Offer [the] province|provinces [of] {cedes} to {partner}",
     )
-    clauses = (
+    clauses: ClassVar[tuple[str, ...]] = (
         *(f"[and|for|with] {{{name}}}" for name in ("alliance", "peace", "trade", "passage", "fealty")),
         "[and] I|we pay {pays} a|each|per turn",
         "[and] [a] tribute of {pays} [a|each|per turn]",
@@ -100,6 +104,7 @@ class Propose(Joint, frozen=True, kw_only=True):
     private_result = True
     lacks: ClassVar[Mapping[str, str]] = {}
     """The parameters that make no sense in a ruleset, each with its refusal. Forms leave them out."""
+    smallest_sum: ClassVar[Decimal] = Decimal("0.01")
 
     partner: OtherRegent
     alliance: Annotated[bool, Flag("Alliance", "an alliance|alliance")] = False
@@ -275,7 +280,7 @@ class Propose(Joint, frozen=True, kw_only=True):
             return {}
         count = self.repayments or self.turns or _USUAL_REPAYMENTS
         each = self.instalment or {
-            r: (amount / count).quantize(Decimal("0.01"), ROUND_UP) for r, amount in loan.items()
+            r: (amount / count).quantize(self.smallest_sum, ROUND_UP) for r, amount in loan.items()
         }
         owed = times(each, count) if self.instalment and (self.repayments or self.turns) else loan
         return {"amount": each, "owed": owed, "since": game.turn}

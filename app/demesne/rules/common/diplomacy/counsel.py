@@ -1,14 +1,15 @@
 """How a steward answers offers, asks for an alliance and sues for peace."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from demesne.engine.action import Action
 from demesne.engine.agreements import Offer
 from demesne.engine.game import Game
 from demesne.engine.ruleset import Idea
 from demesne.engine.stewards import income_of
-from demesne.model import Regent
+from demesne.model import Order, Regent
 from demesne.rules.common.diplomacy.answers import Accept, Decline
-from demesne.rules.common.diplomacy.appraisal import appraise, fortunes, might
+from demesne.rules.common.diplomacy.appraisal import Advice, appraise, fortunes, might
 from demesne.rules.common.diplomacy.clauses import Alliance
 from demesne.rules.common.war.enemies import War, enemies
 
@@ -17,10 +18,12 @@ _QUIET_TURNS = 4
 _TERM = 8
 
 
-def answering_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
+def answering_ideas(
+    game: Game, regent: Regent, weigh: Callable[[Game, int, Action, Order], Advice] = appraise
+) -> Iterator[Idea]:
     for offer in Offer.all(game):
         if regent.id in offer.awaited and offer.order.action in game.actions:
-            advice = appraise(game, regent.id, game.action_of(offer.order), offer.order)
+            advice = weigh(game, regent.id, game.action_of(offer.order), offer.order)
             reason = f"{advice.reason.capitalize()}."
             for args in (Accept if advice.is_willing else Decline).answers_to(game, regent.id, offer.id):
                 if advice.is_willing:

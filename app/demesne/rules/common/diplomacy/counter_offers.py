@@ -1,7 +1,7 @@
 """Answering an offer with other terms."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from demesne.engine.action import Action, Spot
 from demesne.engine.agreements import Offer
@@ -24,7 +24,7 @@ class CounterOffer(Propose, frozen=True, kw_only=True):
     id = "counter_offer"
     name = "Counter an Offer"
     help = "Answer an offer with other terms, in its place. It takes no action."
-    wordings = (
+    wordings: ClassVar[tuple[str, ...]] = (
         "Counter {partner}'s offer|proposal|demand [with]",
         "Counter|Counteroffer [offer] [to] {partner} [with]",
     )

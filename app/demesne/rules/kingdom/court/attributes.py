@@ -12,6 +12,7 @@ from demesne.rules.common.bands import banded
 from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.kingdom.court.leaders import leadership
 from demesne.rules.kingdom.court.unrest import unrest_penalty
+from demesne.rules.kingdom.diplomacy.pacts import pact_bonus
 from demesne.rules.kingdom.economy.census import census, control_dc
 from demesne.rules.kingdom.land.works import ROADS
 from demesne.rules.kingdom.vocabulary import KingdomRef, Whole, attribute_changes
@@ -66,6 +67,7 @@ def breakdown(game: Game, kingdom: int, attribute: str, *, is_order: bool = Fals
         Modifier(
             "Holidays" if holidays > 0 else "Too few holidays", holidays if is_settled else max(holidays, 0)
         ),
+        pact_bonus(game, kingdom, attribute),
         *(Modifier(one.title, getattr(one, attribute)) for one in Circumstance.all(game, regent=kingdom)),
         *(() if is_order else _rewards(game, kingdom)),
         Modifier("Set by the GM", value_of(game, regent, attribute)),

@@ -9,6 +9,7 @@ from demesne.engine import ActiveEffect, Attempt, Estimate, Game, Number, Quote,
 from demesne.engine.state import State
 from demesne.model import Order, Province, Refusal, Regent
 from demesne.rules.common.dice import D20
+from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.refusals import require_text
 from demesne.rules.kingdom.court.attributes import breakdown
 from demesne.rules.kingdom.court.edicts import Edict
@@ -99,7 +100,8 @@ def expected_income(game: Game, regent: Regent) -> list[Estimate]:
         sums["Taxes"] = sum(chance * _tax(game, roll + economy) for roll, chance in D20.odds.items())
         sums[_WORKS] = _works_income(game, regent.id)
     sums["Sales"] = sum(_proceeds(game, sale.value) for sale in Sale.all(game, regent=regent.id))
-    return [Estimate(source, BUILD_POINTS.id, Decimal(points)) for source, points in sums.items() if points]
+    own = [Estimate(source, BUILD_POINTS.id, Decimal(points)) for source, points in sums.items() if points]
+    return own + expected_tribute(game, regent)
 
 
 def hex_income(game: Game, hex: Province) -> Decimal:

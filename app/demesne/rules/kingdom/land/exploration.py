@@ -75,9 +75,7 @@ def incorporate_claims(game: Game, kingdom: int) -> None:
         for record in Explored.all(game, province=place.id):
             record.end(game)
         if place.ruler in (None, kingdom):
-            game.world.update(place, ruler=kingdom)
-            if game.world.regents[kingdom].capital is None:
-                choose_capital(game, kingdom)
+            join_hex(game, kingdom, place.id)
             text = f"{place.name} becomes part of {game.regent_name(kingdom)}."
             game.tell("province_gained", text, regent=kingdom, province=place.id, public=True)
         else:
@@ -88,6 +86,12 @@ def incorporate_claims(game: Game, kingdom: int) -> None:
                 province=place.id,
                 headline=True,
             )
+
+
+def join_hex(game: Game, kingdom: int, hex: int) -> None:
+    game.world.update(game.world.provinces[hex], ruler=kingdom)
+    if game.world.regents[kingdom].capital is None:
+        choose_capital(game, kingdom)
 
 
 def release_hex(game: Game, kingdom: int, hex: int) -> None:

@@ -104,8 +104,8 @@ class ClaimHex(Edict, frozen=True):
 
 def rank_rival_claims(game: Game) -> None:
     """Only a claim hangs on which kingdom acts first."""
-    hexes = [order.args["province"] for order in game.world.orders.by("action", ClaimHex.id)]
-    if len(set(hexes)) < len(hexes):
+    claims = {(order.regent, order.args["province"]) for order in game.world.orders.by("action", ClaimHex.id)}
+    if len({hex for _, hex in claims}) < len(claims):
         roll_initiative(game)
 
 
@@ -141,5 +141,8 @@ class AbandonHex(Edict, frozen=True):
             claim.end(game)
             Explored(regent=attempt.regent, province=self.province).save(game)
             return "The claim is withdrawn."
-        release_hex(game, attempt.regent, self.province)
-        return stir_unrest(game, attempt.regent, self.unrest(game))
+        return self.give_up(game, attempt.regent)
+
+    def give_up(self, game: Game, kingdom: int) -> str:
+        release_hex(game, kingdom, self.province)
+        return stir_unrest(game, kingdom, self.unrest(game))

@@ -79,9 +79,9 @@ class _HexOrSettlement(Ref):
             found = [hex for hex in found if game.world.provinces[hex].ruler == regent] or found
             if len(found) > 1:
                 raise AmbiguousName(f'More than one settlement is called "{text}". Name its hex.') from None
-            if not found:
-                raise
-            return found[0]
+            if found:
+                return (found[0],) if self.many else found[0]
+            raise
 
 
 def _settled_hexes(game: Game) -> dict[str, list[int]]:

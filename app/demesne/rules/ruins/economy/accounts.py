@@ -22,13 +22,15 @@ from demesne.engine import (
     amounts,
     total,
 )
-from demesne.engine.accounts import collect_yields, pay_charges
+from demesne.engine.accounts import pay_charges
+from demesne.engine.agreements import Clause
 from demesne.engine.boons import Boon
-from demesne.engine.money import plain
+from demesne.engine.money import plain, times
 from demesne.model import Amounts, Order, Province, Regent
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court import affairs
 from demesne.rules.common.court.succession import has_domain, is_dead
+from demesne.rules.common.diplomacy.clauses import expected_tribute
 from demesne.rules.common.economy.upkeep import army_charge, court_charge
 from demesne.rules.common.land.projects import instalments
 from demesne.rules.common.vocabulary import in_gold
@@ -117,11 +119,6 @@ def collect_income(game: Game, regent: Regent) -> None:
         game.tell("income", f"Collects {game.money(income, ' and ')}.", regent=regent.id, details=details)
 
 
-def collect_other_income(game: Game, regent: Regent) -> None:
-    collect_yields(game, regent)
-    shed_regency(game, regent.id)
-
-
 def domain_levels(game: Game, regent: Regent) -> int:
     provinces = game.world.provinces.by("ruler", regent.id)
     holdings = game.world.holdings.by("regent", regent.id)
@@ -148,6 +145,7 @@ def charges(game: Game, regent: Regent) -> list[Charge]:
 
 
 def maintain_domain(game: Game, regent: Regent) -> None:
+    shed_regency(game, regent.id)
     figures = game.figures[UPKEEP]
     bill = total(*(one.price for one in charges(game, regent) if one.due in (Due.DOMAIN, Due.COURT)))
     is_met = game.can_pay(regent.id, bill)
@@ -165,8 +163,11 @@ def maintain_domain(game: Game, regent: Regent) -> None:
 def income(game: Game, regent: Regent) -> list[Estimate]:
     sums = _by_source(list(yields(game, regent)))
     estimates = [Estimate(source, *part) for source, parts in sums.items() for part in parts.items()]
+    estimates += expected_tribute(game, regent)
     rewards = (boon.income for boon in Boon.all(game, regent=regent.id))
-    held = total(regent.treasury, *sums.values(), *rewards).get("regency", Decimal())
+    dues = (times(due.price, -1) for one in Clause.all(game, regent=regent.id) for due in one.charges(game))
+    gains = ({resource: amount} for _, resource, amount in estimates)
+    held = total(regent.treasury, *gains, *rewards, *dues).get("regency", Decimal())
     return [
         *estimates,
         Estimate(OVER_THE_CAP, "regency", min(regency_cap(game, regent) - held, Decimal())),

@@ -39,6 +39,10 @@ class Spell(Named, frozen=True, kw_only=True):
     def lasts(self) -> bool:
         return bool(self.income or self.aid or self.hindrance)
 
+    @property
+    def harms(self) -> bool:
+        return min(self.prosperity, self.growth, self.stability, -self.hindrance) < 0 or self.income < 0
+
     def summary(self) -> str:
         """What it does, in figures."""
         effects = {
