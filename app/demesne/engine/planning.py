@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from demesne.engine.action import Action
-from demesne.engine.conditions import followers
+from demesne.engine.conditions import alternatives, followers
 from demesne.engine.execution import relieved
 from demesne.engine.game import Game
 from demesne.engine.money import greater, times, total
@@ -46,6 +46,10 @@ def quote_queue(game: Game, regent: int) -> list[Quoted]:
     quotes = _quote_in_turn(game, orders, hopeful=False)
     if not all(quote.ok for quote in quotes):
         hopes = _quote_in_turn(game, orders, hopeful=True)
+        for index, order in enumerate(orders):
+            if not (quotes[index].ok or hopes[index].ok) and (rivals := alternatives(game, order)):
+                path = [one for one in orders[: index + 1] if one not in rivals]
+                hopes[index] = _quote_in_turn(game, path, hopeful=True)[-1]
         quotes = [_better(quote, hope) for quote, hope in zip(quotes, hopes, strict=True)]
     return [Quoted(order, quote) for order, quote in zip(orders, quotes, strict=True)]
 
@@ -184,6 +188,9 @@ def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved
     results = attempt(drafts, hopeful=False)
     refused = [index for index, (_, quote) in enumerate(results) if not quote.ok]
     if earlier and refused:
+        if len(drafts) == 1:  # Nothing is to be hoped of a branch that rules this one out.
+            rivals = alternatives(game, drafts[0])
+            earlier = [order for order in earlier if order not in rivals]
         for index, hope in zip(refused, attempt([drafts[i] for i in refused], hopeful=True), strict=True):
             if hope.quote.ok:
                 results[index] = Quoted(hope.order, _better(results[index].quote, hope.quote))
