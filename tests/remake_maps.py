@@ -15,15 +15,11 @@ from demesne.geo.hexes import hex_grid
 
 
 def wilds():
-    """Two young kingdoms, with the wilderness between them."""
+    """Two young kingdoms, with the wilderness between them. Their capitals are too far apart to share a hex."""
     atlas = hex_grid(16, 11, seed=6)
     graph = nx.Graph(touching_pairs([region.outline for region in atlas.regions]))
-    mild = {
-        at for at, one in enumerate(atlas.regions) if one.values["terrain"] in ("plains", "hills", "forest")
-    }
-    for name, near in (("Thornwatch", 60), ("Greyhollow", 104)):
-        capital = min(mild, key=lambda at: nx.shortest_path_length(graph, near, at))
-        for at in list(nx.bfs_tree(graph.subgraph(mild), capital))[:12]:
+    for name, capital in (("Thornwatch", 47), ("Greyhollow", 114)):
+        for at in list(nx.bfs_tree(graph, capital))[:12]:
             atlas.regions[at].values["ruler"] = name
         atlas.realms.append(Realm(name, capital=capital))
     return atlas

@@ -37,8 +37,12 @@ def test_each_sample_has_a_history_and_breaks_no_rule(sample):
     assert len(game.world.annals) == len(sample.story) > 0
     assert len(game.world.orders)
     assert obstacles(game) == []
+    for regent in game.world.regents:
+        ruled = [province.id for province in game.world.provinces.by("ruler", regent.id)]
+        assert regent.capital in ruled or not ruled
     if "offer" in sample.opening:
         assert [offer.awaited for offer in Offer.all(game)] == [[1]]
+    if "invaded" in sample.opening:
         assert any(province.occupier for province in game.world.provinces.by("ruler", 1))
         assert any(holding.contested for holding in game.world.holdings)
 

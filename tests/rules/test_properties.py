@@ -11,13 +11,16 @@ from demesne.campaign.founding import found
 from demesne.engine import Due, View, total
 from demesne.engine.accounts import charges, outlook
 from demesne.engine.execution import carry_out
+from demesne.engine.records import revise
 from demesne.engine.turn import play
 from demesne.engine.wording import write_order
 from demesne.formats.order_line import read_order
 from demesne.geo.generate import generate_world
 from demesne.model.snapshot import past_world
 from demesne.rules import RULESET_IDS
+from demesne.rules.common.diplomacy.clauses import Tribute
 from demesne.rules.common.land.projects import Project, later_gold
+from demesne.rules.kingdom.land.works import Settlement
 from random_play import assert_no_reference_dangles, played_game, random_order
 from rule_cases import Player, read_cases
 
@@ -128,6 +131,13 @@ def test_the_upkeep_takes_what_the_outlook_said_it_would(ruleset):
         game.receive(
             regent.id, {resource.id: Decimal(500) for resource in game.ruleset.resources}, "Windfall"
         )
+    # Random play may leave nothing else to pay, as when a kingdom's farms feed its whole government.
+    payer, partner, *_ = game.world.regents.ids
+    Tribute(regent=payer, partner=partner, amount={game.ruleset.resources[0].id: Decimal(3)}).save(game)
+    if ruleset == "kingdom":
+        revise(game, game.world.regents[payer], {"holidays": 12})
+        for town in Settlement.all(game):
+            town.save(game, districts=town.districts + 5)
     fixed = (Due.DOMAIN, Due.COURT, Due.TROOPS, Due.SERVANTS, Due.TRIBUTE, Due.DEBTS)
     sources = {
         (r.id, c.source) for r in game.world.regents for c in charges(game, r) if c.due in fixed and c.price

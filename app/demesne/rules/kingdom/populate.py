@@ -28,7 +28,7 @@ def populate(game: Game, random: Random) -> None:
         hexes.sort(key=lambda hex: (hex.id != regent.capital, -hex.level))
         _seat_council(game, random, regent)
         if hexes:
-            revise(game, regent, {"holidays": 1})
+            revise(game, game.world.regents[regent.id], {"holidays": 1, "capital": hexes[0].id})
             towns = [_found_town(game, random, hex) for hex in hexes[: 1 + len(hexes) // _HEXES_PER_TOWN]]
             for town in towns[1:]:
                 lay_road(game, towns[0].province, town.province)
