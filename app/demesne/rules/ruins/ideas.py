@@ -10,6 +10,9 @@ from demesne.engine.stewards import income_of, is_hoarding
 from demesne.model import Province, Regent
 from demesne.rules.common.economy.upkeep import surplus
 from demesne.rules.common.ideas import holding_ideas
+from demesne.rules.common.land.holdings import working_level
+from demesne.rules.common.land.roads import bridge_under_way, unbuilt_road
+from demesne.rules.common.war.troops import UNITS
 from demesne.rules.ruins.court.classes import callings
 from demesne.rules.ruins.diplomacy.treaties import pacts_against
 from demesne.rules.ruins.economy.accounts import COURT_LEVEL, court_upkeep
@@ -21,6 +24,7 @@ from demesne.rules.ruins.proposals import season_of_regency
 
 _ENOUGH_REGENCY = 60
 """Three actions can use no more in bids."""
+_TURNS_BEFORE_GUARDS, _GOLD_FOR_ACTIONS = 4, 12
 _COURT_FROM_SAVINGS = Decimal("0.2")
 """The share of a hoard that goes to the court each season."""
 
@@ -32,6 +36,9 @@ def ideas(game: Game, regent: Regent) -> Iterator[Idea]:
             yield idea
     yield from _court(game, regent)
     yield from _regency(game, regent)
+    if is_hoarding(game, regent):
+        yield from _roads(game, regent)
+        yield from _guards(game, regent)
 
 
 def _prosperity(game: Game, regent: Regent) -> Iterator[Idea]:
@@ -104,3 +111,41 @@ def _regency(game: Game, regent: Regent) -> Iterator[Idea]:
         not is_hoarding(game, regent)
     ):
         yield Idea("convert_regency", {"points": points}, "order", 0.5, "Gold is of more use now.", most=1)
+
+
+def _domain(game: Game, regent: Regent) -> list[Province]:
+    ids = {one.province for one in game.world.holdings.by("regent", regent.id)}
+    ids |= {one.id for one in game.world.provinces.by("ruler", regent.id)}
+    return [game.world.provinces[id] for id in sorted(ids)]
+
+
+def _roads(game: Game, regent: Regent) -> Iterator[Idea]:
+    """Within the domain, bridges first."""
+    world, own = game.world, {one.id for one in _domain(game, regent)}
+    for start, end in ((a, b) for a in sorted(own) for b in world.neighbours(a) if a < b and b in own):
+        border, ends = world.border(start, end), {"start": start, "end": end}
+        if border.needs_bridge:
+            if not bridge_under_way(game, start, end):
+                yield Idea("build_bridge", ends, "order", 0.35, "The treasury can spare a bridge.", most=1)
+        elif unbuilt_road(game, (start, end)):
+            yield Idea("build_road", ends, "order", 0.3, "The treasury can spare a road.", most=2)
+
+
+def _guards(game: Game, regent: Regent) -> Iterator[Idea]:
+    """Three actions and a court cannot use a great income, and troops are all else that these rules sell."""
+    if regent.court < COURT_LEVEL.high or not is_hoarding(game, regent, turns=_TURNS_BEFORE_GUARDS):
+        return
+    spare = surplus(game, regent) - _GOLD_FOR_ACTIONS
+    kinds = [(key, row) for key, row in game.figures[UNITS].items() if "levy" not in row.tags and row.upkeep]
+    for province in _domain(game, regent):
+        law = working_level(game, regent.id, province.id, "law")
+        room = province.level - sum(
+            unit.regent == regent.id for unit in game.world.units.by("province", province.id)
+        )
+        if allowed := [(key, row) for key, row in kinds if row.law <= law]:
+            key, row = max(allowed, key=lambda kind: kind[1].rating)
+            if (count := min(room, int(spare / 2 / row.upkeep))) > 0:
+                args = {"province": province.id, "type": key, "count": count}
+                yield Idea(
+                    "muster", args, "order", 0.2 + count / 100, f"{province.name} lacks a guard.", most=2
+                )
