@@ -1,5 +1,6 @@
 """How a regent who has no player weighs an offer: by trying it, and seeing what it does to them."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -7,13 +8,15 @@ from demesne.engine.accounts import outlook
 from demesne.engine.action import Action, Attempt
 from demesne.engine.checks import Outcome
 from demesne.engine.game import Game
+from demesne.engine.money import times
 from demesne.engine.quote import Quote
 from demesne.model import Order, Refusal
-from demesne.rules.common.diplomacy.clauses import Alliance, Instalments
+from demesne.rules.common.diplomacy.clauses import Alliance, Instalments, Tribute
 from demesne.rules.common.war.battle import rating
 from demesne.rules.common.war.enemies import War, enemies
 
 _TURNS_AHEAD = 6
+_INTEREST = Decimal("0.02")
 _OTHER_RESOURCES = 0.4
 """What a unit of any other resource is worth, in the first."""
 _REASONS = {
@@ -46,6 +49,8 @@ def fortunes(game: Game, regent: int, enemy: int) -> float:
 
 
 def appraise(game: Game, regent: int, deed: Action, order: Order) -> Advice:
+    if getattr(deed, "terms", ""):
+        return Advice(False, "a steward cannot weigh such terms")
     before = _standing(game, regent)
     with game.rehearsal():
         game.receive(order.regent, {resource.id: Decimal(10_000) for resource in game.ruleset.resources}, "")
@@ -64,19 +69,26 @@ def _quiet_turns(game: Game, regent: int, enemy: int) -> int:
     return min((war.quiet for war in War.all(game) if {war.regent, war.enemy} == {regent, enemy}), default=0)
 
 
+def _beyond_the_outlook(game: Game, id: int) -> Iterator[tuple[str, Decimal]]:
+    """Debts, and the turns ahead in which a tribute has ended. Money that comes late is worth less."""
+    for tribute in Tribute.binding(game, id):
+        unpaid = max(game.turn + _TURNS_AHEAD - 1 - tribute.until, 0) if tribute.until else 0
+        yield from times(tribute.amount, -unpaid if tribute.partner == id else unpaid).items()
+    for loan in Instalments.binding(game, id):
+        for resource, owed in loan.owed.items():
+            turns = owed / (loan.amount.get(resource) or owed or 1)
+            yield resource, owed / (1 + _INTEREST * turns) if loan.partner == id else -owed
+
+
 def _standing(game: Game, id: int) -> dict[str, float]:
     world, regent, first = game.world, game.world.regents[id], game.ruleset.resources[0].id
     sums = [*regent.treasury.items(), *((r, amount * _TURNS_AHEAD) for _, r, amount in outlook(game, regent))]
+    sums += _beyond_the_outlook(game, id)
     provinces, hostile = world.provinces.by("ruler", id), enemies(game, id)
     allies = {side for one in Alliance.binding(game, id) for side in one.parties} - {id}
-    owed = [(one.partner == id) - 0.5 for one in Instalments.binding(game, id)]
-    debts = sum(
-        2 * sign * float(sum(one.owed.values()))
-        for sign, one in zip(owed, Instalments.binding(game, id), strict=True)
-    )
     appetite = 40 if regent.steward == "warlord" else 20
     return {
-        "purse": debts + sum(float(amount) * (1 if r == first else _OTHER_RESOURCES) for r, amount in sums),
+        "purse": sum(float(amount) * (1 if r == first else _OTHER_RESOURCES) for r, amount in sums),
         "land": sum(15 + 8 * one.level for one in provinces)
         + sum(3 + 4 * one.level for one in world.holdings.by("regent", id)),
         "war": sum(
