@@ -15,7 +15,7 @@ from demesne.geo.hexes import hex_grid
 
 
 def wilds():
-    """Two young kingdoms, with the wilderness between them. Their capitals are too far apart to share a hex."""
+    """Two young kingdoms, with the wilderness between them."""
     atlas = hex_grid(16, 11, seed=6)
     graph = nx.Graph(touching_pairs([region.outline for region in atlas.regions]))
     for name, capital in (("Thornwatch", 47), ("Greyhollow", 114)):

@@ -10,7 +10,7 @@ from demesne.engine.stewards import income_of, is_hoarding
 from demesne.model import Regent
 from demesne.rules.common.diplomacy.counsel import answering_ideas
 from demesne.rules.kingdom.court.attributes import HOLIDAYS, holidays_of, kingdom_check
-from demesne.rules.kingdom.court.leaders import ROLES, bonus, council, living
+from demesne.rules.kingdom.court.leaders import ROLES, bonus, council, leadership, living
 from demesne.rules.kingdom.court.unrest import unrest_of
 from demesne.rules.kingdom.diplomacy.valuation import weigh_offer
 from demesne.rules.kingdom.economy.census import census, control_dc, overhead
@@ -71,7 +71,12 @@ def _land(game: Game, regent: Regent, slack: int) -> Iterator[Idea]:
     known = own + [claim.province for claim in Claim.all(game, regent=regent.id)]
     near = {id for hex in known for id in world.neighbours(hex)} if known else set(world.provinces.ids)
     sites = [row for row in game.figures[IMPROVEMENTS].values() if row.income]
-    most = min(slack, _MOST_CLAIMS) if known else 1
+    # With savings and nothing left to build, one more hex makes room for what will steady it.
+    most = (
+        max(min(slack, _MOST_CLAIMS), int(slack > -_MOST_CLAIMS and is_hoarding(game, regent)))
+        if known
+        else 1
+    )
     for hex in (world.provinces[id] for id in sorted(near)):
         if hex.ruler or hex.sea or Claim.all(game, province=hex.id):
             continue
@@ -115,7 +120,9 @@ def _works(game: Game, regent: Regent, slack: int) -> Iterator[Idea]:
 
 def _towns(game: Game, regent: Regent, slack: int) -> Iterator[Idea]:
     counted, rows = census(game, regent.id), game.figures[BUILDINGS]
-    towns = counted.settlements
+    towns, vacancies = counted.settlements, leadership(game, regent.id, "stability", vacancies_count=True)
+    if not towns and (lost := sum(min(one.value, 0) for one in vacancies)) and slack + lost < 1:
+        return  # Vacant roles would begin to count.
     steadying = [key for key, row in rows.items() if row.stability > 0 and row.price <= _MODEST_PRICE]
     is_full = all(building_obstacle(game, town, key) for town in towns for key in steadying)
     wild = [game.world.provinces[id] for id in counted.hexes if not settlement_in(game, id)]

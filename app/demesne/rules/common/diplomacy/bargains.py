@@ -47,7 +47,7 @@ _PASSAGE = {
 _FEALTY = {"by_me": "My fealty|Fealty|I swear fealty", "by_them": "Their fealty|They swear fealty"}
 _USUAL_REPAYMENTS = 4
 ONE_CLAUSE = tuple(
-    f"Propose|Make|Form|Sign {{{name}}} with|to {{partner}}" for name in ("alliance", "peace", "trade")
+    f"[Propose|Make|Form|Sign] {{{name}}} with|to {{partner}}" for name in ("alliance", "peace", "trade")
 )
 """More wordings, for rules in which these have no actions of their own."""
 
@@ -107,7 +107,7 @@ class Propose(Joint, frozen=True, kw_only=True):
     smallest_sum: ClassVar[Decimal] = Decimal("0.01")
 
     partner: OtherRegent
-    alliance: Annotated[bool, Flag("Alliance", "an alliance|alliance")] = False
+    alliance: Annotated[bool, Flag("Alliance", "an alliance|alliance|ally")] = False
     peace: Annotated[bool, Flag("Peace", "peace|a truce|truce|a non aggression pact")] = False
     trade: Annotated[bool, Flag("Trade agreement", "a trade agreement|trade agreement|trade")] = False
     passage: Annotated[str | None, Choice.of("Passage", _PASSAGE)] = None

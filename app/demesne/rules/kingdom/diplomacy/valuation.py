@@ -14,7 +14,7 @@ _MONTHS_AHEAD = 24
 """How long a yield, or a tribute that they would pay without a term, is taken to last."""
 _MONTHS_TRUSTED = 3
 """The same for a tribute that they would be paid, since it can be broken."""
-_DEBT_TRUSTED = 0.85
+_INTEREST = 0.02
 _PACT_WORTH, _BARE_HEX = 2, 15
 
 
@@ -37,7 +37,9 @@ def weigh_offer(game: Game, kingdom: int, deed: Action, order: Order) -> Advice:
     pacts = 0
     for clause in deed.clauses_for(game, order.regent):
         if isinstance(clause, Instalments):
-            purse += points(clause.owed) * (-1 if clause.regent == kingdom else _DEBT_TRUSTED)
+            owed = points(clause.owed)
+            months = owed / (points(clause.amount) or 1)
+            purse += -owed if clause.regent == kingdom else owed / (1 + _INTEREST * months)
         elif isinstance(clause, Alliance | TradePact):
             pacts += not type(clause).between(game, kingdom, order.regent)
         elif isinstance(clause, Tribute) and clause.partner == kingdom:  # It replaces any that is paid now.

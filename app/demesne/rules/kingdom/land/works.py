@@ -1,5 +1,6 @@
 """What stands in a hex: improvements, a settlement and its buildings. They belong to whoever rules it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -81,6 +82,8 @@ class _HexOrSettlement(Ref):
                 raise AmbiguousName(f'More than one settlement is called "{text}". Name its hex.') from None
             if found:
                 return (found[0],) if self.many else found[0]
+            if self.many and len(parts := re.split(r"\s*(?:,\s*and\b|,|\band\b)\s*", text)) > 1:
+                return tuple(hex for part in parts for hex in self.ids(self.parse(game, part, regent)))
             raise
 
 
