@@ -11,8 +11,8 @@ import sys
 from random import Random
 
 from demesne.campaign.founding import found
-from demesne.campaign.offers import missing
 from demesne.engine import Spot
+from demesne.engine.drafts import missing
 from demesne.engine.planning import enqueue
 from demesne.engine.stewards import TEMPERAMENTS, give_orders
 from demesne.engine.turn import play

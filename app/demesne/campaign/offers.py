@@ -1,15 +1,14 @@
 """What a regent can do at a spot on the map, each with its quote."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from demesne.engine import Action, Choice, Game, Quote, Spot
-from demesne.engine.planning import enqueue, queued, quote_draft, quote_drafts
-from demesne.engine.rehearsal import Quoted
-from demesne.engine.wording import write_action, write_order
-from demesne.model import Order, Refusal
+from demesne.engine.drafts import missing, next_target, with_target
+from demesne.engine.planning import quote_drafts
+from demesne.engine.wording import write_action
+from demesne.model import Order
 from demesne.rules.common.war.declarations import expected_enemies
 
 _TRIAL_TARGETS = 3
@@ -22,19 +21,6 @@ class Offer:
     label: str
     quote: Quote | None
     """None until the rest is chosen, unless no choice could help."""
-
-
-def missing(action: type[Action], args: dict[str, Any]) -> list[str]:
-    return [name for name in action.params() if name not in args and name not in action.defaults()]
-
-
-def next_target(action: type[Action], args: dict[str, Any]) -> str | None:
-    """The first parameter still to be picked on the map."""
-    return next((name for name in missing(action, args) if name in action.refs("provinces")), None)
-
-
-def with_target(action: type[Action], args: dict[str, Any], name: str, province: int) -> dict[str, Any]:
-    return {**args, name: [province] if getattr(action.params()[name], "many", False) else province}
 
 
 def offers_at(game: Game, regent: int, spot: Spot, actions: Iterable[type[Action]]) -> list[Offer]:
@@ -85,23 +71,3 @@ def hostile_provinces(game: Game, regent: int) -> set[int]:
     return held | {
         unit.province for id in foes for unit in game.world.units.by("regent", id) if not unit.ship
     }
-
-
-def preludes(game: Game, draft: Order) -> list[Order]:
-    """The order that must come before this one, if there is one and it goes without saying."""
-    with suppress(Refusal):
-        if first := game.action_of(draft).prelude(game, draft, queued(game, draft.regent)):
-            return [Order(regent=draft.regent, action=first.id, args=first.to_args())]
-    return []
-
-
-def quote_with_preludes(game: Game, drafts: list[Order]) -> list[Quoted]:
-    quoted = quote_drafts(game, drafts)
-    for index, draft in enumerate(drafts):
-        for first in () if quoted[index].quote.ok else preludes(game, draft):
-            with game.world.trial():
-                if enqueue(game, first).quote.ok:
-                    order, quote = quote_draft(game, draft)
-                    note = f'It comes with "{write_order(game, first)}", which takes an action.'
-                    quoted[index] = Quoted(order, replace(quote, notes=(*quote.notes, note)))
-    return quoted

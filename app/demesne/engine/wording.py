@@ -58,7 +58,10 @@ def write_action(game: Game, action: Action | Condition, troops: Selection | Non
     return text[:1].upper() + text[1:]
 
 
-def _written(game: Game, action: Action | Condition, troops: Selection | None = None) -> str:
+def words_of(
+    game: Game, action: Action | Condition, troops: Selection | None = None
+) -> tuple[dict[str, str], set[str]]:
+    """How each parameter that has a value is written, and which of them differ from their defaults."""
     params, defaults = action.params(), action.defaults()
     values = {name: getattr(action, name) for name, param in params.items() if not param.hidden}
     given = {name for name, value in values.items() if name not in defaults or value != defaults[name]}
@@ -67,6 +70,11 @@ def _written(game: Game, action: Action | Condition, troops: Selection | None = 
         name = action.references("units")[0]
         words[name] = write_selection(game, troops, "from" if "path" in params else "in")
         given.add(name)
+    return words, given
+
+
+def _written(game: Game, action: Action | Condition, troops: Selection | None = None) -> str:
+    words, given = words_of(game, action, troops)
     phrases = _phrases(action.wordings, action.clauses, frozenset(given), frozenset(words))
     return ", ".join([_fill(phrase, words) for phrase in phrases])
 

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
-from demesne.campaign.offers import Offer, next_target, offers_at
+from demesne.campaign.offers import Offer, offers_at
 from demesne.engine import Action, Spot
+from demesne.engine.drafts import next_target
 from demesne.model import Order, Refusal
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.order import OrderPanel

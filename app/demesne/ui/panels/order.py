@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
-from demesne.campaign.offers import preludes, quote_with_preludes
-from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Number, Quote, Ref, amounts
+from demesne.engine import HOLDING_TYPES, Choice, Flag, Game, Number, Quote, Ref, amounts
+from demesne.engine.drafts import agents, biddable, preludes, quote_with_preludes
 from demesne.engine.params import Param
 from demesne.engine.phases import rounds_left
 from demesne.engine.planning import enqueue, quote_draft, quote_drafts
@@ -179,16 +179,15 @@ class OrderPanel(Panel):
         base, *backed = quote_drafts(
             game, [plain, *(replace(plain, backing=(source,)) for source in sources)]
         )
-        bids = game.terms(action).bids if action.with_bid is Action.with_bid else [r.id for r in resources]
+        bids = biddable(game, action)
         params: dict[str, Param] = {
             f"bid {r.id}": Number(f"Bid ({r.unit})") for r in resources if r.id in bids
         }
         for source, (_, quote) in zip(sources, backed, strict=True):
             if quote.check and base.quote.check and quote.check.bonus != base.quote.check.bonus:
                 params[f"back {source}"] = Flag(f"Support it with my {source}")
-        agents = [one.id for one in game.world.characters.by("regent", given.regent)]
-        if agents and game.ruleset.pools(game, game.world.regents[given.regent]):
-            params["agent"] = Ref("Done by", "characters", among=lambda *_: agents)
+        if lieutenants := agents(game, given.regent):
+            params["agent"] = Ref("Done by", "characters", among=lambda *_: lieutenants)
         if game.ruleset.is_realm_action(action):
             params["realm"] = Flag("As part of a realm action")
         if len(rounds := rounds_left(game)) > 1:

@@ -9,8 +9,9 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 
-from demesne.campaign.offers import hostile_provinces, missing, next_target, quote_with_preludes, with_target
+from demesne.campaign.offers import hostile_provinces
 from demesne.engine import Action, Quote, Spot
+from demesne.engine.drafts import missing, next_target, quote_with_preludes, with_target
 from demesne.model import Order
 from demesne.render.colours import ACCENT
 from demesne.render.modes import Colouring
