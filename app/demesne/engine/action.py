@@ -77,8 +77,10 @@ class Action(Declared, frozen=True):
     """If others can support or oppose it, the short names by which they refer to it."""
     public: ClassVar[bool] = False
     """Whether everyone hears of a success."""
+    news: ClassVar[str] = "{result}"
+    """How others hear of it, with `{regent}`, its parameters and, if it adds something, its `{result}`."""
     private_result: ClassVar[bool] = False
-    """Whether those who hear of a success learn only the deed, and not what came of it."""
+    """Whether what came of it is kept from the regent who consents to it."""
     announces: ClassVar[bool] = False
     """Whether it bears on other regents' quotes as soon as it is queued."""
     gives_a_name: ClassVar[bool] = False

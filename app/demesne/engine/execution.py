@@ -17,7 +17,7 @@ from demesne.engine.params import Money
 from demesne.engine.quote import Quote
 from demesne.engine.troops import select
 from demesne.engine.view import UNSEEN_OBSTACLE, View
-from demesne.engine.wording import order_phrases, write_order
+from demesne.engine.wording import news_words, write_order
 from demesne.model import Amounts, Entity, Event, Order, Refusal
 
 SKIPPED = "skipped"
@@ -125,7 +125,7 @@ def shortfalls(game: Game, price: Amounts, available: Amounts) -> list[str]:
 
 def carry_out(game: Game, order: Order) -> Event:
     """Check the order again, charge for it, roll, apply and tell."""
-    deed, text = order_phrases(game, order)[0], write_order(game, order)
+    text = write_order(game, order)
     is_taken, why = judge(game, order)
     if is_taken and order.is_carried and _has_nobody_left(game, order):
         is_taken, why = False, "its troops are lost or have other orders"
@@ -140,6 +140,8 @@ def carry_out(game: Game, order: Order) -> Event:
 
     action = game.action_of(order)
     place, is_public = action.where(game), action.is_public(game, order)
+    # Named now, as the order may do away with what it names.
+    named = news_words(game, order.regent, action) if is_public else {}
     game.pay(order.regent, quote.cost, text)
     modifiers = quote.check.modifiers if quote.check else ()
     for modifier in modifiers:
@@ -162,7 +164,6 @@ def carry_out(game: Game, order: Order) -> Event:
         outcome = amend(outcome, success=False)
         game.world.update(order, status="failed")
     is_public = is_public and outcome.success and not isinstance(result, Pending)
-    news = f"{deed}." if action.private_result else f"{deed}: {result.strip()}"
     aftermath = game.ruleset.aftermath(game, attempt)
     base = [quote.check.describe_base()] if quote.check else []
     paid = [f"Paid {game.money(quote.cost)}"] if quote.cost else []
@@ -183,7 +184,7 @@ def carry_out(game: Game, order: Order) -> Event:
         ),
         secrets=tuple(str(modifier) for modifier in modifiers if modifier.secret),
         public=is_public,
-        news=news if is_public and (deed != text or action.private_result) else "",
+        news=action.news.format(**named, result=result.strip()).strip() if is_public else "",
         known_roll=_known_roll(quote.check, outcome, roll),
     )
 

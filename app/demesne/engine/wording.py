@@ -109,6 +109,13 @@ def order_phrases(game: Game, order: Order) -> list[str]:
     return pieces
 
 
+def news_words(game: Game, regent: int, action: Action) -> dict[str, str]:
+    """For the blanks in the action's `news`."""
+    used = {name: param for name, param in action.params().items() if f"{{{name}}}" in action.news}
+    words = {name: param.write(game, getattr(action, name)) for name, param in used.items()}
+    return {**words, "regent": game.regent_name(regent)}
+
+
 def _slots(parts: Template) -> Iterator[str]:
     for part in parts:
         if isinstance(part, Slot):

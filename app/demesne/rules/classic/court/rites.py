@@ -48,6 +48,7 @@ class InvestLieutenant(WithCriticals, investiture.Rite, frozen=True, kw_only=Tru
         "Invest {lieutenant} with [my] {type} [holding] in {province}",
     )
     example = "Invest Dan with Birch, with Bensien officiating"
+    news = "{regent} invests {lieutenant} with {province}."
 
     province: ProvinceRef
     lieutenant: OwnLieutenant

@@ -52,6 +52,7 @@ class GrantStatus(Action, frozen=True):
     )
     wordings = ("Make|Name|Appoint {partner} [as] my|the|our {status}",)
     example = "Make Bensien my official guild"
+    news = "{regent} names {partner} as {status}."
     group = "Diplomacy"
     icon = "seal"
     on = "regent"
@@ -82,6 +83,7 @@ class RevokeStatus(Ending, frozen=True):
     help = "Take away the standing of your official guild, state religion or court mage."
     wordings = ("Abolish [my|the] {status}",)
     example = "Abolish my state religion"
+    news = "{regent} abolishes the {status}."
     kind = "free"
     group = "Diplomacy"
     icon = "seal-variant"

@@ -86,6 +86,7 @@ class DemandProvince(Negotiation, frozen=True):
         "Demand {province} from {partner}",
     )
     example = "Demand province Birch from Bensien"
+    news = "{regent} demands {province}, and gets it."
     icon = "map-marker-right"
     on = "regent"
     asks = ("Territory", "Cession")
@@ -153,6 +154,7 @@ class Alliance(clauses.Alliance, frozen=True, kw_only=True):
 class Ally(Negotiation, proposals.Ally, frozen=True):
     id = "ally"
     name = "Make Alliance"
+    news = "{regent} allies with {partner}."
     help = "Open your lands to each other's troops. The other must take this action too, by next turn."
     needs_reply = True
     alliance = Alliance
@@ -168,6 +170,7 @@ class BreakAlliance(proposals.EndAgreement, frozen=True):
     help = "End an alliance. Your ally need not agree, but it costs what other diplomacy does."
     wordings = ("Break|End [the] alliance with {partner}",)
     example = "Break alliance with Duke"
+    news = "{regent} breaks the alliance with {partner}."
     kind = DIPLOMACY
 
     partner: Annotated[int, Ref("Ally", "regents", among=_allies)]

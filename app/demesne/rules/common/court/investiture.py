@@ -147,6 +147,7 @@ class InvestProvince(Rite, frozen=True, kw_only=True):
     help = "Take the rule of a province that you have conquered, castle and all, or are given."
     wordings = ("Invest [the] province [of] {province}", "Invest {province}")
     example = "Invest province Birch, with Bensien officiating"
+    news = "{regent} is invested with {province}."
     called = ("Invest province",)
 
     province: ProvinceRef
@@ -192,6 +193,7 @@ class InvestHolding(Rite, frozen=True, kw_only=True):
     help = "Take over another's holding: easily if they agree, or against their will once it is contested."
     wordings = holding_wordings("Invest")
     example = "Invest guild of Bensien in Alder, with Duke officiating"
+    news = "{regent} is invested with the {type} holding of {owner} in {province}."
     called = ("Invest",)
 
     province: ProvinceRef
@@ -235,6 +237,7 @@ class Coronation(Rite, frozen=True, kw_only=True):
     help = "Take a whole domain, from a regent who gives it up or one who died without an heir."
     wordings = ("Coronation as successor to|of {predecessor}", "Invest [the] realm|domain of {predecessor}")
     example = "Coronation as successor to Duke, with Bensien officiating"
+    news = "{regent} is crowned as successor to {predecessor}."
     on = "regent"
     called = ("Coronation",)
 

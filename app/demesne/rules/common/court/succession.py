@@ -260,6 +260,7 @@ class ClaimDomain(Action, frozen=True):
         "Claim {predecessor}'s domain|realm|throne",
     )
     example = "Claim the domain of Duke"
+    news = "{regent} takes up the domain of {predecessor}."
     icon = "crown"
     on = "regent"
     public = True

@@ -12,7 +12,7 @@ from demesne.engine.action import RuledFailure
 from demesne.engine.belongings import told_as_one
 from demesne.engine.execution import quote_order
 from demesne.engine.params import Args, Text
-from demesne.engine.wording import write_action
+from demesne.engine.wording import news_words, write_action
 from demesne.model import Amounts, Order, Refusal
 from demesne.model.names import listed
 from demesne.rules.common.diplomacy.offers import Consent, Joint, Limit, joint_deeds
@@ -161,6 +161,7 @@ def accept_offer(game: Game, offer: Offer, regent: int) -> str:
         concerns=offer.parties,
         province=deed.where(game),
         public=is_public,
+        news=deed.news.format(**news_words(game, offer.regent, deed), result="").strip() if is_public else "",
     ):
         game.pay(offer.regent, deed.stake(game), write_action(game, deed))
         result = deed.apply(game, Attempt(offer.order, quote, Outcome()))

@@ -258,6 +258,7 @@ class BreakTreaty(EndAgreement, frozen=True):
     help = "End an agreement of any kind between you and another regent. It needs no consent."
     wordings = ("Break|End|Cancel|Drop [the|my] {treaty} with|to|from {partner}",)
     example = "Break tribute with Duke"
+    news = "{regent} breaks off the {treaty} with {partner}."
 
     partner: Annotated[int, Ref("With", "regents", among=_partners)]
     treaty: Annotated[str, Choice("Agreement", _breakable)]
@@ -279,6 +280,7 @@ class Renounce(EndAgreement, frozen=True):
     help = "Throw off your fealty to a regent, and stop any tribute that you pay them."
     wordings = ("Renounce [my] fealty|oath|tribute to {partner}",)
     example = "Renounce fealty to Duke"
+    news = "{regent} renounces fealty to {partner}."
 
     def ending(self, game: Game, regent: int) -> list[Clause]:
         return _owed(game, regent, self.partner)

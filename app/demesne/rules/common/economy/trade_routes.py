@@ -19,6 +19,7 @@ class OpenTradeRoute(Local, frozen=True):
     id = "trade_route"
     name = "Trade Route"
     example = "Trade route from Alder to Cedar"
+    news = "{regent} opens a trade route from {start} to {end}."
     group = "Trade"
     icon = "swap-horizontal-bold"
 

@@ -34,6 +34,7 @@ class CreateHolding(Action, frozen=True):
         "Create|Establish [a] {type} [holding] in|at {province}",
     )
     example = "Create law holding in Birch"
+    news = "{regent} founds a {type} holding in {province}."
     group = "Holdings"
     icon = "flag-plus"
     called = ("Create",)
@@ -57,6 +58,7 @@ class CreateHolding(Action, frozen=True):
 class RuleHolding(Action, frozen=True):
     id = "rule_holding"
     name = "Rule Holding"
+    news = "{regent} builds up the {type} holding in {province}. {result}"
     wordings = ("Rule [up] [my] {type} [holding] in|at [province] {province}",)
     group = "Holdings"
     icon = "arrow-up-bold"
@@ -102,6 +104,7 @@ class RuleHolding(Action, frozen=True):
 class ContestHolding(Action, frozen=True):
     id = "contest_holding"
     name = "Contest Holding"
+    news = "{regent} contests the {type} holding of {owner} in {province}. {result}"
     wordings = holding_wordings("Contest")
     group = "Holdings"
     icon = "sword-cross"
@@ -160,6 +163,7 @@ class RuleProvince(Action, frozen=True):
     name = "Rule Province"
     wordings = ("Rule [up] [the] province [of] {province}",)
     example = "Rule province Alder"
+    news = "{province} prospers under {regent}. {result}"
     group = "Province"
     icon = "home-city"
     called = ("Rule province",)
@@ -189,6 +193,7 @@ class Agitate(Action, frozen=True):
         "Agitate {direction} [the] [ruler|myself|me] in|at [province] {province}",
     )
     example = "Agitate in Alder against the ruler"
+    news = "{regent} stirs up {province} {direction} its ruler. {result}"
     group = "Province"
     icon = "bullhorn"
     called = ("Agitate",)

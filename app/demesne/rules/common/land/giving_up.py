@@ -34,6 +34,7 @@ class DisbandHolding(GiveUp, frozen=True):
     help = "Give up a holding, with its income and its share of the upkeep."
     wordings = ("Disband|Abandon [my] {type} [holding] in|at [province] {province}",)
     example = "Disband guild in Alder"
+    news = "{regent} gives up the {type} holding in {province}."
     group = "Holdings"
     icon = "flag-remove"
 
@@ -57,6 +58,7 @@ class RazeCastle(GiveUp, frozen=True):
     help = "Pull down a castle of yours, and stop paying for it."
     wordings = ("Disband|Raze [the] castle in|at {province}",)
     example = "Disband castle in Alder"
+    news = "{regent} pulls down the castle in {province}."
     icon = "wall"
     public = True
 
@@ -135,6 +137,7 @@ class RazeRoad(GiveUp, frozen=True):
         "Disband|Raze [the] {way} between {start} and {end}",
     )
     example = "Disband road from Alder to Birch"
+    news = "{regent} tears up the {way} from {start} to {end}."
     icon = "road-variant"
     on = "border"
     public = True
@@ -181,6 +184,7 @@ class CloseRoute(GiveUp, frozen=True):
         "Close|Drop|Disband [my|the] ley line {route}",
     )
     example = "Close route 1"
+    news = "{regent} closes the trade route from {route}."
     group = "Trade"
     icon = "close-octagon-outline"
     on = "regent"

@@ -44,6 +44,7 @@ class CaptureCastle(WarAction, frozen=True, kw_only=True):
     help = "Storm an enemy's castle with artillerists. A beaten garrison surrenders, and the walls suffer."
     wordings = ("Capture|Storm [the] castle in|at|of {province}",)
     example = "Capture castle in Birch"
+    news = "{regent} takes the castle in {province}. {result}"
     icon = "castle"
 
     def battle(self, game: Game, regent: int) -> Battle | None:
@@ -93,6 +94,7 @@ class ReleaseCastle(AfterWarMoves, frozen=True):
     help = "Hand a captured castle back to the province's ruler, with no further damage."
     wordings = ("Release|Free [the] castle in|at|of {province}",)
     example = "Release castle in Birch"
+    news = "{regent} hands back the castle in {province}."
     icon = "key-variant"
 
     province: ProvinceRef

@@ -96,6 +96,7 @@ class Attack(WarAction, frozen=True, kw_only=True):
     help = "Give battle to the enemies in the field. The beaten side retreats, into its castle if it can."
     wordings = ("Attack|Battle in|at {province}", "Give|Do battle in|at {province}", "Attack {province}")
     example = "Attack in Birch with units 1 and 2"
+    news = "{regent} gives battle in {province}. {result}"
     icon = "sword-cross"
 
     def battle(self, game: Game, regent: int) -> Battle | None:

@@ -20,6 +20,7 @@ class AttackShips(WarAction, frozen=True, kw_only=True):
     wordings = ("Attack [the] ships|fleet in|at {province}",)
     clauses = ("with ship|ships {units}",)
     example = "Attack ships in Gorse"
+    news = "{regent} attacks the ships in {province}. {result}"
     icon = "sail-boat-sink"
 
     units: OwnShips = ()
@@ -112,6 +113,7 @@ class LayBlockade(AfterWarMoves, frozen=True):
     help = "Shut an enemy's port, with ships in the sea beside it. No sea trade runs there while they stay."
     wordings = ("Blockade [the port of] {province}",)
     example = "Blockade Gorse"
+    news = "{regent} blockades {province}."
     group = "Ships"
     icon = "ferry"
 

@@ -47,6 +47,7 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
     )
     clauses = ("via|through {via}",)
     example = "Invade Birch with everything in Alder"
+    news = "{regent} invades {to}. {result}"
     kind = WAR
     group = "Armies"
     icon = "sword-cross"

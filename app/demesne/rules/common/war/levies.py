@@ -59,6 +59,7 @@ class RaiseLevy(InRuledLand, frozen=True):
     help = "Arm a province's people: a unit for each level. It costs the province a level, and loyalty."
     wordings = ("Raise|Call [a|the] levy|levies in|of {province}", "Levy [province] {province}")
     example = "Raise levy in Alder"
+    news = "{regent} calls out the levy of {province}. {result}"
     kind = "free"
     group = "Armies"
     icon = "pitchfork"

@@ -44,6 +44,7 @@ class Occupy(WarAction, frozen=True, kw_only=True):
     wordings: ClassVar[tuple[str, ...]] = ("Occupy [the] [province] [of] {province}",)
     clauses = (*WarAction.clauses, "{holdings}")
     example = "Occupy Birch, and its holdings"
+    news = "{regent} occupies {province}."
     icon = "flag-variant"
 
     holdings: Annotated[bool, Flag("Enemies' holdings too", "and its holdings|with its holdings")] = False
@@ -102,6 +103,7 @@ class ClearOccupation(InOccupiedLand, frozen=True, kw_only=True):
     help = "Give a province that you occupy back to its ruler, and its holdings to their owners."
     wordings = ("Clear|End|Lift [the] occupation of|in {province}",)
     example = "Clear occupation of Birch"
+    news = "{regent} ends the occupation of {province}."
     icon = "flag-off"
 
     def require(self, game: Game, order: Order) -> None:
@@ -118,6 +120,7 @@ class Pillage(InOccupiedLand, frozen=True, kw_only=True):
     help = "Strip a province that you occupy. It loses a level and a step of loyalty."
     wordings = ("Pillage|Plunder [the] [province] [of] {province}",)
     example = "Pillage Birch"
+    news = "{regent} pillages {province}. {result}"
     icon = "fire"
 
     def quote(self, game: Game, order: Order) -> Quote:

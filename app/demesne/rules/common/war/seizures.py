@@ -72,6 +72,7 @@ class OccupyHolding(Seizure, frozen=True, kw_only=True):
     )
     wordings = holding_wordings("Occupy")
     example = "Occupy guild of Bensien in Birch"
+    news = "{regent} occupies the {type} holding of {owner} in {province}."
     icon = "lock"
 
     def require(self, game: Game, order: Order) -> None:
@@ -95,6 +96,7 @@ class ConquerHolding(Seizure, frozen=True, kw_only=True):
     help = "Storm a fortified holding with artillerists, at a cost in men. It is yours while you occupy."
     wordings = holding_wordings("Conquer")
     example = "Conquer temple of Bensien in Birch"
+    news = "{regent} conquers the {type} holding of {owner} in {province}."
     clauses = WarAction.clauses
     kind = WAR
     icon = "hammer"
@@ -141,6 +143,7 @@ class ReleaseHolding(Seizure, frozen=True, kw_only=True):
     help = "Let a holding that your troops occupy work again."
     wordings = holding_wordings("Release|Free")
     example = "Release guild of Bensien in Birch"
+    news = "{regent} hands back the {type} holding of {owner} in {province}."
     icon = "lock-open-variant"
 
     def require(self, game: Game, order: Order) -> None:
@@ -162,6 +165,7 @@ class DestroyHolding(Seizure, frozen=True, kw_only=True):
     help = "Wreck a holding contested or occupied before this turn: to level 0, or from there to nothing."
     wordings = holding_wordings("Destroy")
     example = "Destroy guild of Bensien in Birch"
+    news = "{regent} strikes at the {type} holding of {owner} in {province}. {result}"
     icon = "home-remove"
 
     def require(self, game: Game, order: Order) -> None:
@@ -195,6 +199,7 @@ class RazeSource(InOccupiedLand, frozen=True, kw_only=True):
     help = "Take a level from a source, once a turn, in a province that you have occupied since last turn."
     wordings = ("Raze [the] source of {owner} in|at {province}", "Raze {owner}'s source in|at {province}")
     example = "Raze source of Bensien in Birch"
+    news = "{regent} lays waste the source of {owner} in {province}. {result}"
     icon = "axe"
 
     owner: Annotated[int, Ref("Owner", "regents", among=_source_owners, spread=True)]

@@ -101,6 +101,7 @@ class Besiege(AfterWarMoves, frozen=True):
         "Lay siege to [the] [castle in|at|of] {province}",
     )
     example = "Besiege Birch"
+    news = "{regent} lays siege to the castle in {province}. {result}"
     icon = "tent"
 
     province: ProvinceRef

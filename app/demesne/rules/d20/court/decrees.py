@@ -156,8 +156,8 @@ class SeizeAssets(LocalDecree, frozen=True):
     help = "Take gold from the people of a province, once a turn. They resent it."
     wordings = ("Seize assets in|at {province}",)
     example = "Seize assets in Alder"
+    news = "{regent} seizes assets in {province}."
     icon = "hand-coin"
-    private_result = True
 
     def effect(self, game: Game, regent: int) -> str:
         require_yield(game, game.world.provinces[self.province], regent)
@@ -182,6 +182,7 @@ class Arrest(LocalDecree, frozen=True):
     help = "Hold a regent's people. From the start of its round, their actions in your province are harder."
     wordings = ("Arrest {target}'s people|agents in|at {province}",)
     example = "Arrest Bensien's people in Alder"
+    news = "{regent} arrests the people of {target} in {province}. {result}"
     icon = "handcuffs"
     announces = defends = True
 
@@ -212,6 +213,7 @@ class DestroyRoute(LocalDecree, frozen=True):
     help = "Close for good a trade route that passes through your province."
     wordings = ("Destroy|Suppress [trade] route {route} in|at {province}",)
     example = "Destroy trade route 1 in Birch"
+    news = "{regent} stops the trade route from {route} in {province}."
     icon = "cancel"
 
     route: Annotated[int, Ref("Route", "routes", among=routes_through)]
@@ -247,6 +249,7 @@ class StopConstruction(LocalDecree, frozen=True):
     help = "End another regent's works in your province. What they have paid is lost."
     wordings = ("Stop {builder}'s construction|works in|at {province}",)
     example = "Stop Bensien's construction in Alder"
+    news = "{regent} halts the works of {builder} in {province}."
     icon = "hammer-wrench"
 
     builder: Annotated[int, Ref("Builder", "regents", among=_builders, spread=True)]
@@ -282,6 +285,7 @@ class BanMustering(LocalDecree, frozen=True):
     help = "Stop other regents from raising troops in your province, for as long as you rule it."
     wordings = ("Ban|Stop|Forbid mustering in|at {province}",)
     example = "Ban mustering in Alder"
+    news = "{regent} bans mustering in {province}."
     icon = "account-cancel"
     defends = True
 
@@ -305,6 +309,7 @@ class AllowMustering(LocalDecree, frozen=True):
     help = "Lift your ban on mustering."
     wordings = ("Allow mustering in|at {province}",)
     example = "Allow mustering in Alder"
+    news = "{regent} allows mustering in {province} again."
     icon = "account-check"
 
     @classmethod

@@ -99,6 +99,7 @@ class InvestRegency(RealmAction, Rite, frozen=True, kw_only=True):
     help = "Pass regency to another regent."
     wordings = ("Transfer {regency} RP|regency to {recipient}",)
     example = "Transfer 5 RP to Duke, with Bensien officiating"
+    news = "{regent} passes {regency} RP to {recipient}."
     on = "regent"
 
     regency: Annotated[Decimal, Amount("Regency", 1)]
@@ -131,6 +132,7 @@ class SwearFealty(Rite, frozen=True, kw_only=True):
     asks = proposals.SwearFealty.asks
     makes = proposals.SwearFealty.makes
     example = "Swear fealty to Duke, paying 2 RP, with Bensien officiating"
+    news = "{regent} swears fealty to {partner}."
     on = "regent"
 
     partner: OtherRegent
@@ -163,6 +165,7 @@ class NameHeir(Rite, frozen=True, kw_only=True):
     help = succession.NameHeir.help
     wordings = succession.NameHeir.wordings
     example = "Name Dan as heir, with Bensien officiating"
+    news = "{regent} names {heir} as heir."
     icon = succession.NameHeir.icon
     on = "regent"
 

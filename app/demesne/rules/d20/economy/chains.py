@@ -42,6 +42,7 @@ class TradeChain(Joint, Local, frozen=True):
     )
     clauses = ("keeping {share} percent|%",)
     example = "Extend route 1 to Fir"
+    news = "{regent} extends the trade route from {route} as far as {province}."
     group = "Trade"
     icon = "link-variant"
     called = ("Trade chain",)

@@ -125,6 +125,7 @@ class OpenSeaRoute(OpenTradeRoute, frozen=True):
     help = "Link two guilds in ports of level 4 or more. It earns only what the ships assigned to it carry."
     wordings = ("[Create|Open] [a] sea trade route from {start} to {end} [with {partner}]",)
     example = "Sea trade route from Gorse to Ivy"
+    news = "{regent} opens a trade route by sea from {start} to {end}."
     icon = "sail-boat"
     called = ("Sea trade route",)
     by = SEA

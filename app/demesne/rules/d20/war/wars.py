@@ -57,6 +57,7 @@ class DeclareWars(_Declaration, frozen=True):
         "Extend [the] war to {enemy}",
     )
     example = "Declare wars on Bensien and Duke"
+    news = "{regent} makes war on {enemy}. {result}"
 
     others: Annotated[tuple[int, ...], Ref("And", "regents", many=True, among=other_regents)] = ()
 
@@ -110,6 +111,7 @@ class OccupyOwn(Occupy, frozen=True, kw_only=True):
         "Declare martial law in {province}",
     )
     example = "Occupy my province Alder"
+    news = "{regent} puts {province} under martial law."
     kind = "court"
 
     def allow(self, game: Game, regent: int) -> str:

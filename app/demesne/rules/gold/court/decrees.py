@@ -153,6 +153,7 @@ class TaxRoute(RouteDecree, frozen=True):
         "Tax [trade] route {route} [for|at] {gold} gold|GB in|at [province] {province}",
     )
     example = "Tax route 1 in Birch for 2 gold"
+    news = "{regent} taxes the trade route from {route} at {gold} gold in {province}."
     icon = "cash-plus"
 
     gold: Annotated[Decimal, Amount("Gold a turn", 1)]
@@ -179,6 +180,7 @@ class SuppressRoute(RouteDecree, frozen=True):
     )
     wordings = ("Suppress [trade] route {route} in|at [province] {province}",)
     example = "Suppress route 1 in Birch"
+    news = "{regent} suppresses the trade route from {route} in {province}."
     icon = "cancel"
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -203,6 +205,7 @@ class Repeal(Ending, frozen=True):
     help = "Stop taxing or suppressing a trade route."
     wordings = ("Repeal [the] [decree|decrees|tax] on [trade] route {route} in|at [province] {province}",)
     example = "Repeal decree on route 1 in Birch"
+    news = "{regent} frees the trade route from {route} in {province}."
     kind = "free"
     group = "Decrees"
     icon = "script-text-outline"

@@ -96,6 +96,7 @@ class AnswerChallenge(Action, frozen=True):
     )
     wordings: ClassVar[tuple[str, ...]] = ("Answer|Resolve|Meet [the] [blood] challenge",)
     example = "Answer the blood challenge"
+    news = "{regent} meets the blood challenge. {result}"
     icon = "shield-crown"
     on = "regent"
     public = True
@@ -126,6 +127,7 @@ class FormSenate(AnswerChallenge, frozen=True):
     )
     wordings = ("Form|Convene [a] senate", "Senate formation")
     example = "Form a senate"
+    news = "{regent} convenes a senate."
     icon = "bank"
 
     def quote(self, game: Game, order: Order) -> Quote:
@@ -149,6 +151,7 @@ class DissolveSenate(Action, frozen=True):
     help = "Try to be rid of the senate, whose upkeep is still due this month. A failure makes it dearer."
     wordings = ("Dissolve [the] senate", "Senate dissolution")
     example = "Dissolve the senate, bid 5 gold"
+    news = "{regent} dissolves the senate."
     icon = "bank-remove"
     on = "regent"
     public = True

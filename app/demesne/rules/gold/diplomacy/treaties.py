@@ -26,6 +26,7 @@ class Ally(proposals.Ally, frozen=True):
     help = "Open your lands to each other's troops, if the other regent agrees."
     wordings = ("Propose|Create|Form|Make [an] alliance with {partner}", "Ally with {partner}")
     example = "Propose an alliance with Duke"
+    news = "{regent} allies with {partner}."
 
 
 class TradeAgreement(proposals.TradeAgreement, frozen=True):
@@ -71,6 +72,7 @@ class DemandProvince(Joint, Local, frozen=True):
     help = "Press a ruler to cede a province to you. It passes only if they agree."
     wordings = ("Demand [the] province [of] {province}",)
     example = "Demand province Birch"
+    news = "{regent} demands {province}, and gets it."
     group = "Diplomacy"
     icon = "map-marker-alert"
     asks = ("Cession",)

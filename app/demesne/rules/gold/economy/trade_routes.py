@@ -159,6 +159,7 @@ class Reroute(Action, frozen=True):
     wordings = ("Reroute|Divert [trade] route {route}", "Re route [trade] route {route}")
     clauses = ("around|round|avoiding {avoid}", "via|through {via}")
     example = "Reroute route 1, around Birch"
+    news = "{regent} diverts the trade route from {route}."
     group = "Trade"
     icon = "directions-fork"
     public = True

@@ -79,6 +79,7 @@ class ContestProvince(Local, frozen=True):
     )
     wordings = ("Contest [the] province [of] {province}",)
     example = "Contest province Birch"
+    news = "{regent} contests the rule of {province}. {result}"
     group = "Province"
     icon = "flag-variant"
     called = ("Contest province",)
@@ -132,6 +133,7 @@ class DropClaim(Ending, frozen=True):
     help = "Give up your contest for a province."
     wordings = ("Relent on [the] province [of] {province}", "Stop contesting [the] province [of] {province}")
     example = "Relent on province Birch"
+    news = "{regent} drops the claim to {province}."
     kind = "free"
     group = "Province"
     icon = "handshake-outline"

@@ -40,6 +40,7 @@ class FoundSettlement(Edict, frozen=True):
     wordings = ("Found [a] settlement|town|village|city [{title}] in|at|on [hex] {province}",)
     clauses = ("called|named {title}",)
     example = "Found settlement Oakford in Alder"
+    news = "{regent} founds a settlement in {province}."
     group = "Settlement"
     icon = "home-plus"
     public = True

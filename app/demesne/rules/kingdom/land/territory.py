@@ -115,9 +115,9 @@ class AbandonHex(Edict, frozen=True):
     help = "Give up a hex and all that is in it, to lower the Control DC, or withdraw a claim."
     wordings = ("Abandon [hex] {province}",)
     example = "Abandon Birch"
+    news = "{regent} abandons {province}."
     group = "Land"
     icon = "flag-remove"
-    private_result = True
     public = True
 
     province: HexRef

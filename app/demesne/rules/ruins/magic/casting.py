@@ -161,6 +161,7 @@ class CastSpell(MagicalAction, frozen=True):
     help = "Cast a prepared spell in a province where you have the holding that it draws on."
     wordings = ("Cast [realm] [spell] {spell} in|on|at {province}",)
     example = "Cast good harvest in Alder"
+    news = "{regent} casts {spell} on {province}. {result}"
     kind = "free"
     icon = "auto-fix"
 
@@ -267,6 +268,7 @@ class EndSpell(Ending, frozen=True):
     help = "Lift a spell of yours before its time."
     wordings = ("End|Lift [realm] [spell] {spell} in|on|at {province}",)
     example = "End maze of mists in Alder"
+    news = "{regent} lifts {spell} from {province}."
     kind = "free"
     group = "Magic"
     icon = "auto-fix"
