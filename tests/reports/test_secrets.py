@@ -82,7 +82,7 @@ def test_news_of_a_success_leaves_out_the_bid(publish):
         return played(publish, lambda table: table.order("Bensien", f"Rule guild in Birch{bid}"), check=15)
 
     assert after("") == after(", bid 4 RP")
-    assert "Rule guild in Birch" in after("")[1]
+    assert "builds up the guild holding in Birch" in after("")[1]
 
 
 def test_a_failed_or_secret_order_is_not_heard_of(publish):
@@ -118,7 +118,7 @@ def test_a_route_opened_after_a_secret_one_does_not_betray_it_and_goes_by_its_en
 
     page, gazette = played(publish, smuggle, check=19)
     assert (page, gazette) == played(publish, trade, check=19)
-    assert ("Opened" in page, "Trade route from Alder to Birch." in gazette) == (True, True)
+    assert ("Opened" in page, "opens a trade route from Alder to Birch." in gazette) == (True, True)
 
     table = Table()
     table.route("Duke", "Gorse", "Ivy", secret=True)

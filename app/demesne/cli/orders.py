@@ -9,6 +9,7 @@ import typer
 
 from demesne.campaign import Campaign, read_game
 from demesne.campaign.ordering import Reviewed, players, queue_read, without_orders
+from demesne.campaign.refusals import tell_refusals
 from demesne.cli.application import (
     AsJson,
     CampaignPath,
@@ -63,6 +64,7 @@ def orders(
             for line in read_orders(game, source.text, messages, source.first_line)
         ]
         reviewed = queue_read(game, read, replace, as_known=True)
+        tell_refusals(game, reviewed)
         return [(line.written.source, line) for line in reviewed]
 
     if dry_run:

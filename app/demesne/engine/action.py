@@ -202,7 +202,7 @@ class Action(Declared, frozen=True):
 
     @classmethod
     def answers_to(cls, game: Game, regent: int, offer: int) -> Iterator[dict[str, Any]]:
-        """The parameters with which it would answer the offer that has this id."""
+        """The parameters with which it would answer the offer or event that has this id."""
         return iter(())
 
     @classmethod

@@ -102,6 +102,10 @@ class ActiveEffect(Declared, frozen=True, kw_only=True):
         """What its regent has to pay this turn."""
         return ()
 
+    def foretell(self, game: Game) -> str:
+        """The harm that it does while its regent leaves it unanswered."""
+        return ""
+
     def yields(self, game: Game) -> tuple[str, Amounts]:
         """What its regent gains by it each turn, and under which name."""
         return "", {}

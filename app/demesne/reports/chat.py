@@ -29,7 +29,8 @@ def write_chat(report: Report) -> str:
 
 def _row_text(row: Row) -> str:
     roll = f" ({row.note.partition(' · ')[0]})" if row.note.startswith("Rolled") and row.tone else ""
-    return f"{_SIGNS.get(row.tone, '•')} {': '.join(filter(None, [row.label, *row.cells]))}{roll}"
+    answer = f" {row.note}." if row.effect and "write" in row.note.lower() else ""
+    return f"{_SIGNS.get(row.tone, '•')} {': '.join(filter(None, [row.label, *row.cells]))}{roll}{answer}"
 
 
 def _short(line: str) -> str:

@@ -17,9 +17,12 @@ from demesne.model import Event, Order, Regent
 from demesne.model.names import listed
 from demesne.reports.document import Block, Report, Row, sections, table
 from demesne.reports.happenings import Period, outlook_block
+from demesne.reports.news import headline_blocks, is_news, lesser_blocks, makes_headlines
 from demesne.reports.next_turn import order_blocks
 from demesne.reports.notes import notes
 from demesne.reports.possessions import army_blocks, domain_blocks, domain_of, effect_row, lasting
+
+_BEFELL = "What befell you"
 
 
 def regent_report(period: Period, viewer: int) -> Report:
@@ -28,8 +31,12 @@ def regent_report(period: Period, viewer: int) -> Report:
     domain = domain_of(game, viewer)
     nearby = domain.union(*map(game.world.neighbours, domain))
 
+    def heading(event: Event) -> str:
+        return _heading(game, event, viewer, nearby)
+
     def listing(title: str, folded: bool = False) -> Iterator[Block]:
-        return period.log(title, lambda event: _heading(event, viewer, nearby) == title, viewer, folded)
+        lasting = title == _BEFELL
+        return period.log(title, lambda event: heading(event) == title, viewer, folded, lasting)
 
     effects = [effect for effect in ActiveEffect.all(game) if viewer in effect.mentions("regents")]
     dossiers = [effect for effect in effects if isinstance(effect, Dossier)]
@@ -39,10 +46,26 @@ def regent_report(period: Period, viewer: int) -> Report:
         _with_realm(regent.name, regent),
         period.dateline,
         sections(
-            ("Headlines", [*listing("What befell you"), _offers(game, viewer)]),
+            ("Headlines", [*listing(_BEFELL), _awaiting(game, viewer)]),
             ("Results", [*listing("Your orders"), *listing("Your domain")]),
-            ("News", [*listing("Near your lands"), *listing("Further afield", folded=True)]),
-            ("Spies", [Block("", [effect_row(game, dossier, viewer) for dossier in dossiers])]),
+            (
+                "Spies",
+                [
+                    Block(
+                        "What your spies found",
+                        [effect_row(game, one, viewer) for one in dossiers],
+                        urgent=True,
+                    )
+                ],
+            ),
+            (
+                "News",
+                [
+                    *listing("Near your lands"),
+                    *listing("Great events"),
+                    *listing("Further afield", folded=True),
+                ],
+            ),
             ("Accounts", [*period.ledgers(viewer), outlook_block(game, regent)]),
             ("Domain", domain_blocks(game, regent)),
             ("Armies", army_blocks(game, viewer)),
@@ -67,7 +90,7 @@ def gazette(period: Period) -> Report:
         "Gazette",
         period.dateline,
         sections(
-            ("News", period.log("What happened", lambda entry: True)),
+            ("News", [*headline_blocks(period), *lesser_blocks(period)]),
             ("Affairs", _effect_blocks(game, affairs)),
             ("Realms", [table("", headers, realms)]),
         ),
@@ -152,35 +175,45 @@ def _realm_row(game: Game, regent: Regent) -> Row:
     )
 
 
-def _heading(event: Event, reader: int, nearby: frozenset[int]) -> str:
+def _heading(game: Game, event: Event, reader: int, nearby: frozenset[int]) -> str:
     """Where the event belongs in the reader's report. What their own order did to others is in its result."""
     if event.regent == reader and (event.success is not None or event.kind == SKIPPED):
         return "Your orders"
-    if reader in event.concerns:
-        return "" if event.kind == Dossier.kind else "What befell you" if event.headline else "Your domain"
-    if event.regent == reader:
+    if reader in event.concerns and (event.headline or not event.success):
+        return "" if event.kind == Dossier.kind else _BEFELL if event.headline else "Your domain"
+    if event.regent == reader or not is_news(event):
         return ""
-    return "Near your lands" if not event.public or event.province in nearby else "Further afield"
+    if not event.public or event.province in nearby or reader in event.concerns:
+        return "Near your lands"
+    return "Great events" if makes_headlines(game, event) else "Further afield"
 
 
-def _offers(game: Game, regent: int) -> Block:
+def _awaiting(game: Game, regent: int) -> Block:
+    """Offers, and troubles that do harm until they are answered."""
     rows = [
         Row(
             [f"{offer.describe(game)}."],
-            f"By the end of turn {offer.until}, write {_answers(game, regent, offer)}",
+            f"By the end of turn {offer.until}, write {_answers(game, regent, offer.id)}",
             effect=offer.id,
         )
         for offer in Offer.all(game)
         if regent in offer.awaited
     ]
+    for effect in ActiveEffect.answering(game, "foretell", [regent]):
+        if threat := effect.foretell(game):
+            answers = _answers(game, regent, effect.id)
+            row = effect_row(game, effect, regent)
+            rows.append(
+                row._replace(cells=[f"{row.cells[0]}: {threat}."], note=f"Write {answers}" if answers else "")
+            )
     return Block("Waiting for your answer", rows, urgent=True)
 
 
-def _answers(game: Game, regent: int, offer: Offer) -> str:
+def _answers(game: Game, regent: int, effect: int) -> str:
     orders = (
         Order(regent=regent, action=a.id, args=args)
         for a in game.actions.values()
-        for args in a.answers_to(game, regent, offer.id)
+        for args in a.answers_to(game, regent, effect)
     )
     return listed((f'"{write_order(game, order)}"' for order in orders), "or")
 

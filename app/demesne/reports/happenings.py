@@ -48,12 +48,18 @@ class Period:
             yield f"turn {self.last.turn}", self.last
 
     def log(
-        self, title: str, wanted: Callable[[Event], bool], reader: int | None = None, folded: bool = False
+        self,
+        title: str,
+        wanted: Callable[[Event], bool],
+        reader: int | None = None,
+        folded: bool = False,
+        lasting: bool = False,
     ) -> Iterator[Block]:
-        """A block for each turn. Only the latest that has been played is urgent."""
+        """A block for each turn. Last turn's is folded once orders of this one are done, unless `lasting`."""
+        has_begun = any(order.status != "queued" for order in self.now.world.orders)
         for when, game in self.turns():
             entries = [entry for entry in game.world.log if entry.kind != NOTE and wanted(entry)]
-            stale = game is self.last and bool(self.now.world.clock.phase)
+            stale = game is self.last and has_begun and not lasting
             rows = [_entry_row(game, entry, reader) for entry in entries]
             yield Block(f"{title}, {when}", rows, folded=folded or stale, urgent=not (folded or stale))
 
@@ -85,7 +91,7 @@ def _entry_row(game: Game, entry: Event, reader: int | None) -> Row:
     details += [*entry.details, *(f"{secret} (secret)" for secret in entry.secrets)]
     who = game.regent_name(entry.regent) if entry.regent and entry.regent != reader else ""
     is_order = entry.success is not None
-    label = (who or entry.phase) if is_order else "" if who in entry.text else who
+    label = entry.phase if is_order and not who else "" if who in entry.text else who
     tone = ("good" if entry.success else "bad") if is_order and (details or not who) else ""
     if len(details) > _MOST_DETAILS:
         return Row([entry.text], details[0] if entry.roll else "", entry.province, tone, label, details)

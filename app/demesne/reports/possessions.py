@@ -94,11 +94,13 @@ def _routes(game: Game, routes: Sequence[Route]) -> Block:
     fields = columns(game, Route)
     rows = [
         Row(
-            [cell(game, route, f) for f in fields], game.ruleset.trace_route(game, route).problem, route.start
+            [f"route {game.route_name(route.id)}", *(cell(game, route, f) for f in fields)],
+            game.ruleset.trace_route(game, route).problem,
+            route.start,
         )
         for route in routes
     ]
-    return table('Routes (in an order, write "route A to B")', [field.param.label for field in fields], rows)
+    return table("Routes", ["In an order", *(field.param.label for field in fields)], rows)
 
 
 def _station(game: Game, unit: Unit) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QSplitter, QWidget
 
 from demesne.campaign.ordering import Reviewed, players, queue_read, without_orders
+from demesne.campaign.refusals import tell_refusals
 from demesne.engine import Game
 from demesne.engine.wording import write_order
 from demesne.formats.mail.html import html_text
@@ -148,7 +149,9 @@ class OrdersInDialog(QDialog):
 
     def _take(self, game: Game) -> list[Reviewed]:
         lines = list(read_orders(game, self.text.toPlainText(), as_messages=True))
-        return queue_read(game, lines, self.replacing.isChecked())
+        reviewed = queue_read(game, lines, self.replacing.isChecked())
+        tell_refusals(game, reviewed)
+        return reviewed
 
     def _choose_files(self) -> None:
         patterns = "Messages (*.eml *.mbox *.txt);;All files (*)"

@@ -77,6 +77,12 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
             harm = amounts(gold=event.gold.mean, regency=event.regency.mean)
             yield Charge(self.title(game), harm, Due.HARM, partial(self._suffer, game, event))
 
+    def foretell(self, game: Game) -> str:
+        if not (event := game.figures[EVENTS].get(self.event)):
+            return ""
+        death = f"has a {event.death}% chance to kill the regent" * bool(event.death)
+        return self.toll_in_words(game, death, loyalty=event.loyalty, gold=event.gold, regency=event.regency)
+
     def _suffer(self, game: Game, event: RandomEvent) -> None:
         gold, regency = (game.roll(dice, "harm", self.province) for dice in (event.gold, event.regency))
         harms = self.harm(game, amounts(gold=gold, regency=regency), event.loyalty)
@@ -107,7 +113,7 @@ def roll_event(game: Game, regent: Regent) -> None:
     roll = game.roll(figures.dice, "event")
     key = next((key for key, event in game.figures[EVENTS].items() if roll in event.rolls), None)
     if key and places:
-        details = [f"Rolled {roll} on {figures.dice}", "It does harm from next turn unless answered"]
+        details = [f"Rolled {roll} on {figures.dice}"]
         start_trouble(game, regent.id, pick(game, places, "event place"), key, details)
 
 

@@ -1,10 +1,13 @@
 """Events that linger until the regent answers them, whichever table they are rolled on."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Any
 
 from demesne.engine import Action, ActiveEffect, Choice, Game, Named, Section
+from demesne.engine.dice import Dice
 from demesne.engine.params import Args
 from demesne.model import Amounts, Refusal
+from demesne.model.names import listed
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 
@@ -39,6 +42,13 @@ class Trouble(ActiveEffect, frozen=True, kw_only=True):
             harms.append("lowers loyalty")
         return harms
 
+    def toll_in_words(self, game: Game, *harms: str, loyalty: int = 0, **dice: Dice) -> str:
+        """`dice` are by resource."""
+        costs = [f"{roll} {game.ruleset.resource(id).unit}" for id, roll in dice.items() if roll.mean]
+        lowers = loyalty and game.world.provinces[self.province].ruler == self.regent
+        told = [f"costs {listed(costs)}" * bool(costs), "lowers loyalty" * bool(lowers), *harms]
+        return f"each turn that it is left, it {listed(filter(None, told)) or 'lingers'}"
+
     def settle(self, game: Game, loyalty: int) -> None:
         self.end(game)
         if game.world.provinces[self.province].ruler == self.regent:
@@ -67,6 +77,12 @@ class AnswerEvent(Action, frozen=True):
 
     province: ProvinceRef
     event: Annotated[str, Choice.rows("Event", _EVENTS, among=_events_here, spread=True)]
+
+    @classmethod
+    def answers_to(cls, game: Game, regent: int, offer: int) -> Iterator[dict[str, Any]]:
+        for trouble in Trouble.all(game, regent=regent):
+            if trouble.id == offer and cls.id == AnswerEvent.id:
+                yield {"province": trouble.province, "event": trouble.event}
 
     def trouble(self, game: Game, regent: int) -> Trouble:
         if trouble := find_trouble(game, regent, self.province, self.event):

@@ -117,7 +117,7 @@ class RaidProvince(Raid, frozen=True, kw_only=True):
     help = "Send nearby troops to take part of a province's taxes. Any defenders must be beaten first."
     wordings = ("Raid [the] [province] [of] {province}",)
     example = "Raid Birch with units 1 and 2"
-    news = "{regent} raids {province}. {result}"
+    news = "{regent} raids {province}."
 
     def victims(self, game: Game, regent: int) -> set[int]:
         province = game.world.provinces[self.province]
@@ -139,7 +139,7 @@ class RaidHolding(Raid, frozen=True, kw_only=True):
     help = "Send nearby troops to contest a holding that neither walls nor a castle shield."
     wordings = holding_wordings("Raid")
     example = "Raid guild of Bensien in Birch"
-    news = "{regent} raids the {type} holding of {owner} in {province}. {result}"
+    news = "{regent} raids the {type} holding of {owner} in {province}."
 
     type: RivalType
     owner: RivalOwner

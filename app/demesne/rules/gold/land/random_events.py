@@ -91,6 +91,18 @@ class Trouble(troubles.Trouble, frozen=True, kw_only=True):
                 self.title(game), amounts(gold=event.gold.mean), Due.HARM, partial(self._suffer, game, event)
             )
 
+    def foretell(self, game: Game) -> str:
+        if not (event := game.figures[EVENTS].get(self.event)):
+            return ""
+        return self.toll_in_words(
+            game,
+            f"stops {self.halts or 'trade'}" * bool(self.halts or event.stops_trade),
+            "may kill someone at court" * bool(event.kills_regent or event.kills_lieutenant),
+            "may spread" * bool(event.spreads),
+            loyalty=event.loyalty,
+            gold=event.gold,
+        )
+
     def _suffer(self, game: Game, event: RandomEvent) -> None:
         if harms := _harms(game, self.save(game, ignored=True), event):
             text = f"{self.title(game)}: left unanswered, it {listed(harms)}."

@@ -72,6 +72,10 @@ class Crisis(ActiveEffect, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         return f"{self.title or EVENT.show(game, self.event)} in {place_name(game, self.province)}"
 
+    def foretell(self, game: Game) -> str:
+        check = game.figures[EVENTS].get(self.event, RandomEvent(name="")).check
+        return f"it strikes again each month until a check of {check} is passed" if check else ""
+
 
 class StoryEvent(ActiveEffect, frozen=True, kw_only=True):
     """The GM's plan for an event phase. It takes the place of that month's roll."""
