@@ -6,7 +6,6 @@ from demesne.engine.house_actions import declare
 from demesne.rules.common import initiative
 from demesne.rules.common.conditions import IN_WAR
 from demesne.rules.common.diplomacy.clauses import pay_tribute
-from demesne.rules.common.ideas import holding_ideas
 from demesne.rules.common.intrigue.spying import hear_informants
 from demesne.rules.common.land import random_events
 from demesne.rules.common.land.holdings import level_cap
@@ -26,6 +25,7 @@ from demesne.rules.d20.actions import ACTIONS, EFFECTS
 from demesne.rules.d20.court import decrees
 from demesne.rules.d20.economy import accounts, trade, voyages, wealth
 from demesne.rules.d20.fields import FIELDS
+from demesne.rules.d20.ideas import ideas
 from demesne.rules.d20.intrigue import spies
 from demesne.rules.d20.land import building, loyalty
 from demesne.rules.d20.magic import realm_spells
@@ -113,7 +113,7 @@ RULESET = Ruleset(
     income=accounts.expected_income,
     charges=accounts.charges,
     province_income=accounts.province_income,
-    ideas=holding_ideas,
+    ideas=ideas,
     populate=populate,
     propose=proposer(bloodline=bloodline_for(accounts.power_of), court=affordable_court),
     is_ship=troops.is_ship,

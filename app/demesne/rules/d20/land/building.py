@@ -131,12 +131,12 @@ class BuildBridge(Build, roads.BuildBridge, frozen=True):
         return self.with_check(game, order, super().quote(game, order))
 
 
-def _by_actions(game: Game) -> dict[str, Sequence[str]]:
+def works_by_actions(game: Game) -> dict[str, Sequence[str]]:
     return {kind: names for kind, names in kinds_of_work(game).items() if kind != fortify.Fortification.kind}
 
 
 def _own_works(game: Game, regent: int, args: Args) -> list[str]:
-    return [kind for kind in own_kinds_of_work(game, regent, args) if kind in _by_actions(game)]
+    return [kind for kind in own_kinds_of_work(game, regent, args) if kind in works_by_actions(game)]
 
 
 class ContinueBuilding(Build, frozen=True):
@@ -150,7 +150,7 @@ class ContinueBuilding(Build, frozen=True):
     icon = "hammer"
 
     province: ProvinceRef
-    work: Annotated[str, Choice("Work", _by_actions, among=_own_works, spread=True)]
+    work: Annotated[str, Choice("Work", works_by_actions, among=_own_works, spread=True)]
     supervised: Supervised = False
 
     def begun(self, game: Game, regent: int) -> Project:
