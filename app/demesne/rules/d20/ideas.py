@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import ceil
 
-from demesne.engine import Game, Spot
+from demesne.engine import Game, Offer, Spot
 from demesne.engine.ruleset import Idea
 from demesne.engine.stewards import income_of, is_hoarding, net_income
 from demesne.model import Holding, Regent
@@ -21,15 +22,19 @@ from demesne.rules.d20.court.rites import InvestHolding, InvestProvince
 from demesne.rules.d20.diplomacy.ambassadors import Ambassador
 from demesne.rules.d20.economy import trade
 from demesne.rules.d20.economy.services import PROVINCE, Service, Side
-from demesne.rules.d20.land.building import works_by_actions
+from demesne.rules.d20.land.building import WORKS, works_by_actions
+from demesne.rules.d20.land.edifices import PrestigeHolding, PrestigeWorks
 from demesne.rules.d20.war.training import ImproveUnit
 
-_GRAND_COURT = 8
-"""Where decrees become free."""
+_GRANDEST_COURT = 20
+_BUILDS_A_TURN = 7
+_MONUMENT_PRICE = 100
+_MONUMENTS = {"priest": "Cathedral", "thief": "Exchange", "wizard": "Observatory"}
 _REGENCY_KEPT = 30
 _GUILDS_WEIGHED = 6
 _MOST_AMBASSADORS = 3
 _LOW_LOYALTY = 8
+_MODEST_SURPLUS = 5
 
 
 def ideas(game: Game, regent: Regent) -> Iterator[Idea]:
@@ -38,6 +43,7 @@ def ideas(game: Game, regent: Regent) -> Iterator[Idea]:
     yield from (_with_priest(game, regent, idea) for idea in holding_ideas(game, regent))
     yield from _spells(game, regent)
     yield from _for_the_court(game, regent)
+    yield from _works(game, regent)
     yield from _services(game, regent, working)
     yield from _routes(game, regent, [one for one in working if one.type == "guild" and one.level])
     yield from _drill(game, regent)
@@ -69,12 +75,8 @@ def _for_the_court(game: Game, regent: Regent) -> Iterator[Idea]:
     if court and game.funds(regent.id, "gold") < -net * 4:
         level = max(court + int(net) - 1, 0)
         yield Idea("set_court", {"level": level}, "order", 2, "It costs too much.", most=1, urgent=True)
-    elif court < _GRAND_COURT and net > _GRAND_COURT and is_rich:
-        yield Idea("set_court", {"level": _GRAND_COURT}, "order", 0.3, "A larger court does more.", most=1)
-    for project in Project.all(game, regent=regent.id):
-        for kind in (kind for kind in works_by_actions(game) if is_of_kind(game, project, kind)):
-            args = {"province": project.province, "work": kind}
-            yield Idea("continue_building", args, "order", 0.6, "The work stands still without it.")
+    elif is_rich and court < (level := min(court + int(net / 3), _GRANDEST_COURT)) - 1:
+        yield Idea("set_court", {"level": level}, "order", 0.3, "A larger court does more.", most=1)
     for province in game.world.provinces.by("ruler", regent.id) if is_rich else ():
         if province.loyalty < _LOW_LOYALTY:
             yield Idea(
@@ -82,16 +84,37 @@ def _for_the_court(game: Game, regent: Regent) -> Iterator[Idea]:
             )
 
 
+def _works(game: Game, regent: Regent) -> Iterator[Idea]:
+    """Each Build action does only a little. A fortune goes on a prestige holding, one at a time."""
+    has_too_much, works = is_hoarding(game, regent, turns=5), Project.all(game, regent=regent.id)
+    for project in works:
+        for kind in (kind for kind in works_by_actions(game) if is_of_kind(game, project, kind)):
+            args = {"province": project.province, "work": kind}
+            needed = ceil(float(project.price - project.paid) / max(*game.figures[WORKS].pace.odds, 1))
+            idea = Idea("continue_building", args, "order", 0.6, "It stands still otherwise.", _BUILDS_A_TURN)
+            yield from [idea] * min(needed, _BUILDS_A_TURN if has_too_much else 2)
+    can_finish = game.funds(regent.id, "gold") > 2 * _MONUMENT_PRICE
+    if has_too_much and can_finish and not any(isinstance(one, PrestigeWorks) for one in works):
+        adorned = {one.province for one in PrestigeHolding.all(game, regent=regent.id)}
+        places = {one.province for one in game.world.holdings.by("regent", regent.id) if not one.secret}
+        sites = [game.world.provinces[id] for id in sorted(places - adorned)]
+        if site := max(sites, key=lambda one: one.level, default=None):
+            title = f"{_MONUMENTS.get(regent.character_class, 'Great Hall')} of {site.name}"
+            args = {"province": site.id, "title": title, "worth": _MONUMENT_PRICE, "prestige": True}
+            yield Idea("build_building", args, "order", 0.5, "Idle gold wins no renown.", most=1)
+
+
 def _services(game: Game, regent: Regent, holdings: list[Holding]) -> Iterator[Idea]:
     """They cost only regency, so they are how a source comes to earn gold."""
-    if is_hoarding(game, regent, turns=1) and net_income(game, regent) > 2:
+    if net_income(game, regent) > _MODEST_SURPLUS:
         return
+    asked = {offer.partner for offer in Offer.all(game, regent=regent.id)}
     taken = {(one.province, side) for one in Service.binding(game, regent.id) for side in one.sides}
     need, hostile = 1 / (1 + float(income_of(game, regent)) / 10), enemies(game, regent.id)
     for holding in holdings:
         province = game.world.provinces[holding.province]
         is_free = (province.id, Side(regent.id, holding.type)) not in taken
-        if is_free and province.ruler not in (None, regent.id, *hostile):
+        if is_free and province.ruler not in (None, regent.id, *hostile, *asked):
             args = {"province": province.id, "type": holding.type, "partner": province.ruler}
             worth = need * (holding.level + province.level) / 2
             reason = f"Working with the ruler of {province.name} pays every turn."
