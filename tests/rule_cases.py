@@ -108,7 +108,8 @@ class Player:
             (*split(order), hopes.strip()) for order, _, hopes in (line.partition("=>") for line in lines)
         ]
         mail = "".join(f"Regent: {regent}\n{order}\n" for regent, order, _ in written)
-        reviewed = {one.written.line: one for one in queue_written(self.game, mail)}
+        entries = queue_written(self.game, mail)
+        reviewed = {one.written.line: one for one in entries}
         for (_, text, hopes), one in zip(written, reviewed.values(), strict=True):
             if hopes.startswith("refused"):
                 assert not one.quote.ok and split(hopes)[1] in " ".join(one.quote.refusals), (text, one.quote)
@@ -116,7 +117,7 @@ class Player:
             assert one.quote.ok, (text, one.quote.refusals)
             for name, _, value in (part.partition(" ") for part in parts(hopes)):
                 if name == "may":
-                    self.may_differ.add(one.order.id)
+                    self.may_differ |= {e.order.id for e in entries if e.written.line == one.written.line}
                 elif name == "notes":
                     assert value in " ".join(one.quote.notes), (text, one.quote.notes)
                 else:

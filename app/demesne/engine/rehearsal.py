@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from demesne.engine.action import Attempt
 from demesne.engine.checks import Outcome
-from demesne.engine.conditions import condition_of
+from demesne.engine.conditions import condition_of, lead_of
 from demesne.engine.execution import mustered, quote_order, settled, shortfalls
 from demesne.engine.game import Game
 from demesne.engine.money import greater, times, total
@@ -44,11 +44,14 @@ class Rehearsal:
         available = total(
             game.world.regents[order.regent].treasury, times(reserved or {}, -1), self._spare(order)
         )
-        if (condition := condition_of(game, order)) is None:
+        source = order  # What follows a success depends on the condition of the order that succeeded.
+        while not source.condition and source.branch == "if_succeeds" and (lead := lead_of(game, source)):
+            source = lead
+        if (condition := condition_of(game, source)) is None:
             return self._quoted(order, available, afresh)
         with game.world.trial():
             before = game.world.regents[order.regent].treasury
-            is_supposed = bool(order.condition.get("unless")) or condition.suppose(game, order.regent)
+            is_supposed = bool(source.condition.get("unless")) or condition.suppose(game, order.regent)
             gained = total(game.world.regents[order.regent].treasury, times(before, -1))
             order, quote = self._quoted(order, total(available, gained), afresh)
         if quote.ok or is_supposed or quote.price:

@@ -20,6 +20,7 @@ from demesne.model.play import Selection
 
 ARMY = "army"
 """The trait that holds the name of a unit's army."""
+FORM_ARMY = "form_army"
 
 _BY_NUMBER = re.compile(r"(?:my )?units?\b\s*(.+)|units?(#?\d.*)", re.IGNORECASE)
 _PLACE = re.compile(r" (?:(?:that are|who are|stationed|standing) )?(?:from|in|at|out of) ", re.IGNORECASE)
@@ -68,9 +69,15 @@ class Troops(Ref):
 
 
 def armies_of(game: State, regent: int) -> list[str]:
-    return sorted(
-        {str(name) for unit in game.world.units.by("regent", regent) if (name := unit.traits.get(ARMY))}
-    )
+    """With those that waiting orders will form."""
+    names = [unit.traits.get(ARMY) for unit in game.world.units.by("regent", regent)]
+    waiting = (one for one in game.world.orders.by("regent", regent) if one.status == "queued")
+    planned = [army_title(one.args.get("title", "")) for one in waiting if one.action == FORM_ARMY]
+    return sorted({army_key(name): str(name) for name in (*planned, *names) if name}.values())
+
+
+def army_title(typed: str) -> str:
+    return typed.strip(' ."“”')
 
 
 def army_key(name: object) -> str:

@@ -242,7 +242,8 @@ class _Reader:
             self._bare_heading = None
             self._found.append(written)
             if (draft := written.draft) and self._game.actions.get(draft.action, Action).gives_a_name:
-                self._game.action_of(draft := mustered(self._game, draft)).on_queued(self._game, draft)
+                draft = self._game.world.put(mustered(self._game, draft))
+                self._game.action_of(draft).on_queued(self._game, draft)
 
     def _doubt(self, line: Line, labels: Labels, draft: Order) -> str:
         """Why a line that reads as an order may not be meant as this one."""

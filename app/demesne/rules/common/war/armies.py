@@ -6,7 +6,7 @@ from typing import Annotated
 from demesne.engine.action import Action, Attempt
 from demesne.engine.game import Game
 from demesne.engine.params import Text
-from demesne.engine.troops import ARMY, armies_of, army_key, describe_troops
+from demesne.engine.troops import ARMY, FORM_ARMY, armies_of, army_key, army_title, describe_troops
 from demesne.model import Order, Refusal
 from demesne.model.names import listed
 from demesne.rules.common.vocabulary import STANCE, OwnTroops
@@ -16,7 +16,7 @@ _LONGEST_NAME = 60
 
 
 class FormArmy(Action, frozen=True, kw_only=True):
-    id = "form_army"
+    id = FORM_ARMY
     name = "Form, Split or Join an Army"
     help = (
         "Name troops that stand together, to order them as one. Name a part to split it off, or give another "
@@ -71,7 +71,7 @@ class FormArmy(Action, frozen=True, kw_only=True):
 
     def _title(self, game: Game, regent: int) -> str:
         """As an army of that name is spelt already."""
-        typed = self.title.strip(' ."“”')
+        typed = army_title(self.title)
         return next((name for name in armies_of(game, regent) if army_key(name) == army_key(typed)), typed)
 
 

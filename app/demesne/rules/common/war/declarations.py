@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from demesne.engine import Action, ActiveEffect, Attempt, Clause, Game, Number, Pool, Quote, Ref, Spot
 from demesne.engine.agreements import Offer
+from demesne.engine.params import Flag
 from demesne.engine.troops import Troops
 from demesne.model import Order, Province, Refusal, Regent, Unit
 from demesne.model.names import counted
@@ -119,6 +120,7 @@ class DeclareWar(Action, frozen=True):
     name = "Declare War"
     help = "Begin a war or press one on. Your troops get war moves this round: in each they march, then act."
     wordings: ClassVar[tuple[str, ...]] = ("Declare war on|against|at|upon {enemy}",)
+    clauses: ClassVar[tuple[str, ...]] = ("{is_renewal}",)
     example = "Declare war on Bensien"
     news = "{regent} declares war on {enemy}."
     group = "War"
@@ -127,6 +129,7 @@ class DeclareWar(Action, frozen=True):
     public = True
 
     enemy: OtherRegent
+    is_renewal: Annotated[bool, Flag("Only if still at war", "only while at war")] = False
 
     def ties(self, game: Game, regent: int) -> list[Clause]:
         """What a new war ends. Whatever is agreed while it lasts stands."""
@@ -147,6 +150,8 @@ class DeclareWar(Action, frozen=True):
 
     def quote(self, game: Game, order: Order) -> Quote:
         require_other(order, self.enemy)
+        if self.is_renewal and self.enemy not in enemies(game, order.regent):
+            raise Refusal(f"There is no war with {game.regent_name(self.enemy)} to press on.")
         notes = [f"Gives {counted(game.terms(self).whole('war_moves'), 'war move')}."]
         notes += self.warnings(game, order.regent)
         return Quote(game.terms(self).cost, notes=tuple(notes))

@@ -78,7 +78,7 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
         has_declared = any(issubclass(game.actions.get(one.action, Action), DeclareWar) for one in earlier)
         if enemy is None or enemy not in enemies(game, order.regent) or has_declared or order.branch:
             return None
-        return DeclareWar(enemy) if self.kind == WAR else None
+        return DeclareWar(enemy, is_renewal=True) if self.kind == WAR else None
 
     def settle(self, game: Game, order: Order) -> Self:
         march = self._march(game, order, afresh=True)
