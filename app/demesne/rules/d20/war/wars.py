@@ -62,7 +62,10 @@ class DeclareWars(_Declaration, frozen=True):
     others: Annotated[tuple[int, ...], Ref("And", "regents", many=True, among=other_regents)] = ()
 
     def each(self) -> list[declarations.DeclareWar]:
-        return [declarations.DeclareWar(enemy) for enemy in dict.fromkeys((self.enemy, *self.others))]
+        return [
+            declarations.DeclareWar(enemy, self.is_renewal)
+            for enemy in dict.fromkeys((self.enemy, *self.others))
+        ]
 
     def quote(self, game: Game, order: Order) -> Quote:
         notes = dict.fromkeys(note for one in self.each() for note in one.quote(game, order).notes)
