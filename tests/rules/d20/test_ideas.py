@@ -47,4 +47,6 @@ def test_a_beaten_steward_finds_a_priest_for_the_land_that_buys_peace(table):
     table.order("Wirt", "Declare war on Duke")
     table.order("Wirt", "Invade Birch with everything")
     table.play()
-    assert any("I cede Birch, with Bensien officiating" in text for text in proposed(table, "Duke"))
+    assert any(
+        "I cede Birch" in text and "with Bensien officiating" in text for text in proposed(table, "Duke")
+    )

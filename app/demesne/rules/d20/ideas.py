@@ -78,7 +78,7 @@ def _for_the_court(game: Game, regent: Regent) -> Iterator[Idea]:
     elif is_rich and court < (level := min(court + int(net / 3), _GRANDEST_COURT)) - 1:
         yield Idea("set_court", {"level": level}, "order", 0.3, "A larger court does more.", most=1)
     for province in game.world.provinces.by("ruler", regent.id) if is_rich else ():
-        if province.loyalty < _LOW_LOYALTY:
+        if province.loyalty < _LOW_LOYALTY and not province.occupier:
             yield Idea(
                 "donate", {"province": province.id, "gold": 6}, "order", 0.5, "The people are restless."
             )

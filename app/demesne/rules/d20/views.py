@@ -27,7 +27,10 @@ def province_sheets(game: Game, province: Province) -> Iterator[Sheet]:
 
 
 def reveal(game: Game, viewer: int, view: World) -> Iterator[tuple[Entity, str]]:
-    return ((route, "share") for route in view.routes.by("traits.partner", viewer))
+    yield from ((route, "share") for route in view.routes.by("traits.partner", viewer))
+    for contested in game.world.holdings.by("contested_by", viewer):
+        if seen := view.holdings.get(contested.id):
+            yield seen, "contested_by"
 
 
 def breaches(game: Game) -> Iterator[str]:
