@@ -25,7 +25,7 @@ from demesne.rules.common.land.works_orders import WORKS_ORDERS
 from demesne.rules.common.magic import spells
 from demesne.rules.common.plans import StopRepeating
 from demesne.rules.common.war import castles, marching, occupation, seizures, territory
-from demesne.rules.common.war.armies import FormArmy, SetStance
+from demesne.rules.common.war.armies import FormArmy
 from demesne.rules.common.war.sieges import Siege
 from demesne.rules.gold.court import adventure, decrees, grants, inheritance, senate
 from demesne.rules.gold.diplomacy import bargains, loans, treaties
@@ -46,7 +46,7 @@ ACTIONS: tuple[type[Action], ...] = (
     *(decrees.SeizeAssets, decrees.Decree, works.Fortify, works.BuildRoad, works.BuildBridge),
     *(works.BuildPalace, works.Build, *WORKS_ORDERS),
     *(giving_up.RazeCastle, giving_up.RazeWalls, giving_up.RazeBuilding, muster.Muster),
-    *(wars.MoveTroops, invading.Invade, FormArmy, SetStance),
+    *(wars.MoveTroops, invading.Invade, FormArmy, invading.SetStance),
     *(castles.Garrison, muster.Disband, muster.ForbidMuster, muster.AllowMuster),
     *(marching.GrantPassage, marching.RefusePassage, wars.DeclareWar, wars.Attack, wars.CaptureCastle),
     *(invading.Besiege, castles.ReleaseCastle, wars.Occupy, occupation.ClearOccupation),

@@ -5,12 +5,16 @@ from demesne.engine.conditions import alternatives, lead_of
 from demesne.model import Character, Order, Refusal, Regent
 from demesne.rules.common.court.lieutenants import lieutenant_of
 from demesne.rules.common.court.succession import NameHeir, require_living
+from demesne.rules.common.war.armies import FormArmy
+from demesne.rules.common.war.castles import Garrison
 from demesne.rules.common.war.declarations import AfterWarMoves
 from demesne.rules.gold.court.adventure import Adventure, quest_of
 from demesne.rules.gold.court.senate import AnswerChallenge, BloodChallenge
 from demesne.rules.gold.economy.trade_routes import Reroute
 from demesne.rules.gold.intrigue.moles import Recall, absence
-from demesne.rules.gold.war.wars import ARMY
+from demesne.rules.gold.war.invading import Invade, SetStance
+from demesne.rules.gold.war.muster import Muster
+from demesne.rules.gold.war.wars import ARMY, MoveTroops
 
 _ORDERS_FOR_A_UNIT = 4
 
@@ -36,7 +40,7 @@ def pools(game: Game, regent: Regent) -> list[Pool]:
 
 def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
     admit(game, order, action)
-    if action.kind == ARMY or isinstance(action, AfterWarMoves):
+    if action.kind == ARMY or isinstance(action, AfterWarMoves) or _awaits_troops(game, order, action):
         return [(ARMY,)]
     if _is_free(game, action):
         return [()]
@@ -50,6 +54,20 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
     if any("regent" not in one.slots for one in own):
         raise Refusal("No action for the regent is left this turn.")
     return [("regent", "domain"), *([("domain",)] if lead and lead.slots == ("domain",) and not own else [])]
+
+
+def _awaits_troops(game: Game, order: Order, action: Action) -> bool:
+    """A free order for troops that an earlier one brings or raises has to keep its place behind it."""
+    if not isinstance(action, FormArmy | SetStance | Garrison):
+        return False
+    place, named = order.troops and order.troops.province, set(action.units)
+    return any(
+        (place and place == other.args.get("to", other.args.get("province")))
+        or not named <= game.world.units.ids
+        or (isinstance(action, Garrison) and named & set(other.args.get("units", ())))
+        for other in _rivals(game, order)
+        if other.action in (MoveTroops.id, Invade.id, Muster.id) and other.status == "queued"
+    )
 
 
 def _is_the_regents(game: Game, order: Order) -> bool:

@@ -9,7 +9,8 @@ from demesne.engine import Attempt, Game, Quote
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.land.holdings import land
-from demesne.rules.common.war import invading, sieges
+from demesne.rules.common.tally import given_before
+from demesne.rules.common.war import armies, invading, sieges
 from demesne.rules.common.war.declarations import defenders, require_paid
 from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.territory import castellan, garrison, holder, troops_in
@@ -48,6 +49,7 @@ class Invade(invading.Invade, frozen=True, kw_only=True):
             return super().quote(game, order)
         require_paid(army)
         if delay := self._delay(game, order.regent):
+            self._require_unbound(game, order)
             later = self._next_month(game, order)
             if not later.ok:
                 return Quote(refusals=later.refusals)
@@ -104,6 +106,13 @@ class Invade(invading.Invade, frozen=True, kw_only=True):
         own = {"units": self._left(game)} if id == Occupy.id else {}
         return super()._part(game, order, id, args | own)
 
+    def _require_unbound(self, game: Game, order: Order) -> None:
+        """Two invasions that waited for the same troops would both go on."""
+        for other in given_before(game, order):
+            if not (other.is_carried or other.is_conditional) and set(other.args["units"]) & set(self.units):
+                goal = game.province_name(other.args["to"])
+                raise Refusal(f"Some of these units are ordered to invade {goal} already.")
+
     def _army(self, game: Game) -> list[Unit]:
         return [game.world.units[id] for id in self._left(game)]
 
@@ -137,6 +146,10 @@ class Invade(invading.Invade, frozen=True, kw_only=True):
                 return replace(self, path=()).quote(game, order)
             except Refusal as refusal:
                 return Quote(notes=(f"As things stand: {refusal}",))
+
+
+class SetStance(armies.SetStance, frozen=True):
+    defends = False  # Free orders come before all attacks anyway, and this one may have to follow a march.
 
 
 class Besiege(sieges.Besiege, frozen=True):
