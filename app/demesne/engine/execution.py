@@ -107,8 +107,10 @@ def _with_troops(game: Game, order: Order) -> Order:
             raise Refusal("Its troops are lost, or have other orders.")
         return relieved(game, order, game.world.orders.by("regent", order.regent))
     action = game.action_of(order)
-    ids = select(game, order.regent, order.troops, action.troops_at(), order.args.get("to"), bool(order.id))
-    args = {**order.args, action.references("units")[0]: ids}
+    name, goal = action.references("units")[0], order.args.get("to")
+    previewed = order.args.get(name, ()) if order.id else ()
+    ids = select(game, order.regent, order.troops, action.troops_at(), goal, bool(order.id), previewed)
+    args = {**order.args, name: ids}
     if (path := args.get("path")) and path[0] != game.world.units[ids[0]].province:
         del args["path"]
     return replace(order, args=args)

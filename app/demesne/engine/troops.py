@@ -101,6 +101,7 @@ def select(
     at: int | None = None,
     leaving_out: int | None = None,
     or_fewer: bool = False,
+    previewed: Sequence[int] = (),
 ) -> list[int]:
     """`at` is where they are looked for if the selection does not say; else wherever there are enough."""
     places = defaultdict(list)
@@ -111,7 +112,9 @@ def select(
             places[unit.province].append(unit)
     if len(places) > 1:
         places.pop(leaving_out or 0, None)
-    picks = {province: _picked(units, selection) for province, units in places.items()}
+    going_on = (one for one in game.world.orders.by("regent", regent) if one.is_carried and not one.repeats)
+    busy = {id for order in going_on for id in order.args.get("units", ())}
+    picks = {province: _picked(units, selection, busy, previewed) for province, units in places.items()}
     wanted = sum(selection.counts.values())
     enough = [
         province
@@ -165,9 +168,19 @@ def describe_troops(game: State, units: Iterable[Unit]) -> str:
     )
 
 
-def _picked(units: list[Unit], selection: Selection) -> list[Unit]:
-    """The fittest of each type."""
-    ranked = sorted(units, key=lambda unit: (unit.unpaid, "garrison" in unit.traits, -unit.strength, unit.id))
+def _picked(units: list[Unit], selection: Selection, busy: set[int], previewed: Sequence[int]) -> list[Unit]:
+    """The fittest of each type. Those that an invasion has under way come last; of equals, the previewed first."""
+    ranked = sorted(
+        units,
+        key=lambda unit: (
+            unit.id in busy,
+            unit.unpaid,
+            "garrison" in unit.traits,
+            -unit.strength,
+            unit.id not in previewed,
+            unit.id,
+        ),
+    )
     if not selection.counts:
         return ranked
     return [

@@ -12,7 +12,7 @@ from demesne.engine.ruleset import Idea
 from demesne.engine.stewards import income_of, is_hoarding, net_income
 from demesne.model import Province, Regent, Unit
 from demesne.rules.common.diplomacy.appraisal import might
-from demesne.rules.common.diplomacy.clauses import Alliance
+from demesne.rules.common.diplomacy.clauses import Alliance, Peace
 from demesne.rules.common.land.holdings import working_level
 from demesne.rules.common.war.battle import rating
 from demesne.rules.common.war.declarations import defenders
@@ -148,8 +148,9 @@ def _causes(
     """Whom to attack, with the idea's aim, worth and reason."""
     world, friends = game.world, allies(game, regent.id)
     causes = dict.fromkeys(sorted(enemies(game, regent.id)), ("order", 1.5, "It lies open to our army."))
+    at_peace = {side for one in Peace.binding(game, regent.id) for side in one.parties}
     for friend in sorted(friends):
-        for enemy in sorted(enemies(game, friend) - friends - {regent.id}):
+        for enemy in sorted(enemies(game, friend) - friends - at_peace - {regent.id}):
             causes[enemy] = "order", 1.6, f"Our ally {game.regent_name(friend)} is at war with them."
     if regent.steward == "warlord" and not causes:
         ruled = world.provinces.by("ruler", regent.id)

@@ -90,11 +90,12 @@ class Invade(invading.Invade, frozen=True, kw_only=True):
             return None
         is_besieging = bool(sieges.Siege.all(game, regent=regent, province=self.to))
         is_open = is_besieging or castellan(game, province) not in enemies(game, regent)
+        foes = defenders(game, regent, province)  # Those who came once it was taken are a new matter.
         has_more_to_do = (
             not there
             or not may_invade(game, regent, province)
             or any(is_busy(game, unit, *_ON_THE_ROAD) for unit in army)
-            or defenders(game, regent, province)
+            or any(holder(province) != regent or not is_busy(game, one, *_ON_THE_ROAD) for one in foes)
             or (
                 regent not in (province.ruler, province.occupier) and is_open and len(there) >= province.level
             )

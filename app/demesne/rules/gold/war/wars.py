@@ -200,7 +200,13 @@ class MoveTroops(marching.MoveTroops, frozen=True):
         cost = total(
             game.terms(self).cost, amounts(gold=self.march_price(game, order.regent, len(army) * int(steps)))
         )
-        return Quote(cost, notes=(f"{counted(len(army), 'unit')} across {way}",), path=path)
+        notes = [f"{counted(len(army), 'unit')} across {way}"]
+        for other in game.world.orders.by("regent", order.regent):
+            is_going_on = other.is_carried and other.action == "invade" and other.id != order.id
+            if is_going_on and (taken := set(other.args["units"]) & set(self.units)):
+                goal = game.province_name(other.args["to"])
+                notes.append(f"This takes {counted(len(taken), 'unit')} from the invasion of {goal}.")
+        return Quote(cost, notes=tuple(notes), path=path)
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         result = super().apply(game, attempt)
