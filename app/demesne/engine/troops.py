@@ -169,7 +169,7 @@ def describe_troops(game: State, units: Iterable[Unit]) -> str:
 
 
 def _picked(units: list[Unit], selection: Selection, busy: set[int], previewed: Sequence[int]) -> list[Unit]:
-    """The fittest of each type. Those that an invasion has under way come last; of equals, the previewed first."""
+    """The fittest of each type. Those on an invasion come last; of equals, the previewed come first."""
     ranked = sorted(
         units,
         key=lambda unit: (
