@@ -18,6 +18,7 @@ from demesne.rules.common.war.strategy import war_ideas
 
 _TRADING = ("guild", "trade")
 _GOLD_FOR_WALLS = 25
+_SMALL_DOMAIN = 5
 
 
 def holding_ideas(game: Game, regent: Regent) -> Iterator[Idea]:
@@ -91,6 +92,11 @@ def _footholds(game: Game, regent: Regent, holdings: list[Holding], ruled: list[
     sites = {(province.id, "law") for province in ruled}
     sites |= {(id, h.type) for h in holdings if h.type != "law" for id in game.world.neighbours(h.province)}
     sites |= {(province.id, type) for province in ruled for type in game.figures[HOLDING_TYPES]}
+    if not ruled and (len(holdings) < _SMALL_DOMAIN or net_income(game, regent) < 0):
+        # A domain that is failing takes whatever will pay, wherever it is known.
+        known = {holding.province for holding in holdings} or set(filter(None, [regent.capital]))
+        known |= {id for place in known for id in game.world.neighbours(place)}
+        sites |= {(id, type) for id in known for type in _TRADING if type in game.figures[HOLDING_TYPES]}
     for id, type in sorted(sites):
         province = game.world.provinces[id]
         if not find_holding(game, regent.id, id, type) and (room := free_levels(game, province, type)) > 0:
