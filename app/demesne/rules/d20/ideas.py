@@ -47,13 +47,14 @@ def ideas(game: Game, regent: Regent) -> Iterator[Idea]:
     yield from _services(game, regent, working)
     yield from _routes(game, regent, [one for one in working if one.type == "guild" and one.level])
     yield from _drill(game, regent)
+    yield from _in_want(game, regent)
     if _has_idle_regency(game, regent):
         yield from _rivalry(game, regent, working)
         yield from _embassies(game, regent)
 
 
-def _has_idle_regency(game: Game, regent: Regent) -> bool:
-    return game.funds(regent.id, "regency") > regent.bloodline + _REGENCY_KEPT
+def _has_idle_regency(game: Game, regent: Regent, times: int = 1) -> bool:
+    return game.funds(regent.id, "regency") > times * (regent.bloodline + _REGENCY_KEPT)
 
 
 def _with_priest(game: Game, regent: Regent, idea: Idea) -> Idea:
@@ -141,9 +142,22 @@ def _drill(game: Game, regent: Regent) -> Iterator[Idea]:
             yield Idea("improve_unit", {"units": green}, "war", 0.08 * len(green), "They need drill.", most=1)
 
 
+def _in_want(game: Game, regent: Regent) -> Iterator[Idea]:
+    """Gold for troops who might go unpaid, and last resorts that take none."""
+    is_short = game.funds(regent.id, "gold") + net_income(game, regent) < income_of(game, regent) / 5
+    if is_short and game.world.units.by("regent", regent.id):
+        for province in game.world.provinces.by("ruler", regent.id):
+            if province.loyalty >= _LOW_LOYALTY:
+                args, worth = {"province": province.id}, 1 + province.loyalty / 100
+                yield Idea("seize_assets", args, "order", worth, "The troops must be paid.", 1, urgent=True)
+    reason = "There is no gold for anything else."
+    yield Idea("counter_espionage", {"stake": {"regency": 1}}, "order", 0.09, reason, most=1)
+
+
 def _rivalry(game: Game, regent: Regent, holdings: list[Holding]) -> Iterator[Idea]:
     """Regency is what contests are won with, and a contested holding can be invested."""
     friends = {regent.id, *allies(game, regent.id)}
+    aim, worth = ("order", 1.8) if _has_idle_regency(game, regent, times=2) else ("intrigue", 0.6)
     for holding in holdings:
         for rival in holdings_in(game, holding.province, holding.type):
             if rival.regent in friends or not rival.level:
@@ -151,7 +165,7 @@ def _rivalry(game: Game, regent: Regent, holdings: list[Holding]) -> Iterator[Id
             args = {"province": rival.province, "type": rival.type, "owner": rival.regent}
             if not rival.contested:
                 reason = "We have the regency to win it."
-                yield Idea("contest_holding", args, "intrigue", 0.6 + 0.1 * rival.level, reason, most=1)
+                yield Idea("contest_holding", args, aim, worth + 0.1 * rival.level, reason, most=1)
             elif rival.contested_by == regent.id:
                 for rite in InvestHolding.offers(game, regent.id, Spot(rival.province)):
                     if args.items() <= rite.items():
