@@ -1,6 +1,7 @@
 import pytest
 
 from demesne.engine import house_rules
+from demesne.engine.drafts import biddable
 from demesne.formats.house_rules import import_house_rules, write_house_rules
 from demesne.model import Refusal
 from demesne.reports.reference import reference_html
@@ -114,3 +115,63 @@ def test_an_empty_file_does_not_wipe_the_house_rules(tmp_path):
     (tmp_path / "failed.toml").touch()
     with pytest.raises(Refusal, match="it is empty"):
         import_house_rules(Table(house_actions={"house_feast": FEAST}).game, tmp_path / "failed.toml")
+
+
+FESTIVAL = {
+    "name": "Festival",
+    "kind": "edict",
+    "aimed_at": "own province",
+    "cost": {"build_points": 2},
+    "check": "loyalty",
+    "changes": "own unrest",
+    "by": -2,
+    "failure_changes": "own unrest",
+    "failure_by": 1,
+    "failure_loses": {"build_points": 3},
+    "most_a_turn": 1,
+}
+
+
+def kingdom_with(**terms):
+    table = Table("kingdom", house_actions={"house_festival": {**FESTIVAL, **terms}})
+    table.province("Alder", ruler="Wirt")
+    table.regent("Wirt", loyalty=4, unrest=4)
+    return table
+
+
+@pytest.mark.parametrize(("die", "unrest", "lost"), [(7, 1, 0), (6, 4, 3)])
+def test_a_house_action_rolls_the_rules_check_and_has_an_effect_either_way(die, unrest, lost):
+    table = kingdom_with()
+    quote = table.quote("Wirt", "Festival in Alder")
+    assert (quote.check.base, quote.check.bonus) == (10 + 1, 4)
+    table.order("Wirt", "Festival in Alder")
+    table.play(check=die, stability=20, event_chance=100)  # The upkeep takes unrest to 3.
+    assert table.regent("Wirt").traits["unrest"] == unrest
+    assert table.ledger("Wirt", "Festival", "build_points") == -2 - lost
+
+
+def test_a_house_action_takes_another_target_and_a_modifier():
+    check = kingdom_with(target=20, modifier=-2).quote("Wirt", "Festival in Alder").check
+    assert (check.base, check.bonus) == (20, 2)
+
+
+def test_a_house_actions_limit_is_for_each_regent_and_turn():
+    table = kingdom_with()
+    table.province("Birch", ruler="Duke")
+    table.order("Wirt", "Festival in Alder")
+    assert "only once a turn" in table.refusal("Wirt", "Festival in Alder")
+    assert table.quote("Duke", "Festival in Birch").ok
+    table.play(event_chance=100)
+    assert table.quote("Wirt", "Festival in Alder").ok
+
+
+def test_a_house_action_takes_bids_only_where_the_rules_have_them():
+    game = kingdom_with(check="d20", target=10, bids=["build_points"]).game
+    assert biddable(game, game.actions["house_festival"]) == []
+    game = Table(house_actions={"house_feast": {**FEAST, "bids": ["regency"]}}).game
+    assert biddable(game, game.actions["house_feast"]) == ["regency"]
+
+
+def test_a_check_that_the_rules_lack_is_refused():
+    with pytest.raises(Refusal, match="check: choose from none"):
+        house_rules.adopt(Table().game, {"house_actions": {"house_feast": {**FEAST, "check": "loyalty"}}})

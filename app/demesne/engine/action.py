@@ -154,9 +154,14 @@ class Action(Declared, frozen=True):
         """Whether it can share the slot that these earlier orders of the same action take."""
         return False
 
+    @classmethod
+    def bids(cls, game: Game) -> Sequence[str]:
+        """The resources that may be bid on it."""
+        return game.terms(cls).bids
+
     def with_bid(self, game: Game, order: Order, quote: Quote) -> Quote:
         """The quote with the order's own bid added."""
-        allowed = game.terms(self).bids
+        allowed = self.bids(game)
         if quote.check is None or not allowed:
             return quote.refused(f"{self.name} takes no bid.")
         if not order.bid.keys() <= set(allowed):
@@ -194,6 +199,11 @@ class Action(Declared, frozen=True):
             yield from cls._spread(game, regent, cls._fill(cls.refs("provinces")[:2], sides))
         elif cls.on == "units" and spot.units:
             yield from cls._spread(game, regent, cls._fill(cls.refs("units")[:1], [spot.units]))
+
+    @classmethod
+    def in_force(cls, game: Game, regent: int, args: dict[str, Any]) -> dict[str, Any]:
+        """For an action that sets something: how it is set now, which is what its form opens on."""
+        return {}
 
     @classmethod
     def replies_to(cls, game: Game, order: Order) -> Iterator[dict[str, Any]]:

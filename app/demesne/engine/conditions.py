@@ -68,3 +68,16 @@ def is_reaction(game: Game, order: Order) -> bool:
         return False
     condition, lead = condition_of(game, order), lead_of(game, order)
     return bool((condition and condition.awaits) or (lead and is_reaction(game, lead)))
+
+
+def given_before(game: Game, order: Order) -> list[Order]:
+    """The regent's earlier orders of the same action this turn, carried out or waiting."""
+    rivals = alternatives(game, order)
+    return [
+        other
+        for other in game.world.orders.by("regent", order.regent)
+        if other.action == order.action
+        and other.stands
+        and other.position < order.position
+        and other not in rivals
+    ]

@@ -25,10 +25,17 @@ def with_target(action: type[Action], args: dict[str, Any], name: str, province:
     return {**args, name: [province] if getattr(action.params()[name], "many", False) else province}
 
 
+def opening_values(game: Game, draft: Order) -> dict[str, Any]:
+    """What a form starts with. A queued order has left out only the values that it meant to."""
+    action = game.actions[draft.action]
+    in_force = {} if draft.id else action.in_force(game, draft.regent, draft.args)
+    return {**action.defaults(), **in_force, **draft.args}
+
+
 def biddable(game: Game, action: type[Action]) -> list[str]:
     """The resources that a form asks a bid in."""
     own = action.with_bid is not Action.with_bid
-    return [one.id for one in game.ruleset.resources if own or one.id in game.terms(action).bids]
+    return [one.id for one in game.ruleset.resources if own or one.id in action.bids(game)]
 
 
 def agents(game: Game, regent: int) -> list[int]:

@@ -60,11 +60,18 @@ class HouseTerms(Terms, frozen=True, kw_only=True):
     help: str = ""
     kind: str = "domain"
     aimed_at: Aim = "nothing"
-    check: Literal["none", "d20", "percent"] = "none"
+    check: str = "none"
+    """Or "d20", "percent", or one of the ruleset's `checks`."""
+    modifier: int = 0
     gain: Amounts = {}
     changes: str = ""
     """The number, on what it is aimed at, that a success moves."""
     by: int = 0
+    failure_loses: Amounts = {}
+    failure_changes: str = ""
+    failure_by: int = 0
+    most_a_turn: Annotated[int, Meta(ge=0)] = 0
+    """For each regent. 0 sets no limit."""
     ruling: bool = False
 
 

@@ -12,7 +12,7 @@ from msgspec import inspect
 
 from demesne.engine.figures import ACTIONS, HOUSE_ACTIONS, Tree, load_stock, overlay
 from demesne.engine.game import Game
-from demesne.engine.house_actions import changeable
+from demesne.engine.house_actions import changeable, checks_of
 from demesne.engine.money import plain
 from demesne.engine.params import Amount, Flag, Number
 from demesne.model import Refusal
@@ -21,7 +21,7 @@ from demesne.model.names import fold, listed
 Path = tuple[str, ...]
 
 _LIMIT = 1_000_000
-_AMOUNTS = ("cost", "gain")
+_AMOUNTS = ("cost", "gain", "failure_loses")
 _MISSING = object()
 
 
@@ -188,8 +188,11 @@ def _problem(game: Game, parent: Entry, entry: Entry) -> str:
         ):
             return "it cannot be below 0"
     if entry.path[0] == HOUSE_ACTIONS.key:
-        choices = {"kind": sorted({action.kind for action in game.ruleset.actions})}
-        if key == "changes":
+        choices = {
+            "kind": sorted({action.kind for action in game.ruleset.actions}),
+            "check": list(checks_of(game)),
+        }
+        if key in ("changes", "failure_changes"):
             choices[key] = ["", *changeable(game, parent.value["aimed_at"])]
         if key in choices and value not in choices[key]:
             return f"choose from {listed(filter(None, choices[key]), 'or')}"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from demesne.engine.checks import Check
 from demesne.engine.figures import HouseTerms
 from demesne.engine.money import Charge
 from demesne.engine.params import Field
@@ -69,6 +70,16 @@ class Idea(NamedTuple):
     """An action and its arguments to give before it, if it cannot be done without."""
 
 
+class OwnCheck(NamedTuple):
+    """One of the rules' checks, for a house action to use."""
+
+    name: str
+    make: Callable[[Game, Order, int], Check]
+    """From the action's target."""
+    has_target: bool = False
+    """Whether the rules set a target of their own, which a target of 0 stands for."""
+
+
 class RouteState(NamedTuple):
     path: tuple[int, ...]
     problem: str = ""
@@ -102,6 +113,7 @@ class Ruleset(Rulebook):
 
     house_action: Callable[[str, HouseTerms], type[Action]]
     """Makes an action of one that a GM has declared in the house rules."""
+    checks: Mapping[str, OwnCheck] = field(default_factory=dict)
     fields: Mapping[type[Entity], tuple[Field, ...]]
     """The entities that these rules use, and each one's values, with every trait."""
 
@@ -169,8 +181,8 @@ class Ruleset(Rulebook):
     def traits_naming(self, table: str) -> list[tuple[str, str]]:
         """The table and the name of each trait that holds an id from this table."""
         return [
-            (kind.table, field.name)
+            (kind.table, one.name)
             for kind, fields in self.fields.items()
-            for field in fields
-            if field.param.refers_to(table) and field.name not in kind.__struct_fields__
+            for one in fields
+            if one.param.refers_to(table) and one.name not in kind.__struct_fields__
         ]

@@ -4,6 +4,7 @@ from demesne.engine import EachRegent, Once, Ruleset
 from demesne.engine.accounts import collect_yields
 from demesne.engine.house_actions import declare
 from demesne.rules.classic import actions, checks, slots, views
+from demesne.rules.classic.checks import CHECKS
 from demesne.rules.classic.court import characters
 from demesne.rules.classic.diplomacy import treaties
 from demesne.rules.classic.economy import accounts, trade
@@ -83,6 +84,7 @@ RULESET = Ruleset(
     actions=actions.ACTIONS,
     conditions=IN_WAR,
     house_action=declare,
+    checks=CHECKS,
     effects=actions.EFFECTS,
     fields=FIELDS,
     pools=slots.pools,

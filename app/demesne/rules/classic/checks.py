@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from demesne.engine import Action, Attempt, Check, D20Check, Game, Modifier, Section
 from demesne.engine.checks import Outcome, PercentCheck
 from demesne.engine.figures import FigureTable
+from demesne.engine.ruleset import OwnCheck
 from demesne.model import Amounts
 from demesne.rules.common.land import random_events
 
@@ -21,6 +22,9 @@ CRITICALS = Section("criticals", "Critical results", Criticals)
 
 def d20(target: int, modifiers: Iterable[Modifier] = ()) -> Check:
     return D20Check(target, naturals=True).plus(*modifiers)
+
+
+CHECKS = {"action": OwnCheck("d20, where 1 fails and 20 succeeds", lambda game, order, target: d20(target))}
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,6 @@
 from typing import Annotated
 
 from demesne.engine import ActiveEffect, Game, Number, Ref, Text
-from demesne.engine.conditions import alternatives
-from demesne.model import Order
 from demesne.rules.common.vocabulary import AnyProvince
 
 LEVIED = "Levies called"
@@ -36,16 +34,3 @@ def tally(game: Game, what: str, *, regent: int | None = None, province: int | N
 
 def add_to_tally(game: Game, counted: Tally, amount: int = 1) -> None:
     counted.save(game, count=counted.count + amount)
-
-
-def given_before(game: Game, order: Order) -> list[Order]:
-    """The regent's earlier orders of the same action this turn, carried out or waiting."""
-    rivals = alternatives(game, order)
-    return [
-        other
-        for other in game.world.orders.by("regent", order.regent)
-        if other.action == order.action
-        and other.stands
-        and other.position < order.position
-        and other not in rivals
-    ]

@@ -10,13 +10,13 @@ from typing import Annotated, Self
 from msgspec import Meta
 
 from demesne.engine import Action, FigureTable, Game, Pool, Section
+from demesne.engine.conditions import given_before
 from demesne.model import Order, Refusal, Regent
 from demesne.rules.common.bands import Band
 from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.court.succession import require_living
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.war.declarations import WAR, DeclareWar, require_declaration, war_draws, war_pools
 from demesne.rules.common.war.invading import Invade
 from demesne.rules.common.war.war_marches import March

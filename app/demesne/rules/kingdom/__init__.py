@@ -111,6 +111,7 @@ RULESET = Ruleset(
     ),
     conditions=CONDITIONS,
     house_action=declare,
+    checks=edicts.CHECKS,
     effects=(
         random_events.StoryEvent,
         random_events.Crisis,

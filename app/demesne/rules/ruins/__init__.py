@@ -42,6 +42,7 @@ from demesne.rules.common.war import marching, troops
 from demesne.rules.common.war.armies import FormArmy
 from demesne.rules.common.war.recovery import RECOVERY, recover_units
 from demesne.rules.ruins import checks
+from demesne.rules.ruins.checks import CHECKS
 from demesne.rules.ruins.conditions import CONDITIONS
 from demesne.rules.ruins.court import classes, succession
 from demesne.rules.ruins.diplomacy import treaties
@@ -138,6 +139,7 @@ RULESET = Ruleset(
     ),
     conditions=CONDITIONS,
     house_action=declare,
+    checks=CHECKS,
     effects=(
         Tally,
         stances.Stance,

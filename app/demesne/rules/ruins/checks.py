@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from demesne.engine import Action, Check, FigureTable, Game, Modifier, Section
-from demesne.model import Order, Province
+from demesne.engine.ruleset import OwnCheck
+from demesne.model import Order, Province, Regent
 from demesne.rules.common.dice import DifficultyCheck
 from demesne.rules.common.land.stances import Sway, holding_sways, interventions
 from demesne.rules.ruins.magic.spells import spells_at_work
@@ -36,6 +37,18 @@ def levers_on_holding(game: Game, province: Province, type: str) -> list[Sway]:
     ]
 
 
+def _standing(game: Game, regent: Regent) -> list[Modifier]:
+    court = regent.court - game.figures[INFLUENCE].neutral_court
+    return [Modifier("stability", regent.stability), Modifier("court", court)]
+
+
+def _house_check(game: Game, order: Order, dc: int) -> Check:
+    return DifficultyCheck(dc).plus(*_standing(game, game.world.regents[order.regent]))
+
+
+CHECKS = {"domain": OwnCheck("Domain check, with stability and court", _house_check)}
+
+
 def domain_check(
     game: Game,
     order: Order,
@@ -54,8 +67,7 @@ def domain_check(
     ]
     return DifficultyCheck(game.terms(action).target + province.level + harder_by).plus(
         Modifier("prosperity", prosperity),
-        Modifier("stability", regent.stability),
-        Modifier("court", regent.court - game.figures[INFLUENCE].neutral_court),
+        *_standing(game, regent),
         *spells,
         *interventions(game, order, action, province.id, sways),
     )

@@ -1,9 +1,8 @@
 """The tree of figures in which the GM makes house rules."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -18,15 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from demesne.engine import Choice, Flag, Game, Money, Number, Text
+from demesne.engine import Game, Text
 from demesne.engine import house_rules as figures
-from demesne.engine.figures import HOUSE_ACTIONS, Aim, overlay
-from demesne.engine.house_actions import SUBJECTS, changeable
-from demesne.engine.params import Param
+from demesne.engine.figures import HOUSE_ACTIONS
 from demesne.formats.house_rules import import_house_rules, write_house_rules
 from demesne.model import Refusal
 from demesne.model.names import fold
 from demesne.store.outputs import write_output
+from demesne.ui.dialogs.house_action import edit_house_action
 from demesne.ui.dialogs.records import FormDialog
 from demesne.ui.editors import Form
 from demesne.ui.session import Session
@@ -64,7 +62,8 @@ class HouseRulesPage(QWidget):
             self.tree.setColumnWidth(index, width)
         self.problem = label(role="problem")
         buttons = row(
-            button("Add an action…", self._add_action),
+            button("Add an action…", lambda: edit_house_action(self, session)),
+            button("Edit the action…", self._edit_action),
             button("Add a row like this…", self._add_row),
             button("Reset this", self._reset),
             button("Reset all", lambda: self._change(lambda game: figures.reset(game, ()))),
@@ -91,6 +90,8 @@ class HouseRulesPage(QWidget):
     def _start_editing(self, item: QTreeWidgetItem) -> None:
         if item.flags() & Qt.ItemFlag.ItemIsEditable:
             self.tree.editItem(item, _VALUE)
+        elif len(path := self._current_path()) == 2 and path[0] == HOUSE_ACTIONS.key:
+            self._edit_action()
 
     def _follow(self, tables: set[str]) -> None:
         if "settings" in tables:
@@ -174,31 +175,12 @@ class HouseRulesPage(QWidget):
             lambda game, values: figures.add_row(game, table, values["name"], like),
         )
 
-    def _add_action(self) -> None:
-        game = self._session.game
-        aims = [aim for aim in get_args(Aim) if SUBJECTS[aim] in game.ruleset.fields]
-        numbers = {name: text for aim in aims for name, text in changeable(game, aim).items()}
-        params: dict[str, Param] = {
-            "name": Text("Name"),
-            "help": Text("What it is"),
-            "kind": Choice.of("Kind of action", {a.kind: a.kind.title() for a in game.ruleset.actions}),
-            "aimed_at": Choice.of("Aimed at", {aim: aim.capitalize() for aim in aims}),
-            "cost": Money("Cost"),
-            "check": Choice.of(
-                "Check", {"none": "None", "d20": "d20, at or over", "percent": "d100, at or under"}
-            ),
-            "target": Number("Target", 0, 100),
-            "gain": Money("Success gains"),
-            "changes": Choice.of(
-                "Success changes its",
-                {"": "Nothing", **numbers},
-                among=lambda g, _, args: ["", *changeable(g, args.get("aimed_at", "nothing"))],
-            ),
-            "by": Number("By", -99, 99),
-            "ruling": Flag("The GM rules on it"),
-        }
-        form = Form(game, params, {"target": 10, "by": 1}, lambda _: False, regent=-1)
-        FormDialog(self, self._session, "Add an action", form, _save_action)
+    def _edit_action(self) -> None:
+        path = self._current_path()
+        if len(path) > 1 and path[0] == HOUSE_ACTIONS.key:
+            edit_house_action(self, self._session, path[1])
+        else:
+            self.problem.setText(f'Select one under "{HOUSE_ACTIONS.title}" first.')
 
     def _import(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Import house rules", filter=_FILES)[0]:
@@ -212,16 +194,6 @@ class HouseRulesPage(QWidget):
                 lambda game: kept.extend(write_output(Path(name), write_house_rules(game))), f"Wrote {name}."
             )
             self.outcome.setText(" ".join([self.outcome.text(), *kept]))
-
-
-def _save_action(game: Game, values: dict[str, Any]) -> None:
-    key = "house_" + "_".join(re.findall(r"\w+", fold(values["name"])))
-    if key == "house_" or key in game.figures[HOUSE_ACTIONS]:
-        raise Refusal("The action needs a name of its own.")
-    bids = [resource.id for resource in game.ruleset.resources] if values["check"] != "none" else []
-    figures.adopt(
-        game, overlay(game.world.settings.house_rules, {HOUSE_ACTIONS.key: {key: {**values, "bids": bids}}})
-    )
 
 
 def _item(parent: QTreeWidgetItem, entry: figures.Entry) -> QTreeWidgetItem:

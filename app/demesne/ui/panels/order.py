@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
 from demesne.engine import HOLDING_TYPES, Choice, Flag, Game, Number, Quote, Ref, amounts
-from demesne.engine.drafts import agents, biddable, preludes, quote_with_preludes
+from demesne.engine.drafts import agents, biddable, opening_values, preludes, quote_with_preludes
 from demesne.engine.params import Param
 from demesne.engine.phases import rounds_left
 from demesne.engine.planning import enqueue, quote_draft, quote_drafts
@@ -41,7 +41,7 @@ class OrderPanel(Panel):
         self.quote = Quote()
         params = {name: param for name, param in self._action.params().items() if not param.hidden}
         defaults = self._action.defaults()
-        values = {**defaults, **draft.args}
+        values = opening_values(game, draft)
         self.form = Form(game, params, values, lambda name: defaults.get(name, ...) is None, draft.regent)
         self.extras = self._extras_form(game)
         self.plan = PlanForm(game, draft)

@@ -1,6 +1,6 @@
 """What a regent does at court: gifts, its level, and whatever the rules do not cover."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from demesne.engine import Action, Attempt, Game, Money, Number, Quote, Text, total
 from demesne.engine.boons import ask_reward
@@ -55,6 +55,10 @@ class SetCourt(Action, frozen=True):
     on = "regent"
 
     level: Annotated[int, Number("Level", 0, 99)]
+
+    @classmethod
+    def in_force(cls, game: Game, regent: int, args: dict[str, Any]) -> dict[str, Any]:
+        return {"level": game.world.regents[regent].court}
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         set_court(game, game.world.regents[attempt.regent], self.level)

@@ -1,7 +1,7 @@
 """Standing defence: opposing whoever moves against a regent's holdings, with no more than it takes."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from demesne.engine.action import Action, Attempt
 from demesne.engine.effects import ActiveEffect
@@ -70,6 +70,11 @@ class Defend(Action, frozen=True, kw_only=True):
     type: AnyType = None
     province: AnyProvince = None
     ceiling: Ceiling = {}
+
+    @classmethod
+    def in_force(cls, game: Game, regent: int, args: dict[str, Any]) -> dict[str, Any]:
+        latest = Defence.all(game, regent=regent)[-1:]
+        return {name: getattr(one, name) for one in latest for name in cls.params()}
 
     def quote(self, game: Game, order: Order) -> Quote:
         allowed = {

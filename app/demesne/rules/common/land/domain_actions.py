@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec.structs import replace
 
 from demesne.engine import Action, Attempt, Choice, Game, Quote, Spot, total
+from demesne.engine.conditions import given_before
 from demesne.engine.money import times
 from demesne.model import Amounts, Holding, Order, Province, Refusal
 from demesne.rules.common.economy.income import TAX, expected_tax
@@ -22,7 +23,6 @@ from demesne.rules.common.land.holdings import (
     require_free_level,
     ruled_by,
 )
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import Direction, HoldingType, OwnHoldingType, ProvinceRef
 
 
@@ -218,6 +218,11 @@ class SetTax(Action, frozen=True):
 
     province: ProvinceRef
     rate: Annotated[str, Choice.rows("Rate", TAX, spread=True)]
+
+    @classmethod
+    def in_force(cls, game: Game, regent: int, args: dict[str, Any]) -> dict[str, Any]:
+        province = game.world.provinces.get(args.get("province"))
+        return {"rate": province.tax} if province else {}
 
     def quote(self, game: Game, order: Order) -> Quote:
         province = land(game, self.province)

@@ -1,7 +1,7 @@
 """Naming a stack of troops as an army, and saying what it does when it is attacked."""
 
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 from demesne.engine.action import Action, Attempt
 from demesne.engine.game import Game
@@ -94,6 +94,11 @@ class SetStance(Action, frozen=True):
 
     units: OwnTroops
     stance: Annotated[str, STANCE]
+
+    @classmethod
+    def in_force(cls, game: Game, regent: int, args: dict[str, Any]) -> dict[str, Any]:
+        units = filter(None, map(game.world.units.get, args.get("units", ())))
+        return next(({"stance": unit.traits.get("stance", "fight")} for unit in units), {})
 
     def require(self, game: Game, order: Order) -> None:
         own_units(game, order.regent, self.units)

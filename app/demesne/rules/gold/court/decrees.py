@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any
 
 from demesne.engine import Action, ActiveEffect, Amount, Attempt, Dice, Game, Quote, Ref, Text, amounts
 from demesne.engine.boons import Reward, reward_in
+from demesne.engine.conditions import given_before
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.rules.common.ending import Ending
@@ -13,7 +14,6 @@ from demesne.rules.common.land.holdings import ruled_by, working_level
 from demesne.rules.common.land.loyalty import shift_loyalty
 from demesne.rules.common.local import InRuledLand
 from demesne.rules.common.refusals import require_text
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, in_gold
 from demesne.rules.gold.economy.trade import (
     TRADE,
@@ -157,6 +157,18 @@ class TaxRoute(RouteDecree, frozen=True):
     icon = "cash-plus"
 
     gold: Annotated[Decimal, Amount("Gold a turn", 1)]
+
+    @classmethod
+    def in_force(cls, game: Game, regent: int, args: dict[str, Any]) -> dict[str, Any]:
+        levied = Tariff.all(game, regent=regent, province=args.get("province"))
+        return next(
+            (
+                {"route": one.route, "gold": one.gold}
+                for one in levied
+                if args.get("route", one.route) == one.route
+            ),
+            {},
+        )
 
     def quote(self, game: Game, order: Order) -> Quote:
         quote, route = super().quote(game, order), game.world.routes[self.route]

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Annotated, ClassVar
 
 from demesne.engine import Action, ActiveEffect, Amount, Attempt, Charge, Game, Quote, amounts, total
+from demesne.engine.conditions import given_before
 from demesne.engine.money import Due
 from demesne.model import Order, Refusal
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import RegentRef, in_gold
 from demesne.rules.gold.checks import percent, refuse_backing
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from demesne.engine import ActiveEffect, Attempt, Game, Number, Quote, Ref, amounts
+from demesne.engine.conditions import given_before
 from demesne.engine.knowledge import learn
 from demesne.model import Order, Refusal
 from demesne.rules.common.court import lieutenants
@@ -18,7 +19,6 @@ from demesne.rules.common.ending import Ending
 from demesne.rules.common.intrigue.findings import of_orders, of_treasury
 from demesne.rules.common.intrigue.spying import Informant
 from demesne.rules.common.refusals import require_other
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import OtherRegent, RegentRef
 from demesne.rules.gold.checks import foreign_bids, percent
 from demesne.rules.gold.court.adventure import Quest, quest_of

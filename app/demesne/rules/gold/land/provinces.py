@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from demesne.engine import ActiveEffect, Attempt, Game, Modifier, Number, Quote, amounts, total
+from demesne.engine.conditions import given_before
 from demesne.model import Order, Province, Refusal
 from demesne.model.names import counted
 from demesne.rules.common.court.transfers import transfer_province
@@ -12,7 +13,6 @@ from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import best_holding, concerned, holdings_in, land, present_in
 from demesne.rules.common.land.loyalty import LOYALTY, shift_loyalty
 from demesne.rules.common.local import InOwnDomain, Local
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef
 from demesne.rules.common.war.territory import castellan, lift_occupation, troops_in
 from demesne.rules.gold.checks import STEP, knows_levels, percent, sway

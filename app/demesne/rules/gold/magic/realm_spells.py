@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Self
 
 from demesne.engine import Action, Attempt, Choice, Game, PercentCheck, Quote, Section, total
+from demesne.engine.conditions import given_before
 from demesne.engine.params import Args
 from demesne.model import Order, Refusal
 from demesne.model.names import counted
@@ -12,7 +13,6 @@ from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.dice import Percent, happens
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.magic import spells
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.territory import drop_unheld, troops_in
 from demesne.rules.common.war.troops import lose_unit

@@ -6,10 +6,10 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from demesne.engine import Attempt, Game, Quote
+from demesne.engine.conditions import given_before
 from demesne.model import Order, Refusal, Unit
 from demesne.model.names import counted
 from demesne.rules.common.land.holdings import land
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.war import armies, invading, sieges
 from demesne.rules.common.war.declarations import defenders, require_paid
 from demesne.rules.common.war.enemies import enemies

@@ -1,9 +1,11 @@
 """What all edicts share, the holiday edict, and checks and deeds that the GM calls for."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
-from demesne.engine import Action, Attempt, Choice, Game, Number, Quote, Text, total
-from demesne.engine.records import revise
+from demesne.engine import Action, Attempt, Check, Choice, Game, Number, Quote, Text, total
+from demesne.engine.records import revise, value_of
+from demesne.engine.ruleset import OwnCheck
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common.bands import banded
 from demesne.rules.common.court import affairs
@@ -12,7 +14,7 @@ from demesne.rules.kingdom.court.attributes import HOLIDAYS, Holidays, holidays_
 from demesne.rules.kingdom.court.unrest import in_anarchy, unrest_of, watch_for_anarchy
 from demesne.rules.kingdom.economy.holidays import called_off, record_holidays
 from demesne.rules.kingdom.land.exploration import is_or_will_be_own
-from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, bp
+from demesne.rules.kingdom.vocabulary import ATTRIBUTE, ATTRIBUTE_WORDS, ATTRIBUTES, bp
 
 
 class Edict(Local, frozen=True):
@@ -65,6 +67,14 @@ class HolidayEdict(Edict, frozen=True):
     holidays: Annotated[int, HOLIDAY_COUNT]
     aim: Annotated[str, HOLIDAY_AIM] = "loyalty"
 
+    @classmethod
+    def in_force(cls, game: Game, regent: int, args: dict[str, Any]) -> dict[str, Any]:
+        kingdom = game.world.regents[regent]
+        return {
+            "holidays": value_of(game, kingdom, "holidays"),
+            "aim": value_of(game, kingdom, "holidays_for"),
+        }
+
     def row(self, game: Game) -> Holidays:
         return banded(game.figures[HOLIDAYS], self.holidays) or Holidays()
 
@@ -108,6 +118,16 @@ class MakeCheck(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         return f"Passed by {attempt.outcome.margin}."
+
+
+def _house_check(attribute: str, game: Game, order: Order, dc: int) -> Check:
+    return kingdom_check(game, order.regent, attribute, dc or None, is_order=True)
+
+
+CHECKS: dict[str, OwnCheck] = {
+    name: OwnCheck(f"{name.title()} against the Control DC", partial(_house_check, name), has_target=True)
+    for name in ATTRIBUTES
+}
 
 
 class Grant(affairs.Grant, frozen=True):

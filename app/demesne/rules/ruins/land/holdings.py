@@ -1,10 +1,10 @@
 """Creating, ruling and contesting holdings."""
 
 from demesne.engine import Attempt, Game, Quote, amounts, total
+from demesne.engine.conditions import given_before
 from demesne.model import Order, Refusal
 from demesne.rules.common.land import domain_actions
 from demesne.rules.common.land.holdings import land
-from demesne.rules.common.tally import given_before
 from demesne.rules.ruins.checks import domain_check, levers_on_holding
 
 

@@ -7,13 +7,13 @@ from typing import Annotated
 from demesne.engine import Action, ActiveEffect, Attempt, Choice, Game, Number, Quote, amounts, total
 from demesne.engine.action import RuledFailure
 from demesne.engine.boons import ask_reward
+from demesne.engine.conditions import given_before
 from demesne.engine.params import Args
 from demesne.engine.planning import queued
 from demesne.model import Amounts, Order, Refusal, Unit
 from demesne.model.names import counted, listed
 from demesne.rules.common.ending import Ending
 from demesne.rules.common.land.holdings import find_holding, holding_of, land
-from demesne.rules.common.tally import given_before
 from demesne.rules.common.vocabulary import ProvinceRef, RegentRef, in_gold
 from demesne.rules.ruins.court.classes import callings
 from demesne.rules.ruins.economy.regency import change_magic_funds, magic_funds, shed_regency
