@@ -55,7 +55,9 @@ def history(game: Game, viewer: int | None = None) -> History:
 def _standing(past: Game, regent: Regent, levels: int) -> Standing:
     money, holdings = past.ruleset.resources[0].id, past.world.holdings.by("regent", regent.id)
     lines = (line for line in past.world.ledger.by("regent", regent.id) if line.resource == money)
-    income = sum(line.amount for line in lines if line.amount > 0 and line.reason not in _BOOKKEEPING)
+    income = sum(
+        line.amount for line in lines if line.amount > 0 and not line.reason.startswith(_BOOKKEEPING)
+    )
     purse = (
         (float(past.funds(regent.id, money)), float(income))
         if past.knows(regent, "treasury")

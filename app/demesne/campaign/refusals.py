@@ -32,6 +32,10 @@ def tell_refusals(game: Game, reviewed: Sequence[Reviewed]) -> None:
             )
 
 
+def refused_lines(game: Game) -> list[Event]:
+    return [event for event in game.world.log if event.kind.startswith(_REFUSED)]
+
+
 def _kind(line: Reviewed) -> str:
     return _REFUSED + (line.written.action or "line")
 

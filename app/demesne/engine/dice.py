@@ -58,6 +58,8 @@ class Roller:
     def __init__(self) -> None:
         self._step = ""
         self._rolled: dict[str, int] = {}
+        self.last = ""
+        """What tells the latest roll from the step's others."""
 
     def begin(self, step: str) -> None:
         self._step = step
@@ -67,6 +69,7 @@ class Roller:
         total, key = dice.bonus, f"{purpose}/{subject}"
         number = self._rolled.get(key, 0)
         last = self._rolled[key] = number + dice.count
+        self.last = f"{key}/{last}"
         while number < last:
             number += 1
             die = _BLANK_HASH.copy()

@@ -10,7 +10,6 @@ from demesne.engine.action import Action, Attempt, Pending, RuledFailure
 from demesne.engine.branches import judge
 from demesne.engine.checks import Check, Outcome
 from demesne.engine.conditions import lead_of
-from demesne.engine.dice import Dice
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.game import Game
 from demesne.engine.params import Money
@@ -225,5 +224,5 @@ def _decide(game: Game, order: Order, check: Check | None) -> tuple[Outcome, str
         return Outcome(), ""
     if order.die is not None:
         return check.judge(order.die), f"{order.die} (typed by the GM), needed {check.describe_need()}"
-    roll = game.roll(Dice(1, check.sides), "check")
+    roll = game.roll_check(order.regent, check, write_order(game, order), "check")
     return check.judge(roll), f"{roll}, needed {check.describe_need()}"

@@ -1,10 +1,11 @@
 """A world under a ruleset: the one object that rules read and act through."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from demesne.engine.action import Action
-from demesne.engine.dice import MiddlingRoller
+from demesne.engine.checks import Check
+from demesne.engine.dice import Dice, MiddlingRoller
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.figures import ACTIONS, HOUSE_ACTIONS, Figures, Terms
 from demesne.engine.naming import NAMED_TABLES
@@ -102,6 +103,28 @@ class Game(State):
         with self.ruling(question, province) as form:
             value = form.choose(options, proposed) if options else form.number(proposed=proposed)
         return Answer(value, form.note)
+
+    def roll_check(self, regent: int, check: Check, what: str, purpose: str, subject: int | str = "") -> int:
+        """The die for a check, which tells its target and modifiers if it has to ask."""
+        terms = [check.describe_base(), *map(str, check.modifiers), f"Needs {check.describe_need()}"]
+        return self.roll_for(regent, check.sides, what, purpose, subject, terms)
+
+    def roll_for(
+        self,
+        regent: int,
+        sides: int,
+        what: str,
+        purpose: str,
+        subject: int | str = "",
+        terms: Iterable[str] = (),
+    ) -> int:
+        """A die that is the regent's to roll. Where players roll, the campaign's own is only proposed."""
+        roll = self.roll(Dice(1, sides), purpose, subject)
+        if not self.world.settings.players_roll or self.world.regents[regent].steward:
+            return roll
+        text = f"{self.regent_name(regent)} rolls for: {what}. {' · '.join(terms)}".strip()
+        with self.ruling(text, about=f"die for {self.dice.last}") as form:
+            return form.number(f"Roll at the table (d{sides})", roll, 1, sides)
 
     @contextmanager
     def step(self, key: str) -> Iterator[int]:

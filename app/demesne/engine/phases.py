@@ -57,10 +57,13 @@ class ActionRound:
         return f"round-{self.number}"
 
     def steps(self, game: Game) -> Iterator[Step]:
+        yield from self.given(game)
+        yield from self.reactions(game, is_last_call=True)
+
+    def given(self, game: Game) -> Iterator[Step]:
         for order in self.waiting(game):
             if not is_reaction(game, order):
                 yield from order_step(game, order)
-        yield from self.reactions(game, is_last_call=True)
 
     def reactions(self, game: Game, is_last_call: bool) -> Iterator[Step]:
         """Each as soon as its condition holds. At the last call, those that can wait no longer give way."""

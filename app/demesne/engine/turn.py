@@ -13,7 +13,7 @@ from demesne.engine.standing import carry_over, lasting_orders
 from demesne.model import Answer, Clock, LedgerLine
 from demesne.model.snapshot import make_annal, take_moment
 
-Stop = Literal["step", "round", "turn"]
+Stop = Literal["given", "step", "phase", "round", "turn"]
 
 
 def play(
@@ -25,6 +25,7 @@ def play(
     """Play on until that point, or until the clock holds a ruling for the GM.
 
     A step is one order or one other phase. The last round runs on to the end of the turn.
+    "given" goes as far as the orders of the next round, and leaves that round open for more.
     """
     phases = phases_left(game)
     if keeps_annals and not game.world.clock.phase:
@@ -36,10 +37,15 @@ def play(
         for phase, following in zip(phases, (*phases[1:], None), strict=True):
             is_round = isinstance(phase, ActionRound)
             game.phase_name = phase.name
-            progress(phase.name, (phases.index(phase) + 1) / (len(phases) + 1))
+            share = (phases.index(phase) + 1) / (len(phases) + 1)
             game.world.update(game.world.clock, phase=phase.id)
             logged = len(game.world.log)
+            if until == "given" and isinstance(phase, ActionRound):
+                for step in phase.given(game):
+                    _take(game, step)
+                return
             for step in phase.steps(game):
+                progress(phase.name, share)
                 _take(game, step)
                 if until == "step" and isinstance(phase, ActionRound) and phase.waiting(game):
                     return
@@ -47,7 +53,9 @@ def play(
                 _close(game, keeps_annals)
                 return
             game.world.update(game.world.clock, phase=following.id, done=())
-            if until == "step" and len(game.world.log) > logged:
+            if until in ("step", "phase") and (
+                len(game.world.log) > logged or (until == "phase" and is_round)
+            ):
                 return
             if until == "round" and is_round and rounds_left(game):
                 return

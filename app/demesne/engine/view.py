@@ -96,7 +96,7 @@ class View(Game):
                 world.update(unit, regent=UNKNOWN)  # It only flies their colours.
         for table, owner in _OWNERS.items():
             for row in true.tables[table].by(owner, viewer):
-                world.put(replace(row, secret_note="") if isinstance(row, Province) else row)
+                world.put(replace(row, secret_note="") if isinstance(row, Province | Regent) else row)
         for effect in public.effects_naming(game, viewer):
             if effect.known_to(game, viewer):
                 world.put(effect.as_seen(game, viewer).row())

@@ -168,6 +168,7 @@ class Regent(Entity, frozen=True, kw_only=True):
     player: str = ""
     email: str = ""
     steward: Literal["", "builder", "merchant", "warlord", "schemer"] = ""
+    secret_note: str = ""
     traits: dict[str, Trait] = {}
 
 

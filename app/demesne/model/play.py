@@ -56,6 +56,12 @@ class Settings(Entity, frozen=True, kw_only=True):
     background: Background | None = None
     projection: Projection | None = None
     unplaced: tuple[UnplacedRow, ...] = ()
+    players_roll: bool = False
+    """Whether a check stops for a real die, unless a steward plays its regent."""
+    orders_at_once: bool = False
+    """Whether the window carries out an order as it is given, once its round has come."""
+    kept_orders: dict[int, str] = {}
+    """By turn, the text of those that had been given before the GM went back."""
 
 
 class Ruling(Struct, frozen=True):

@@ -246,4 +246,5 @@ def _secret_blocks(game: Game) -> Iterator[Block]:
     ]
     yield Block("Routes", routes)
     noted = [province for province in world.provinces if province.secret_note]
-    yield Block("Notes", [Row([p.secret_note], province=p.id, label=p.name) for p in noted])
+    on_regents = [Row([r.secret_note], label=r.name) for r in world.regents if r.secret_note]
+    yield Block("Notes", [*(Row([p.secret_note], province=p.id, label=p.name) for p in noted), *on_regents])

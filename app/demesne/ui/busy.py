@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator, Sized
 from contextlib import contextmanager
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QStatusBar, QWidget
 
 from demesne.ui.widgets import column, label
@@ -14,6 +14,7 @@ Progress = Callable[[str, float], None]
 """Takes what is being done, and the share of the whole that is behind it."""
 
 _NOTICEABLE_SECONDS = 0.03
+_REPAINT_SECONDS = 0.1
 _LARGE_MAP = 500
 
 
@@ -36,13 +37,20 @@ class Notice(QFrame):
 
 
 @contextmanager
-def busy(widget: QWidget, text: str, after: float = 0) -> Iterator[Progress]:
-    """With `after`, it appears at the first progress reported that many seconds in."""
-    notice, start = Notice(widget.window()), time.monotonic()
+def busy(widget: QWidget, text: str, after: float = 0, repaints: bool = False) -> Iterator[Progress]:
+    """With `after`, it appears at the first progress reported that many seconds in.
+
+    With `repaints`, the window goes on painting and answering the system; clicks and keys wait.
+    """
+    notice, due = Notice(widget.window()), time.monotonic() + after
 
     def report(doing: str, share: float) -> None:
-        if time.monotonic() - start >= after:
+        nonlocal due
+        if time.monotonic() >= due:
             notice.tell(doing, share)
+            if repaints:
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+                due = time.monotonic() + _REPAINT_SECONDS
 
     QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
     try:

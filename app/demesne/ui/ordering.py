@@ -37,6 +37,7 @@ def _is_open(offer: Offer) -> bool:
 
 class Ordering(QObject):
     begun = Signal()
+    queued = Signal()
 
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(view)
@@ -90,7 +91,7 @@ class Ordering(QObject):
         else:
             self._view.use(None)
             with self._session.working(action.name):
-                OrderPanel(self._session, self._view, draft)
+                OrderPanel(self._session, self._view, draft).queued.connect(self.queued)
 
     def amend(self, order: Order) -> None:
         self._session.act_for(order.regent)

@@ -31,6 +31,8 @@ class Row:
     tip: Sequence[str] = ()
     arms: Symbol | None = None
     """A swatch before the first cell."""
+    about: Any = None
+    """Whatever else its table needs when it is clicked, such as the name of a field."""
 
 
 class RowsModel(QAbstractTableModel):

@@ -49,6 +49,9 @@ class Session(QObject):
         self.units: tuple[int, ...] = ()
         self.fogged = False
         self.past_turn: int | None = None
+        self.is_playing = False
+        """Whether a turn is being resolved, while the window only repaints."""
+        self._staged: Game | None = None
         self._records: tuple[object, World] | None = None
         campaign.listeners.append(self._follow)
         campaign.save_in_background(self.saved.emit)
@@ -133,6 +136,12 @@ class Session(QObject):
         with self.working("Setting out the map", fogged, past_turn is None):
             self._show(set(self.campaign.world.tables))
 
+    def stage(self, game: Game | None, tables: set[str] | None = None) -> None:
+        """Show a game of the caller's, such as a step of a replay. With None, the campaign again."""
+        if game or self._staged:
+            self._staged = game
+            self._show(set(self.campaign.world.tables) if tables is None else tables)
+
     def _tell_of(self, refusal: Refusal) -> None:
         if isinstance(refusal, Damaged) and not isinstance(refusal, Withheld):
             self.damaged.emit(str(refusal))
@@ -140,6 +149,7 @@ class Session(QObject):
             self.said.emit(str(refusal), True)
 
     def _follow(self, changes: ChangeSet) -> None:
+        self._staged = None
         self._show(changes.tables())
 
     def _show(self, tables: set[str]) -> None:
@@ -152,6 +162,7 @@ class Session(QObject):
             except Damaged as fault:
                 self.past_turn = None
                 self._tell_of(fault)
+        game = self._staged or game
         if self.regent not in game.world.regents:
             self.regent = next((regent.id for regent in game.world.regents), None)
         self.unfogged = game

@@ -34,6 +34,7 @@ QPushButton[primary=true], QToolButton[primary=true] {
 QPushButton[primary=true]:disabled, QToolButton[primary=true]:disabled {
     background: palette(mid); color: palette(placeholder-text); font-weight: normal;
 }
+QPushButton[compact=true] { padding: 3px 6px; text-align: left; }
 QLabel[heading=true] { font-size: 15px; font-weight: bold; }
 QLabel[quiet=true] { color: palette(placeholder-text); }
 QLabel[problem=true] { color: %s; }

@@ -10,6 +10,8 @@ from demesne.campaign import Campaign
 from demesne.model import Holding
 from demesne.ui.busy import BusyNotices, busy
 from demesne.ui.commands import Commands
+from demesne.ui.docks.agenda import AgendaDock
+from demesne.ui.docks.base import Dock
 from demesne.ui.docks.details import ProvinceDock, RegentDock
 from demesne.ui.docks.holdings import HoldingsDock
 from demesne.ui.docks.log import LogDock
@@ -64,7 +66,8 @@ class CampaignWindow(QMainWindow):
         self.edit_menu.undo.triggered.connect(self.toast.hide)
         self.orders_menu = OrdersMenu(session, view, commands, toolbar, self.ordering)
         self.view_menu = ViewMenu(session, view, commands, toolbar, self.docks)
-        self.turn_menu = TurnMenu(session, view, commands, toolbar, self.log.raise_)
+        self.turn_menu = TurnMenu(session, view, commands, toolbar, lambda: _bring_up(self.log))
+        self.ordering.queued.connect(self.turn_menu.carry_out_given)
         for page, text in enumerate(("Rule reference", "House rules…")):
             commands.add("Rules", text, partial(self._show_rules, page))
         self.post_menu = PostMenu(session, view, commands)
@@ -88,10 +91,12 @@ class CampaignWindow(QMainWindow):
         view.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.file_menu.may_close():
+        if self.session.is_playing or not self.file_menu.may_close():
             event.ignore()
             return
         self.view.use(None)
+        self.log.replaying.stop()
+        self.log.hide()  # It is for just after a turn.
         self.view.picture.stop()
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue(self._layout_key(), self.saveState())
@@ -117,26 +122,36 @@ class CampaignWindow(QMainWindow):
         return toolbar
 
     def _layout_key(self) -> str:
-        return f"layout/{self.session.game.ruleset.id}"
+        return f"desk/{self.session.game.ruleset.id}"
 
     def _add_docks(self) -> None:
         session = self.session
-        self.province, self.regent, self.treasury = (
-            ProvinceDock(session),
-            RegentDock(session),
-            TreasuryDock(session),
-        )
         self.holdings = HoldingsDock(session) if Holding in session.game.ruleset.fields else None
-        self.queue, self.log = QueueDock(session, self.ordering.amend), LogDock(session)
+        self.province = ProvinceDock(session, self.ordering, lambda: _bring_up(self.holdings))
+        self.regent, self.treasury = RegentDock(session), TreasuryDock(session)
+        self.queue, self.log = QueueDock(session, self.ordering.amend), LogDock(session, self.view)
+        self.agenda = AgendaDock(
+            session, self.ordering, lambda text: self.post_menu.take_orders(text=text), self.treasury
+        )
         self.ordering.begun.connect(self.queue.raise_)
-        upper = [dock for dock in (self.province, self.holdings, self.treasury, self.regent) if dock]
-        self.docks = [*upper, self.queue, self.log]
+        upper: list[Dock] = [dock for dock in (self.province, self.holdings, self.regent) if dock]
+        self.docks = [*upper, self.treasury, self.queue, self.agenda, self.log]
         self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for first, *others in (upper, [self.queue, self.log]):
+        stacks: list[list[Dock]] = [upper, [self.treasury], [self.queue, self.agenda]]
+        for first, *others in stacks:
             self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, first)
             for dock in others:
                 self.tabifyDockWidget(first, dock)
             first.raise_()
-        self.resizeDocks([self.province, self.queue], [_DOCK_WIDTH] * 2, Qt.Orientation.Horizontal)
-        self.resizeDocks([self.province, self.queue], [1, 1], Qt.Orientation.Vertical)
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.log)
+        self.log.hide()
+        firsts = [stack[0] for stack in stacks]
+        self.resizeDocks(firsts, [_DOCK_WIDTH] * 3, Qt.Orientation.Horizontal)
+        self.resizeDocks(firsts, [320, 160, 220], Qt.Orientation.Vertical)
+
+
+def _bring_up(dock: Dock | None) -> None:
+    if dock:
+        dock.show()
+        dock.raise_()

@@ -237,7 +237,7 @@ def _shorthands(game: Game, entity: type[Entity]) -> Iterator[Field]:
     if entity is Province:
         yield Field("capital", Flag("Capital"))
         yield Field("realm", Text("Ruler's realm"))
-    if "secret_note" in fields_of(game, entity):
+    if entity is Province:
         yield Field("remarks", Text("Add to the GM's note", long=True))
     if entity is Province and fields_of(game, Holding):
         for key, row in game.figures[HOLDING_TYPES].items():

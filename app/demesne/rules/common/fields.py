@@ -34,9 +34,10 @@ PROVINCE_DEFENCE = (
     Field("castle", Number("Castle", 0, 99)),
     Field("occupier", Ref("Occupied by", "regents")),
 )
+GM_NOTE = Field("secret_note", Text("GM's note", long=True))
 PROVINCE_NOTES = (
     Field("note", Text("Public note", long=True)),
-    Field("secret_note", Text("GM's note", long=True)),
+    GM_NOTE,
 )
 
 GOLD_FIELD = Field("gold", Amount("Gold"), Decimal(10))
@@ -45,6 +46,7 @@ REGENT_TIES = (
     Field("capital", Ref("Capital", "provinces")),
     Field("player", Text("Player")),
     Field("email", Text("Email")),
+    GM_NOTE,
 )
 LAW_CLAIMS_FIELD = Field("claims", Flag("Makes law claims"), True)
 BLOODED_REGENT = (

@@ -12,6 +12,7 @@ VICTORIES = "Major victories"
 class Tally(ActiveEffect, frozen=True, kw_only=True):
     kind = "tally"
     name = "Count for this turn"
+    is_addable = False
     personal = True
     reads = "{what} this turn: {count}"
 

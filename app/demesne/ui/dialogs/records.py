@@ -1,14 +1,17 @@
 """Forms in which the GM creates, corrects or deletes any entity or lasting effect."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import fields
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from demesne.campaign.corrections import correct
 from demesne.engine import ActiveEffect, Game, Ruleset, Text
 from demesne.engine.params import Field, Param
-from demesne.engine.records import create, fields_of, revise, value_of
+from demesne.engine.records import create, fields_of, value_of
 from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
 from demesne.model.names import counted
 from demesne.ui.dialogs.base import Dialog
@@ -30,9 +33,10 @@ class FormDialog(Dialog):
         form: Form,
         save: Save,
         delete: Callable[[Game], object] | None = None,
+        reason: QLineEdit | None = None,
     ) -> None:
         super().__init__(parent, title)
-        self.form, self._session = form, session
+        self.form, self.reason, self._session = form, reason, session
         self.problem = label(role="problem")
         self.problem.hide()
         self.ok = button(
@@ -45,10 +49,13 @@ class FormDialog(Dialog):
         )
         self.setLayout(
             column(
-                scrolling(form), self.problem, row(*deleting, None, button("Cancel", self.reject), self.ok)
+                scrolling(form),
+                *([reason] if reason else []),
+                self.problem,
+                row(*deleting, None, button("Cancel", self.reject), self.ok),
             )
         )
-        self.resize(420, min(form.sizeHint().height() + 84, 660))
+        self.resize(420, min(form.sizeHint().height() + 84 + 36 * bool(reason), 660))
         if form.editors:
             next(iter(form.editors.values())).widget.setFocus()
         self.open()
@@ -82,22 +89,37 @@ def new_entity(parent: QWidget, session: Session, kind: type[Entity], /, **value
     return dialog
 
 
-def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity]) -> FormDialog:
+def reason_box() -> QLineEdit:
+    box = QLineEdit(placeholderText="Reason, for the ledger and the player's report", maxLength=200)
+    box.setAccessibleName("Reason")
+    return box
+
+
+def edit_entities(
+    parent: QWidget, session: Session, entities: Sequence[Entity], focus: str = ""
+) -> FormDialog:
     """With several, only the values that the GM changes are given to all."""
     game, first = session.game, entities[-1]
     if isinstance(first, Effect):
         return edit_effect(parent, session, ActiveEffect.of(game, first))
     kind = type(first)
-    form = _entity_form(session, kind, {name: value_of(game, first, name) for name in _fields(game, kind)})
+    form = _entity_form(
+        session, kind, {name: value_of(game, first, name) for name in editable_fields(game, kind)}
+    )
     for name in ("name", "abbreviation"):
         if len(entities) > 1 and name in form.editors:
             form.rows.removeRow(form.editors.pop(name).widget)
-    shown = form.values()
+    shown, reason = form.values(), reason_box()
 
     def save(game: Game, entered: dict[str, Any]) -> None:
         _require_filled(game, kind, entered)
         for entity in entities:
-            revise(game, entity, {name: value for name, value in entered.items() if value != shown[name]})
+            correct(
+                game,
+                entity,
+                {name: value for name, value in entered.items() if value != shown[name]},
+                reason.text(),
+            )
 
     def delete(game: Game) -> None:
         for entity in entities:
@@ -105,7 +127,10 @@ def edit_entities(parent: QWidget, session: Session, entities: Sequence[Entity])
 
     what = noun(game.ruleset, kind)
     title = f"Edit {counted(len(entities), what) if len(entities) > 1 else what}"
-    return FormDialog(parent, session, title, form, save, None if kind is Province else delete)
+    dialog = FormDialog(parent, session, title, form, save, None if kind is Province else delete, reason)
+    if editor := form.editors.get(focus):
+        editor.widget.setFocus(Qt.FocusReason.TabFocusReason)
+    return dialog
 
 
 def new_effect(parent: QWidget, session: Session, kind: type[ActiveEffect]) -> FormDialog:
@@ -144,7 +169,7 @@ def _effect_form(session: Session, kind: type[ActiveEffect], values: Mapping[str
         return Form(session.game, params, values, lambda name: kind.defaults().get(name, ...) is None)
 
 
-def _fields(game: Game, kind: type[Entity]) -> dict[str, Field]:
+def editable_fields(game: Game, kind: type[Entity]) -> dict[str, Field]:
     colour = (
         {"colour": Field("colour", Colour("Colour")), "arms": Field("arms", Arms("Arms"))}
         if kind is Regent
@@ -161,15 +186,15 @@ def _names(game: Game, kind: type[Entity]) -> dict[str, Field]:
 
 
 def _entity_form(session: Session, kind: type[Entity], values: Mapping[str, Any]) -> Form:
-    declared = _fields(session.game, kind)
+    declared = editable_fields(session.game, kind)
     params: dict[str, Param] = {name: field.param for name, field in declared.items()}
-    own = {field.name: field.default for field in fields(kind)}
-
-    def optional(name: str) -> bool:
-        return own.get(name, declared[name].default) is None
-
     with session.working("Setting out the form", kind):
-        return Form(session.game, params, values, optional)
+        return Form(session.game, params, values, partial(is_optional, session.game, kind))
+
+
+def is_optional(game: Game, kind: type[Entity], name: str) -> bool:
+    own = {field.name: field.default for field in fields(kind)}
+    return (own[name] if name in own else fields_of(game, kind)[name].default) is None
 
 
 def _require_filled(game: Game, kind: type[Entity], entered: Mapping[str, Any]) -> None:

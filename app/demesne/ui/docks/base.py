@@ -74,7 +74,7 @@ class Dock(QDockWidget):
             self.setTitleBarWidget(self._no_title if is_tabbed else None)  # type: ignore[arg-type]
 
     def _refresh_if_needed(self) -> None:
-        if self._stale and self._in_sight:
+        if self._stale and self._in_sight and not self.session.is_playing:
             self._stale = False
             choices = [box.currentText() for box in self.findChildren(QComboBox)]
             with self.session.working(

@@ -1,6 +1,7 @@
 """The Province and Regent docks: every value of one entity, and what belongs to it."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from PySide6.QtGui import QPixmap
@@ -8,11 +9,15 @@ from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
 
 from demesne.engine import ActiveEffect, Game, Sheet
 from demesne.engine.records import fields_of, known_value
-from demesne.model import Character, Entity, Province, Regent, Route, Unit
+from demesne.engine.troops import describe_troops
+from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.model.names import counted
 from demesne.render.arms import arms_of
 from demesne.ui.dialogs.records import addable, edit_entities, new_effect, new_entity, noun
 from demesne.ui.docks.base import Dock
+from demesne.ui.docks.holdings import holders
+from demesne.ui.docks.likeliest import LikeliestOrders
+from demesne.ui.ordering import Ordering
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.theme import symbol_icon
@@ -36,15 +41,15 @@ class _Details(Dock):
     def subjects(self) -> list[Entity]:
         raise NotImplementedError
 
-    def edit(self) -> None:
+    def edit(self, focus: str = "") -> None:
         if subjects := self.subjects():
-            edit_entities(self, self.session, subjects)
+            edit_entities(self, self.session, subjects, focus)
 
     def open_row(self, row: Row) -> None:
         if row.entity:
             super().open_row(row)
         else:
-            self.edit()
+            self.edit(row.about or "")
 
     def show_subject(self, heading: str, rows: Iterable[Row], regent: int | None = None) -> None:
         arms = arms_of(self.session.game.world, regent)
@@ -60,17 +65,22 @@ class _Details(Dock):
             menu.addAction(
                 f"{noun(ruleset, kind).capitalize()}…", partial(new_entity, self, self.session, kind)
             )
-        effects = menu.addMenu("Something lasting")
-        for effect in sorted(
-            (kind for kind in ruleset.effects if kind.is_addable), key=lambda effect: effect.name
-        ):
-            effects.addAction(f"{menu_text(effect.name)}…", partial(new_effect, self, self.session, effect))
+        effects = menu.addMenu("Works, agreement or condition")
+        kinds = {kind.name: kind for kind in ruleset.effects if kind.is_addable}
+        for name, effect in sorted(kinds.items()):
+            effects.addAction(f"{menu_text(name)}…", partial(new_effect, self, self.session, effect))
         return menu
 
 
 class ProvinceDock(_Details):
-    def __init__(self, session: Session) -> None:
+    """The province's card: all that stands there, and the likeliest orders."""
+
+    def __init__(self, session: Session, ordering: Ordering, show_holdings: Callable[[], None]) -> None:
         super().__init__(session, "Province")
+        self._show_holdings = show_holdings
+        self.likeliest = LikeliestOrders(session, ordering)
+        if layout := self.widget().layout():
+            layout.addWidget(self.likeliest)
         self.view.hint = "Click a province to see it here. Right-click one to give an order."
 
     def subjects(self) -> list[Entity]:
@@ -81,6 +91,7 @@ class ProvinceDock(_Details):
 
     def refresh(self) -> None:
         game, chosen = self.session.game, self.session.provinces
+        self.likeliest.refresh()
         if len(chosen) > 1:
             self.show_subject(
                 counted(len(chosen), "province"), (Row([game.province_name(id)]) for id in chosen)
@@ -90,21 +101,26 @@ class ProvinceDock(_Details):
         else:
             self.show_subject("", [])
 
+    def open_row(self, row: Row) -> None:
+        if row.about is Holding:
+            self._show_holdings()
+        elif isinstance(row.about, list):
+            edit_entities(self, self.session, row.about)
+        else:
+            super().open_row(row)
+
     def _rows(self, game: Game, province: Province) -> Iterator[Row]:
         world = game.world
         if province.sea or not province.terrain:
-            yield Row(["Terrain", "Sea" if province.sea else "Unexplored"])
+            yield Row(["Sea" if province.sea else "Unexplored"])
         else:
-            yield from _values(game, province)
-        yield from _sheets(game.ruleset.province_sheets(game, province))
-        units = world.units.by("province", province.id)
-        yield from _section(
-            "Armies and ships",
-            [
-                Row([game.regent_name(u.regent), _unit(game, u)], u, arms=arms_of(world, u.regent))
-                for u in units
-            ],
-        )
+            facts = [row.cells for row in _values(game, province) if row.cells[1] != "0"]
+            yield Row([" · ".join(f"{name}:\u00a0{value}" for name, value in facts)])
+            yield from holders(game, province)
+        effects = [e for e in ActiveEffect.all(game) if _concerns(game, e, province.id)]
+        yield from (_effect(game, effect) for effect in effects)
+        for regent, units in _stacks(world.units.by("province", province.id)).items():
+            yield from _stack_rows(game, regent, units)
         people = world.characters.by("province", province.id)
         yield from _section(
             f"{game.ruleset.servant}s", [Row([game.regent_name(one.regent), one.name], one) for one in people]
@@ -113,10 +129,7 @@ class ProvinceDock(_Details):
         yield from _section(
             "Routes", [_route(game, route, game.regent_name(route.regent)) for route in routes]
         )
-        effects = [e for e in ActiveEffect.all(game) if _concerns(game, e, province.id)]
-        yield from _section(
-            "Works and affairs", [_effect(game, effect, by_regent=True) for effect in effects]
-        )
+        yield from _sheets(game.ruleset.province_sheets(game, province))
 
 
 class RegentDock(_Details):
@@ -154,16 +167,14 @@ class RegentDock(_Details):
         routes = world.routes.by("regent", regent.id)
         yield from _section("Routes", [_route(game, route, route.kind.title()) for route in routes])
         effects = [effect for effect in ActiveEffect.all(game) if regent.id in effect.mentions("regents")]
-        yield from _section(
-            "Works and affairs", [_effect(game, effect, by_regent=False) for effect in effects]
-        )
+        yield from _section("Works and affairs", [_effect(game, effect) for effect in effects])
 
 
 def _values(game: Game, entity: Entity) -> Iterator[Row]:
     for name, field in fields_of(game, type(entity)).items():
         value = known_value(game, entity, name)
         if name not in _SHOWN_ELSEWHERE and value not in (None, "") and (value is not False or field.default):
-            yield Row([field.param.label, field.param.show(game, value)])
+            yield Row([field.param.label, field.param.show(game, value)], about=name)
 
 
 def _summary(game: Game, character: Character) -> str:
@@ -199,10 +210,23 @@ def _route(game: Game, route: Route, owner: str) -> Row:
     return Row([owner, text], route, tone="problem" if problem else "")
 
 
-def _effect(game: Game, effect: ActiveEffect, by_regent: bool) -> Row:
-    stored = game.world.effects[effect.id]
-    owner = [game.regent_name(stored.regent)] if by_regent and stored.regent else []
-    return Row([*owner, effect.describe(game)], stored, None if by_regent else stored.province)
+def _effect(game: Game, effect: ActiveEffect) -> Row:
+    stored, tone = game.world.effects[effect.id], "problem" if effect.foretell(game) else ""
+    arms = arms_of(game.world, stored.regent)
+    return Row([effect.describe(game)], stored, stored.province, tone, arms=arms)
+
+
+def _stacks(units: Iterable[Unit]) -> dict[int, list[Unit]]:
+    stacks = defaultdict(list)
+    for unit in units:
+        stacks[unit.regent].append(unit)
+    return stacks
+
+
+def _stack_rows(game: Game, regent: int, units: list[Unit]) -> Iterator[Row]:
+    tip, entity = [_unit(game, unit) for unit in units[:40]], units[0] if len(units) == 1 else None
+    cells = [game.regent_name(regent), describe_troops(game, units)]
+    yield Row(cells, entity, tip=tip, arms=arms_of(game.world, regent), about=units)
 
 
 def _concerns(game: Game, effect: ActiveEffect, province: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import shown_level
-from demesne.model import Holding
+from demesne.model import Holding, Province
 from demesne.render.arms import arms_of
 from demesne.ui.dialogs.records import new_entity
 from demesne.ui.docks.base import Dock
@@ -53,6 +53,25 @@ class HoldingsDock(Dock):
             if free and all(game.knows(holding, "level") for holding in holdings):
                 state = "Free" if free > 0 else "Over the cap"
                 yield Row([row.name, state, str(abs(free)), ""], tone="quiet" if free > 0 else "problem")
+
+
+def holders(game: Game, province: Province) -> Iterator[Row]:
+    """A line for each type of holding: who holds how much, and what is free."""
+    here = game.world.holdings.by("province", province.id)
+    for type, row in game.figures[HOLDING_TYPES].items() if Holding in game.ruleset.fields else ():
+        holdings = sorted((holding for holding in here if holding.type == type), key=lambda h: -h.level)
+        parts = [
+            f"{game.regent_name(one.regent)}\u00a0{shown_level(game, one)}"
+            + " (contested)" * one.contested
+            + " (secret)" * one.secret
+            for one in holdings
+        ]
+        free = game.ruleset.holding_cap(game, province, type) - sum(holding.level for holding in holdings)
+        if free > 0 and all(game.knows(holding, "level") for holding in holdings):
+            parts.append(f"{free}\u00a0free")
+        if parts:
+            tone = "problem" if any(one.contested for one in holdings) else "" if holdings else "quiet"
+            yield Row([row.name, ", ".join(parts)], tone=tone, about=Holding)
 
 
 def _row(game: Game, holding: Holding, second: str, province: int | None = None) -> Row:

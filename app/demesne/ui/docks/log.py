@@ -1,76 +1,150 @@
-"""The Turn log dock: what happened, with each roll and its modifiers."""
+"""The Turn digest: what happened, headlines first, and the controls that play it on the map."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from demesne.engine import Game
-from demesne.model import Event, World
+from demesne.campaign.replay import is_worth_showing
+from demesne.engine.game import Game
+from demesne.model import Event
 from demesne.model.names import listed
 from demesne.render.arms import arms_of
+from demesne.reports.news import makes_headlines
 from demesne.ui.docks.base import Dock
+from demesne.ui.map.replaying import Replaying
+from demesne.ui.map.view import MapView
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
-from demesne.ui.widgets import combo, fill_combo
+from demesne.ui.widgets import button, column, combo, fill_combo, icon_button, row
+
+_WHOSE = {"all": "Everyone", "players": "Players", "regent": "This regent"}
+_KINDS = {"": "Everything", "headlines": "Headlines", "orders": "Orders", "failures": "Failures"}
 
 
 class LogDock(Dock):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Turn log", stretch=1)
+    def __init__(self, session: Session, view: MapView) -> None:
+        super().__init__(session, "Turn digest", stretch=1, sortable=False)
         self.view.hint = "What happens appears here as the turn is played."
         self._latest = 0
-        self.turn = combo("Turn", width=6)
-        self.scope = combo(
-            "Whose happenings", {"all": "Everyone", "orders": "Orders only", "regent": "This regent"}, 9
+        self.turn, self.scope = combo("Turn", width=6), combo("Whose happenings", _WHOSE, 8)
+        self.kind = combo("Kind of event", _KINDS, 8)
+        for box in (self.turn, self.scope, self.kind):
+            box.currentIndexChanged.connect(self._start_afresh)
+        self.replaying = Replaying(session, view)
+        self.replaying.shown.connect(self._mark)
+        self.replaying.ended.connect(self._show_controls)
+        self.play = button("Play on the map", self._play)
+        self.step = icon_button("step-forward", "Show the next step", self._step)
+        self.stop = icon_button("stop", "Back to the present", self.replaying.stop)
+        self.visibilityChanged.connect(lambda is_shown: None if is_shown else self.replaying.stop())
+        self.arrange(
+            column(
+                row(self.turn, self.scope, self.kind), row(self.play, self.step, self.stop, self.filter_box())
+            )
         )
-        for box in (self.turn, self.scope):
-            box.currentIndexChanged.connect(self.invalidate)
-        self.arrange(self.turn, self.scope, self.filter_box())
+
+    def follow_selection(self) -> None:
+        """It would scroll the headlines out of sight."""
 
     def refresh(self) -> None:
+        if self.replaying.is_on:
+            return
         game, turns = self.session.game, self.session.turns()
-        latest = turns[0] if len(game.world.log) or len(turns) == 1 else turns[1]
+        is_under_way = game.world.clock.phase or (len(game.world.log) and self.session.past_turn)
+        latest = turns[0] if is_under_way or len(turns) == 1 else turns[1]
         is_new = latest != self._latest
         fill_combo(self.turn, {turn: f"Turn {turn}" for turn in turns}, latest if is_new else None)
         before, self._latest = len(self.view.source.rows), latest
-        self.view.show_rows(
-            ("Regent", "What happened"), list(self._rows(game, self.session.records(self.turn.currentData())))
-        )
-        if self.turn.currentData() == game.turn and len(self.view.source.rows) > before:
+        events = list(self.session.records(self.turn.currentData()).log)
+        topics = sorted({_topic(game, event) for event in events})
+        fill_combo(self.kind, {**_KINDS, **{topic: topic for topic in topics}})
+        self.view.show_rows(("", ""), list(self._rows(game, list(filter(self._is_wanted, events)))))
+        if self.turn.currentData() != game.turn:
+            self.view.verticalScrollBar().setValue(0 if is_new else self.view.verticalScrollBar().value())
+        elif len(self.view.source.rows) > before:
             self.view.show_end()
-        elif is_new and (acting := self.session.regent):
-            name = game.regent_name(acting)
-            self.view.show_first(lambda row: row.cells[0] == name and "\nRolled " in row.cells[-1])
+        self._show_controls()
 
-    def _rows(self, game: Game, records: World) -> Iterator[Row]:
-        for phase, entries in groupby(filter(self._is_wanted, records.log), key=lambda entry: entry.phase):
+    def _rows(self, game: Game, events: list[Event]) -> Iterator[Row]:
+        """A turn that is under way is told as it goes."""
+        headlines = [event for event in events if makes_headlines(game, event)]
+        if self.turn.currentData() == game.turn:
+            headlines = []
+        if headlines:
+            yield Row(["Headlines"], tone="heading")
+            yield from (_row(game, event) for event in _weightiest_first(headlines))
+        told = {event.id for event in headlines}
+        for phase, entries in groupby((e for e in events if e.id not in told), lambda entry: entry.phase):
             if phase:
                 yield Row([phase], tone="heading")
-            for entry in entries:
-                details = [*entry.details, *entry.secrets]
-                unseen = entry.secrets if entry.success is False and not entry.roll else ()
-                lines = [
-                    entry.text,
-                    *unseen,
-                    *([f"Rolled {entry.roll}. {'; '.join(details)}."] if entry.roll else []),
-                ]
-                yield Row(
-                    [
-                        listed(map(game.regent_name, [entry.regent] if entry.regent else entry.concerns)),
-                        "\n".join(lines),
-                    ],
-                    province=entry.province,
-                    arms=arms_of(game.world, entry.regent),
-                    tone="problem" if entry.success is False else "",
-                    tip=details[:40],
-                )
+            yield from (_row(game, event) for event in entries)
 
-    def _is_wanted(self, entry: Event) -> bool:
-        scope = self.scope.currentData()
-        return bool(
-            scope == "all"
-            or (
-                entry.success is not None
-                if scope == "orders"
-                else self.session.regent in (entry.regent, *entry.concerns)
-            )
+    def _is_wanted(self, event: Event) -> bool:
+        game, scope, kind = self.session.game, self.scope.currentData(), self.kind.currentData()
+        whose = [game.world.regents.get(id) for id in (event.regent, *event.concerns)]
+        if scope != "all" and not any(
+            one and (one.player if scope == "players" else one.id == self.session.regent) for one in whose
+        ):
+            return False
+        kinds = {
+            "headlines": makes_headlines(game, event),
+            "orders": event.success is not None,
+            "failures": event.success is False,
+        }
+        return not kind or kinds.get(kind, kind == _topic(game, event))
+
+    def _start_afresh(self) -> None:
+        self.replaying.stop()
+        self.invalidate()
+
+    def _begin(self) -> bool:
+        """With the events that the filters leave, in the order in which they happened."""
+        events = (row.about for row in self.view.source.rows if row.about)
+        steps = sorted(filter(is_worth_showing, events), key=lambda event: event.id)
+        return self.replaying.is_on or self.session.attempt(
+            lambda: self.replaying.begin(self.turn.currentData(), steps)
         )
+
+    def _play(self) -> None:
+        if self._begin():
+            self.replaying.run(not self.replaying.is_running)
+            self._show_controls()
+
+    def _step(self) -> None:
+        if self._begin():
+            self.replaying.run(False)
+            self.replaying.advance()
+
+    def _mark(self, event: int) -> None:
+        self.view.show_first(lambda row: bool(row.about) and row.about.id == event)
+        self._show_controls()
+
+    def _show_controls(self) -> None:
+        self.play.setText("Pause" if self.replaying.is_running else "Play on the map")
+        for control in (self.play, self.step):
+            control.setEnabled(self.turn.currentData() in self.session.campaign.world.annals)
+        self.stop.setEnabled(self.replaying.is_on)
+
+
+def _topic(game: Game, event: Event) -> str:
+    action = game.actions.get(event.kind) if event.success is not None else None
+    return action.group if action else "Battles" if event.winners else event.phase or "Between turns"
+
+
+def _weightiest_first(events: list[Event]) -> list[Event]:
+    """Battles, then what everyone has heard of, then what only a few know."""
+    return sorted(events, key=lambda event: (not event.winners, not event.public))
+
+
+def _row(game: Game, event: Event) -> Row:
+    details = [*event.details, *event.secrets]
+    unseen = event.secrets if event.success is False and not event.roll else ()
+    lines = [event.text, *unseen, *([f"Rolled {event.roll}."] if event.roll else [])]
+    whose = listed(map(game.regent_name, [event.regent] if event.regent else event.concerns))
+    return Row(
+        [whose, "\n".join(lines)],
+        province=event.province,
+        arms=arms_of(game.world, event.regent),
+        tone="problem" if event.success is False else "",
+        tip=details[:40],
+        about=event,
+    )

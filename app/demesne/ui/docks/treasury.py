@@ -9,6 +9,7 @@ from demesne.engine.accounts import outlook
 from demesne.engine.money import change, plain, times
 from demesne.engine.planning import committed
 from demesne.model import Amounts, Regent
+from demesne.ui.dialogs.records import edit_entities
 from demesne.ui.docks.base import Dock
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
@@ -39,11 +40,18 @@ class TreasuryDock(Dock):
         )
         self.view.show_rows(("", *(resource.unit for resource in game.ruleset.resources)), list(rows))
 
+    def open_row(self, row: Row) -> None:
+        game = self.session.game
+        if regent := game.world.regents.get(self.session.regent):
+            resource = game.ruleset.resources[max(self.view.currentIndex().column() - 1, 0)]
+            edit_entities(self, self.session, [regent], resource.id)
+
     def _outlook(self, game: Game, regent: Regent) -> Iterator[Row]:
         yield self._row("Balance", regent.treasury, tone="heading")
         due = times(committed(game, regent.id), -1)
-        yield self._row("Committed by queued orders", due)
-        yield self._row("Left to spend", total(regent.treasury, due), tone="heading")
+        if due:
+            yield self._row("Committed by queued orders", due)
+            yield self._row("Left to spend", total(regent.treasury, due), tone="heading")
         estimates = sorted(outlook(game, regent), key=lambda estimate: estimate.amount < 0)
         by_source: defaultdict[str, Amounts] = defaultdict(dict)
         for source, resource, amount in estimates:

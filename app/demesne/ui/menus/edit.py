@@ -32,8 +32,10 @@ class EditMenu(QObject):
         commands.add("Edit", "Edit the selected provinces…", self.edit_provinces, "Ctrl+E", "pencil")
         commands.add("Edit", "Edit the acting regent…", self._edit_regent, icon="account-edit-outline")
         commands.separate("Edit")
+        tables = commands.add("Edit", "Tables…", self._show_tables, "Ctrl+T", "table")
+        commands.add("View", "Wars, alliances and oaths…", partial(self._show_tables, "Relations"))
         find = commands.add("Edit", "Find…", self._find, "Ctrl+K", "magnify")
-        toolbar.addActions([self.undo, self.redo, find])
+        toolbar.addActions([self.undo, self.redo, find, tables])
         toolbar.addSeparator()
         session.changed.connect(self._follow)
         self._follow()
@@ -44,6 +46,11 @@ class EditMenu(QObject):
             edit_entities(self._view, session, [session.game.world.provinces[id] for id in session.provinces])
         else:
             session.say("Select a province first.")
+
+    def _show_tables(self, page: str = "") -> None:
+        from demesne.ui.dialogs.tables import TablesDialog
+
+        TablesDialog(self._view, self._session, page)
 
     def _edit_regent(self) -> None:
         if regent := self._session.game.world.regents.get(self._session.regent):

@@ -17,6 +17,7 @@ from demesne.ui.dialogs.stewards import StewardsDialog
 from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.ordering import Ordering, popup_menu
+from demesne.ui.purse import Purse
 from demesne.ui.session import Session
 from demesne.ui.theme import icon, set_icon, symbol_icon
 from demesne.ui.widgets import combo, fill_combo, icon_button, label, menu_text
@@ -36,6 +37,7 @@ class OrdersMenu(QObject):
         self.add_regent = icon_button(
             "account-plus-outline", "New regent", partial(new_entity, view, session, Regent)
         )
+        self.purse = Purse(session)
         self.actions = commands.menus["Orders"].addMenu("Give an order")
         self.actions.aboutToShow.connect(self._fill_actions)
         self.give = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup, autoRaise=True)
@@ -43,7 +45,13 @@ class OrdersMenu(QObject):
         self.give.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.give.setMenu(self.actions)
         set_icon(self.give, "feather")
-        for widget in (label(" Acting for ", wrap=False), self.acting, self.add_regent, self.give):
+        for widget in (
+            label(" Acting for ", wrap=False),
+            self.acting,
+            self.purse,
+            self.add_regent,
+            self.give,
+        ):
             toolbar.addWidget(widget)
         toolbar.addSeparator()
         commands.add("Orders", "Stewards…", partial(StewardsDialog, view, session), "F5", "account-tie")

@@ -31,12 +31,14 @@ class PostMenu(QObject):
         commands.separate("Turn")
         commands.add("Turn", "Write reports…", self.write_reports, "Ctrl+Shift+R", "email-send-outline")
 
-    def take_orders(self, paths: list[Path] | None = None) -> None:
+    def take_orders(self, paths: list[Path] | None = None, text: str = "") -> None:
         from demesne.ui.dialogs.orders_in import OrdersInDialog
 
         if self._session.attempt(self._session.require_live):
             self.orders_in = self.orders_in or OrdersInDialog(self._view, self._session)
             self.orders_in.open_with(paths or [])
+            if text and text.splitlines()[0] not in self.orders_in.text.toPlainText():
+                self.orders_in.text.appendPlainText(text)
 
     def take_messages(self, paths: list[Path]) -> list[Path]:
         """Open the mail among files dropped on the window, with any text beside it. Returns the rest."""

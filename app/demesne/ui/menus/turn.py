@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
-from demesne.engine.phases import phases_left
+from demesne.engine.phases import phases_left, rounds_left
 from demesne.engine.turn import Stop
-from demesne.model import Answer
+from demesne.model import Answer, Event
 from demesne.ui.busy import busy
 from demesne.ui.commands import Commands
 from demesne.ui.dialogs.forecast import ForecastDialog
@@ -19,6 +19,9 @@ from demesne.ui.panels.earlier_turns import TimePanel
 from demesne.ui.panels.ruling import RulingPanel
 from demesne.ui.session import Retry, Session
 from demesne.ui.widgets import button, label
+
+_TABLE_RULES = {"players_roll": "Players roll", "orders_at_once": "Carry out orders as they are given"}
+_MOST_ANNOUNCED = 4
 
 
 class TurnMenu(QObject):
@@ -41,8 +44,14 @@ class TurnMenu(QObject):
         self.date.setContentsMargins(0, 0, 8, 0)
         toolbar.addWidget(self.date)
         step = commands.add("Turn", "Play one step", partial(self.play, "step"), "F7", "step-forward")
+        commands.add("Turn", "Play one phase", partial(self.play, "phase"), "Shift+F7")
         one_round = commands.add("Turn", "Play one round", partial(self.play, "round"), "F8", "skip-next")
         whole = commands.add("Turn", "Resolve the turn", partial(self.play, "turn"), "F9", "fast-forward")
+        commands.separate("Turn")
+        self._table_rules = {
+            name: commands.toggle("Turn", text, partial(self._set, text, name))
+            for name, text in _TABLE_RULES.items()
+        }
         commands.separate("Turn")
         self.time = TimePanel(session, view)
         commands.add("Turn", "Forecast…", partial(ForecastDialog, view, session), "F6", "chart-bell-curve")
@@ -76,17 +85,26 @@ class TurnMenu(QObject):
         told = len(session.game.world.log)
         if session.attempt(session.require_live):
             with (
-                busy(self._view, f"Playing turn {turn}…", after=0.05) as progress,
+                busy(self._view, f"Playing turn {turn}…", after=0.05, repaints=True) as progress,
                 session.working("Playing", until),
             ):
                 resolve = partial(session.campaign.resolve, until, answer=answer, progress=progress)
                 retry = Retry(f"Turn {turn} has not been played.", partial(self.play, until, answer))
-                lost = session.campaign.lost() if session.attempt(resolve, retry) else ""
-        self._show_log()
+                session.is_playing = True
+                try:
+                    lost = session.campaign.lost() if session.attempt(resolve, retry) else ""
+                finally:
+                    session.is_playing = False
+        if until != "given":
+            self._show_log()
+        if session.game.turn == turn and until != "turn" and not battlefield:
+            self._announce(list(session.game.world.log)[told:])
         if battlefield:
             self.aftermath.tell(list(session.records(turn).log)[told:], battlefield)
         if session.game.turn > turn:
-            text = f"Turn {turn} is resolved. The Turn log has the results, and Undo takes it back."
+            text = f"Turn {turn} is resolved. Undo takes it back."
+            if session.game.turn in session.game.world.settings.kept_orders:
+                text += " The next turn's earlier orders wait under Needs you."
             if any(regent.steward for regent in session.game.world.regents):
                 text += " F5 asks the stewards for their next orders."
             session.say(text)
@@ -94,8 +112,28 @@ class TurnMenu(QObject):
             played = f"Turn {turn} is {'resolved' if session.game.turn > turn else 'under way'}."
             session.said.emit(f"{played} The campaign and its backups have lost {lost}.", True)
 
+    def carry_out_given(self) -> None:
+        """After an order has been queued, if the GM plays that way."""
+        game = self._session.game
+        if game.world.settings.orders_at_once and rounds_left(game) and not game.world.clock.ruling:
+            self.play("given")
+
+    def _announce(self, events: list[Event]) -> None:
+        """What has just befallen anyone, and how the acting regent's orders went."""
+        acting = self._session.regent
+        told = [e for e in events if e.headline or (e.regent == acting and e.success is not None)]
+        if told:
+            lines = [f"{e.text} (Rolled {e.roll}.)" if e.roll else e.text for e in told[-_MOST_ANNOUNCED:]]
+            self._session.say("\n".join(lines))
+
+    def _set(self, label: str, name: str, is_on: bool) -> None:
+        self._session.edit(label, lambda game: game.world.update(game.world.settings, **{name: is_on}))
+        self._follow()
+
     def _follow(self) -> None:
         game = self._session.game
+        for name, action in self._table_rules.items():
+            action.setChecked(getattr(self._session.campaign.world.settings, name))
         text = f"Turn {game.turn} · {game.ruleset.calendar(game.turn)}"
         if self._session.past_turn:
             text = f"End of turn {game.turn}"

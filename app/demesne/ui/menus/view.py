@@ -61,9 +61,7 @@ class ViewMenu(QObject):
             "eye-outline",
         )
         toolbar.addAction(self.fog)
-        commands.add(
-            "View", "Public map in a second window", partial(TableWindow, session, view), icon="monitor-share"
-        )
+        commands.add("View", "Players' screen", partial(TableWindow, session, view), icon="monitor-share")
         self.layers = LayersPanel(session, view)
         self.layers_shown = commands.toggle(
             "View", "Layers and key", self.layers.setVisible, "Ctrl+Shift+L", "layers-outline"

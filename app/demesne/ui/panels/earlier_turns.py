@@ -5,9 +5,10 @@ from contextlib import suppress
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
+from demesne.campaign.going_back import go_back
 from demesne.engine import Game
 from demesne.model.names import counted
-from demesne.model.snapshot import opening_world, rewind
+from demesne.model.snapshot import opening_world
 from demesne.render.modes import changed_provinces
 from demesne.store import Damaged
 from demesne.ui.map.view import MapView
@@ -80,9 +81,12 @@ class TimePanel(PassingPanel):
         session = self.session
         retry = Retry(f"The campaign has not gone back to turn {turn}.", lambda: self._go_back_to(turn))
 
-        def go_back(game: Game) -> None:
+        def abandon(game: Game) -> None:
             session.campaign.back_up(f"abandoned at turn {game.turn}")
-            rewind(game.world, turn)
+            go_back(game, turn)
 
-        if session.edit(f"Go back to turn {turn}", go_back, retry):
-            session.say(f"Back at the start of turn {turn}. The later turns are kept as a backup.")
+        if session.edit(f"Go back to turn {turn}", abandon, retry):
+            session.say(
+                f"Back at the start of turn {turn}. The later turns are kept as a backup, "
+                "and their orders will be offered again."
+            )

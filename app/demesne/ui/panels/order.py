@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
@@ -34,6 +34,8 @@ _UNFOLDED = 9
 
 
 class OrderPanel(Panel):
+    queued = Signal()
+
     def __init__(self, session: Session, view: MapView, draft: Order) -> None:
         super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, WIDTH)
         game = session.game
@@ -125,6 +127,7 @@ class OrderPanel(Panel):
     def queue(self) -> None:
         if self.quote.ok and self._enqueue(self.draft):
             self.dismiss()
+            self.queued.emit()
 
     def dismiss(self) -> None:
         if self.isVisible():

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QListWidget, QWidget
 
 from demesne.engine.rulings import Question, RulingForm
 from demesne.engine.turn import waiting_form
@@ -34,7 +35,6 @@ class RulingPanel(Panel):
         self._scroller = scrolling(self.form)
         self.note = QLineEdit(placeholderText="Words for the log, if any")
         self.ok = button("Rule and go on", lambda: answered(self._answer()), primary=True)
-        self.note.returnPressed.connect(self.ok.click)
         advice = label("You can edit anything before you go on.", "quiet", wrap=False)
         self.arrange(
             column(
@@ -69,8 +69,21 @@ class RulingPanel(Panel):
         self._show(need.form if need else None)
         if is_new:
             self.note.clear()
-            (self.options if self._main else self.ok).setFocus()
+            self._focus_first()
             self.session.go_to(need.form.province if need else None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.ok.click()
+
+    def _focus_first(self) -> None:
+        """A lone number, such as a die, can be typed at once."""
+        boxes = self.form.findChildren(QAbstractSpinBox)
+        if len(boxes) == 1 and not self._main:
+            boxes[0].setFocus()
+            boxes[0].selectAll()
+        else:
+            (self.options if self._main else self.ok).setFocus()
 
     def _reconsider(self) -> None:
         """Later questions, and what is proposed for them, may hang on the first answer."""

@@ -310,7 +310,8 @@ def _grow(game: Game, growth: Growth) -> str:
     game.pay(priest, spell.cost, Growth.name)
     bid = amounts(**{name: int(min(most, game.funds(priest, name))) for name, most in growth.bid.items()})
     game.pay(priest, bid, Growth.name)
-    roll, bonus = game.roll(D20, "growth", growth.province), temple + int(sum(bid.values()))
+    bonus = temple + int(sum(bid.values()))
+    roll = game.roll_for(priest, D20.sides, Growth.name, "growth", growth.province, [f"{bonus:+} in all"])
     rolled = f"a roll of {roll}{bonus:+} makes {roll + bonus}"
     price = amounts(gold=province.level + 1, regency=province.level + 1)
     if roll == 1:

@@ -24,7 +24,6 @@ from demesne.engine.params import Args
 from demesne.model import Order, Province, Refusal
 from demesne.rules.common.bands import Band, banded
 from demesne.rules.common.court.lieutenants import actor
-from demesne.rules.common.dice import D20
 from demesne.rules.common.land import fortify, giving_up, roads
 from demesne.rules.common.land.holdings import holdings_in, working_holding
 from demesne.rules.common.land.projects import Project, StartWorks, later_gold
@@ -93,7 +92,8 @@ class Build(StartWorks, frozen=True):
         """One action's work on a project, new or old."""
         figures = game.figures[WORKS]
         if self.is_supervised:
-            check, roll = _engineering(game, order, project.price), game.roll(D20, "engineering")
+            check = _engineering(game, order, project.price)
+            roll = game.roll_check(order.regent, check, "Engineering", "engineering")
             if check.judge(roll).success:
                 return f"Well supervised (rolled {roll}): {project.work(game, figures.supervised_pace)}"
         return project.work(game, game.roll(figures.pace, "building"))

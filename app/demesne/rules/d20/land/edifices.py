@@ -32,7 +32,7 @@ class PrestigeHolding(Building, frozen=True, kw_only=True):
 
 class PrestigeWorks(BuildingWorks, frozen=True, kw_only=True):
     kind = "prestige_works"
-    name = "Prestige holding"
+    name = "Prestige works"
     builds = PrestigeHolding.kind
 
 

@@ -206,13 +206,17 @@ class MoveShips(InSequence, ships.MoveShips, frozen=True):
     def before_roll(self, game: Game, order: Order) -> str:
         voyage = self.voyage(game, order, self.path or self.settle(game, order).path)
         weather = _weather(game, game.roll(D20, "weather"))
-        navigated = bool(voyage.navigation and voyage.navigation.judge(game.roll(D20, "navigation")).success)
+
+        def passes(check: Check, what: str, purpose: str, subject: int | str = "") -> bool:
+            return check.judge(game.roll_check(order.regent, check, what, purpose, subject)).success
+
+        navigated = bool(voyage.navigation and passes(voyage.navigation, "Navigation", "navigation"))
         sailed = voyage.sailed(weather, navigated)
         wrecks = [
             ship
             for ship in voyage.fleet
             if not all(
-                check.judge(game.roll(D20, "seaworthiness", ship.id)).success
+                passes(check, f"Seaworthiness of ship {ship.id}", "seaworthiness", ship.id)
                 for check in voyage.checks(ship, weather, sailed)
             )
         ]

@@ -7,7 +7,6 @@ from demesne.engine import ActiveEffect, Attempt, Check, Choice, Game, Mark, Mod
 from demesne.engine.money import times
 from demesne.engine.phases import rounds_left
 from demesne.model import Order, Province, Refusal, Unit
-from demesne.rules.common.dice import D20
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import OwnTroops, RegentRef
 from demesne.rules.common.war.territory import troops_in
@@ -66,7 +65,8 @@ class Training(ActiveEffect, frozen=True, kw_only=True):
             )
             return
         game.pay(self.regent, cost, title)
-        check, roll = _check(game, pupils, self.lesson, self.months), game.roll(D20, "training", pupils[0].id)
+        check = _check(game, pupils, self.lesson, self.months)
+        roll = game.roll_check(self.regent, check, title, "training", pupils[0].id)
         if check.judge(roll).success:
             self.release(game, {unit.id for unit in pupils})
             result = _improve(game, pupils, self.lesson)

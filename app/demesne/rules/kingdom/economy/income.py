@@ -121,7 +121,9 @@ def _tax(game: Game, total: int) -> int:
 
 
 def _collect_tax(game: Game, kingdom: int) -> None:
-    parts, roll = breakdown(game, kingdom, "economy"), game.roll(D20, "tax")
+    parts = breakdown(game, kingdom, "economy")
+    divisor = f"The total is divided by {game.figures[GOVERNMENT].tax_divisor}"
+    roll = game.roll_for(kingdom, D20.sides, "Taxes", "tax", terms=[*map(str, parts), divisor])
     total = roll + sum(part.value for part in parts)
     tax = bp(_tax(game, total))
     game.receive(kingdom, tax, "Taxes")

@@ -3,7 +3,6 @@
 from demesne.engine import Charge, Choice, Due, Game
 from demesne.engine.accounts import collect_yields, pay_charges
 from demesne.model import Regent
-from demesne.rules.common.dice import D20
 from demesne.rules.kingdom.court.attributes import holidays_of, kingdom_check, log_check
 from demesne.rules.kingdom.court.succession import bury_leaders
 from demesne.rules.kingdom.court.unrest import (
@@ -77,7 +76,7 @@ def _go_unpaid(game: Game, kingdom: int) -> None:
 
 def _check_stability(game: Game, kingdom: int) -> None:
     check = kingdom_check(game, kingdom, "stability")
-    outcome = check.judge(game.roll(D20, "stability"))
+    outcome = check.judge(game.roll_check(kingdom, check, "Stability", "stability"))
     unrest = add_unrest(game, kingdom, -1 if outcome.success else 1)
     log_check(
         game,

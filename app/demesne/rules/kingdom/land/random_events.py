@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from demesne.engine import ActiveEffect, Choice, Dice, FigureTable, Game, Number, Ref, Section, Text
 from demesne.engine.records import revise, value_of
 from demesne.model import Regent
-from demesne.rules.common.dice import D20, D100, Percent, pick
+from demesne.rules.common.dice import D100, Percent, pick
 from demesne.rules.kingdom.court.attributes import Circumstance, kingdom_check, log_check
 from demesne.rules.kingdom.court.succession import endanger_ruler
 from demesne.rules.kingdom.court.unrest import add_unrest, watch_for_anarchy
@@ -195,7 +195,7 @@ def _strike(
         _shake_throne(game, kingdom, event, hex)
         return True
     check = kingdom_check(game, kingdom, event.check, control_dc(game, kingdom) + event.harder_by)
-    outcome = check.judge(game.roll(D20, "event check"))
+    outcome = check.judge(game.roll_check(kingdom, check, heading.rstrip("."), "event check"))
     results = ["No harm comes of it."] if outcome.success else list(_take_effect(game, kingdom, event, hex))
     if event.lasting and not outcome.success:
         results.append("It goes on until the check is passed.")

@@ -1,0 +1,71 @@
+"""What needs the GM before the turn can go on."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from demesne.campaign.ordering import players, without_orders
+from demesne.campaign.refusals import refused_lines
+from demesne.engine import Game
+from demesne.engine.accounts import outlook
+from demesne.engine.agreements import Offer
+from demesne.engine.money import times, total
+from demesne.engine.phases import rounds_left
+from demesne.engine.planning import committed, queued
+from demesne.model import Order
+
+Matter = Literal["ruling", "kept", "unclear", "silent", "offer", "unpaid"]
+HEADINGS: dict[Matter, str] = {
+    "ruling": "A ruling",
+    "kept": "Orders from before you went back",
+    "unclear": "Lines that were not accepted",
+    "silent": "Players who have sent no orders",
+    "offer": "Offers to regents without a player",
+    "unpaid": "About to go unpaid",
+}
+
+
+class Task(NamedTuple):
+    matter: Matter
+    text: str
+    regent: int | None = None
+    province: int | None = None
+    effect: int | None = None
+
+
+def agenda(game: Game) -> Iterator[Task]:
+    """In the order of `HEADINGS`."""
+    world = game.world
+    if ruling := world.clock.ruling:
+        yield Task("ruling", ruling.question, province=ruling.province)
+    if game.turn in world.settings.kept_orders and not world.clock.phase:
+        yield Task("kept", f"Take in the orders that had been given for turn {game.turn}.")
+    for line in refused_lines(game):
+        yield Task("unclear", line.text, line.regent)
+    for regent in without_orders(game, players(game)) if rounds_left(game) else ():
+        yield Task("silent", regent.player or "No orders yet.", regent.id)
+    for offer in Offer.all(game):
+        for id in offer.awaited:
+            if not (world.regents[id].player or world.regents[id].steward or _has_answered(game, id, offer)):
+                yield Task("offer", f"{offer.describe(game)}.", id, effect=offer.id)
+    for regent in world.regents if not world.clock.phase else ():
+        expected = ({resource: amount} for _, resource, amount in outlook(game, regent))
+        left = total(regent.treasury, times(committed(game, regent.id), -1), *expected)
+        if short := {id: round(-amount, 1) for id, amount in left.items() if round(amount, 1) < 0}:
+            yield Task("unpaid", f"Short by about {game.money(short)} this turn.", regent.id)
+
+
+def answers_to(game: Game, regent: int, effect: int) -> list[Order]:
+    return [
+        Order(regent=regent, action=action.id, args=args)
+        for action in game.actions.values()
+        for args in action.answers_to(game, regent, effect)
+    ]
+
+
+def _has_answered(game: Game, regent: int, offer: Offer) -> bool:
+    answers = answers_to(game, regent, offer.id)
+    return any(
+        order.action == answer.action and answer.args.items() <= order.args.items()
+        for order in queued(game, regent)
+        for answer in answers
+    )

@@ -1,0 +1,63 @@
+"""The Needs you dock: what waits for the GM. A click goes to its place."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu
+
+from demesne.campaign.agenda import HEADINGS, Task, agenda, answers_to
+from demesne.engine.wording import write_order
+from demesne.render.arms import arms_of
+from demesne.ui.docks.base import Dock
+from demesne.ui.ordering import Ordering
+from demesne.ui.rows import Row
+from demesne.ui.session import Session
+from demesne.ui.widgets import menu_text
+
+
+class AgendaDock(Dock):
+    def __init__(
+        self, session: Session, ordering: Ordering, take_orders: Callable[[str], None], treasury: Dock
+    ) -> None:
+        super().__init__(session, "Needs you", stretch=1, sortable=False)
+        self._ordering, self._take_orders, self._treasury = ordering, take_orders, treasury
+        self.view.hint = "Nothing waits for you."
+        self.arrange(self.filter_box())
+
+    def follow_selection(self) -> None:
+        """Its rows are about regents."""
+
+    def refresh(self) -> None:
+        game, rows = self.session.game, []
+        for matter, tasks in groupby(agenda(game) if self.session.is_live else (), lambda task: task.matter):
+            rows.append(Row([HEADINGS[matter]], tone="heading"))
+            for task in tasks:
+                cells = [game.regent_name(task.regent), task.text] if task.regent else [task.text]
+                rows.append(Row(cells, arms=arms_of(game.world, task.regent), about=task))
+        self.view.show_rows(("", ""), rows)
+
+    def pick(self, row: Row) -> None:
+        session, task = self.session, row.about
+        if not isinstance(task, Task):
+            return
+        session.act_for(task.regent or session.regent)
+        regent = session.game.world.regents.get(task.regent)
+        session.go_to(task.province or (regent.capital if regent else None))
+        if task.matter == "kept":
+            self._take_orders(session.game.world.settings.kept_orders[session.game.turn])
+        elif task.matter in ("unclear", "silent"):
+            self._take_orders("")
+        elif task.matter == "unpaid":
+            self._treasury.show()
+            self._treasury.raise_()
+        elif task.regent and task.effect:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for answer in answers_to(session.game, task.regent, task.effect):
+                menu.addAction(
+                    menu_text(write_order(session.game, answer)), partial(self._ordering.begin, answer)
+                )
+            menu.popup(QCursor.pos())

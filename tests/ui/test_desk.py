@@ -1,0 +1,197 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from demesne.campaign.ordering import queue_written
+from demesne.campaign.refusals import tell_refusals
+from demesne.campaign.samples import samples
+from demesne.engine import View
+from demesne.engine.rulings import file_answer
+from demesne.engine.turn import play
+from demesne.model import Answer
+from demesne.ui.dialogs.tables import TablesDialog
+from demesne.ui.map.table_window import TableWindow
+from gm import LEFT
+from table import Table
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def table():
+    table = Table()
+    table.province("Alder", ruler="Wirt", level=4)
+    table.province("Birch", ruler="Bensien")
+    table.hold("Wirt", "law", "Alder", 2)
+    table.hold("Bensien", "law", "Alder", 1)
+    table.regent("Wirt", player="Ann")
+    for _ in range(4):
+        table.unit("Wirt", "knights", "Alder")
+    return table
+
+
+def cell(dialog, title, row, column):
+    """Clicks it, and returns its table."""
+    view = dialog.tables[title]
+    bar = dialog.tabs.tabBar()
+    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(dialog.tabs.indexOf(view)).center())
+    line = next(at for at, one in enumerate(view.source.rows) if one.cells[0] == row)
+    index = view.source.index(line, view.source.headers.index(column))
+    view.scrollTo(index)
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+    return view
+
+
+def test_a_provinces_card_shows_all_that_stands_there_and_an_order_is_one_click_away(gm, table):
+    gm.open(table)
+    gm.act_for("Wirt")
+    gm.click("Alder")
+    window = gm.window
+    card = [row.replace("\xa0", " ") for row in gm.rows(window.province)]
+    assert "Ruler: Wirt" in card[0] and {"Law | Wirt 2, Bensien 1, 1 free", "Wirt | 4 knights"} <= set(card)
+    assert all(
+        not dock.visibleRegion().isEmpty() for dock in (window.province, window.treasury, window.queue)
+    )
+    rule = next(
+        b for b in window.province.findChildren(QPushButton) if b.isVisible() and "Rule law" in b.text()
+    )
+    QTest.mouseClick(rule, LEFT)
+    gm.settle()
+    gm.key(Qt.Key.Key_Return)
+    assert [order.action for order in gm.world.orders] == ["rule_holding"]
+    assert window.orders_menu.purse.text() == "100 GB · 100 RP · 2 actions left"
+
+
+def test_what_needs_the_gm_is_in_one_list_and_each_goes_to_its_place(gm, table):
+    table.regent("Wirt", court=6)
+    table.order("Wirt", "Ally with Duke")
+    table.regent("Duke", player="Bo")
+    table.play()
+    table.regent("Duke", player="")
+    table.regent("Bensien", gold=0, court=30)
+    tell_refusals(table.game, queue_written(table.game, "Regent: Wirt\nRule temple in Alder"))
+    gm.open(table)
+    listed = [row.split(" | ")[0] for row in gm.rows(gm.window.agenda)]
+    assert listed == [
+        *("Lines that were not accepted", "Wirt", "Players who have sent no orders", "Wirt"),
+        *("Offers to regents without a player", "Duke", "About to go unpaid", "Bensien"),
+    ]
+    gm.pick(gm.window.agenda, "Duke | ")
+    gm.choose("Accept")
+    gm.key(Qt.Key.Key_Return)
+    assert "Offers to regents without a player" not in gm.rows(gm.window.agenda)
+
+
+def test_the_digest_leads_with_headlines_is_filtered_and_plays_on_the_map(gm, table):
+    table.order("Wirt", "Declare war on Bensien", "Invade Birch with everything in Alder")
+    gm.open(table)
+    gm.key(Qt.Key.Key_F9)
+    log, birch = gm.window.log, gm.id("Birch")
+    assert gm.rows(log)[:2] == [
+        "Headlines",
+        "Wirt | Declare war on Bensien: Wirt is now at war with Bensien.",
+    ]
+    gm.set(log.scope, "Players")
+    assert not any(row.startswith("Bensien | Collects") for row in gm.rows(log))
+    seen = []
+    while not seen or log.replaying.is_on:
+        gm.press(log.step)
+        shown = gm.window.session.game.world
+        seen.append((shown.units[1].province == birch, shown.provinces[birch].occupier is not None))
+    assert seen[:2] == [(False, False)] * 2 and seen[-2] == (True, True)
+    assert gm.window.session.is_live and gm.world.clock.turn == 2
+
+
+def test_tables_are_sorted_edited_with_a_reason_and_pasted_whole_or_not_at_all(gm, table):
+    table.regent("Duke", secret_note="=1+1")
+    gm.open(table)
+    gm.menu("Edit", "Tables")
+    dialog = gm.window.findChild(TablesDialog)
+    QTest.keyClicks(dialog.reason, "a miscounted tax")
+    view = cell(dialog, "Regents", "Wirt", "Gold")
+    QTest.keyClicks(view, "7")
+    QTest.keyClick(view.focusWidget(), Qt.Key.Key_Return)
+    gm.settle()
+    wirt = gm.id("Wirt", "regents")
+    assert list(gm.world.ledger)[-1].reason == "Set by the GM: a miscounted tax"
+    told = [event.text for event in View(gm.window.session.game, wirt).world.log]
+    assert told == ["The GM corrects Wirt: gold from 100 to 7. A miscounted tax."]
+
+    cell(dialog, "Regents", "Duke", "GM's note")
+    QTest.keyClick(view, Qt.Key.Key_C, CTRL)
+    assert QApplication.clipboard().text() == "'=1+1\n"
+    duke = gm.id("Duke", "regents")
+    assert View(gm.window.session.game, duke).world.regents[duke].secret_note == ""
+
+    view = cell(dialog, "Provinces", "Alder", "Ruler")
+    for text, level, problem in (
+        ("Duke\t5\r\nNobody\t6\r\n", 4, "Row 2: "),
+        ("Duke\t5\r\nWirt\t6\r\n", 5, ""),
+    ):
+        QApplication.clipboard().setText(text)
+        QTest.keyClick(view, Qt.Key.Key_V, CTRL)
+        gm.settle()
+        assert gm.world.provinces[gm.id("Alder")].level == level
+        assert dialog.problem.text()[:7] == problem
+
+
+def test_the_picture_of_relations_has_wars_and_oaths(gm, table):
+    table.order("Wirt", "Declare war on Bensien")
+    table.play()
+    table.regent("Duke", liege="Wirt")
+    gm.open(table)
+    gm.menu("View", "Wars, alliances")
+    picture = gm.window.findChild(TablesDialog).relations
+    wirt, bensien, duke = (gm.id(name, "regents") for name in ("Wirt", "Bensien", "Duke"))
+    assert set(picture.ties()) == {(*sorted((wirt, bensien)), "war"), (duke, wirt, "fealty")}
+    QTest.mouseClick(picture, LEFT, pos=picture.places()[duke].toPoint())
+    assert gm.window.session.regent == duke
+
+
+def test_going_back_offers_the_later_turns_orders_again(gm, table):
+    table.play()
+    table.order("Wirt", "Disband unit 1")
+    table.play()
+    table.order("Wirt", "Rule law in Alder, bid 2 RP")
+    gm.open(table)
+    gm.menu("Turn", "Earlier turns")
+    gm.key(Qt.Key.Key_Home)
+    gm.press(gm.window.turn_menu.time.replay)
+    for order in ("Disband unit 1", "Rule law in Alder, bid 2 RP"):
+        gm.key(Qt.Key.Key_F9)
+        gm.pick(gm.window.agenda, "Take in the orders")
+        assert gm.dialog.text.toPlainText().strip() == f"Regent: Wirt\n{order}"
+        gm.dialog.close()
+
+
+def test_at_the_table_an_order_is_carried_out_as_given_and_asks_for_the_die(gm, table):
+    gm.open(table)
+    gm.act_for("Wirt")
+    gm.menu("Turn", "Players roll")
+    gm.menu("Turn", "Carry out orders")
+    gm.menu("View", "Players' screen")
+    screen = gm.window.findChild(TableWindow)
+    gm.window.activateWindow()
+    gm.order("Alder", "Holdings", "Rule law")
+    gm.key(Qt.Key.Key_Return)
+    ruling = gm.window.turn_menu.ruling
+    assert ruling.question.text() == "Wirt rolls for: Rule law in Alder. Base target 13 · Needs 13+ on d20"
+    QTest.keyClicks(QApplication.focusWidget(), "13")
+    gm.key(Qt.Key.Key_Return)
+    assert sorted(holding.level for holding in gm.world.holdings) == [1, 3]
+    assert gm.world.clock.phase == "round-1"
+    assert screen.whose.currentText() == "Wirt" and screen.phase.text().endswith("Round 1")
+    assert screen.roll.text().endswith("Rolled 13, needed 13+ on d20")
+
+
+def test_a_kingdom_is_asked_for_its_stability_and_tax_dice():
+    game, asked = next(sample for sample in samples() if sample.ruleset == "kingdom").build(), []
+    world, turn, game.accepts_proposals = game.world, game.turn, False
+    world.update(world.settings, players_roll=True)
+    play(game)
+    while game.turn == turn:
+        asked.append(world.clock.ruling.question.split(". ")[0])
+        file_answer(world, Answer(20 if not world.clock.ruling.options else 0))
+        play(game)
+    assert asked[:2] == ["Thornwatch rolls for: Stability", "Thornwatch rolls for: Taxes"]
