@@ -1,9 +1,11 @@
 """What is remembered from one run to the next, apart from any campaign."""
 
+import json
 from pathlib import Path
 
 import platformdirs
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, SignalInstance
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
 from demesne.reports.file_names import safe_stem
 
@@ -13,6 +15,22 @@ _RECENT_KEPT = 8
 def preferences() -> QSettings:
     path = platformdirs.user_config_path("Demesne", appauthor=False) / "preferences.ini"
     return QSettings(str(path), QSettings.Format.IniFormat)
+
+
+def remember(
+    dialog: str, done: SignalInstance, **choices: QComboBox | QCheckBox | QSpinBox | QLineEdit
+) -> None:
+    """Set each as it was when `done` last came. Whose view is shown must never be among them."""
+    names = {name: str(widget.metaObject().userProperty().name()) for name, widget in choices.items()}
+    earlier = json.loads(str(preferences().value(f"choices/{dialog}", "{}")))
+    for name in choices.keys() & earlier.keys():
+        choices[name].setProperty(names[name], earlier[name])
+
+    def keep() -> None:
+        now = {name: widget.property(names[name]) for name, widget in choices.items()}
+        preferences().setValue(f"choices/{dialog}", json.dumps(earlier | now))
+
+    done.connect(keep)
 
 
 def recent_campaigns() -> list[Path]:

@@ -21,6 +21,7 @@ from demesne.ui.busy import busy
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.layers import LayerList
+from demesne.ui.preferences import remember
 from demesne.ui.session import Session
 from demesne.ui.widgets import boxed, button, column, combo, label, row
 
@@ -104,6 +105,10 @@ class HandoutDialog(Dialog):
         self._pausing.timeout.connect(self._draw)
         self.ok = button("Export" if format else "Save…", self.accept, primary=True)
         self.accepted.connect(lambda: write(self.audience, self.handout, self.format.currentData()))
+        remember("handout", self.accepted, compass=self.compass, legend=self.legend, scale=self.scale)
+        remember("scale", self.accepted, distance=self.distance, unit=self.unit, pixels=self.pixels)
+        if not format:
+            remember("paper", self.accepted, format=self.format, paper=self.paper, poster=self.poster)
         self._arrange(is_chosen=bool(format))
         self._follow()
         self.resize(1120, 660)

@@ -21,6 +21,7 @@ from demesne.model.names import counted
 from demesne.reports.notes import note_to, set_note
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.jobs import Job
+from demesne.ui.preferences import remember
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row, working_bar
 
@@ -62,6 +63,8 @@ class ReportsOutDialog(Dialog):
         self.progress, self.outcome = working_bar(), label()
         self.show_folder = button("Open the folder", self._open_folder)
         self.ok = button("Write reports", self.write, primary=True)
+        players_only = {"players_only": self.players_only} if self._players else {}
+        remember("reports", self.ok.clicked, **self.extras, **players_only)
         self.job = Job(self)
         self.job.finished.connect(self._finish)
         self.job.failed.connect(self._settle)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from demesne.campaign.offers import Offer, offers_at
@@ -13,6 +14,7 @@ from demesne.ui.theme import icon
 from demesne.ui.widgets import button, tooltip
 
 _COLUMNS, _MOST = 2, 4
+_NARROWEST, _ICON_AND_MARGINS = 354, 38
 
 
 class LikeliestOrders(QWidget):
@@ -26,8 +28,12 @@ class LikeliestOrders(QWidget):
         while (item := self._grid.takeAt(0)) and (old := item.widget()):
             old.hide()
             old.deleteLater()
+        room = max(self.width(), _NARROWEST) // _COLUMNS - _ICON_AND_MARGINS
         for index, offer in enumerate(self._offers()):
-            made = button(offer.label, partial(self._ordering.begin, offer.draft))
+            made = button(
+                self.fontMetrics().elidedText(offer.label, Qt.TextElideMode.ElideRight, room),
+                partial(self._ordering.begin, offer.draft),
+            )
             made.setIcon(icon(offer.action.icon))
             made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             made.setProperty("compact", True)

@@ -66,7 +66,7 @@ class LogDock(Dock):
 
     def _rows(self, game: Game, events: list[Event]) -> Iterator[Row]:
         """A turn that is under way is told as it goes."""
-        headlines = [event for event in events if makes_headlines(game, event)]
+        headlines = [event for event in events if _leads(game, event)]
         if self.turn.currentData() == game.turn:
             headlines = []
         if headlines:
@@ -86,7 +86,7 @@ class LogDock(Dock):
         ):
             return False
         kinds = {
-            "headlines": makes_headlines(game, event),
+            "headlines": _leads(game, event),
             "orders": event.success is not None,
             "failures": event.success is False,
         }
@@ -128,6 +128,13 @@ class LogDock(Dock):
 def _topic(game: Game, event: Event) -> str:
     action = game.actions.get(event.kind) if event.success is not None else None
     return action.group if action else "Battles" if event.winners else event.phase or "Between turns"
+
+
+def _leads(game: Game, event: Event) -> bool:
+    """Not what troubles one regent in private, unless they are a player."""
+    whose = [one for id in {event.regent, *event.concerns} if (one := game.world.regents.get(id))]
+    matters = event.public or len(whose) > 1 or any(one.player for one in whose)
+    return matters and makes_headlines(game, event)
 
 
 def _weightiest_first(events: list[Event]) -> list[Event]:

@@ -111,8 +111,9 @@ def _the_party(game: Game) -> int:
 def _figures(game: View) -> Iterator[str]:
     if regent := game.world.regents.get(game.viewer):
         yield game.money(regent.treasury)
-        sheet = next(iter(game.ruleset.regent_sheets(game, regent)), None)
-        yield from (": ".join(cells[:2]) for cells in (sheet.rows[:_MOST_FIGURES] if sheet else ()))
+        if sheet := next(iter(game.ruleset.regent_sheets(game, regent)), None):
+            yield f"\n{sheet.title}"
+            yield from (": ".join(cells[:2]) for cells in sheet.rows[:_MOST_FIGURES])
 
 
 def _last_turn(whole: Game, viewer: int | None) -> list[Event]:
