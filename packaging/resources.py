@@ -20,6 +20,11 @@ _LICENCE_FILE = re.compile(r"(?i)(licen[cs]e|copying|notice)[^/]*$|\.dist-info/l
 _PREFACE = """\
 Demesne is under the MIT licence. It comes with Python (under the PSF licence) and the libraries below.
 
+Qt, PySide6 and Shiboken are Copyright (C) The Qt Company Ltd. and other contributors.
+
+Python brings libffi (Copyright (C) Anthony Green, Red Hat, Inc and others) and Expat (Copyright (C) Thai
+Open Source Software Center Ltd, Clark Cooper and the Expat maintainers), both under the MIT licence.
+
 Qt, PySide6, Shiboken and connected-components-3d are used under the GNU LGPL version 3, and GEOS
 under the GNU LGPL version 2.1. They are unmodified, and lie as separate shared libraries in the
 program's folder, where you may replace them. Their sources are at download.qt.io, libgeos.org and
@@ -60,6 +65,10 @@ def write_version_info(path: Path) -> None:
 def write_notices(path: Path) -> None:
     homes = Path(sys.base_prefix), Path(sysconfig.get_path("stdlib"))
     parts = [_PREFACE, *(file.read_text("utf-8") for home in homes for file in home.glob("LICENSE*.txt"))]
+    system = (
+        file for name in ("libffi*", "libexpat*") for file in Path("/usr/share/doc").glob(f"{name}/copyright")
+    )
+    parts += dict.fromkeys(file.read_text("utf-8") for file in system)
     for library in sorted(
         {one.name: one for one in _libraries("demesne")}.values(), key=lambda one: one.name.lower()
     ):

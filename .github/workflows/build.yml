@@ -18,11 +18,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
@@ -36,13 +36,18 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest, macos-15-intel]
+        os: [ubuntu-latest, windows-latest, macos-latest, macos-15-intel]
+        include:
+          # A build runs only on its own glibc or later, so it is made on an old one.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       MACOS_SIGNING_IDENTITY: ${{ secrets.MACOS_SIGNING_IDENTITY }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
@@ -72,7 +77,7 @@ jobs:
           echo MACOS_NOTARY_PROFILE=demesne >> "$GITHUB_ENV"
       - name: Build and self-test
         run: pip install ".[build]" && python packaging/build.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: demesne-${{ matrix.os }}
           path: |

@@ -66,7 +66,7 @@ def test_a_provinces_card_shows_all_that_stands_there_and_an_order_is_one_click_
 def test_what_needs_the_gm_is_in_one_list_and_each_goes_to_its_place(gm, table):
     table.regent("Wirt", court=6)
     table.order("Wirt", "Ally with Duke")
-    table.regent("Duke", player="Bo")
+    table.regent("Duke", player="Bo", court=6)
     table.play()
     table.regent("Duke", player="")
     table.regent("Bensien", gold=0, court=30)
@@ -80,6 +80,7 @@ def test_what_needs_the_gm_is_in_one_list_and_each_goes_to_its_place(gm, table):
     gm.pick(gm.window.agenda, "Duke | ")
     gm.choose("Accept")
     gm.key(Qt.Key.Key_Return)
+    assert [order.action for order in gm.world.orders] == ["accept"]
     assert "Offers to regents without a player" not in gm.rows(gm.window.agenda)
 
 
@@ -141,7 +142,7 @@ def test_the_picture_of_relations_has_wars_and_oaths(gm, table):
     table.play()
     table.regent("Duke", liege="Wirt")
     gm.open(table)
-    gm.menu("View", "Wars, alliances")
+    gm.menu("Edit", "Wars, alliances")
     picture = gm.window.findChild(TablesDialog).relations
     wirt, bensien, duke = (gm.id(name, "regents") for name in ("Wirt", "Bensien", "Duke"))
     assert set(picture.ties()) == {(*sorted((wirt, bensien)), "war"), (duke, wirt, "fealty")}

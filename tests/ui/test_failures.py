@@ -1,6 +1,7 @@
 import errno
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,9 @@ def empty(gm, moment):
         copy.write_bytes(b"")
 
 
+needs_removal = pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a folder that is in use")
+
+
 def block_backups(folder):
     shutil.rmtree(folder / "backups")
     (folder / "backups").write_text("")
@@ -53,7 +57,7 @@ def test_a_failed_save_is_shown_at_once_and_the_work_can_go_elsewhere(gm, tmp_pa
     assert read_game(tmp_path / "Test").world.regents[4].name == "Maud"
 
 
-@pytest.mark.parametrize("mishap", [shutil.rmtree, block_backups])
+@pytest.mark.parametrize("mishap", [pytest.param(shutil.rmtree, marks=needs_removal), block_backups])
 def test_a_turn_that_cannot_be_kept_is_not_played_until_the_campaign_moves(gm, tmp_path, monkeypatch, mishap):
     gm.open(Table())
     mishap(gm.folder)
@@ -84,6 +88,7 @@ def test_trying_again_plays_the_turn_that_a_failed_backup_held_up(gm):
     assert gm.world.clock.turn == 2
 
 
+@needs_removal
 def test_the_tables_can_be_exported_when_the_folder_has_vanished(gm, tmp_path):
     gm.open(Table())
     shutil.rmtree(gm.folder)
@@ -94,6 +99,7 @@ def test_the_tables_can_be_exported_when_the_folder_has_vanished(gm, tmp_path):
     gm.folder.mkdir()  # Or closing the window would ask where to save.
 
 
+@needs_removal
 def test_closing_offers_another_place_when_the_folder_has_vanished(gm, tmp_path, monkeypatch):
     gm.open(Table())
     shutil.rmtree(gm.folder)

@@ -81,8 +81,8 @@ def test_a_secret_holding_is_kept_from_a_regents_view_and_the_public_window(gm):
     gm.open(table)
     gm.click("Elm")
     assert "Guild | Duke | 1 | secret" in gm.rows(gm.window.holdings)
-    gm.menu("View", "Public map")
-    public = gm.window.findChild(TableWindow)
+    gm.menu("View", "Players' screen")
+    public = gm.window.findChild(TableWindow).map
     public.grab()
     assert [holding.type for holding in public.scene.game.world.holdings] == ["law"]
     gm.key(Key.Key_F4)

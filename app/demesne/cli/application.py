@@ -53,6 +53,16 @@ def _options(
     """A campaign manager for games of realms and regents. With no command, it opens the window."""
 
 
+def with_wildcards(paths: list[Path]) -> list[Path]:
+    """Windows' shells leave "*.eml" to the program."""
+    return [
+        match
+        for path in paths
+        for match in (sorted(path.parent.glob(path.name)) if "*" in path.name and not path.exists() else [])
+        or [path]
+    ]
+
+
 def print_json(value: object) -> None:
     print(msgspec.json.format(msgspec.json.encode(value)).decode())
 

@@ -18,6 +18,7 @@ from demesne.cli.application import (
     app,
     print_json,
     warn,
+    with_wildcards,
 )
 from demesne.cli.statuses import REFUSED
 from demesne.engine import Game
@@ -41,7 +42,8 @@ _HOW_TO_ACCEPT = (
 def orders(
     campaign: CampaignPath,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Files of orders, messages or .eml.")
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Files of orders, messages or .eml.", callback=with_wildcards),
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Quote them and queue nothing.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Drop these regents' earlier orders.")] = False,

@@ -11,7 +11,7 @@ from demesne.campaign import Campaign, read_game
 from demesne.campaign.founding import found, random_seed
 from demesne.campaign.map_editing import replace_map
 from demesne.campaign.side_files import name_side_files
-from demesne.cli.application import CampaignPath, Encoding, app, warn
+from demesne.cli.application import CampaignPath, Encoding, app, warn, with_wildcards
 from demesne.cli.starting import check_installation, open_window
 from demesne.formats.maps import MapOptions, read_map
 from demesne.formats.tables import import_files
@@ -128,7 +128,10 @@ def _map_options(
 @app.command("import")
 def import_tables(
     campaign: CampaignPath,
-    tables: Annotated[list[Path], typer.Argument(metavar="TABLE...", help="CSV files or workbooks.")],
+    tables: Annotated[
+        list[Path],
+        typer.Argument(metavar="TABLE...", help="CSV files or workbooks.", callback=with_wildcards),
+    ],
     column: Annotated[
         list[str] | None, typer.Option(metavar="FIELD=HEADER", help="Read a field from this column.")
     ] = None,

@@ -49,13 +49,12 @@ class Job(QObject):
             receiver.close()
 
     def _poll(self) -> None:
-        if self._running and self._running[1].poll():
-            try:
-                succeeded, result = self._running[1].recv()
-            except (EOFError, OSError):
-                succeeded, result = (
-                    False,
-                    "The work stopped before it was done. It may have run out of memory.",
-                )
-            self.cancel()
-            (self.finished if succeeded else self.failed).emit(result)
+        try:
+            # On Windows even asking raises once the worker has died.
+            if not (self._running and self._running[1].poll()):
+                return
+            succeeded, result = self._running[1].recv()
+        except (EOFError, OSError):
+            succeeded, result = False, "The work stopped before it was done. It may have run out of memory."
+        self.cancel()
+        (self.finished if succeeded else self.failed).emit(result)

@@ -33,8 +33,13 @@ class _FileOpener(QObject):
         return False
 
 
+def _arguments() -> list[str]:
+    """macOS sends any argument that Qt has not been given again, as a file to open."""
+    return sys.argv if sys.platform == "darwin" else sys.argv[:1]
+
+
 def prepare_application() -> QApplication:
-    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application = QApplication.instance() or QApplication(_arguments())
     assert isinstance(application, QApplication)
     application.setApplicationName("Demesne")
     application.setDesktopFileName("demesne")

@@ -10,6 +10,7 @@ from demesne.ui.widgets import column, row
 
 _FIRST_PAGES = (
     "first-turn",
+    "the-desk",
     "drawing",
     "the-map",
     "importing-maps",

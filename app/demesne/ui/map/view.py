@@ -1,5 +1,6 @@
 """The map: a cached picture that pans and zooms, under whatever the active tool draws."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
+    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QRegion,
@@ -57,6 +59,7 @@ class MapView(QWidget):
     menu_wanted = Signal(Pointer, QPoint)
     mode_wanted = Signal(str)
     tool_changed = Signal()
+    backspace_pressed = Signal()
     resized = Signal()
     restyled = Signal()
     reshaping = Signal(object)
@@ -245,7 +248,14 @@ class MapView(QWidget):
         self.resized.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0019 ** event.angleDelta().y(), event.position())
+        """A wheel zooms. A touchpad's two fingers pan, as does scrolling sideways."""
+        turned, is_touchpad = event.angleDelta(), event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if is_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.look_at(self.viewport.panned(QPointF(event.pixelDelta())))
+        elif abs(turned.x()) > abs(turned.y()):
+            self.look_at(self.viewport.panned(QPointF(turned.x() / 2, 0)))
+        else:
+            self.zoom(1.0019 ** turned.y(), event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._point(event)
@@ -294,6 +304,8 @@ class MapView(QWidget):
                 self.use(None)
         elif key in _ARROWS:
             self.look_at(self.viewport.panned(QPointF(*_ARROWS[key]) * 80))
+        elif key == Qt.Key.Key_Backspace and self.tool is self.resting_tool and sys.platform == "darwin":
+            self.backspace_pressed.emit()
         elif not self.tool.key(key):
             super().keyPressEvent(event)
         self.update()
@@ -308,6 +320,12 @@ class MapView(QWidget):
             QToolTip.showText(
                 event.globalPos(), tooltip(*explain(self._session.game, spot)) if spot else "", self
             )
+            return True
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(1 + event.value(), event.position())
             return True
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
             self.recolour()

@@ -33,7 +33,7 @@ class EditMenu(QObject):
         commands.add("Edit", "Edit the acting regent…", self._edit_regent, icon="account-edit-outline")
         commands.separate("Edit")
         tables = commands.add("Edit", "Tables…", self._show_tables, "Ctrl+T", "table")
-        commands.add("View", "Wars, alliances and oaths…", partial(self._show_tables, "Relations"))
+        commands.add("Edit", "Wars, alliances and oaths…", partial(self._show_tables, "Relations"))
         find = commands.add("Edit", "Find…", self._find, "Ctrl+K", "magnify")
         toolbar.addActions([self.undo, self.redo, find, tables])
         toolbar.addSeparator()

@@ -75,6 +75,7 @@ class MapMenu(QObject):
             "Del",
             "delete-outline",
         )
+        view.backspace_pressed.connect(delete.trigger)  # A Mac's delete key.
         # Elsewhere the Delete key belongs to the dock that has the focus.
         delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         view.addAction(delete)

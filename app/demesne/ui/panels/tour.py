@@ -26,7 +26,7 @@ class Tour(Panel):
                 "chance. Choose one, and queue it.",
                 lambda: bool(session.game.world.orders.by("regent", session.regent)),
             ),
-            ("Now press Resolve turn. The Turn log shows each roll.", lambda: session.game.turn > self._turn),
+            ("Now press Resolve turn. The digest shows each roll.", lambda: session.game.turn > self._turn),
             (
                 "That is a turn, and Undo takes it back. The Orders and Turn menus hold players' "
                 "orders, stewards and reports; the tools on the left redraw the map.",
