@@ -64,6 +64,10 @@ def new(
     climate: Annotated[str, typer.Option(help=f"{', '.join(CLIMATES).capitalize()}.")] = "temperate",
     realms: Annotated[int | None, typer.Option(metavar="N", help="How many realms it has.")] = None,
     name_style: Annotated[str, typer.Option(help=f"{', '.join(name_styles()).capitalize()}.")] = "invented",
+    on_hexes: Annotated[
+        bool | None,
+        typer.Option("--on-hexes/--no-hexes", help="Invent it in hexes. By default, as the rules prefer."),
+    ] = None,
     hexes: Annotated[str | None, typer.Option(metavar="COLSxROWS", help="A grid of hexes.")] = None,
     pointy: Annotated[bool, typer.Option("--pointy", help="Stand the hexes on a corner.")] = False,
     seed: Annotated[
@@ -80,14 +84,22 @@ def new(
         raise typer.BadParameter("Give exactly one of --map, --generate and --hexes.")
     if groups and map_file is None:
         raise typer.BadParameter("It goes with --map.", param_hint="--group")
-    load_ruleset(rules)
+    prefers_hexes = load_ruleset(rules).on_hexes
     CampaignFolder(campaign).require_vacant()
     seed = random_seed() if seed is None else seed
     if map_file is not None:
         atlas, _ = read_map(map_file, _map_options(name_field, groups, names, tolerance, add_seas))
     elif generate is not None:
         atlas = generate_world(
-            generate, seed, Recipe(shape.lower(), climate.lower(), realms, name_style.lower())
+            generate,
+            seed,
+            Recipe(
+                shape.lower(),
+                climate.lower(),
+                realms,
+                name_style.lower(),
+                prefers_hexes if on_hexes is None else on_hexes,
+            ),
         )
     elif size := re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", hexes or "", re.IGNORECASE):
         atlas = hex_grid(int(size[1]), int(size[2]), pointy)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
@@ -13,7 +13,9 @@ from demesne.engine.checks import Check
 from demesne.engine.figures import HouseTerms
 from demesne.engine.money import Charge
 from demesne.engine.params import Field
+from demesne.engine.screens import Screens
 from demesne.engine.state import Rulebook
+from demesne.engine.table_columns import ExtraColumn
 from demesne.model import Entity, Event, Order, Province, Regent, Route, World
 from demesne.routes import StepCost
 
@@ -117,6 +119,12 @@ class Ruleset(Rulebook):
     fields: Mapping[type[Entity], tuple[Field, ...]]
     """The entities that these rules use, and each one's values, with every trait."""
 
+    table_columns: Callable[[Game, type[Entity]], Iterable[ExtraColumn]] = _nothing
+    """More columns for the table of provinces or of regents."""
+    complete_province: Callable[[Game, Province, Collection[str]], None] = lambda game, province, given: None
+    """After a table's row, add what it implies. It is told the columns given, and "borders" if any were."""
+    on_hexes: bool = False
+    """Whether a generated world is of hexes, unless the GM says otherwise."""
     servant: str = "Lieutenant"
     """What these rules call a regent's characters."""
 
@@ -155,6 +163,8 @@ class Ruleset(Rulebook):
     ideas: Callable[[Game, Regent], Iterable[Idea]] = _nothing
     regent_sheets: Callable[[Game, Regent], Iterable[Sheet]] = _nothing
     province_sheets: Callable[[Game, Province], Iterable[Sheet]] = _nothing
+    screens: Screens | None = None
+    """A full sheet for a regent, and a picture of a place that is built on."""
     breaches: Callable[[Game], Iterable[str]] = _nothing
     """Where the world as it stands breaks these rules."""
     foresee: Callable[[Game, int], None] = lambda game, regent: None

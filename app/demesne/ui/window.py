@@ -31,6 +31,7 @@ from demesne.ui.navigation import Navigation
 from demesne.ui.ordering import Ordering
 from demesne.ui.panels.base import Toast, ToolOptions
 from demesne.ui.preferences import preferences
+from demesne.ui.screens.menu import add_screens
 from demesne.ui.session import Session
 from demesne.ui.tools.select import SelectTool
 from demesne.ui.tools.strokes import DrawTool
@@ -76,6 +77,7 @@ class CampaignWindow(QMainWindow):
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
         self.ordering.begun.connect(self.map_menu.check.hide)
         self.file_menu.imported.connect(self.map_menu.check.offer)
+        add_screens(session, view, commands, self.orders_menu)
         self.help_menu = HelpMenu(session, view, commands)
         is_blank = not len(campaign.world.provinces)
         view.use(

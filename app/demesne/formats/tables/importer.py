@@ -12,6 +12,7 @@ from demesne.formats.tables.armies import pair_moved, split_numbers
 from demesne.formats.tables.assuming import assume_unsaid
 from demesne.formats.tables.cells import is_blank
 from demesne.formats.tables.concealing import conceal
+from demesne.formats.tables.extras import adds_up, may_use_alias, spell_out_aliases, write_extras
 from demesne.formats.tables.grids import MAX_ROWS, read_grids
 from demesne.formats.tables.kinds import OTHER_NAMES, kinds_of
 from demesne.formats.tables.layout import Layout, check_chosen, guess_layout
@@ -62,7 +63,7 @@ def import_layouts(game: Game, layouts: Sequence[Layout], meanings: Mapping[str,
         keep_unplaced(job.reader, lambda row: row.source in {layout.grid.source for layout in layouts})
         assumed, defaults = assume_unsaid(game, job.reader.added, job.stated, seen_changes(read))
     warnings = [*job.reader.warnings.texts(), *defaults, *game.ruleset.breaches(game)]
-    return ImportReport(summarise(changes), warnings, changes, job.reader.provinces.misses, assumed)
+    return ImportReport(summarise(game, changes), warnings, changes, job.reader.provinces.misses, assumed)
 
 
 def place_rows(game: Game, name: str, province: int | None) -> list[str]:
@@ -75,7 +76,7 @@ def place_rows(game: Game, name: str, province: int | None) -> list[str]:
         job.write(revived(game, rows) if province else (), is_whole=False)
     keep_unplaced(job.reader, lambda row: row.name == name)
     assume_unsaid(game, job.reader.added, job.stated, seen_changes(read))
-    done = f"is {game.province_name(province)}. {summarise(read)}" if province else "is left out."
+    done = f"is {game.province_name(province)}. {summarise(game, read)}" if province else "is left out."
     return [f'"{name}" {done}']
 
 
@@ -87,10 +88,14 @@ class _Import:
         self.rows: defaultdict[type[Entity], list[Row]] = defaultdict(list)
         self.stated: defaultdict[int, set[str]] = defaultdict(set)
         """For each regent, the values that the tables give."""
+        self._lists_borders = False
+        self.given: dict[int, set[str]] = {}
+        """For each province, the columns of its rows."""
 
     def rows_of(self, layouts: Sequence[Layout]) -> Iterator[Row]:
         holdings = next(kind for kind in kinds_of(self.game) if kind.entity is Holding)
         for layout in layouts:
+            self._lists_borders |= bool(layout.kind and layout.kind.entity is Border)
             rows = list(expand(self._rows_of(layout), self.reader.provinces, holdings))
             rows = [row for row in rows if conceal(row, self.reader)]
             self.reader.note_initials(rows)
@@ -104,13 +109,18 @@ class _Import:
         list_regents(self.reader, [row for row in self.rows[Regent] if row.cells.keys() & OTHER_NAMES])
         self._add_regents(self.rows[Regent])
         self._archetypes()
-        self._provinces()
+        # A row that goes by another name must wait for the row that gives that name.
+        later = {row: None for row in self.rows[Province] if may_use_alias(self.reader, row)}
+        self._provinces([row for row in self.rows[Province] if row not in later])
+        spell_out_aliases(self.reader, [row for rows in self.rows.values() for row in rows])
+        self._provinces(list(later))
         self._borders()
         self._holdings()
         self._lieutenants()
         self._units(is_whole)
         self._routes()
         self._regents()
+        self._complete_provinces()
         self.reader.learn_regents()
         for note in shared_realms(self.reader, realms):
             self.warn(note)
@@ -129,9 +139,10 @@ class _Import:
                 self.game.set_traits(self.world.regents[key["name"]], **{ARCHETYPE: text[:MAX_NAME]})
 
     def _regents(self) -> None:
-        for (id,), (_, rows) in self._grouped(Regent, "name").items():
+        for (id,), (_, rows) in self._grouped(self.rows[Regent], "name").items():
             values = self.reader.values(rows, self.world.regents[id])
             values.pop(ARCHETYPE, None)
+            write_extras(self.reader, rows, self.world.regents[id], values)
             self._save(rows, self.world.regents[id], values)
             self.stated[id].update(values)
 
@@ -147,9 +158,9 @@ class _Import:
         for rows in new.values():
             self.reader.add_listed(rows[0].cells["name"], rows)
 
-    def _provinces(self) -> None:
+    def _provinces(self, listing: list[Row]) -> None:
         realms: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        for (id,), (_, rows) in self._grouped(Province, "name").items():
+        for (id,), (_, rows) in self._grouped(listing, "name").items():
             province = self.world.provinces[id]
             self.reader.listed.add(id)
             values = self.reader.values(rows, province)
@@ -161,11 +172,23 @@ class _Import:
             realm = values.pop("realm", "")
             if values.get("ruler") and any(map(str.isalpha, realm)) and fold(realm) not in NOBODY:
                 realms[values["ruler"]][realm] += 1
-            self._save(rows, province, values)
+            self.given.setdefault(id, set()).update(name for row in rows for name in row.cells)
+            write_extras(self.reader, rows, province, values)
+            self._save(rows, self.world.provinces[id], values)
             if is_capital and (ruler := self.world.regents.get(self.world.provinces[id].ruler)):
                 self.world.update(ruler, capital=id)
                 self.stated[ruler.id].add("capital")
         self._name_realms(realms)
+
+    def _complete_provinces(self) -> None:
+        capitals = {regent.id: regent.capital for regent in self.world.regents}
+        borders = {"borders"} if self._lists_borders else set()
+        for id, given in self.given.items():
+            self.game.ruleset.complete_province(
+                self.game, province := self.world.provinces[id], given | borders
+            )
+            if (ruler := self.world.regents.get(province.ruler)) and ruler.capital != capitals[ruler.id]:
+                self.stated[ruler.id].add("capital")
 
     def _name_realms(self, realms: Mapping[int, Counter[str]]) -> None:
         """A ruler's realm, if it has no name, takes the one that most of their provinces give."""
@@ -176,7 +199,7 @@ class _Import:
 
     def _borders(self) -> None:
         sides: defaultdict[tuple[int, ...], list[Row]] = defaultdict(list)
-        for pair, (_, rows) in self._grouped(Border, "low", "high").items():
+        for pair, (_, rows) in self._grouped(self.rows[Border], "low", "high").items():
             sides[tuple(sorted(pair))] += rows
         for (low, high), rows in sides.items():
             stored = next((b for b in self.world.borders.by("low", low) if b.high == high), None)
@@ -196,7 +219,7 @@ class _Import:
     def _holdings(self) -> None:
         share_holdings(self.reader, self.rows[Holding])
         held = {(h.province, h.regent, h.type): h for h in self.world.holdings}
-        for identity, (key, rows) in self._grouped(Holding, "province", "regent", "type").items():
+        for identity, (key, rows) in self._grouped(self.rows[Holding], "province", "regent", "type").items():
             values = key | self.reader.values(rows, holding := held.get(identity))
             if values.get("fortified") is True:
                 values["fortified"] = (holding and holding.fortified) or max(key["level"], 1)
@@ -244,15 +267,16 @@ class _Import:
                 values.pop("name", None)
             self._save([row], existing, values)
 
-    def _grouped(self, entity: type[Entity], *names: str) -> dict[tuple[Any, ...], tuple[Values, list[Row]]]:
+    def _grouped(self, listing: list[Row], *names: str) -> dict[tuple[Any, ...], tuple[Values, list[Row]]]:
         """The rows about each entity, from all tables, and the required values of the last."""
         groups: dict[tuple[Any, ...], tuple[Values, list[Row]]] = {}
-        for row in self.rows[entity]:
+        for row in listing:
             if key := self.reader.key(row):
                 identity = tuple([key[name] for name in names])
                 rows = groups[identity][1] if identity in groups else []
                 if rows and rows[-1].grid is row.grid:
-                    self.warn(f"It repeats {_entry(row, rows[-1], names)}; the later values count.", row)
+                    if not adds_up(row):
+                        self.warn(f"It repeats {_entry(row, rows[-1], names)}; the later values count.", row)
                 elif rows and _disagree(rows[-1], row):
                     self.warn(f"It differs from {rows[-1].grid.title}; the later values count.", row)
                 rows.append(row)

@@ -9,6 +9,7 @@ from demesne.engine import HOLDING_TYPES, Choice, Field, Flag, Game, Number, Ref
 from demesne.engine.assumptions import ARCHETYPE
 from demesne.engine.params import Param
 from demesne.engine.records import fields_of
+from demesne.engine.table_columns import ExtraColumn
 from demesne.model import Border, Character, Entity, Holding, Province, Regent, Route, Unit
 from demesne.model.names import fold
 
@@ -33,6 +34,8 @@ class Column:
     """Whether it is a value of the entity, rather than a shorthand."""
     is_discreet: bool = False
     """Whether what it holds can be imported without the public's seeing it."""
+    extra: ExtraColumn | None = None
+    """How it is read and written, if the ruleset has added it."""
 
     @property
     def is_incidental(self) -> bool:
@@ -44,7 +47,7 @@ class Column:
 
     @property
     def names_regent(self) -> bool:
-        return isinstance(self.param, Ref) and self.param.table == "regents"
+        return isinstance(self.param, Ref) and self.param.table == "regents" and not self.param.many
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +113,7 @@ _OUTLINES: dict[type[Entity], _Outline] = {
             "name": f"{_PROVINCE_WORDS}|name",
             "level": "level|province level|lvl|lv|population level|population|pop|rating|size",
             "terrain": "terrain|terrain type|biome",
-            "ruler": f"ruler|ruled by|{_OWNER_WORDS}",
+            "ruler": f"ruler|ruled by|{_OWNER_WORDS}|kingdom|claimed by",
             "magic": "magic|magic potential|magic level|source potential|source rating|source|sources",
             "loyalty": "loyalty|attitude",
             "castle": "castle|castle level|fortification|fort",
@@ -212,6 +215,9 @@ def kinds_of(game: Game) -> list[Kind]:
 
 def _kind(game: Game, entity: type[Entity], outline: _Outline) -> Kind:
     fields = fields_of(game, entity)
+    if entity is Character and (servant := game.ruleset.servant.lower()) not in outline.hints:
+        synonyms = {"name": f"{servant}|{servant} name|{outline.synonyms['name']}"}
+        outline = outline._replace(title=f"{servant}s", hints=f"{servant}|{outline.hints}", synonyms=synonyms)
     required = {
         field.name: field if field.name == "name" else fields.get(field.name, field)
         for field in outline.required
@@ -222,6 +228,13 @@ def _kind(game: Game, entity: type[Entity], outline: _Outline) -> Kind:
             columns[field.name] = _column(game, field, outline, required=field.name in required)
     for field in _shorthands(game, entity):
         columns.setdefault(field.name, _column(game, field, outline, stored=False))
+    for extra in game.ruleset.table_columns(game, entity):
+        name, *_ = words = extra.headers.split("|")
+        keys = tuple(map(header_key, words))
+        columns.setdefault(name, Column(name, name, extra.param, keys, stored=False, extra=extra))
+    if any(column.extra and column.extra.is_list for column in columns.values()):
+        words_of_count = ("count", "number", "quantity", "qty", "howmany")
+        columns["count"] = Column("count", "count", Number("Count"), words_of_count, stored=False)
     hints, usual = tuple(outline.hints.split("|")), frozenset(filter(None, outline.usual.split("|")))
     return Kind(outline.title, entity, columns, hints, bool(fields) or entity is Border, usual)
 

@@ -170,6 +170,9 @@ def map_columns(grid: Grid, header: int, kind: Kind, chosen: Mapping[str, str] =
     if kind.entity is Regent and any(names):
         seen = ["" if at in grid.hidden_columns else text for at, text in enumerate(bare.headers)]
         settle_names(seen, grid.lines[header + 1 : header + 1 + _SAMPLE_LINES], names, is_chosen)
+    if "name" not in names:
+        aliases = [name for name, column in kind.columns.items() if column.extra and column.extra.is_alias]
+        names = ["name" if name in aliases else name for name in names]
     if kind.entity is Province and "ruler" not in names:
         # A realm is only that beside its ruler's name.
         names = ["" if name == "realm" else name for name in names]
@@ -275,7 +278,7 @@ def _lists_lieutenants(layout: Layout, title: str) -> bool:
     """They have much the same headers as regents, but the table is named for them or regents have several."""
     if not layout.kind or layout.kind.entity is not Character:
         return False
-    if "lieutenant" in title and "regent" not in title:
+    if (layout.kind.hints[0] in title or "lieutenant" in title) and "regent" not in title:
         return True
     regents, names = (layout.sample(layout.columns.index(name)) for name in ("regent", "name"))
     keys = set(map(header_key, layout.headers))

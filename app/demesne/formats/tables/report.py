@@ -1,5 +1,6 @@
 """What an import did, and what it passed over."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from demesne.engine import Game
+from demesne.engine import ActiveEffect, Game
 from demesne.engine.assumptions import ASSUMED
 from demesne.engine.money import plain
 from demesne.engine.records import value_of
@@ -17,7 +18,7 @@ from demesne.formats.tables.rows import Row
 from demesne.formats.tables.secrecy import secrecy_of
 from demesne.formats.tables.sheets import column_letters
 from demesne.formats.tables.visible import name_rows
-from demesne.model import Border, Change, ChangeSet, Entity, Regent
+from demesne.model import Border, Change, ChangeSet, Effect, Entity, Province, Regent
 from demesne.model.names import counted, fold, listed
 
 _NOUNS = {
@@ -28,6 +29,7 @@ _NOUNS = {
     "characters": "lieutenant",
     "routes": "route",
     "borders": "border",
+    "effects": "",
 }
 _MAX_DESCRIBED = 10_000
 _MAX_TREASURIES = 50
@@ -145,11 +147,12 @@ def seen_changes(changes: ChangeSet) -> list[Change]:
     return [change for change in changes.changes if bare(change.before) != bare(change.after)]
 
 
-def summarise(changes: ChangeSet) -> str:
-    counts = Counter((_verb(change), change.table) for change in seen_changes(changes))
+def summarise(game: Game, changes: ChangeSet) -> str:
+    seen = _in_order(game, seen_changes(changes))
+    counts = Counter((_verb(change), _noun(game, change)) for change in seen)
     sentences = []
-    for verb in ("Added", "Changed"):
-        parts = [counted(counts[verb, table], noun) for table, noun in _NOUNS.items() if counts[verb, table]]
+    for verb in ("Added", "Changed", "Removed"):
+        parts = [counted(count, noun, _plural(noun)) for (its, noun), count in counts.items() if its == verb]
         if parts:
             sentences.append(f"{verb} {listed(parts)}.")
     return " ".join(sentences) or "Nothing changed."
@@ -175,9 +178,13 @@ def changed_treasuries(game: Game, changes: ChangeSet) -> list[str]:
 def describe(game: Game, changes: ChangeSet) -> list[tuple[str, ...]]:
     """For each change that has been made: added or changed, the kind, and which one with its values."""
     kinds = {kind.entity.table: kind for kind in kinds_of(game)}
-    shown = [change for change in seen_changes(changes) if change.table in kinds]
-    shown.sort(key=lambda change: (list(_NOUNS).index(change.table), change.id))
-    lines = [_described(game, kinds[change.table], change) for change in shown[:_MAX_DESCRIBED]]
+    shown = _in_order(game, seen_changes(changes))
+    lines = [
+        _described(game, kinds[change.table], change)
+        if change.table in kinds
+        else (_verb(change), _noun(game, change).capitalize(), _effect(game, change).describe(game))
+        for change in shown[:_MAX_DESCRIBED]
+    ]
     return lines + [(f"And {len(shown) - len(lines):,} more.",)] * (len(shown) > len(lines))
 
 
@@ -204,9 +211,39 @@ def _described(game: Game, kind: Kind, change: Change) -> tuple[str, ...]:
         elif not before and (name == "level" or (not column.required and value_of(game, after, name))):
             values.append(f"{column.param.label}: {shown(after, name)}")
     details = " · ".join(which) + (f" — {', '.join(values)}" if values else "")
-    return _verb(change), _NOUNS[change.table].capitalize(), details
+    return _verb(change), _noun(game, change).capitalize(), details
+
+
+def _in_order(game: Game, changes: list[Change]) -> list[Change]:
+    """Effects are listed where columns stand for them. Elsewhere they only follow from other changes."""
+    has_extras = any(game.ruleset.table_columns(game, Province))
+    tables = [table for table in _NOUNS if has_extras or table != "effects"]
+    return sorted(
+        (one for one in changes if one.table in tables), key=lambda one: (tables.index(one.table), one.id)
+    )
+
+
+def _effect(game: Game, change: Change) -> ActiveEffect:
+    row = change.after or change.before
+    assert isinstance(row, Effect)
+    return ActiveEffect.of(game, row)
+
+
+def _noun(game: Game, change: Change) -> str:
+    if change.table == "characters":
+        return game.ruleset.servant.lower()
+    return _NOUNS[change.table] or _effect(game, change).name.lower()
+
+
+def _plural(noun: str) -> str:
+    """An effect's name can be a phrase, such as "bonus or penalty"."""
+    head, *rest = re.split("(?= or | being )", noun, maxsplit=1)
+    plural = re.sub("(?<=[^aeiou])y$", "ie", head) + ("es" if head.endswith(("s", "x")) else "s")
+    return plural + "".join(f" or {_plural(part[4:])}" if part.startswith(" or ") else part for part in rest)
 
 
 def _verb(change: Change) -> str:
+    if change.after is None and change.table == "effects":
+        return "Removed"
     # A bare border is not stored, but to the GM it was there all along.
     return "Added" if change.before is None and change.table != "borders" else "Changed"

@@ -32,7 +32,9 @@ def write_workbook(game: Game) -> bytes:
 
 
 def _fill(game: Game, kind: Kind, sheet: "Worksheet", header_format: Any) -> None:
-    columns = [column for column in kind.columns.values() if column.stored]
+    columns = [
+        column for column in kind.columns.values() if column.stored or (column.extra and column.extra.read)
+    ]
     entities = list(game.world.tables[kind.entity.table])
     for index, column in enumerate(columns):
         sheet.write_string(0, index, column.heading, header_format)
@@ -55,7 +57,8 @@ def _fill(game: Game, kind: Kind, sheet: "Worksheet", header_format: Any) -> Non
 def _cell(game: Game, entity: Entity, column: Column) -> str | float:
     if column.name == "name" and isinstance(entity, Province | Regent):
         return name_of(game.world, entity.table, entity.id)
-    value = value_of(game, entity, column.name)
+    read = column.extra and column.extra.read
+    value = read(game, entity) if read else value_of(game, entity, column.name)
     if isinstance(column.param, Amount) and value is not None and not Decimal(value).scaleb(6) % 1:
         return float(value)
     return write_cell(game, column, value)

@@ -38,6 +38,7 @@ class Recipe:
     realms: int | None = None
     """None for one to every nine provinces."""
     names: str = "invented"
+    on_hexes: bool = False
 
     def __post_init__(self) -> None:
         for what, value, known in (

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
 from demesne.geo.courses import lay_courses
 from demesne.geo.generate import landmarks
+from demesne.geo.generate.hexed import hex_regions
 from demesne.geo.generate.land import Land
 from demesne.geo.generate.landforms import landforms
 from demesne.geo.generate.realms import going, highways, spread_realms, straits
@@ -53,8 +54,11 @@ def generate_world(provinces: int, seed: int, recipe: Recipe = Recipe()) -> Atla
         Namer(random, recipe.names),
         landforms(np.random.default_rng(abs(seed)), provinces, recipe.shape),
     )
-    regions = [Region(name(), outline) for outline in land]
-    regions += [Region(random.choice(_SEAS).format(name("realms")), outline, sea=True) for outline in seas]
+    if recipe.on_hexes:
+        regions = hex_regions(land)
+    else:
+        regions = [Region(name(), outline) for outline in land]
+        regions += [Region(random.choice(_SEAS).format(name("realms")), one, sea=True) for one in seas]
     atlas = Atlas(regions)
     atlas.crossings = [Crossing(min(pair), max(pair), link=True) for pair in straits(Land(atlas))]
     add_nature(atlas, seed, recipe)
@@ -80,6 +84,7 @@ def add_nature(atlas: Atlas, seed: int, recipe: Recipe = Recipe(), settled: bool
         if settled:
             boons = (index in watered) + (index in land.shores)
             region.values["level"] = str(natural_level(random, terrain, boons))
+        if settled and not recipe.on_hexes:  # A hex's number belongs in its middle.
             region.label = region.label or landmarks.seat(
                 land, index, banks[index] or land.shores.get(index, [])
             )

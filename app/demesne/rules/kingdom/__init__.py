@@ -40,6 +40,8 @@ from demesne.rules.kingdom.land import (
     works,
 )
 from demesne.rules.kingdom.populate import populate
+from demesne.rules.kingdom.screens import SCREENS
+from demesne.rules.kingdom.table_columns import complete_hex, table_columns
 from demesne.rules.kingdom.vocabulary import ATTRIBUTES, BUILD_POINTS, GOVERNMENT, month
 
 
@@ -148,6 +150,9 @@ RULESET = Ruleset(
         ),
         Character: (fields.NAME, Field("regent", Ref("Kingdom", "regents")), *leaders.LEADER_FIELDS),
     },
+    table_columns=table_columns,
+    complete_province=complete_hex,
+    on_hexes=True,
     servant="Leader",
     pools=lambda game, regent: (),
     draws=_draws,
@@ -162,6 +167,7 @@ RULESET = Ruleset(
     populate=populate,
     regent_sheets=sheets.kingdom_sheets,
     province_sheets=sheets.hex_sheets,
+    screens=SCREENS,
     breaches=sheets.breaches,
     conceal=exploration.hide_unexplored,
     reveal=exploration.show_explored,

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from statistics import mode
 from typing import Any, get_args
 
 from msgspec.structs import asdict
@@ -26,6 +27,7 @@ _ON_FAILURE = ("failure_loses", "failure_changes")
 def edit_house_action(parent: QWidget, session: Session, key: str = "") -> FormDialog:
     """Without a key, a new one."""
     game, values = session.game, dict[str, Any](_NEW)
+    values["kind"] = mode(action.kind for action in game.ruleset.actions if action.kind != "free")
     if terms := game.figures[HOUSE_ACTIONS].get(key):
         values = asdict(terms) | {
             "other_target": terms.target if terms.target and terms.check in game.ruleset.checks else None,

@@ -84,6 +84,7 @@ class MapSource(QWidget):
         self.realms = QSpinBox(minimum=0, maximum=2000)
         self.realms.setSpecialValueText("To suit its size")
         self.names = combo("Names", name_styles())
+        self.on_hexes = QCheckBox("In hexes")
         self.add_seas = QCheckBox("Fill the water with seas")
         self.seed = QSpinBox(minimum=0, maximum=999_999_999, value=random_seed())
         self.seed.setAccessibleName("Seed")
@@ -140,6 +141,7 @@ class MapSource(QWidget):
         )
         self._shown_for: list[tuple[str, QWidget, str]] = [
             ("Provinces", self.count, "generate"),
+            ("", self.on_hexes, "generate"),
             ("Shape", self.shape, "generate"),
             ("Climate", self.climate, "generate"),
             ("Realms", self.realms, "generate"),
@@ -173,6 +175,7 @@ class MapSource(QWidget):
         for spinner in (self.count, self.realms, self.seed, self.columns, self.hex_rows, self.tolerance):
             spinner.valueChanged.connect(self._edited)
         for signal in (
+            self.on_hexes.toggled,
             self.pointy.toggled,
             self.add_seas.toggled,
             self.hex_terrain.toggled,
@@ -206,6 +209,7 @@ class MapSource(QWidget):
                 self.climate.currentData(),
                 self.realms.value() or None,
                 self.names.currentData(),
+                self.on_hexes.isChecked(),
             )
             self.job.start(generate_world, self.count.value(), seed, recipe)
         elif source == "hexes":

@@ -45,6 +45,7 @@ class NewCampaignDialog(Dialog):
             self.setTabOrder(*pair)
         self.resize(1020, 620)
         self.rules.currentIndexChanged.connect(self._follow)
+        self.rules.currentIndexChanged.connect(self._suit_map)
         self.map.changed.connect(self._follow)
         self.finished.connect(self.map.stop)
         self._follow()
@@ -55,6 +56,9 @@ class NewCampaignDialog(Dialog):
     def _follow(self) -> None:
         self.summary.setText(load_ruleset(self.rules.currentData()).summary)
         self.ok.setEnabled(self.map.atlas is not None)
+
+    def _suit_map(self) -> None:
+        self.map.on_hexes.setChecked(load_ruleset(self.rules.currentData()).on_hexes)
 
     def _choose_home(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Keep campaigns in", self.home.text()):

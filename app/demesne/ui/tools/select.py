@@ -22,6 +22,8 @@ class SelectTool(Tool):
     def __init__(self, session: Session, view: MapView, army_chosen: Callable[[Spot], None]) -> None:
         super().__init__(session, view)
         self._army_chosen = army_chosen
+        self.open_site: Callable[[int], bool] = lambda province: False
+        """Opens the province's own screen, if it has one."""
 
     def click(self, pointer: Pointer) -> None:
         chosen = self.session.provinces
@@ -37,7 +39,7 @@ class SelectTool(Tool):
             self.session.select([pointer.province])
 
     def double_click(self, pointer: Pointer) -> None:
-        if pointer.province is not None and not pointer.shift:
+        if pointer.province is not None and not pointer.shift and not self.open_site(pointer.province):
             edit_entities(self.view, self.session, [self.session.game.world.provinces[pointer.province]])
 
     def stop(self) -> None:

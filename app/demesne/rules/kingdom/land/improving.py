@@ -182,13 +182,17 @@ class BuildRoadInHex(Edict, frozen=True):
         return self.priced(game, (price_on(roads.price, hex) or 0) * (roads.river_factor if has_river else 1))
 
     def apply(self, game: Game, attempt: Attempt) -> str:
-        world = game.world
-        game.set_traits(world.provinces[self.province], road=True)
-        for other in world.neighbours(self.province):
-            if world.provinces[other].ruler == attempt.regent and has_road(game, other):
-                river = world.border(self.province, other).river
-                world.set_border(self.province, other, road=True, bridge=bool(river))
+        game.set_traits(hex := game.world.provinces[self.province], road=True)
+        join_roads(game, hex)
         return "Built."
+
+
+def join_roads(game: Game, hex: Province) -> None:
+    """Link the hex's road to those of its kingdom's hexes next to it."""
+    world = game.world
+    for other in world.neighbours(hex.id):
+        if world.provinces[other].ruler == hex.ruler and has_road(game, other):
+            world.set_border(hex.id, other, road=True, bridge=bool(world.border(hex.id, other).river))
 
 
 def _stretch_price(game: Game, start: int, end: int, paid_for: list[int]) -> int:

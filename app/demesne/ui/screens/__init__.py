@@ -1,0 +1,1 @@
+"""Full-size screens that a ruleset describes: a regent's sheet, and a site with its lots."""
