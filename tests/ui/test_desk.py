@@ -80,7 +80,7 @@ def test_what_needs_the_gm_is_in_one_list_and_each_goes_to_its_place(gm, table):
     gm.pick(gm.window.agenda, "Duke | ")
     gm.choose("Accept")
     gm.key(Qt.Key.Key_Return)
-    assert [order.action for order in gm.world.orders] == ["accept"]
+    assert [order.action for order in gm.world.orders] == ["ally"]
     assert "Offers to regents without a player" not in gm.rows(gm.window.agenda)
 
 

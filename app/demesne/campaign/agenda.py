@@ -63,9 +63,9 @@ def answers_to(game: Game, regent: int, effect: int) -> list[Order]:
 
 
 def _has_answered(game: Game, regent: int, offer: Offer) -> bool:
-    answers = answers_to(game, regent, offer.id)
+    """An acceptance may be queued as the deed itself, such as an alliance."""
+    answers = {offer.order.action, *(answer.action for answer in answers_to(game, regent, offer.id))}
     return any(
-        order.action == answer.action and answer.args.items() <= order.args.items()
+        order.action in answers and offer.regent in game.action_of(order).named("regents")
         for order in queued(game, regent)
-        for answer in answers
     )
