@@ -103,3 +103,11 @@ def _check(game: Game, entity: Entity) -> None:
         if sum((other.regent, other.type) == (entity.regent, entity.type) for other in here) > 1:
             owner, place = game.regent_name(entity.regent), game.province_name(entity.province)
             raise Refusal(f"{owner} already has a {entity.type} holding in {place}.")
+
+
+def free_levels(game: Game, province: Province, type: str) -> int | None:
+    """Below 0 if the holdings are over their cap, and None if a level is not known."""
+    holdings = [one for one in game.world.holdings.by("province", province.id) if one.type == type]
+    if not all(game.knows(one, "level") for one in holdings):
+        return None
+    return game.ruleset.holding_cap(game, province, type) - sum(one.level for one in holdings)

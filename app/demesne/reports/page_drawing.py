@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from demesne.engine import Game, Ruleset, View
 from demesne.model import World
 from demesne.render.key import SAMPLE_WIDTH, key_of
 from demesne.render.layers import markers
 from demesne.render.layout import Layout
+from demesne.render.modes import Colouring, find_mode
 from demesne.render.room import Room
 from demesne.render.scene import LETTERING, LINES, Scene, draw_ground
 from demesne.render.sight import Bounds, Sight
@@ -23,7 +25,10 @@ ZOOMS = (14, 28, 50, 82, 118)
 """The lettering is laid out for each, and a page shows the one that suits."""
 MOST_PROVINCES = 1500
 """On a larger map a regent's page has only the nearest, so that it can be mailed."""
-_MOST_SYMBOLS = 2400
+_MOST_LETTERED = 80
+"""Beyond the nearest, a regent's page has only plain names at close zooms, which its script writes."""
+_CLOSE = ZOOMS[-2:]
+_MOST_SYMBOLS = 800
 _PICTURE_PIXELS = 2000
 _KEPT = 12
 Box = tuple[int, int, int, int]
@@ -43,20 +48,35 @@ class Drawing(NamedTuple):
 
 class Draughtsman:
     def __init__(self, world: World) -> None:
+        self._world, self._changes = world, dict[bool, Colouring]()
         self.layout = layout = Layout(world)
         self._scale = PROVINCE_WIDTH / layout.typical_size
         self._index = {id: index for index, id in enumerate(layout.ids.tolist())}
         self._grounds: dict[Hashable, tuple[SvgSurface, list[str]]] = {}
         self._letterings: dict[Hashable, list[tuple[SvgSurface, Room]]] = {}
 
+    def changes(self, with_secrets: bool, ruleset: Ruleset) -> Colouring:
+        """Since a turn ago, which no view can tell. Every player is shown what the public could see."""
+        if with_secrets not in self._changes:
+            whole = Game(self._world, ruleset)
+            seen = whole if with_secrets else View(whole, None)
+            self._changes[with_secrets] = find_mode(seen, "changes").colour(seen, None, whole)
+        return self._changes[with_secrets]
+
     def shown(self, domain: Collection[int]) -> list[int]:
+        return self._closest(domain, MOST_PROVINCES)
+
+    def lettered(self, domain: Collection[int]) -> list[int]:
+        return self._closest(domain, _MOST_LETTERED)
+
+    def _closest(self, domain: Collection[int], most: int) -> list[int]:
         """The domain and the provinces closest to it."""
         ids, bounds = self.layout.ids, self.layout.areas.bounds
-        if len(ids) <= MOST_PROVINCES or not domain:
+        if len(ids) <= most or not domain:
             return sorted(ids.tolist())
         middles = np.asarray(shapely.points((bounds[:, :2] + bounds[:, 2:]) / 2))
         distances = shapely.distance(middles, shapely.multipoints(middles[np.isin(ids, list(domain))]))
-        return sorted({*domain, *ids[np.argsort(distances, kind="stable")[:MOST_PROVINCES]].tolist()})
+        return sorted({*domain, *ids[np.argsort(distances, kind="stable")[:most]].tolist()})
 
     def sight(self, shown: list[int], zoom: float = PROVINCE_WIDTH) -> Sight:
         (left, top, right, bottom), margin = self.layout.extent(shown), self.layout.typical_size / 2
@@ -74,7 +94,8 @@ class Draughtsman:
             round(bottom - top + 2 * margin),
         )
 
-    def draw(self, scene: Scene, shown: list[int], home: Box) -> Drawing:
+    def draw(self, scene: Scene, shown: list[int], home: Box, plain: set[int]) -> Drawing:
+        """The `plain` provinces get no lettering at close zooms."""
         sight = self.sight(shown)
         ground, areas = self._ground(scene, shown, sight)
         own = scene.sheet(lines := SvgSurface(sight, "r", digits=0))
@@ -87,11 +108,14 @@ class Draughtsman:
             events = SvgSurface(surface.sight, f"e{zoom}", digits=0)
             for _ in markers.draw_events(scene.sheet(events, room)):
                 pass
-            kept = [piece for piece in (*surface.pieces, *events.pieces) if piece.province in wanted]
+            lettered = wanted - plain if zoom in _CLOSE else wanted
+            kept = [piece for piece in surface.pieces if piece.province in lettered]
+            kept += [piece for piece in events.pieces if piece.province in wanted]
             lettering[zoom] = (
                 surface.definitions + events.definitions + "".join(piece.markup for piece in kept)
             )
             letters |= surface.letters_used
+        letters.update(*(scene.game.world.provinces[id].name for id in plain))
         over = grouped(pieces[cut:]) + lines.definitions + grouped(lines.pieces)
         return Drawing(ground.definitions + grouped(pieces[:cut]), areas, over, lettering, letters)
 

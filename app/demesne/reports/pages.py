@@ -14,6 +14,7 @@ from demesne.render.svg import STYLE_SHEET
 from demesne.reports.document import Report
 from demesne.reports.page_drawing import PROVINCE_WIDTH, ZOOMS, Draughtsman, arms_markup
 from demesne.reports.page_map import page_map
+from demesne.reports.page_orders import page_orders
 
 
 @cache
@@ -21,6 +22,16 @@ def _source(name: str) -> str:
     return files("demesne.reports").joinpath("templates", name).read_text("utf-8")
 
 
+@cache
+def _script(name: str) -> str:
+    """Without its indents and lines of comment, as every page carries it."""
+    lines = map(str.strip, _source(f"{name}.js").splitlines())
+    return "".join(f"{line}\n" for line in lines if line and not line.startswith("//"))
+
+
+_MAP_SCRIPTS = ("page", "map", "province")
+_ORDER_SCRIPTS = ("wording", "quotes", "draft", "fields", "order_form", "desk", "turn")
+"""They are joined into one, in this order."""
 _STILL_WIDTH = 560
 """The width in points that the map is lettered for, where scripts do not run."""
 TEMPLATES = Environment(
@@ -34,7 +45,10 @@ TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_asc
 
 
 def write_page(report: Report, draughtsman: Draughtsman) -> bytes:
-    script, map = _source("map.js"), page_map(report, draughtsman)
+    map = page_map(report, draughtsman)
+    orders = page_orders(report, map.shown)
+    names = (*_MAP_SCRIPTS, *(_ORDER_SCRIPTS if orders else ()))
+    script = '"use strict";\n' + "".join(_script(name) for name in names)
     named = {
         report.regent,
         *(row.regent for part in report.sections for block in part.blocks for row in block.rows),
@@ -43,6 +57,8 @@ def write_page(report: Report, draughtsman: Draughtsman) -> bytes:
     page = TEMPLATES.get_template("page.html").render(
         report=report,
         map=map,
+        data={**map.data, "orders": orders and orders.data},
+        topics=orders.topics if orders else {},
         on_map=set(map.shown),
         arms=arms_markup(arms),
         style=load_style(),

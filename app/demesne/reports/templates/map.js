@@ -1,23 +1,17 @@
-"use strict";
-// Zoom and taps for the map. The campaign's words reach the page only as text nodes.
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
+// Moving, zooming and colouring the map.
 const svg = byId("land");
-const provinces = data.provinces.map(([id, name, x, y, details], index) => ({
-  id, name, x, y, details,
-  area: byId("areas").children[index],
+const provinces = data.provinces.map(([id, name, x, y, facts, details]) => ({
+  id, name, x, y, facts, details,
+  area: add(byId("areas"), "use"),
 }));
+provinces.forEach((p, index) => p.area.setAttribute("href", `#${data.areas[index]}`));
+const NAMED_FROM = 0.74; // The least zoom at which provinces are named.
+const COVERED = 80; // The pixels of height that the search and the buttons cover.
 const view = { x: 0, y: 0, scale: 1 };
 let drawing = 0;
 
-function add(parent, tag, text = "") {
-  const child = document.createElementNS(parent.namespaceURI, tag);
-  child.textContent = text;
-  return parent.appendChild(child);
-}
-
 function scaleFor([, , width, height]) {
-  return Math.min(svg.clientWidth / width, svg.clientHeight / height);
+  return Math.min(svg.clientWidth / width, Math.max(svg.clientHeight - COVERED, COVERED) / height);
 }
 
 function fit(box) {
@@ -56,22 +50,28 @@ function draw() {
   for (const one of letterings) one.classList.toggle("shown", one === best);
 }
 
-function choose(province) {
-  byId("chosen").setAttribute("href", province.area.getAttribute("href"));
-  byId("details").replaceChildren();
-  add(byId("details"), "h3", province.name);
-  const list = add(byId("details"), "dl");
-  for (let at = 0; at < province.details.length; at += 2) {
-    const [label, value] = province.details.slice(at, at + 2);
-    if (label !== province.details[at - 2]) add(list, "dt", data.words[label]);
-    add(list, "dd", data.words[value]);
-  }
+// A domain too wide to be named all at once opens on its thickest part.
+function goHome() {
+  const own = provinces.filter((p) => data.domain.includes(p.id));
+  if (!own.length || scaleFor(data.home) >= NAMED_FROM) return fit(data.home);
+  const [across, down] = [svg.clientWidth, svg.clientHeight].map((side) => (side * 0.42) / NAMED_FROM);
+  const near = (p) => own.filter((q) => Math.abs(q.x - p.x) < across && Math.abs(q.y - p.y) < down);
+  const most = own.map(near).reduce((best, some) => (some.length > best.length ? some : best));
+  const middle = (values) => (Math.min(...values) + Math.max(...values)) / 2;
+  look(middle(most.map((p) => p.x)), middle(most.map((p) => p.y)), NAMED_FROM);
 }
 
 function colour(mode) {
-  provinces.forEach((p, index) => p.area.setAttribute("fill", mode.colours[mode.fills[index]] || "transparent"));
+  const fillOf = (index) => mode.colours[mode.fills.charCodeAt(index) - "A".charCodeAt(0)];
+  provinces.forEach((p, index) => p.area.setAttribute("fill", fillOf(index) || "transparent"));
   svg.classList.toggle("tinted", mode.fills.length > 0);
+  byId("changed").style.display = mode.fills.length ? "none" : "";
   byId("legend").replaceChildren();
+  if (!mode.fills.length && data.changed.length) {
+    const entry = add(byId("legend"), "span");
+    add(entry, "i").className = "changed";
+    entry.append("Changed last turn");
+  }
   for (const [fill, name] of mode.legend) {
     const entry = add(byId("legend"), "span");
     add(entry, "i").style.background = fill;
@@ -82,6 +82,7 @@ function colour(mode) {
 // One finger drags, two pinch, and a press that barely moves is a tap.
 const pointers = new Map();
 let press = null;
+let tapped = null;
 
 svg.addEventListener("pointerdown", (event) => {
   pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
@@ -103,38 +104,42 @@ addEventListener("pointermove", (event) => {
 });
 for (const ending of ["pointerup", "pointercancel"]) {
   addEventListener(ending, (event) => {
-    const tapped = ending === "pointerup" && press?.moved < 8 && provinces.find((p) => p.area === press.target);
-    if (tapped) choose(tapped);
+    tapped = ending === "pointerup" && press?.moved < 8 && provinces.find((p) => p.area === press.target);
     pointers.delete(event.pointerId);
     press = null;
   });
 }
+// Not before the click, which would otherwise land on whatever the tap brings up.
+svg.addEventListener("click", () => tapped && choose(tapped));
 svg.addEventListener("wheel", (event) => {
   event.preventDefault();
   zoom(Math.exp(-Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY) / 60, 0.22)), event);
 }, { passive: false });
 
-document.addEventListener("click", (event) => {
-  const id = Number(event.target.dataset?.province);
-  const province = provinces.find((p) => p.id === id);
-  if (!province) return;
-  event.preventDefault();
-  choose(province);
-  look(province.x, province.y, Math.max(view.scale, 1.2));
-  if (getComputedStyle(byId("map")).position !== "sticky") byId("map").scrollIntoView();
-});
-
 byId("in").onclick = () => zoom(1.6);
 byId("out").onclick = () => zoom(1 / 1.6);
-byId("home").onclick = () => fit(data.home);
+byId("home").onclick = goHome;
 byId("whole").onclick = () => fit(data.whole);
 byId("mode").onchange = () => colour(data.modes[byId("mode").selectedIndex]);
 addEventListener("resize", () => look(view.x, view.y, view.scale));
 
 for (const mode of data.modes) add(byId("mode"), "option", mode.name);
-add(byId("details"), "small", "Tap a province to see what is known of it. Drag to move; pinch or scroll to zoom.");
-byId("controls").hidden = false;
-byId("home").hidden = !data.hasHome;
+for (const p of provinces.filter((p) => data.changed.includes(p.id))) {
+  add(byId("changed"), "use").setAttribute("href", p.area.getAttribute("href"));
+}
+// Far provinces come without their close lettering, and a realm's name may crowd out one of the domain.
+const plain = new Set(data.plain);
+for (const lettering of [...byId("names").children].filter((one) => one.dataset.zoom >= NAMED_FROM)) {
+  const names = [...lettering.querySelectorAll("text")].map((text) => text.textContent).join(" ");
+  const isUnnamed = (p) => plain.has(p.id) || (data.domain.includes(p.id) && !names.includes(p.name));
+  for (const p of provinces.filter(isUnnamed)) {
+    const name = add(lettering, "text", p.name);
+    for (const axis of "xy") name.setAttribute(axis, p[axis] * lettering.dataset.zoom);
+    name.setAttribute("class", "plain");
+  }
+}
+byId("home").hidden = !data.domain.length;
 svg.classList.add("live");
-fit(data.home);
+colour(data.modes[0]);
+goHome();
 draw();

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from demesne.engine import HOLDING_TYPES, Game
-from demesne.engine.records import shown_level
+from demesne.engine.records import free_levels, shown_level
 from demesne.model import Holding, Province
 from demesne.render.arms import arms_of
-from demesne.ui.dialogs.records import new_entity
+from demesne.ui.dialogs.records import free_levels, new_entity
 from demesne.ui.docks.base import Dock
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
@@ -49,8 +49,7 @@ class HoldingsDock(Dock):
         for type, row in game.figures[HOLDING_TYPES].items() if here or not province.sea else ():
             holdings = sorted((holding for holding in here if holding.type == type), key=lambda h: -h.level)
             yield from (_row(game, holding, game.regent_name(holding.regent)) for holding in holdings)
-            free = game.ruleset.holding_cap(game, province, type) - sum(holding.level for holding in holdings)
-            if free and all(game.knows(holding, "level") for holding in holdings):
+            if free := free_levels(game, province, type):
                 state = "Free" if free > 0 else "Over the cap"
                 yield Row([row.name, state, str(abs(free)), ""], tone="quiet" if free > 0 else "problem")
 
