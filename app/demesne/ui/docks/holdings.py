@@ -6,7 +6,7 @@ from demesne.engine import HOLDING_TYPES, Game
 from demesne.engine.records import free_levels, shown_level
 from demesne.model import Holding, Province
 from demesne.render.arms import arms_of
-from demesne.ui.dialogs.records import free_levels, new_entity
+from demesne.ui.dialogs.records import new_entity
 from demesne.ui.docks.base import Dock
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
