@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from email import message_from_bytes
 from email.policy import default
 from html import unescape
@@ -9,7 +10,7 @@ from html import unescape
 import pytest
 
 from demesne.campaign import Campaign
-from demesne.campaign.reporting import write_reports
+from demesne.campaign.reporting import Batch, write_reports
 from demesne.cli import main
 from demesne.model import Refusal, Regent, Settings, World
 from demesne.reports import page_drawing
@@ -174,3 +175,12 @@ def test_the_command_reports_before_any_turn_and_without_qt(table, tmp_path):
     subprocess.run(command, check=True, env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)})
     assert "Before turn 1" in words((out / "public.html").read_bytes())
     assert "Welcome." in words((out / "regents" / "Wirt.html").read_bytes())
+
+
+def test_reports_written_by_two_processes_are_those_that_one_writes(table, tmp_path, monkeypatch, publish):
+    monkeypatch.setattr("demesne.campaign.reporting.batches", lambda count: [Batch(0, 2), Batch(1, 2)])
+    Campaign.create(tmp_path / "C", table.game).close()
+    with suppress(SystemExit):
+        main(["report", str(tmp_path / "C"), "--out", str(out := tmp_path / "out")])
+    written = {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*.html")}
+    assert written == publish(table.game)

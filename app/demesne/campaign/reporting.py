@@ -1,5 +1,6 @@
 """Writing the reports and notices to a folder."""
 
+import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -32,19 +33,48 @@ class Written(NamedTuple):
     warnings: list[str]
 
 
+class Batch(NamedTuple):
+    """The part of the reports that one process writes."""
+
+    number: int
+    of: int
+
+
+ALL = Batch(0, 1)
+_WORTH_A_PROCESS = 15
+"""How many reports repay another process for loading the campaign and drawing its map."""
+_MOST_PROCESSES = 4
+
+
+def batches(reports: int) -> list[Batch]:
+    count = max(min(os.cpu_count() or 1, reports // _WORTH_A_PROCESS, _MOST_PROCESSES), 1)
+    return [Batch(number, count) for number in range(count)]
+
+
 def write_reports(
-    game: Game, folder: Path, extras: Collection[Extra] = (), only: Collection[int] | None = None
+    game: Game,
+    folder: Path,
+    extras: Collection[Extra] = (),
+    only: Collection[int] | None = None,
+    batch: Batch = ALL,
 ) -> Written:
-    """The gazette, the GM's report, and one for every regent or `only` these."""
+    """The gazette, the GM's report, and one for every regent or `only` these.
+
+    The first batch has the gazette and the GM's. Each batch answers for the whole.
+    """
     if "pdf" in extras:
         require_qt(window=False)
     period, draughtsman, stems = Period.of(game), Draughtsman(game.world), file_stems(game.world.regents)
     regents = [id for id in stems if only is None or id in only]
 
     def reports() -> Iterator[tuple[Path, str, Report]]:
-        yield folder, "public", gazette(period)
-        yield folder, "gm", gm_report(period)
-        yield from ((folder / "regents", stems[id], regent_report(period, id)) for id in regents)
+        if not batch.number:
+            yield folder, "public", gazette(period)
+            yield folder, "gm", gm_report(period)
+        yield from (
+            (folder / "regents", stems[id], regent_report(period, id))
+            for id in regents[batch.number :: batch.of]
+        )
 
     for place, stem, report in reports():
         _save(place, _files(report, stem, draughtsman, extras))

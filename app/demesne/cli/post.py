@@ -1,11 +1,13 @@
 """Commands for a game played by post: notes, notices and reports."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from demesne.campaign import Campaign, read_game
+from demesne.campaign.campaign import on_saved
 from demesne.cli.application import CampaignPath, app, warn
 from demesne.engine.naming import find
 from demesne.model.names import counted
@@ -26,12 +28,23 @@ def report(
     mail: Annotated[bool, typer.Option("--mail", help="Also write .eml drafts.")] = False,
 ) -> None:
     """Write each regent's report, the public gazette and the GM's report."""
-    from demesne.campaign.reporting import WHOSE_FILES, Extra, write_reports
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    from demesne.campaign.reporting import WHOSE_FILES, Extra, batches, write_reports
 
     game = read_game(campaign)
     asked: dict[Extra, bool] = {"pdf": pdf, "txt": text, "eml": mail}
     only = [find(game.world, "regents", name) for name in regent] if regent else None
-    written = write_reports(game, out, [extra for extra in asked if asked[extra]], only)
+    extras = [extra for extra in asked if asked[extra]]
+    first, *others = batches(len(only or game.world.regents))
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) if others else nullcontext() as pool:
+        work = [
+            pool.submit(on_saved, campaign, write_reports, out, extras, only, one) for one in others if pool
+        ]
+        written = write_reports(game, out, extras, only, first)
+        for one in work:
+            one.result()
     warn(written.warnings)
     print(
         f"Wrote the gazette, the GM's report and reports for {counted(written.regents, 'regent')} in {out}."

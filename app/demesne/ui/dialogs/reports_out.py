@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from demesne.campaign.campaign import on_saved
 from demesne.campaign.ordering import players
-from demesne.campaign.reporting import WHOSE_FILES, Extra, Written, write_reports
+from demesne.campaign.reporting import WHOSE_FILES, Extra, Written, batches, write_reports
 from demesne.model import Refusal
 from demesne.model.names import counted
 from demesne.reports.notes import note_to, set_note
@@ -65,9 +65,7 @@ class ReportsOutDialog(Dialog):
         self.ok = button("Write reports", self.write, primary=True)
         players_only = {"players_only": self.players_only} if self._players else {}
         remember("reports", self.ok.clicked, **self.extras, **players_only)
-        self.job = Job(self)
-        self.job.finished.connect(self._finish)
-        self.job.failed.connect(self._settle)
+        self._jobs: list[Job] = []
         self.setLayout(
             column(
                 label("Notes go at the top of the reports, until this turn is resolved.", "quiet"),
@@ -98,12 +96,20 @@ class ReportsOutDialog(Dialog):
         self._settle("Writing… Closing this stops it.")
         self.ok.setEnabled(False)
         self.progress.show()
-        self.job.start(on_saved, campaign.folder.path, write_reports, self._target(), extras, only)
+        for batch in batches(len(only or self._game.world.regents)):
+            self._jobs.append(job := Job(self))
+            job.finished.connect(self._finish)
+            job.failed.connect(self._settle)
+            job.start(on_saved, campaign.folder.path, write_reports, self._target(), extras, only, batch)
 
     def done(self, result: int) -> None:
-        self.job.cancel()
+        self._stop()
         self._keep_note()
         super().done(result)
+
+    def _stop(self) -> None:
+        while self._jobs:
+            self._jobs.pop().cancel()
 
     def _target(self) -> Path:
         return Path(self.folder.text().strip()).absolute()
@@ -131,11 +137,14 @@ class ReportsOutDialog(Dialog):
             self.readers.item(self._shown).setText(self._title(reader))
 
     def _finish(self, written: Written) -> None:
+        if any(job.is_running for job in self._jobs):
+            return
         wrote = f"Wrote the gazette, your own report and reports for {counted(written.regents, 'regent')}."
         self._settle(" ".join([wrote, WHOSE_FILES, *written.warnings[:5]]))
         self.show_folder.show()
 
     def _settle(self, text: str) -> None:
+        self._stop()
         self.outcome.setText(text)
         self.ok.setEnabled(True)
         self.progress.hide()
