@@ -34,5 +34,6 @@ class Purse(QLabel):
         slots = Slots(game, regent.id, game.world.orders.by("regent", regent.id))
         left = {pool.name.lower(): slots.left_this_turn(pool) for pool in slots.pools.values() if pool.shown}
         funds = [f"{plain(game.funds(regent.id, one.id))} {one.unit}" for one in game.ruleset.resources]
-        self.setText(" · ".join([*funds, f"{counted(sum(left.values()), 'action')} left"]))
+        actions = [f"{counted(sum(left.values()), 'action')} left"] if left else []
+        self.setText(" · ".join([*funds, *actions]))
         self.setToolTip(tooltip(*(counted(count, name) for name, count in left.items())))

@@ -77,7 +77,7 @@ class CampaignWindow(QMainWindow):
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
         self.ordering.begun.connect(self.map_menu.check.hide)
         self.file_menu.imported.connect(self.map_menu.check.offer)
-        add_screens(session, view, commands, self.orders_menu)
+        add_screens(session, view, commands, self.orders_menu, self.regent)
         self.help_menu = HelpMenu(session, view, commands)
         is_blank = not len(campaign.world.provinces)
         view.use(

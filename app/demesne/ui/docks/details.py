@@ -136,6 +136,14 @@ class RegentDock(_Details):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Regent")
         self.view.hint = "There are no regents yet. Add one with the + button, or import a table of them."
+        self.open_sheet: Callable[[], None] = self.edit
+        """For a double-click on a figure that the rules work out, such as a vacant seat."""
+
+    def open_row(self, row: Row) -> None:
+        if row.entity or row.about:
+            super().open_row(row)
+        else:
+            self.open_sheet()
 
     def subjects(self) -> list[Entity]:
         return [regent] if (regent := self.session.game.world.regents.get(self.session.regent)) else []

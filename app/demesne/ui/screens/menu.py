@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from demesne.engine import Spot
 from demesne.engine.screens import Screens
 from demesne.ui.commands import Commands
+from demesne.ui.docks.details import RegentDock
 from demesne.ui.map.view import MapView
 from demesne.ui.menus.orders import OrdersMenu
 from demesne.ui.screens.base import Screen
@@ -23,12 +24,15 @@ S = TypeVar("S", bound=Screen)
 _SITE_ICON = "home-group"
 
 
-def add_screens(session: Session, view: MapView, commands: Commands, orders: OrdersMenu) -> None:
+def add_screens(
+    session: Session, view: MapView, commands: Commands, orders: OrdersMenu, dock: RegentDock
+) -> None:
     if screens := session.game.ruleset.screens:
         menu = ScreensMenu(session, view, screens)
         commands.separate("View")
         commands.add("View", screens.board_name, menu.show_board, "Ctrl+Shift+K", "clipboard-text-outline")
         commands.add("View", screens.site_name, menu.show_nearest_site, "Ctrl+Shift+B", _SITE_ICON)
+        dock.open_sheet = menu.show_board
         orders.spot_extras.append(menu.extend_spot_menu)
         if isinstance(view.resting_tool, SelectTool):
             view.resting_tool.open_site = menu.show_site
