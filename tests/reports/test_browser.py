@@ -34,7 +34,6 @@ def visit(browser, tmp_path):
     complaints, contexts = [], []
 
     def visit(game, regent=1, width=390):
-        game.world.update(game.world.regents[regent], player="Ann")
         write_reports(game, tmp_path, only=[regent])
         size = {"width": width, "height": 740}
         contexts.append(browser.new_context(viewport=size, has_touch=True, offline=True))

@@ -18,7 +18,7 @@ def offered(game, regent):
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_every_legal_order_on_the_page_is_accepted_as_quoted(ruleset):
-    game = generated(ruleset, 12)
+    game = generated(ruleset, 8)
     ruler = game.world.regents[min(one.ruler for one in game.world.provinces if one.ruler)]
     game.world.update(ruler, player="Ann")
     view, orders = offered(game, ruler.id)

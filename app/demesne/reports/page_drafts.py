@@ -38,7 +38,7 @@ class _Reach(NamedTuple):
 
 
 _PLAYED = _Reach(drafts=1800, abroad=60, armies=12, regents=10, targets=18, long_lists=12, ways=4)
-_UNPLAYED = _Reach(drafts=200, abroad=6, armies=2, regents=1, targets=0, long_lists=1, ways=0)
+_UNPLAYED = _Reach(drafts=110, abroad=4, armies=1, regents=1, targets=0, long_lists=1, ways=0)
 """A GM writes pages for a hundred regents a turn, and most have no player to read them."""
 
 

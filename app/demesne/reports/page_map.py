@@ -61,7 +61,9 @@ def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
     ]
     modes = list(_colourings(report, scene.style, shown, changes))
     armed = {unit.province for unit in game.world.units}
-    far = set(shown).difference(draughtsman.lettered(domain), armed)
+    # A regent with no place on the map still gets a page that is small enough to mail.
+    near = draughtsman.lettered(domain or (shown[:1] if report.regent else []))
+    far = set(shown).difference(near, armed)
     plain = {id for id in far if not game.world.provinces[id].sea}
     drawing = draughtsman.draw(scene, shown, home, plain)
     data = {

@@ -81,6 +81,7 @@ function listProvince(province) {
   const [legal, refused] = [here.filter((entry) => !entry.refusal), here.filter((entry) => entry.refusal)];
   const groupOf = (entry) =>
     isMarch(entry) ? (entry.place === province.id ? "Your troops here" : "Troops that could come") : book.forms[entry.form].group;
+  if (!here.length) add(body, "p", "This page has no quotes for this province, but it can write any order for it.");
   legal.sort((a, b) => a.form - b.form);
   addGroups(body, legal, groupOf, (some) => addEntries(body, some, province.name));
   if (refused.length) addEntries(addFold(body, "Not possible as things stand"), refused, province.name);

@@ -17,6 +17,9 @@ function choose(province) {
     add(list, "dd", data.words[value]);
   }
   box.scrollTop = 0;
+  // Beside the text, the map starts below the page's header, and may reach past the screen.
+  const below = box.getBoundingClientRect().bottom - innerHeight;
+  if (below > 0 && getComputedStyle(byId("map")).position === "sticky") scrollBy(0, below);
 }
 
 function unchoose() {
