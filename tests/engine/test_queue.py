@@ -3,7 +3,7 @@ import pytest
 from demesne.engine.planning import quote_queue
 from demesne.engine.rulings import file_answer
 from demesne.engine.turn import play
-from demesne.formats.order_line import Unreadable
+from demesne.formats.reading.unreadable import Unreadable
 from demesne.model import Answer
 from table import Table, state
 

@@ -195,9 +195,6 @@ def test_one_player_cannot_give_anothers_orders(game):
         ("I command unit 3 to move at PT", "Move unit 3 to Peril Trees"),
         ("Round 2: Contest guild of Ben in Alder", "Contest guild of Bensien in Alder, round 2"),
         ("Rule guild in Alder, bid 3", "Rule guild in Alder, bid 3 GB"),
-        ("Rule guild in Alder, spending 3 RP", "Rule guild in Alder, bid 3 RP"),
-        ("In Alder, rule my guild, bid 1 RP", "Rule guild in Alder, bid 1 RP"),
-        ("Raise bloodline and move units 1 and 2 to Birch", "Raise bloodline\nMove units 1 and 2 to Birch"),
     ],
 )
 def test_an_unclear_line_is_not_guessed_but_offers_readings(game, typed, first):

@@ -1,147 +1,200 @@
-"""Reading one written order by the wordings that the actions declare.
+"""Reading a line of orders: the verb, names, numbers and amounts, in any order.
 
-Every way of dividing the line among a wording's slots is tried, so a name may hold words such as
-"in" or "to". A line with two readings is refused rather than guessed at.
+Every word must be accounted for, and a line with two readings is refused rather than guessed at.
+Only what the writer knows is consulted.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
+from typing import Any
 
 from rapidfuzz import fuzz
 
-from demesne.engine import HOLDING_TYPES, Action, Choice, Flag, Game, Money, Number, Ref, Text
-from demesne.engine.conditions import Condition
-from demesne.engine.naming import UnknownName, by_other_name, is_everyday_word, is_province_name
-from demesne.engine.params import Param
-from demesne.engine.state import State
-from demesne.engine.troops import Selected
-from demesne.engine.wording import Optional, Slot, Template, Word, template, write_order
+from demesne.engine import Action, Game
+from demesne.engine.view import View
+from demesne.engine.wording import write_order
+from demesne.formats.plans import read_plan
+from demesne.formats.reading.drafting import MOST_ORDERS, drafts
+from demesne.formats.reading.frames import Frame, frames_of
+from demesne.formats.reading.search import Reading, Search, TooTangled
+from demesne.formats.reading.unreadable import Orders, Unreadable
+from demesne.formats.reading.vocabulary import usage
 from demesne.model import Order, Refusal
 from demesne.model.names import fold, listed, near_misses
 
+MAX_LINE_LENGTH = 1000
 _MISSPELT = 75
 """How like a verb a word must be: "mvoe" is this like "move", and "correction" less like "coronation"."""
-MAX_LINE_LENGTH = 1000
-_LONGEST_NAME = 24
-"""In words and numbers. Lists and free text may be longer."""
-_MOST_STEPS = 50_000
-
-_TOKEN = re.compile(r"""(?:(?<!\S)[-−](?=\d))?\d+(?:\.\d+)?|[^\s\d_\-–—.,;:!?()\[\]"“”'’‘`´/#]+""")
-_ORDER_CLAUSES = (
-    "[and] [with] [a] bid|bids|bidding [of] {_bid}",
-    "[in] round|month {_round}",
-    "by [lieutenant] {_agent}",
-    "supported|backed by [my] {_backing}",
-    "[as] [a] {_realm}",
+_JOINT = re.compile(r"(?:; *|\. +|,? +(?=(?:and|then) )|, +)(?:and +)?(?:then +)?", re.IGNORECASE)
+_MOST_JOINTS = 8
+_EXCEPTION = re.compile(
+    r"(.+ (?:except|but)(?: for| in)? ([^,]+)), (?:which (?:is|are|gets?|stays?)|where it is) (.+)", re.IGNORECASE
 )
 
 
-@dataclass(frozen=True)
-class _Backing(Param):
-    def parse(self, game: State, text: str, regent: int | None = None) -> tuple[str, ...]:
-        words = [
-            word for word in fold(text).split() if word not in ("and", "my", "own", "holding", "holdings")
-        ]
-        types = Choice.rows(self.label, HOLDING_TYPES)
-        return tuple(dict.fromkeys(word if word == "province" else types.parse(game, word) for word in words))
+def known_to(game: Game, regent: int) -> Game:
+    return game if isinstance(game, View) else View(game, regent)
 
 
-_ORDER_PARAMS: dict[str, Param] = {
-    "_bid": Money("Bid"),
-    "_round": Number("Round", 1, 99),
-    "_agent": Ref("Lieutenant", "characters"),
-    "_backing": _Backing("Support"),
-    "_realm": Flag("Realm action", "realm action"),
-}
-
-
-class Fault(NamedTuple):
-    """Words that stand where a value should, and are not one."""
-
-    refusal: Refusal
-    param: Param
-    span: slice
-
-
-class Unreadable(Refusal):
-    def __init__(
-        self,
-        message: str,
-        action: type[Action] | None = None,
-        meanings: Sequence[Order] = (),
-        faults: Sequence[Sequence[Fault]] = (),
-    ) -> None:
-        super().__init__(message)
-        self.action = action
-        self.meanings = meanings
-        """If the line has several."""
-        self.faults = faults
-        """Those of each way in which the line nearly reads, likeliest first."""
-
-
-class _Reading(NamedTuple):
-    position: int = 0
-    values: tuple[tuple[str, Any], ...] = ()
-    faults: tuple[Fault, ...] = ()
-    unread: int = 0
-    """The tokens that faults and free text have swallowed; the fewer, the likelier the reading."""
-    stretched: int = 0
-    """How often a province's name or an everyday word is taken for a regent's realm or abbreviation."""
+def read_line(game: Game, regent: int, text: str) -> Orders:
+    """The draft orders that the text means, or Unreadable with the likeliest cause."""
+    if len(text) > MAX_LINE_LENGTH:
+        raise Unreadable(f"The line is longer than {MAX_LINE_LENGTH} characters.")
+    view = known_to(game, regent)
+    return read_plan(view, regent, text, _Deeds(view, regent).read)
 
 
 def read_order(game: Game, regent: int, text: str) -> Order:
-    """The draft order that the text means, or Unreadable with the likeliest cause."""
-    if order := match_order(game, regent, text):
-        return order
-    readings = sorted(
-        _Line(game, regent, text).readings(faults_allowed=2), key=lambda found: _doubt(found[1])
-    )
-    if not readings:
-        raise Unreadable(_advice(game, text))
-    action, likeliest = readings[0]
-    causes = " ".join(str(fault.refusal) for fault in likeliest.faults)
-    raise Unreadable(causes, action, faults=[reading.faults for _, reading in readings])
+    """For a text that must be one order."""
+    first, *others = read_line(game, regent, text)
+    if others:
+        raise Unreadable("This is more than one order.")
+    return first
 
 
-def match_order(game: Game, regent: int, text: str) -> Order | None:
-    """As `read_order`, but quick to answer None if no wording fits."""
-    if len(text) > MAX_LINE_LENGTH:
-        raise Unreadable(f"The line is longer than {MAX_LINE_LENGTH} characters.")
-    readings = _Line(game, regent, text).readings(faults_allowed=0)
-    least = min(((reading.unread, reading.stretched) for _, reading in readings), default=None)
-    orders: list[Order] = []
-    for action, reading in readings:
-        if (reading.unread, reading.stretched) == least and (
-            order := _draft(regent, action, reading)
-        ) not in orders:
-            orders.append(order)
-    if len(orders) > 1:
-        options = listed((f'"{write_order(game, order)}"' for order in orders), "or")
-        raise Unreadable(f"This could mean {options}.", meanings=orders)
-    return orders[0] if orders else None
+def readable_actions(game: Game) -> list[type[Action]]:
+    """Actions that are switched off are read too, so that their quote can say so."""
+    return list({**{action.id: action for action in game.ruleset.actions}, **game.actions}.values())
 
 
-def match_condition(game: Game, regent: int, text: str) -> Condition | None:
-    readings = _Line(game, regent, text).conditions()
-    kind, reading = min(readings, key=lambda found: _doubt(found[1]), default=(None, _Reading()))
-    return kind.from_args(dict(reading.values)) if kind else None
+def nearest(search: Search, actions: Sequence[type[Action]], any_verb: bool = False) -> tuple[Frame, Reading] | None:
+    """The way in which the line comes closest to being one of these."""
+
+    def distance(found: tuple[Frame, Reading]) -> tuple[int, ...]:
+        frame, reading = found
+        return reading.unread + 2 * len(_missing(frame, reading)), len(reading.faults), *reading.doubt
+
+    frames = [f for action in actions for f in frames_of(action) if any_verb or search.has_keywords(f)]
+    found = []
+    with suppress(TooTangled):
+        for frame in frames:
+            readings = search.readings(frame, lenient=True)
+            found += [(frame, one) for one in readings if any_verb or _has_verb(frame, one)]
+    return min(found, key=distance, default=None)
 
 
-def _doubt(reading: _Reading) -> tuple[int, int, int]:
-    """A value that was recognised but refused is a better lead than one that was not recognised."""
-    unknown = sum(isinstance(fault.refusal, UnknownName) for fault in reading.faults)
-    return reading.unread, unknown, reading.stretched
+def _has_verb(frame: Frame, reading: Reading) -> bool:
+    return reading.verb is not None and all(piece.slots for piece in _missing(frame, reading))
 
 
-def _draft(regent: int, action: type[Action], reading: _Reading) -> Order:
-    values = dict(reading.values)
-    extras = {name[1:]: values.pop(name) for name in _ORDER_PARAMS if name in values}
-    for name, value in values.items():
-        if isinstance(value, Selected):
-            values[name], extras["troops"] = tuple(value), value.selection
-    return Order(regent=regent, action=action.id, args=action.from_args(values).to_args(), **extras)
+def _missing(frame: Frame, reading: Reading) -> list[Any]:
+    filled = {name for name, _ in reading.values} | {fault.name for fault in reading.faults}
+    filled |= {"province"} if usage(frame.kind.id).implied and reading.verb else set()
+    return [
+        piece
+        for piece in frame.needed
+        if piece not in reading.pieces and (piece.slots - filled or (not piece.slots and piece.keywords))
+    ]
+
+
+class _Deeds:
+    def __init__(self, view: Game, regent: int) -> None:
+        self._game, self._regent = view, regent
+        self._actions = readable_actions(view)
+        self._one = cache(self._read_one)
+        self._joined = cache(self._read_joined)
+        self._refusals: dict[str, Unreadable] = {}
+
+    def read(self, text: str) -> Orders:
+        try:
+            if orders := self._joined(text, ""):
+                return orders
+        except TooTangled as refusal:
+            raise Unreadable(str(refusal)) from refusal
+        raise self._refusals.get(text) or Unreadable(explain=partial(self._explain, text))
+
+    def _read_joined(self, text: str, verb: str) -> Orders:
+        """One deed, or several in a row. A later one may lean on the `verb` of the one before."""
+        whole, _, swallowed = self._part(text, verb)
+        if (whole and swallowed in ("", "letter")) or text in self._refusals:
+            return whole
+        if exception := _EXCEPTION.fullmatch(text):
+            first, said, _ = self._part(exception[1], verb)
+            rest = self._one(f"{said} {exception[3].rstrip('.')} in {exception[2]}")[0] if first else ()
+            return first + rest if rest else ()
+        for joint in islice(_JOINT.finditer(text), _MOST_JOINTS):
+            before, after = text[: joint.start()], text[joint.end() :]
+            first, said, swallowed = self._part(before, verb)
+            rest = self._joined(after, said) if first and swallowed != "letter" else ()
+            if not first and " " not in before and (rest := self._one(after)[0]):
+                first = self._one(f"{before} {after.partition(' ')[2]}")[0]  # "Explore and claim 0302"
+            # "Dan rules ... and musters ..." does not say who musters.
+            manners = {(order.agent, order.round, order.realm) for order in first + rest}
+            is_clear = len(manners) == 1 or joint[0][0] in ";."
+            if first and rest and is_clear and "?" not in before and len(first + rest) <= MOST_ORDERS:
+                return first + rest
+        return whole
+
+    def _part(self, text: str, verb: str) -> tuple[Orders, str, str]:
+        found = self._one(text)
+        if verb and not (found[0] and found[1]):
+            leaning = self._one(f"{verb} {text}")
+            return ((), "", "") if leaning[2] else leaning
+        return found
+
+    def _read_one(self, text: str) -> tuple[Orders, str, str]:
+        """Its orders, its verb, and "name" or "letter" if it has free text."""
+        search = Search(self._game, self._regent, text)
+        if not (found := _likeliest(list(self._complete(search)))):
+            return (), "", ""
+        meanings: list[Orders] = []
+        refusals = []
+        for frame, reading in found:
+            assert issubclass(frame.kind, Action)
+            try:
+                given = {n: frame.params[n].parse(self._game, words) for n, words in frame.given.items()}
+                orders = drafts(self._game, self._regent, frame.kind, given | dict(reading.values), text)
+                meanings += [orders] * (orders not in meanings)
+            except Refusal as refusal:
+                refusals.append(Unreadable(str(refusal), frame.kind))
+        if len(meanings) > 1:
+            options = listed((f'"{"; ".join(write_order(self._game, o) for o in m)}"' for m in meanings), "or")
+            refusals = [Unreadable(f"This could mean {options}.", meanings=meanings)]
+        if refusals:
+            self._refusals[text] = refusals[0]
+            return (), "", ""
+        frame, reading = found[0]
+        verb = text[search.sentence.span(*reading.verb)] if reading.verb else ""
+        is_letter = any(piece.follows_colon for piece in reading.pieces)
+        return meanings[0], verb, "letter" if is_letter else "name" if reading.unread else ""
+
+    def _complete(self, search: Search) -> Iterator[tuple[Frame, Reading]]:
+        for action in self._actions:
+            for frame in filter(search.has_keywords, frames_of(action)):
+                for reading in search.readings(frame):
+                    # Without a verb, only the little words show that it is an order.
+                    is_bare = not reading.verb and not frame.declared and reading.omitted
+                    if not _missing(frame, reading) and not is_bare:
+                        yield frame, reading
+
+    def _explain(self, text: str) -> Unreadable:
+        search = Search(self._game, self._regent, text)
+        if not (found := nearest(search, self._actions)):
+            return Unreadable(_advice(self._game, text))
+        (frame, reading), sentence = found, search.sentence
+        assert issubclass(frame.kind, Action)
+        causes = [str(fault.refusal) for fault in reading.faults if fault.refusal]
+        if strays := [f'"{text[sentence.span(f.start, f.end)]}"' for f in reading.faults if not f.refusal]:
+            causes.append(f"As {frame.kind.name}, it leaves {listed(strays)} unexplained.")
+        if lacking := [frame.params[name].label for piece in _missing(frame, reading) for name in piece.slots]:
+            causes.append(f'It does not give: {listed(lacking).lower()}. Is it like "{frame.kind.example}"?')
+        # A verb deep in a sentence is no sign that the sentence was meant as an order.
+        is_meant = reading.verb and not any(f.start < reading.verb[0] and not f.name for f in reading.faults)
+        if not is_meant:
+            return Unreadable(_advice(self._game, text))
+        return Unreadable(" ".join(causes) or "It is written as a question.", frame.kind)
+
+
+def _likeliest(found: list[tuple[Frame, Reading]]) -> list[tuple[Frame, Reading]]:
+    """A declared wording wins outright. Otherwise word order decides only within one action."""
+    least = min((reading.doubt for _, reading in found), default=None)
+    found = [(frame, one) for frame, one in found if least and one.doubt[:3] == least[:3]]
+    drift = {frame.kind: one.drift for frame, one in sorted(found, key=lambda pair: -pair[1].drift)}
+    is_exact = bool(least) and 0 in drift.values()
+    return [(frame, one) for frame, one in found if one.drift == (0 if is_exact else drift[frame.kind])]
 
 
 def _advice(game: Game, text: str) -> str:
@@ -152,134 +205,3 @@ def _advice(game: Game, text: str) -> str:
     alike.sort(key=lambda example: -len(set(fold(example).split()) & set(fold(text).split())))
     hint = listed((f'"{example}"' for example in alike[:2]), "or")
     return "This is not an order that these rules know." + (f" Is it like {hint}?" if hint else "")
-
-
-class _Line:
-    def __init__(self, game: Game, regent: int, text: str) -> None:
-        self._game, self._regent, self._text = game, regent, text
-        self._tokens = list(_TOKEN.finditer(text))
-        self._words = [fold(token[0]) for token in self._tokens]
-        self._parsed: dict[tuple[int, int, int], Any] = {}
-        self._faults_allowed = 0
-        self._steps = 0
-
-    def readings(self, faults_allowed: int) -> list[tuple[type[Action], _Reading]]:
-        self._faults_allowed = faults_allowed
-        found = []
-        # Actions that are switched off are read too, so that their quote can say so.
-        for action in {**{a.id: a for a in self._game.ruleset.actions}, **self._game.actions}.values():
-            for wording in action.wordings:
-                if self._could_open(template(wording)):
-                    params = {**action.params(), **_ORDER_PARAMS}
-                    clauses = [template(clause) for clause in (*action.clauses, *_ORDER_CLAUSES)]
-                    for start in self._match(template(wording), params, _Reading()):
-                        found += [(action, reading) for reading in self._finish(clauses, params, start)]
-        return found
-
-    def conditions(self) -> list[tuple[type[Condition], _Reading]]:
-        return [
-            (kind, reading)
-            for kind in self._game.ruleset.conditions
-            for wording in kind.wordings
-            for reading in self._match(template(wording), kind.params(), _Reading())
-            if reading.position == len(self._tokens)
-        ]
-
-    def _could_open(self, parts: Template) -> bool:
-        first = parts[0]
-        return bool(self._words) and (not isinstance(first, Word) or self._words[0] in first.keys)
-
-    def _finish(
-        self, clauses: list[Template], params: Mapping[str, Param], so_far: _Reading
-    ) -> Iterator[_Reading]:
-        if so_far.position == len(self._tokens):
-            yield so_far
-            return
-        for clause in clauses:
-            for reading in self._match(clause, params, so_far):
-                yield from self._finish([other for other in clauses if other is not clause], params, reading)
-
-    def _match(self, parts: Template, params: Mapping[str, Param], so_far: _Reading) -> Iterator[_Reading]:
-        self._steps += 1
-        if self._steps > _MOST_STEPS:
-            raise Unreadable("The line is too tangled to read. Write one short order a line.")
-        if not parts:
-            yield so_far
-            return
-        part, rest, at = parts[0], parts[1:], so_far.position
-        if isinstance(part, Optional):
-            yield from self._match(rest, params, so_far)
-            yield from self._match((*part.parts, *rest), params, so_far)
-        elif isinstance(part, Slot):
-            for reading in self._fill(part.name, params[part.name], so_far):
-                yield from self._match(rest, params, reading)
-        elif part.keys == {""}:
-            yield from self._match(rest, params, so_far)
-        elif at < len(self._words) and self._words[at] in part.keys:
-            yield from self._match(rest, params, so_far._replace(position=at + 1))
-
-    def _fill(self, name: str, param: Param, so_far: _Reading) -> Iterator[_Reading]:
-        start, values, faults, unread, stretched = so_far
-        is_text = isinstance(param, Text)
-        longest = len(self._tokens) if is_text or getattr(param, "many", False) else _LONGEST_NAME
-        # Words that open an order or make up a flag are its only evidence, so they must be right.
-        may_fail = len(faults) < self._faults_allowed and start > 0 and not isinstance(param, Flag)
-        for end in range(start + 1, min(start + longest, len(self._tokens)) + 1):
-            value = self._parse(param, start, end)
-            if not isinstance(value, Refusal):
-                is_unlisted = (
-                    isinstance(param, Choice) and param.open and value not in param.values(self._game)
-                )
-                swallowed = (is_text or is_unlisted) * (end - start)
-                stretch = self._is_stretch(param, start, end)
-                stretch |= isinstance(value, Selected) and not value.selection.province
-                yield _Reading(end, (*values, (name, value)), faults, unread + swallowed, stretched + stretch)
-            elif may_fail:
-                yield _Reading(
-                    end,
-                    values,
-                    (*faults, Fault(value, param, self._span(start, end))),
-                    unread + end - start,
-                    stretched,
-                )
-
-    def _is_stretch(self, param: Param, start: int, end: int) -> bool:
-        world, span = self._game.world, self._span(start, end)
-        if getattr(param, "table", "") != "regents" or not by_other_name(world, text := self._text[span]):
-            return False
-        # The comma tells "with A, bid 2" from "with a bid of 2".
-        is_set_off = self._text.startswith(",", span.stop)
-        return is_province_name(world, text) or (is_everyday_word(text) and not is_set_off)
-
-    def _parse(self, param: Param, start: int, end: int) -> Any:
-        key = (id(param), start, end)
-        if key not in self._parsed:
-            value = self._value(param, start, end)
-            if isinstance(value, UnknownName) and (skipped := self._after_noun(param, start)) < end:
-                value = value if skipped == start else self._value(param, skipped, end)
-            self._parsed[key] = value
-        return self._parsed[key]
-
-    def _after_noun(self, param: Param, start: int) -> int:
-        """Where the name starts in "Province Peril Trees" or "the province of Alder"."""
-        if getattr(param, "table", "") == "provinces":
-            for words in (["the", "province", "of"], ["province", "of"], ["province"]):
-                if self._words[start : start + len(words)] == words:
-                    return start + len(words)
-        return start
-
-    def _span(self, start: int, end: int) -> slice:
-        return slice(self._tokens[start].start(), self._tokens[end - 1].end())
-
-    def _value(self, param: Param, start: int, end: int) -> Any:
-        stop = self._tokens[end].start() if end < len(self._tokens) else len(self._text)
-        text = self._text[self._tokens[start].start() : stop].rstrip(" \t,;:-–—(")
-        try:
-            return param.parse(self._game, text if isinstance(param, Text) else _trimmed(text), self._regent)
-        except Refusal as refusal:
-            return refusal
-
-
-def _trimmed(text: str) -> str:
-    text = text.rstrip(""".!"”'’#""")
-    return text.rstrip(")") if "(" not in text else text

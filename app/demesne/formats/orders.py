@@ -39,9 +39,9 @@ from demesne.formats.order_headings import (
     undecorated,
     without_bullet,
 )
-from demesne.formats.order_line import Unreadable
+from demesne.formats.order_line import known_to, read_line
 from demesne.formats.order_tables import TableRow, read_columns, read_row
-from demesne.formats.phrasing import read_phrase
+from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.formats.readings import likely_readings, sounds_like_order
 from demesne.formats.written_order import COMMENT, QUEUED, STRUCK, WrittenOrder
 from demesne.model import Order, Refusal, Regent
@@ -74,21 +74,24 @@ def read_orders(
 def _read(game: Game, message: Message, strict: bool) -> list[WrittenOrder]:
     """A line may use a name that an earlier one gives, so those are given for the moment."""
     with game.world.trial():
-        return _Reader(game, message, strict).read()
+        return [one for line in _Reader(game, message, strict).read() for one in line.each()]
 
 
 def readings_of(game: Game, written: WrittenOrder) -> list[str]:
     """Texts that could take the place of an unclear line. One that holds several orders has several lines."""
     if written.regent is None or written.labels is None:
         return []
-    round = f", round {written.labels.round}" if written.labels.round else ""
     try:
         return [
-            "\n".join(write_order(game, written.labels.applied(game, order)) + round for order in reading)
+            "\n".join(write_with_round(game, written.labels.applied(game, order)) for order in reading)
             for reading in likely_readings(game, written.regent, split_labels(written.text)[1])
         ]
     except Refusal:
         return []
+
+
+def write_with_round(game: Game, draft: Order) -> str:
+    return write_order(game, draft) + (f", round {draft.round}" if draft.round else "")
 
 
 class _Reader:
@@ -105,6 +108,7 @@ class _Reader:
         self._above: Line | None = None
         self._found: list[WrittenOrder] = []
         self._fresh_starts: set[int] = set()
+        self._views: dict[int, Game] = {}
 
     def read(self) -> list[WrittenOrder]:
         for line in self._message.lines:
@@ -241,9 +245,11 @@ class _Reader:
                 self._heading.end()
             self._bare_heading = None
             self._found.append(written)
-            if (draft := written.draft) and self._game.actions.get(draft.action, Action).gives_a_name:
-                draft = self._game.world.put(mustered(self._game, draft))
-                self._game.action_of(draft).on_queued(self._game, draft)
+            for draft in (written.draft, *written.more) if written.draft else ():
+                if self._game.actions.get(draft.action, Action).gives_a_name:
+                    named = self._game.world.put(mustered(self._game, draft))
+                    self._game.action_of(named).on_queued(self._game, named)
+                    self._views.clear()
 
     def _doubt(self, line: Line, labels: Labels, draft: Order) -> str:
         """Why a line that reads as an order may not be meant as this one."""
@@ -264,23 +270,28 @@ class _Reader:
         if written.regent is None:
             return replace(written, problem=self._speaker.problem)
         try:
-            draft = labels.applied(self._game, self._draft(written.regent, labels, words))
+            draft, *more = (labels.applied(self._game, one) for one in self._drafts(written.regent, labels, words))
         except Unreadable as fault:
             return replace(
                 written, problem=str(fault), action=fault.action.id if fault.action else None, labels=labels
             )
         except Refusal as refusal:
             return replace(written, problem=str(refusal))
-        return replace(written, draft=draft, action=draft.action)
+        return replace(written, draft=draft, more=tuple(more), action=draft.action)
 
-    def _draft(self, regent: int, labels: Labels, words: str) -> Order:
+    def _drafts(self, regent: int, labels: Labels, words: str) -> Orders:
+        if regent not in self._views:
+            self._views[regent] = known_to(self._game, regent)
         try:
-            return read_phrase(self._game, regent, words)
+            return read_line(self._views[regent], regent, words)
         except Unreadable as fault:
-            if not labels.action or fault.action:
+            if not labels.action:
                 raise
             # Under "Domain action - Fortify", "castle to level 5 in Alder" is enough.
-            return read_phrase(self._game, regent, f"{labels.action.split()[0]} {words}")
+            try:
+                return read_line(self._views[regent], regent, f"{labels.action.split()[0]} {words}")
+            except Unreadable as other:
+                raise (fault if fault.action else other) from None
 
     def _continues(self, line: Line) -> bool:
         """Whether the line is the rest of the one above, which it then becomes."""

@@ -8,9 +8,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from demesne.engine.conditions import Condition
 from demesne.engine.game import Game
-from demesne.formats.order_line import Unreadable, match_condition
-from demesne.model import Order
+from demesne.formats.reading.frames import frames_of
+from demesne.formats.reading.search import Search, TooTangled
+from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.model.names import listed
 
 _EVERY_TURN = r"(?:every|each) (?:turn|season|month)(?: from now on)?(?: until further notice)?"
@@ -26,46 +28,78 @@ _CONDITION = re.compile(r"(?:only )?(if|unless|when|in case) ", re.IGNORECASE)
 _AFTER_A_CONDITION = re.compile(r" *(?:[:,;]|[-–—] |\bthen\b)[ ,]*(?:then\b *)?", re.IGNORECASE)
 _TRAILING = re.compile(r",? (?:but )?(?:only )?(if|unless) ", re.IGNORECASE)
 
-Read = Callable[[str], Order]
+Plan = list[dict[str, Any]]
+"""Fields of an order, as each part of the line sets them."""
 
 
-def read_plan(game: Game, regent: int, text: str, read: Read) -> Order:
-    """`read` reads the order itself."""
+def read_plan(game: Game, regent: int, text: str, read: Callable[[str], Orders]) -> Orders:
+    """`read` reads the orders themselves."""
+    plan, deed = _opening(game, regent, text)
+    try:
+        orders = read(deed)
+    except Unreadable:
+        ending, rest = _ending(game, regent, deed)
+        if not ending and _CONDITION.match(deed):
+            known = listed((f'"{kind.name}"' for kind in game.ruleset.conditions), "or")
+            raise Unreadable(
+                f"This is not a condition and an order that these rules know. A condition can be that {known}."
+            ) from None
+        if not ending:
+            raise
+        plan, orders = plan + ending, read(rest)
+        if len({order.action for order in orders}) > 1:
+            raise Unreadable("It is not clear which orders the end of the line covers.") from None
+    values = {name: value for part in plan for name, value in part.items()}
+    if len(values) < len(plan):
+        raise Unreadable("An order can have only one condition. Write each on a line of its own.")
+    if len(orders) > 1 and "branch" in values:
+        raise Unreadable("Only one order can depend on the line above.")
+    return tuple(replace(order, **values) for order in orders)
+
+
+def split_plan(game: Game, regent: int, text: str) -> tuple[Plan, str]:
+    """What an unclear line depends on, and the rest of it."""
+    plan, deed = _opening(game, regent, text)
+    ending, deed = _ending(game, regent, deed)
+    return plan + ending, deed
+
+
+def _opening(game: Game, regent: int, text: str) -> tuple[Plan, str]:
     for opening, values in _OPENINGS.items():
         if match := re.match(rf"{opening}\b[ :,–—-]*(?:then )?(?=\w)", text, re.IGNORECASE):
-            return _with(read_plan(game, regent, text[match.end() :], read), **values)
+            plan, deed = _opening(game, regent, text[match.end() :])
+            return [values, *plan], deed
     if match := _CONDITION.match(text):
         rest = text[match.end() :]
         for split in islice(_AFTER_A_CONDITION.finditer(rest), 6):
-            if (condition := match_condition(game, regent, rest[: split.start()])) and rest[split.end() :]:
-                order = read_plan(game, regent, rest[split.end() :], read)
-                return _with(order, condition=condition.stored(match[1].lower() == "unless"))
-        with suppress(Unreadable):
-            return read(text)  # A stance is worded so too.
-        known = listed((f'"{kind.name}"' for kind in game.ruleset.conditions), "or")
-        raise Unreadable(
-            f"This is not a condition and an order that these rules know. A condition can be that {known}."
-        )
-    try:
-        return read(text)
-    except Unreadable:
-        if planned := _with_ending(game, regent, text.rstrip(". "), read):
-            return planned
-        raise
+            if (condition := _condition(game, regent, rest[: split.start()])) and rest[split.end() :]:
+                plan, deed = _opening(game, regent, rest[split.end() :])
+                return [{"condition": condition.stored(match[1].lower() == "unless")}, *plan], deed
+    return [], text
 
 
-def _with_ending(game: Game, regent: int, text: str, read: Read) -> Order | None:
-    if match := re.search(rf",? {_EVERY_TURN}$", text, re.IGNORECASE):
-        return _with(read_plan(game, regent, text[: match.start()], read), repeats=True)
-    for match in islice(_TRAILING.finditer(text), 3):
-        if condition := match_condition(game, regent, text[match.end() :]):
-            return _with(
-                read(text[: match.start()]), condition=condition.stored(match[1].lower() == "unless")
-            )
-    return None
+def _ending(game: Game, regent: int, text: str) -> tuple[Plan, str]:
+    bare = text.rstrip(". ")
+    if match := re.search(rf",? {_EVERY_TURN}$", bare, re.IGNORECASE):
+        plan, deed = _ending(game, regent, bare[: match.start()])
+        return [*plan, {"repeats": True}], deed
+    for match in islice(_TRAILING.finditer(bare), 3):
+        if condition := _condition(game, regent, bare[match.end() :]):
+            return [{"condition": condition.stored(match[1].lower() == "unless")}], bare[: match.start()]
+    return [], text
 
 
-def _with(order: Order, **values: Any) -> Order:
-    if any(getattr(order, name) for name in values):
-        raise Unreadable("An order can have only one condition. Write each on a line of its own.")
-    return replace(order, **values)
+def _condition(game: Game, regent: int, text: str) -> Condition | None:
+    search, found = Search(game, regent, text), []
+    with suppress(TooTangled):
+        found = [
+            (reading.doubt, kind, dict(reading.values))
+            for kind in game.ruleset.conditions
+            for frame in filter(search.has_keywords, frames_of(kind))
+            for reading in search.readings(frame)
+            if all(piece in reading.pieces for piece in frame.needed) and not reading.omitted
+        ]
+    if not found:
+        return None
+    _, kind, values = min(found, key=lambda one: one[0])
+    return kind.from_args(values)

@@ -1,52 +1,70 @@
-"""What an unclear line may have meant. These are for the GM to choose from, and never taken unasked."""
+"""What an unclear line may have meant. These are for the GM to choose from, and never taken unasked.
+
+A reading only respells words or supplies a unit, and is then read like any line, so it drops nothing.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache
-from itertools import chain, islice, product
+from itertools import islice, product
+from typing import Any, NamedTuple
 
-from rapidfuzz import fuzz
-
-from demesne.engine import Action, Choice, Game, Money, Ref, Spot
-from demesne.engine.execution import quote_order
+from demesne.engine import Action, Choice, Game, Money, Ref
 from demesne.engine.naming import NAMED_TABLES, name_of
-from demesne.engine.wording import Optional, Word, template, write_action
-from demesne.formats.order_line import MAX_LINE_LENGTH, Fault, Unreadable, match_order, read_order
-from demesne.formats.phrasing import expanded, plain_wording, read_phrase
-from demesne.model import Order, Refusal
+from demesne.engine.params import Param
+from demesne.engine.wording import Optional, Word, template
+from demesne.formats.order_line import MAX_LINE_LENGTH, known_to, nearest, read_line, readable_actions
+from demesne.formats.plans import split_plan
+from demesne.formats.reading.frames import frames_of
+from demesne.formats.reading.search import Search
+from demesne.formats.reading.unreadable import Orders, Unreadable
+from demesne.formats.reading.values import Everywhere, Several
+from demesne.formats.reading.vocabulary import WEIGHTY, is_weighty
 from demesne.model.names import fold, near_misses
 
 _MOST_READINGS = 4
-_FAULTS_TRIED = 4
-_AMOUNT_AT_THE_END = re.compile(
-    r"(.+?)[,( ]*(?:(?:spend|spending|using|with|plus|\+) *)?(\d+ *[a-z]+)[). ]*", re.IGNORECASE
-)
-_BID = re.compile(r"\bbid.*", re.IGNORECASE)
-_JOINT = re.compile(r"; *|\. +|,? +(?:and then|and|then) +", re.IGNORECASE)
-
-Reading = tuple[Order, ...]
-"""A line may hold more than one order."""
+_MOST_TRIES = 12
 
 
-def likely_readings(game: Game, regent: int, text: str) -> list[Reading]:
-    try:
-        wording = plain_wording(game, regent, text)
-    except Unreadable:
+class Understood(NamedTuple):
+    """As much of an unclear line as makes sense for one action."""
+
+    action: type[Action]
+    values: list[dict[str, Any]]
+    """For each order that it stands for."""
+    unknown: dict[str, str]
+    """The words left over, each with the parameter that it seems to stand for, if any."""
+
+
+def understood(game: Game, regent: int, text: str, action: type[Action] | None = None) -> Understood | None:
+    view = known_to(game, regent)
+    search = Search(view, regent, text[:MAX_LINE_LENGTH])
+    found = nearest(search, [action] if action else readable_actions(view), any_verb=bool(action))
+    if not found or not issubclass(kind := found[0].kind, Action):
+        return None
+    frame, reading = found
+    values = {name: frame.params[name].parse(view, words) for name, words in frame.given.items()}
+    values |= {name: value for name, value in reading.values if not isinstance(value, Everywhere)}
+    options = [
+        [{name: one} | ({"count": count} if count else {}) for one, count in value.items]
+        for name, value in values.items()
+        if isinstance(value, Several)
+    ]
+    each = [values | {k: v for pick in picks for k, v in pick.items()} for picks in product(*options)]
+    return Understood(kind, each, {text[search.sentence.span(f.start, f.end)]: f.name for f in reading.faults})
+
+
+def likely_readings(game: Game, regent: int, text: str) -> list[Orders]:
+    view, found = known_to(game, regent), list[Orders]()
+    if len(text) > MAX_LINE_LENGTH or "?" in text:
         return []
-    if len(text) > MAX_LINE_LENGTH:
-        return []
-    repairs = chain(
-        _several(game, regent, wording),
-        *(
-            _repaired(game, regent, one)
-            for one in dict.fromkeys([wording, _respelt(game, expanded(wording))])
-        ),
-    )
-    found: list[Reading] = []
-    for readings in (repairs, _on_offer(game, regent, wording)):
-        for reading in readings if not found else ():
-            found += [reading] if reading not in found else []
+    for wording in islice(_respellings(view, regent, text), _MOST_TRIES):
+        try:
+            readings = [read_line(view, regent, wording)]
+        except Unreadable as unreadable:
+            # Its meanings are those of the deed alone, and would lose a condition.
+            readings = list(unreadable.meanings) if not split_plan(view, regent, wording)[0] else []
+        found += [reading for reading in readings if reading not in found]
     return found[:_MOST_READINGS]
 
 
@@ -60,74 +78,56 @@ def sounds_like_order(game: Game, text: str, misspelt: bool) -> bool:
     return not verbs.isdisjoint(words) or (misspelt and len(words) > 1 and bool(near_misses(words[0], verbs)))
 
 
-def _matched(game: Game, regent: int, text: str) -> Iterator[Reading]:
-    with suppress(Refusal):
-        if order := match_order(game, regent, text):
-            yield (order,)
+def _respellings(game: Game, regent: int, text: str) -> Iterator[str]:
+    yield text
+    deed = split_plan(game, regent, text)[1]
+    first = deed.partition(" ")[0]
+    verbs = [] if fold(first) in order_verbs(game) else _near(first, sorted(order_verbs(game)))
+    for verb in [first, *verbs[:2]]:
+        wording = verb + deed[len(first) :]
+        if not (partly := understood(game, regent, wording)):
+            continue
+        params = frames_of(partly.action)[0].params
+        options = [_candidates(game, partly.action, params.get(name), typed) for typed, name in partly.unknown.items()]
+        for picks in islice(product(*options), _MOST_READINGS):
+            mended = wording
+            for typed, pick in zip(partly.unknown, picks, strict=True):
+                mended = re.sub(rf"(?<!\w){re.escape(typed)}(?!\w)", pick.replace("\\", r"\\"), mended, count=1)
+            yield text.replace(deed, mended, 1)
 
 
-def _several(game: Game, regent: int, text: str) -> Iterator[Reading]:
-    splits = [[text[: joint.start()], text[joint.end() :]] for joint in islice(_JOINT.finditer(text), 6)]
-    for parts in [_JOINT.split(text), *splits] if splits else []:
-        with suppress(Refusal):
-            yield tuple(read_phrase(game, regent, part) for part in parts)
-
-
-def _repaired(game: Game, regent: int, text: str) -> Iterator[Reading]:
-    try:
-        yield (read_order(game, regent, text),)
-    except Unreadable as unreadable:
-        yield from ((order,) for order in unreadable.meanings)
-        if ending := _AMOUNT_AT_THE_END.fullmatch(text):
-            yield from _matched(game, regent, f"{ending[1]}, bid {ending[2]}")
-        for faults in unreadable.faults[:_FAULTS_TRIED]:
-            for values in product(*(_candidates(game, fault, text[fault.span]) for fault in faults)):
-                yield from _matched(game, regent, _substituted(text, faults, values))
-
-
-def _substituted(text: str, faults: Sequence[Fault], values: Sequence[str]) -> str:
-    for fault, value in reversed(list(zip(faults, values, strict=True))):
-        text = text[: fault.span.start] + value + text[fault.span.stop :]
-    return text
-
-
-def _candidates(game: Game, fault: Fault, typed: str) -> list[str]:
+def _candidates(game: Game, action: type[Action], param: Param | None, typed: str) -> list[str]:
     """Values that the typed words start, are the initials of, or are close to."""
-    param, key = fault.param, fold(typed).removeprefix("province ")
+    key = fold(typed).removeprefix("province ")
     if isinstance(param, Money):
-        return [f"{typed} {resource.unit}" for resource in game.ruleset.resources]
+        return [f"{typed} {resource.unit}" for resource in game.ruleset.resources] if key.isdigit() else []
     if isinstance(param, Ref) and param.table in NAMED_TABLES:
         names = [name_of(game.world, param.table, id) for id in param.values(game)]
     elif isinstance(param, Choice):
         names = [spellings[0] for spellings in param.spellings(game).values()]
     else:
-        return []
+        words = {" ".join(one) for f in frames_of(action) for p in f.pieces for any in p.keywords for one in any}
+        return _near(typed, sorted(word for word in words if word not in WEIGHTY and len(word) > 3))
     shortened = [
         name
         for name in names
         if f" {key}" in f" {(folded := fold(name))}" or key == "".join(word[0] for word in folded.split())
     ]
-    return [*shortened, *near_misses(key, names)][:_MOST_READINGS] if len(key) > 1 else []
+    return [*shortened, *_near(key, names)][:_MOST_READINGS] if len(key) > 1 and not is_weighty(key) else []
 
 
-def _respelt(game: Game, text: str) -> str:
-    verb, space, rest = text.partition(" ")
-    verbs = sorted({verb for action in game.actions.values() for verb in _verbs(action)})
-    return next(iter(near_misses(verb, verbs)), verb) + space + rest
-
-
-def _on_offer(game: Game, regent: int, text: str) -> Iterator[Reading]:
-    """For words in another order: what their verb can do in the province that they name."""
-    key, bid = f" {fold(_respelt(game, expanded(text)))} ", _BID.search(text)
-    spots = [Spot(province.id) for province in game.world.provinces if f" {fold(province.name)} " in key][:3]
-    actions = [a for a in game.actions.values() if a.on == "province" and _verbs(a) & set(key.split())]
-    wordings = []
-    for action, spot in product(actions, spots):
-        for args in action.offers(game, regent, spot):
-            if quote_order(game, Order(regent=regent, action=action.id, args=args)).ok:
-                wordings.append(write_action(game, action.from_args(args)))
-    for wording in sorted(wordings, key=lambda wording: -fuzz.token_sort_ratio(fold(wording), key)):
-        yield from _matched(game, regent, f"{wording}, {bid[0]}" if bid else wording)
+def _near(typed: str, words: list[str]) -> list[str]:
+    """A past tense or an "un-" is no misspelling, and neither is a word too many."""
+    key = fold(typed)
+    if is_weighty(key):
+        return []
+    return [
+        word
+        for word in near_misses(key, words)
+        if len(key.split()) <= len(word.split())
+        and not (key.endswith("ed") and not word.endswith("ed"))
+        and key not in (f"{prefix}{fold(word)}" for prefix in ("un", "dis", "de"))
+    ]
 
 
 @cache

@@ -40,6 +40,19 @@ class WrittenOrder:
     replacement: Order | None = None
     """The draft, if it is held back only because its mail takes the place of an earlier one."""
 
+    more: tuple[Order, ...] = ()
+    """The drafts after the first, until each has been given an entry of its own."""
+
+    def each(self) -> list["WrittenOrder"]:
+        """An entry for each order that the line stands for. A line that is held back stays one."""
+        if not self.more or not (self.draft or self.replacement):
+            return [self]
+        rest = [
+            replace(self, draft=one, action=one.action) if self.draft else replace(self, replacement=one)
+            for one in self.more
+        ]
+        return [replace(one, more=()) for one in (self, *rest)]
+
     def held(self, by: int, reason: str) -> "WrittenOrder":
         if self.accepted or not self.draft:
             return self

@@ -62,6 +62,8 @@ class Settings(Entity, frozen=True, kw_only=True):
     """Whether the window carries out an order as it is given, once its round has come."""
     kept_orders: dict[int, str] = {}
     """By turn, the text of those that had been given before the GM went back."""
+    words: dict[str, str] = {}
+    """Players' words and nicknames that the GM has taught the order reader, and what each stands for."""
 
 
 class Ruling(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""Reading a line of orders in its writer's own words."""

@@ -1,0 +1,232 @@
+"""Finding a frame's pieces in a line. A reading accounts for every word, or says which it cannot."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from demesne.engine import Action, Choice, Flag, Game, Text
+from demesne.engine.naming import UnknownName, is_everyday_word
+from demesne.engine.params import Amount, Param
+from demesne.engine.wording import Slot
+from demesne.formats.reading.frames import Frame, Maybe, Part, Piece, Term
+from demesne.formats.reading.values import Everywhere, Several, Value, Values
+from demesne.formats.reading.vocabulary import WEIGHTY, WORDS, Phrase, Sentence, phrases, usage
+from demesne.model import Refusal
+
+_LONGEST_NAME = 24
+"""In words and numbers. Lists and free text may be longer."""
+_LONGEST_FAULT = 4
+_WIDTH = 24
+"""How many of the best readings so far are carried past each word."""
+_MOST_STEPS = 150_000
+_NO_NAME = re.compile(r"^\d|\d ?(?:gb|rp|bp|gold)\b|[;?]|,? (?:and )?then ", re.IGNORECASE)
+
+
+class TooTangled(Refusal):
+    pass
+
+
+class Fault(NamedTuple):
+    """Words that were not understood, and the parameter that they stand for, if any."""
+
+    start: int
+    end: int
+    name: str = ""
+    refusal: Refusal | None = None
+
+
+class Reading(NamedTuple):
+    at: int = 0
+    values: tuple[tuple[str, Any], ...] = ()
+    pieces: tuple[Piece, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    unread: int = 0
+    """The words that faults and free text have swallowed."""
+    stretched: int = 0
+    guessed: int = 0
+    """Words supplied, and amounts that do not say what they are for."""
+    drift: int = 0
+    """Fillers, synonyms and pieces out of place."""
+    omitted: bool = False
+    verb: tuple[int, int] | None = None
+    sealed: bool = False
+    """After free text only a clause in its declared words is looked for, or the text would lose its end."""
+
+    @property
+    def doubt(self) -> tuple[int, int, int, int]:
+        return self.unread, self.stretched, self.guessed, self.drift
+
+
+class Search:
+    def __init__(self, game: Game, regent: int, text: str) -> None:
+        self.sentence = Sentence(text, game.world.settings.words)
+        self._values = Values(game, regent, self.sentence)
+        self._steps = 0
+        self._lenient = False
+
+    def has_keywords(self, frame: Frame) -> bool:
+        return not any(words.isdisjoint(self.sentence.phrases) for words in frame.keywords)
+
+    def readings(self, frame: Frame, lenient: bool = False) -> list[Reading]:
+        """They may lack pieces. Only `lenient` ones have faults."""
+        size, self._lenient = self.sentence.size, lenient
+        heard = self.sentence.phrases
+        pieces = [p for p in frame.pieces if not any(words.isdisjoint(heard) for words in p.keywords)]
+        reached: list[list[Reading]] = [[] for _ in range(size + 1)]
+        reached[0].append(Reading(drift=not frame.declared))
+        for at in range(size):
+            for so_far in sorted(reached[at], key=self._promise)[: _WIDTH // 4 if lenient else _WIDTH]:
+                for reading in self._next(frame, pieces, so_far):
+                    reached[reading.at].append(reading)
+        little = [piece for piece in frame.needed if not piece.slots and not piece.keywords]
+        return [
+            one._replace(guessed=one.guessed + sum(piece not in one.pieces for piece in little))
+            for one in reached[size]
+        ]
+
+    def _promise(self, reading: Reading) -> tuple[int, ...]:
+        return reading.unread, len(reading.faults), *reading.doubt
+
+    def _next(self, frame: Frame, pieces: list[Piece], so_far: Reading) -> Iterator[Reading]:
+        at, done = so_far.at, so_far.pieces
+        if at and "?" in self.sentence.gap(at) and not self._lenient and not so_far.sealed:
+            return
+        filled = {name for name, _ in so_far.values} | {fault.name for fault in so_far.faults}
+        last = max((piece.place for piece in done if piece.place is not None), default=-1)
+        for piece in pieces:
+            if piece in done or piece.slots & filled or (piece.is_subject and so_far.verb):
+                continue
+            if piece.openers is not None and piece.openers.isdisjoint(self.sentence.heard[at]):
+                continue
+            is_early = piece.place is not None and piece.place < last
+            is_late = any(p.place < piece.place and p not in done for p in frame.needed if piece.place and p.place is not None)
+            if (is_early or piece.loose) and (so_far.sealed or not issubclass(frame.kind, Action)):
+                continue
+            drift = is_early + piece.loose + (piece.place is None and last < 0)
+            start = so_far._replace(pieces=(*done, piece), drift=so_far.drift + drift)
+            for reading in self._match(frame, piece.parts, start, at, is_late):
+                if reading.at > at:
+                    is_verb = not so_far.verb and piece.place is not None and _names_deed(piece)
+                    yield reading._replace(verb=(at, reading.at)) if is_verb else reading
+        if not so_far.sealed:
+            is_opening = not so_far.verb and all(piece.slots and not piece.is_subject for piece in done)
+            for end in self._ends(phrases(WORDS.fillers), at) | self._ends(phrases(WORDS.openings * is_opening), at):
+                yield so_far._replace(at=end, drift=so_far.drift + 1)
+        if self._lenient:
+            *others, stray = so_far.faults or [Fault(at, at)]
+            joins = stray.end == at and not stray.name
+            faults = (*others, stray._replace(end=at + 1)) if joins else (*so_far.faults, Fault(at, at + 1))
+            yield so_far._replace(at=at + 1, faults=faults, unread=so_far.unread + 3)
+
+    def _ends(self, wanted: frozenset[Phrase], at: int) -> set[int]:
+        return {end for phrase, end in self.sentence.heard[at].items() if phrase in wanted}
+
+    def _match(
+        self, frame: Frame, parts: tuple[Part, ...], so_far: Reading, start: int, is_late: bool
+    ) -> Iterator[Reading]:
+        """`start` is where the piece began; `is_late` if pieces that come before it are still missing."""
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise TooTangled("The line is too tangled to read. Write one short order a line.")
+        if not parts:
+            yield so_far
+            return
+        part, rest, at = parts[0], parts[1:], so_far.at
+        if isinstance(part, Maybe):
+            yield from self._match(frame, rest, so_far, start, is_late)
+            yield from self._match(frame, (*part.parts, *rest), so_far, start, is_late)
+            return
+        if isinstance(part, Slot):
+            following = self._fill(frame, part.name, so_far, start, is_late)
+        else:
+            following = self._say(part, so_far)
+        for reading in following:
+            yield from self._match(frame, rest, reading, start, is_late)
+        if start < at < self.sentence.size and self.sentence.keys[at] in ("the", "my", "our", "a", "an"):
+            if not so_far.sealed and not (isinstance(part, Slot) and isinstance(frame.params[part.name], Text)):
+                yield from self._match(frame, parts, so_far._replace(at=at + 1, drift=so_far.drift + 1), start, is_late)
+
+    def _say(self, term: Term, so_far: Reading) -> Iterator[Reading]:
+        if not term.own:
+            yield so_far
+            return
+        for end in self._ends(term.own, so_far.at):
+            is_exact = self.sentence.keys[so_far.at : end] in term.own
+            yield so_far._replace(at=end, drift=so_far.drift + (not is_exact))
+        if not so_far.sealed:
+            for end in self._ends(term.synonyms, so_far.at):
+                yield so_far._replace(at=end, drift=so_far.drift + 1)
+            if so_far.pieces[-1].may_omit(term):
+                yield so_far._replace(guessed=so_far.guessed + 1, omitted=True)
+
+    def _fill(self, frame: Frame, name: str, so_far: Reading, start: int, is_late: bool) -> Iterator[Reading]:
+        param, piece, at = frame.params[name], so_far.pieces[-1], so_far.at
+        if self._values.reach(param, at) == at and not self._lenient:
+            return
+        table, is_marked = getattr(param, "table", ""), at > start
+        is_astray = not is_marked and (is_late or so_far.guessed or so_far.drift)
+        if table in ("regents", "characters") and is_late and not so_far.verb and not is_marked:
+            return  # Whoever is named before the verb is doing it, as in "Duke declares war".
+        if isinstance(param, Amount) and is_late and not is_marked and piece.needed and len(piece.parts) == 1:
+            return
+        more = usage(frame.kind.id)
+        manner = "agent" if name == "_agent" else "counted" if name == more.counted else "several" * (name in more.several)
+        is_long = isinstance(param, Text) or getattr(param, "many", False)
+        longest = self.sentence.size if is_long else 5 if isinstance(param, Flag | Amount) else _LONGEST_NAME
+        reach = max(self._values.reach(param, at), at + _LONGEST_FAULT * self._lenient)
+        for end in range(at + 1, min(at + longest, reach, self.sentence.size) + 1):
+            found = self._values.of(param, at, end, manner)
+            if isinstance(found, Value):
+                if found.is_free and (is_late or not self._may_be_free(frame, param, so_far, end)):
+                    continue
+                if table == "regents" and is_astray and end == at + 1 and is_everyday_word(self.sentence.keys[at]):
+                    continue
+                if table in ("regents", "characters") and end < reach:
+                    if self._values.of(param, at, end + 1, manner) == found:
+                        continue  # "Mara Voss" is one person.
+                yield self._with(name, found, so_far, end)
+            elif self._lenient and end - at <= _LONGEST_FAULT and not isinstance(param, Flag):
+                if is_marked or (piece.needed and not is_late and at):
+                    fault = Fault(at, end, name, found)
+                    cost = 2 * (end - at) - (not isinstance(found, UnknownName))
+                    yield so_far._replace(at=end, faults=(*so_far.faults, fault), unread=so_far.unread + cost)
+
+    def _with(self, name: str, found: Value, so_far: Reading, end: int) -> Reading:
+        piece = so_far.pieces[-1]
+        is_vague = name == "_spent" or piece.is_subject or isinstance(found.value, Several | Everywhere)
+        is_name = not piece.follows_colon and self.sentence.gap(end)[:1] in (",", "(")
+        return so_far._replace(
+            at=end,
+            values=(*so_far.values, (name, found.value)),
+            unread=so_far.unread + found.is_free * (end - so_far.at),
+            stretched=so_far.stretched + found.stretch,
+            guessed=so_far.guessed + is_vague * (2 if name == "_spent" else 1),
+            sealed=so_far.sealed or (found.is_free and not is_name),
+        )
+
+    def _may_be_free(self, frame: Frame, param: Param, so_far: Reading, end: int) -> bool:
+        """Anything may follow a colon. Without one, free text is a name, and must look like one."""
+        sentence, at, piece = self.sentence, so_far.at, so_far.pieces[-1]
+        if so_far.faults and not so_far.faults[-1].name:
+            return False
+        if piece.follows_colon and sentence.gap(at).strip("'’"):
+            return end == sentence.size or bool(sentence.gap(end)) or not getattr(param, "long", False)
+        is_introduced = sentence.keys[at - 1] in ("named", "called", "because", "that", "as")
+        if not is_introduced and (so_far.omitted or self._has_synonym(frame, so_far)):
+            return False
+        if sentence.keys[at - 1] in ("because", "that"):
+            return True
+        text = sentence.text[sentence.span(at, end)]
+        is_known = isinstance(param, Choice)
+        return is_known or not (_NO_NAME.search(text) or WEIGHTY.intersection(re.findall(r"\b[a-z]{2,}\b", text)))
+
+    def _has_synonym(self, frame: Frame, so_far: Reading) -> bool:
+        """"Build a library" may name anything, but "Raise an army" is not about a building."""
+        said = self.sentence.keys[slice(*so_far.verb)] if so_far.verb else None
+        verbs = (part for piece in so_far.pieces for part in piece.parts if isinstance(part, Term))
+        is_specific = len(frame.keywords) > 1
+        return bool(said) and not is_specific and not any(said in verb.own for verb in verbs)
+
+
+def _names_deed(piece: Piece) -> bool:
+    return not piece.slots and bool(piece.keywords) if piece.place else not piece.slots or piece.slots == {"side"}

@@ -1,0 +1,117 @@
+"""Model-written lines in players' own words. `python tests/formats/test_own_words.py FILE` scores a file."""
+
+import sys
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from demesne.engine.wording import write_order
+from demesne.formats.order_line import read_line, read_order
+from demesne.formats.orders import read_orders
+from demesne.formats.readings import likely_readings
+from demesne.model import Refusal
+from table import Table
+
+FOLDER = Path(__file__).parent / "own_words"
+
+
+def seated(ruleset):
+    table = Table(ruleset)
+    world = table.world
+    table.regent("Bensien", realm="Highmoor")
+    world.put(replace(table.regent("Duke"), id=0, name="Mara Voss", realm="Fenmark"))
+    for name in ("Dan", "Elsa Thorn"):
+        table.lieutenant("Wirt", name)
+    for name in ("Alder", "Damson", "Elm", "Gorse"):
+        table.province(name, ruler="Wirt")
+    if ruleset == "kingdom":
+        world.update(table.province("Hazel"), name="0301")
+        world.update(table.province("Ivy"), name="0302")
+        table.order("Wirt", "Found settlement Oakford in Alder")
+        table.play()
+        return table
+    for name in ("Alder", "Damson", "Elm", "Gorse"):
+        table.hold("Wirt", "law", name, 1)
+    table.hold("Bensien", "guild", "Alder", 1)
+    for type, province, count in (("knights", 1, 3), ("archers", 1, 2), ("pikemen", 5, 2)):
+        for _ in range(count):
+            world.put(world.units.kind(regent=1, province=province, type=type))
+    return table
+
+
+shared = cache(seated)
+
+
+def verdicts(path):
+    """Each line as "right", "held" or "wrong"; or, if it must not be read, as "refused" or "wrong"."""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            game = shared(line.strip("[]")).game
+        elif not line.startswith("#"):
+            typed, meant = line.split(" => ")
+            try:
+                orders = read_line(game, 1, typed)
+            except Refusal as refusal:
+                offered = likely_readings(game, 1, typed) if meant == "?" else []
+                said = [write_order(game, order) for reading in offered for order in reading]
+                yield "wrong" if offered else "refused" if meant == "?" else "held", typed, said or refusal
+                continue
+            expected = [read_order(game, 1, one) for one in meant.split(" | ") if meant != "?"]
+            is_right = [plain(game, one) for one in orders] == [plain(game, one) for one in expected]
+            yield "right" if is_right else "wrong", typed, [write_order(game, one) for one in orders]
+
+
+def plain(game, order):
+    """Troops are compared as the units that they are now."""
+    return write_order(game, replace(order, troops=None)), order.round
+
+
+def test_every_practice_line_is_read_rightly():
+    assert [one for one in verdicts(FOLDER / "practice.txt") if one[0] in ("held", "wrong")] == []
+
+
+def test_four_in_five_held_out_lines_are_read_and_none_wrongly():
+    score = Counter(verdict for verdict, _, _ in verdicts(FOLDER / "held_out.txt"))
+    assert not score["wrong"]
+    assert score["right"] >= 4 * score["held"]
+
+
+def test_a_line_has_an_entry_for_each_order_but_is_held_back_as_one():
+    text = "Regent: Wirt\nRule law in Alder and Elm\nRule law in Damson and Gorse?"
+    lines = read_orders(shared("classic").game, text)
+    assert [(one.line, one.draft and one.draft.args["province"]) for one in lines] == [(2, 1), (2, 5), (3, None)]
+
+
+def test_a_secret_route_reads_as_one_that_does_not_exist():
+    def complaint():
+        with pytest.raises(Refusal) as refusal:
+            read_line(table.game, 1, "Suppress route 1")
+        return str(refusal.value)
+
+    table = seated("classic")
+    before = complaint()
+    table.route("Duke", "Birch", "Cedar", secret=True)
+    assert complaint() == before
+
+
+def test_a_shared_first_name_is_not_guessed():
+    table = seated("classic")
+    table.world.update(table.regent("Duke"), name="Mara Kell")
+    with pytest.raises(Refusal, match='"Mara Kell" or "Mara Voss"'):
+        read_line(table.game, 1, "Declare war on Mara")
+
+
+def test_a_respelling_keeps_the_condition_bid_and_round():
+    game, typed = shared("classic").game, "If Duke declares war: rule law in {}, 3 RP, round 2"
+    assert likely_readings(game, 1, typed.format("Aldr")) == [read_line(game, 1, typed.format("Alder"))]
+
+
+if __name__ == "__main__":
+    found = list(verdicts(Path(sys.argv[1])))
+    print(Counter(verdict for verdict, _, _ in found))
+    for one in found:
+        if one[0] in ("held", "wrong"):
+            print(*one, sep=" | ")
