@@ -30,6 +30,8 @@ def seated(ruleset):
     if ruleset == "kingdom":
         world.update(table.province("Hazel"), name="0301")
         world.update(table.province("Ivy"), name="0302")
+        table.order("Wirt", "Clear Alder")
+        table.play()
         table.order("Wirt", "Found settlement Oakford in Alder")
         table.play()
         return table
@@ -82,7 +84,11 @@ def test_four_in_five_held_out_lines_are_read_and_none_wrongly():
 def test_a_line_has_an_entry_for_each_order_but_is_held_back_as_one():
     text = "Regent: Wirt\nRule law in Alder and Elm\nRule law in Damson and Gorse?"
     lines = read_orders(shared("classic").game, text)
-    assert [(one.line, one.draft and one.draft.args["province"]) for one in lines] == [(2, 1), (2, 5), (3, None)]
+    assert [(one.line, one.draft and one.draft.args["province"]) for one in lines] == [
+        (2, 1),
+        (2, 5),
+        (3, None),
+    ]
 
 
 def test_a_secret_route_reads_as_one_that_does_not_exist():

@@ -31,7 +31,8 @@ _MISSPELT = 75
 _JOINT = re.compile(r"(?:; *|\. +|,? +(?=(?:and|then) )|, +)(?:and +)?(?:then +)?", re.IGNORECASE)
 _MOST_JOINTS = 8
 _EXCEPTION = re.compile(
-    r"(.+ (?:except|but)(?: for| in)? ([^,]+)), (?:which (?:is|are|gets?|stays?)|where it is) (.+)", re.IGNORECASE
+    r"(.+ (?:except|but)(?: for| in)? ([^,]+)), (?:which (?:is|are|gets?|stays?)|where it is) (.+)",
+    re.IGNORECASE,
 )
 
 
@@ -60,7 +61,9 @@ def readable_actions(game: Game) -> list[type[Action]]:
     return list({**{action.id: action for action in game.ruleset.actions}, **game.actions}.values())
 
 
-def nearest(search: Search, actions: Sequence[type[Action]], any_verb: bool = False) -> tuple[Frame, Reading] | None:
+def nearest(
+    search: Search, actions: Sequence[type[Action]], any_verb: bool = False
+) -> tuple[Frame, Reading] | None:
     """The way in which the line comes closest to being one of these."""
 
     def distance(found: tuple[Frame, Reading]) -> tuple[int, ...]:
@@ -151,7 +154,9 @@ class _Deeds:
             except Refusal as refusal:
                 refusals.append(Unreadable(str(refusal), frame.kind))
         if len(meanings) > 1:
-            options = listed((f'"{"; ".join(write_order(self._game, o) for o in m)}"' for m in meanings), "or")
+            options = listed(
+                (f'"{"; ".join(write_order(self._game, o) for o in m)}"' for m in meanings), "or"
+            )
             refusals = [Unreadable(f"This could mean {options}.", meanings=meanings)]
         if refusals:
             self._refusals[text] = refusals[0]
@@ -179,7 +184,9 @@ class _Deeds:
         causes = [str(fault.refusal) for fault in reading.faults if fault.refusal]
         if strays := [f'"{text[sentence.span(f.start, f.end)]}"' for f in reading.faults if not f.refusal]:
             causes.append(f"As {frame.kind.name}, it leaves {listed(strays)} unexplained.")
-        if lacking := [frame.params[name].label for piece in _missing(frame, reading) for name in piece.slots]:
+        if lacking := [
+            frame.params[name].label for piece in _missing(frame, reading) for name in piece.slots
+        ]:
             causes.append(f'It does not give: {listed(lacking).lower()}. Is it like "{frame.kind.example}"?')
         # A verb deep in a sentence is no sign that the sentence was meant as an order.
         is_meant = reading.verb and not any(f.start < reading.verb[0] and not f.name for f in reading.faults)

@@ -270,7 +270,9 @@ class _Reader:
         if written.regent is None:
             return replace(written, problem=self._speaker.problem)
         try:
-            draft, *more = (labels.applied(self._game, one) for one in self._drafts(written.regent, labels, words))
+            draft, *more = (
+                labels.applied(self._game, one) for one in self._drafts(written.regent, labels, words)
+            )
         except Unreadable as fault:
             return replace(
                 written, problem=str(fault), action=fault.action.id if fault.action else None, labels=labels

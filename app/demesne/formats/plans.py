@@ -42,7 +42,8 @@ def read_plan(game: Game, regent: int, text: str, read: Callable[[str], Orders])
         if not ending and _CONDITION.match(deed):
             known = listed((f'"{kind.name}"' for kind in game.ruleset.conditions), "or")
             raise Unreadable(
-                f"This is not a condition and an order that these rules know. A condition can be that {known}."
+                "This is not a condition and an order that these rules know. "
+                f"A condition can be that {known}."
             ) from None
         if not ending:
             raise

@@ -51,7 +51,19 @@ def understood(game: Game, regent: int, text: str, action: type[Action] | None =
         if isinstance(value, Several)
     ]
     each = [values | {k: v for pick in picks for k, v in pick.items()} for picks in product(*options)]
-    return Understood(kind, each, {text[search.sentence.span(f.start, f.end)]: f.name for f in reading.faults})
+    return Understood(
+        kind, each, {text[search.sentence.span(f.start, f.end)]: f.name for f in reading.faults}
+    )
+
+
+def likeliest_action(game: Game, regent: int, text: str) -> type[Action]:
+    """The one that explains most of the line, even if its verb is unknown."""
+    view = known_to(game, regent)
+    if (partly := understood(view, regent, text)) and partly.action.id in view.actions:
+        return partly.action
+    actions = list(view.actions.values())
+    found = nearest(Search(view, regent, text[:MAX_LINE_LENGTH]), actions, any_verb=True)
+    return view.actions[found[0].kind.id] if found else actions[0]
 
 
 def likely_readings(game: Game, regent: int, text: str) -> list[Orders]:
@@ -88,11 +100,16 @@ def _respellings(game: Game, regent: int, text: str) -> Iterator[str]:
         if not (partly := understood(game, regent, wording)):
             continue
         params = frames_of(partly.action)[0].params
-        options = [_candidates(game, partly.action, params.get(name), typed) for typed, name in partly.unknown.items()]
+        options = [
+            _candidates(game, partly.action, params.get(name), typed)
+            for typed, name in partly.unknown.items()
+        ]
         for picks in islice(product(*options), _MOST_READINGS):
             mended = wording
             for typed, pick in zip(partly.unknown, picks, strict=True):
-                mended = re.sub(rf"(?<!\w){re.escape(typed)}(?!\w)", pick.replace("\\", r"\\"), mended, count=1)
+                mended = re.sub(
+                    rf"(?<!\w){re.escape(typed)}(?!\w)", pick.replace("\\", r"\\"), mended, count=1
+                )
             yield text.replace(deed, mended, 1)
 
 
@@ -106,7 +123,9 @@ def _candidates(game: Game, action: type[Action], param: Param | None, typed: st
     elif isinstance(param, Choice):
         names = [spellings[0] for spellings in param.spellings(game).values()]
     else:
-        words = {" ".join(one) for f in frames_of(action) for p in f.pieces for any in p.keywords for one in any}
+        words = {
+            " ".join(one) for f in frames_of(action) for p in f.pieces for any in p.keywords for one in any
+        }
         return _near(typed, sorted(word for word in words if word not in WEIGHTY and len(word) > 3))
     shortened = [
         name

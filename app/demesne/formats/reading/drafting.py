@@ -20,11 +20,17 @@ _AS_GIVEN = ("bid", "round", "agent", "backing", "realm")
 _EXTRA = re.compile(r"\b(?:extra|more|additional|bid)\b", re.IGNORECASE)
 
 
-def drafts(game: Game, regent: int, action: type[Action], values: dict[str, Any], text: str) -> tuple[Order, ...]:
+def drafts(
+    game: Game, regent: int, action: type[Action], values: dict[str, Any], text: str
+) -> tuple[Order, ...]:
     said = {name[1:]: value for name, value in values.items() if name.startswith("_")}
     args = {name: value for name, value in values.items() if not name.startswith("_")}
     if "ordinal" in said and said.setdefault("round", said["ordinal"]) != said["ordinal"]:
         raise Refusal("It names two rounds.")
+    if "but" in said:
+        if not isinstance(where := args.get("province"), Everywhere):
+            raise Refusal("It is not clear what the exception is from.")
+        args["province"] = Everywhere(where.but + said["but"])
     each = _spread(game, regent, action, args)
     if said.get("each") and len(each) < 2:
         raise Refusal('It is not clear what "each" covers.')
@@ -88,7 +94,9 @@ def _may_be_shared(action: type[Action], args: dict[str, Any], said: dict[str, A
     return has_sum or (has_count and is_spread)
 
 
-def _with_troops(game: Game, action: type[Action], order: Order, args: dict[str, Any], origin: int | None) -> Order:
+def _with_troops(
+    game: Game, action: type[Action], order: Order, args: dict[str, Any], origin: int | None
+) -> Order:
     name = next((name for name in action.references("units") if name in args), "")
     units, troops = args.get(name), None
     if isinstance(units, Selected):

@@ -23,7 +23,9 @@ _ARTICLES = {"the", "a", "an", "my", "our"}
 _UNSAID = _ARTICLES | {"in", "on", "to", "from", "of", "with", "as", "s"}
 """A terse player leaves these out."""
 _GIVEN = re.compile(r" ?\{(\w+)=([^}]+)\}")
-_SUBJECT = "[command|order|have|tell|let|ask|instruct|send|get|use] {%s} [to|will|shall|should|must|is_to|are_to]"
+_SUBJECT = (
+    "[command|order|have|tell|let|ask|instruct|send|get|use] {%s} [to|will|shall|should|must|is_to|are_to]"
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,9 @@ class Piece:
     @cached_property
     def keywords(self) -> list[frozenset[Phrase]]:
         """A line must have one phrase of each, to hold this piece."""
-        return [p.own | p.synonyms for p in self.parts if isinstance(p, Term) and p.own and not self.may_omit(p)]
+        return [
+            p.own | p.synonyms for p in self.parts if isinstance(p, Term) and p.own and not self.may_omit(p)
+        ]
 
     @cached_property
     def openers(self) -> frozenset[Phrase] | None:
@@ -112,7 +116,9 @@ def frames_of(kind: Kind) -> tuple[Frame, ...]:
     if is_action:
         clauses += [_clause(one, loose=True) for one in (*more.clauses, *WORDS.loose_clauses)]
         units = [name for name in kind.references("units") if not own[name].hidden][:1]
-        clauses += [Piece(_parts(template(_SUBJECT % n)), loose=True, is_subject=True) for n in [*units, "_agent"]]
+        clauses += [
+            Piece(_parts(template(_SUBJECT % n)), loose=True, is_subject=True) for n in [*units, "_agent"]
+        ]
         clauses += [_clause("from {_from}", loose=True) for _ in units]
     frames = []
     for wording in (*kind.wordings, *more.wordings):

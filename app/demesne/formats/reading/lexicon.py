@@ -31,7 +31,9 @@ def lexicon(game: Game, regent: int, param: Param) -> frozenset[str] | None:
     if isinstance(param, Flag):
         return _words((param.words.replace("|", " "),)) or None
     if isinstance(param, Money):
-        return _AMOUNTS | _words(tuple(w for r in game.ruleset.resources for w in (r.id, r.unit, r.name, *r.aliases)))
+        return _AMOUNTS | _words(
+            tuple(w for r in game.ruleset.resources for w in (r.id, r.unit, r.name, *r.aliases))
+        )
     if isinstance(param, Choice):
         return None if param.open else _spellings(game, param)
     if isinstance(param, Troops):
@@ -43,7 +45,9 @@ def lexicon(game: Game, regent: int, param: Param) -> frozenset[str] | None:
 
 
 def _spellings(game: Game, param: Choice) -> frozenset[str]:
-    return _words(tuple(word for value, its in param.spellings(game).items() for word in (str(value), *its)), _KINDS)
+    return _words(
+        tuple(word for value, its in param.spellings(game).items() for word in (str(value), *its)), _KINDS
+    )
 
 
 def _names(game: Game, table: str) -> frozenset[str]:
@@ -60,6 +64,8 @@ def _names(game: Game, table: str) -> frozenset[str]:
 @lru_cache(maxsize=256)
 def _words(names: tuple[str, ...], glue: frozenset[str] = frozenset()) -> frozenset[str]:
     """In the singular and the plural, and with or without what `fold` ignores."""
-    plain = {key for name in names for key in (*keys_of(name), *keys_of(name.replace("'", "").replace("’", "")))}
+    plain = {
+        key for name in names for key in (*keys_of(name), *keys_of(name.replace("'", "").replace("’", "")))
+    }
     forms = {form for key in plain for form in (key, key + "s", key.removesuffix("s"), key[:-1] + "ies")}
     return glue | forms | {"s"} if plain else glue

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from demesne.engine import HOLDING_TYPES, Choice, Flag, Money, Number, Ref
 from demesne.engine.params import Param
 from demesne.engine.state import State
-from demesne.model import Amounts
+from demesne.model import Amounts, Refusal
 from demesne.model.names import fold
 
 _EXTRA = re.compile(r"\b(?:extra|more|additional|of my|of)\b", re.IGNORECASE)
@@ -26,7 +26,10 @@ class _Backing(Param):
 @dataclass(frozen=True)
 class _Spent(Money):
     def parse(self, game: State, text: str, regent: int | None = None) -> Amounts:
-        return super().parse(game, _EXTRA.sub("", text))
+        spent = super().parse(game, _EXTRA.sub("", text))
+        if len(re.findall(r"[\d.]*\d", text)) > len(spent):
+            raise Refusal(f'It is not clear what each amount in "{text}" is for.')
+        return spent
 
 
 ORDER_PARAMS: dict[str, Param] = {
@@ -39,6 +42,7 @@ ORDER_PARAMS: dict[str, Param] = {
     "_spent": _Spent("Amount"),
     "_cost": Money("Cost"),
     "_each": Flag("Each", "each|apiece|each one"),
+    "_but": Ref("Except", "provinces", many=True),
     "_from": Ref("From", "provinces"),
     "_from_level": Number("Level"),
     "_to_level": Number("Level"),

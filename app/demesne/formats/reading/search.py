@@ -48,6 +48,7 @@ class Reading(NamedTuple):
     drift: int = 0
     """Fillers, synonyms and pieces out of place."""
     omitted: bool = False
+    after_filler: int = -1
     verb: tuple[int, int] | None = None
     sealed: bool = False
     """After free text only a clause in its declared words is looked for, or the text would lose its end."""
@@ -99,7 +100,11 @@ class Search:
             if piece.openers is not None and piece.openers.isdisjoint(self.sentence.heard[at]):
                 continue
             is_early = piece.place is not None and piece.place < last
-            is_late = any(p.place < piece.place and p not in done for p in frame.needed if piece.place and p.place is not None)
+            is_late = any(
+                p.place < piece.place and p not in done
+                for p in frame.needed
+                if piece.place and p.place is not None
+            )
             if (is_early or piece.loose) and (so_far.sealed or not issubclass(frame.kind, Action)):
                 continue
             drift = is_early + piece.loose + (piece.place is None and last < 0)
@@ -110,8 +115,10 @@ class Search:
                     yield reading._replace(verb=(at, reading.at)) if is_verb else reading
         if not so_far.sealed:
             is_opening = not so_far.verb and all(piece.slots and not piece.is_subject for piece in done)
-            for end in self._ends(phrases(WORDS.fillers), at) | self._ends(phrases(WORDS.openings * is_opening), at):
-                yield so_far._replace(at=end, drift=so_far.drift + 1)
+            for end in self._ends(phrases(WORDS.fillers), at) | self._ends(
+                phrases(WORDS.openings * is_opening), at
+            ):
+                yield so_far._replace(at=end, drift=so_far.drift + 1, after_filler=end)
         if self._lenient:
             *others, stray = so_far.faults or [Fault(at, at)]
             joins = stray.end == at and not stray.name
@@ -142,9 +149,11 @@ class Search:
             following = self._say(part, so_far)
         for reading in following:
             yield from self._match(frame, rest, reading, start, is_late)
-        if start < at < self.sentence.size and self.sentence.keys[at] in ("the", "my", "our", "a", "an"):
-            if not so_far.sealed and not (isinstance(part, Slot) and isinstance(frame.params[part.name], Text)):
-                yield from self._match(frame, parts, so_far._replace(at=at + 1, drift=so_far.drift + 1), start, is_late)
+        is_text = isinstance(part, Slot) and isinstance(frame.params[part.name], Text)
+        is_inside = start < at < self.sentence.size and not so_far.sealed and not is_text
+        if is_inside and self.sentence.keys[at] in ("the", "my", "our", "a", "an"):
+            past_article = so_far._replace(at=at + 1, drift=so_far.drift + 1)
+            yield from self._match(frame, parts, past_article, start, is_late)
 
     def _say(self, term: Term, so_far: Reading) -> Iterator[Reading]:
         if not term.own:
@@ -170,7 +179,14 @@ class Search:
         if isinstance(param, Amount) and is_late and not is_marked and piece.needed and len(piece.parts) == 1:
             return
         more = usage(frame.kind.id)
-        manner = "agent" if name == "_agent" else "counted" if name == more.counted else "several" * (name in more.several)
+        manner = (
+            "agent"
+            if name == "_agent"
+            else "counted"
+            if name == more.counted
+            else "several" * (name in more.several)
+        )
+        is_command = name == "_agent" and self.sentence.keys[start : start + 1] in (("command",), ("order",))
         is_long = isinstance(param, Text) or getattr(param, "many", False)
         longest = self.sentence.size if is_long else 5 if isinstance(param, Flag | Amount) else _LONGEST_NAME
         reach = max(self._values.reach(param, at), at + _LONGEST_FAULT * self._lenient)
@@ -179,14 +195,27 @@ class Search:
             if isinstance(found, Value):
                 if found.is_free and (is_late or not self._may_be_free(frame, param, so_far, end)):
                     continue
-                if table == "regents" and is_astray and end == at + 1 and is_everyday_word(self.sentence.keys[at]):
+                if (
+                    table == "regents"
+                    and is_astray
+                    and end == at + 1
+                    and is_everyday_word(self.sentence.keys[at])
+                ):
                     continue
-                if table in ("regents", "characters") and end < reach:
-                    if self._values.of(param, at, end + 1, manner) == found:
-                        continue  # "Mara Voss" is one person.
+                runs_on = (
+                    table in ("regents", "characters")
+                    and end < min(reach, self.sentence.size)
+                    and self.sentence.keys[end].isalpha()
+                )
+                if runs_on and self._values.of(param, at, end + 1, manner) == found:
+                    continue  # "Mara Voss" is one person.
+                has_counts = isinstance(found.value, Several) and any(count for _, count in found.value.items)
+                if has_counts and "count" in dict(so_far.values):
+                    continue
                 yield self._with(name, found, so_far, end)
             elif self._lenient and end - at <= _LONGEST_FAULT and not isinstance(param, Flag):
-                if is_marked or (piece.needed and not is_late and at):
+                is_wanted = piece.needed and not is_late and so_far.verb
+                if is_wanted or (is_marked and (not piece.loose or is_command) and name != "side"):
                     fault = Fault(at, end, name, found)
                     cost = 2 * (end - at) - (not isinstance(found, UnknownName))
                     yield so_far._replace(at=end, faults=(*so_far.faults, fault), unread=so_far.unread + cost)
@@ -201,14 +230,17 @@ class Search:
             unread=so_far.unread + found.is_free * (end - so_far.at),
             stretched=so_far.stretched + found.stretch,
             guessed=so_far.guessed + is_vague * (2 if name == "_spent" else 1),
+            drift=so_far.drift + (name == "province" and self.sentence.keys[so_far.at] in ("my", "our")),
             sealed=so_far.sealed or (found.is_free and not is_name),
         )
 
     def _may_be_free(self, frame: Frame, param: Param, so_far: Reading, end: int) -> bool:
         """Anything may follow a colon. Without one, free text is a name, and must look like one."""
         sentence, at, piece = self.sentence, so_far.at, so_far.pieces[-1]
-        if so_far.faults and not so_far.faults[-1].name:
+        if at == so_far.after_filler or (so_far.faults and not so_far.faults[-1].name):
             return False
+        if piece.follows_colon and any(":" in sentence.gap(before) for before in range(at)):
+            return False  # The text began there, whatever its first words look like.
         if piece.follows_colon and sentence.gap(at).strip("'’"):
             return end == sentence.size or bool(sentence.gap(end)) or not getattr(param, "long", False)
         is_introduced = sentence.keys[at - 1] in ("named", "called", "because", "that", "as")
@@ -218,10 +250,12 @@ class Search:
             return True
         text = sentence.text[sentence.span(at, end)]
         is_known = isinstance(param, Choice)
-        return is_known or not (_NO_NAME.search(text) or WEIGHTY.intersection(re.findall(r"\b[a-z]{2,}\b", text)))
+        return is_known or not (
+            _NO_NAME.search(text) or WEIGHTY.intersection(re.findall(r"\b[a-z]{2,}\b", text))
+        )
 
     def _has_synonym(self, frame: Frame, so_far: Reading) -> bool:
-        """"Build a library" may name anything, but "Raise an army" is not about a building."""
+        """ "Build a library" may name anything, but "Raise an army" is not about a building."""
         said = self.sentence.keys[slice(*so_far.verb)] if so_far.verb else None
         verbs = (part for piece in so_far.pieces for part in piece.parts if isinstance(part, Term))
         is_specific = len(frame.keywords) > 1
@@ -229,4 +263,8 @@ class Search:
 
 
 def _names_deed(piece: Piece) -> bool:
-    return not piece.slots and bool(piece.keywords) if piece.place else not piece.slots or piece.slots == {"side"}
+    return (
+        not piece.slots and bool(piece.keywords)
+        if piece.place
+        else not piece.slots or piece.slots == {"side"}
+    )

@@ -29,7 +29,8 @@ _EVERYWHERE = re.compile(
 )
 _COUNTS = r"\d{1,3}|an?|another|one|two|three|four|five|six|seven|eight|nine|ten"
 _COUNTED = re.compile(
-    rf"(?:({_COUNTS})(?: ?x)? +)?(?:(?:more|new) +)?(?:(?:units?|compan(?:y|ies)) +(?:of +)?)?(.+?)(?: *\bx ?(\d+))?",
+    rf"(?:({_COUNTS})(?: ?x)? +)?(?:(?:more|new) +)?(?:(?:units?|compan(?:y|ies)) +(?:of +)?)?"
+    r"(.+?)(?: *\bx ?(\d+))?",
     re.IGNORECASE,
 )
 _NUMBER_WORD = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b", re.IGNORECASE)
@@ -100,7 +101,9 @@ class Values:
         except UnknownName:
             is_many = isinstance(param, Ref) and param.many and not isinstance(param, Troops)
             if manner and getattr(param, "table", "") == "provinces" and (all := _EVERYWHERE.fullmatch(text)):
-                return Everywhere(tuple(self._one(param, one) for one in _SEPARATOR.split(all[1] or "") if one))
+                return Everywhere(
+                    tuple(self._one(param, one) for one in _SEPARATOR.split(all[1] or "") if one)
+                )
             parts = _SEPARATOR.split(text)
             if manner == "counted":
                 return Several(tuple(self._counted(param, part) for part in parts))
@@ -168,13 +171,14 @@ class Values:
             if game.world.characters[id := self._one(param, text)].regent == regent:
                 return int(id)
         with suppress(UnknownName):
-            if not is_everyday_word(text) and not is_province_name(game.world, text):
-                if self._one(Ref("Regent", "regents"), text) == regent:
-                    return None
+            is_name = not is_everyday_word(text) and not is_province_name(game.world, text)
+            if is_name and self._one(Ref("Regent", "regents"), text) == regent:
+                return None
 
         def complaint() -> str:
             names = [game.regent_name(regent), *(c.name for c in game.world.characters.by("regent", regent))]
-            return f'"{text}" is not {names[0]}, nor one of their lieutenants or units.{did_you_mean(text, names)}'
+            hint = did_you_mean(text, names)
+            return f'"{text}" is not {names[0]}, nor one of their lieutenants or units.{hint}'
 
         raise UnknownName(complaint)
 

@@ -1,5 +1,6 @@
 """Players' messages on the left, and how each line is read on the right. Every fix is an edit of the text."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,10 +15,11 @@ from demesne.engine.wording import write_order
 from demesne.formats.mail.html import html_text
 from demesne.formats.mail.markers import Marker
 from demesne.formats.order_files import read_orders_file, split_lines
-from demesne.formats.orders import read_orders, readings_of
+from demesne.formats.orders import read_orders, readings_of, write_with_round
 from demesne.formats.written_order import ACCEPTED, QUEUED, WrittenOrder
 from demesne.model import Refusal
 from demesne.model.names import counted, listed
+from demesne.ui.dialogs.correct_order import CorrectionDialog
 from demesne.ui.quotes import quote_lines, quote_summary
 from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
@@ -63,14 +65,19 @@ class OrdersInDialog(QDialog):
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.fixes = combo("Fix the selected line", width=30)
         self.fix = button("Apply", self._apply_fix)
+        self.correct = button("Correct…", self._correct)
+        self.forgetting = combo("Forget a taught word", width=18)
+        self.forgetting.activated.connect(self._forget)
         self.replacing = QCheckBox("Replace these regents' queued orders")
         self.replacing.toggled.connect(self.review)
         self.awaited, self.problem = label(role="quiet"), label(role="problem")
         self.ok = button("Queue orders", self.queue, primary=True)
 
         sides = QSplitter(childrenCollapsible=False)
-        sides.addWidget(boxed(column(self.text, row(button("Add files…", self._choose_files), None))))
-        fixing = row(self.fixes, self.fix)
+        sides.addWidget(
+            boxed(column(self.text, row(button("Add files…", self._choose_files), None, self.forgetting)))
+        )
+        fixing = row(self.fixes, self.fix, self.correct)
         fixing.setStretch(0, 1)
         sides.addWidget(boxed(column(self.table, fixing)))
         sides.setSizes([400, 660])
@@ -117,6 +124,9 @@ class OrdersInDialog(QDialog):
         count = sum(_is_queued(line) for line in self._lines)
         self.ok.setText(f"Queue {counted(count, 'order')}")
         self.ok.setEnabled(bool(count))
+        taught = {word: f"{word} = {meaning}" for word, meaning in sorted(game.world.settings.words.items())}
+        fill_combo(self.forgetting, {"": "Forget a word…", **taught}, "")
+        self.forgetting.setVisible(bool(taught))
         self._follow_selection()
 
     def queue(self) -> None:
@@ -127,8 +137,16 @@ class OrdersInDialog(QDialog):
         queued = [line.written for line in lines if _is_queued(line)]
         self._session.say(f"Queued {counted(len(queued), 'order')}.")
         self.replacing.setChecked(False)
+        left = defaultdict[int, str](str)  # The refused orders of a line of which others were queued.
+        for line in lines:
+            if line.order and line.written.draft and not line.quote.ok:
+                left[line.written.line] += "\n" + write_with_round(
+                    self._session.campaign.game, line.written.draft
+                )
         if refused := sum(not line.quote.ok for line in lines):
-            self._rewrite([(written, QUEUED + written.text) for written in queued])
+            self._rewrite(
+                [(written, QUEUED + written.text + left.get(written.line, "")) for written in queued]
+            )
             self._complain(
                 f"Queued {counted(len(queued), 'order')}, and not {counted(refused, 'line')} in red."
             )
@@ -170,6 +188,7 @@ class OrdersInDialog(QDialog):
         self.fixes.setToolTip(tooltip(*list(self._fixes)[:4]))
         for widget in (self.fixes, self.fix):
             widget.setEnabled(bool(self._fixes))
+        self.correct.setEnabled(bool(written and written.regent and written.labels and not written.passed))
         if written and not self.text.hasFocus():
             cursor = QTextCursor(self.text.document().findBlockByNumber(written.line - 1))
             cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
@@ -212,10 +231,36 @@ class OrdersInDialog(QDialog):
         elif changes := self._fixes.get(self.fixes.currentData()):
             self._rewrite(changes)
 
+    def _correct(self) -> None:
+        if self._pause.isActive():
+            self.review()
+        elif (written := self._selected()) and written.regent and written.labels:
+            game = self._session.campaign.game
+            form = CorrectionDialog(self, game, written.regent, written.text, written.labels)
+
+            def apply() -> None:
+                if form.taught:
+                    self._set_words("Teach a word", game.world.settings.words | form.taught)
+                self._rewrite([(written, form.text)])
+
+            form.accepted.connect(apply)
+            form.finished.connect(form.deleteLater)
+            form.open()
+
+    def _forget(self) -> None:
+        if forgotten := self.forgetting.currentData():
+            words = self._session.campaign.game.world.settings.words
+            self._set_words("Forget a word", {word: words[word] for word in words if word != forgotten})
+            self.review()
+
+    def _set_words(self, title: str, words: dict[str, str]) -> None:
+        self._session.edit(title, lambda game: game.world.update(game.world.settings, words=words))
+
     def _rewrite(self, changes: _Changes) -> None:
         """As one edit that Ctrl+Z takes back. The next line with a problem is then selected."""
         lines = self.text.toPlainText().splitlines()
-        for written, text in reversed(changes):
+        # A line that stands for several orders has several entries, and is changed once.
+        for written, text in reversed({written.line: (written, text) for written, text in changes}.values()):
             lines[written.line - 1 : written.line - 1 + written.length] = [text]
         self.text.selectAll()
         self.text.insertPlainText("\n".join(lines))
