@@ -70,7 +70,7 @@ def nearest(
         frame, reading = found
         return reading.unread + 2 * len(_missing(frame, reading)), len(reading.faults), *reading.doubt
 
-    frames = [f for action in actions for f in frames_of(action) if any_verb or search.has_keywords(f)]
+    frames = [f for action in actions for f in frames_of(action) if any_verb or search.may_have_verb(f)]
     found = []
     with suppress(TooTangled):
         for frame in frames:

@@ -68,6 +68,14 @@ class Search:
     def has_keywords(self, frame: Frame) -> bool:
         return not any(words.isdisjoint(self.sentence.phrases) for words in frame.keywords)
 
+    def may_have_verb(self, frame: Frame) -> bool:
+        if frame.keywords:
+            return self.has_keywords(frame)
+        first = frame.pieces[0]
+        if first.slots == {"side"}:
+            return any(self._values.reach(frame.params["side"], at) > at for at in range(self.sentence.size))
+        return not self.sentence.phrases.isdisjoint(first.openers or ())
+
     def readings(self, frame: Frame, lenient: bool = False) -> list[Reading]:
         """They may lack pieces. Only `lenient` ones have faults."""
         size, self._lenient = self.sentence.size, lenient
@@ -170,7 +178,10 @@ class Search:
 
     def _fill(self, frame: Frame, name: str, so_far: Reading, start: int, is_late: bool) -> Iterator[Reading]:
         param, piece, at = frame.params[name], so_far.pieces[-1], so_far.at
-        if self._values.reach(param, at) == at and not self._lenient:
+        may_fail = self._lenient and not isinstance(param, Flag) and name != "side"
+        may_fail &= at > start or (piece.needed and not is_late and bool(so_far.verb))
+        may_fail &= not piece.loose or (name == "_agent" and self.sentence.keys[start : start + 1] == ("command",))
+        if self._values.reach(param, at) == at and not may_fail:
             return
         table, is_marked = getattr(param, "table", ""), at > start
         is_astray = not is_marked and (is_late or so_far.guessed or so_far.drift)
@@ -186,10 +197,9 @@ class Search:
             if name == more.counted
             else "several" * (name in more.several)
         )
-        is_command = name == "_agent" and self.sentence.keys[start : start + 1] in (("command",), ("order",))
         is_long = isinstance(param, Text) or getattr(param, "many", False)
         longest = self.sentence.size if is_long else 5 if isinstance(param, Flag | Amount) else _LONGEST_NAME
-        reach = max(self._values.reach(param, at), at + _LONGEST_FAULT * self._lenient)
+        reach = max(self._values.reach(param, at), at + _LONGEST_FAULT * may_fail)
         for end in range(at + 1, min(at + longest, reach, self.sentence.size) + 1):
             found = self._values.of(param, at, end, manner)
             if isinstance(found, Value):
@@ -213,12 +223,10 @@ class Search:
                 if has_counts and "count" in dict(so_far.values):
                     continue
                 yield self._with(name, found, so_far, end)
-            elif self._lenient and end - at <= _LONGEST_FAULT and not isinstance(param, Flag):
-                is_wanted = piece.needed and not is_late and so_far.verb
-                if is_wanted or (is_marked and (not piece.loose or is_command) and name != "side"):
-                    fault = Fault(at, end, name, found)
-                    cost = 2 * (end - at) - (not isinstance(found, UnknownName))
-                    yield so_far._replace(at=end, faults=(*so_far.faults, fault), unread=so_far.unread + cost)
+            elif may_fail and end - at <= _LONGEST_FAULT:
+                cost = 2 * (end - at) - (not isinstance(found, UnknownName))
+                faults = (*so_far.faults, Fault(at, end, name, found))
+                yield so_far._replace(at=end, faults=faults, unread=so_far.unread + cost)
 
     def _with(self, name: str, found: Value, so_far: Reading, end: int) -> Reading:
         piece = so_far.pieces[-1]
