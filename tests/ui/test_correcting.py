@@ -44,7 +44,7 @@ def test_a_nickname_is_picked_in_a_filled_form_and_remembered(gm, table):
     gm.press(form.ok)
     gm.press(dialog.ok)
     assert queue(table) == ["Rule law in Alder, bid 2 RP", "Muster 2 archers in Alder"]
-    assert read_game(gm.window.session.campaign.folder).world.settings.words == {"homestead": "Alder"}
+    assert read_game(gm.window.session.campaign.folder.path).world.settings.words == {"homestead": "Alder"}
 
 
 def test_a_verb_is_taught_and_the_condition_is_kept(gm, table):

@@ -180,7 +180,9 @@ class Search:
         param, piece, at = frame.params[name], so_far.pieces[-1], so_far.at
         may_fail = self._lenient and not isinstance(param, Flag) and name != "side"
         may_fail &= at > start or (piece.needed and not is_late and bool(so_far.verb))
-        may_fail &= not piece.loose or (name == "_agent" and self.sentence.keys[start : start + 1] == ("command",))
+        may_fail &= not piece.loose or (
+            name == "_agent" and self.sentence.keys[start : start + 1] == ("command",)
+        )
         if self._values.reach(param, at) == at and not may_fail:
             return
         table, is_marked = getattr(param, "table", ""), at > start

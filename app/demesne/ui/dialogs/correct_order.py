@@ -109,7 +109,7 @@ class CorrectionDialog(QDialog):
         if game.ruleset.is_realm_action(action):
             params["realm"] = Flag("As part of a realm action")
         params["round"] = Number("Round", 1, 99)
-        values = {f"bid {resource}": int(amount) for resource, amount in bid.items()}
+        values: dict[str, Any] = {f"bid {resource}": int(amount) for resource, amount in bid.items()}
         values |= {name: said.get(f"_{name}") for name in ("agent", "realm")}
         values["round"] = said.get("_round") or said.get("_ordinal")
         return Form(game, params, values, lambda name: name in ("agent", "round"), self._regent)
