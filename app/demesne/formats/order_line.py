@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
+from math import inf
 from typing import Any
 
 from rapidfuzz import fuzz
@@ -71,12 +72,15 @@ def nearest(
         return reading.unread + 2 * len(_missing(frame, reading)), len(reading.faults), *reading.doubt
 
     frames = [f for action in actions for f in frames_of(action) if any_verb or search.may_have_verb(f)]
-    found = []
+    # The likeliest come first, so that the rest can be given up early.
+    frames.sort(key=lambda frame: search.sentence.heard[0].keys().isdisjoint(frame.pieces[0].openers or ()))
+    best: tuple[Frame, Reading] | None = None
     with suppress(TooTangled):
         for frame in frames:
-            readings = search.readings(frame, lenient=True)
-            found += [(frame, one) for one in readings if any_verb or _has_verb(frame, one)]
-    return min(found, key=distance, default=None)
+            readings = search.readings(frame, leeway=max(distance(best)[0], 1) if best else inf)
+            found = [(frame, one) for one in readings if any_verb or _has_verb(frame, one)]
+            best = min([best, *found] if best else found, key=distance, default=None)
+    return best
 
 
 def _has_verb(frame: Frame, reading: Reading) -> bool:
@@ -118,6 +122,7 @@ class _Deeds:
             first, said, _ = self._part(exception[1], verb)
             rest = self._one(f"{said} {exception[3].rstrip('.')} in {exception[2]}")[0] if first else ()
             return first + rest if rest else ()
+        found: dict[bool, list[Orders]] = {True: [], False: []}  # By whether only a comma parts them.
         for joint in islice(_JOINT.finditer(text), _MOST_JOINTS):
             before, after = text[: joint.start()], text[joint.end() :]
             first, said, swallowed = self._part(before, verb)
@@ -126,10 +131,14 @@ class _Deeds:
                 first = self._one(f"{before} {after.partition(' ')[2]}")[0]  # "Explore and claim 0302"
             # "Dan rules ... and musters ..." does not say who musters.
             manners = {(order.agent, order.round, order.realm) for order in first + rest}
-            is_clear = len(manners) == 1 or joint[0][0] in ";."
+            # Nor does "Rule law here and guild there, 2 RP" say which the bid is for.
+            may_share = first and rest and rest[-1].bid and not first[-1].bid and not self._one(after)[1]
+            is_clear = (len(manners) == 1 and not may_share) or joint[0][0] in ";."
             if first and rest and is_clear and "?" not in before and len(first + rest) <= MOST_ORDERS:
-                return first + rest
-        return whole
+                found[joint[0].strip() == ","].append(first + rest)
+        if not (ways := found[False] or found[True]):
+            return whole
+        return ways[0] if all(way == ways[0] for way in ways) else ()
 
     def _part(self, text: str, verb: str) -> tuple[Orders, str, str]:
         found = self._one(text)

@@ -76,17 +76,18 @@ class Search:
             return any(self._values.reach(frame.params["side"], at) > at for at in range(self.sentence.size))
         return not self.sentence.phrases.isdisjoint(first.openers or ())
 
-    def readings(self, frame: Frame, lenient: bool = False) -> list[Reading]:
-        """They may lack pieces. Only `lenient` ones have faults."""
-        size, self._lenient = self.sentence.size, lenient
+    def readings(self, frame: Frame, leeway: float = 0) -> list[Reading]:
+        """They may lack pieces. With `leeway` they may have faults, and that much `unread`."""
+        size, self._lenient = self.sentence.size, bool(leeway)
         heard = self.sentence.phrases
         pieces = [p for p in frame.pieces if not any(words.isdisjoint(heard) for words in p.keywords)]
         reached: list[list[Reading]] = [[] for _ in range(size + 1)]
         reached[0].append(Reading(drift=not frame.declared))
         for at in range(size):
-            for so_far in sorted(reached[at], key=self._promise)[: _WIDTH // 4 if lenient else _WIDTH]:
+            for so_far in sorted(reached[at], key=self._promise)[: _WIDTH // 4 if leeway else _WIDTH]:
                 for reading in self._next(frame, pieces, so_far):
-                    reached[reading.at].append(reading)
+                    if not leeway or reading.unread <= leeway:
+                        reached[reading.at].append(reading)
         little = [piece for piece in frame.needed if not piece.slots and not piece.keywords]
         return [
             one._replace(guessed=one.guessed + sum(piece not in one.pieces for piece in little))
