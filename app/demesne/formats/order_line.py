@@ -69,7 +69,12 @@ def nearest(
 
     def distance(found: tuple[Frame, Reading]) -> tuple[int, ...]:
         frame, reading = found
-        return reading.unread + 2 * len(_missing(frame, reading)), len(reading.faults), *reading.doubt
+        buried = 8 * (_is_buried(reading) and not any_verb)
+        return (
+            reading.unread + 2 * len(_missing(frame, reading)) + buried,
+            len(reading.faults),
+            *reading.doubt,
+        )
 
     frames = [f for action in actions for f in frames_of(action) if any_verb or search.may_have_verb(f)]
     # The likeliest come first, so that the rest can be given up early.
@@ -81,6 +86,12 @@ def nearest(
             found = [(frame, one) for one in readings if any_verb or _has_verb(frame, one)]
             best = min([best, *found] if best else found, key=distance, default=None)
     return best
+
+
+def _is_buried(reading: Reading) -> bool:
+    """A verb deep in a sentence is no sign that the sentence was meant as an order."""
+    verb = reading.verb
+    return not verb or any(fault.start < verb[0] and not fault.name for fault in reading.faults)
 
 
 def _has_verb(frame: Frame, reading: Reading) -> bool:
@@ -197,9 +208,7 @@ class _Deeds:
             frame.params[name].label for piece in _missing(frame, reading) for name in piece.slots
         ]:
             causes.append(f'It does not give: {listed(lacking).lower()}. Is it like "{frame.kind.example}"?')
-        # A verb deep in a sentence is no sign that the sentence was meant as an order.
-        is_meant = reading.verb and not any(f.start < reading.verb[0] and not f.name for f in reading.faults)
-        if not is_meant:
+        if _is_buried(reading):
             return Unreadable(_advice(self._game, text))
         return Unreadable(" ".join(causes) or "It is written as a question.", frame.kind)
 
