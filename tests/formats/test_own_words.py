@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from demesne.campaign.ordering import queue_written
 from demesne.engine.wording import write_order
 from demesne.formats.order_line import read_line, read_order
 from demesne.formats.orders import read_orders
@@ -121,3 +122,19 @@ if __name__ == "__main__":
     for one in found:
         if one[0] in ("held", "wrong"):
             print(*one, sep=" | ")
+
+
+def test_a_condition_and_its_otherwise_can_share_a_line_but_a_letter_keeps_its_words():
+    table = Table()
+    table.province("Alder", ruler="Wirt")
+    table.hold("Wirt", "law", "Alder", 1)
+    lines = [
+        "If Bensien declares war on me, muster 2 infantry in Alder, otherwise rule law in Alder",
+        "Letter to Duke: pay me, otherwise I march",
+    ]
+    first, second, letter = (
+        one.order for one in queue_written(table.game, "\n".join(["Regent: Wirt", *lines]))
+    )
+    assert (first.action, second.action, second.branch) == ("muster", "rule_holding", "otherwise")
+    assert (second.follows, second.condition) == (first.id, {})
+    assert "pay me, otherwise I march" in letter.args.values()

@@ -83,3 +83,13 @@ def test_two_routes_with_the_same_ends_are_listed_by_the_names_that_orders_use(t
     report = regent_report(Period.of(table.game), table.regent("Wirt").id)
     routes = next(block for part in report.sections for block in part.blocks if block.title == "Routes")
     assert [row.cells[0] for row in routes.rows] == ["route 1", "route 2"]
+
+
+def test_the_victim_reads_the_deed_before_its_harm_and_what_the_battle_cost(table):
+    for _ in range(5):
+        table.unit("Bensien", "knights", "Birch")
+    table.order("Bensien", "Declare war on Wirt", "Invade Alder with everything in Birch")
+    table.play()
+    befell = chat(table, "Wirt").split("\n\n")[1]
+    assert befell.index("Bensien invades Alder.") < befell.index("Alder is occupied")
+    assert "The victors had 5 units: " in befell and "The beaten had 1 unit: " in befell

@@ -11,14 +11,17 @@ from demesne.engine.agreements import Offer
 from demesne.engine.money import times, total
 from demesne.engine.phases import rounds_left
 from demesne.engine.planning import committed, queued
+from demesne.engine.stewards import idle_regents
 from demesne.model import Order
+from demesne.model.names import counted
 
-Matter = Literal["ruling", "kept", "unclear", "silent", "offer", "unpaid"]
+Matter = Literal["ruling", "kept", "unclear", "silent", "stewards", "offer", "unpaid"]
 HEADINGS: dict[Matter, str] = {
     "ruling": "A ruling",
     "kept": "Orders from before you went back",
     "unclear": "Lines that were not accepted",
     "silent": "Players who have sent no orders",
+    "stewards": "Stewards who have given no orders",
     "offer": "Offers to regents without a player",
     "unpaid": "About to go unpaid",
 }
@@ -42,7 +45,14 @@ def agenda(game: Game) -> Iterator[Task]:
     for line in refused_lines(game):
         yield Task("unclear", line.text, line.regent)
     for regent in without_orders(game, players(game)) if rounds_left(game) else ():
-        yield Task("silent", regent.player or "No orders yet.", regent.id)
+        waiting = sum(regent.id in offer.awaited for offer in Offer.all(game))
+        answers = f"{counted(waiting, 'offer')} to answer" * bool(waiting)
+        yield Task(
+            "silent", ", with ".join(filter(None, [regent.player or "No orders yet", answers])), regent.id
+        )
+    idle = [id for id in idle_regents(game) if world.regents[id].steward and not world.clock.phase]
+    if idle:
+        yield Task("stewards", f"Ask {counted(len(idle), 'steward')} for orders, or they will do nothing.")
     for offer in Offer.all(game):
         for id in offer.awaited:
             if not (world.regents[id].player or world.regents[id].steward or _has_answered(game, id, offer)):

@@ -127,13 +127,13 @@ def _queue_by_regent(game: Game, lines: Sequence[WrittenOrder], as_known: bool) 
 
 
 def _line_above(lines: Sequence[WrittenOrder], entered: Mapping[int, Reviewed], index: int) -> Order | None:
-    """The last order of the regent's line before this one, if that was queued."""
+    """The order before this one on its line, or the last of the regent's line before, if that was queued."""
     own = lines[index]
     for at in reversed(range(index)):
         line = lines[at]
         if (line.regent, line.source, line.mail) != (own.regent, own.source, own.mail):
             break
-        if line.line != own.line and line.passed in ("", STRUCK):
+        if line.passed in ("", STRUCK):
             return entered[at].order if at in entered and entered[at].quote.ok else None
     return None
 

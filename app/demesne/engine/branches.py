@@ -35,7 +35,8 @@ def by_its_lead(game: Game, order: Order) -> Verdict:
     ):
         return earlier  # A branch before that one was taken.
     is_taken = lead.status == "skipped" if lead.is_conditional else lead.status == "void"
-    return Verdict(is_taken, _FATES[lead.status] if is_taken else "the order above was taken instead")
+    instead = "was called for" if lead.status == "void" else "was taken"
+    return Verdict(is_taken, _FATES[lead.status] if is_taken else f"the order above {instead} instead")
 
 
 def judge(game: Game, order: Order) -> Verdict:

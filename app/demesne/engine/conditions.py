@@ -81,3 +81,19 @@ def given_before(game: Game, order: Order) -> list[Order]:
         and other.position < order.position
         and other not in rivals
     ]
+
+
+def waiting_before(game: Game, order: Order) -> list[Order]:
+    """The regent's orders that were given before this one, and are still to be carried out."""
+    orders = (one for one in game.world.orders.by("regent", order.regent) if one.action in game.actions)
+    return [one for one in orders if one.status == "queued" and one.position < order.position]
+
+
+def relied_on(game: Game, order: Order) -> list[Order]:
+    """Of those, the ones that can have succeeded when this one is taken."""
+    ruled_out, branch = set(), order
+    while lead := lead_of(game, branch):
+        if branch.branch != "if_succeeds":
+            ruled_out.add(lead.id)
+        branch = lead
+    return [one for one in waiting_before(game, order) if one.id not in ruled_out]

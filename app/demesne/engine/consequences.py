@@ -52,7 +52,7 @@ def follow_up(game: Game, start: int, deed: Event | None) -> None:
     changes = game.world.changes_since(start)
     if end_lapsed(game, _shaken(game, changes)):
         changes = game.world.changes_since(start)
-    told = tell_consequences(game, changes, deed) | tell_arrivals(game, changes)
+    told = tell_arrivals(game, changes) | tell_consequences(game, changes, deed)
     if deed and set(deed.concerns) - told:
         game.world.update(deed, headline=True)
 

@@ -26,6 +26,7 @@ _OPENINGS: dict[str, dict[str, Any]] = {
 }
 _CONDITION = re.compile(r"(?:only )?(if|unless|when|in case) ", re.IGNORECASE)
 _AFTER_A_CONDITION = re.compile(r" *(?:[:,;]|[-–—] |\bthen\b)[ ,]*(?:then\b *)?", re.IGNORECASE)
+_FALLBACK = re.compile(r"[,;.] +(?=(?:otherwise|or else|failing that|if that fails)\b)", re.IGNORECASE)
 _TRAILING = re.compile(r",? (?:but )?(?:only )?(if|unless) ", re.IGNORECASE)
 
 Plan = list[dict[str, Any]]
@@ -35,6 +36,11 @@ Plan = list[dict[str, Any]]
 def read_plan(game: Game, regent: int, text: str, read: Callable[[str], Orders]) -> Orders:
     """`read` reads the orders themselves."""
     plan, deed = _opening(game, regent, text)
+    if (fallback := _FALLBACK.search(deed)) and ":" not in deed[
+        : fallback.start()
+    ]:  # Not in a letter's words.
+        first = text[: len(text) - len(deed) + fallback.start()]
+        return read_plan(game, regent, first, read) + read_plan(game, regent, deed[fallback.end() :], read)
     try:
         orders = read(deed)
     except Unreadable:

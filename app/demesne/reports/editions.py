@@ -31,8 +31,16 @@ def regent_report(period: Period, viewer: int) -> Report:
     domain = domain_of(game, viewer)
     nearby = domain.union(*map(game.world.neighbours, domain))
 
+    blows = {
+        (event.regent, event.province)
+        for _, turn in period.turns()
+        for event in turn.world.log
+        if event.headline and event.province and viewer in event.concerns
+    }
+
     def heading(event: Event) -> str:
-        return _heading(game, event, viewer, nearby)
+        is_cause = event.success and event.regent != viewer and (event.regent, event.province) in blows
+        return _BEFELL if is_cause else _heading(game, event, viewer, nearby)
 
     def listing(title: str, folded: bool = False) -> Iterator[Block]:
         lasting = title == _BEFELL

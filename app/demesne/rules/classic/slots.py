@@ -10,6 +10,7 @@ from demesne.rules.common.court.lieutenants import lieutenant_of
 from demesne.rules.common.court.succession import require_living
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.war.declarations import require_declaration, war_draws, war_pools
+from demesne.rules.common.war.invading import Invade
 
 _REGENTS_OWN = {"hire_lieutenant", "train", "coronation", "raise_bloodline", "name_heir", "swear_fealty"}
 
@@ -36,6 +37,8 @@ def pools(game: Game, regent: Regent) -> list[Pool]:
 
 def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
     admit_kind(game, order, action)
+    if isinstance(action, Invade) and action.needs_own_action(game, order):
+        return [("domain",)]
     if in_war := war_draws(game, order, action):
         return in_war
     if action.kind == "free":

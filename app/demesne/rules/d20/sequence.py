@@ -4,7 +4,7 @@ Each type of action fills its own rounds, so without this an army might leave be
 """
 
 from demesne.engine import Action, Game
-from demesne.engine.conditions import lead_of
+from demesne.engine.conditions import relied_on
 from demesne.model import Order, Refusal
 from demesne.rules.common.war.armies import FormArmy
 from demesne.rules.common.war.embarking import Disembark
@@ -13,22 +13,6 @@ from demesne.rules.common.war.levies import RaiseLevy
 from demesne.rules.common.war.marching import MoveTroops
 from demesne.rules.common.war.ships import MoveShips
 from demesne.rules.common.war.troops import Muster
-
-
-def waiting_before(game: Game, order: Order) -> list[Order]:
-    """The regent's orders that were given before this one, and are still to be carried out."""
-    orders = (one for one in game.world.orders.by("regent", order.regent) if one.action in game.actions)
-    return [one for one in orders if one.status == "queued" and one.position < order.position]
-
-
-def relied_on(game: Game, order: Order) -> list[Order]:
-    """Of those, the ones that can have succeeded when this one is taken."""
-    ruled_out, branch = set(), order
-    while lead := lead_of(game, branch):
-        if branch.branch != "if_succeeds":
-            ruled_out.add(lead.id)
-        branch = lead
-    return [one for one in waiting_before(game, order) if one.id not in ruled_out]
 
 
 def brings_troops(action: Action, province: int | None = None) -> bool:

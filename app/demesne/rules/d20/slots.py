@@ -17,10 +17,10 @@ from demesne.rules.common.court.lieutenants import actor
 from demesne.rules.common.court.succession import require_living
 from demesne.rules.common.economy.regency import classes_of
 from demesne.rules.common.local import Local
-from demesne.rules.common.war.declarations import WAR, DeclareWar, require_declaration, war_draws, war_pools
+from demesne.rules.common.war.declarations import WAR, require_declaration, war_draws, war_pools
 from demesne.rules.common.war.invading import Invade
 from demesne.rules.common.war.war_marches import March
-from demesne.rules.d20.sequence import InSequence, relied_on
+from demesne.rules.d20.sequence import InSequence
 
 ROUNDS = (1, 2, 3)
 _REGENTS_OWN = {"hire_lieutenant", "coronation", "name_heir", "swear_fealty"}
@@ -73,7 +73,7 @@ def draws(game: Game, order: Order, action: Action) -> list[tuple[str, ...]]:
         return [_lieutenant_draw(game, order, action, kinds)]
     if order.realm:
         return [DOMAIN]
-    if isinstance(action, Invade) and order.is_conditional and not _follows_declaration(game, order):
+    if isinstance(action, Invade) and action.needs_own_action(game, order):
         return [DOMAIN]
     # A march into an enemy's land is a war move, but nothing else of the court's is.
     at_war = war_draws(game, order, action) if kinds != ("court",) or isinstance(action, March) else None
@@ -102,10 +102,6 @@ def action_kinds(game: Game, order: Order, action: Action) -> tuple[str, ...]:
     privileges = game.figures[COURT_FIGURES].class_actions
     classes = classes_of(game, game.world.regents[order.regent])
     return ("court", *kinds) if any(action.id in privileges.get(key, ()) for key in classes) else kinds
-
-
-def _follows_declaration(game: Game, order: Order) -> bool:
-    return any(isinstance(game.action_of(one), DeclareWar) for one in relied_on(game, order))
 
 
 def _is_retry(game: Game, order: Order) -> bool:

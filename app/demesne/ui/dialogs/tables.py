@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QApplication,
     QCompleter,
     QLineEdit,
@@ -23,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from demesne.campaign.corrections import correct
 from demesne.engine.game import Game
-from demesne.engine.params import Choice, Field, Flag, Text
+from demesne.engine.params import Amount, Choice, Field, Flag, Text
 from demesne.engine.records import value_of
 from demesne.model import Entity, Holding, Province, Refusal, Regent, Unit
 from demesne.render.arms import arms_of
@@ -126,6 +127,13 @@ class EntityTable(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter moves down, as in a spreadsheet."""
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.setCurrentIndex(below)
+
     def copy(self) -> None:
         """The selection. With the whole table, or with nothing selected, the headings too."""
         source, chosen = self.source, self.selectedIndexes()
@@ -169,7 +177,8 @@ class _Completing(QStyledItemDelegate):
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
         if isinstance(editor, QLineEdit) and editor.text() != " ".join(index.data().split("\n")):
-            self._table.entered.emit([(index.row(), index.column(), editor.text())])
+            rows = {index.row(), *(one.row() for one in self._table.selectedIndexes())}
+            self._table.entered.emit([(row, index.column(), editor.text()) for row in sorted(rows)])
 
 
 class TablesDialog(Dialog):
@@ -200,6 +209,13 @@ class TablesDialog(Dialog):
         self._refresh()
         self.resize(parent.window().size() * 0.9)
         self.show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc leaves a cell, and one too many must not close the window."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.problem.clear()
+        else:
+            super().keyPressEvent(event)
 
     def _invalidate(self) -> None:
         self._refreshing.start()
@@ -252,6 +268,9 @@ def _value(game: Game, entity: Entity, field: Field, text: str) -> Any:
         if isinstance(param, Text) and field.name != "name":
             return ""
         raise Refusal(f"{param.label} is needed.")
+    if isinstance(param, Amount) and param.low >= 0 and text[0] in "+-":
+        step = param.parse(game, text[1:])
+        text = str((value_of(game, entity, field.name) or 0) + (step if text[0] == "+" else -step))
     listed = (
         [one for one in param.values(game) if param.show(game, one) == text]
         if isinstance(param, Choice)

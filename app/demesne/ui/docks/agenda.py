@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from demesne.campaign.agenda import HEADINGS, Task, agenda, answers_to
 from demesne.engine.wording import write_order
 from demesne.render.arms import arms_of
+from demesne.ui.dialogs.stewards import StewardsDialog
 from demesne.ui.docks.base import Dock
 from demesne.ui.ordering import Ordering
 from demesne.ui.rows import Row
@@ -50,6 +51,8 @@ class AgendaDock(Dock):
             self._take_orders(session.game.world.settings.kept_orders[session.game.turn])
         elif task.matter in ("unclear", "silent"):
             self._take_orders("")
+        elif task.matter == "stewards":
+            StewardsDialog(self, session)
         elif task.matter == "unpaid":
             self._treasury.show()
             self._treasury.raise_()

@@ -24,7 +24,7 @@ class LogDock(Dock):
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(session, "Turn digest", stretch=1, sortable=False)
         self.view.hint = "What happens appears here as the turn is played."
-        self._latest = 0
+        self._latest = 0, False
         self.turn, self.scope = combo("Turn", width=6), combo("Whose happenings", _WHOSE, 8)
         self.kind = combo("Kind of event", _KINDS, 8)
         for box in (self.turn, self.scope, self.kind):
@@ -51,9 +51,9 @@ class LogDock(Dock):
         game, turns = self.session.game, self.session.turns()
         is_under_way = game.world.clock.phase or (len(game.world.log) and self.session.past_turn)
         latest = turns[0] if is_under_way or len(turns) == 1 else turns[1]
-        is_new = latest != self._latest
+        is_new = (latest, latest == game.turn) != self._latest
         fill_combo(self.turn, {turn: f"Turn {turn}" for turn in turns}, latest if is_new else None)
-        before, self._latest = len(self.view.source.rows), latest
+        before, self._latest = len(self.view.source.rows), (latest, latest == game.turn)
         events = list(self.session.records(self.turn.currentData()).log)
         topics = sorted({_topic(game, event) for event in events})
         fill_combo(self.kind, {**_KINDS, **{topic: topic for topic in topics}})
@@ -100,6 +100,8 @@ class LogDock(Dock):
         """With the events that the filters leave, in the order in which they happened."""
         events = (row.about for row in self.view.source.rows if row.about)
         steps = sorted(filter(is_worth_showing, events), key=lambda event: event.id)
+        if not self.kind.currentData() and self.scope.currentData() == "all":
+            steps = [event for event in steps if event.way or _leads(self.session.game, event)] or steps
         return self.replaying.is_on or self.session.attempt(
             lambda: self.replaying.begin(self.turn.currentData(), steps)
         )

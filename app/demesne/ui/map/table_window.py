@@ -93,6 +93,10 @@ class TableWindow(QWidget):
         rolled = next((event for event in reversed(events) if event.roll), None)
         latest = next((event for event in reversed(events) if event.headline or event.winners), None)
         self.roll.setText(f"{rolled.text}\nRolled {rolled.roll}" if rolled else "")
+        ruling, name = whole.world.clock.ruling, game.regent_name(game.viewer) if game.viewer else None
+        if ruling and ruling.question.startswith(f"{name} rolls for: "):
+            # Its modifiers stay with the GM, as some may be secret.
+            self.roll.setText(f"{ruling.question.partition('. ')[0]}.")
         self.happening.setText(latest.text if latest and latest is not rolled else "")
 
     def _follow_view(self) -> None:

@@ -1,5 +1,6 @@
 """The order form: its quote, with every modifier, follows each change."""
 
+from dataclasses import replace as amend
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
 from demesne.engine import HOLDING_TYPES, Choice, Flag, Game, Number, Quote, Ref, amounts
 from demesne.engine.drafts import agents, biddable, opening_values, preludes, quote_with_preludes
-from demesne.engine.params import Param
+from demesne.engine.params import Param, Text
 from demesne.engine.phases import rounds_left
 from demesne.engine.planning import enqueue, quote_draft, quote_drafts
 from demesne.engine.troops import Troops, as_selection
@@ -92,7 +93,9 @@ class OrderPanel(Panel):
         view.covered = WIDTH
         self.pop_up()
         self.requote()
-        (self.ok if self.quote.ok else self).setFocus()
+        unnamed = (name for name, param in params.items() if type(param) is Text and not values.get(name))
+        to_type = [box for name in unnamed if (box := self.form.editors[name].widget).isVisible()]
+        (to_type[0] if to_type and not self.quote.ok else self.ok if self.quote.ok else self).setFocus()
         if self.quote.path:
             view.bring_into_view(list(self.quote.path), zoom_in=False)
 
@@ -110,6 +113,10 @@ class OrderPanel(Panel):
         try:
             self.draft = self._read()
             self.quote = quote_with_preludes(game, [self.draft])[0].quote
+            if (asked := game.action_of(self.draft)).stands_for(game, self.draft) is not asked:
+                self.quote = amend(
+                    self.quote, notes=(*asked.quote(game, self.draft).notes, *self.quote.notes)
+                )
         except Refusal as refusal:
             self.quote = Quote(refusals=(str(refusal),))
         quote = self.quote
@@ -138,6 +145,15 @@ class OrderPanel(Panel):
             self.view.update()
             self.hide()
             self.deleteLater()
+
+    def event(self, event: QEvent) -> bool:
+        """What is typed in the form must not reach the map's tools, whose keys are single letters."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_letter = event.text().isalnum() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+            if is_letter or event.matches(QKeySequence.StandardKey.SelectAll):
+                event.accept()
+                return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

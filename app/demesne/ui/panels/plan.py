@@ -29,7 +29,7 @@ class PlanForm(QWidget):
         params: dict[str, Param] = {"condition": Choice.of("Do it", conditions)}
         if branches := self._branches():
             params["branch"] = Choice("Only", lambda _: {"": ("On its own",), **branches})
-        params["repeats"] = Flag("Every turn, until it is cancelled")
+        params["repeats"] = Flag("Every turn")
         values = {
             "condition": given.condition.get("kind", ""),
             "branch": f"{given.branch} {given.follows}" if given.branch else "",

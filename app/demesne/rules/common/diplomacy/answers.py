@@ -115,7 +115,8 @@ class Accept(AnswerOffer, frozen=True):
     id = "accept"
     name = "Accept Offer"
     help = (
-        "Take another regent's offer as it stands. An offer lasts until the end of the turn after it is made."
+        "Take another regent's offer as it stands, by the end of the turn after it is made. "
+        "Where the rules want both sides to act, as for an alliance, it takes that action."
     )
     wordings = _wordings("Accept")
     example = "Accept Duke's offer"

@@ -225,9 +225,10 @@ class Battle:
         is_major = rating(game, loser.units) >= game.figures[BATTLE].major_victory
         names = [listed(map(game.regent_name, side.regents)) for side in (winner, loser)]
         victory = f"a {'major ' * is_major}victory for {names[0]} over {names[1]}"
+        tolls = [_toll(game, side, whose) for side, whose in ((winner, "victors"), (loser, "beaten"))]
         game.tell(
             "battle",
-            f"Battle in {self.province.name}: {victory}. {note}".strip(),
+            " ".join(filter(None, [f"Battle in {self.province.name}: {victory}.", note, *tolls])),
             regent=self.attacker.regents[0],
             concerns=[*winner.regents, *loser.regents],
             province=self.province.id,
@@ -254,6 +255,15 @@ def tell_withdrawal(
         public=True,
         headline=True,
     )
+
+
+def _toll(game: Game, side: Side, whose: str) -> str:
+    left = [game.world.units.get(unit.id) for unit in side.units]
+    hurt = sum(bool(now and now.strength < was.strength) for was, now in zip(side.units, left, strict=True))
+    counts = [
+        f"{count} {fate}" for count, fate in ((left.count(None), "destroyed"), (hurt, "damaged")) if count
+    ]
+    return f"The {whose} had {counted(len(left), 'unit')}: {listed(counts) or 'no losses'}."
 
 
 def _title(game: Game, unit: Unit) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from demesne.engine.action import Action, Attempt
 from demesne.engine.checks import Outcome
+from demesne.engine.conditions import relied_on
 from demesne.engine.execution import quote_order
 from demesne.engine.game import Game
 from demesne.engine.params import Ref
@@ -15,12 +16,14 @@ from demesne.engine.quote import Quote
 from demesne.model import Order, Refusal
 from demesne.rules.common.land.holdings import land
 from demesne.rules.common.vocabulary import OwnTroops, PathRef, Waypoints
-from demesne.rules.common.war.declarations import WAR, DeclareWar, Manoeuvre, defenders
+from demesne.rules.common.war.declarations import WAR, DeclareWar, Manoeuvre, WarMoves, defenders
 from demesne.rules.common.war.enemies import enemies
 from demesne.rules.common.war.fighting import Attack
 from demesne.rules.common.war.occupation import Occupy
 from demesne.rules.common.war.sieges import Besiege
 from demesne.rules.common.war.territory import castellan, holder
+
+DOMAIN = ("domain",)
 
 
 class _Part(NamedTuple):
@@ -73,18 +76,38 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
         return next((id for id in (holder(province), *present, keeper) if id not in (None, regent)), None)
 
     def prelude(self, game: Game, order: Order, earlier: Sequence[Order]) -> Action | None:
-        """A war that is under way is pressed on, as war moves come only with a declaration."""
+        """A war that is under way is pressed on, as war moves come only with a declaration.
+
+        A conditional invasion cannot know its enemy beforehand, and takes the declaration's action itself.
+        """
         enemy = self.enemy(game, order.regent)
         has_declared = any(issubclass(game.actions.get(one.action, Action), DeclareWar) for one in earlier)
-        if enemy is None or enemy not in enemies(game, order.regent) or has_declared or order.branch:
+        if enemy is None or enemy not in enemies(game, order.regent) or has_declared or order.is_conditional:
             return None
         return DeclareWar(enemy, is_renewal=True) if self.kind == WAR else None
 
     def settle(self, game: Game, order: Order) -> Self:
-        march = self._march(game, order, afresh=True)
+        with game.world.trial():
+            self._gain_war_moves(game, order)
+            march = self._march(game, order, afresh=True)
         return replace(self, path=march.quote.path if march else ())
 
     def quote(self, game: Game, order: Order) -> Quote:
+        with game.world.trial():
+            self._gain_war_moves(game, order)
+            return self._quote(game, order)
+
+    def _gain_war_moves(self, game: Game, order: Order) -> None:
+        """It only presses on a war, and never begins one."""
+        if self.kind == WAR and order.slots == DOMAIN and not WarMoves.all(game, regent=order.regent):
+            moves = game.terms(DeclareWar).whole("war_moves")
+            WarMoves(regent=order.regent, moves=moves, until=game.turn).save(game)
+
+    def needs_own_action(self, game: Game, order: Order) -> bool:
+        follows = any(isinstance(game.action_of(one), DeclareWar) for one in relied_on(game, order))
+        return order.is_conditional and not follows
+
+    def _quote(self, game: Game, order: Order) -> Quote:
         province, enemy = land(game, self.to), self.enemy(game, order.regent)
         if enemy is None:
             raise Refusal(f"No other regent holds {province.name}. March there instead.")
@@ -116,6 +139,7 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
         )
 
     def before_roll(self, game: Game, order: Order) -> str:
+        self._gain_war_moves(game, order)
         if march := self._march(game, order):
             march.apply(game)
         if (attack := self._attack(game, order)) and attack.quote.ok:
@@ -127,6 +151,7 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         """A rehearsal comes here without the march and the battle, and takes that as won."""
         order = attempt.order
+        self._gain_war_moves(game, order)
         if march := self._march(game, order):
             march.apply(game)
         if (attack := self._attack(game, order)) and attack.quote.ok:

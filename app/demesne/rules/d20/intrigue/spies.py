@@ -5,6 +5,7 @@ from functools import partial
 from typing import Annotated, ClassVar
 
 from demesne.engine import Action, Attempt, Charge, Due, FigureTable, Game, Quote, Ref, Section, total
+from demesne.engine.conditions import waiting_before
 from demesne.engine.knowledge import learn
 from demesne.model import Amounts, Order, Province, Refusal
 from demesne.rules.common.intrigue.findings import of_court, of_effects, of_holdings, of_orders, of_treasury
@@ -16,7 +17,6 @@ from demesne.rules.common.land.troubles import Trouble
 from demesne.rules.common.local import Local
 from demesne.rules.common.vocabulary import AnyProvince, ProvinceRef, RegentRef
 from demesne.rules.d20.checks import dc, helping, hindering
-from demesne.rules.d20.sequence import waiting_before
 
 
 class Agents(FigureTable, frozen=True):

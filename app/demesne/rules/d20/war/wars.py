@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from demesne.engine import Attempt, Game, Quote, Ref
+from demesne.engine.conditions import relied_on, waiting_before
 from demesne.model import Amounts, Holding, Order, Province, Refusal
 from demesne.rules.common.land.holdings import (
     holdings_in,
@@ -19,7 +20,7 @@ from demesne.rules.common.war.occupation import is_open_to_troops
 from demesne.rules.common.war.ships import MoveShips
 from demesne.rules.common.war.territory import castellan, troops_in
 from demesne.rules.d20.land.loyalty import LOYALTY
-from demesne.rules.d20.sequence import brings_troops, relied_on, waiting_before
+from demesne.rules.d20.sequence import brings_troops
 from demesne.rules.d20.slots import DOMAIN, ROUNDS
 
 
