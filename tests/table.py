@@ -20,6 +20,7 @@ from demesne.engine.records import create, fields_of, revise
 from demesne.engine.rulings import file_answer
 from demesne.engine.turn import play
 from demesne.formats.order_line import read_order
+from demesne.formats.reading.unreadable import Unreadable
 from demesne.geo.coverage import set_outlines
 from demesne.model import Answer, Character, Holding, Province, Regent, Route, Settings, Unit, World
 from demesne.model.snapshot import past_world
@@ -98,7 +99,10 @@ class Table:
         return quote_draft(self.game, read_order(self.game, self.regent(regent).id, text)).quote
 
     def refusal(self, regent, text):
-        return " ".join(self.quote(regent, text).refusals)
+        try:
+            return " ".join(self.quote(regent, text).refusals)
+        except Unreadable as fault:
+            return str(fault)
 
     def order(self, regent, *texts):
         for text in texts:

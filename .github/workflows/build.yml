@@ -26,7 +26,7 @@ jobs:
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
-        run: .ci/run
+        run: .ci/run && pip install ".[build]" && python packaging/build.py --bundle-only
       - if: runner.os != 'Linux'
         run: pip install -e ".[test]" && pytest -n auto
 

@@ -116,14 +116,6 @@ def test_a_respelling_keeps_the_condition_bid_and_round():
     assert likely_readings(game, 1, typed.format("Aldr")) == [read_line(game, 1, typed.format("Alder"))]
 
 
-if __name__ == "__main__":
-    found = list(verdicts(Path(sys.argv[1])))
-    print(Counter(verdict for verdict, _, _ in found))
-    for one in found:
-        if one[0] in ("held", "wrong"):
-            print(*one, sep=" | ")
-
-
 def test_a_condition_and_its_otherwise_can_share_a_line_but_a_letter_keeps_its_words():
     table = Table()
     table.province("Alder", ruler="Wirt")
@@ -138,3 +130,11 @@ def test_a_condition_and_its_otherwise_can_share_a_line_but_a_letter_keeps_its_w
     assert (first.action, second.action, second.branch) == ("muster", "rule_holding", "otherwise")
     assert (second.follows, second.condition) == (first.id, {})
     assert "pay me, otherwise I march" in letter.args.values()
+
+
+if __name__ == "__main__":
+    found = list(verdicts(Path(sys.argv[1])))
+    print(Counter(verdict for verdict, _, _ in found))
+    for one in found:
+        if one[0] in ("held", "wrong"):
+            print(*one, sep=" | ")

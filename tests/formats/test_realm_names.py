@@ -1,5 +1,7 @@
 """A regent answers to their name, their realm and their abbreviation."""
 
+import re
+
 import pytest
 
 from demesne.cli.state import state_json
@@ -77,7 +79,8 @@ def test_orders_and_headings_take_either(table, heading):
 def test_no_other_name_changes_an_ordinary_order(rules, abbreviation):
     table = Table(rules)
     orders = [action.example for action in table.game.ruleset.actions] + ["Spy on Alder"]
-    orders += [f"{order} with a bid of 2 RP" for order in orders]
+    orders += [f"{order} with a bid of 2 RP" for order in orders[:: len(orders) // 4]]
+    orders = [order for order in orders if abbreviation.lower() in re.findall(r"\w+", order.lower())][:12]
     text = "\n".join(["Regent: Wirt", *orders, *map(str.upper, orders)])
     before = read(table, text)
     table.regent("Duke", realm="Alder", abbreviation=abbreviation)

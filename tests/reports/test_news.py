@@ -89,6 +89,7 @@ def test_the_victim_reads_the_deed_before_its_harm_and_what_the_battle_cost(tabl
     for _ in range(5):
         table.unit("Bensien", "knights", "Birch")
     table.order("Bensien", "Declare war on Wirt", "Invade Alder with everything in Birch")
+    table.game.accepts_proposals = True
     table.play()
     befell = chat(table, "Wirt").split("\n\n")[1]
     assert befell.index("Bensien invades Alder.") < befell.index("Alder is occupied")

@@ -44,6 +44,7 @@ def test_a_nickname_is_picked_in_a_filled_form_and_remembered(gm, table):
     gm.press(form.ok)
     gm.press(dialog.ok)
     assert queue(table) == ["Rule law in Alder, bid 2 RP", "Muster 2 archers in Alder"]
+    gm.window.session.campaign.flush()
     assert read_game(gm.window.session.campaign.folder.path).world.settings.words == {"homestead": "Alder"}
 
 

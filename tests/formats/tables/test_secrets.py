@@ -111,10 +111,10 @@ def test_a_note_with_a_part_for_the_gm_is_the_gms(table, load):
     assert [name for name in notes if table.province(name).secret_note == notes[name]] == ["Elm", "Fir"]
 
 
-def test_a_regents_secret_is_named_and_not_read(table, load):
+def test_a_regents_secret_goes_into_the_gms_note(table, load):
     report = load("Regent,Class,Secret\nWirt,Wizard,is a vampire\n")
     assert table.regent("Wirt").character_class == "wizard"
-    assert report.warnings == ['t1.csv: "Secret" is secret, and is not imported.']
+    assert table.regent("Wirt").secret_note == "is a vampire" and not report.warnings
 
 
 def test_a_secret_column_is_no_public_value(table, load):

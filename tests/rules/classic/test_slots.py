@@ -90,7 +90,7 @@ def test_a_character_action_that_costs_regency_uses_the_lieutenants_domain_actio
         ("Wirt", "Seek lieutenant named Orla, by Dan", "regent alone"),
         ("Wirt", "Train Law, by Dan", "regent alone"),
         ("Wirt", "Declare war on Duke, as a realm action", "cannot be a realm action"),
-        ("Duke", "Create law holding in Birch, by Dan", "does not serve Duke"),
+        ("Duke", "Create law holding in Birch, by Dan", "nor one of their lieutenants"),
     ],
 )
 def test_the_limits_on_lieutenants_and_realm_actions(staff, regent, order, reason):

@@ -61,7 +61,7 @@ def test_lieutenants_take_one_domain_action_a_turn_and_their_other_months_in_per
     assert "lieutenant's domain action" in table.refusal("Wirt", "Create law holding in Elm, by Dan")
     assert table.order("Wirt", "Travel to Ivy, by Dan").round == 3
     assert table.order("Wirt", "Create law holding in Elm").round == 1
-    assert "does not serve Duke" in table.refusal("Duke", "Rule province Alder, by Dan")
+    assert "nor one of their lieutenants" in table.refusal("Duke", "Rule province Alder, by Dan")
 
 
 @pytest.mark.parametrize(("calling", "pool"), [("Rogue", "court"), ("Fighter", "domain")])

@@ -219,6 +219,7 @@ class Search:
                     table in ("regents", "characters")
                     and end < min(reach, self.sentence.size)
                     and self.sentence.keys[end].isalpha()
+                    and ":" not in self.sentence.gap(end)
                 )
                 if runs_on and self._values.of(param, at, end + 1, manner) == found:
                     continue  # "Mara Voss" is one person.

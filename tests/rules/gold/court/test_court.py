@@ -21,7 +21,7 @@ def test_the_regent_and_each_lieutenant_take_one_action(bare):
     assert "No action for Dan" in bare.refusal("Wirt", "Create law holding in Elm, by Dan")
     bare.order("Wirt", "Create law holding in Cedar")
     assert "No action is left" in bare.refusal("Wirt", "Create law holding in Elm")
-    assert "does not serve" in bare.refusal("Duke", "Create law holding in Elm, by Dan")
+    assert "nor one of their lieutenants" in bare.refusal("Duke", "Create law holding in Elm, by Dan")
 
 
 @pytest.mark.parametrize(
