@@ -132,6 +132,16 @@ def test_a_condition_and_its_otherwise_can_share_a_line_but_a_letter_keeps_its_w
     assert "pay me, otherwise I march" in letter.args.values()
 
 
+def test_a_yes_that_may_answer_an_offer_is_not_taken_for_a_letter():
+    table = Table()
+    table.regent("Wirt", court=6)
+    table.regent("Duke", player="Bo", court=6)
+    table.order("Wirt", "Ally with Duke")
+    table.play()
+    assert "a letter or an answer" in table.refusal("Duke", "Tell Wirt yes, we accept the alliance")
+    assert read_line(table.game, table.regent("Duke").id, "Yes to Wirt's offer")[0].action == "accept"
+
+
 if __name__ == "__main__":
     found = list(verdicts(Path(sys.argv[1])))
     print(Counter(verdict for verdict, _, _ in found))

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from demesne.campaign.ordering import players, without_orders
-from demesne.campaign.refusals import refused_lines
 from demesne.engine import Game
 from demesne.engine.accounts import outlook
 from demesne.engine.agreements import Offer
@@ -37,6 +35,10 @@ class Task(NamedTuple):
 
 def agenda(game: Game) -> Iterator[Task]:
     """In the order of `HEADINGS`."""
+    # They bring the readers of mail, which the window must not wait for as it opens.
+    from demesne.campaign.ordering import players, without_orders
+    from demesne.campaign.refusals import refused_lines
+
     world = game.world
     if ruling := world.clock.ruling:
         yield Task("ruling", ruling.question, province=ruling.province)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from demesne.campaign.founding import to_atlas
 from demesne.campaign.side_files import read_side_files
 from demesne.engine import Game, View
-from demesne.formats.maps import write_geojson
 from demesne.model import Refusal
 from demesne.model.names import listed
 from demesne.qt_libraries import require_qt
@@ -67,6 +66,8 @@ def export_file(
     if format in PICTURES:
         content = _picture(lay_out(game, audience, handout, subject), handout, format)
     elif format == "geojson":
+        from demesne.formats.maps import write_geojson
+
         content = write_geojson(to_atlas(View(game, audience.regent) if audience.regent else game))
     elif audience.regent:
         raise Refusal(

@@ -7,13 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from demesne.campaign.founding import found
-from demesne.campaign.ordering import queue_written
 from demesne.content import shipped
 from demesne.engine import Game
 from demesne.engine.stewards import TEMPERAMENTS, give_orders, idle_regents
 from demesne.engine.turn import play
-from demesne.formats.maps import read_map
 from demesne.model import Refusal
 
 
@@ -33,6 +30,10 @@ class Sample(msgspec.Struct, frozen=True):
 
     def build(self, progress: Callable[[str, float], None] = lambda doing, share: None) -> Game:
         """The first regent is a player's. Stewards run the others, and have orders waiting."""
+        # The first screen lists the samples, and must not wait for the readers to load.
+        from demesne.campaign.founding import found
+        from demesne.formats.maps import read_map
+
         atlas, _ = read_map(shipped("maps") / self.map)
         game, _ = found(self.name, self.ruleset, self.seed, atlas, populated=True)
         first, *others = game.world.regents
@@ -52,6 +53,8 @@ class Sample(msgspec.Struct, frozen=True):
 
 
 def _give(game: Game, orders: str) -> None:
+    from demesne.campaign.ordering import queue_written
+
     for line in queue_written(game, orders):
         if not (line.order and line.quote.ok):
             raise Refusal(f'The sample cannot give "{line.written.text}". {" ".join(line.quote.refusals)}')

@@ -27,7 +27,7 @@ from demesne.formats.mail.messages import HEADER, QUOTED
 from demesne.formats.order_files import read_orders_file
 from demesne.formats.orders import read_orders, readings_of
 from demesne.model import Order
-from demesne.model.names import counted, listed
+from demesne.model.names import counted, fold, listed
 from demesne.store.backups import BEFORE_REPLACING
 
 _MOST_EXPLAINED = 50
@@ -118,6 +118,8 @@ def _tell(game: Game, lines: list[tuple[str, Reviewed]], as_json: bool, several:
             odds = odds or (f", {quote.chance:.0%}" if quote.chance < 1 else "")
             source = f"{name}, " if several else ""
             print(f"{source}line {written.line}: {written.text}: costs {game.money(quote.price)}{odds}")
+            if line.order and fold(read := write_order(game, line.order)) != fold(written.text.rstrip(".")):
+                print(f"  Read as: {read}")
             for note in filter(None, quote.notes):
                 print(f"  {note}")
     if as_json:

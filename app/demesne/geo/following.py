@@ -3,9 +3,8 @@
 import math
 from collections import defaultdict
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import networkx as nx
 import numpy as np
 import shapely
 
@@ -13,6 +12,9 @@ from demesne.geo.arcs import arcs
 from demesne.geo.courses import Pair
 from demesne.geo.patch import Coverage
 from demesne.model import Point
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _STRAY = 1.6
 """How many times its reach a hand may stray from the border that it follows."""
@@ -31,6 +33,8 @@ def follow_borders(coverage: Coverage, stroke: list[Point], reach: float) -> Fol
     line = shapely.LineString(stroke if stroke[1:] else stroke * 2)
     provinces = coverage.world.provinces
     ids = [id for id in coverage.near(line, reach * _STRAY) if not provinces[id].sea]
+    import networkx as nx  # It takes a quarter of a second, which opening the window must not.
+
     graph: nx.Graph[Point] = nx.Graph()
     for arc, one, other in zip(*arcs([coverage[id] for id in ids]), strict=True) if ids else ():
         points = shapely.get_coordinates(shapely.segmentize(arc, reach)) if other >= 0 else np.empty((0, 2))

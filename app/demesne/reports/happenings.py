@@ -91,7 +91,9 @@ def _entry_row(game: Game, entry: Event, reader: int | None) -> Row:
     details += [*entry.details, *(f"{secret} (secret)" for secret in entry.secrets)]
     who = game.regent_name(entry.regent) if entry.regent and entry.regent != reader else ""
     is_order = entry.success is not None
-    label = entry.phase if is_order and not who else "" if who in entry.text else who
+    label = (
+        entry.phase if is_order and not who else "" if who in entry.text or reader in entry.concerns else who
+    )
     tone = ("good" if entry.success else "bad") if is_order and (details or not who) else ""
     if len(details) > _MOST_DETAILS:
         return Row([entry.text], details[0] if entry.roll else "", entry.province, tone, label, details)

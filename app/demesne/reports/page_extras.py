@@ -29,7 +29,8 @@ def in_order(game: Game, amounts: Amounts) -> tuple[float, ...]:
 
 def draws_of(game: Game, order: Order) -> tuple[tuple[str, ...], ...] | None:
     with suppress(Refusal):
-        return tuple(game.ruleset.draws(game, order, game.action_of(order)))
+        meant = game.action_of(order).stands_for(game, order)
+        return tuple(game.ruleset.draws(game, replace(order, action=meant.id, args=meant.to_args()), meant))
     return None
 
 

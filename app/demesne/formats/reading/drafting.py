@@ -8,16 +8,21 @@ from typing import Any
 from msgspec.structs import replace
 
 from demesne.engine import Action, Game, Money
+from demesne.engine.agreements import Offer
 from demesne.engine.params import Amount
 from demesne.engine.planning import quote_draft
 from demesne.engine.troops import Selected, select
 from demesne.formats.reading.values import Everywhere, Several
 from demesne.formats.reading.vocabulary import usage
 from demesne.model import Amounts, Order, Refusal
+from demesne.model.names import fold
 
 MOST_ORDERS = 40
 _AS_GIVEN = ("bid", "round", "agent", "backing", "realm")
 _EXTRA = re.compile(r"\b(?:extra|more|additional|bid)\b", re.IGNORECASE)
+
+
+_ANSWER = re.compile(r"\b(?:yes|aye|no|accept|agree|decline|refuse|reject|deal)(?:s|d|ed)?\b", re.IGNORECASE)
 
 
 def drafts(
@@ -41,8 +46,22 @@ def drafts(
         order = Order(regent=regent, action=action.id, **{n: said[n] for n in _AS_GIVEN if n in said})
         order = _with_troops(game, action, order, one, said.get("from"))
         _check_levels(game, order, said)
+        _check_not_an_answer(game, order, text)
         orders.append(_with_amounts(game, action, order, said, text))
     return tuple(orders)
+
+
+def _check_not_an_answer(game: Game, order: Order, text: str) -> None:
+    """ "Tell Duke yes" may be meant to take his offer, which a letter does not do."""
+    action = game.action_of(order)
+    if action.id != "letter" or fold(text).startswith("letter") or not _ANSWER.search(text):
+        return
+    for offer in Offer.all(game):
+        if order.regent in offer.awaited and offer.regent in action.named("regents"):
+            name = game.regent_name(offer.regent)
+            raise Refusal(
+                f'It may be a letter or an answer. Write "Accept {name}\'s offer" or "Letter to {name}: …".'
+            )
 
 
 def _spread(game: Game, regent: int, action: type[Action], args: dict[str, Any]) -> list[dict[str, Any]]:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 from demesne.engine import Game
 from demesne.engine.planning import enqueue
 from demesne.engine.stewards import TEMPERAMENTS, Proposal, idle_regents, propose_for
-from demesne.formats.order_line import read_order
 from demesne.model import Refusal
 from demesne.model.names import counted, fold
 from demesne.ui.dialogs.working import WorkingDialog
@@ -120,6 +119,8 @@ class StewardsDialog(WorkingDialog):
 
     def _queue(self) -> None:
         """A steward works from what its regent knows, so the real game may still refuse an order."""
+        from demesne.formats.order_line import read_order
+
         refused = []
 
         def change(game: Game) -> None:

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from demesne.campaign.ordering import players
 from demesne.engine.game import Game
 from demesne.engine.phases import phases_left
 from demesne.engine.view import View
@@ -108,7 +107,7 @@ class TableWindow(QWidget):
 
 def _the_party(game: Game) -> int:
     """Where all the players share one realm, the screen is theirs."""
-    found = players(game) or list(game.world.regents)
+    found = [regent for regent in game.world.regents if regent.player] or list(game.world.regents)
     return found[0].id if len(found) == 1 else 0
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from demesne.engine import Spot
@@ -34,6 +34,7 @@ class OrdersMenu(QObject):
         self.acting = combo("Acting for", width=18)
         self.acting.setPlaceholderText("No regents yet")
         self.acting.currentIndexChanged.connect(lambda: self._session.act_for(self.acting.currentData()))
+        self.acting.view().installEventFilter(self)
         self.add_regent = icon_button(
             "account-plus-outline", "New regent", partial(new_entity, view, session, Regent)
         )
@@ -86,9 +87,17 @@ class OrdersMenu(QObject):
         self._arms: dict[int, Symbol] = {}
         self._colour_regents()
 
-    def _colour_regents(self) -> None:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._colour_regents(all_of_them=True)
+        return False
+
+    def _colour_regents(self, all_of_them: bool = False) -> None:
+        """A thousand arms take a second to draw, so the others wait until the list is opened."""
         world = self._session.game.world
         for regent, row in self._rows.items():
+            if not (all_of_them or regent == self._session.regent):
+                continue
             if (arms := arms_of(world, regent)) and self._arms.get(regent) is not arms:
                 self._arms[regent] = arms
                 self.acting.setItemIcon(row, symbol_icon(arms))
