@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from demesne.engine import Game
 from demesne.engine.accounts import outlook
 from demesne.engine.agreements import Offer
+from demesne.engine.drafts import answers_to
 from demesne.engine.money import times, total
 from demesne.engine.phases import rounds_left
 from demesne.engine.planning import committed, queued
 from demesne.engine.stewards import idle_regents
-from demesne.model import Order
 from demesne.model.names import counted
 
 Matter = Literal["ruling", "kept", "unclear", "silent", "stewards", "offer", "unpaid"]
@@ -39,7 +39,7 @@ def agenda(game: Game) -> Iterator[Task]:
     from demesne.campaign.ordering import players, without_orders
     from demesne.campaign.refusals import refused_lines
 
-    world = game.world
+    world, offers = game.world, Offer.all(game)
     if ruling := world.clock.ruling:
         yield Task("ruling", ruling.question, province=ruling.province)
     if game.turn in world.settings.kept_orders and not world.clock.phase:
@@ -47,7 +47,7 @@ def agenda(game: Game) -> Iterator[Task]:
     for line in refused_lines(game):
         yield Task("unclear", line.text, line.regent)
     for regent in without_orders(game, players(game)) if rounds_left(game) else ():
-        waiting = sum(regent.id in offer.awaited for offer in Offer.all(game))
+        waiting = sum(regent.id in offer.awaited for offer in offers)
         answers = f"{counted(waiting, 'offer')} to answer" * bool(waiting)
         yield Task(
             "silent", ", with ".join(filter(None, [regent.player or "No orders yet", answers])), regent.id
@@ -55,7 +55,7 @@ def agenda(game: Game) -> Iterator[Task]:
     idle = [id for id in idle_regents(game) if world.regents[id].steward and not world.clock.phase]
     if idle:
         yield Task("stewards", f"Ask {counted(len(idle), 'steward')} for orders, or they will do nothing.")
-    for offer in Offer.all(game):
+    for offer in offers:
         for id in offer.awaited:
             if not (world.regents[id].player or world.regents[id].steward or _has_answered(game, id, offer)):
                 yield Task("offer", f"{offer.describe(game)}.", id, effect=offer.id)
@@ -64,14 +64,6 @@ def agenda(game: Game) -> Iterator[Task]:
         left = total(regent.treasury, times(committed(game, regent.id), -1), *expected)
         if short := {id: round(-amount, 1) for id, amount in left.items() if round(amount, 1) < 0}:
             yield Task("unpaid", f"Short by about {game.money(short)} this turn.", regent.id)
-
-
-def answers_to(game: Game, regent: int, effect: int) -> list[Order]:
-    return [
-        Order(regent=regent, action=action.id, args=args)
-        for action in game.actions.values()
-        for args in action.answers_to(game, regent, effect)
-    ]
 
 
 def _has_answered(game: Game, regent: int, offer: Offer) -> bool:

@@ -62,3 +62,12 @@ def quote_with_preludes(game: Game, drafts: list[Order]) -> list[Quoted]:
                     note = f'It comes with "{write_order(game, first)}", which takes an action.'
                     quoted[index] = Quoted(order, replace(quote, notes=(*quote.notes, note)))
     return quoted
+
+
+def answers_to(game: Game, regent: int, effect: int) -> list[Order]:
+    """The orders with which the regent could answer that offer or event."""
+    return [
+        Order(regent=regent, action=action.id, args=args)
+        for action in game.actions.values()
+        for args in action.answers_to(game, regent, effect)
+    ]

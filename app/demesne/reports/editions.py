@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from demesne.engine import ActiveEffect, Clause, Game, Offer
 from demesne.engine.agreements import agreements
+from demesne.engine.drafts import answers_to
 from demesne.engine.execution import SKIPPED
 from demesne.engine.knowledge import Dossier
 from demesne.engine.money import plain
 from demesne.engine.planning import queued
 from demesne.engine.wording import write_order
-from demesne.model import Event, Order, Regent
+from demesne.model import Event, Regent
 from demesne.model.names import listed
 from demesne.reports.document import Block, Report, Row, sections, table
 from demesne.reports.happenings import Period, outlook_block
@@ -218,11 +219,7 @@ def _awaiting(game: Game, regent: int) -> Block:
 
 
 def _answers(game: Game, regent: int, effect: int) -> str:
-    orders = (
-        Order(regent=regent, action=a.id, args=args)
-        for a in game.actions.values()
-        for args in a.answers_to(game, regent, effect)
-    )
+    orders = answers_to(game, regent, effect)
     return listed((f'"{write_order(game, order)}"' for order in orders), "or")
 
 

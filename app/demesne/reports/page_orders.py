@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from demesne.engine import Action, ActiveEffect, Game, Offer, Quote, total
 from demesne.engine.checks import Check, Modifier
+from demesne.engine.drafts import answers_to
 from demesne.engine.money import times
 from demesne.engine.naming import name_of
 from demesne.engine.planning import committed, queued
@@ -170,9 +171,7 @@ def _troops(game: Game, regent: int) -> Iterator[tuple[int, int, str]]:
 def _answers(game: Game, regent: int, effect: ActiveEffect, entries: list[Entry]) -> list[int]:
     """The indexes of an offer's answers, or of the orders in an effect's province that name its kind."""
     if isinstance(effect, Offer):
-        wanted = [
-            (a.id, args) for a in game.actions.values() for args in a.answers_to(game, regent, effect.id)
-        ]
+        wanted = [(one.action, one.args) for one in answers_to(game, regent, effect.id)]
         return [index for index, one in enumerate(entries) if (one.order.action, one.order.args) in wanted]
     place = getattr(effect, "province", None)
     marks = {effect.kind, *(value for value in effect.to_args().values() if isinstance(value, str))}

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from demesne.campaign.agenda import HEADINGS, Task, agenda, answers_to
+from demesne.campaign.agenda import HEADINGS, Task, agenda
+from demesne.engine.drafts import answers_to
 from demesne.engine.wording import write_order
 from demesne.render.arms import arms_of
 from demesne.ui.dialogs.stewards import StewardsDialog

@@ -65,8 +65,7 @@ def holders(game: Game, province: Province) -> Iterator[Row]:
             + " (secret)" * one.secret
             for one in holdings
         ]
-        free = game.ruleset.holding_cap(game, province, type) - sum(holding.level for holding in holdings)
-        if free > 0 and all(game.knows(holding, "level") for holding in holdings):
+        if (free := free_levels(game, province, type) or 0) > 0:
             parts.append(f"{free}\u00a0free")
         if parts:
             tone = "problem" if any(one.contested for one in holdings) else "" if holdings else "quiet"
