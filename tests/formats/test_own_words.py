@@ -138,7 +138,8 @@ def test_a_yes_that_may_answer_an_offer_is_not_taken_for_a_letter():
     table.regent("Duke", player="Bo", court=6)
     table.order("Wirt", "Ally with Duke")
     table.play()
-    assert "a letter or an answer" in table.refusal("Duke", "Tell Wirt yes, we accept the alliance")
+    assert "a letter or an answer" in table.refusal("Duke", "Tell Wirt: yes, that would suit us")
+    assert read_line(table.game, table.regent("Duke").id, "Tell Wirt yes, we accept")[0].action == "accept"
     assert read_line(table.game, table.regent("Duke").id, "Yes to Wirt's offer")[0].action == "accept"
 
 

@@ -4,13 +4,21 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from msgspec.structs import replace as revised
 
 from demesne.engine import Game, Quote
 from demesne.engine.action import Action
 from demesne.engine.conditions import followers
-from demesne.engine.planning import enqueue, has_ordered, known_quote, queued, quote_queue, withdraw
+from demesne.engine.planning import (
+    enqueue_all,
+    has_ordered,
+    known_quote,
+    queued,
+    quote_queue,
+    withdraw,
+)
 from demesne.formats.mail.messages import Mail
 from demesne.formats.orders import read_orders
 from demesne.formats.written_order import STRUCK, WrittenOrder
@@ -110,19 +118,24 @@ def _queue_by_regent(game: Game, lines: Sequence[WrittenOrder], as_known: bool) 
         if draft := line.draft:
             drafts[draft.regent][index] = revised(draft, mail=line.mail.fingerprint) if line.mail else draft
     regents, entered = sorted(drafts), dict[int, Reviewed]()
+
+    def enter(some: dict[int, Order]) -> None:
+        for index, (order, quote) in zip(some, enqueue_all(game, [*some.values()]), strict=True):
+            known = known_quote(game, some[index]) if as_known and not quote.ok else quote
+            entered[index] = Reviewed(lines[index], order, known)
+
     ahead = {regent: _announce(game, [*drafts[regent].values()]) for regent in regents[1:]}
     for regent in regents:
         for order in ahead.get(regent, ()):
             game.world.remove(order)
-        for index, draft in drafts[regent].items():
-            if draft.branch:
-                if not (lead := _line_above(lines, entered, index)):
+        for is_branch, group in groupby(drafts[regent].items(), key=lambda pair: bool(pair[1].branch)):
+            if not is_branch:
+                enter(dict(group))
+            for index, draft in group if is_branch else ():
+                if lead := _line_above(lines, entered, index):
+                    enter({index: revised(draft, follows=lead.id)})
+                else:
                     entered[index] = Reviewed(lines[index], None, Quote(refusals=(_ORPHANED,)))
-                    continue
-                draft = revised(draft, follows=lead.id)
-            order, quote = enqueue(game, draft)
-            known = known_quote(game, draft) if as_known and not quote.ok else quote
-            entered[index] = Reviewed(lines[index], order, known)
     return entered
 
 
@@ -140,12 +153,12 @@ def _line_above(lines: Sequence[WrittenOrder], entered: Mapping[int, Reviewed], 
 
 def _with_preludes(game: Game, lines: Sequence[WrittenOrder]) -> list[WrittenOrder]:
     """A line may stand for another order too, which then comes before it."""
-    whole, earlier = [], defaultdict[int, list[Order]](list)
+    whole, earlier = [], dict[int, list[Order]]()
     for line in lines:
         if draft := line.draft:
-            own = earlier[draft.regent]
+            own = earlier[draft.regent] = earlier.get(draft.regent) or queued(game, draft.regent)
             with suppress(Refusal):
-                if prelude := game.action_of(draft).prelude(game, draft, [*queued(game, draft.regent), *own]):
+                if prelude := game.action_of(draft).prelude(game, draft, own):
                     first = revised(draft, action=prelude.id, args=prelude.to_args(), troops=None, bid={})
                     whole.append(replace(line, draft=first, action=prelude.id))
                     own.append(first)
@@ -162,7 +175,7 @@ def _announce(game: Game, drafts: list[Order]) -> list[Order]:
 
     count = max((index + 1 for index, draft in enumerate(drafts) if announces(draft)), default=0)
     with game.world.trial():
-        quoted = [enqueue(game, draft) for draft in drafts[:count]]
+        quoted = list(enqueue_all(game, drafts[:count]))
     return [game.world.put(revised(order, id=0)) for order, quote in quoted if quote.ok and announces(order)]
 
 

@@ -121,7 +121,7 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
 
 def by_other_name(world: World, text: str) -> list[int]:
     """The regents whom the text means by realm or abbreviation, unless it is a regent's own name."""
-    others = world.memo("other names", [world.regents], lambda: OtherNames(world.regents))
+    others = world.memo("other names", lambda: OtherNames(world.regents))
     namesakes = (regent.name for regent in _index(world, "regents").get(fold(text), []))
     return others.find(text, namesakes, any_case=not is_everyday_word(text))
 
@@ -174,4 +174,4 @@ def _index(world: World, table: str) -> dict[str, list[Any]]:
                 index[fold(name)].append(row)
         return dict(index)
 
-    return world.memo(("names", table), [world.tables[table]], build)
+    return world.memo(("names", table), build)

@@ -100,15 +100,10 @@ def quote_drafts(game: Game, drafts: Sequence[Order]) -> list[Quoted]:
         )
         by_count_before[before, order.round].append(index)
 
-    due = game.world.memo(
-        ("due", *(order.id for order in waiting)),
-        list(game.world.tables.values()),
-        lambda: list(_dues(zip(waiting, _quote_in_turn(game, waiting, hopeful=False), strict=True))),
-    )
     results: dict[int, Quoted] = {}
     for (count, _), indexes in by_count_before.items():
         orders = [placed[index][0] for index in indexes]
-        quoted = _quote_after(game, waiting[:count], orders, reserved=total(*due[count:]))
+        quoted = _quote_after(game, waiting[:count], orders, _reserved(game, waiting, count))
         for index, (order, quote) in zip(indexes, quoted, strict=True):
             results[index] = Quoted(order, quote.refused(*placed[index][1]) if quote.ok else quote)
     return [results[index] for index in range(len(drafts))]
@@ -134,6 +129,41 @@ def enqueue(game: Game, draft: Order) -> Quoted:
     if quote.ok:
         game.action_of(order := game.world.put(order)).on_queued(game, order)
     return Quoted(order, quote)
+
+
+def enqueue_all(game: Game, drafts: Sequence[Order]) -> Iterator[Quoted]:
+    """As `enqueue` for each of one regent's drafts. Free orders that follow each other share a rehearsal."""
+    while drafts:
+        if len(run := _free_run(game, drafts)) < 2:
+            yield enqueue(game, drafts[0])
+        else:
+            yield from _enqueue_run(game, run)
+        drafts = drafts[len(run) or 1 :]
+
+
+def _enqueue_run(game: Game, run: list[Order]) -> Iterator[Quoted]:
+    waiting, position = queued(game, run[0].regent), run[0].position
+    count = sum(sequence(game, order) < sequence(game, run[0]) for order in waiting)
+    for order, quote in _quote_after(game, waiting[:count], run, _reserved(game, waiting, count), True):
+        order = replace(order, position=position)
+        yield Quoted(game.world.put(order) if quote.ok else order, quote)
+        position += quote.ok
+
+
+def _free_run(game: Game, drafts: Sequence[Order]) -> list[Order]:
+    """The first drafts, placed, for as long as they take no action and would be carried out in a row."""
+    others, run = game.world.orders.by("regent", drafts[0].regent), list[Order]()
+    slots = Slots(game, drafts[0].regent, others)
+    for position, draft in enumerate(drafts, 1 + max((order.position for order in others), default=0)):
+        action = game.actions.get((draft := _as_meant(game, draft)).action)
+        if not action or action.on_queued is not Action.on_queued or draft.id or draft.repeats:
+            break
+        order, refusals = slots.try_place(replace(draft, position=position))
+        is_apart = run and sequence(game, order)[:2] != sequence(game, run[0])[:2]
+        if refusals or order.slots or order.is_conditional or is_apart:
+            break
+        run.append(order)
+    return run
 
 
 def withdraw(game: Game, order: Order) -> None:
@@ -177,22 +207,43 @@ def _as_meant(game: Game, draft: Order) -> Order:
     return replace(draft, action=meant.id, args=meant.to_args())
 
 
-def _quote_after(game: Game, earlier: list[Order], drafts: list[Order], reserved: Amounts) -> list[Quoted]:
+def _reserved(game: Game, waiting: list[Order], count: int) -> Amounts:
+    """What the orders after the first `count` will need."""
+
+    def dues() -> list[Amounts]:
+        return list(_dues(zip(waiting, _quote_in_turn(game, waiting, hopeful=False), strict=True)))
+
+    if count == len(waiting):
+        return {}
+    return total(*game.world.memo(("dues", *(order.id for order in waiting)), dues)[count:])
+
+
+def _quote_after(
+    game: Game, earlier: list[Order], drafts: list[Order], reserved: Amounts, in_a_row: bool = False
+) -> list[Quoted]:
+    """Each draft alone or, `in_a_row`, after those of the others before it that would be queued."""
+
     def attempt(orders: list[Order], hopeful: bool) -> list[Quoted]:
         with rehearsal_for(game, drafts[0].regent) as rehearsal:
             for order in earlier:
                 rehearsal.play(relieved(game, order, drafts if len(drafts) == 1 else ()), hopeful)
             rehearsal.reach(drafts[0].round)
-            return [rehearsal.quote(order, reserved, afresh=True) for order in orders]
+            quoted = []
+            for order in orders:
+                quoted.append(last := rehearsal.quote(order, reserved, afresh=True))
+                if in_a_row and last.quote.ok:
+                    rehearsal.play(game.world.put(last.order), hopeful)
+            return quoted
 
     results = attempt(drafts, hopeful=False)
     refused = [index for index, (_, quote) in enumerate(results) if not quote.ok]
-    if earlier and refused:
+    if refused and (earlier or in_a_row):
         if len(drafts) == 1:  # Nothing is to be hoped of a branch that rules this one out.
             rivals = alternatives(game, drafts[0])
             earlier = [order for order in earlier if order not in rivals]
-        for index, hope in zip(refused, attempt([drafts[i] for i in refused], hopeful=True), strict=True):
-            if hope.quote.ok:
+        again = range(len(drafts)) if in_a_row else refused
+        for index, hope in zip(again, attempt([drafts[i] for i in again], hopeful=True), strict=True):
+            if hope.quote.ok and not results[index].quote.ok:
                 results[index] = Quoted(hope.order, _better(results[index].quote, hope.quote))
     return results
 

@@ -62,6 +62,7 @@ class State:
 
     @property
     def figures(self) -> Figures:
+        self._settings.was_read = True
         if self._settings.revision != self._followed:
             if (house_rules := self.world.settings.house_rules) is not self._house_rules:
                 self._figures, self._house_rules = self.figures_under(house_rules), house_rules

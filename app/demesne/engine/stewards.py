@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from demesne.engine.accounts import outlook
 from demesne.engine.game import Game
 from demesne.engine.money import times, total
-from demesne.engine.planning import committed, enqueue, has_ordered, quote_draft, quote_drafts
+from demesne.engine.planning import committed, enqueue, enqueue_all, has_ordered, quote_draft, quote_drafts
 from demesne.engine.quote import Quote
 from demesne.engine.ruleset import Estimate, Idea
 from demesne.engine.slots import Slots
@@ -51,8 +51,7 @@ def idle_regents(game: Game) -> list[int]:
 
 def _outlook(game: Game, regent: Regent) -> list[Estimate]:
     """Many ideas ask, and it is slow to work out."""
-    tables = list(game.world.tables.values())
-    return game.world.memo(("steward's outlook", regent.id), tables, lambda: outlook(game, regent))
+    return game.world.memo(("steward's outlook", regent.id), lambda: outlook(game, regent))
 
 
 def _amounts(game: Game, regent: Regent) -> list[Decimal]:
@@ -137,8 +136,7 @@ def propose_for(game: Game, regents: list[int]) -> dict[int, list[Proposal]]:
 def give_orders(game: Game, regents: list[int]) -> None:
     """Each is proposed before any is queued, as players write without seeing each other's."""
     for proposals in propose_for(game, regents).values():
-        for proposal in proposals:
-            enqueue(game, proposal.order)
+        list(enqueue_all(game, [proposal.order for proposal in proposals]))
 
 
 def _spare(game: Game, regent: int) -> Amounts:

@@ -23,10 +23,12 @@ from demesne.model import (
     Province,
     Regent,
     Route,
+    Settings,
     Table,
     Unit,
     World,
 )
+from demesne.model.memos import Memos
 from demesne.model.table import E
 
 _USUALLY_PUBLIC: dict[type[Entity], tuple[str, ...]] = {
@@ -44,7 +46,7 @@ _USUALLY_PUBLIC: dict[type[Entity], tuple[str, ...]] = {
 _OWNERS = {"provinces": "ruler", "regents": "id"} | dict.fromkeys(
     ("holdings", "units", "characters", "routes"), "regent"
 )
-_SHARED = (*_OWNERS, "shapes", "borders", "rivers", "places", "effects", "log")
+_SHARED = (*_OWNERS, "shapes", "borders", "rivers", "places", "effects", "log", "settings")
 
 UNSEEN_OBSTACLE = "Something unseen stands in the way."
 
@@ -59,16 +61,10 @@ class View(Game):
         if isinstance(game, View):
             raise TypeError("A view is made from the whole game: it has no truth to filter.")
         public = _public.setdefault(game.world, _Public())
-        picture = game.world.settings.background
-        settings = replace(
-            game.world.settings,
-            seed=0,
-            unplaced=(),
-            background=picture if picture and picture.is_map else None,
-        )
-        super().__init__(World.begin(settings, public.tables(game)), game.ruleset)
+        super().__init__(World(public.tables(game)), game.ruleset)
+        self.world.memos = public.memos
         self.world.put(Clock(id=1, turn=game.turn, phase=game.world.clock.phase))
-        self._figures, self._house_rules = game.figures, settings.house_rules
+        self._figures, self._house_rules = game.figures, self.world.settings.house_rules
         self.viewer = viewer
         self._learned: set[tuple[str, int, str]] = set()
         if viewer is not None:
@@ -79,6 +75,7 @@ class View(Game):
                     self.world.put(effect.row())
 
     def knows(self, entity: Entity, name: str) -> bool:
+        self.world.tables["clock"].was_read = True  # Each view has its own, so no other shares the answer.
         if name == "id" or entity.table not in _OWNERS or (entity.table, entity.id, name) in self._learned:
             return True
         if self.viewer is not None and getattr(entity, _OWNERS[entity.table]) == self.viewer:
@@ -133,6 +130,7 @@ class _Public:
         self._seen: dict[str, tuple[Table[Any], Table[Any]]] = {}
         """A copy of each true table as it was, and its public form."""
         self._concealed: tuple[object, list[Table[Any]]] = None, []
+        self.memos = Memos()
         self.on_secrets: list[ActiveEffect] = []
         """Those that everyone would know of, but for the secret holding or route that they name."""
 
@@ -164,7 +162,7 @@ class _Public:
                     events[hearer].append(event)
             return events
 
-        return game.world.memo("events by hearer", [game.world.log], by_hearer).get(regent, [])
+        return game.world.memo("events by hearer", by_hearer).get(regent, [])
 
     def _private_effects(self, game: Game) -> list[ActiveEffect]:
         """Those that others than their own regent may know of, though not everyone does."""
@@ -172,7 +170,6 @@ class _Public:
         kinds = {k.kind: k for k in game.ruleset.effects if k.shared or _is_veiled(k)}
         return game.world.memo(
             "private effects",
-            [effects],
             lambda: [kind.load(row) for name, kind in kinds.items() for row in effects.by("kind", name)],
         )
 
@@ -235,6 +232,9 @@ def _is_veiled(kind: type[ActiveEffect]) -> bool:
 def _as_public(game: Game, row: Any) -> Entity | None:
     if row is None or getattr(row, "secret", False):
         return None
+    if isinstance(row, Settings):
+        picture = row.background if row.background and row.background.is_map else None
+        return replace(row, seed=0, unplaced=(), background=picture)
     if isinstance(row, Event):
         return _as_heard(row, None) if row.public else None
     if isinstance(row, Effect):

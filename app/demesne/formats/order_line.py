@@ -14,12 +14,14 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from demesne.engine import Action, Game
+from demesne.engine import Action, Game, Text
 from demesne.engine.view import View
 from demesne.engine.wording import write_order
 from demesne.formats.plans import read_plan
-from demesne.formats.reading.drafting import MOST_ORDERS, drafts
+from demesne.formats.reading.asides import without_asides
+from demesne.formats.reading.drafting import MOST_ORDERS, drafts, with_each_bid
 from demesne.formats.reading.frames import Frame, frames_of
+from demesne.formats.reading.respelling import respelt
 from demesne.formats.reading.search import Reading, Search, TooTangled
 from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.formats.reading.vocabulary import usage
@@ -46,7 +48,41 @@ def read_line(game: Game, regent: int, text: str) -> Orders:
     if len(text) > MAX_LINE_LENGTH:
         raise Unreadable(f"The line is longer than {MAX_LINE_LENGTH} characters.")
     view = known_to(game, regent)
-    return read_plan(view, regent, text, _Deeds(view, regent).read)
+    read, faults = _Deeds(view, regent).read, list[Unreadable]()
+    for wording in _plainer(view, regent, text):
+        try:
+            orders = read_plan(view, regent, wording, read)
+        except Unreadable as fault:
+            faults.append(fault)
+            continue
+        if wording == text or all(_keeps_own_words(view, order, text) for order in orders):
+            return orders
+    raise next((fault for fault in faults if fault.is_definite), faults[-1])
+
+
+def plainest(game: Game, regent: int, text: str) -> str:
+    """The line spelt out and without its asides, in which what is still unclear stands out."""
+    text = next(respelt(game, regent, text))
+    return [text, *without_asides(game, regent, text)][-1]
+
+
+def _plainer(game: Game, regent: int, text: str) -> Iterator[str]:
+    """The line, and then other ways to say just the same."""
+    yield text
+    spelt = list(respelt(game, regent, text))
+    ways = (way for one in reversed(spelt) for way in (one, *without_asides(game, regent, one)))
+    yield from (way for way in dict.fromkeys(ways) if way != text)
+
+
+def _keeps_own_words(game: Game, order: Order, text: str) -> bool:
+    """A name or a letter is never respelt, and a letter is never cut short."""
+    params = game.actions[order.action].params() if order.action in game.actions else {}
+    own = [(param, order.args.get(name, "")) for name, param in params.items() if isinstance(param, Text)]
+    return all(
+        words in text and not (param.long and words not in text[-len(words) - 2 :])
+        for param, words in own
+        if words
+    )
 
 
 def read_order(game: Game, regent: int, text: str) -> Order:
@@ -168,9 +204,9 @@ class _Deeds:
         for frame, reading in found:
             assert issubclass(frame.kind, Action)
             try:
-                given = {n: frame.params[n].parse(self._game, words) for n, words in frame.given.items()}
-                orders = drafts(self._game, self._regent, frame.kind, given | dict(reading.values), text)
-                meanings += [orders] * (orders not in meanings)
+                for values in with_each_bid(self._game, frame.kind, frame.values(self._game, reading.values)):
+                    orders = drafts(self._game, self._regent, frame.kind, values, text)
+                    meanings += [orders] * (orders not in meanings)
             except Refusal as refusal:
                 refusals.append(Unreadable(str(refusal), frame.kind))
         if len(meanings) > 1:

@@ -15,19 +15,29 @@ from demesne.formats.reading.search import Search, TooTangled
 from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.model.names import listed
 
-_EVERY_TURN = r"(?:every|each) (?:turn|season|month)(?: from now on)?(?: until further notice)?"
+_EVERY_TURN = (
+    r"(?:(?:and )?(?:repeat(?:ing)?|keep doing|do) (?:this |that |it )?)?(?:every|each) (?:turn|season|month)"
+    r"(?: from now on)?(?:,? (?:until|till?) (?:further notice|i say (?:stop|otherwise)|i cancel))?"
+)
+_THAT = (
+    r"(?:that|this|it|the (?:order )?above|the order before"
+    r"|(?:the |my )?(?:previous|prev\.?|last|above) (?:order|action|one|attempt))"
+)
+_FAILS = r"(?:fails?|does ?n['’]?o?t (?:work|succeed))"
 _OPENINGS: dict[str, dict[str, Any]] = {
-    rf"(?:{_EVERY_TURN}|standing order)": {"repeats": True},
+    rf"(?:{_EVERY_TURN}|standing orders?|standing(?=:)|repeating(?: order)?(?=:))": {"repeats": True},
     r"(?:otherwise|or else|else|if not)": {"branch": "otherwise"},
-    r"(?:(?:if|should) (?:that|this|it) (?:fails?|does ?n['’]?o?t (?:work|succeed))|failing that)": {
-        "branch": "if_fails"
-    },
-    r"if (?:that|this|it) (?:succeeds|works)": {"branch": "if_succeeds"},
+    rf"(?:(?:if|should) {_THAT} {_FAILS}|failing that|on (?:a )?failure)": {"branch": "if_fails"},
+    rf"(?:if|should) {_THAT} (?:succeeds?|works?|goes through|is successful)": {"branch": "if_succeeds"},
 }
-_CONDITION = re.compile(r"(?:only )?(if|unless|when|in case) ", re.IGNORECASE)
+_IF = r"if|unless|in case|provided(?: that)?|(?:as|so) long as|in the event(?: that)?|assuming"
+_CONDITION = re.compile(rf"(?:only )?({_IF}|when|should) ", re.IGNORECASE)
 _AFTER_A_CONDITION = re.compile(r" *(?:[:,;]|[-–—] |\bthen\b)[ ,]*(?:then\b *)?", re.IGNORECASE)
 _FALLBACK = re.compile(r"[,;.] +(?=(?:otherwise|or else|failing that|if that fails)\b)", re.IGNORECASE)
-_TRAILING = re.compile(r",? (?:but )?(?:only )?(if|unless) ", re.IGNORECASE)
+_TRAILING = re.compile(rf",? (?:but )?(?:only )?({_IF}) ", re.IGNORECASE)
+_INSTEAD = re.compile(r"^instead,? |,? instead\.?$", re.IGNORECASE)
+_LONGEST_CONDITION = 12
+"""In words, if no punctuation ends it."""
 
 Plan = list[dict[str, Any]]
 """Fields of an order, as each part of the line sets them."""
@@ -75,10 +85,12 @@ def _opening(game: Game, regent: int, text: str) -> tuple[Plan, str]:
     for opening, values in _OPENINGS.items():
         if match := re.match(rf"{opening}\b[ :,–—-]*(?:then )?(?=\w)", text, re.IGNORECASE):
             plan, deed = _opening(game, regent, text[match.end() :])
+            deed = _INSTEAD.sub("", deed) if values.get("branch") in ("otherwise", "if_fails") else deed
             return [values, *plan], deed
     if match := _CONDITION.match(text):
         rest = text[match.end() :]
-        for split in islice(_AFTER_A_CONDITION.finditer(rest), 6):
+        spaces = list(islice(re.finditer(" ", rest), _LONGEST_CONDITION))
+        for split in [*islice(_AFTER_A_CONDITION.finditer(rest), 6), *reversed(spaces)]:
             if (condition := _condition(game, regent, rest[: split.start()])) and rest[split.end() :]:
                 plan, deed = _opening(game, regent, rest[split.end() :])
                 return [{"condition": condition.stored(match[1].lower() == "unless")}, *plan], deed
@@ -100,7 +112,7 @@ def _condition(game: Game, regent: int, text: str) -> Condition | None:
     search, found = Search(game, regent, text), []
     with suppress(TooTangled):
         found = [
-            (reading.doubt, kind, dict(reading.values))
+            (reading.doubt, kind, frame.values(game, reading.values))
             for kind in game.ruleset.conditions
             for frame in filter(search.has_keywords, frames_of(kind))
             for reading in search.readings(frame)

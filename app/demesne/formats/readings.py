@@ -13,7 +13,14 @@ from demesne.engine import Action, Choice, Game, Money, Ref
 from demesne.engine.naming import NAMED_TABLES, name_of
 from demesne.engine.params import Param
 from demesne.engine.wording import Optional, Word, template
-from demesne.formats.order_line import MAX_LINE_LENGTH, known_to, nearest, read_line, readable_actions
+from demesne.formats.order_line import (
+    MAX_LINE_LENGTH,
+    known_to,
+    nearest,
+    plainest,
+    read_line,
+    readable_actions,
+)
 from demesne.formats.plans import split_plan
 from demesne.formats.reading.frames import frames_of
 from demesne.formats.reading.search import Search
@@ -38,13 +45,12 @@ class Understood(NamedTuple):
 
 def understood(game: Game, regent: int, text: str, action: type[Action] | None = None) -> Understood | None:
     view = known_to(game, regent)
-    search = Search(view, regent, text[:MAX_LINE_LENGTH])
+    search = Search(view, regent, text := plainest(view, regent, text[:MAX_LINE_LENGTH]))
     found = nearest(search, [action] if action else readable_actions(view), any_verb=bool(action))
     if not found or not issubclass(kind := found[0].kind, Action):
         return None
     frame, reading = found
-    values = {name: frame.params[name].parse(view, words) for name, words in frame.given.items()}
-    values |= {name: value for name, value in reading.values if not isinstance(value, Everywhere)}
+    values = frame.values(view, (pair for pair in reading.values if not isinstance(pair[1], Everywhere)))
     options = [
         [{name: one} | ({"count": count} if count else {}) for one, count in value.items]
         for name, value in values.items()

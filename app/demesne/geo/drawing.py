@@ -71,7 +71,7 @@ def enclosed_gaps(coverage: Coverage) -> list[Polygon]:
         outlines = [shape.outline for shape in coverage.world.shapes]
         return faces({0: joined(outlines)}, []).get(None, []) if outlines else []
 
-    return coverage.world.memo("gaps", [coverage.world.shapes], find)
+    return coverage.world.memo("gaps", find)
 
 
 def split(coverage: Coverage, stroke: Sequence[Point], reach: float, spared: Collection[int] = ()) -> Patch:

@@ -23,7 +23,7 @@ class Coverage:
             )
 
         self.world = world
-        self._ids, self._tree = world.memo("coverage", [world.shapes], index)
+        self._ids, self._tree = world.memo("coverage", index)
 
     def __getitem__(self, id: int) -> Outline:
         return self.world.shapes[id].outline

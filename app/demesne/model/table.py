@@ -17,6 +17,7 @@ SECRET_IDS = 10_000_000
 """Secret things are numbered from here, each regent's apart, so that no gap in a series betrays them."""
 _SECRETS_OF_ONE_REGENT = 1000
 
+_MOST_UNDONE = 1000
 _revisions = count(1)
 _ID = attrgetter("id")
 
@@ -29,6 +30,10 @@ class Table(Generic[E]):
         self.last_id = 0
         self.revision = 0
         """Equal revisions mean equal rows, so it serves as a cache key."""
+        self.was_read = False
+        """How a memo learns what it depends on."""
+        self._undone: dict[int, tuple[int, E | None, int]] = {}
+        """By revision: the write that was taken back from there, and the revision that it had made."""
         self._rows: dict[int, E] = {}
         self._in_order = True
         self._indexes: dict[str, defaultdict[Hashable, list[E]]] = {}
@@ -37,15 +42,19 @@ class Table(Generic[E]):
         """In a fork, the ids that may differ from the base's."""
 
     def __getitem__(self, id: int) -> E:
+        self.was_read = True
         return self._rows[id]
 
     def __contains__(self, id: object) -> bool:
+        self.was_read = True
         return id in self._rows
 
     def __len__(self) -> int:
+        self.was_read = True
         return len(self._rows)
 
     def __iter__(self) -> Iterator[E]:
+        self.was_read = True
         if not self._in_order:
             self._rows = {id: self._rows[id] for id in sorted(self._rows)}
             self._in_order = True
@@ -53,13 +62,16 @@ class Table(Generic[E]):
 
     @property
     def ids(self) -> KeysView[int]:
+        self.was_read = True
         return self._rows.keys()
 
     def get(self, id: int | None) -> E | None:
+        self.was_read = True
         return None if id is None else self._rows.get(id)
 
     def by(self, field: str, value: Hashable) -> list[E]:
         """The rows whose `field` has this value. It may reach into a dict, as in "traits.garrison"."""
+        self.was_read = True
         return [*(self._indexes.get(field) or self._index(field)).get(value, ())]
 
     def next_id(self, row: E) -> int:
@@ -86,6 +98,36 @@ class Table(Generic[E]):
         self.revision = next(_revisions)
 
     def write(self, id: int, row: E | None) -> None:
+        self._store(id, row)
+        undone = self._undone.pop(self.revision, None)
+        self.revision = undone[2] if undone and undone[:2] == (id, row) else next(_revisions)
+
+    def unwrite(self, id: int, row: E | None, revision: int, last_id: int) -> None:
+        """Take a write back. Made again, it gets the same revision, so one preview's memos serve the next."""
+        undone = id, self._rows.get(id), self.revision
+        self._store(id, row)
+        if len(self._undone) > _MOST_UNDONE:
+            self._undone.clear()
+        self._undone[revision], self.revision, self.last_id = undone, revision, last_id
+
+    def fork(self) -> Self:
+        """A copy to write to, which borrows this table's indexes. This one must not change afterwards."""
+        twin = copy(self)
+        twin._rows, twin._indexes, twin._base, twin._written = dict(self._rows), {}, self, set()
+        twin._undone = {}
+        return twin
+
+    def detach(self) -> None:
+        """Let a fork outlive its base, keeping the indexes that were made there."""
+        for field in self._base._indexes if self._base is not None else ():
+            self._index(field)
+        self._base = None
+
+    def changed_since(self, earlier: "Table[E]") -> list[int]:
+        before = earlier._rows.get
+        return [*(id for id, row in self._rows.items() if before(id) is not row), *(earlier.ids - self.ids)]
+
+    def _store(self, id: int, row: E | None) -> None:
         old = self._rows.get(id)
         for field, index in self._indexes.items():
             self._move(index, _reader(field), old, row)
@@ -99,23 +141,6 @@ class Table(Generic[E]):
             self._rows[id] = row
             if self.last_id < id < SECRET_IDS:
                 self.last_id = id
-        self.revision = next(_revisions)
-
-    def fork(self) -> Self:
-        """A copy to write to, which borrows this table's indexes. This one must not change afterwards."""
-        twin = copy(self)
-        twin._rows, twin._indexes, twin._base, twin._written = dict(self._rows), {}, self, set()
-        return twin
-
-    def detach(self) -> None:
-        """Let a fork outlive its base, keeping the indexes that were made there."""
-        for field in self._base._indexes if self._base is not None else ():
-            self._index(field)
-        self._base = None
-
-    def changed_since(self, earlier: "Table[E]") -> list[int]:
-        before = earlier._rows.get
-        return [*(id for id, row in self._rows.items() if before(id) is not row), *(earlier.ids - self.ids)]
 
     def _index(self, field: str) -> defaultdict[Hashable, list[E]]:
         if field not in self._indexes:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,12 +23,11 @@ from demesne.model.entities import (
     Shape,
     Unit,
 )
+from demesne.model.memos import Memos
 from demesne.model.play import Annal, Clock, Event, LedgerLine, Order, Settings
 from demesne.model.table import E, Table
 
 T = TypeVar("T")
-
-_MEMO_SIZE = 64
 
 
 class Change(NamedTuple):
@@ -95,9 +94,9 @@ class World:
         self.after_removal: Callable[[Entity], None] = lambda entity: None
         """For references that only a ruleset can see."""
         self._journal: list[_Write] = []
-        self._depth = self._trials = 0
+        self._depth = 0
         self._border_index: tuple[int, dict[tuple[int, int], Border]] = (0, {})
-        self._memos: dict[Hashable, object] = {}
+        self.memos = Memos()
 
     @classmethod
     def begin(cls, settings: Settings, shared: Iterable[Table[Any]] = ()) -> "World":
@@ -155,6 +154,7 @@ class World:
 
     def border(self, one: int, other: int) -> Border:
         low, high = (one, other) if one < other else (other, one)
+        self.borders.was_read = True
         if self._border_index[0] != self.borders.revision:
             self._border_index = self.borders.revision, {(b.low, b.high): b for b in self.borders}
         return self._border_index[1].get((low, high)) or Border(low=low, high=high)
@@ -188,14 +188,9 @@ class World:
                 found.add(other)
         return sorted(found)
 
-    def memo(self, key: Hashable, sources: list[Table[Any]], compute: Callable[[], T]) -> T:
-        """`compute()`, remembered for as long as the source tables stay as they are."""
-        key = (key, *[table.revision for table in sources])
-        value = self._memos.pop(key) if key in self._memos else compute()
-        self._memos[key] = value
-        if len(self._memos) > _MEMO_SIZE:
-            del self._memos[next(iter(self._memos))]
-        return cast(T, value)
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered until a table that it reads changes. All else belongs in the key."""
+        return self.memos.recall(key, self.tables, compute)
 
     @contextmanager
     def recording(self) -> Iterator[ChangeSet]:
@@ -235,13 +230,9 @@ class World:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Take the block's changes back whatever happens."""
-        self._trials += 1
-        try:
-            with self.atomic() as start:
-                yield
-                self._roll_back(start)
-        finally:
-            self._trials -= 1
+        with self.atomic() as start:
+            yield
+            self._roll_back(start)
 
     def apply(self, changes: ChangeSet) -> None:
         for table, id, _, after in changes.changes:
@@ -258,14 +249,9 @@ class World:
             return
         if self._depth:
             self._journal.append(_Write(table, id, before, table.revision, table.last_id))
-        revision = table.revision
         table.write(id, entity)
-        if self._trials and table.kind in (Regent, Effect, Province, Border):
-            # The same trial gives the same revisions, so a search made in one preview serves the next.
-            table.revision = hash((revision, id, repr(entity)))
 
     def _roll_back(self, start: int) -> None:
         while len(self._journal) > start:
             undone = self._journal.pop()
-            undone.table.write(undone.id, undone.before)
-            undone.table.revision, undone.table.last_id = undone.revision, undone.last_id
+            undone.table.unwrite(undone.id, undone.before, undone.revision, undone.last_id)

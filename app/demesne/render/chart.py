@@ -45,7 +45,7 @@ class Chart:
         self.terrains = {"": "", **{id: row.colour for id, row in game.figures[TERRAIN].items()}}
         """The colour of each, with the unexplored first."""
         self.is_land, self.terrain, self.realm, self.occupier = world.memo(
-            ("chart", *self.terrains), [world.provinces], lambda: _columns(world, list(self.terrains))
+            ("chart", *self.terrains), lambda: _columns(world, list(self.terrains))
         )
         colours = {id: argb(style.tone(colour)) for id, colour in regent_colours(world).items()}
         inks, lieges = np.zeros((2, world.regents.last_id + 1), np.uint32)

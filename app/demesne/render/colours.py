@@ -49,9 +49,7 @@ def argb(colour: str) -> int:
 
 def regent_colours(world: World) -> dict[int, str]:
     """Each regent's own colour, or else the one that `settle_colours` would give them now."""
-    is_settled = not world.regents.by("colour", "")
-    sources = ("regents",) if is_settled else ("regents", "provinces", "shapes", "holdings")
-    return world.memo("regent colours", [world.tables[name] for name in sources], lambda: _choose(world))
+    return world.memo("regent colours", lambda: _choose(world))
 
 
 def settle_colours(world: World) -> None:

@@ -34,8 +34,8 @@ def adjacency(world: World) -> Graph:
         return _pairs(world, lambda b: b.link), _pairs(world, lambda b: b.blocked)
 
     # Keyed on the overrides alone, so that a new road or bridge does not rebuild the graph.
-    links, blocks = world.memo("adjacency overrides", [world.borders], overrides)
-    return world.memo(("adjacency", links, blocks), [world.shapes], build)
+    links, blocks = world.memo("adjacency overrides", overrides)
+    return world.memo(("adjacency", links, blocks), build)
 
 
 def islands(world: World) -> list[set[int]]:
@@ -75,15 +75,19 @@ def cheapest_path(world: World, start: int, end: int, step: StepCost) -> tuple[i
 
 
 class Search:
-    """Every cheapest way out of one province, found once so that each hover is a look-up."""
+    """Every cheapest way out of one province that costs no more than `reach`."""
 
-    def __init__(self, world: World, start: int, step: StepCost) -> None:
+    def __init__(self, world: World, start: int, step: StepCost, reach: float) -> None:
         import networkx as nx
 
-        self._start = start
+        graph, self._start = adjacency(world), start
         self._previous, self.costs = nx.dijkstra_predecessor_and_distance(
-            adjacency(world), start, weight=lambda a, b, _: step(a, b)
+            graph, start, reach, lambda a, b, _: step(a, b)
         )
+        edge = ((a, b) for a in self.costs for b in graph[a] if b not in self.costs)
+        further = (self.costs[a] + cost for a, b in edge if (cost := step(a, b)) is not None)
+        self.beyond = min(further, default=None)
+        """The cost of the nearest province that is out of reach, if any."""
 
     def path(self, end: int) -> tuple[int, ...]:
         """Both ends included; empty if `end` cannot be reached."""

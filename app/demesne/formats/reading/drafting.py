@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from decimal import Decimal
 from itertools import product
 from typing import Any
 
@@ -20,8 +21,16 @@ from demesne.model.names import fold
 MOST_ORDERS = 40
 _AS_GIVEN = ("bid", "round", "agent", "backing", "realm")
 _EXTRA = re.compile(r"\b(?:extra|more|additional|bid)\b", re.IGNORECASE)
-
-
+_TOPICS = (
+    "alli|ally",
+    "peace|truce",
+    "trade",
+    "tribute|a turn",
+    "loan|lend|borrow",
+    "passage",
+    "fealty|vassal",
+    "embassy",
+)
 _ANSWER = re.compile(r"\b(?:yes|aye|no|accept|agree|decline|refuse|reject|deal)(?:s|d|ed)?\b", re.IGNORECASE)
 
 
@@ -46,9 +55,20 @@ def drafts(
         order = Order(regent=regent, action=action.id, **{n: said[n] for n in _AS_GIVEN if n in said})
         order = _with_troops(game, action, order, one, said.get("from"))
         _check_levels(game, order, said)
+        _check_regents(game, order, said)
+        order = _about_the_offer(game, order, text)
         _check_not_an_answer(game, order, text)
         orders.append(_with_amounts(game, action, order, said, text))
     return tuple(orders)
+
+
+def with_each_bid(game: Game, action: type[Action], values: dict[str, Any]) -> list[dict[str, Any]]:
+    """A bid that gives no unit may be of whatever the action takes."""
+    if "_points" not in values:
+        return [values]
+    if not action.bids(game) or "_bid" in values:
+        raise Refusal(f"It is not clear what the {values['_points']} is a bid of.")
+    return [values | {"_bid": {resource: Decimal(values["_points"])}} for resource in action.bids(game)]
 
 
 def _check_not_an_answer(game: Game, order: Order, text: str) -> None:
@@ -62,6 +82,38 @@ def _check_not_an_answer(game: Game, order: Order, text: str) -> None:
             raise Refusal(
                 f'It may be a letter or an answer. Write "Accept {name}\'s offer" or "Letter to {name}: …".'
             )
+
+
+def _about_the_offer(game: Game, order: Order, text: str) -> Order:
+    """What an answer says of the offer must be true of it, and picks it out from others."""
+    action, args = game.action_of(order), order.args
+    if not {"partner", "deed"} <= action.params().keys():
+        return order
+    answers = ((one, way) for one in Offer.all(game) for way in action.answers_to(game, order.regent, one.id))
+    theirs = [(one, way) for one, way in answers if way["partner"] == args["partner"]]
+    if any(one.order.action == args.get("deed") for one, _ in theirs):
+        return order
+    said = fold(text.replace(args.get("reason") or "\0", ""))
+    topics = [words for words in _TOPICS if re.search(rf"\b(?:{words})", said)]
+    meant = [
+        way for one, way in theirs if all(re.search(words, fold(one.describe(game))) for words in topics)
+    ]
+    if theirs and not meant:
+        raise Refusal(f"The offer that stands is another: {theirs[0][0].describe(game)}.")
+    if len(meant) != 1 or args.get("province") or not (topics or args.get("deed")):
+        return order
+    return replace(order, args=action.from_args(args | {"deed": None} | meant[0]).to_args())
+
+
+def _check_regents(game: Game, order: Order, said: dict[str, Any]) -> None:
+    """Those who are named only by their part in it."""
+    if not said.keys() & {"ruler", "foe"}:
+        return
+    province = game.world.provinces[order.args["province"]]
+    if said.get("ruler", province.ruler) != province.ruler:
+        raise Refusal(f"{game.regent_name(said['ruler'])} does not rule {province.name}.")
+    if "foe" in said and all(u.regent != said["foe"] for u in game.world.units.by("province", province.id)):
+        raise Refusal(f"{game.regent_name(said['foe'])} has no troops in {province.name}.")
 
 
 def _spread(game: Game, regent: int, action: type[Action], args: dict[str, Any]) -> list[dict[str, Any]]:

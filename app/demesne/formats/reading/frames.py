@@ -5,12 +5,14 @@
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from typing import Any
 
 from demesne.engine import Action, Text
 from demesne.engine.conditions import Condition
+from demesne.engine.game import Game
 from demesne.engine.params import Amount, Param
 from demesne.engine.wording import Optional, Slot, Template, Word, template
 from demesne.formats.reading.order_params import ORDER_PARAMS
@@ -22,9 +24,10 @@ _PREPOSITIONS = set("in at on to from of with for against between and as by via 
 _ARTICLES = {"the", "a", "an", "my", "our"}
 _UNSAID = _ARTICLES | {"in", "on", "to", "from", "of", "with", "as", "s"}
 """A terse player leaves these out."""
-_GIVEN = re.compile(r" ?\{(\w+)=([^}]+)\}")
+_GIVEN = re.compile(r" ?\{(\w+)=([^}]*)\}")
 _SUBJECT = (
-    "[command|order|have|tell|let|ask|instruct|send|get|use] {%s} [to|will|shall|should|must|is_to|are_to]"
+    "[command|order|have|tell|let|ask|instruct|send|get|use|dispatch] {%s} "
+    "[to|will|shall|should|must|can|is_to|are_to|go_and|will_go_and|to_go_and]"
 )
 
 
@@ -87,7 +90,9 @@ class Piece:
         return bool(self.slots) and any(isinstance(part, Term) and not part.own for part in flat)
 
     def may_omit(self, term: Term) -> bool:
-        return term.first in _ARTICLES if self.loose or not self.needed else term.first in _UNSAID
+        if self.loose or not self.needed:
+            return term.first in _ARTICLES or (term.first == "in" and self.slots == {"province"})
+        return term.first in _UNSAID
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +103,10 @@ class Frame:
     declared: bool = True
     """Whether the action itself declares the wording."""
     given: Mapping[str, str] = field(default_factory=dict)
+
+    def values(self, game: Game, said: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+        """Those that the wording gives, and those that were said."""
+        return {name: self.params[name].parse(game, words) for name, words in self.given.items()} | dict(said)
 
     @cached_property
     def needed(self) -> list[Piece]:
@@ -111,10 +120,11 @@ class Frame:
 @cache
 def frames_of(kind: Kind) -> tuple[Frame, ...]:
     own, is_action = kind.params(), issubclass(kind, Action)
-    params, more = {**own, **ORDER_PARAMS}, usage(kind.id if is_action else "")
+    params, more = {**own, **ORDER_PARAMS}, usage(kind.id)
     clauses = [_clause(one) for one in (*kind.clauses, *WORDS.clauses * is_action)]
     if is_action:
         clauses += [_clause(one, loose=True) for one in (*more.clauses, *WORDS.loose_clauses)]
+        clauses = [clause for clause in clauses if clause.slots <= params.keys()]
         units = [name for name in kind.references("units") if not own[name].hidden][:1]
         clauses += [
             Piece(_parts(template(_SUBJECT % n)), loose=True, is_subject=True) for n in [*units, "_agent"]

@@ -58,7 +58,7 @@ def _names(game: Game, table: str) -> frozenset[str]:
             names += [name for one in game.world.regents for name in (one.name, one.realm, one.abbreviation)]
         return _words(tuple(names), _PLACES if table == "provinces" else _PEOPLE)
 
-    return game.world.memo(("lexicon", table), [game.world.tables[table], game.world.regents], build)
+    return game.world.memo(("lexicon", table), build)
 
 
 @lru_cache(maxsize=256)

@@ -34,6 +34,7 @@ class _Spent(Money):
 
 ORDER_PARAMS: dict[str, Param] = {
     "_bid": Money("Bid"),
+    "_points": Number("Bid", 1),
     "_round": Number("Round", 1, 99),
     "_agent": Ref("Lieutenant", "characters"),
     "_backing": _Backing("Support"),
@@ -44,6 +45,8 @@ ORDER_PARAMS: dict[str, Param] = {
     "_each": Flag("Each", "each|apiece|each one"),
     "_but": Ref("Except", "provinces", many=True),
     "_from": Ref("From", "provinces"),
+    "_ruler": Ref("Ruler", "regents"),
+    "_foe": Ref("Against", "regents"),
     "_from_level": Number("Level"),
     "_to_level": Number("Level"),
     "_levels": Number("Levels"),

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from demesne.engine import Action, Choice, Flag, Game, Text
-from demesne.engine.naming import UnknownName, is_everyday_word
+from demesne.engine.naming import UnknownName, is_everyday_word, is_province_name
 from demesne.engine.params import Amount, Param
 from demesne.engine.wording import Slot
+from demesne.formats.reading.asides import has_aside
 from demesne.formats.reading.frames import Frame, Maybe, Part, Piece, Term
 from demesne.formats.reading.values import Everywhere, Several, Value, Values
 from demesne.formats.reading.vocabulary import WEIGHTY, WORDS, Phrase, Sentence, phrases, usage
@@ -62,6 +63,10 @@ class Search:
     def __init__(self, game: Game, regent: int, text: str) -> None:
         self.sentence = Sentence(text, game.world.settings.words)
         self._values = Values(game, regent, self.sentence)
+        self._names_a_place = [
+            not is_everyday_word(key) and is_province_name(game.world, key) for key in self.sentence.keys
+        ]
+        """Such a word is never passed over as manners."""
         self._steps = 0
         self._lenient = False
 
@@ -122,7 +127,7 @@ class Search:
                 if reading.at > at:
                     is_verb = not so_far.verb and piece.place is not None and _names_deed(piece)
                     yield reading._replace(verb=(at, reading.at)) if is_verb else reading
-        if not so_far.sealed:
+        if not so_far.sealed and not self._names_a_place[at]:
             is_opening = not so_far.verb and all(piece.slots and not piece.is_subject for piece in done)
             for end in self._ends(phrases(WORDS.fillers), at) | self._ends(
                 phrases(WORDS.openings * is_opening), at
@@ -261,6 +266,8 @@ class Search:
         if sentence.keys[at - 1] in ("because", "that"):
             return True
         text = sentence.text[sentence.span(at, end)]
+        if has_aside(text) or (sentence.keys[at] == "s" and sentence.gap(at)):
+            return False
         is_known = isinstance(param, Choice)
         return is_known or not (
             _NO_NAME.search(text) or WEIGHTY.intersection(re.findall(r"\b[a-z]{2,}\b", text))

@@ -24,6 +24,8 @@ class Unreadable(Refusal):
         self._given, self._explain = (message, action), explain
         self.meanings = meanings
         """If the line has several."""
+        self.is_definite = explain is None and action is not None
+        """Whether every word was understood, and something else is amiss."""
 
     @cached_property
     def _cause(self) -> tuple[str, type[Action] | None]:

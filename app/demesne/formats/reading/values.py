@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 from demesne.engine import Choice, Game, Money, Number, Ref, Text
@@ -29,7 +30,7 @@ _EVERYWHERE = re.compile(
 )
 _COUNTS = r"\d{1,3}|an?|another|one|two|three|four|five|six|seven|eight|nine|ten"
 _COUNTED = re.compile(
-    rf"(?:({_COUNTS})(?: ?x)? +)?(?:(?:more|new) +)?(?:(?:units?|compan(?:y|ies)) +(?:of +)?)?"
+    rf"(?:({_COUNTS})(?: ?x)? +)?(?:(?:more|new) +)?(?:(?:units?|compan(?:y|ies)) +)?(?:of +)?"
     r"(.+?)(?: *\bx ?(\d+))?",
     re.IGNORECASE,
 )
@@ -81,11 +82,13 @@ class Values:
     def _value(self, param: Param, start: int, end: int, manner: str) -> Value | Refusal:
         typed = self._sentence.typed(start, end)
         if isinstance(param, Text):
+            is_quoted = self._sentence.gap(start)[-1:] in ('"', "“")
+            typed = re.sub(r'["”]\.?$', "", typed) if is_quoted else typed
             return Value(param.parse(self._game, typed), is_free=True)
         typed, refusals = _trimmed(typed), []
         if "?" in typed.rstrip("?"):
             return Refusal("It is written as a question.")
-        for text in [typed, self._sentence.in_full(start, end)] if self._sentence.stand_ins else [typed]:
+        for text in chain([typed], self._sentence.in_full(start, end)):
             try:
                 value = self._agent(param, text) if manner == "agent" else self._any(param, text, manner)
             except Refusal as refusal:
@@ -106,6 +109,7 @@ class Values:
                 )
             parts = _SEPARATOR.split(text)
             if manner == "counted":
+                parts = [one for part in parts for one in re.split(r"(?<=[^\dx]) (?=\d+ \D)", part)]
                 return Several(tuple(self._counted(param, part) for part in parts))
             if len(parts) < 2 or not (manner or is_many):
                 raise
@@ -132,9 +136,19 @@ class Values:
             noun = _NOUN.match(text) if table in ("provinces", "units") else None
             if noun and 0 < noun.end() < len(text):
                 return param.parse(game, text[noun.end() :], self._regent)
+            if isinstance(param, Troops) and (placed := self._place_last(text)):
+                return param.parse(game, placed, self._regent)
             if isinstance(param, Choice) and text.lower().endswith("ies"):
                 return param.parse(game, text[:-3] + "y")
             raise
+
+    def _place_last(self, text: str) -> str:
+        """ "Both Alder knights" are "both knights in Alder"."""
+        words = [word for word in text.split() if fold(word) not in ("the", "my", "our")]
+        for start, end in combinations(range(len(words)), 2):
+            if start < 2 and is_province_name(self._game.world, place := " ".join(words[start:end])):
+                return f"{' '.join(words[:start] + words[end:])} in {place}"
+        return ""
 
     def _person(self, param: Param, table: str, text: str) -> int | None:
         """By a name after its titles, or by the first or last of several names."""
@@ -144,7 +158,7 @@ class Values:
             with suppress(UnknownName):
                 return Ref.ids(param.parse(self._game, " ".join(words), self._regent))[0]
         key = fold(" ".join(words))
-        rows = world.memo(("short names", table), [world.tables[table]], lambda: self._short_names(table))
+        rows = world.memo(("short names", table), lambda: self._short_names(table))
         if key not in rows or is_everyday_word(key) or key in WEIGHTY or is_province_name(world, key):
             return None
         found = [row for row in rows[key] if getattr(row, "regent", None) == self._regent] or rows[key]

@@ -1,25 +1,29 @@
-"""The words of words.toml, and a line cut into words."""
+"""The words of words.toml and actions.toml, and a line cut into words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Literal
+from itertools import combinations
+from string import Template
+from typing import Literal, TypeVar
 
 import msgspec
 
 from demesne.model.names import fold
 
+T = TypeVar("T")
 Phrase = tuple[str, ...]
 
 _TOKEN = re.compile(
     r"""->|[→@&+]|(?:(?<!\S)[-−](?=\d))?\d+(?:\.\d+)?|[^\s\d_\-–—.,;:!?()\[\]"“”'’‘`´/#→@&+]+"""
 )
-_LONGEST_TAUGHT = 5
+_LONGEST_PHRASE = 5
+_MOST_SHORT = 5
 
 
 class Usage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """How players speak of one action. words.toml explains the fields."""
+    """How players speak of one action. actions.toml explains the fields."""
 
     wordings: tuple[str, ...] = ()
     clauses: tuple[str, ...] = ()
@@ -38,17 +42,29 @@ class _Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     loose_clauses: tuple[str, ...]
     synonyms: dict[str, str]
     short: dict[str, str]
-    actions: dict[str, Usage]
 
 
-WORDS = msgspec.toml.decode(files(__package__).joinpath("words.toml").read_bytes(), type=_Words)
+class _Usages(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    lists: dict[str, str]
+    of: dict[str, Usage]
+
+
+def shipped(name: str, shape: type[T]) -> T:
+    return msgspec.toml.decode(files(__package__).joinpath(name).read_bytes(), type=shape)
+
+
+WORDS, _USAGES = shipped("words.toml", _Words), shipped("actions.toml", _Usages)
 WEIGHTY = frozenset(WORDS.weighty.split("|"))
 TITLES = frozenset(WORDS.titles.split("|"))
 
 
 @cache
 def usage(action: str) -> Usage:
-    return WORDS.actions.get(action, Usage())
+    def filled(wordings: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(Template(wording).substitute(_USAGES.lists) for wording in wordings)
+
+    own = _USAGES.of.get(action, Usage())
+    return msgspec.structs.replace(own, wordings=filled(own.wordings), clauses=filled(own.clauses))
 
 
 @cache
@@ -86,11 +102,10 @@ class Sentence:
         self.size = len(self.keys)
         self._meanings: dict[int, tuple[int, str]] = {}
         """Where a short form or a taught word starts: where it ends, and what it stands for."""
-        for start, key in enumerate(self.keys):
-            if key in WORDS.short:
-                self._meanings[start] = start + 1, WORDS.short[key]
-            for end in range(start + 1, min(start + _LONGEST_TAUGHT, self.size) + 1) if taught else ():
-                if meaning := taught.get(" ".join(self.keys[start:end])):
+        for start in range(self.size):
+            for end in range(start + 1, min(start + _LONGEST_PHRASE, self.size) + 1):
+                words = " ".join(self.keys[start:end])
+                if meaning := taught.get(words) or WORDS.short.get(words):
                     self._meanings[start] = end, meaning
         self.stand_ins = {at for start, (end, _) in self._meanings.items() for at in range(start, end)}
         self.heard = [self._heard(start) for start in range(self.size)] + [{}]
@@ -101,7 +116,7 @@ class Sentence:
         found = {
             (stem, *self.keys[start + 1 : end]): end
             for stem in _stems(self.keys[start])
-            for end in range(start + 1, min(start + 5, self.size) + 1)
+            for end in range(start + 1, min(start + _LONGEST_PHRASE, self.size) + 1)
         }
         if start in self._meanings:
             end, meaning = self._meanings[start]
@@ -121,13 +136,13 @@ class Sentence:
         stop = self._tokens[end].start() if end < self.size else None
         return self.text[self._tokens[start].start() : stop].rstrip(" \t,;:-–—(")
 
-    def in_full(self, start: int, end: int) -> str:
-        """With short forms and taught words spelt out."""
-        parts, at = [], start
-        while at < end:
-            stop, meaning = self._meanings.get(at, (end + 1, ""))
-            if stop > end:
-                stop, meaning = at + 1, self._tokens[at][0]
-            parts += [","] * (at > start and "," in self.gap(at)) + [meaning]
-            at = stop
-        return " ".join(parts)
+    def in_full(self, start: int, end: int) -> Iterator[str]:
+        """With some of the short forms and taught words spelt out, the fewest first."""
+        starts = [at for at, (stop, _) in self._meanings.items() if start <= at and stop <= end][:_MOST_SHORT]
+        for spelt in (some for count in range(len(starts)) for some in combinations(starts, count + 1)):
+            parts, at = [], start
+            while at < end:
+                stop, words = self._meanings[at] if at in spelt else (at + 1, self._tokens[at][0])
+                parts += [","] * (at > start and "," in self.gap(at)) + [words]
+                at = stop
+            yield " ".join(parts)

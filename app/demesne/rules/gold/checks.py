@@ -53,7 +53,7 @@ def foreign_bids(game: Game, order: Order, action: Action) -> list[Modifier]:
             found.setdefault(stance.target, []).append(stance)
         return found
 
-    stances = game.world.memo("stances by target", [game.world.effects], by_target).get(order.regent, [])
+    stances = game.world.memo("stances by target", by_target).get(order.regent, [])
     seat = game.world.regents[order.regent].capital or 0
     modifiers = []
     for stance in {s.regent: s for s in stances if s.stance_on(game, order.regent, action, seat)}.values():

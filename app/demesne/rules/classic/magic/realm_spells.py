@@ -137,7 +137,7 @@ class GoldRush(Casting, frozen=True, kw_only=True):
 
 def rush_bonus(game: Game, regent: Regent, income: Sequence[tuple[str, Decimal]]) -> Estimate:
     """What a Gold Rush adds this turn to these sources of gold and to buildings. Two add no more than one."""
-    rushes = game.world.memo("rushes", [game.world.effects], lambda: Rush.all(game))
+    rushes = game.world.memo("rushes", lambda: Rush.all(game))
     if not any(rush.beneficiary == regent.id and rush.since < game.turn for rush in rushes):
         return Estimate(Rush.name, "gold", Decimal())
     earned = sum((gold for source, gold in income if source.startswith(_INCOME) and gold > 0), Decimal())
@@ -213,7 +213,7 @@ class MaintainArmies(Casting, frozen=True, kw_only=True):
 
 
 def units_to_pay(game: Game, regent: int) -> list[Unit]:
-    spells = game.world.memo("provisions", [game.world.effects], lambda: Provisions.all(game))
+    spells = game.world.memo("provisions", lambda: Provisions.all(game))
     fed = {id for spell in spells if spell.since < game.turn for id in spell.units}
     return [unit for unit in game.world.units.by("regent", regent) if unit.id not in fed]
 

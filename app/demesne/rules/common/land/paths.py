@@ -7,31 +7,26 @@ from itertools import pairwise
 
 from demesne.engine import Game
 from demesne.model import Refusal, Unit
-from demesne.routes import Search, StepCost, adjacency, cheapest_path
+from demesne.routes import Search, StepCost, adjacency
 
 Finder = Callable[[int, int], tuple[int, ...]]
 
-_SHORT_SEARCHES = 5
 
-
-def finder(game: Game, key: Hashable, step: StepCost) -> Finder:
+def finder(game: Game, key: Hashable, stepping: Callable[[], StepCost]) -> Finder:
     """Finds cheapest paths. `key` must tell this kind of step from every other.
 
-    One order needs one short search. A preview asks for many destinations from one start, so after
-    a few requests the whole map is searched and the rest are look-ups.
+    A search widens until it reaches its end. It is remembered, as a preview asks for many from one start.
     """
     world = game.world
-    sources = [
-        world.tables[name] for name in ("provinces", "borders", "shapes", "effects", "regents", "settings")
-    ]
+
+    def search(start: int, reach: float) -> Search:
+        return world.memo(("search", key, start, reach), lambda: Search(world, start, stepping(), reach))
 
     def find(start: int, end: int) -> tuple[int, ...]:
-        asked: dict[int, tuple[int, ...]] = world.memo(("asked", key, start), sources, dict)
-        if end not in asked and len(asked) < _SHORT_SEARCHES:
-            asked[end] = cheapest_path(world, start, end, step)
-        if end in asked:
-            return asked[end]
-        return world.memo(("search", key, start), sources, lambda: Search(world, start, step)).path(end)
+        found = search(start, 0)
+        while end not in found.costs and found.beyond:
+            found = search(start, 2 * found.beyond)
+        return found.path(end)
 
     return find
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 from typing import Annotated, ClassVar, Self
 
@@ -120,7 +121,7 @@ class BuildRoad(StartWorks, frozen=True):
         ends = land(game, stops[0]).name, land(game, stops[-1]).name
         if stops[0] == stops[-1]:
             raise Refusal("Choose two different provinces.")
-        if path := through(stops, finder(game, cls, lambda start, end: cls.step(game, start, end))):
+        if path := through(stops, finder(game, cls, lambda: partial(cls.step, game))):
             return path
         raise Refusal(f"No way leads over land from {ends[0]} to {ends[1]}.")
 
@@ -161,7 +162,6 @@ def unbuilt_road(game: Game, path: Sequence[int]) -> list[tuple[int, int]]:
     """The steps that have no road, and none on the way."""
     begun = game.world.memo(
         "roads under way",
-        [game.world.effects],
         lambda: {frozenset(pair) for works in RoadWorks.all(game) for pair in pairwise(works.path)},
     )
     return [
@@ -171,9 +171,7 @@ def unbuilt_road(game: Game, path: Sequence[int]) -> list[tuple[int, int]]:
 
 def joined_by_road(game: Game, start: int, end: int) -> bool:
     world = game.world
-    networks = world.memo(
-        "road networks", [world.borders, world.shapes], lambda: components(world, lambda b: b.has_open_road)
-    )
+    networks = world.memo("road networks", lambda: components(world, lambda b: b.has_open_road))
     return start in networks and networks[start] == networks.get(end)
 
 
@@ -181,7 +179,7 @@ def road_between(game: Game, stops: Sequence[int]) -> tuple[int, ...]:
     """The shortest way by road and bridge; empty if there is none."""
     if not all(joined_by_road(game, *leg) for leg in pairwise(stops)):
         return ()
-    return through(stops, finder(game, "by road", by_road(game)))
+    return through(stops, finder(game, "by road", lambda: by_road(game)))
 
 
 def by_road(game: Game) -> StepCost:

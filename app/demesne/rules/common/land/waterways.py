@@ -38,4 +38,4 @@ def by_water(game: Game, origin: int) -> StepCost:
 
 def water_between(game: Game, stops: Sequence[int]) -> tuple[int, ...]:
     """The shortest way by sea and river; empty if there is none."""
-    return through(stops, finder(game, ("by water", stops[0]), by_water(game, stops[0])))
+    return through(stops, finder(game, ("by water", stops[0]), lambda: by_water(game, stops[0])))

@@ -32,7 +32,7 @@ def ley_lines(game: Game, regent: int) -> list[Route]:
 
 def ley_path(game: Game, start: int, end: int) -> tuple[int, ...]:
     """The fewest provinces, by land or sea."""
-    return finder(game, LEY, lambda a, b: 1)(start, end)
+    return finder(game, LEY, lambda: lambda a, b: 1)(start, end)
 
 
 def trace_ley_line(game: Game, line: Route) -> RouteState:

@@ -97,7 +97,6 @@ def warded_against(game: Game, regent: int) -> set[int]:
     world = game.world
     wards = world.memo(
         "wards",
-        [world.effects, world.tables["settings"]],
         lambda: [s for s in ActiveSpell.all(game) if s.bars_entry(game)],
     )
     return {ward.province for ward in wards if ward.regent not in hosts(game, regent)}

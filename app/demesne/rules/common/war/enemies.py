@@ -28,4 +28,4 @@ def enemies(game: Game, regent: int | None) -> set[int]:
         attackers = {war.regent for war in wars if war.params["enemy"] == regent and war.regent}
         return attackers | {war.params["enemy"] for war in wars if war.regent == regent}
 
-    return game.world.memo(("enemies", regent), [game.world.effects], search)
+    return game.world.memo(("enemies", regent), search)

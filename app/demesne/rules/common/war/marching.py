@@ -34,7 +34,6 @@ def hosts(game: Game, regent: int) -> set[int | None]:
     world = game.world
     return world.memo(
         ("hosts", regent),
-        [world.effects, world.regents],
         lambda: {
             *(None, regent, world.regents[regent].liege),
             *(vassal.id for vassal in world.regents.by("liege", regent)),
@@ -70,7 +69,7 @@ def march_path(game: Game, regent: int | None, stops: Sequence[int]) -> tuple[in
     """The cheapest march through the stops, or a Refusal that says what is in the way."""
 
     def path_for(marcher: int | None) -> tuple[int, ...]:
-        return through(stops, finder(game, ("march", marcher), game.ruleset.marching(game, marcher)))
+        return through(stops, finder(game, ("march", marcher), lambda: game.ruleset.marching(game, marcher)))
 
     for stop in stops:
         if game.world.provinces[stop].sea:

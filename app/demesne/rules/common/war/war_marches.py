@@ -73,16 +73,21 @@ class March(MoveTroops, Manoeuvre, frozen=True):
     def settle(self, game: Game, order: Order) -> Self:
         """It keeps out of an enemy's land, or else away from their troops, wherever it can."""
         stops = (self.army(game, order.regent)[0].province, *self.via, self.to)
-        step, hostile = game.ruleset.marching(game, order.regent), enemies(game, order.regent)
+        regent, at_war = order.regent, WAR in order.slots
 
-        def clear(start: int, end: int) -> float | None:
-            if WAR not in order.slots and holder(game.world.provinces[end]) in hostile:
-                return None
-            is_held = start != stops[0] and defenders(game, order.regent, game.world.provinces[start])
-            return None if is_held else step(start, end)
+        def clear() -> StepCost:
+            step, hostile = game.ruleset.marching(game, regent), enemies(game, regent)
 
-        key = ("clear march", order.regent, WAR in order.slots, stops[0], game.world.units.revision)
-        if hostile and (path := through(stops, finder(game, key, clear))):
+            def cost(start: int, end: int) -> float | None:
+                if not at_war and holder(game.world.provinces[end]) in hostile:
+                    return None
+                is_held = start != stops[0] and defenders(game, regent, game.world.provinces[start])
+                return None if is_held else step(start, end)
+
+            return cost
+
+        key = ("clear march", regent, at_war, stops[0])
+        if enemies(game, regent) and (path := through(stops, finder(game, key, clear))):
             return replace(self, path=path)
         if self.to in warded_against(game, order.regent):
             raise Refusal(f"{game.province_name(self.to)} is warded.")

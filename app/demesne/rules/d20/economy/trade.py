@@ -71,7 +71,7 @@ def shares(route: Route) -> dict[int, Decimal]:
 
 
 def links_of(game: Game, route: Route) -> list[ChainLink]:
-    links = game.world.memo("chain links", [game.world.effects], lambda: ChainLink.all(game))
+    links = game.world.memo("chain links", lambda: ChainLink.all(game))
     return [link for link in links if link.route == route.id]
 
 

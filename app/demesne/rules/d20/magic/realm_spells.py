@@ -79,7 +79,7 @@ def power_in(game: Game, regent: int, province: int, spell: Spell, round: int = 
     if spell.holding != "source":
         return spells.power_in(game, regent, province, spell)
     month = month_of(game, round)
-    loans = game.world.memo("ley links", [game.world.effects], lambda: SourceLoan.all(game))
+    loans = game.world.memo("ley links", lambda: SourceLoan.all(game))
     borrowed = [
         source_power(game, loan.regent, province)
         for loan in loans

@@ -93,7 +93,7 @@ def _steps_from_sea(game: Game) -> dict[int, int]:
         banks = [(border.low, border.high) for border in world.borders if border.river]
         return steps_from({id for pair in banks for id in pair if is_coastal(game, id)}, banks)
 
-    return world.memo("steps from sea", [world.borders, world.shapes], measure)
+    return world.memo("steps from sea", measure)
 
 
 @dataclass(frozen=True)

@@ -16,14 +16,11 @@ from demesne.rules.gold.economy.trade import RULES
 from demesne.rules.gold.month import takings
 from demesne.rules.gold.phases import phases_ahead
 
-_UNREAD = ("orders", "log", "ledger", "annals")
 _PENNY = Decimal("0.01")
 
 
 def foresee(game: Game, regent: int) -> None:
-    tables = [table for name, table in game.world.tables.items() if name not in _UNREAD]
-    key = ("foreseen", regent, *(loan.id for loan in Loan.all(game, regent=regent) if loan.is_withheld(game)))
-    gold = game.world.memo(key, tables, lambda: _change(game, game.world.regents[regent]))
+    gold = game.world.memo(("foreseen", regent), lambda: _change(game, game.world.regents[regent]))
     game.receive(regent, amounts(gold=gold), "")
 
 

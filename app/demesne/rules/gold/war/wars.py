@@ -180,9 +180,8 @@ class MoveTroops(marching.MoveTroops, frozen=True):
     def settle(self, game: Game, order: Order) -> Self:
         army = self.army(game, order.regent)
         stops = (army[0].province, *self.via, self.to)
-        troops = game.world.units.revision if enemies(game, order.regent) else 0
-        key = ("march by provinces", order.regent, are_scouts(game, army), game.turn, troops)
-        if path := through(stops, finder(game, key, self.step(game, order.regent))):
+        key = ("march by provinces", order.regent, are_scouts(game, army), stops[0])
+        if path := through(stops, finder(game, key, lambda: self.step(game, order.regent))):
             return replace(self, path=path)
         is_open = by_provinces(game, order.regent, are_scouts(game, army))
         for id in marching.march_path(game, None, stops)[1:]:

@@ -38,8 +38,7 @@ def census(game: Game, kingdom: int) -> Census:
             [one for hex in hexes for one in buildings_in(game, hex)],
         )
 
-    sources = [world.tables[name] for name in ("provinces", "effects", "borders", "settings")]
-    return world.memo(("census", kingdom), sources, count)
+    return world.memo(("census", kingdom), count)
 
 
 def control_dc(game: Game, kingdom: int) -> int:

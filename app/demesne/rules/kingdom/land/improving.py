@@ -127,7 +127,7 @@ class BuildRoad(Edict, frozen=True):
         stops = [own_hex(game, order.regent, hex).id for hex in (self.start, *self.via, self.end)]
         if self.start == self.end:
             raise Refusal("Choose two different hexes.")
-        path = through(stops, finder(game, (self.id, order.regent), _road_step(game, order.regent)))
+        path = through(stops, finder(game, (self.id, order.regent), lambda: _road_step(game, order.regent)))
         if not path:
             ends = game.province_name(self.start), game.province_name(self.end)
             raise Refusal(

@@ -101,7 +101,7 @@ def _settled_hexes(game: Game) -> dict[str, list[int]]:
                 hexes.setdefault(name, []).append(hex)
         return hexes
 
-    return world.memo("settled hexes", [world.effects, world.orders, world.provinces], index)
+    return world.memo("settled hexes", index)
 
 
 def all_works(game: Game) -> dict[str, Sequence[str]]:
