@@ -194,7 +194,7 @@ def test_one_player_cannot_give_anothers_orders(game):
         ("Ruel gild in Alder", "Rule guild in Alder"),
         ("I command unit 3 to move at PT", "Move unit 3 to Peril Trees"),
         ("Round 2: Contest guild of Ben in Alder", "Contest guild of Bensien in Alder, round 2"),
-        ("Rule province Alder, bid 3", "Rule province Alder, bid 3 GB"),
+        ("Spy on province Alder, bid 3", "Spy on province Alder, bid 3 GB"),
     ],
 )
 def test_an_unclear_line_is_not_guessed_but_offers_readings(game, typed, first):

@@ -15,6 +15,7 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from demesne.engine import Action, Game, Text
+from demesne.engine.naming import UnknownName, is_everyday_word
 from demesne.engine.view import View
 from demesne.engine.wording import write_order
 from demesne.formats.plans import read_plan
@@ -22,9 +23,9 @@ from demesne.formats.reading.asides import without_asides
 from demesne.formats.reading.drafting import MOST_ORDERS, drafts, with_each_bid
 from demesne.formats.reading.frames import Frame, frames_of
 from demesne.formats.reading.respelling import respelt
-from demesne.formats.reading.search import Reading, Search, TooTangled
+from demesne.formats.reading.search import Fault, Reading, Search, TooTangled
 from demesne.formats.reading.unreadable import Orders, Unreadable
-from demesne.formats.reading.vocabulary import usage
+from demesne.formats.reading.vocabulary import is_weighty, usage
 from demesne.model import Order, Refusal
 from demesne.model.names import fold, listed, near_misses
 
@@ -69,7 +70,7 @@ def plainest(game: Game, regent: int, text: str) -> str:
 def _plainer(game: Game, regent: int, text: str) -> Iterator[str]:
     """The line, and then other ways to say just the same."""
     yield text
-    spelt = list(respelt(game, regent, text))
+    spelt = list(dict.fromkeys(respelt(game, regent, text)))
     ways = (way for one in reversed(spelt) for way in (one, *without_asides(game, regent, one)))
     yield from (way for way in dict.fromkeys(ways) if way != text)
 
@@ -176,12 +177,12 @@ class _Deeds:
             rest = self._joined(after, said) if first and swallowed != "letter" else ()
             if not first and " " not in before and (rest := self._one(after)[0]):
                 first = self._one(f"{before} {after.partition(' ')[2]}")[0]  # "Explore and claim 0302"
-            # "Dan rules ... and musters ..." does not say who musters.
-            manners = {(order.agent, order.round, order.realm) for order in first + rest}
-            # Nor does "Rule law here and guild there, 2 RP" say which the bid is for.
-            may_share = first and rest and rest[-1].bid and not first[-1].bid and not self._one(after)[1]
-            is_clear = (len(manners) == 1 and not may_share) or joint[0][0] in ";."
-            if first and rest and is_clear and "?" not in before and len(first + rest) <= MOST_ORDERS:
+            if (
+                first
+                and rest
+                and "?" not in before
+                and _go_together(first, rest, joint[0], self._one(after)[1])
+            ):
                 found[joint[0].strip() == ","].append(first + rest)
         if not (ways := found[False] or found[True]):
             return whole
@@ -197,7 +198,8 @@ class _Deeds:
     def _read_one(self, text: str) -> tuple[Orders, str, str]:
         """Its orders, its verb, and "name" or "letter" if it has free text."""
         search = Search(self._game, self._regent, text)
-        if not (found := _likeliest(list(self._complete(search)))):
+        # A declared wording wins outright, so it is looked for first, which is quick.
+        if not (found := _likeliest([*self._complete(search, exact=True)] or [*self._complete(search)])):
             return (), "", ""
         meanings: list[Orders] = []
         refusals = []
@@ -222,13 +224,15 @@ class _Deeds:
         is_letter = any(piece.follows_colon for piece in reading.pieces)
         return meanings[0], verb, "letter" if is_letter else "name" if reading.unread else ""
 
-    def _complete(self, search: Search) -> Iterator[tuple[Frame, Reading]]:
+    def _complete(self, search: Search, exact: bool = False) -> Iterator[tuple[Frame, Reading]]:
         for action in self._actions:
-            for frame in filter(search.has_keywords, frames_of(action)):
-                for reading in search.readings(frame):
+            frames = (frame for frame in frames_of(action) if frame.declared or not exact)
+            for frame in filter(search.may_hold, frames):
+                for reading in search.readings(frame, exact=exact):
                     # Without a verb, only the little words show that it is an order.
                     is_bare = not reading.verb and not frame.declared and reading.omitted
-                    if not _missing(frame, reading) and not is_bare:
+                    is_loose = reading.padding and not search.is_command(frame, reading)
+                    if not (_missing(frame, reading) or is_bare or is_loose):
                         yield frame, reading
 
     def _explain(self, text: str) -> Unreadable:
@@ -237,22 +241,47 @@ class _Deeds:
             return Unreadable(_advice(self._game, text))
         (frame, reading), sentence = found, search.sentence
         assert issubclass(frame.kind, Action)
-        causes = [str(fault.refusal) for fault in reading.faults if fault.refusal]
-        if strays := [f'"{text[sentence.span(f.start, f.end)]}"' for f in reading.faults if not f.refusal]:
+        faults = [(text[sentence.span(fault.start, fault.end)], fault) for fault in reading.faults]
+        blamed = [(words, fault) for words, fault in faults if _is_to_blame(words, fault, len(faults))]
+        causes = [str(fault.refusal) for _, fault in blamed]
+        if strays := [f'"{words}"' for words, fault in faults if (words, fault) not in blamed]:
             causes.append(f"As {frame.kind.name}, it leaves {listed(strays)} unexplained.")
         if lacking := [
             frame.params[name].label for piece in _missing(frame, reading) for name in piece.slots
         ]:
             causes.append(f'It does not give: {listed(lacking).lower()}. Is it like "{frame.kind.example}"?')
-        if _is_buried(reading):
+        is_guess = reading.is_borrowed and len(faults) > 1
+        if _is_buried(reading) or is_guess or not (causes or "?" in text):
             return Unreadable(_advice(self._game, text))
         return Unreadable(" ".join(causes) or "It is written as a question.", frame.kind)
+
+
+def _is_to_blame(words: str, fault: Fault, count: int) -> bool:
+    """Whether the words were likely meant as that value, and are not just a stretch of prose in its place."""
+    if fault.refusal is None or not isinstance(fault.refusal, UnknownName):
+        return fault.refusal is not None
+    is_prose = "," in words or any(is_everyday_word(word) or is_weighty(word) for word in words.split()[1:])
+    return not is_prose and (count == 1 or words[0].isupper()) and not is_everyday_word(words)
+
+
+def _go_together(first: Orders, rest: Orders, joint: str, own_verb: str) -> bool:
+    """Whether two parts of a line are clearly separate orders."""
+    if first == rest or len(first + rest) > MOST_ORDERS:
+        return False
+    # "Dan rules ... and musters ..." does not say who musters.
+    manners = {(order.agent, order.round, order.realm) for order in first + rest}
+    # Nor does "Rule law here and guild there, 2 RP" say which the bid is for.
+    may_share = rest[-1].bid and not first[-1].bid and not own_verb
+    # And "Disband the archers, units 4 and 5" is one order.
+    is_apposite = joint.strip() == "," and "units" in first[-1].args and not own_verb
+    return joint[0] in ";." or (len(manners) == 1 and not may_share and not is_apposite)
 
 
 def _likeliest(found: list[tuple[Frame, Reading]]) -> list[tuple[Frame, Reading]]:
     """A declared wording wins outright. Otherwise word order decides only within one action."""
     least = min((reading.doubt for _, reading in found), default=None)
     found = [(frame, one) for frame, one in found if least and one.doubt[:3] == least[:3]]
+    found = [(frame, one) for frame, one in found if not one.is_borrowed] or found
     drift = {frame.kind: one.drift for frame, one in sorted(found, key=lambda pair: -pair[1].drift)}
     is_exact = bool(least) and 0 in drift.values()
     return [(frame, one) for frame, one in found if one.drift == (0 if is_exact else drift[frame.kind])]

@@ -17,7 +17,8 @@ from demesne.model.names import listed
 
 _EVERY_TURN = (
     r"(?:(?:and )?(?:repeat(?:ing)?|keep doing|do) (?:this |that |it )?)?(?:every|each) (?:turn|season|month)"
-    r"(?: from now on)?(?:,? (?:until|till?) (?:further notice|i say (?:stop|otherwise)|i cancel))?"
+    r"(?: from now on)?"
+    r"(?:,? (?:until|till?) (?:further notice|you hear otherwise|i say (?:stop|otherwise)|i cancel))?"
 )
 _THAT = (
     r"(?:that|this|it|the (?:order )?above|the order before"
@@ -67,7 +68,7 @@ def read_plan(game: Game, regent: int, text: str, read: Callable[[str], Orders])
         if len({order.action for order in orders}) > 1:
             raise Unreadable("It is not clear which orders the end of the line covers.") from None
     values = {name: value for part in plan for name, value in part.items()}
-    if len(values) < len(plan):
+    if any(values[name] != value for part in plan for name, value in part.items()):
         raise Unreadable("An order can have only one condition. Write each on a line of its own.")
     if len(orders) > 1 and "branch" in values:
         raise Unreadable("Only one order can depend on the line above.")

@@ -14,7 +14,7 @@ from demesne.engine import Choice, Flag, Game
 from demesne.formats.reading.frames import Term, frames_of
 from demesne.formats.reading.lexicon import lexicon
 from demesne.formats.reading.mentions import mentions
-from demesne.formats.reading.vocabulary import WEIGHTY, WORDS, keys_of, phrases, shipped
+from demesne.formats.reading.vocabulary import WEIGHTY, WORDS, keys_of, phrases, word_file
 
 _MOST_ASIDES = 4
 _MOST_TRIES = 6
@@ -28,15 +28,17 @@ class _Asides(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     innocent: str
 
 
-_SAID = shipped("asides.toml", _Asides)
+_SAID = word_file("asides.toml", _Asides)
 _COURTESY, _REASON, _REMARK, _INNOCENT = (
     re.compile(rf"\b(?:{'|'.join(ways)})\b")
     for ways in (_SAID.courtesies, _SAID.reasons, _SAID.remarks, [_SAID.innocent])
 )
 _DOUBTS = WEIGHTY | set(_SAID.doubts.split("|"))
-_BREAK = re.compile(r"[,;!.]+(?=\s|$)|[()]|\s[-–—]+\s|(?<=\d):(?=\s)")
-_GLUE = frozenset("a an the my our and then in on to for of with at by it is from".split())
-_TOO_COMMON = frozenset("s more new too up me cash gold money trade good make so".split())
+_BREAK = re.compile(r"[,;!.]+(?=\s|$)|[()]|\s[-–—]+\s|(?<=\d):(?=\s)|(?<=[Ff]ree):")
+_GLUE = frozenset("i we a an the my our and then in on to for of with at by it is from".split())
+_TOO_COMMON = frozenset(
+    "s more new too up me high low short price cash gold money trade good make so".split()
+)
 _ALSO = re.compile(r"\b(?:and|then|also|plus)(?: then| also| i ll| i will| we ll| please)* (\w+)")
 
 
@@ -82,7 +84,10 @@ def _is_aside(game: Game, regent: int, clause: str, is_reason: bool = False, is_
     is_statement = is_reason and words.split()[0] not in verbs and bool(_STATES.search(words))
     if not ((opening := _REASON.match(words)) or is_statement or (opening := _REMARK.match(words))):
         return False
-    if opening and words.split()[0] in verbs - {"need"}:
+    doing = re.match(r"(?:i m|im|i am|we re|we are) (\w+)ing", words)
+    if opening and not verbs.isdisjoint(
+        {doing[1], doing[1] + "e", doing[1][:-1]} if doing else {words.split()[0]} - {"need"}
+    ):
         return False
     left = _INNOCENT.sub("", words).split()
     if any(word in _DOUBTS or word[-1].isdigit() or word.endswith("ed") for word in left):
@@ -95,7 +100,7 @@ def _is_aside(game: Game, regent: int, clause: str, is_reason: bool = False, is_
     return nouns.isdisjoint(said.split()) and not mentions(game, regent, clause)
 
 
-_STATES = re.compile(r"\b(?:is|are|s|re|m|am|seems?|looks?|needs?|deserves?|feel|keeps?)\b")
+_STATES = re.compile(r"\b(?:is|are|s|re|m|am|seems?|looks?|needs?|deserves?|feel|keeps?|could do with)\b")
 
 
 def _game_words(game: Game) -> tuple[frozenset[str], frozenset[str]]:

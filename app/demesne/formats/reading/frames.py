@@ -13,7 +13,7 @@ from typing import Any
 from demesne.engine import Action, Text
 from demesne.engine.conditions import Condition
 from demesne.engine.game import Game
-from demesne.engine.params import Amount, Param
+from demesne.engine.params import Amount, Choice, Flag, Param
 from demesne.engine.wording import Optional, Slot, Template, Word, template
 from demesne.formats.reading.order_params import ORDER_PARAMS
 from demesne.formats.reading.vocabulary import WORDS, Phrase, keys_of, phrases, usage
@@ -107,6 +107,10 @@ class Frame:
     def values(self, game: Game, said: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         """Those that the wording gives, and those that were said."""
         return {name: self.params[name].parse(game, words) for name, words in self.given.items()} | dict(said)
+
+    @cached_property
+    def choices(self) -> list[Param]:
+        return [param for param in self.kind.params().values() if isinstance(param, Choice | Flag)]
 
     @cached_property
     def needed(self) -> list[Piece]:

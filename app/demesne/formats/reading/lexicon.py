@@ -15,7 +15,7 @@ _KINDS = _COUNTS | _LISTS | set("another x more new unit units company companies
 _PEOPLE = _LISTS | TITLES | {"myself"}
 _PLACES = _LISTS | set(
     "province provinces hex hexes of everywhere all every each lands except but apart from other than save "
-    "for in".split()
+    "for in both".split()
 )
 _TROOPS = _KINDS | set(
     "that who are stationed standing from in at out everything everyone everybody i have all whole entire "

@@ -5,39 +5,25 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from demesne.engine import Game
+from demesne.engine.params import Number
 from demesne.engine.troops import Selected, Troops
 from demesne.formats.reading.mentions import Mention, mentions
+from demesne.formats.reading.vocabulary import word_file
 from demesne.model import Refusal
 from demesne.model.names import fold
 
 _LONGEST_RANGE = 40
-_NO_SUM = r"(?!\.?\d| ?(?:gb|rp|bp|gold|g)\b)"
-_NUMBERS = rf"\d+(?:(?:, ?| and | ?& ?|, and )\d+)*{_NO_SUM}"
-_SEVERAL = r"\d+(?:[-–]\d+|(?:, ?\d+)+(?: and \d+)?)"
-_PROPOSED = r"(?:has )?(?:proposed|offered|sent)(?: to)?(?: me| us)?"
 _SHORTHAND = [
     (re.compile(pattern, re.IGNORECASE), words)
-    for pattern, words in {
-        r"\b(?:u|nos?\.) ?(?=\d)": "units ",
-        r"(\d) ?(?:->|>|→) ?(\d{1,2})\b": r"\1 to \2",
-        r"(?<!from )(?<!units )(?<!level )\b(\d) to (\d{1,2})\b(?! ?\w)": r"from \1 to \2",
-        r"/ ?(turn|month|season|year)\b": r" a \1",
-        r"\b50[/-]50\b": "50 percent",
-        r"\b(\d{1,3}),(\d{3})(?= ?gp\b)": r"\1\2",
-        r"\bw/ ?": "with ",
-        # Numbers alone are units only if there are several: "Move 3" may be a count.
-        rf"(^|\bwith |^(?!units)\w+ )({_SEVERAL})(?!,\d){_NO_SUM}": r"\1units \2",
-        r"(?<=[a-z], )(\d+ and \d+,)": r"units \1",
-        rf"\(({_SEVERAL}|\d+ and \d+)\)": r"(units \1)",
-        r"\b(route .*?)from my (?:guild (?:in|at) (.+?)|(\w+) guild)(?= to\b)": r"\1from \2\3",
-        r"\b(route .*?)to (\S+(?: \S+)?)['’]s guild (?:in|at) (\w+)": r"\1to \3 with \2",
-        rf"\bthe ((?:\w+ ){{1,3}})(?:which|that) (.+?) {_PROPOSED}": r"\2's \1",
-    }.items()
+    for pattern, words in word_file("shorthand.toml", dict[str, list[tuple[str, str]]])["shorthand"]
 ]
 _RANGE = re.compile(r"(?<=\bunits )(\d+) ?(?:[-–]|to|through|thru) ?(\d+)\b", re.IGNORECASE)
 _DESCRIBED = re.compile(
-    rf"(?:\b(?:the|my|our) )?((?:\b\d+ )?\b[a-z]+)(?:,| of| in)? \(?(units? {_NUMBERS})\)?,?", re.IGNORECASE
+    r"(?:\b(?:the|my|our) )?((?:\b\d+ )?\b[a-z]+)(?:,| of| in)? "
+    r"\(?(units? \d+(?:(?:, ?| and | ?& ?|, and )\d+)*)(?:\)|,(?! ?\d))?",
+    re.IGNORECASE,
 )
+_ALL_OF_THEM = re.compile(r"\ball (\w+) (?:of )?(?:my |our )?(units in .+?\b|[a-z]+)", re.IGNORECASE)
 _PERSON = re.compile(r"\b(?:him|her|his)\b", re.IGNORECASE)
 _THERE = re.compile(r"\bthere\b(?! is| are|['’]s)", re.IGNORECASE)
 
@@ -46,12 +32,15 @@ def respelt(game: Game, regent: int, text: str) -> Iterator[str]:
     """The ways to spell the line out. The first is always there, though it may be the line itself."""
     for pattern, words in _SHORTHAND:
         text = pattern.sub(words, text)
+    text = _ALL_OF_THEM.sub(lambda found: _if_so_many(game, regent, found), text)
     text = _RANGE.sub(_counted_out, text)
     text = _DESCRIBED.sub(lambda found: _if_such(game, regent, found), text)
     text = re.sub(r"\b(\w{3,})s\b(?![’'])", lambda word: _possessive(game, regent, word), text)
     named = mentions(game, regent, text)
     yield text
     yield from _without_pronouns(text, named, regent)
+    yield _with_route(game, text, named)
+    yield re.sub(r"(?i)\b(?:the|my) ([a-z]+)", lambda found: _by_number(game, regent, found), text)
     first = named[0].span if named and named[0].table == "provinces" and not named[0].span.start else None
     if first and (rest := re.match(r" ?[:–-] +(?:\+ )?(.+)", text[first.stop :])):
         yield f"{rest[1].rstrip('.')} in {text[first]}"
@@ -62,15 +51,56 @@ def _counted_out(found: re.Match[str]) -> str:
     return ", ".join(map(str, numbers)) if 1 < len(numbers) <= _LONGEST_RANGE else found[0]
 
 
+def _troops(game: Game, regent: int, words: str) -> tuple[int, ...]:
+    return Troops("Units").parse(game, words, regent) if game.world.units.by("regent", regent) else ()
+
+
+def _if_so_many(game: Game, regent: int, found: re.Match[str]) -> str:
+    """ "All four provinces" are all of them, if there are four."""
+    with suppress(Refusal):
+        is_troops = not found[2].lower().startswith("prov")
+        all_of_them = (
+            _troops(game, regent, found[2]) if is_troops else game.world.provinces.by("ruler", regent)
+        )
+        if Number("Count").parse(game, found[1]) == len(all_of_them):
+            return f"all {found[2]}"
+    return found[0]
+
+
 def _if_such(game: Game, regent: int, found: re.Match[str]) -> str:
     """ "The knights (units 1 and 2)" are those units, if they are knights."""
     with suppress(Refusal):
-        kind, ids = (Troops("Units").parse(game, words, regent) for words in found.groups())
+        kind, ids = (_troops(game, regent, words) for words in found.groups())
         counts = kind.selection.counts if isinstance(kind, Selected) else {}
         types = [game.world.units[id].type for id in ids]
         if counts and all(counts.get(type) in (0, len(ids)) for type in types):
             return found[2]
     return found[0]
+
+
+def _by_number(game: Game, regent: int, found: re.Match[str]) -> str:
+    """ "The knights" as all such units, and "the cog" as the only such ship."""
+    units = [
+        unit for unit in game.world.units.by("regent", regent) if fold(game.type_name(unit)) == fold(found[1])
+    ]
+    if not units or (units[0].ship and len(units) > 1):
+        return found[0]
+    return f"{'ship' if units[0].ship else 'units'} {', '.join(str(unit.id) for unit in units)}"
+
+
+def _with_route(game: Game, text: str, named: list[Mention]) -> str:
+    """ "Duke's route" and "the Alder-Birch route" by its number, if only one is known to be such."""
+    if not (noun := re.search(r"(?i)(?:trade )?route\b(?! \d| from| between)", text)):
+        return text
+    start, routes = noun.start(), list(game.world.routes)
+    for one in reversed([one for one in named if one.span.stop <= start]):
+        if not re.fullmatch(r"(?:['’]s)? ?[-–/ ]?", text[one.span.stop : start]):
+            break
+        start, is_place = one.span.start, one.table == "provinces"
+        routes = [it for it in routes if one.id in ((it.start, it.end) if is_place else (it.regent,))]
+    if start == noun.start() or len(routes) != 1:
+        return text
+    return f"{text[:start]}route {game.route_name(routes[0].id)}{text[noun.end() :]}"
 
 
 def _possessive(game: Game, regent: int, word: re.Match[str]) -> str:

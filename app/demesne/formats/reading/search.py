@@ -19,8 +19,14 @@ _LONGEST_NAME = 24
 _LONGEST_FAULT = 4
 _WIDTH = 24
 """How many of the best readings so far are carried past each word."""
+_MOST_PADDING = 5
+_DETERMINERS = frozenset("the a an my our his her their this that s".split())
+_LINKS = ("to", "from", "on", "with", "as")
+"""Leaving out "in" or "of" turns no meaning."""
 _MOST_STEPS = 150_000
 _NO_NAME = re.compile(r"^\d|\d ?(?:gb|rp|bp|gold)\b|[;?]|,? (?:and )?then ", re.IGNORECASE)
+_RUNS_ON = re.compile(r"of .*|(?:the )?[A-Z].* (?:as|from|for|to|and|with) (?:[a-z]+ )*[a-z]+")
+"""As "Wren as a lieutenant" does, past the name."""
 
 
 class TooTangled(Refusal):
@@ -49,6 +55,12 @@ class Reading(NamedTuple):
     drift: int = 0
     """Fillers, synonyms and pieces out of place."""
     omitted: bool = False
+    padding: int = 0
+    """Words passed over as padding, which count as stretched too."""
+    relinked: int = 0
+    """1 if a linking word was left out, or 2 if one was passed over. No reading may do both."""
+    is_borrowed: bool = False
+    """Whether its verb is a synonym."""
     after_filler: int = -1
     verb: tuple[int, int] | None = None
     sealed: bool = False
@@ -68,10 +80,19 @@ class Search:
         ]
         """Such a word is never passed over as manners."""
         self._steps = 0
-        self._lenient = False
+        self._lenient = self._exact = False
 
     def has_keywords(self, frame: Frame) -> bool:
         return not any(words.isdisjoint(self.sentence.phrases) for words in frame.keywords)
+
+    def may_hold(self, frame: Frame) -> bool:
+        """Whether it has words for all that the frame needs."""
+        return self.has_keywords(frame) and all(self._may_fill(frame, piece) for piece in frame.needed)
+
+    def _may_fill(self, frame: Frame, piece: Piece) -> bool:
+        slots = (part.name for part in piece.parts if isinstance(part, Slot))
+        is_implied = piece.slots == {"province"} and usage(frame.kind.id).implied
+        return is_implied or all(self._values.may_have(frame.params[name]) for name in slots)
 
     def may_have_verb(self, frame: Frame) -> bool:
         if frame.keywords:
@@ -81,17 +102,21 @@ class Search:
             return any(self._values.reach(frame.params["side"], at) > at for at in range(self.sentence.size))
         return not self.sentence.phrases.isdisjoint(first.openers or ())
 
-    def readings(self, frame: Frame, leeway: float = 0) -> list[Reading]:
-        """They may lack pieces. With `leeway` they may have faults, and that much `unread`."""
-        size, self._lenient = self.sentence.size, bool(leeway)
+    def readings(self, frame: Frame, leeway: float = 0, exact: bool = False) -> list[Reading]:
+        """They may lack pieces. With `leeway` they may have faults, and that much `unread`.
+
+        `exact` ones follow the wording to the letter.
+        """
+        size, self._lenient, self._exact = self.sentence.size, bool(leeway), exact
         heard = self.sentence.phrases
         pieces = [p for p in frame.pieces if not any(words.isdisjoint(heard) for words in p.keywords)]
+        pieces = [p for p in pieces if leeway or (self._may_fill(frame, p) and not (exact and p.loose))]
         reached: list[list[Reading]] = [[] for _ in range(size + 1)]
         reached[0].append(Reading(drift=not frame.declared))
         for at in range(size):
             for so_far in sorted(reached[at], key=self._promise)[: _WIDTH // 4 if leeway else _WIDTH]:
                 for reading in self._next(frame, pieces, so_far):
-                    if not leeway or reading.unread <= leeway:
+                    if (not leeway or reading.unread <= leeway) and not (exact and any(reading.doubt)):
                         reached[reading.at].append(reading)
         little = [piece for piece in frame.needed if not piece.slots and not piece.keywords]
         return [
@@ -127,17 +152,43 @@ class Search:
                 if reading.at > at:
                     is_verb = not so_far.verb and piece.place is not None and _names_deed(piece)
                     yield reading._replace(verb=(at, reading.at)) if is_verb else reading
-        if not so_far.sealed and not self._names_a_place[at]:
+        if not (so_far.sealed or self._exact or self._names_a_place[at]):
             is_opening = not so_far.verb and all(piece.slots and not piece.is_subject for piece in done)
             for end in self._ends(phrases(WORDS.fillers), at) | self._ends(
                 phrases(WORDS.openings * is_opening), at
             ):
                 yield so_far._replace(at=end, drift=so_far.drift + 1, after_filler=end)
+            yield from self._past_padding(frame, so_far)
         if self._lenient:
             *others, stray = so_far.faults or [Fault(at, at)]
             joins = stray.end == at and not stray.name
             faults = (*others, stray._replace(end=at + 1)) if joins else (*so_far.faults, Fault(at, at + 1))
             yield so_far._replace(at=at + 1, faults=faults, unread=so_far.unread + 3)
+
+    def _past_padding(self, frame: Frame, so_far: Reading) -> Iterator[Reading]:
+        here, following, *_ = (*self.sentence.keys[so_far.at :], "")
+        asks = not so_far.at and here in ("will", "shall", "must")
+        if (
+            so_far.padding >= _MOST_PADDING
+            or self._names_a_place[so_far.at]
+            or asks
+            or (here not in ("and", "then", "so") and following in ("i", "we"))
+        ):
+            return
+        passed = so_far._replace(padding=so_far.padding + 1, stretched=so_far.stretched + 1)
+        for end in self._ends(phrases(WORDS.padding), so_far.at):
+            values = (self._values.of(param, so_far.at, end) for param in frame.choices)
+            if not any(isinstance(value, Value) and not value.is_free for value in values):
+                yield passed._replace(at=end, after_filler=end)
+        if so_far.relinked != 1 and (self.sentence.keys[so_far.at],) in phrases(WORDS.linking):
+            yield passed._replace(at=so_far.at + 1, after_filler=so_far.at + 1, relinked=2)
+
+    def is_command(self, frame: Frame, reading: Reading) -> bool:
+        """Whether it has a true verb, and not one used as a noun, as in "the attack in Alder"."""
+        first, keys = frame.pieces[0], self.sentence.keys
+        at = reading.verb[0] if reading.verb else 0
+        is_noun = at > 0 and keys[at - 1] in _DETERMINERS
+        return bool(reading.verb) and first in reading.pieces and not is_noun
 
     def _ends(self, wanted: frozenset[Phrase], at: int) -> set[int]:
         return {end for phrase, end in self.sentence.heard[at].items() if phrase in wanted}
@@ -149,6 +200,8 @@ class Search:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise TooTangled("The line is too tangled to read. Write one short order a line.")
+        if self._exact and (so_far.drift or so_far.guessed):
+            return
         if not parts:
             yield so_far
             return
@@ -168,6 +221,10 @@ class Search:
         if is_inside and self.sentence.keys[at] in ("the", "my", "our", "a", "an"):
             past_article = so_far._replace(at=at + 1, drift=so_far.drift + 1)
             yield from self._match(frame, parts, past_article, start, is_late)
+        elif is_inside and isinstance(part, Slot):
+            for padded in self._past_padding(frame, so_far):
+                if padded.relinked == so_far.relinked:
+                    yield from self._match(frame, parts, padded, start, is_late)
 
     def _say(self, term: Term, so_far: Reading) -> Iterator[Reading]:
         if not term.own:
@@ -178,9 +235,12 @@ class Search:
             yield so_far._replace(at=end, drift=so_far.drift + (not is_exact))
         if not so_far.sealed:
             for end in self._ends(term.synonyms, so_far.at):
-                yield so_far._replace(at=end, drift=so_far.drift + 1)
-            if so_far.pieces[-1].may_omit(term):
-                yield so_far._replace(guessed=so_far.guessed + 1, omitted=True)
+                is_borrowed = so_far.is_borrowed or so_far.pieces[-1].place == 0
+                yield so_far._replace(at=end, drift=so_far.drift + 1, is_borrowed=is_borrowed)
+            is_link = term.first in _LINKS
+            if so_far.pieces[-1].may_omit(term) and not (is_link and so_far.relinked == 2):
+                relinked = 1 if is_link else so_far.relinked
+                yield so_far._replace(guessed=so_far.guessed + 1, omitted=True, relinked=relinked)
 
     def _fill(self, frame: Frame, name: str, so_far: Reading, start: int, is_late: bool) -> Iterator[Reading]:
         param, piece, at = frame.params[name], so_far.pieces[-1], so_far.at
@@ -254,10 +314,12 @@ class Search:
     def _may_be_free(self, frame: Frame, param: Param, so_far: Reading, end: int) -> bool:
         """Anything may follow a colon. Without one, free text is a name, and must look like one."""
         sentence, at, piece = self.sentence, so_far.at, so_far.pieces[-1]
-        if at == so_far.after_filler or (so_far.faults and not so_far.faults[-1].name):
+        if at == so_far.after_filler or so_far.padding or (so_far.faults and not so_far.faults[-1].name):
             return False
         if piece.follows_colon and any(":" in sentence.gap(before) for before in range(at)):
             return False  # The text began there, whatever its first words look like.
+        if piece.follows_colon and sentence.gap(at) == "," and frame.kind.id != "letter":
+            return False  # What follows a comma is as likely a bid or an aside.
         if piece.follows_colon and sentence.gap(at).strip("'’"):
             return end == sentence.size or bool(sentence.gap(end)) or not getattr(param, "long", False)
         is_introduced = sentence.keys[at - 1] in ("named", "called", "because", "that", "as")
@@ -268,10 +330,11 @@ class Search:
         text = sentence.text[sentence.span(at, end)]
         if has_aside(text) or (sentence.keys[at] == "s" and sentence.gap(at)):
             return False
-        is_known = isinstance(param, Choice)
-        return is_known or not (
-            _NO_NAME.search(text) or WEIGHTY.intersection(re.findall(r"\b[a-z]{2,}\b", text))
-        )
+        if isinstance(param, Choice):
+            return not self._values.starts_with_known(param, at, end)
+        if not getattr(param, "long", False) and _RUNS_ON.fullmatch(text):
+            return False
+        return not (_NO_NAME.search(text) or WEIGHTY.intersection(re.findall(r"\b[a-z]{2,}\b", text)))
 
     def _has_synonym(self, frame: Frame, so_far: Reading) -> bool:
         """ "Build a library" may name anything, but "Raise an army" is not about a building."""

@@ -14,7 +14,7 @@ from demesne.engine.naming import (
     is_everyday_word,
     is_province_name,
 )
-from demesne.engine.params import Param
+from demesne.engine.params import Flag, Param
 from demesne.engine.troops import Selected, Troops
 from demesne.formats.reading.lexicon import lexicon
 from demesne.formats.reading.vocabulary import TITLES, WEIGHTY, Sentence
@@ -22,7 +22,9 @@ from demesne.model import Refusal
 from demesne.model.names import did_you_mean, fold, listed
 
 _SEPARATOR = re.compile(r"\s*(?:[,&+]|\band\b)[\s,]*(?:and\b\s*)?", re.IGNORECASE)
-_NOUN = re.compile(r"(?:(?:the|my|our) +)?(?:(?:provinces?|hex(?:es)?) +(?:of +)?)?", re.IGNORECASE)
+_NOUN = re.compile(
+    r"(?:both +)?(?:(?:the|my|our) +)?(?:(?:provinces?|hex(?:es)?) +(?:of +)?)?", re.IGNORECASE
+)
 _EVERYWHERE = re.compile(
     r"(?:everywhere|all|(?:all|every|each)(?: of)?(?: my| our| the)? (?:provinces?|lands))"
     r"(?:,? (?:except|but|apart from|other than|save)(?: for| in)? (.+))?",
@@ -34,6 +36,8 @@ _COUNTED = re.compile(
     r"(.+?)(?: *\bx ?(\d+))?",
     re.IGNORECASE,
 )
+_LITTLE = frozenset("the my our of in for from and".split())
+_NAMING = ("named", "called", "name", "it", "him", "her", "as", "of")
 _NUMBER_WORD = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b", re.IGNORECASE)
 
 
@@ -59,6 +63,7 @@ class Values:
     def __init__(self, game: Game, regent: int, sentence: Sentence) -> None:
         self._game, self._regent, self._sentence = game, regent, sentence
         self._known: dict[tuple[int, int, int, str], Value | Refusal] = {}
+        self._possible: dict[int, bool] = {}
         self._reaches: dict[int, list[int]] = {}
 
     def reach(self, param: Param, start: int) -> int:
@@ -72,6 +77,14 @@ class Values:
                 ends[at] = ends[at + 1] if fits else at
         return self._reaches[id(param)][start]
 
+    def may_have(self, param: Param) -> bool:
+        """Whether any word but a little one could be part of such a value."""
+        if id(param) not in self._possible:
+            keys = enumerate(self._sentence.keys)
+            telling = (at for at, key in keys if isinstance(param, Choice | Flag) or key not in _LITTLE)
+            self._possible[id(param)] = any(self.reach(param, at) > at for at in telling)
+        return self._possible[id(param)]
+
     def of(self, param: Param, start: int, end: int, manner: str = "") -> Value | Refusal:
         """`manner` is "several" or "counted" if a list will do, and "agent" for whoever acts."""
         key = (id(param), start, end, manner)
@@ -79,11 +92,18 @@ class Values:
             self._known[key] = self._value(param, start, end, manner)
         return self._known[key]
 
+    def starts_with_known(self, param: Param, start: int, end: int) -> bool:
+        """As "cash for my purse" does."""
+        shorter = (self.of(param, start, stop) for stop in range(start + 1, end))
+        keys = self._sentence.keys[start:end]
+        return "for" in keys and any(isinstance(one, Value) and not one.is_free for one in shorter)
+
     def _value(self, param: Param, start: int, end: int, manner: str) -> Value | Refusal:
         typed = self._sentence.typed(start, end)
         if isinstance(param, Text):
             is_quoted = self._sentence.gap(start)[-1:] in ('"', "“")
             typed = re.sub(r'["”]\.?$', "", typed) if is_quoted else typed
+            typed = typed.removesuffix(".") if self._sentence.keys[start - 1] in _NAMING else typed
             return Value(param.parse(self._game, typed), is_free=True)
         typed, refusals = _trimmed(typed), []
         if "?" in typed.rstrip("?"):

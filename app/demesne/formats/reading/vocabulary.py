@@ -36,6 +36,8 @@ class Usage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class _Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     openings: str
     fillers: str
+    padding: str
+    linking: str
     weighty: str
     titles: str
     clauses: tuple[str, ...]
@@ -49,11 +51,11 @@ class _Usages(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     of: dict[str, Usage]
 
 
-def shipped(name: str, shape: type[T]) -> T:
+def word_file(name: str, shape: type[T]) -> T:
     return msgspec.toml.decode(files(__package__).joinpath(name).read_bytes(), type=shape)
 
 
-WORDS, _USAGES = shipped("words.toml", _Words), shipped("actions.toml", _Usages)
+WORDS, _USAGES = word_file("words.toml", _Words), word_file("actions.toml", _Usages)
 WEIGHTY = frozenset(WORDS.weighty.split("|"))
 TITLES = frozenset(WORDS.titles.split("|"))
 
