@@ -13,7 +13,7 @@ from random_play import generated
 
 def offered(game, regent):
     report = regent_report(Period.of(game), regent)
-    return report.game, page_orders(report, game.world.provinces.ids)
+    return report.game, page_orders(report, {})
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)

@@ -13,7 +13,7 @@ from demesne.campaign import Campaign
 from demesne.campaign.reporting import Batch, write_reports
 from demesne.cli import main
 from demesne.model import Refusal, Regent, Settings, World
-from demesne.reports import page_drawing
+from demesne.reports import page_regions
 from demesne.reports.file_names import file_stems
 from demesne.reports.notes import set_note
 from demesne.rules import RULESET_IDS
@@ -140,7 +140,7 @@ def test_a_chat_post_says_how_much_it_leaves_out_and_mentions_nobody(table, publ
 
 
 def test_a_large_map_is_cut_to_the_regents_surroundings(table, publish, monkeypatch):
-    monkeypatch.setattr(page_drawing, "MOST_PROVINCES", 4)
+    monkeypatch.setattr(page_regions, "MOST_PROVINCES", 4)
     files = publish(table.game)
     assert [name.encode() in files["regents/Wirt.html"] for name in ('"Elm"', '"Ivy"')] == [True, False]
     assert b'"Ivy"' in files["public.html"]

@@ -18,7 +18,7 @@ from demesne.model import Holding, Route
 from demesne.reports.chat import write_chat
 from demesne.reports.editions import gazette, regent_report
 from demesne.reports.happenings import Period
-from demesne.reports.page_drawing import Draughtsman
+from demesne.reports.page_plates import Draughtsman
 from demesne.reports.pages import write_page
 from demesne.reports.possessions import domain_of
 from demesne.rules import RULESET_IDS
@@ -55,7 +55,7 @@ def twins(ruleset):
 
 
 def everything_read(game, viewer):
-    period, draughtsman = Period.of(game), Draughtsman(game.world)
+    period, draughtsman = Period.of(game), Draughtsman(game)
     report = regent_report(period, viewer)
     pages = [write_page(one, draughtsman).decode() for one in (report, gazette(period))]
     return [*pages, write_chat(report), state_json(game, viewer), history(game, viewer)]
@@ -142,7 +142,7 @@ def test_a_level_that_is_not_known_is_never_shown_as_0(ruleset):
     guild = table.hold("Duke", "guild", "Alder", 3, secret=ruleset == "classic")
     learn(table.game, 1, "Spies in", [], province=1, secrets=[guild])
     assert [holding["level"] for holding in state_json(table.game, 1)["holdings"]] == [None]
-    page = write_page(regent_report(Period.of(table.game), 1), Draughtsman(table.world)).decode()
+    page = write_page(regent_report(Period.of(table.game), 1), Draughtsman(table.game)).decode()
     assert "Duke (?" in page
 
 

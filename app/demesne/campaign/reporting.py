@@ -15,7 +15,7 @@ from demesne.reports.file_names import file_stems
 from demesne.reports.happenings import Period
 from demesne.reports.mail import write_draft
 from demesne.reports.notices import notices
-from demesne.reports.page_drawing import Draughtsman
+from demesne.reports.page_plates import Draughtsman
 from demesne.reports.pages import write_page
 from demesne.store.outputs import write_output
 
@@ -64,7 +64,7 @@ def write_reports(
     """
     if "pdf" in extras:
         require_qt(window=False)
-    period, draughtsman, stems = Period.of(game), Draughtsman(game.world), file_stems(game.world.regents)
+    period, draughtsman, stems = Period.of(game), Draughtsman(game), file_stems(game.world.regents)
     regents = [id for id in stems if only is None or id in only]
 
     def reports() -> Iterator[tuple[Path, str, Report]]:

@@ -1,20 +1,20 @@
 """The key: a sample of each symbol that a layer draws, with its meaning."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import NamedTuple, get_args
 
 import shapely
 
-from demesne.engine.figures import HOLDING_TYPES
+from demesne.engine import HOLDING_TYPES, Game
 from demesne.model import Regent
-from demesne.model.entities import LABEL_KINDS, PlaceKind
+from demesne.model.entities import LABEL_KINDS, Holding, PlaceKind
 from demesne.render.arms import shield
 from demesne.render.colours import ACCENT
 from demesne.render.layers import dealings, holdings, markers, rivers, ways
 from demesne.render.layers.places import place_sign
 from demesne.render.scene import Scene
-from demesne.render.situation import CASTLE, Share
+from demesne.render.situation import CASTLE, Share, Situation
 from demesne.render.style import Style, icon_symbol, symbol
 from demesne.render.surface import Face, Pen, Shapes, Stamp, Surface, Symbol
 
@@ -34,9 +34,18 @@ class Entry(NamedTuple):
 def key_of(scene: Scene) -> list[Entry]:
     order = list(scene.style.layers)
     return sorted(
-        (*_land(scene), *_ways(scene), *_game(scene), *_holdings(scene)),
+        (*_land(scene), *_ways(scene), *_game(scene), *key_within(scene.situation, scene.style)),
         key=lambda one: order.index(one.layer),
     )
+
+
+def key_within(situation: Situation, style: Style, provinces: Collection[int] | None = None) -> list[Entry]:
+    """The signs of what a regent may know and the public not, judged by the holdings in those provinces."""
+    holdings = situation.game.world.holdings
+    held = (
+        list(holdings) if provinces is None else [h for id in provinces for h in holdings.by("province", id)]
+    )
+    return [*_routes(situation.game, style), *_marks(situation, style), *_holdings(situation, style, held)]
 
 
 def regent_entry(scene: Scene, regent: Regent) -> Entry:
@@ -90,6 +99,9 @@ def _ways(scene: Scene) -> Iterator[Entry]:
         ("blocked", "Impassable border", _line(ways.closed_pen(style))),
     ):
         yield Entry("roads", name, sample, any(getattr(one, feature) for one in borders))
+
+
+def _routes(game: Game, style: Style) -> Iterator[Entry]:
     magic = {route.kind in game.ruleset.magic_routes for route in game.world.routes}
     for colour, name, is_used in (
         ("trade", "Trade route", False in magic),
@@ -116,22 +128,20 @@ def _game(scene: Scene) -> Iterator[Entry]:
     yield Entry("unrest", "A contested holding", _sign(markers.contest_badge(style)), is_any)
     castle = markers.work_badge(style, CASTLE)
     yield Entry("works", "Castle, and its level", _sign(castle), any(one.castle for one in world.provinces))
-    yield Entry(
-        "works",
-        "Road being built",
-        _line(dealings.works_pen(style)),
-        any(len(m.provinces) > 1 for _, m in situation.marks),
-    )
-    meanings = {(effect.public, mark.icon): mark.meaning or effect.name for effect, mark in situation.marks}
-    for (is_public, icon), meaning in meanings.items():
-        badge = (markers.work_badge if is_public else markers.event_badge)(style, icon)
-        yield Entry("works" if is_public else "events", meaning, _sign(badge))
     yield Entry("orders", "Order", _sign(icon_symbol("feather", "#ffffff", ACCENT)))
     yield Entry("orders", "Its way", _line(Pen(ACCENT, 3)))
 
 
-def _holdings(scene: Scene) -> Iterator[Entry]:
-    style, game, held = scene.style, scene.game, list(scene.game.world.holdings)
+def _marks(situation: Situation, style: Style) -> Iterator[Entry]:
+    yield Entry("works", "Road being built", _line(dealings.works_pen(style)), bool(situation.ways))
+    meanings = {(effect.public, mark.icon): mark.meaning or effect.name for effect, mark in situation.marks}
+    for (is_public, icon), meaning in meanings.items():
+        badge = (markers.work_badge if is_public else markers.event_badge)(style, icon)
+        yield Entry("works" if is_public else "events", meaning, _sign(badge))
+
+
+def _holdings(situation: Situation, style: Style, held: list[Holding]) -> Iterator[Entry]:
+    game = situation.game
     plain = Share(style.tone("#b5392b"), "", 1, contested=False, secret=False)
     for meaning, sign, share, is_used in (
         ("A level, in its holder's colour", "Ab 2", plain, bool(held)),
@@ -150,7 +160,7 @@ def _holdings(scene: Scene) -> Iterator[Entry]:
             )
         else:
             yield Entry("holdings", meaning, partial(_cell, style, share), is_used)
-    for type, letter in scene.situation.letters.items():
+    for type, letter in situation.letters.items():
         yield Entry("holdings", game.figures[HOLDING_TYPES][type].name, _words(style, letter), bool(held))
 
 

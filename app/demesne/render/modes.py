@@ -130,10 +130,15 @@ def _scale(scale: Field, game: Game, _: int | None) -> Colouring:
     )
 
 
+def largest_holding(game: Game, province: int, type: str) -> Holding | None:
+    here = (one for one in game.world.holdings.by("province", province) if one.type == type)
+    return max(here, key=lambda one: (one.level, one.id), default=None)
+
+
 def _holdings(type: str, game: Game, _: int | None) -> Colouring:
-    largest: dict[int, Holding] = {}
-    for holding in sorted(game.world.holdings.by("type", type), key=lambda holding: holding.level):
-        largest[holding.province] = holding
+    held = sorted(game.world.holdings.by("type", type), key=lambda holding: holding.level)
+    places = dict.fromkeys(holding.province for holding in held)
+    largest = {id: holding for id in places if (holding := largest_holding(game, id, type))}
     title = f"Largest {game.figures[HOLDING_TYPES][type].name.lower()} holding"
     colouring = _by_regent(game, title, {id: holding.regent for id, holding in largest.items()})
     captions = {province.id: "" for province in _land(game)}

@@ -1,6 +1,7 @@
 """What is taken on the screen, so that no label or marker is drawn over another."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from demesne.render.sight import Bounds
 
@@ -18,6 +19,15 @@ class Room:
         self.taken: list[Bounds] = []
         self._beneath = beneath
         self._cells: defaultdict[tuple[int, int], list[Bounds]] = defaultdict(list)
+
+    def without(self, rects: Iterable[Bounds]) -> "Room":
+        """One that starts with what is taken here, but for these."""
+        rest = Room(self._beneath)
+        rest._cells = self._cells.copy()
+        for rect in rects:
+            for cell in _under(rect):
+                rest._cells[cell] = [other for other in rest._cells[cell] if other is not rect]
+        return Room(rest)
 
     def is_free(self, rect: Bounds) -> bool:
         left, top, right, bottom = rect

@@ -68,6 +68,14 @@ LETTERING = (
     markers.draw_works,
 )
 """Each claims its room in this order, and what finds none is left out."""
+_OF_THE_LAND = (
+    realm_names.draw_realm_names,
+    dealings.draw_wars,
+    places.draw_labels,
+    places.draw_places,
+    places.draw_way_names,
+)
+OF_PROVINCES = tuple(draw for draw in LETTERING if draw not in _OF_THE_LAND)
 
 
 def draw_ground(surface: Surface, chart: Chart, quickly: bool = False) -> Iterator[None]:

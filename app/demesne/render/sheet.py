@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from demesne.engine import Spot
 from demesne.render.chart import Chart
@@ -33,6 +34,8 @@ class Sheet:
     situation: Situation
     room: Room = field(default_factory=Room)
     armies: Armies = field(default_factory=list)
+    only: list[int] | None = None
+    """The provinces to letter, in sight or not, if not all."""
 
     @property
     def style(self) -> Style:
@@ -42,6 +45,13 @@ class Sheet:
     def zoom(self) -> float:
         return self.chart.zoom(self.surface.sight)
 
+    @cached_property
+    def _lettered(self) -> NDArray[np.bool_]:
+        layout = self.chart.layout
+        if self.only is None:
+            return layout.areas.within(self.surface.sight.bounds(40))
+        return np.isin(layout.ids, self.only)
+
     def sites(self, layer: str, among: list[int] | None = None) -> list[Site]:
         """The provinces in sight that are large enough for the layer, the weightiest first.
 
@@ -49,7 +59,7 @@ class Sheet:
         """
         row, layout, sight = self.style.layers[layer], self.chart.layout, self.surface.sight
         sizes = layout.sizes * sight.scale
-        chosen = layout.areas.within(sight.bounds(40)) & (np.maximum(sizes / 2, self.zoom) >= row.from_zoom)
+        chosen = self._lettered & (np.maximum(sizes / 2, self.zoom) >= row.from_zoom)
         if among is not None:
             chosen &= np.isin(layout.ids, among)
         ids = layout.ids[chosen].tolist() if row.on else []

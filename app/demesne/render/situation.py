@@ -1,13 +1,14 @@
 """What the game has put in each province, as its lettering shows it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from demesne.engine import HOLDING_TYPES, ActiveEffect, Game, Mark, Number
+from demesne.engine import HOLDING_TYPES, ActiveEffect, Game, Mark, Number, RouteState
 from demesne.engine.records import fields_of
 from demesne.engine.troops import ARMY
-from demesne.model import Holding, Province
+from demesne.model import Holding, Province, Route
 from demesne.render.arms import blazon, shield
 from demesne.render.chart import is_numbered
 from demesne.render.colours import regent_colours
@@ -69,6 +70,19 @@ class Situation:
     def __init__(self, game: Game, colouring: Colouring, style: Style, subject: int | None) -> None:
         self.game, self._colouring, self._style, self.subject = game, colouring, style, subject
         self._cards: dict[int, Card] = {}
+        self._routes: dict[int, RouteState] = {}
+
+    def known_to(self, game: Game, subject: int | None, routes: Collection[int]) -> "Situation":
+        """For one who knows more. It keeps these colours, and the ways of all but those routes."""
+        own = Situation(game, self._colouring, self._style, subject)
+        own.colours = self.colours
+        own._routes = {id: state for id, state in self._routes.items() if id not in routes}
+        return own
+
+    def trace(self, route: Route) -> RouteState:
+        if route.id not in self._routes:
+            self._routes[route.id] = self.game.ruleset.trace_route(self.game, route)
+        return self._routes[route.id]
 
     def card(self, id: int) -> Card:
         if id not in self._cards:
@@ -76,12 +90,12 @@ class Situation:
         return self._cards[id]
 
     def colour(self, regent: int) -> str:
-        return self._style.tone(self._colours.get(regent, self._style["unknown"]))
+        return self._style.tone(self.colours.get(regent, self._style["unknown"]))
 
     def arms(self, regent: int) -> Symbol:
         owner, colour = self.game.world.regents.get(regent), self.colour(regent)
         return (
-            shield(colour, *blazon(owner, self._colours[regent]), self._style.in_grey)
+            shield(colour, *blazon(owner, self.colours[regent]), self._style.in_grey)
             if owner
             else shield(colour)
         )
@@ -123,6 +137,11 @@ class Situation:
             if mark and all(id in game.world.shapes for id in mark.provinces)
         ]
 
+    @property
+    def ways(self) -> list[tuple[int, ...]]:
+        """Of the works that run through several provinces."""
+        return [mark.provinces for _, mark in self.marks if len(mark.provinces) > 1]
+
     def events(self, everyones: bool) -> dict[int, list[str]]:
         """The icons of what is no building: troubles, spells and the like."""
         icons = defaultdict(list)
@@ -132,7 +151,7 @@ class Situation:
         return {id: list(dict.fromkeys(its)) for id, its in icons.items()}
 
     @cached_property
-    def _colours(self) -> dict[int, str]:
+    def colours(self) -> dict[int, str]:
         return regent_colours(self.game.world)
 
     @cached_property

@@ -19,7 +19,7 @@ from demesne.render.glyphs import font_faces, icon_outline
 from demesne.render.handout import Handout, Page
 from demesne.render.layout import Indexes, Layer
 from demesne.render.sight import Bounds, Sight
-from demesne.render.surface import Face, Part, Pen, Shapes, Stamp, Texture, Wash
+from demesne.render.surface import Face, Part, Pen, Shapes, Stamp, Symbol, Texture, Wash
 from demesne.render.typeface import BASELINE, advance
 
 STYLE_SHEET = (
@@ -97,9 +97,7 @@ class SvgSurface:
     def stamp(self, *stamps: Stamp) -> None:
         for symbol, x, y, size in stamps:
             if (symbol, size := round(size * 2) / 2) not in self._ids:
-                whole = self._ids.get(symbol) or self._define(
-                    symbol, f"<g>{''.join(map(_part, symbol.parts))}</g>"
-                )
+                whole = self._define(symbol, _symbol(symbol))
                 self._define((symbol, size), f'<use href="#{whole}" transform="scale({size / _UNIT:g})"/>')
             self._add(
                 f'<use href="#{self._ids[symbol, size]}" x="{self._number(x)}" y="{self._number(y)}"/>',
@@ -137,6 +135,10 @@ class SvgSurface:
             for index, path in zip(new, self.paths(layer.geometries[new]), strict=True):
                 self._define((layer, index), f'<path d="{path}"/>')
         return [self._ids[layer, index] for index in indexes.tolist()]
+
+    def paint(self, area: str, colour: str, pen: Pen) -> None:
+        """By one of the `area_ids`."""
+        self._add(f'<use href="#{area}" fill="{colour}" class="{self._pen(pen)}"/>')
 
     def paths(self, geometries: NDArray[np.object_]) -> list[str]:
         detail = (0.25 if self._digits else 1.5) / self.sight.scale
@@ -198,6 +200,11 @@ def grouped(pieces: Sequence[Piece]) -> str:
     """Each run of one layer in a group of its own, which an editor can hide."""
     runs = groupby(pieces, lambda piece: piece.layer)
     return "".join(f'<g class="{layer}">{"".join(piece.markup for piece in run)}</g>' for layer, run in runs)
+
+
+@lru_cache(maxsize=4096)
+def _symbol(symbol: Symbol) -> str:
+    return f"<g>{''.join(map(_part, symbol.parts))}</g>"
 
 
 def _part(part: Part) -> str:

@@ -1,83 +1,88 @@
-"""A report's map: what is drawn, and what the page's script needs for names, colourings and taps."""
+"""A report's map: the public plate, with what its reader knows besides."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any
 
-from demesne.engine import HOLDING_TYPES, ActiveEffect, Field, Game
-from demesne.engine.records import free_levels, shown_level
-from demesne.engine.troops import describe_troops
-from demesne.model import UNKNOWN, Province
+from demesne.engine import HOLDING_TYPES, ActiveEffect, Game
 from demesne.render.handout import land_extent
-from demesne.render.layout import Layout
-from demesne.render.modes import Colouring, find_mode, map_modes
-from demesne.render.scene import Scene
-from demesne.render.style import Style, load_style
+from demesne.render.modes import Colouring, largest_holding, map_modes
+from demesne.render.situation import Situation
 from demesne.reports.document import Report
-from demesne.reports.page_drawing import PROVINCE_WIDTH, Box, Draughtsman, Drawing, key_markup
+from demesne.reports.page_details import Details
+from demesne.reports.page_drawing import Box, Ground, Key
 from demesne.reports.page_forms import Numbered
-from demesne.reports.possessions import cell, columns
+from demesne.reports.page_lettering import PROVINCE_WIDTH
+from demesne.reports.page_plates import PERSONAL_MODES, Draughtsman, Plate, Survey, differing, spellings
 
-_PLAIN_SEA_FROM = 400
-"""On a map of more provinces, water-lines would make a page too heavy."""
+_MOST_LETTERED = 80
+"""Beyond the nearest, a regent's page has only plain names at close zooms, which its script writes."""
 _FIRST_FILL = ord("A")
 """A colouring has one letter for each province, counted from this."""
-Detail = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class PageMap:
-    drawing: Drawing
+    ground: Ground
+    definitions: str
+    lettering: dict[int, str]
+    """By zoom. It holds the campaign's words only as escaped text."""
+    letters: set[str]
     shown: list[int]
+    spellings: dict[int, str]
     home: Box
-    key: tuple[str, list[tuple[str, str]]]
+    key: Key
+    colours: dict[int, str]
+    """The regents'."""
     data: dict[str, Any]
 
 
 def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
-    game, layout = report.game, draughtsman.layout
-    domain = sorted((report.domain or _haunts(report)) & game.world.shapes.ids)
-    shown = draughtsman.shown(domain)
-    scene, sight = report_scene(report, layout), draughtsman.sight(shown)
-    whole = draughtsman.box(sight, layout.extent(shown))
-    home = (
-        draughtsman.box(sight, layout.extent(domain), PROVINCE_WIDTH * 2 // 3)
-        if domain
-        else draughtsman.box(sight, land_extent(scene))
+    game, world, regions = report.game, report.game.world, draughtsman.regions
+    domain = sorted(id for id in report.domain or _haunts(report) if id in world.shapes)
+    plate = draughtsman.plate(game, regions.around(domain) if report.regent else regions.whole)
+    survey, drawing = plate.survey, plate.drawing
+    outlying = _outlying(report, domain, plate)
+    shown = [*plate.shown, *outlying]
+    private = (
+        set(shown)
+        if report.complete
+        else _known_better(game, survey.game).union(domain, outlying) & set(shown)
     )
-    changes = draughtsman.changes(report.complete, game.ruleset)
-    details, words = _details(report, shown, changes), Numbered[str]()
-    provinces = [
-        [
-            id,
-            game.world.provinces[id].name,
-            *map(round, sight.place(anchor)),
-            [words[text] for label, text in details[id] if not label],
-            [words[text] for detail in details[id] if detail[0] for text in detail],
-        ]
-        for id, anchor in zip(shown, layout.anchors(shown), strict=True)
-    ]
-    modes = list(_colourings(report, scene.style, shown, changes))
-    armed = {unit.province for unit in game.world.units}
+    if report.complete:
+        survey = Survey(game, draughtsman.layout, draughtsman.changes(game))
+
+    words = Numbered(plate.words)
+    rows = plate.rows | plate.describe(Details(game, survey.changes, report.domain), sorted(private), words)
+    public = drawing.scene.situation
+    own = public.known_to(
+        game, report.regent, {route.id for route in differing(world.routes, public.game.world.routes)}
+    )
     # A regent with no place on the map still gets a page that is small enough to mail.
-    near = draughtsman.lettered(domain or (shown[:1] if report.regent else []))
-    far = set(shown).difference(near, armed)
-    plain = {id for id in far if not game.world.provinces[id].sea}
-    drawing = draughtsman.draw(scene, shown, home, plain)
+    near = regions.closest(domain or shown[: bool(report.regent)], plate.shown, _MOST_LETTERED)
+    plain = {id for id in shown if id not in near and not world.provinces[id].sea}.union(outlying)
+    redone = {id for id in private if id in outlying or own.card(id) != public.card(id)}
+    definitions, lettering, letters = drawing.lettering.for_reader(own, shown, redone, plain)
+
+    inland = [id for id in domain if id not in outlying]
+    extent = drawing.layout.extent(inland) if inland else land_extent(drawing.scene)
+    home = drawing.box(extent, PROVINCE_WIDTH * 2 // 3 * bool(inland))
+    ground = drawing.ground(domain, home, outlying, own if _has_own_lines(own, public) else None)
     data = {
-        "areas": drawing.areas,
+        "areas": ground.areas,
         "plain": sorted(plain),
         "home": home,
-        "whole": whole,
+        "whole": drawing.box(drawing.layout.extent(shown)),
         "domain": domain,
-        "changed": [id for id in shown if id in changes.fills],
-        "provinces": provinces,
+        "changed": [id for id in shown if id in survey.changes.fills],
+        "provinces": list(rows.values()),
         "words": list(words),
-        "modes": modes,
+        "modes": list(_modes(report, plate, survey, shown, private)),
     }
-    return PageMap(drawing, shown, home, key_markup(scene), data)
+    letters = letters.union("".join(row[1] for row in rows.values()))
+    spelt = plate.spellings | spellings(world, outlying)
+    key = drawing.key(own, private)
+    return PageMap(ground, definitions, lettering, letters, shown, spelt, home, key, public.colours, data)
 
 
 def _haunts(report: Report) -> frozenset[int]:
@@ -90,100 +95,55 @@ def _haunts(report: Report) -> frozenset[int]:
     return frozenset(filter(None, own)) or frozenset(of_liege)
 
 
-def report_scene(report: Report, layout: Layout) -> Scene:
-    game = report.game
-    layout.follow(game.world)
-    style = load_style(switched=frozenset(["water_lines"] * (len(layout.ids) > _PLAIN_SEA_FROM)))
-    colouring = find_mode(game, "political").colour(game, report.regent)
-    return Scene(game, layout, colouring, style, report.regent, sorted(report.domain))
+def _outlying(report: Report, domain: list[int], plate: Plate) -> list[int]:
+    """What the regent has or borders beyond the plate."""
+    world = report.game.world
+    if len(plate.shown) == len(world.shapes):
+        return []
+    own = {*domain, *(unit.province for unit in world.units.by("regent", report.regent))}
+    return sorted(
+        id for id in own.union(*map(world.neighbours, own)) if id in world.shapes and id not in plate.rows
+    )
 
 
-def _colourings(
-    report: Report, style: Style, shown: list[int], changes: Colouring
+def _known_better(game: Game, public: Game) -> set[int]:
+    """The provinces of which the reader knows something that the public does not."""
+    own, seen = game.world, public.world
+    found = {province.id for province in differing(own.provinces, seen.provinces)}
+    for name in ("holdings", "units"):
+        found.update(row.province for row in differing(own.tables[name], seen.tables[name]))
+    for row in differing(own.effects, seen.effects):
+        mark = ActiveEffect.of(game, row).mark(game) if own.effects.get(row.id) is row else None
+        found.update(filter(None, (row.province, *(mark.provinces if mark else ()))))
+    return found
+
+
+def _has_own_lines(own: Situation, public: Situation) -> bool:
+    return any(differing(own.game.world.routes, public.game.world.routes)) or own.ways != public.ways
+
+
+def _modes(
+    report: Report, plate: Plate, survey: Survey, shown: list[int], private: set[int]
 ) -> Iterator[dict[str, Any]]:
     """The first is the map as it is drawn."""
-    political, *others = map_modes(report.game)
+    game, scene = report.game, plate.drawing.scene
+    political, *others = map_modes(game)
     yield {"name": political.name, "fills": "", "colours": [], "legend": []}
     for mode in others:
-        # Income rests on more than a player knows.
-        is_for_them = (
-            report.complete
-            if mode.id == "income"
-            else report.regent or mode.id not in ("influence", "relations")
-        )
-        if is_for_them and (mode.paint or changes.fills):
-            colouring = mode.colour(report.game, report.regent) if mode.paint else changes
-            palette = Numbered[str]()
-            fills = "".join(chr(_FIRST_FILL + palette[colouring.fills.get(id, "")]) for id in shown)
-            legend = [(colour and style.wash(colour), name) for colour, name in colouring.legend]
-            yield {
-                "name": mode.name,
-                "fills": fills,
-                "colours": [colour and style.wash(colour) for colour in palette],
-                "legend": legend,
-            }
-
-
-def _details(report: Report, shown: Collection[int], changes: Colouring) -> defaultdict[int, list[Detail]]:
-    """The page runs the pairs with no label together on one line."""
-    game, world = report.game, report.game.world
-    names = {id: game.regent_name(id) for id in (UNKNOWN, *world.regents.ids)}
-    details, meanings = _facts(report, shown), dict(changes.legend)
-    for id in shown:
-        if id in changes.fills:
-            details[id].append(("Last turn", meanings[changes.fills[id]]))
-        details[id] += _holders(game, world.provinces[id], names)
-    armies = defaultdict(list)
-    for unit in world.units:
-        armies[unit.province, unit.regent].append(unit)
-    for (province, regent), units in armies.items():
-        details[province].append(("Troops", f"{names[regent]}: {describe_troops(game, units)}"))
-    for effect in ActiveEffect.all(game):
-        if place := getattr(effect, "province", None):
-            details[place].append((effect.name, effect.describe(game)))
-    for id in sorted(report.domain):
-        for sheet in game.ruleset.province_sheets(game, world.provinces[id]):
-            details[id] += [(sheet.title, f"{label}: {value}") for label, value in sheet.rows]
-    return details
-
-
-def _holders(game: Game, province: Province, names: dict[int, str]) -> Iterator[Detail]:
-    here = game.world.holdings.by("province", province.id)
-    for type, row in game.figures[HOLDING_TYPES].items() if here or province.level else ():
-        holdings = sorted((one for one in here if one.type == type), key=lambda one: -one.level)
-        parts = []
-        for one in holdings:
-            marks = [shown_level(game, one)] + ["secret"] * one.secret
-            marks += ["contested"] * one.contested + [f"fort {one.fortified}"] * bool(one.fortified)
-            parts.append(f"{names[one.regent]} ({', '.join(marks)})")
-        free = free_levels(game, province, type)
-        if parts := parts + [f"{free} free"] * (free is not None and free > 0):
-            yield row.name, ", ".join(parts)
-
-
-def _facts(report: Report, shown: Collection[int]) -> defaultdict[int, list[Detail]]:
-    game = report.game
-    fields = columns(game, Province)
-    own = [field for field in fields if field.name in Province.__struct_fields__]
-    values = attrgetter(*(field.name for field in own))
-    alike: dict[object, list[Detail]] = {}
-    facts: defaultdict[int, list[Detail]] = defaultdict(list)
-    for id in shown:
-        province = game.world.provinces[id]
-        if province.sea or not province.terrain:
-            facts[id].append(("", "Sea" if province.sea else "Unexplored"))
-        elif province.traits:
-            facts[id] += _described(game, province, fields)
-        else:  # A trait that the fog has taken away would read as its default.
-            if (key := values(province)) not in alike:
-                alike[key] = _described(game, province, own)
-            facts[id] += alike[key]
-        if province.note:
-            facts[id].append(("Note", province.note))
-        if province.secret_note:
-            facts[id].append(("GM's note", province.secret_note))
-    return facts
-
-
-def _described(game: Game, province: Province, fields: list[Field]) -> list[Detail]:
-    return [("", f"{field.param.label}: {text}") for field in fields if (text := cell(game, province, field))]
+        colouring: Colouring | None = survey.colourings.get(mode.id)
+        if mode.id in PERSONAL_MODES and (report.regent or report.complete):
+            colouring = mode.colour(game, report.regent)
+        if colouring is None or not (mode.paint or colouring.fills):
+            continue
+        fills = dict(colouring.fills)
+        for id in private if mode.id in game.figures[HOLDING_TYPES] else ():
+            if largest := largest_holding(game, id, mode.id):
+                fills[id] = scene.situation.colours.get(largest.regent, "")
+        colours = [fills.get(id, "") for id in shown]
+        letters = {colour: chr(_FIRST_FILL + at) for at, colour in enumerate(dict.fromkeys(colours))}
+        yield {
+            "name": mode.name,
+            "fills": "".join(map(letters.__getitem__, colours)),
+            "colours": [colour and scene.style.wash(colour) for colour in letters],
+            "legend": [(colour and scene.style.wash(colour), name) for colour, name in colouring.legend],
+        }

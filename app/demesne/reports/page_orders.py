@@ -1,6 +1,6 @@
 """All that a regent's page needs to build a turn's orders, made from that regent's view."""
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ class PageOrders(NamedTuple):
     entries: list[Entry]
 
 
-def page_orders(report: Report, provinces: Collection[int]) -> PageOrders | None:
+def page_orders(report: Report, spellings: dict[int, str]) -> PageOrders | None:
     game, world, regent = report.game, report.game.world, report.regent
     if regent is None:
         return None
@@ -57,11 +57,7 @@ def page_orders(report: Report, provinces: Collection[int]) -> PageOrders | None
         "troops": list(_troops(game, regent)),
         "forms": [_form(forms, one) | extras.get(one.id, {}) for one in game.actions.values()],
         "conditions": [forms.of(kind) for kind in game.ruleset.conditions],
-        "provinceWords": {
-            id: word
-            for id in provinces
-            if (word := name_of(world, "provinces", id)) != world.provinces[id].name
-        },
+        "provinceWords": spellings,
         "regents": [name_of(world, "regents", id) for id in sorted(world.regents.ids)],
         "branches": BRANCHES,
         "choices": list(forms.choices),

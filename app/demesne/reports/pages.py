@@ -6,15 +6,18 @@ from hashlib import sha256
 from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
+from msgspec.json import encode
 
-from demesne.render.arms import arms_of
+from demesne.render.arms import blazon, shield
 from demesne.render.glyphs import font_faces
 from demesne.render.style import load_style
 from demesne.render.svg import STYLE_SHEET
 from demesne.reports.document import Report
-from demesne.reports.page_drawing import PROVINCE_WIDTH, ZOOMS, Draughtsman, arms_markup
+from demesne.reports.page_drawing import arms_markup
+from demesne.reports.page_lettering import PROVINCE_WIDTH, ZOOMS
 from demesne.reports.page_map import page_map
 from demesne.reports.page_orders import page_orders
+from demesne.reports.page_plates import Draughtsman
 
 
 @cache
@@ -41,28 +44,32 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
 def write_page(report: Report, draughtsman: Draughtsman) -> bytes:
     map = page_map(report, draughtsman)
-    orders = page_orders(report, map.shown)
+    orders = page_orders(report, map.spellings)
     names = (*_MAP_SCRIPTS, *(_ORDER_SCRIPTS if orders else ()))
     script = '"use strict";\n' + "".join(_script(name) for name in names)
     named = {
         report.regent,
         *(row.regent for part in report.sections for block in part.blocks for row in block.rows),
     }
-    arms = {id: one for id in sorted(filter(None, named)) if (one := arms_of(report.game.world, id))}
+    regents, colours = report.game.world.regents, map.colours
+    arms = {
+        id: shield(colours[id], *blazon(regents[id], colours[id])) for id in sorted(colours) if id in named
+    }
     page = TEMPLATES.get_template("page.html").render(
         report=report,
         map=map,
-        data={**map.data, "orders": orders and orders.data},
+        has_orders=bool(orders),
+        # With no "<" in it, nothing can end the script that holds it.
+        data=encode({**map.data, "orders": orders and orders.data}).replace(b"<", rb"\u003c").decode(),
         topics=orders.topics if orders else {},
         on_map=set(map.shown),
         arms=arms_markup(arms),
         style=load_style(),
-        map_css=font_faces(map.drawing.letters) + STYLE_SHEET,
+        map_css=font_faces(map.letters) + STYLE_SHEET,
         still_zoom=max(
             (zoom for zoom in ZOOMS if zoom <= _STILL_WIDTH * PROVINCE_WIDTH / map.home[2]), default=ZOOMS[0]
         ),

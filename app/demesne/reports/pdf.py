@@ -8,7 +8,7 @@ from demesne.render.qt.pictures import ensure_application
 from demesne.render.qt.surface import PainterSurface
 from demesne.render.qt.viewport import Viewport
 from demesne.reports.document import Report
-from demesne.reports.page_map import report_scene
+from demesne.reports.page_plates import scene_of
 from demesne.reports.pages import TEMPLATES
 
 _DOTS_PER_INCH = 96
@@ -48,5 +48,5 @@ def _map_picture(report: Report, layout: Layout) -> QImage:
     )
     with QPainter(image) as painter:
         painter.scale(_SHARPNESS, _SHARPNESS)
-        report_scene(report, layout).draw(PainterSurface(painter, view))
+        scene_of(report.game, layout, report.regent, report.domain).draw(PainterSurface(painter, view))
     return image

@@ -1,7 +1,6 @@
 """Lines that the game draws over the land: fronts, routes, roads being built, and the adjacency graph."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -78,13 +77,13 @@ def draw_routes(sheet: Sheet) -> Iterator[None]:
     game, style, surface, chart = sheet.situation.game, sheet.style, sheet.surface, sheet.chart
     if style.shows("works", sheet.zoom):
         surface.begin("works")
-        surface.stroke(_ways(sheet, [mark.provinces for _, mark in sheet.situation.marks]), works_pen(style))
+        surface.stroke(_ways(sheet, sheet.situation.ways), works_pen(style))
     if not style.shows("routes", sheet.zoom):
         return
     layout, paths = chart.layout, dict[str, list[Sequence[int]]](trade=[], magic=[], danger=[])
     near = set(layout.ids[layout.areas.within(surface.sight.bounds(6 * sheet.zoom))].tolist())
     for route in (route for route in game.world.routes if route.start in near or route.end in near):
-        state = chart.once(("route", route.id), partial(game.ruleset.trace_route, game, route))
+        state = sheet.situation.trace(route)
         paths[
             "danger" if state.problem else "magic" if route.kind in game.ruleset.magic_routes else "trade"
         ].append(state.path)
@@ -108,7 +107,7 @@ def draw_adjacency(sheet: Sheet) -> Iterator[None]:
         yield
 
 
-def _ways(sheet: Sheet, paths: list[Sequence[int]]) -> Shapes:
+def _ways(sheet: Sheet, paths: Sequence[Sequence[int]]) -> Shapes:
     """A step that several share is drawn once, so that its beads stay apart."""
     shapes = sheet.situation.game.world.shapes
     steps = {

@@ -25,6 +25,14 @@ def draw_realms(surface: Surface, chart: Chart) -> None:
         surface.wash(chart.once("wash", lambda: Wash(chart.layout, chart.fill)), opacity)
 
 
+def flat_colour(chart: Chart, province: int) -> str:
+    """Its ground and its realm's wash as one."""
+    style, fill = chart.style, int(chart.fill[province])
+    if not chart.is_land[province] or not chart.terrain[province]:
+        return style["unknown" if chart.is_land[province] else "sea"]
+    return mix(style["land"], f"#{fill & 0xFFFFFF:06x}", style.layers["realms"].opacity * bool(fill))
+
+
 def draw_ribbons(surface: Surface, chart: Chart) -> None:
     """A band of colour inside each realm's border. A liege's runs round their vassals too."""
     if not chart.shows_realms:
