@@ -28,7 +28,7 @@ def test_a_war_concerns_the_enemy_and_opens_their_report(table):
     war = headlines(table, "Bensien")["war"]
     assert (war["regent"], war["text"]) == (1, "Wirt is at war with Bensien.")
     first = regent_report(Period.of(table.game), 2).sections[0]
-    assert (first.title, first.blocks[0].rows[0].cells) == ("Headlines", [war["text"]])
+    assert (first.title, first.blocks[0].rows[0].cells) == ("Headlines", ["Wirt declares war on Bensien."])
     assert headlines(table, "Duke") == {}
 
 

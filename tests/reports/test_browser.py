@@ -191,7 +191,7 @@ def test_the_page_writes_orders_and_adds_bids_as_the_engine_does(ruleset, visit)
     game.receive(regent, {resource.id: Decimal(200) for resource in game.ruleset.resources}, "A windfall")
     page = visit(game, regent)
     report = regent_report(Period.of(game), regent)
-    entries = page_orders(report, {}).entries
+    entries = page_orders(report, game.world.provinces.ids, {}).entries
     assert page.evaluate(WRITTEN) == [write_order(report.game, entry.order) for entry in entries]
     lines = page.evaluate(WITH_ALL_MEANS)
     assert lines or ruleset == "kingdom"

@@ -13,7 +13,7 @@ from random_play import generated
 
 def offered(game, regent):
     report = regent_report(Period.of(game), regent)
-    return report.game, page_orders(report, {})
+    return report.game, page_orders(report, game.world.provinces.ids, {})
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)

@@ -91,7 +91,7 @@ def test_the_digest_leads_with_headlines_is_filtered_and_plays_on_the_map(gm, ta
     log, birch = gm.window.log, gm.id("Birch")
     assert gm.rows(log)[:2] == [
         "Headlines",
-        "Wirt | Declare war on Bensien: Wirt is now at war with Bensien.",
+        "Wirt | Declare war on Bensien: Wirt declares war on Bensien.",
     ]
     gm.set(log.scope, "Players")
     assert not any(row.startswith("Bensien | Collects") for row in gm.rows(log))

@@ -6,33 +6,38 @@ from demesne.model.names import counted
 from demesne.reports.document import Report, Row
 
 POST_LENGTH = 2000
-_LONGEST_LINE = 400
+_LONGEST_LINE = 600
 _ROOM_FOR_THE_ENDING = 60
 _SIGNS = {"good": "✓", "bad": "✗"}
+_BREAK = "\ue000"
+"""Stands for a line break while the spaces are tidied."""
 
 
 def write_chat(report: Report) -> str:
-    lines = [f"{report.title} – {report.game.world.settings.name}", report.dateline]
-    lines += [" · ".join(f"{label}: {value}" for label, value in report.summary)] * bool(report.summary)
-    lines += [f"From the GM: {note}" for note in report.notes]
-    lines = [_short(line) for line in lines]
-    for block in (block for section in report.sections for block in section.blocks if block.urgent):
+    """The weightiest lines that fit, in the report's order."""
+    opening = [f"{report.title} – {report.game.world.settings.name}", report.dateline]
+    opening += [" · ".join(f"{label}: {value}" for label, value in report.summary)] * bool(report.summary)
+    opening += [f"From the GM: {note}" for note in report.notes]
+    blocks = [block for section in report.sections for block in section.blocks if block.weight]
+    parts = [[_short(line) for line in opening]]
+    for block in blocks:
         first, *rest = (_short(_row_text(row)) for row in block.rows)
-        lines += [f"\n{block.title}\n{first}", *rest]
-    text = ""
-    for count, line in enumerate(lines):
-        if len(text) + len(line) > POST_LENGTH - _ROOM_FOR_THE_ENDING:
-            return f"{text}… and {counted(len(lines) - count, 'more line')} in the full report.\n"
-        text += line + "\n"
-    return text
+        parts.append([f"\n{block.title}\n{first}", *rest])
+    room, kept = POST_LENGTH - _ROOM_FOR_THE_ENDING, [list[str]() for _ in parts]
+    for index in (0, *sorted(range(1, len(parts)), key=lambda index: -blocks[index - 1].weight)):
+        for line in parts[index]:
+            if (room := room - len(line) - 1) >= 0:
+                kept[index].append(line)
+    left_out = sum(map(len, parts)) - sum(map(len, kept))
+    ending = f"… and {counted(left_out, 'more line')} in the full report.\n" * bool(left_out)
+    return "".join(f"{line}\n" for lines in kept for line in lines) + ending
 
 
 def _row_text(row: Row) -> str:
-    roll = f" ({row.note.partition(' · ')[0]})" if row.note.startswith("Rolled") and row.tone else ""
-    answer = f" {row.note}." if row.effect and "write" in row.note.lower() else ""
-    return f"{_SIGNS.get(row.tone, '•')} {': '.join(filter(None, [row.label, *row.cells]))}{roll}{answer}"
+    return f"{_SIGNS.get(row.tone, '•')} {': '.join(filter(None, [row.label, *row.cells]))} {row.aside}"
 
 
 def _short(line: str) -> str:
-    """On one line, and with no name that a chat server would take for a mention."""
-    return shorten(line.replace("@", "@\u200b"), _LONGEST_LINE, placeholder="…")
+    """With its own further lines indented, and no name that a chat server would take for a mention."""
+    line = _BREAK.join(filter(str.strip, line.replace("@", "@\u200b").splitlines()))
+    return shorten(line, _LONGEST_LINE, placeholder="…").replace(_BREAK, "\n  ")

@@ -2,9 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 from demesne.engine import Game
+
+
+class Weight(IntEnum):
+    """How strong a claim a block has to a place in the short text."""
+
+    NONE = 0
+    ROUTINE = 1
+    NEWS = 2
+    HEADLINE = 3
+    RESULT = 4
+    VITAL = 5
 
 
 class Row(NamedTuple):
@@ -22,6 +34,8 @@ class Row(NamedTuple):
     """Whose arms stand before it."""
     effect: int | None = None
     """The offer, event or other effect that it is about, which orders may answer."""
+    aside: str = ""
+    """What the short text keeps of its note."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +43,13 @@ class Block:
     """A table, or a list if its rows have one cell."""
 
     title: str
-    rows: Sequence[Row]
+    rows: list[Row]
     headers: Sequence[str] = ()
     folded: bool = False
     """Whether it is for looking things up: closed on the page, and left off a player's PDF."""
     figures: bool = False
     """Whether the columns after the first hold amounts."""
-    urgent: bool = False
-    """Whether it goes into the short text too."""
+    weight: Weight = Weight.NONE
 
 
 @dataclass(frozen=True)

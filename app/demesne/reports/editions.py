@@ -6,75 +6,40 @@ The first two pass the period through the fog before they read anything.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from demesne.engine import ActiveEffect, Clause, Game, Offer
+from demesne.engine import ActiveEffect, Clause, Game, Offer, total
 from demesne.engine.agreements import agreements
 from demesne.engine.drafts import answers_to
-from demesne.engine.execution import SKIPPED
 from demesne.engine.knowledge import Dossier
-from demesne.engine.money import plain
+from demesne.engine.money import plain, times
 from demesne.engine.planning import queued
 from demesne.engine.wording import write_order
-from demesne.model import Event, Regent
+from demesne.model import Regent
 from demesne.model.names import listed
-from demesne.reports.document import Block, Report, Row, sections, table
+from demesne.reports.document import Block, Report, Row, Weight, sections, table
 from demesne.reports.happenings import Period, outlook_block
-from demesne.reports.news import headline_blocks, is_news, lesser_blocks, makes_headlines
-from demesne.reports.next_turn import order_blocks
+from demesne.reports.news import BEFELL, DOMAIN, FAR, GREAT, NEAR, ORDERS, gazette_blocks, regent_blocks
+from demesne.reports.next_turn import order_blocks, to_spend
 from demesne.reports.notes import notes
 from demesne.reports.possessions import army_blocks, domain_blocks, domain_of, effect_row, lasting
-
-_BEFELL = "What befell you"
 
 
 def regent_report(period: Period, viewer: int) -> Report:
     period = period.known_to(viewer)
     game, regent = period.now, period.now.world.regents[viewer]
     domain = domain_of(game, viewer)
-    nearby = domain.union(*map(game.world.neighbours, domain))
-
-    blows = {
-        (event.regent, event.province)
-        for _, turn in period.turns()
-        for event in turn.world.log
-        if event.headline and event.province and viewer in event.concerns
-    }
-
-    def heading(event: Event) -> str:
-        is_cause = event.success and event.regent != viewer and (event.regent, event.province) in blows
-        return _BEFELL if is_cause else _heading(game, event, viewer, nearby)
-
-    def listing(title: str, folded: bool = False) -> Iterator[Block]:
-        lasting = title == _BEFELL
-        return period.log(title, lambda event: heading(event) == title, viewer, folded, lasting)
-
+    news = regent_blocks(period, viewer, domain)
     effects = [effect for effect in ActiveEffect.all(game) if viewer in effect.mentions("regents")]
-    dossiers = [effect for effect in effects if isinstance(effect, Dossier)]
+    findings = [effect_row(game, effect, viewer) for effect in effects if isinstance(effect, Dossier)]
     affairs = [effect for effect in effects if not isinstance(effect, Dossier | Clause)]
     return Report(
         game,
         _with_realm(regent.name, regent),
         period.dateline,
         sections(
-            ("Headlines", [*listing(_BEFELL), _awaiting(game, viewer)]),
-            ("Results", [*listing("Your orders"), *listing("Your domain")]),
-            (
-                "Spies",
-                [
-                    Block(
-                        "What your spies found",
-                        [effect_row(game, one, viewer) for one in dossiers],
-                        urgent=True,
-                    )
-                ],
-            ),
-            (
-                "News",
-                [
-                    *listing("Near your lands"),
-                    *listing("Great events"),
-                    *listing("Further afield", folded=True),
-                ],
-            ),
+            ("Headlines", [*news[BEFELL], _awaiting(game, viewer)]),
+            ("Results", [*news[ORDERS], *news[DOMAIN]]),
+            ("Spies", [Block("What your spies found", findings, weight=Weight.RESULT)]),
+            ("News", [*news[GREAT], *news[NEAR], *news[FAR]]),
             ("Accounts", [*period.ledgers(viewer), outlook_block(game, regent)]),
             ("Domain", domain_blocks(game, regent)),
             ("Armies", army_blocks(game, viewer)),
@@ -99,7 +64,7 @@ def gazette(period: Period) -> Report:
         "Gazette",
         period.dateline,
         sections(
-            ("News", [*headline_blocks(period), *lesser_blocks(period)]),
+            ("News", gazette_blocks(period)),
             ("Affairs", _effect_blocks(game, affairs)),
             ("Realms", [table("", headers, realms)]),
         ),
@@ -132,13 +97,17 @@ def gm_report(period: Period) -> Report:
         for regent in regents
         for block in period.ledgers(regent.id)
     ]
+    log = (
+        period.block(f"Everything, {when}", turn, turn.world.log, Weight.ROUTINE)
+        for when, turn in period.turns()
+    )
     return Report(
         game,
         "GM's report",
         period.dateline,
         sections(
             ("Regents", [table("", headers, rows), Block(f"Orders for turn {game.turn}", orders)]),
-            ("Log", period.log("Everything", lambda entry: True)),
+            ("Log", log),
             ("Secrets", _secret_blocks(game)),
             (
                 "Affairs",
@@ -172,6 +141,8 @@ def _counts(game: Game, regent: int) -> dict[str, str]:
 
 def _summary(game: Game, regent: Regent) -> list[tuple[str, str]]:
     funds = [(r.name, f"{plain(game.funds(regent.id, r.id))} {r.unit}") for r in game.ruleset.resources]
+    if total(spendable := to_spend(game, regent.id), times(regent.treasury, -1)):
+        funds.append(("To spend, after this turn's accounts", game.money(spendable)))
     return [*funds, *((name, count) for name, count in _counts(game, regent.id).items() if count)]
 
 
@@ -184,38 +155,19 @@ def _realm_row(game: Game, regent: Regent) -> Row:
     )
 
 
-def _heading(game: Game, event: Event, reader: int, nearby: frozenset[int]) -> str:
-    """Where the event belongs in the reader's report. What their own order did to others is in its result."""
-    if event.regent == reader and (event.success is not None or event.kind == SKIPPED):
-        return "Your orders"
-    if reader in event.concerns and (event.headline or not event.success):
-        return "" if event.kind == Dossier.kind else _BEFELL if event.headline else "Your domain"
-    if event.regent == reader or not is_news(event):
-        return ""
-    if not event.public or event.province in nearby or reader in event.concerns:
-        return "Near your lands"
-    return "Great events" if makes_headlines(game, event) else "Further afield"
-
-
 def _awaiting(game: Game, regent: int) -> Block:
     """Offers, and troubles that do harm until they are answered."""
-    rows = [
-        Row(
-            [f"{offer.describe(game)}."],
-            f"By the end of turn {offer.until}, write {_answers(game, regent, offer.id)}",
-            effect=offer.id,
-        )
-        for offer in Offer.all(game)
-        if regent in offer.awaited
-    ]
+    rows = []
+    for offer in Offer.all(game):
+        if regent in offer.awaited:
+            how = f"By the end of turn {offer.until}, write {_answers(game, regent, offer.id)}"
+            rows.append(Row([f"{offer.describe(game)}."], how, effect=offer.id, aside=f"{how}."))
     for effect in ActiveEffect.answering(game, "foretell", [regent]):
         if threat := effect.foretell(game):
-            answers = _answers(game, regent, effect.id)
-            row = effect_row(game, effect, regent)
-            rows.append(
-                row._replace(cells=[f"{row.cells[0]}: {threat}."], note=f"Write {answers}" if answers else "")
-            )
-    return Block("Waiting for your answer", rows, urgent=True)
+            row, answers = effect_row(game, effect, regent), _answers(game, regent, effect.id)
+            how = answers and f"Write {answers}"
+            rows.append(row._replace(cells=[f"{row.cells[0]}: {threat}."], note=how, aside=how and f"{how}."))
+    return Block("Waiting for your answer", rows, weight=Weight.VITAL)
 
 
 def _answers(game: Game, regent: int, effect: int) -> str:

@@ -1,9 +1,10 @@
 """The turns that a report covers, with their log and their accounts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from demesne.engine import Game, View, total
 from demesne.engine.accounts import outlook
@@ -11,7 +12,7 @@ from demesne.engine.money import change, plain
 from demesne.engine.phases import phases_left
 from demesne.model import Amounts, Event, Regent
 from demesne.model.snapshot import past_world
-from demesne.reports.document import Block, Row
+from demesne.reports.document import Block, Row, Weight
 from demesne.reports.notes import NOTE
 
 _MOST_DETAILS = 9
@@ -47,21 +48,23 @@ class Period:
         if self.last:
             yield f"turn {self.last.turn}", self.last
 
-    def log(
+    def block(
         self,
         title: str,
-        wanted: Callable[[Event], bool],
+        game: Game,
+        events: Iterable[Event],
+        weight: Weight,
         reader: int | None = None,
-        folded: bool = False,
         lasting: bool = False,
-    ) -> Iterator[Block]:
-        """A block for each turn. Last turn's is folded once orders of this one are done, unless `lasting`."""
-        has_begun = any(order.status != "queued" for order in self.now.world.orders)
-        for when, game in self.turns():
-            entries = [entry for entry in game.world.log if entry.kind != NOTE and wanted(entry)]
-            stale = game is self.last and has_begun and not lasting
-            rows = [_entry_row(game, entry, reader) for entry in entries]
-            yield Block(f"{title}, {when}", rows, folded=folded or stale, urgent=not (folded or stale))
+    ) -> Block:
+        """Of one of the turns. Last turn's is folded once orders of this one are done, unless `lasting`."""
+        is_stale = game is self.last and not lasting and self._has_begun
+        rows = [_entry_row(game, event, reader) for event in events if event.kind != NOTE]
+        return Block(title, rows, folded=is_stale or not weight, weight=Weight.NONE if is_stale else weight)
+
+    @cached_property
+    def _has_begun(self) -> bool:
+        return any(order.status != "queued" for order in self.now.world.orders)
 
     def ledgers(self, regent: int) -> Iterator[Block]:
         for when, game in self.turns():
@@ -95,9 +98,11 @@ def _entry_row(game: Game, entry: Event, reader: int | None) -> Row:
         entry.phase if is_order and not who else "" if who in entry.text or reader in entry.concerns else who
     )
     tone = ("good" if entry.success else "bad") if is_order and (details or not who) else ""
+    aside = f"({details[0]})" if entry.roll and tone else ""
+    row = Row([entry.text], " · ".join(details), entry.province, tone, label, aside=aside)
     if len(details) > _MOST_DETAILS:
-        return Row([entry.text], details[0] if entry.roll else "", entry.province, tone, label, details)
-    return Row([entry.text], " · ".join(details), entry.province, tone, label)
+        return row._replace(note=details[0] if entry.roll else "", workings=details)
+    return row
 
 
 def _units(game: Game) -> list[str]:

@@ -1,17 +1,21 @@
 """What a player needs to write orders: the actions left, those already queued, and examples."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from demesne.engine import Action, ActiveEffect, Game, Quote, Spot
 from demesne.engine.planning import quote_drafts, quote_queue
+from demesne.engine.rehearsal import rehearsal_for
 from demesne.engine.slots import Slots
 from demesne.engine.wording import write_order
-from demesne.model import Order
-from demesne.reports.document import Block, Row
+from demesne.model import Amounts, Order
+from demesne.reports.document import Block, Row, Weight
 from demesne.reports.possessions import domain_of
 
 _EXAMPLES = 5
 _SPOTS = 2
+_TRIED = 4
+"""Drafts of each action."""
 
 
 def quote_words(game: Game, quote: Quote) -> str:
@@ -19,10 +23,16 @@ def quote_words(game: Game, quote: Quote) -> str:
     return f"{price} ({quote.check.describe_need()})" if quote.check else price
 
 
+def to_spend(game: Game, regent: int) -> Amounts:
+    """The treasury as orders will find it, where income or upkeep comes before them."""
+    with rehearsal_for(game, regent):
+        return game.world.regents[regent].treasury
+
+
 def order_blocks(game: Game, regent: int) -> Iterator[Block]:
     slots = Slots(game, regent, game.world.orders.by("regent", regent))
     left = [Row([pool.name, str(slots.left_this_turn(pool))]) for pool in slots.pools.values() if pool.shown]
-    yield Block("Actions left", left, urgent=True)
+    yield Block("Actions left", left, weight=Weight.HEADLINE)
     queue = [
         Row([write_order(game, order)], " ".join(quote.refusals) or quote_words(game, quote))
         for order, quote in quote_queue(game, regent)
@@ -66,4 +76,5 @@ def _spots(game: Game, regent: int) -> list[Spot]:
 def _drafts(game: Game, regent: int, action: type[Action], spots: list[Spot]) -> list[Order]:
     required = action.params().keys() - action.defaults().keys()
     offers = (args for spot in spots for args in action.offers(game, regent, spot))
-    return [Order(regent=regent, action=action.id, args=args) for args in offers if required <= args.keys()]
+    whole = (args for args in offers if required <= args.keys())
+    return [Order(regent=regent, action=action.id, args=args) for args in islice(whole, _TRIED)]

@@ -6,40 +6,43 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from demesne.engine import Action, ActiveEffect, Game, Offer, Quote, Ref, Spot
-from demesne.engine.drafts import missing, preludes
+from demesne.engine.drafts import answers_to, missing, preludes
 from demesne.engine.params import Amount, Money, Param, Text
 from demesne.engine.planning import enqueue, quote_drafts
 from demesne.engine.troops import ARMY, Troops, as_selection
 from demesne.engine.wording import write_order
 from demesne.model import Order
-from demesne.reports.possessions import domain_of
+from demesne.reports.surroundings import Surroundings, bordering
 
 SAMPLE_TEXT = "Something"
 """Stands for what the player will type."""
-_FEW = 4
-"""An action with more entries than this in a province is quoted only where the regent has something."""
-_MOST_CHOICES = 12
 _LARGE_MAP = 300
+_CLICKS = ("regent", "units", "border", "province")
 _DECLARE_WAR = "declare_war"
+_FEW_REGENTS = 20
+"""In a campaign of no more, every regent's page is worth its full quotes."""
 
 
 class _Reach(NamedTuple):
     """How many of each are quoted. The page's forms can write orders for the rest."""
 
     drafts: int
-    abroad: int
+    """Of those that are listed under a province."""
+    choices: int
+    """Of one action at one spot."""
     armies: int
     regents: int
     targets: int
     long_lists: int
-    """The provinces in which every kind of troops, say, is quoted."""
+    """The provinces of other rulers in which every kind of troops, say, is quoted."""
     ways: int
     """The provinces of a large map from which roads are planned, as each takes a search of all of it."""
 
 
-_PLAYED = _Reach(drafts=1800, abroad=60, armies=12, regents=10, targets=18, long_lists=12, ways=4)
-_UNPLAYED = _Reach(drafts=110, abroad=4, armies=1, regents=1, targets=0, long_lists=1, ways=0)
+_PLAYED = _Reach(drafts=4000, choices=60, armies=40, regents=12, targets=18, long_lists=3, ways=12)
+_UNPLAYED = _Reach(drafts=45, choices=4, armies=1, regents=1, targets=0, long_lists=0, ways=0)
 """A GM writes pages for a hundred regents a turn, and most have no player to read them."""
+_LONG_LIST = 12
 
 
 class Entry(NamedTuple):
@@ -51,6 +54,8 @@ class Entry(NamedTuple):
     """The parameters whose values are only samples."""
     first: Order | None = None
     """The declaration of war that it is quoted after, and is given with."""
+    answers: int | None = None
+    """The offer or event that it answers."""
 
 
 class _Group(NamedTuple):
@@ -58,30 +63,38 @@ class _Group(NamedTuple):
 
     place: int | None
     drafts: list[tuple[Order, tuple[str, ...]]]
+    answers: int | None = None
 
 
-def quoted_entries(game: Game, regent: int) -> list[Entry]:
-    """If a group's first two are refused for one reason, it is not about them, and the rest are left out."""
-    ruler, groups = game.world.regents[regent], list[_Group]()
-    reach = _PLAYED if ruler.player or ruler.email else _UNPLAYED
+def is_fully_quoted(game: Game, regent: int) -> bool:
+    ruler = game.world.regents[regent]
+    return bool(ruler.player or ruler.email) or len(game.world.regents) <= _FEW_REGENTS
+
+
+def quoted_entries(game: Game, regent: int, around: Surroundings) -> list[Entry]:
+    """Where the first and last of a list are refused for one reason, that is all that is said of it."""
+    reach, groups = _PLAYED if is_fully_quoted(game, regent) else _UNPLAYED, list[_Group]()
     room = reach.drafts
-    for group in _Drafter(game, regent, reach).groups():
+    for group in _Drafter(game, regent, around, reach).groups():
         groups += [group] if group.drafts else []
         if (room := room - len(group.drafts) * bool(group.place)) < 0:
             break
-    found = _quoted(game, [group._replace(drafts=group.drafts[:2]) for group in groups])
-    rest = [
-        group._replace(drafts=[] if _is_hopeless(first) else group.drafts[2:])
-        for group, first in zip(groups, found, strict=True)
+    ends = _quoted(game, [one._replace(drafts=[*one.drafts[:1], *one.drafts[1:][-1:]]) for one in groups])
+    between = [
+        group._replace(drafts=[] if _is_hopeless(game, its) else group.drafts[1:-1])
+        for group, its in zip(groups, ends, strict=True)
     ]
-    entries = [entry for one, more in zip(found, _quoted(game, rest), strict=True) for entry in (*one, *more)]
-    return _with_declarations(game, entries)
+    quoted = zip(ends, _quoted(game, between), strict=True)
+    return _with_declarations(game, [one for its, more in quoted for one in (its[0], *more, *its[1:])])
 
 
 def _quoted(game: Game, groups: list[_Group]) -> list[list[Entry]]:
     quoted = iter(quote_drafts(game, [order for group in groups for order, _ in group.drafts]))
     return [
-        [Entry(order, next(quoted).quote, group.place, asks) for order, asks in group.drafts]
+        [
+            Entry(order, next(quoted).quote, group.place, asks, answers=group.answers)
+            for order, asks in group.drafts
+        ]
         for group in groups
     ]
 
@@ -113,65 +126,66 @@ def _declaration(game: Game, order: Order) -> Order | None:
     return next(iter(preludes(game, order)), None) if action.prelude is not Action.prelude else None
 
 
-def _is_hopeless(entries: list[Entry]) -> bool:
-    first = entries[0].quote
-    return not (first.ok or first.price) and first.refusals == entries[-1].quote.refusals
+def _is_hopeless(game: Game, ends: list[Entry]) -> bool:
+    """Never so of a list of places or regents, each of which is refused for what it is."""
+    first, last = ends[0], ends[-1]
+    if first.quote.ok or first.quote.price or first.quote.refusals != last.quote.refusals:
+        return False
+    params = game.actions[first.order.action].params()
+    return not any(
+        isinstance(params[name], Ref)
+        for name, value in first.order.args.items()
+        if last.order.args.get(name) != value
+    )
 
 
 class _Drafter:
-    def __init__(self, game: Game, regent: int, reach: _Reach) -> None:
+    def __init__(self, game: Game, regent: int, around: Surroundings, reach: _Reach) -> None:
         self._game, self._regent, self._reach = game, regent, reach
-        world = game.world
-        stations = {unit.province for unit in world.units.by("regent", regent)}
-        afoot = {getattr(effect, "province", None) for effect in ActiveEffect.all(game, regent=regent)}
-        own = (domain_of(game, regent) | stations | afoot) & world.provinces.ids
-        self._home = sorted(
-            filter(None, own),
-            key=lambda id: (
-                id not in afoot and id not in stations,
-                world.provinces[id].ruler != regent,
-                -world.provinces[id].level,
-                id,
-            ),
-        )
-        self._abroad = self._around(self._home)
-        met = [
-            *(id for one in ActiveEffect.all(game, regent=regent) for id in sorted(one.mentions("regents"))),
-            *(world.provinces[id].ruler for id in (*self._home, *self._abroad)),
-            *(holding.regent for id in self._home for holding in world.holdings.by("province", id)),
-            *sorted(world.regents.ids),
-        ]
-        self._regents = [id for id in dict.fromkeys(met) if id != regent and id in world.regents]
+        world, (self._home, self._abroad, met) = game.world, around
+        self._ruled = len(world.provinces.by("ruler", regent))
+        self._regents = list(dict.fromkeys([*met, *sorted(world.regents.ids - {regent})]))
 
     def groups(self) -> Iterator[_Group]:
+        """The most wanted first."""
         game, regent, actions = self._game, self._regent, self._game.actions.values()
-        offers = [offer.id for offer in Offer.all(game) if regent in (offer.regent, *offer.awaited)]
-        for action in actions:
-            answers = [args for id in offers for args in action.answers_to(game, regent, id)]
-            yield from (self._group(action, None, [args]) for args in answers)
-            if action.on == "regent":
-                blank = [args for args in action.offers(game, regent, None) if args not in answers]
-                yield self._group(action, None, blank)
-        by_click = {on: [one for one in actions if one.on == on] for on in ("units", "border", "province")}
+        offers = [offer for offer in Offer.all(game) if regent in (offer.regent, *offer.awaited)]
+        troubles = ActiveEffect.answering(game, "foretell", [regent])
+        answers = [
+            (one.id, order) for one in (*offers, *troubles) for order in answers_to(game, regent, one.id)
+        ]
+        for id, order in answers:
+            yield self._group(game.actions[order.action], None, [order.args])._replace(answers=id)
+        by_click = {on: [one for one in actions if one.on == on] for on in _CLICKS}
+        for action in by_click["regent"]:
+            given = [order.args for _, order in answers if order.action == action.id]
+            yield self._group(
+                action, None, (one for one in action.offers(game, regent, None) if one not in given)
+            )
         for spot in self._armies():
             yield from (self._group(a, spot, a.offers(game, regent, spot)) for a in by_click["units"])
-        for rank, id in enumerate(self._home):
-            yield from (self._at_home(action, Spot(id), rank) for action in by_click["province"])
-            for other in game.world.neighbours(id):
+        for rank, id in enumerate((*self._home, *self._abroad)):
+            yield from (self._at(action, Spot(id), rank) for action in by_click["province"])
+            for other in game.world.neighbours(id) if rank < len(self._home) else ():
                 if game.world.border(id, other).needs_bridge and (other not in self._home or id < other):
-                    yield from (self._at_home(action, Spot(id, other), rank) for action in by_click["border"])
-        for spot in map(Spot, self._abroad[: self._reach.abroad]):
-            for action in by_click["province"]:
-                if len(few := list(islice(action.offers(game, regent, spot), _FEW + 1))) <= _FEW:
-                    yield self._group(action, spot, (args for args in few if not missing(action, args)))
+                    yield from (self._at(action, Spot(id, other), rank) for action in by_click["border"])
 
-    def _at_home(self, action: type[Action], spot: Spot, rank: int) -> _Group:
-        reach, game = self._reach, self._game
+    def _at(self, action: type[Action], spot: Spot, rank: int) -> _Group:
+        reach, game, is_abroad = self._reach, self._game, rank >= len(self._home)
         if "path" in action.params() and rank >= reach.ways and len(game.world.provinces) > _LARGE_MAP:
             return _Group(spot.province, [])
         offers = list(action.offers(game, self._regent, spot))
-        is_left_out = rank >= reach.long_lists and len(offers) > 2 * _FEW
-        return self._group(action, spot, [] if is_left_out else offers)
+        province = game.world.provinces[spot.province]
+        is_ruled = self._regent in (province.ruler, province.occupier)
+        if (
+            len(offers) > _LONG_LIST
+            and not is_ruled
+            and (is_abroad or rank >= self._ruled + reach.long_lists)
+        ):
+            return _Group(spot.province, [])
+        return self._group(
+            action, spot, (args for args in offers if not (is_abroad and missing(action, args)))
+        )
 
     def _armies(self) -> Iterator[Spot]:
         armies = defaultdict(list)
@@ -182,13 +196,14 @@ class _Drafter:
 
     def _group(self, action: type[Action], spot: Spot | None, offers: Iterable[dict[str, Any]]) -> _Group:
         drafts = []
-        for args in offers:
-            for whole, asks in self._completed(action, spot, args, ()):
-                names = [name for name, p in action.params().items() if isinstance(p, Troops)]
-                ids = whole.get(names[0]) if names and spot and spot.units else None
-                is_troops = ids and not self._game.world.units[ids[0]].ship
-                troops = as_selection(self._game, self._regent, ids) if ids and is_troops else None
-                drafts.append((Order(regent=self._regent, action=action.id, args=whole, troops=troops), asks))
+        completed = (one for args in offers for one in self._completed(action, spot, args, ()))
+        is_march = spot is not None and bool(spot.units)
+        for whole, asks in islice(completed, None if is_march else self._reach.choices):
+            names = [name for name, p in action.params().items() if isinstance(p, Troops)] if is_march else []
+            ids = whole.get(names[0]) if names else None
+            is_troops = ids and not self._game.world.units[ids[0]].ship
+            troops = as_selection(self._game, self._regent, ids) if ids and is_troops else None
+            drafts.append((Order(regent=self._regent, action=action.id, args=whole, troops=troops), asks))
         return _Group(spot.province if spot else None, drafts)
 
     def _completed(
@@ -199,6 +214,7 @@ class _Drafter:
             return
         name, param = absent[0], action.params()[absent[0]]
         if (sample := self._sample(param)) is not None:
+            sample = action.in_force(self._game, self._regent, args).get(name) or sample
             yield from self._completed(action, spot, {**args, name: sample}, (*asks, name))
             return
         # Two open choices would multiply, so the first of them gets one value.
@@ -222,17 +238,12 @@ class _Drafter:
         if table == "provinces" and not param.among:
             if spot is None:
                 return self._home[:1]
-            near = self._around([spot.province])
-            farther = self._around([spot.province, *near]) if spot.units else []
+            near = bordering(game, [spot.province])
+            farther = bordering(game, [spot.province, *near]) if spot.units else []
             farther.sort(key=lambda id: (game.world.provinces[id].sea, id not in self._home))
             return [*near, *farther[: max(self._reach.targets - len(near), 0)]]
         values = param.offered(game, self._regent, args)
         if table == "regents":
             allowed = set(values)
-            return [id for id in self._regents if id in allowed][: self._reach.regents]
-        return values[:_MOST_CHOICES]
-
-    def _around(self, provinces: list[int]) -> list[int]:
-        near = (other for id in provinces for other in sorted(self._game.world.neighbours(id)))
-        inside = set(provinces)
-        return [id for id in dict.fromkeys(near) if id not in inside]
+            return list(islice((id for id in self._regents if id in allowed), self._reach.regents))
+        return values[:_LONG_LIST]

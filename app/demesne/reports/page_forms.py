@@ -4,7 +4,9 @@ Every value is given as the words that an order uses for it, so the page only pu
 """
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cache
+from inspect import getattr_static
 from typing import Any, TypeVar
 
 from demesne.engine import Action, Choice, Flag, Game, Number, Ref
@@ -25,8 +27,8 @@ class Numbered(dict[T, int]):
 
 
 class Forms:
-    def __init__(self, game: Game, regent: int) -> None:
-        self._game, self._regent = game, regent
+    def __init__(self, game: Game, regent: int, home: list[int]) -> None:
+        self._game, self._regent, self._home = game, regent, home
         self.choices = Numbered[Hashable]()
         """Each list of choices, as pairs of an order's words and a label."""
         self._known: dict[int, int] = {}
@@ -43,6 +45,27 @@ class Forms:
         )
         return {"id": kind.id, "name": kind.name, "fields": fields, "wordings": wordings, "clauses": clauses}
 
+    def in_force(self, action: type[Action]) -> dict[str, Any]:
+        """For an action that sets something: how it is set for the regent, or in each province or unit."""
+        if getattr_static(action, "in_force") is getattr_static(Action, "in_force"):
+            return {}
+        game, params, settings = self._game, action.params(), {}
+        subjects: list[tuple[object, dict[str, Any]]] = [("", {})]
+        for name in action.refs("provinces")[:1]:
+            subjects += [(params[name].write(game, id), {name: id}) for id in self._home]
+        for name in action.refs("units")[:1]:
+            subjects += [(unit.id, {name: [unit.id]}) for unit in game.world.units.by("regent", self._regent)]
+        for subject, args in subjects:
+            values = action.in_force(game, self._regent, args).items()
+            if words := {
+                name: ""
+                if value is None or value == action.defaults().get(name)
+                else params[name].write(game, value)
+                for name, value in values
+            }:
+                settings[subject] = words
+        return {"inForce": settings}
+
     def _field(self, param: Param, name: str, defaults: dict[str, Any]) -> dict[str, Any]:
         game = self._game
         field: dict[str, Any] = {"optional": True} if name in defaults else {}
@@ -55,6 +78,8 @@ class Forms:
                 return field | {"kind": "units", "noun": "unit" if isinstance(param, Troops) else ""}
             case Ref() | Choice():
                 kind = "several" if getattr(param, "many", False) else "one"
+                if field.get("names") == "regents" and not param.among:
+                    field["mayBeMe"] = True
                 if field.get("names") in ("provinces", "regents"):
                     return field | {"kind": kind}  # The page has one list of each.
                 return field | {"kind": kind, "choices": self._choices(param)}
@@ -76,6 +101,9 @@ class Forms:
         """Those that depend on the other fields are not narrowed down."""
         game = self._game
         values = [] if param.spread else param.offered(game, self._regent, {})
+        if type(param) is Choice:  # It would list its spellings afresh for each.
+            words = param.spellings(game)
+            param = replace(param, spellings=lambda _: words)
         return tuple((param.write(game, one), param.show(game, one)) for one in values or param.values(game))
 
 

@@ -71,6 +71,7 @@ def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
     data = {
         "areas": ground.areas,
         "plain": sorted(plain),
+        "seas": [id for id in shown if world.provinces[id].sea],
         "home": home,
         "whole": drawing.box(drawing.layout.extent(shown)),
         "domain": domain,

@@ -1,27 +1,29 @@
 """All that a regent's page needs to build a turn's orders, made from that regent's view."""
 
-from collections.abc import Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from demesne.engine import Action, ActiveEffect, Game, Offer, Quote, total
+from demesne.engine import Action, Game, Quote, total
 from demesne.engine.checks import Check, Modifier
-from demesne.engine.drafts import answers_to
 from demesne.engine.money import times
 from demesne.engine.naming import name_of
 from demesne.engine.planning import committed, queued
-from demesne.engine.rehearsal import rehearsal_for
 from demesne.engine.slots import Slots
 from demesne.engine.troops import ARMY, describe_troops
 from demesne.engine.wording import BRANCHES, words_of, write_order
 from demesne.model import Amounts, Order, Refusal
 from demesne.reports.document import Report
-from demesne.reports.page_drafts import Entry, quoted_entries
+from demesne.reports.next_turn import to_spend
+from demesne.reports.page_drafts import Entry, is_fully_quoted, quoted_entries
 from demesne.reports.page_extras import action_extras, backings, draws_of, in_order
 from demesne.reports.page_forms import Forms, Numbered
+from demesne.reports.surroundings import surroundings
 
 _HIGHEST_BID = 60
+_MOST_REGENTS = 300
 
 
 class PageOrders(NamedTuple):
@@ -31,34 +33,41 @@ class PageOrders(NamedTuple):
     entries: list[Entry]
 
 
-def page_orders(report: Report, spellings: dict[int, str]) -> PageOrders | None:
+def page_orders(report: Report, provinces: Collection[int], spellings: dict[int, str]) -> PageOrders | None:
     game, world, regent = report.game, report.game.world, report.regent
     if regent is None:
         return None
-    entries = [entry for entry in quoted_entries(game, regent) if _is_whole(game, entry.order)]
-    forms, extras, table = Forms(game, regent), action_extras(game, entries), _Table(game)
+    around = surroundings(game, regent)
+    entries = [
+        one for one in quoted_entries(game, regent, around) if one.quote.ok or _is_whole(game, one.order)
+    ]
+    forms, extras, table = Forms(game, regent, around.home), action_extras(game, entries), _Table(game)
     backed, numbers = backings(game, entries), {id: number for number, id in enumerate(game.actions)}
     rows = [
         [numbers[entry.order.action], *table.row(entry, backed.get(index, ()))]
         for index, entry in enumerate(entries)
     ]
-    effects = dict.fromkeys(row.effect for part in report.sections for b in part.blocks for row in b.rows)
-    known = {effect.id: effect for effect in ActiveEffect.all(game)}
-    topics = {
-        id: found for id in effects if id in known and (found := _answers(game, regent, known[id], entries))
-    }
+    topics = defaultdict(list)
+    for index, entry in enumerate(entries):
+        if entry.answers:
+            topics[entry.answers].append(index)
     slots = Slots(game, regent, game.world.orders.by("regent", regent))
     data = {
-        "heading": f"Regent: {name_of(game.world, 'regents', regent)}",
+        "heading": f"Regent: {name_of(world, 'regents', regent)}",
         "subject": f"Orders: {report.subject}",
         "units": [resource.unit for resource in game.ruleset.resources],
-        "funds": in_order(game, _to_spend(game, regent)),
+        "funds": in_order(game, _funds(game, regent)),
         "pools": {id: (p.name, slots.left_this_turn(p), p.shown) for id, p in slots.pools.items()},
         "troops": list(_troops(game, regent)),
         "forms": [_form(forms, one) | extras.get(one.id, {}) for one in game.actions.values()],
         "conditions": [forms.of(kind) for kind in game.ruleset.conditions],
         "provinceWords": spellings,
-        "regents": [name_of(world, "regents", id) for id in sorted(world.regents.ids)],
+        "regents": _regent_names(game, regent, around.regents, provinces),
+        "me": name_of(world, "regents", regent),
+        "met": [name_of(world, "regents", id) for id in around.regents],
+        "home": around.home,
+        "abroad": around.abroad,
+        "isFullyQuoted": is_fully_quoted(game, regent),
         "branches": BRANCHES,
         "choices": list(forms.choices),
         "entries": rows,
@@ -83,7 +92,7 @@ class _Table:
         self._ladders: dict[object, int] = {}
 
     def row(self, entry: Entry, backing: tuple[tuple[str, int], ...]) -> list[Any]:
-        game, shared, (order, quote, place, asks, first) = self._game, self.shared, entry
+        game, shared, (order, quote, place, asks, first, _) = self._game, self.shared, entry
         action = game.action_of(order)
         words, given = words_of(game, action, order.troops)
         terms = (
@@ -148,13 +157,20 @@ def _is_whole(game: Game, order: Order) -> bool:
 
 def _form(forms: Forms, action: type[Action]) -> dict[str, Any]:
     about = {"help": action.help, "group": action.group, "on": action.on, "rounds": action.rounds}
-    return forms.of(action) | about | {"isFree": action.kind == "free"}
+    return forms.of(action) | about | {"isFree": action.kind == "free"} | forms.in_force(action)
 
 
-def _to_spend(game: Game, regent: int) -> Amounts:
+def _funds(game: Game, regent: int) -> Amounts:
     promised = committed(game, regent) if queued(game, regent) else {}
-    with rehearsal_for(game, regent):
-        return total(game.world.regents[regent].treasury, times(promised, -1))
+    return total(to_spend(game, regent), times(promised, -1))
+
+
+def _regent_names(game: Game, regent: int, met: list[int], provinces: Collection[int]) -> list[str]:
+    """The others. Of very many, those who are met or who rule on the page's map."""
+    ids = sorted(game.world.regents.ids)
+    if len(ids) > _MOST_REGENTS:
+        ids = sorted(filter(None, {*met, *(game.world.provinces[id].ruler for id in provinces)}))
+    return [name_of(game.world, "regents", id) for id in ids if id != regent]
 
 
 def _troops(game: Game, regent: int) -> Iterator[tuple[int, int, str]]:
@@ -162,20 +178,3 @@ def _troops(game: Game, regent: int) -> Iterator[tuple[int, int, str]]:
         kind = describe_troops(game, [unit]).removeprefix("1 ")
         facts = filter(None, [kind, unit.name, unit.traits.get(ARMY), game.province_name(unit.province)])
         yield unit.id, unit.province, f"{unit.id}: {', '.join(map(str, facts))}"
-
-
-def _answers(game: Game, regent: int, effect: ActiveEffect, entries: list[Entry]) -> list[int]:
-    """The indexes of an offer's answers, or of the orders in an effect's province that name its kind."""
-    if isinstance(effect, Offer):
-        wanted = [(one.action, one.args) for one in answers_to(game, regent, effect.id)]
-        return [index for index, one in enumerate(entries) if (one.order.action, one.order.args) in wanted]
-    place = getattr(effect, "province", None)
-    marks = {effect.kind, *(value for value in effect.to_args().values() if isinstance(value, str))}
-    return [
-        index
-        for index, entry in enumerate(entries)
-        if place
-        and entry.place == place
-        and getattr(effect, "regent", regent) == regent
-        and any(isinstance(value, str) and value in marks for value in entry.order.args.values())
-    ]

@@ -48,7 +48,7 @@ TEMPLATES = Environment(
 
 def write_page(report: Report, draughtsman: Draughtsman) -> bytes:
     map = page_map(report, draughtsman)
-    orders = page_orders(report, map.spellings)
+    orders = page_orders(report, map.shown, map.spellings)
     names = (*_MAP_SCRIPTS, *(_ORDER_SCRIPTS if orders else ()))
     script = '"use strict";\n' + "".join(_script(name) for name in names)
     named = {

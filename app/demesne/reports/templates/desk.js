@@ -106,6 +106,8 @@ document.addEventListener("click", (event) => {
   const body = openScreen("Your answer");
   add(body, "p", event.target.closest("li, td").querySelector("span")?.textContent);
   for (const at of topic) addEntry(body, entries[at]);
+  const place = provinces.find((p) => p.id === Number(event.target.dataset.place));
+  if (place) addButton(body, `Other orders in ${place.name}`, () => listProvince(place), "entry");
 });
 addEventListener("popstate", (event) => showScreen(event.state?.screens ?? 0));
 byId("desk-back").onclick = () => closeDesk(1);

@@ -1,5 +1,8 @@
 // The turn's lines: keeping them between visits, and counting the money and actions that they take.
 const DRAFT_KEY = `demesne ${book.subject}`;
+const UNQUOTED = `This page has no quote for just this choice${
+  book.isFullyQuoted ? "" : ", and few at all until the GM names this regent's player"
+}. It is checked when the GM takes it in.`;
 const draft = { lines: [], own: "", isKept: true };
 
 // Forms are kept by name, as a page that is written again in the same turn may number them afresh.
@@ -34,13 +37,15 @@ function subjectsOf(line, quote) {
   return [...named, place, ...line.units].filter(Boolean);
 }
 
-// They share an action or a subject, or it is an order of the whole court, or these rules count no actions.
-function bearsOn(other, row) {
+// Why the other line may change this one's quote, or nothing.
+function bearing(other, row) {
   const [form, own] = [book.forms[other.line.form], book.forms[row.line.form]];
-  if ([form, own].some((one) => one.id === "letter") || form.id === "defend") return false;
-  const isOfTheCourt = form.on === "regent" && !other.subjects.length;
-  const isShared = form === own || other.subjects.some((subject) => row.subjects.includes(subject));
-  return isShared || isOfTheCourt || !Object.keys(book.pools).length;
+  if ([form, own].some((one) => one.id === "letter") || form.id === "defend") return "";
+  const shared = other.subjects.find((subject) => row.subjects.includes(subject));
+  if (shared) return `also concerns ${typeof shared === "number" ? `unit ${shared}` : shared}`;
+  if (form === own) return `is also ${form.name}`;
+  if (form.on === "regent" && !other.subjects.length) return `(${form.name}) bears on your whole domain`;
+  return Object.keys(book.pools).length ? "" : `(${form.name}) changes your realm as well`;
 }
 
 // The first set of pools with room pays. An Otherwise shares the action of its If.
@@ -81,7 +86,7 @@ function tally(lines) {
     row.doubt =
       (quote.refusal && `Refused as things stand: ${quote.refusal} Only an earlier order or its If can change that.`) ||
       (short.some(Boolean) && `As things stand you are ${moneyText(short)} short.`) ||
-      (!quote.isExact && "This page has no quote for just this choice. It is checked when the GM takes it in.") ||
+      (!quote.isExact && book.forms[line.form].id !== "letter" && UNQUOTED) ||
       (quote.entry.first && !rows.some((other) => lineText(other.line) === quote.entry.first) &&
         `It is quoted as coming after "${quote.entry.first}".`) ||
       (quote.entry.isBlind && "The odds rest on a level that you do not know.");
@@ -89,9 +94,10 @@ function tally(lines) {
   }
   rows.forEach((row, at) => {
     // A later line that takes no action may be carried out sooner.
-    const cause = rows.findIndex((other, index) => (index < at || (index > at && !other.pools?.length)) && bearsOn(other, row));
-    row.doubt ||= cause >= 0 && `Order ${cause + 1} could change this quote.`;
-    row.doubt ||= row.line.condition && "It is quoted as things stand, and its If could change that.";
+    const why = rows.map((other, index) => (index < at || (index > at && !other.pools?.length)) && bearing(other, row));
+    const cause = why.findIndex(Boolean);
+    row.doubt ||= cause >= 0 && `Order ${cause + 1} ${why[cause]}, so this one's cost or odds may turn out different.`;
+    row.doubt ||= row.line.condition && "These are today's cost and odds. They may be different once its If comes true.";
   });
   return { rows, funds, left };
 }

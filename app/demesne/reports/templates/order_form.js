@@ -9,7 +9,7 @@ function openForm(given, at = draft.lines.length) {
   addFields(sheet, form, line, requote);
   const backing = add(sheet, "div");
   addMeans(sheet, form, line, requote);
-  addPlan(sheet, line, earlier.at(-1), requote);
+  addPlan(sheet, line, earlier, requote);
   const [workings, footer] = [add(sheet, "div"), add(sheet, "footer")];
   const [text, warning, last] = [add(footer, "code"), add(footer, "p"), add(footer, "div", "", { className: "buttons" })];
   const terms = add(last, "b", "", { id: "terms" });
@@ -78,19 +78,20 @@ function addMeans(parent, form, line, changed) {
   if (form.realm) addTick(parent, "As part of a realm action", line.realm, (isOn) => ((line.realm = isOn), changed()));
 }
 
-function addPlan(parent, line, above, changed) {
+function addPlan(parent, line, earlier, changed) {
+  const [above, count] = [earlier.at(-1), earlier.length];
   const plan = add(parent, "details", "", { open: Boolean(line.condition || line.branch || line.repeats) });
   add(plan, "summary", "If, otherwise, every turn");
   const branches = Object.entries(book.branches).filter(
     ([branch]) => above && (branch !== "otherwise" || above.condition || above.branch || line.branch === branch),
   );
-  const when = [["", "This turn"], ["repeats", "Every turn"], ...branches];
+  const when = [["", "This turn"], ["repeats", "Every turn"], ...branches.map(([branch, words]) => [branch, `${words} (order ${count})`])];
   addSelect(addRow(plan, "When"), when, line.branch || (line.repeats ? "repeats" : ""), (value) => {
     [line.repeats, line.branch] = [value === "repeats", value in book.branches ? value : ""];
     follow();
   });
   const lead = add(plan, "small");
-  const kinds = [["", "Whatever happens"], ...book.conditions.map((kind, at) => [at, `If ${kind.name}`])];
+  const kinds = [["", "No condition"], ...book.conditions.map((kind, at) => [at, `If ${kind.name}`])];
   addSelect(addRow(plan, "Condition"), kinds, line.condition?.kind ?? "", (kind) => {
     line.condition = kind ? { kind: Number(kind), values: {}, unless: false } : null;
     follow();
@@ -102,7 +103,7 @@ function addPlan(parent, line, above, changed) {
     details.replaceChildren();
     if (line.condition) {
       addFields(details, book.conditions[line.condition.kind], line.condition, changed);
-      addTick(details, "Only if that is not so", line.condition.unless, (isOn) => ((line.condition.unless = isOn), changed()));
+      addTick(details, "Unless: do it only if that does not happen", line.condition.unless, (isOn) => ((line.condition.unless = isOn), changed()));
     }
     if (isChange) changed();
   }

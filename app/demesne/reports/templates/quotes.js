@@ -19,6 +19,8 @@ function lineOf(entry) {
   for (const field of book.forms[entry.form].fields) {
     if (entry.asks.includes(field.name) && isProse(field)) values[field.name] = "";
   }
+  // A form that sets something opens on how it is set, unless the entry says otherwise.
+  for (const name of Object.keys(inForce(book.forms[entry.form], entry))) if (!values[name] && !entry.place) delete values[name];
   return newLine(entry.form, values, entry.units);
 }
 

@@ -10,7 +10,7 @@ function showTurn() {
   const money = book.units.map((unit, at) => `${funds[at]} ${unit}`.replace("-", "−"));
   const pools = Object.entries(book.pools).filter(([, [, , isShown]]) => isShown);
   byId("counter").textContent = `Orders (${rows.length})`;
-  add(byId("counter"), "small", `${money.join(", ")} left`);
+  add(byId("counter"), "small", `${money.join(", ")} to spend`);
   byId("left").replaceChildren();
   for (const [label, value] of [["Left to spend", money.join(", ")], ...pools.map(([id, [name]]) => [name, `${left[id]} left`])]) {
     const pair = add(byId("left"), "div");

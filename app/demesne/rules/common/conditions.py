@@ -12,7 +12,7 @@ from demesne.engine.money import ZERO
 from demesne.engine.params import Choice, Money, Ref
 from demesne.model import Amounts, Event
 from demesne.rules.common.diplomacy.answers import accept_offer
-from demesne.rules.common.vocabulary import OtherRegent, ProvinceRef, other_regents
+from demesne.rules.common.vocabulary import ProvinceRef, other_regents
 from demesne.rules.common.war.enemies import War, enemies
 
 Anyone = Annotated[int | None, Ref("Who, if not anyone", "regents", among=other_regents)]
@@ -21,7 +21,7 @@ Anywhere = Annotated[int | None, Ref("Where, if not anywhere", "provinces")]
 Comparison = Annotated[
     str,
     Choice.of(
-        "It is",
+        "My treasury is",
         {
             "above": "Above|Over|More than",
             "below": "Below|Under|Less than|Fewer than",
@@ -92,7 +92,7 @@ class TroopsEnter(Condition, frozen=True):
     )
 
     owner: Anyone = None
-    whose: Annotated[str, Choice.of("Whose", {"foreign": "Foreign|Any", "enemy": "Enemy|Hostile"})] = (
+    whose: Annotated[str, Choice.of("Which troops", {"foreign": "Foreign|Any", "enemy": "Enemy|Hostile"})] = (
         "foreign"
     )
     province: Anywhere = None
@@ -126,7 +126,7 @@ class HoldingContested(Condition, frozen=True):
         "anyone|someone contests my|our [{type}] [holding|holdings] [in {province}]",
     )
 
-    type: Annotated[str | None, Choice.rows("Holding", HOLDING_TYPES)] = None
+    type: Annotated[str | None, Choice.rows("Holding, if not any", HOLDING_TYPES)] = None
     province: Anywhere = None
     rival: Anyone = None
 
@@ -160,11 +160,12 @@ class OfferAnswered(Condition, frozen=True):
     name = "my offer is answered"
     wordings = ("{partner} {answer} my|our|the offer|proposal|demand", "{partner} {answer}")
 
-    partner: OtherRegent
+    partner: Annotated[int, Ref("Offered to", "regents", among=other_regents)]
     answer: Annotated[
         str,
         Choice.of(
-            "Answer", {"agreed": "Accepts|Agrees|Agrees to|Takes", "declined": "Declines|Refuses|Rejects"}
+            "What they do",
+            {"agreed": "Accepts|Agrees|Agrees to|Takes", "declined": "Declines|Refuses|Rejects"},
         ),
     ]
 
@@ -188,7 +189,10 @@ class BattleFought(Condition, frozen=True):
     )
 
     result: Annotated[
-        str, Choice.of("Result", {"won": "Win|Have won", "lost": "Lose|Have lost|Are beaten|Am beaten"})
+        str,
+        Choice.of(
+            "How it goes for me", {"won": "Win|Have won", "lost": "Lose|Have lost|Are beaten|Am beaten"}
+        ),
     ]
     province: Anywhere = None
 
@@ -223,7 +227,7 @@ class Treasury(Condition, frozen=True):
     awaits = False
 
     side: Comparison
-    sum: Annotated[Amounts, Money("Sum")]
+    sum: Annotated[Amounts, Money("This sum")]
 
     def judge(self, view: Game, regent: int) -> tuple[bool, str]:
         funds = {resource: view.funds(regent, resource) for resource in self.sum}

@@ -25,4 +25,4 @@ class Ending(Action, frozen=True):
     def apply(self, game: Game, attempt: Attempt) -> str:
         for effect in self.ending(game, attempt.regent):
             effect.end(game)
-        return "It is ended."
+        return "Done."

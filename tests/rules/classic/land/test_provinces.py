@@ -164,8 +164,8 @@ def test_each_terrains_highest_level_move_and_magic(table, terrain, figures):
 
 def test_the_event_table(table):
     names = (
-        "Blood challenge,Assassination,Festival,Feud,Natural event,Diplomatic matter,Corruption,,,,,Monsters,"
-        "Brigands,Trade matter,Intrigue,Unrest,Matter of justice,Great captain,Magical event"
+        "Blood challenge,Assassination plot,Festival,Feud,Natural event,Diplomatic matter,Corruption,,,,,"
+        "Monsters,Brigands,Trade matter,Intrigue,Unrest,Matter of justice,Great captain,Magical event"
     )
     for roll, name in enumerate(names.split(","), 2):
         with table.world.trial():

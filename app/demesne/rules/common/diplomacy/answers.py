@@ -43,7 +43,7 @@ class AnswerOffer(Action, frozen=True):
 
     partner: Annotated[int, Ref("Offered by", "regents", among=_proposers)]
     deed: Annotated[str | None, Choice("Which, if several", joint_deeds)] = None
-    province: AnyProvince = None
+    province: Annotated[int | None, Ref("Where, if several are alike", "provinces")] = None
     offer: Annotated[int, Number("Offer", 0, 10**9, hidden=True)] = 0
     """The one that stood when the order was given, so that no other takes its place."""
 

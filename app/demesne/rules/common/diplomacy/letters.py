@@ -1,5 +1,6 @@
 """Letters between regents, and the spies who read them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar
 
@@ -46,7 +47,7 @@ class Letter(Action, frozen=True):
 
     def apply(self, game: Game, attempt: Attempt) -> str:
         """Neither side learns that it was read."""
-        sides, words = (attempt.regent, self.recipient), " ".join(self.text.split())
+        sides, words = (attempt.regent, self.recipient), re.sub(r" *¶ *", "\n", self.text.strip())
         sender, recipient = map(game.regent_name, sides)
         text = f"Letter from {sender}: {words}"
         game.tell(LETTER, text, regent=attempt.regent, concerns=[self.recipient], headline=True)

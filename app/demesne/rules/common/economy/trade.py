@@ -109,7 +109,9 @@ class TradeRules:
                 game.receive(payee, amounts(gold=gold), f"{source}, {ends}")
             for payee in dict.fromkeys((*self.owners(game, route), *(one.regent for one in paid))):
                 own = [one for one in paid if one.regent == payee]
-                text = f"Trade route from {ends} earns {in_gold(game, sum(one.gold for one in own))}."
+                is_theirs, gold_in_all = payee in self.owners(game, route), sum(one.gold for one in own)
+                whose, verb = ("Trade route", "earns") if is_theirs else ("Another's trade route", "pays you")
+                text = f"{whose} from {ends} {verb} {in_gold(game, gold_in_all)}."
                 details = [f"{in_gold(game, one.gold)}: {one.source}" for one in own if len(own) > 1]
                 text = f"{text} {problem or self.remark(game, route)}".strip()
                 game.tell("trade", text, regent=payee, province=route.start, details=details)

@@ -122,7 +122,7 @@ class DeclareWar(Action, frozen=True):
     wordings: ClassVar[tuple[str, ...]] = ("Declare war on|against|at|upon {enemy}",)
     clauses: ClassVar[tuple[str, ...]] = ("{is_renewal}",)
     example = "Declare war on Bensien"
-    news = "{regent} declares war on {enemy}."
+    news = "{result}"
     group = "War"
     icon = "sword"
     on = "regent"
@@ -162,9 +162,11 @@ class DeclareWar(Action, frozen=True):
             earlier.end(game)
         WarMoves(regent=attempt.regent, moves=game.terms(self).whole("war_moves"), until=game.turn).save(game)
         if self.enemy in enemies(game, attempt.regent):
-            return "The war goes on."
+            return (
+                f"{game.regent_name(attempt.regent)} presses on the war with {game.regent_name(self.enemy)}."
+            )
         War(regent=attempt.regent, enemy=self.enemy).save(game)
-        return f"{game.regent_name(attempt.regent)} is now at war with {game.regent_name(self.enemy)}."
+        return f"{game.regent_name(attempt.regent)} declares war on {game.regent_name(self.enemy)}."
 
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
