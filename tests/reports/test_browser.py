@@ -178,7 +178,7 @@ WITH_ALL_MEANS = """book.forms.flatMap((form, number) => {
   const entry = own.find((one) => one.backing.length) ?? own[0];
   if (!entry || !entry.ladder.length) return [];
   const line = newLine(number, entry.values, entry.units);
-  line.bid = book.units.map((unit) => (form.bids.includes(unit) ? 2 : 0));
+  line.bid = book.units.map((unit) => (form.bids?.includes(unit) ? 2 : 0));
   line.backing = entry.backing.map(([source]) => source);
   return [[`${book.heading}\\n${lineText(line)}`, quoteText(quoteOf(line))]];
 })"""

@@ -17,6 +17,7 @@ from demesne.reports.mail import write_draft
 from demesne.reports.notices import notices
 from demesne.reports.page_plates import Draughtsman
 from demesne.reports.pages import write_page
+from demesne.reports.possessions import domain_of
 from demesne.store.outputs import write_output
 
 Extra = Literal["pdf", "txt", "eml"]
@@ -67,13 +68,19 @@ def write_reports(
     period, draughtsman, stems = Period.of(game), Draughtsman(game), file_stems(game.world.regents)
     regents = [id for id in stems if only is None or id in only]
 
+    def is_in_batch(index: int, id: int) -> bool:
+        """Those who share a region of a large map share a batch, which draws it once."""
+        region = draughtsman.regions.number(domain_of(game, id))
+        return (index if region is None else region) % batch.of == batch.number
+
     def reports() -> Iterator[tuple[Path, str, Report]]:
         if not batch.number:
             yield folder, "public", gazette(period)
             yield folder, "gm", gm_report(period)
         yield from (
             (folder / "regents", stems[id], regent_report(period, id))
-            for id in regents[batch.number :: batch.of]
+            for index, id in enumerate(regents)
+            if is_in_batch(index, id)
         )
 
     for place, stem, report in reports():

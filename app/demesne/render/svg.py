@@ -136,6 +136,10 @@ class SvgSurface:
                 self._define((layer, index), f'<path d="{path}"/>')
         return [self._ids[layer, index] for index in indexes.tolist()]
 
+    def area_links(self, layer: Layer, indexes: Indexes) -> list[str]:
+        """Empty for one that nothing has been drawn with."""
+        return [f"#{id}" if (id := self._ids.get((layer, index))) else "" for index in indexes.tolist()]
+
     def paint(self, area: str, colour: str, pen: Pen) -> None:
         """By one of the `area_ids`."""
         self._add(f'<use href="#{area}" fill="{colour}" class="{self._pen(pen)}"/>')

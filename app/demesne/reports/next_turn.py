@@ -50,7 +50,8 @@ def _examples(game: Game, regent: int) -> Iterator[Row]:
     """Legal orders in the regent's own lands. Those that cost nothing tend to give something up."""
     spots, found = _spots(game, regent), 0
     for action in game.actions.values():
-        quoted = quote_drafts(game, _drafts(game, regent, action, spots)) if action.on == "province" else []
+        is_simple = action.on == "province" and "path" not in action.params()
+        quoted = quote_drafts(game, _drafts(game, regent, action, spots)) if is_simple else []
         if worthwhile := [one for one in quoted if one.quote.ok and one.quote.price and one.quote.chance]:
             order, quote = max(worthwhile, key=lambda one: one.quote.chance)
             yield Row([write_order(game, order)], quote_words(game, quote), tone="order")

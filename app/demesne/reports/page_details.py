@@ -12,7 +12,7 @@ from demesne.render.modes import Colouring
 from demesne.reports.possessions import cell, columns
 
 Detail = tuple[str, str]
-"""A label and its text. The page runs those with no label together on one line."""
+"""A label and its text. The first has no label."""
 
 
 class Details:
@@ -69,4 +69,5 @@ def _holders(game: Game, province: Province) -> Iterator[Detail]:
 
 
 def _described(game: Game, province: Province, fields: list[Field]) -> list[Detail]:
-    return [("", f"{field.param.label}: {text}") for field in fields if (text := cell(game, province, field))]
+    facts = (f"{field.param.label}: {text}" for field in fields if (text := cell(game, province, field)))
+    return [("", " · ".join(facts))]

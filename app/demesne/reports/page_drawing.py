@@ -1,6 +1,7 @@
 """The map of a page, as SVG. What the public sees is drawn once, and each page adds what its reader knows."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from demesne.render.key import SAMPLE_WIDTH, Entry, key_of, key_within
 from demesne.render.layers import realms
+from demesne.render.layout import Indexes
 from demesne.render.scene import LINES, Scene, draw_ground
 from demesne.render.sheet import Sheet
 from demesne.render.sight import Bounds, Sight
@@ -16,8 +18,9 @@ from demesne.render.surface import Pen, Stamp, Symbol
 from demesne.render.svg import SvgSurface, grouped
 from demesne.reports.page_lettering import PROVINCE_WIDTH, Lettering
 
-_MOST_SYMBOLS = 800
+_MOST_SYMBOLS = 600
 _PICTURE_PIXELS = 2000
+_ZERO, _PACKED_UP_TO = ord("O"), 43
 _UNDER = ("sea", "shallows", "water_lines", "land", "wash")
 """The layers that a colouring covers."""
 Box = tuple[int, int, int, int]
@@ -31,7 +34,7 @@ class Ground(NamedTuple):
 
     under: str
     areas: list[str]
-    """The ids of the shown provinces' outlines, which lie between `under` and `over`."""
+    """The shown provinces' outlines, which lie between `under` and `over`: each a link, or `_packed`."""
     over: str
 
 
@@ -47,7 +50,10 @@ class Drawing:
         surface = SvgSurface(self.sight, digits=0, most_pixels=_PICTURE_PIXELS)
         for _ in draw_ground(surface, scene.chart):
             pass
-        self._areas = self._outlines(surface, shown)
+        indexes = self._indexes(shown)
+        paths = surface.paths(self.layout.areas.geometries[indexes])
+        links = surface.area_links(self.layout.areas, indexes)
+        self._areas = [link or _packed(path) for link, path in zip(links, paths, strict=True)]
         self._under = surface.definitions + grouped([one for one in surface.pieces if one.layer in _UNDER])
         self._over = grouped([one for one in surface.pieces if one.layer not in (*_UNDER, "relief")])
         self._relief = [one for one in surface.pieces if one.layer == "relief"]
@@ -86,17 +92,18 @@ class Drawing:
         more_definitions, more = _samples((one for one in entries if one.meaning not in known), "l")
         return definitions + more_definitions, samples + more
 
-    def _outlines(self, surface: SvgSurface, provinces: Sequence[int]) -> list[str]:
+    def _indexes(self, provinces: Sequence[int]) -> Indexes:
         order = np.argsort(self.layout.ids)
-        return surface.area_ids(self.layout.areas, order[self.layout.ids[order].searchsorted(provinces)])
+        return order[self.layout.ids[order].searchsorted(provinces)]
 
     def _draw_outlying(self, surface: SvgSurface, provinces: list[int]) -> list[str]:
         """Those beyond the drawing are flat colour."""
-        chart, style, areas = self.scene.chart, self.scene.style, self._outlines(surface, provinces)
+        chart, style = self.scene.chart, self.scene.style
+        areas = surface.area_ids(self.layout.areas, self._indexes(provinces))
         surface.begin("land")
         for id, area in zip(provinces, areas, strict=True):
             surface.paint(area, realms.flat_colour(chart, id), Pen(style["ink"], 1, 0.4))
-        return areas
+        return [f"#{area}" for area in areas]
 
     def _draw_lines(self, situation: Situation) -> str:
         sheet = Sheet(surface := SvgSurface(self.sight, "r", digits=0), self.scene.chart, situation)
@@ -109,6 +116,14 @@ class Drawing:
         distances = np.abs(self._relief_at - complex(home[0] + home[2] / 2, home[1] + home[3] / 2))
         nearest = np.sort(np.argsort(distances, kind="stable")[:_MOST_SYMBOLS])
         return grouped([self._relief[index] for index in nearest.tolist()])
+
+
+def _packed(path: str) -> str:
+    """A path that only the page's script draws, at a third of the length. map.js unpacks it."""
+    return "".join(
+        "!" if word == "M" else chr(_ZERO + int(word)) if abs(int(word)) <= _PACKED_UP_TO else f"~{word}~"
+        for word in re.findall(r"M|-?\d+", path)
+    )
 
 
 def _samples(entries: Iterable[Entry], prefix: str) -> Key:

@@ -47,7 +47,7 @@ class Forms:
 
     def in_force(self, action: type[Action]) -> dict[str, Any]:
         """For an action that sets something: how it is set for the regent, or in each province or unit."""
-        if getattr_static(action, "in_force") is getattr_static(Action, "in_force"):
+        if not _sets_something(action):
             return {}
         game, params, settings = self._game, action.params(), {}
         subjects: list[tuple[object, dict[str, Any]]] = [("", {})]
@@ -105,6 +105,11 @@ class Forms:
             words = param.spellings(game)
             param = replace(param, spellings=lambda _: words)
         return tuple((param.write(game, one), param.show(game, one)) for one in values or param.values(game))
+
+
+@cache
+def _sets_something(action: type[Action]) -> bool:
+    return getattr_static(action, "in_force") is not getattr_static(Action, "in_force")
 
 
 @cache

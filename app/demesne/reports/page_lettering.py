@@ -31,7 +31,8 @@ class _Level:
         for _ in (step for draw in layers for step in draw(sheet)):
             for layer, province, markup, _at in surface.pieces:
                 self.full[province] += markup
-                self.slight[province] += markup * (layer in _SEEN_FROM_AFAR)
+                if layer in _SEEN_FROM_AFAR:
+                    self.slight[province] += markup
             if surface.pieces:
                 self.claims[surface.pieces[0].province] += self.room.taken[claimed:]
                 claimed = len(self.room.taken)
@@ -54,14 +55,14 @@ class Lettering:
 
         The `redone` provinces are lettered as the reader knows them. Close up, the `plain` ones get no name.
         """
-        surface, markup = SvgSurface(self._levels[ZOOMS[0]].sight, "o", digits=0), {}
-        kept = [_NO_PROVINCE, *(id for id in shown if id not in redone)]
+        surface, by_zoom = SvgSurface(self._levels[ZOOMS[0]].sight, "o", digits=0), {}
+        kept = {_NO_PROVINCE, *shown} - redone
         troubled = sorted(own.events(everyones=False).keys() & shown)
         armed = [id for id in sorted(redone) if own.game.world.units.by("province", id)]
         for zoom, level in self._levels.items():
-            parts = [
-                (level.slight if zoom in _CLOSE and id in plain else level.full).get(id, "") for id in kept
-            ]
+            full = kept - plain if zoom in _CLOSE else kept
+            parts = [markup for id, markup in level.full.items() if id in full]
+            parts += [markup for id, markup in level.slight.items() if id in kept and id not in full]
             if redone or troubled:
                 surface.sight = level.sight
                 room = level.room.without(rect for id in redone for rect in level.claims.get(id, ()))
@@ -72,8 +73,8 @@ class Lettering:
                 ):
                     sheet = Sheet(surface, self._scene.chart, own, room, only=only)
                     parts += _Level(sheet, surface, layers if only else ()).full.values()
-            markup[zoom] = "".join(parts)
-        return self._definitions + surface.definitions, markup, self._letters | surface.letters_used
+            by_zoom[zoom] = "".join(parts)
+        return self._definitions + surface.definitions, by_zoom, self._letters | surface.letters_used
 
 
 def _zoomed(sight: Sight, factor: float) -> Sight:

@@ -1,12 +1,12 @@
 """A report's map: the public plate, with what its reader knows besides."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from demesne.engine import HOLDING_TYPES, ActiveEffect, Game
 from demesne.render.handout import land_extent
-from demesne.render.modes import Colouring, largest_holding, map_modes
+from demesne.render.modes import largest_holding, map_modes
 from demesne.render.situation import Situation
 from demesne.reports.document import Report
 from demesne.reports.page_details import Details
@@ -15,10 +15,8 @@ from demesne.reports.page_forms import Numbered
 from demesne.reports.page_lettering import PROVINCE_WIDTH
 from demesne.reports.page_plates import PERSONAL_MODES, Draughtsman, Plate, Survey, differing, spellings
 
-_MOST_LETTERED = 80
+_MOST_LETTERED = 70
 """Beyond the nearest, a regent's page has only plain names at close zooms, which its script writes."""
-_FIRST_FILL = ord("A")
-"""A colouring has one letter for each province, counted from this."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
     if report.complete:
         survey = Survey(game, draughtsman.layout, draughtsman.changes(game))
 
-    words = Numbered(plate.words)
+    words, labels = Numbered(plate.words), Numbered[str]()
     rows = plate.rows | plate.describe(Details(game, survey.changes, report.domain), sorted(private), words)
     public = drawing.scene.situation
     own = public.known_to(
@@ -60,7 +58,7 @@ def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
     )
     # A regent with no place on the map still gets a page that is small enough to mail.
     near = regions.closest(domain or shown[: bool(report.regent)], plate.shown, _MOST_LETTERED)
-    plain = {id for id in shown if id not in near and not world.provinces[id].sea}.union(outlying)
+    plain = {*plate.shown}.difference(near, plate.seas).union(outlying)
     redone = {id for id in private if id in outlying or own.card(id) != public.card(id)}
     definitions, lettering, letters = drawing.lettering.for_reader(own, shown, redone, plain)
 
@@ -71,13 +69,14 @@ def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
     data = {
         "areas": ground.areas,
         "plain": sorted(plain),
-        "seas": [id for id in shown if world.provinces[id].sea],
+        "seas": [*plate.seas, *(id for id in outlying if world.provinces[id].sea)],
         "home": home,
         "whole": drawing.box(drawing.layout.extent(shown)),
         "domain": domain,
         "changed": [id for id in shown if id in survey.changes.fills],
         "provinces": list(rows.values()),
-        "words": list(words),
+        "details": [(labels[label], text) for label, text in words],
+        "labels": list(labels),
         "modes": list(_modes(report, plate, survey, shown, private)),
     }
     letters = letters.union("".join(row[1] for row in rows.values()))
@@ -127,24 +126,18 @@ def _modes(
     report: Report, plate: Plate, survey: Survey, shown: list[int], private: set[int]
 ) -> Iterator[dict[str, Any]]:
     """The first is the map as it is drawn."""
-    game, scene = report.game, plate.drawing.scene
+    game, colours = report.game, plate.drawing.scene.situation.colours
     political, *others = map_modes(game)
     yield {"name": political.name, "fills": "", "colours": [], "legend": []}
     for mode in others:
-        colouring: Colouring | None = survey.colourings.get(mode.id)
+        colouring = survey.colourings.get(mode.id)
+        is_own = survey is not plate.survey or len(shown) > len(plate.shown)
         if mode.id in PERSONAL_MODES and (report.regent or report.complete):
-            colouring = mode.colour(game, report.regent)
+            colouring, is_own = mode.colour(game, report.regent), True
         if colouring is None or not (mode.paint or colouring.fills):
             continue
-        fills = dict(colouring.fills)
         for id in private if mode.id in game.figures[HOLDING_TYPES] else ():
-            if largest := largest_holding(game, id, mode.id):
-                fills[id] = scene.situation.colours.get(largest.regent, "")
-        colours = [fills.get(id, "") for id in shown]
-        letters = {colour: chr(_FIRST_FILL + at) for at, colour in enumerate(dict.fromkeys(colours))}
-        yield {
-            "name": mode.name,
-            "fills": "".join(map(letters.__getitem__, colours)),
-            "colours": [colour and scene.style.wash(colour) for colour in letters],
-            "legend": [(colour and scene.style.wash(colour), name) for colour, name in colouring.legend],
-        }
+            largest = largest_holding(game, id, mode.id)
+            if largest and (colour := colours.get(largest.regent, "")) != colouring.fills.get(id):
+                colouring, is_own = replace(colouring, fills={**colouring.fills, id: colour}), True
+        yield {"name": mode.name, **(plate.tints(colouring, shown) if is_own else plate.modes[mode.id])}

@@ -59,7 +59,7 @@ def page_orders(report: Report, provinces: Collection[int], spellings: dict[int,
         "funds": in_order(game, _funds(game, regent)),
         "pools": {id: (p.name, slots.left_this_turn(p), p.shown) for id, p in slots.pools.items()},
         "troops": list(_troops(game, regent)),
-        "forms": [_form(forms, one) | extras.get(one.id, {}) for one in game.actions.values()],
+        "forms": [_form(forms, one, extras.get(one.id, {})) for one in game.actions.values()],
         "conditions": [forms.of(kind) for kind in game.ruleset.conditions],
         "provinceWords": spellings,
         "regents": _regent_names(game, regent, around.regents, provinces),
@@ -155,9 +155,11 @@ def _is_whole(game: Game, order: Order) -> bool:
     return True
 
 
-def _form(forms: Forms, action: type[Action]) -> dict[str, Any]:
-    about = {"help": action.help, "group": action.group, "on": action.on, "rounds": action.rounds}
-    return forms.of(action) | about | {"isFree": action.kind == "free"} | forms.in_force(action)
+def _form(forms: Forms, action: type[Action], extras: dict[str, Any]) -> dict[str, Any]:
+    """Without what is empty. Its help is on the page already."""
+    about = {"group": action.group, "on": action.on, "rounds": action.rounds, "isFree": action.kind == "free"}
+    form = forms.of(action) | about | forms.in_force(action) | extras
+    return {key: value for key, value in form.items() if value or key == "fields"}
 
 
 def _funds(game: Game, regent: int) -> Amounts:

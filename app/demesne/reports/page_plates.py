@@ -13,7 +13,7 @@ from demesne.render.layout import Layout
 from demesne.render.modes import Colouring, find_mode, map_modes, pairs
 from demesne.render.scene import Scene
 from demesne.render.style import load_style
-from demesne.reports.page_details import Details
+from demesne.reports.page_details import Detail, Details
 from demesne.reports.page_drawing import Drawing
 from demesne.reports.page_forms import Numbered
 from demesne.reports.page_regions import Regions
@@ -44,24 +44,30 @@ class Plate:
 
     def __init__(self, survey: Survey, shown: Sequence[int]) -> None:
         self.survey, self.shown, self.drawing = survey, shown, Drawing(survey.scene, shown)
-        self.words = Numbered[str]()
+        self.words = Numbered[Detail]()
         self.rows = self.describe(Details(survey.game, survey.changes), shown, self.words)
         self.spellings = spellings(survey.game.world, shown)
+        self.seas = [id for id in shown if survey.game.world.provinces[id].sea]
+        self.modes = {mode: self.tints(colouring, shown) for mode, colouring in survey.colourings.items()}
+
+    def tints(self, colouring: Colouring, provinces: Sequence[int]) -> dict[str, Any]:
+        """For the page's script, with one letter for each province's colour."""
+        colours, wash = [colouring.fills.get(id, "") for id in provinces], self.survey.scene.style.wash
+        letters = {colour: chr(ord("A") + at) for at, colour in enumerate(dict.fromkeys(colours))}
+        return {
+            "fills": "".join([letters[colour] for colour in colours]),
+            "colours": [colour and wash(colour) for colour in letters],
+            "legend": [(colour and wash(colour), name) for colour, name in colouring.legend],
+        }
 
     def describe(
-        self, details: Details, provinces: Sequence[int], words: Numbered[str]
+        self, details: Details, provinces: Sequence[int], words: Numbered[Detail]
     ) -> dict[int, list[Any]]:
-        """For the page's script: each one's id, name, place, facts and details."""
+        """For the page's script: each one's id, name, place and the numbers of its details."""
         drawing, rows = self.drawing, {}
         for id, anchor in zip(provinces, drawing.layout.anchors(provinces), strict=True):
-            its = list(details.of(id))
-            rows[id] = [
-                id,
-                drawing.layout.provinces[id].name,
-                *map(round, drawing.sight.place(anchor)),
-                [words[text] for label, text in its if not label],
-                [words[text] for detail in its if detail[0] for text in detail],
-            ]
+            name, place = drawing.layout.provinces[id].name, map(round, drawing.sight.place(anchor))
+            rows[id] = [id, name, *place, *(words[detail] for detail in details.of(id))]
         return rows
 
 

@@ -1,10 +1,20 @@
 // Moving, zooming and colouring the map.
 const svg = byId("land");
-const provinces = data.provinces.map(([id, name, x, y, facts, details]) => ({
-  id, name, x, y, facts, details,
+const provinces = data.provinces.map(([id, name, x, y, ...details]) => ({
+  id, name, x, y,
+  details: details.map((at) => data.details[at]).map(([label, text]) => [data.labels[label], text]),
   area: add(byId("areas"), "use"),
 }));
-provinces.forEach((p, index) => p.area.setAttribute("href", `#${data.areas[index]}`));
+// An outline is a link, or else a path in which most numbers are single letters, counted from "O".
+const outlines = add(svg, "defs");
+provinces.forEach((p, index) => {
+  const outline = data.areas[index];
+  if (outline[0] === "#") return p.area.setAttribute("href", outline);
+  const unpack = (letter, number) => (letter === "!" ? "M0 0m" : `${number ?? letter.charCodeAt(0) - "O".charCodeAt(0)} `);
+  const path = add(outlines, "path", "", { id: `area${p.id}` });
+  path.setAttribute("d", outline.replace(/~(-?\d+)~|./g, unpack));
+  p.area.setAttribute("href", `#${path.id}`);
+});
 const NAMED_FROM = 0.74; // The least zoom at which provinces are named.
 const COVERED = 80; // The pixels of height that the search and the buttons cover.
 const view = { x: 0, y: 0, scale: 1 };

@@ -9,13 +9,13 @@ function choose(province) {
   add(header, "h3", province.name);
   if (data.orders) addButton(header, "Orders here", () => listProvince(province), "main");
   addButton(header, "✕", unchoose).ariaLabel = "Close";
-  add(box, "small", province.facts.map((word) => data.words[word]).join(" · "));
-  const list = add(box, "dl");
-  for (let at = 0; at < province.details.length; at += 2) {
-    const [label, value] = province.details.slice(at, at + 2);
-    if (label !== province.details[at - 2]) add(list, "dt", data.words[label]);
-    add(list, "dd", data.words[value]);
-  }
+  const list = document.createElement("dl");
+  province.details.forEach(([label, text], at) => {
+    if (!label) return add(box, "small", text);
+    if (label !== province.details[at - 1]?.[0]) add(list, "dt", label);
+    add(list, "dd", text);
+  });
+  box.append(list);
   box.scrollTop = 0;
   // Beside the text, the map starts below the page's header, and may reach past the screen.
   const below = box.getBoundingClientRect().bottom - innerHeight;
@@ -38,9 +38,9 @@ function search() {
   const wanted = folded(byId("search").value);
   byId("found").replaceChildren();
   if (!wanted) return;
-  const fits = data.words.map((word) => folded(word).includes(wanted));
+  const fits = new Set(data.details.map(([, text]) => text).filter((text) => folded(text).includes(wanted)));
   const rank = (p) => [folded(p.name).startsWith(wanted), folded(p.name).includes(wanted), true].indexOf(true);
-  const mention = (p) => [...p.facts, ...p.details.filter((_, at) => at % 2)].find((word) => fits[word]);
+  const mention = (p) => p.details.find(([, text]) => fits.has(text))?.[1];
   const found = provinces.filter((p) => rank(p) < 2 || mention(p) !== undefined).sort((a, b) => rank(a) - rank(b));
   for (const province of found.slice(0, MOST_FOUND)) {
     const button = addButton(byId("found"), province.name, () => {
@@ -49,7 +49,7 @@ function search() {
       search();
       show(province);
     });
-    if (rank(province) === 2) add(button, "small", data.words[mention(province)]);
+    if (rank(province) === 2) add(button, "small", mention(province));
   }
   if (!found.length) add(byId("found"), "small", "Nothing on this map is called that.");
 }

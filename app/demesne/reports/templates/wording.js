@@ -4,8 +4,12 @@ const listed = (words) => (words.length > 1 ? `${words.slice(0, -1).join(", ")} 
 const slotsOf = (parts) => parts.flat().filter((part) => part[0] === "{").map((part) => part.slice(1, -1));
 const partsOf = (wording) => wording.match(/\[.*?\]|\S+/g).map((part) => (part[0] === "[" ? part.slice(1, -1).split(" ") : part));
 for (const form of [...book.forms, ...book.conditions]) {
-  [form.wordings, form.clauses] = [form.wordings.map(partsOf), form.clauses.map(partsOf)];
+  [form.wordings, form.clauses] = [form.wordings.map(partsOf), (form.clauses ?? []).map(partsOf)];
 }
+// The list of how to write every order is the last on the page, and in the order of the forms.
+[...document.querySelectorAll("section ul")].at(-1).querySelectorAll("li").forEach((item, at) => {
+  book.forms[at].help = item.querySelector("small")?.textContent ?? "";
+});
 const wordFor = (province) => book.provinceWords[province.id] ?? province.name;
 
 function phrase(form, values) {
