@@ -1,6 +1,7 @@
 import pytest
 
 from demesne.campaign.reporting import write_reports
+from demesne.reports import readership
 from table import Table
 
 
@@ -16,8 +17,9 @@ def table():
 
 
 @pytest.fixture
-def publish(tmp_path_factory):
+def publish(tmp_path_factory, monkeypatch):
     """Writes a game's reports, and returns each file's content by its path within the folder."""
+    monkeypatch.setattr(readership, "FEW_REGENTS", 0)  # Only players get their full quotes, which is quicker.
 
     def publish(game, *extras, only=None):
         folder = tmp_path_factory.mktemp("reports")

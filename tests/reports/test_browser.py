@@ -10,11 +10,13 @@ from playwright.sync_api import expect, sync_playwright
 from demesne.campaign.ordering import queue_written
 from demesne.campaign.reporting import write_reports
 from demesne.engine.wording import write_order
+from demesne.model import Regent, Unit
 from demesne.reports.editions import regent_report
 from demesne.reports.happenings import Period
 from demesne.reports.page_orders import page_orders
 from demesne.rules import RULESET_IDS
 from random_play import generated
+from table import Table
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
 HOSTILE = "</script><img src=x>"
@@ -34,14 +36,14 @@ def visit(browser, tmp_path):
     complaints, contexts = [], []
 
     def visit(game, regent=1, width=390):
-        write_reports(game, tmp_path, only=[regent])
+        write_reports(game, folder := tmp_path / str(len(contexts)), only=[regent])
         size = {"width": width, "height": 740}
         contexts.append(browser.new_context(viewport=size, has_touch=True, offline=True))
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
         page.on("pageerror", complaints.append)
         page.on("console", lambda message: complaints.append(message.text))
-        page.goto(next((tmp_path / "regents").iterdir()).as_uri())
+        page.goto(next((folder / "regents").iterdir()).as_uri())
         return page
 
     yield visit
@@ -115,6 +117,7 @@ def test_a_turn_built_by_tapping_is_accepted_as_shown(table, visit):
     page = visit(table.game)
     tap(page, "Answer")
     page.locator(".entry", has_text="Accept").tap()
+    expect(page.locator("#desk select:visible")).to_have_count(1)
     add_order(page)
 
     tap_province(page, 0)
@@ -127,12 +130,16 @@ def test_a_turn_built_by_tapping_is_accepted_as_shown(table, visit):
     tap(page, "Orders here")
     tap(page, "Rule law")
     tap(page, "If, otherwise, every turn")
-    page.get_by_label("When").first.select_option("If that fails")
-    expect(page.locator("#desk .doubt")).to_have_text("Order 2 could change this quote.")
+    page.get_by_label("When").first.select_option("If that fails (order 2)")
+    expect(page.locator("#desk .doubt")).to_have_text(
+        "Order 2 also concerns Alder, so this one's cost or odds may turn out different."
+    )
     add_order(page)
 
     tap(page, "Write a letter")
-    page.locator("#desk").get_by_label("Regent").select_option("Duke")
+    recipient = page.locator("#desk").get_by_label("Regent")
+    assert recipient.locator("option").all_inner_texts() == ["Choose…", "Bensien", "Duke"]
+    recipient.select_option("Duke")
     page.locator("#desk textarea").fill(f"Beware\n{HOSTILE}")
     add_order(page)
     tap(page, "Standing defence")
@@ -153,6 +160,61 @@ def test_a_turn_built_by_tapping_is_accepted_as_shown(table, visit):
     spent = sum(one.quote.committed.get("gold", 0) for one in taken)
     expect(page.locator("#left")).to_contain_text(table.game.money({"gold": table.funds("Wirt") - spent}))
     expect(page.locator("#left")).to_contain_text("Domain action1 left")
+    table.play()
+    assert f"Beware\n{HOSTILE}" in visit(table.game, table.regent("Duke").id).inner_text("#part1")
+
+
+def test_accepting_an_alliance_takes_an_action_where_the_rules_say_so(visit):
+    table = Table("classic")
+    table.regent("Wirt", player="Ann", court=6)
+    table.regent("Bensien", court=6)
+    table.order("Bensien", "Ally with Wirt")
+    table.play(check=20)
+    page = visit(table.game)
+    before = page.evaluate("tally([]).left")
+    tap(page, "Answer")
+    page.locator(".entry", has_text="Accept").tap()
+    add_order(page)
+    [taken] = queue_written(table.game, page.inner_text("#text"))
+    assert taken.order.slots
+    assert page.evaluate("tally(draft.lines).left") == {pool: left - (pool in taken.order.slots) for pool, left in before.items()}
+
+
+def test_a_form_lists_likely_provinces_first_and_opens_on_what_is_in_force(table, visit):
+    table.province("Alder", tax="severe")
+    table.province("Damson", ruler="Wirt", tax="light")
+    table.province("Birch", sea=True, ruler=None)
+    table.regent("Wirt", court=7)
+    page = visit(table.game)
+    tap(page, "Add an order")
+    tap(page, "Set Court")
+    expect(page.locator("#desk [type=number]")).to_have_value("7")
+    tap(page, "Back")
+    page.locator(".entry", has_text="Set Tax").tap()
+    province, rate = (page.locator("#desk select").nth(at) for at in (0, 1))
+    assert not {"Birch", "Ivy"} & set(province.locator("option").all_inner_texts())
+    for name, tax in (("Alder", "severe"), ("Damson", "light")):
+        province.select_option(name)
+        expect(rate).to_have_value(tax)
+    province.select_option(label="Somewhere else…")
+    assert {"Birch", "Ivy"} < set(province.locator("option").all_inner_texts())
+
+
+@pytest.mark.parametrize("has", ["troops", "a liege", "nothing"])
+def test_a_landless_regents_map_opens_where_they_are_with_its_names(visit, has):
+    game = generated("classic", 60)
+    ruler = min(one.ruler for one in game.world.provinces if one.ruler)
+    place = game.world.provinces.by("ruler", ruler)[0]
+    exile = game.world.put(Regent(name="Exile", liege=ruler if has == "a liege" else None))
+    if has == "troops":
+        game.world.put(Unit(regent=exile.id, province=place.id, type="infantry"))
+    page = visit(game, exile.id)
+    page.evaluate("byId('map').scrollIntoView()")
+    names = page.locator("#names .shown text")
+    if has == "nothing":
+        assert page.evaluate("view.scale === scaleFor(data.home)") and names.count()
+    else:
+        expect(names.filter(has_text=place.name).first).to_be_in_viewport()
 
 
 def test_an_otherwise_shares_its_action_and_an_order_too_many_is_stopped(table, visit):

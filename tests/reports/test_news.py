@@ -5,11 +5,13 @@ import pytest
 from demesne.campaign.ordering import queue_written
 from demesne.campaign.refusals import tell_refusals
 from demesne.engine.action import Action
+from demesne.reports import news
 from demesne.reports.chat import write_chat
 from demesne.reports.editions import gazette, regent_report
 from demesne.reports.happenings import Period
 from demesne.rules import RULESET_IDS, load_ruleset
 from demesne.rules.common.land.random_events import start_trouble
+from random_play import generated, play_at_random
 
 
 def chat(table, regent):
@@ -25,7 +27,7 @@ def test_every_deed_that_others_hear_of_has_a_sentence_of_news(ruleset):
     for action in load_ruleset(ruleset).actions:
         if action.public or action.is_public is not Action.is_public:
             blanks = [name for _, name, _, _ in Formatter().parse(action.news) if name]
-            assert blanks.count("regent") == 1, action.id
+            assert blanks.count("regent") == 1 or action.id == "declare_war", action.id
             assert set(blanks) <= {"regent", "result", *action.params()}, action.id
             assert not (action.private_result and "result" in blanks), action.id
 
@@ -55,8 +57,11 @@ def test_an_invaded_players_text_opens_with_the_invasion_however_far_the_next_tu
     for _ in range(steps):
         table.play("step")
     opening = chat(table, "Wirt").split("\n\n")[1].splitlines()
-    assert opening[:2] == ["What befell you, turn 1", "• Bensien is at war with Wirt."]
-    assert "• Wirt's Alder is occupied by Bensien." in opening
+    assert opening == [
+        "What befell you, turn 1",
+        "• Bensien declares war on Wirt.",
+        "• Bensien invades Alder. 4 units of Bensien enter Alder. Wirt's Alder is occupied by Bensien.",
+    ]
 
 
 def test_an_unanswered_event_is_told_with_its_harm_and_the_line_that_answers_it(table):
@@ -94,3 +99,59 @@ def test_the_victim_reads_the_deed_before_its_harm_and_what_the_battle_cost(tabl
     befell = chat(table, "Wirt").split("\n\n")[1]
     assert befell.index("Bensien invades Alder.") < befell.index("Alder is occupied")
     assert "The victors had 5 units: " in befell and "The beaten had 1 unit: " in befell
+
+
+def headlines(table):
+    return [row.cells[0] for row in gazette(Period.of(table.game)).sections[0].blocks[0].rows]
+
+
+def test_an_invasion_is_one_headline_and_a_war_is_declared_only_once(table):
+    table.world.remove(table.world.units[1])
+    for _ in range(4):
+        table.unit("Bensien", "knights", "Birch")
+    table.order("Bensien", "Declare war on Wirt", "Invade Alder with everything in Birch")
+    table.play()
+    assert headlines(table)[:2] == ["Bensien declares war on Wirt.", "Bensien invades Alder and occupies it."]
+    table.order("Bensien", "Declare war on Wirt")
+    table.play()
+    assert headlines(table)[0] == "Bensien presses on the war with Wirt."
+
+
+def test_a_crowded_chat_text_keeps_distant_wars_before_routine_and_small_news(table):
+    for number in range(40):
+        table.game.tell("rumour", f"Rumour {number} goes round the market of Alder.", province=1, public=True)
+    table.order("Duke", "Declare war on Bensien")
+    table.play()
+    text = chat(table, "Wirt")
+    assert "Duke declares war on Bensien." in text and "Actions left" in text
+    assert "Rumour 0 " in text and "Collects" not in text
+
+
+def test_a_report_keeps_the_nearest_of_much_distant_news(table, monkeypatch):
+    monkeypatch.setattr(news, "_MOST_FROM_AFAR", 1)
+    for name in ("Ivy", "Cedar"):
+        table.game.tell("rumour", f"Rain in {name}.", province=table.province(name).id, public=True)
+    report = regent_report(Period.of(table.game), 1)
+    [block] = next(part.blocks for part in report.sections if part.title == "News")
+    assert [row.cells[0] for row in block.rows] == ["Rain in Cedar.", "The gazette has 1 more."]
+
+
+def test_a_toll_and_a_plot_read_as_what_they_are(table):
+    table.border("Alder", "Birch", road=True)
+    for place in ("Alder", "Birch"):
+        table.hold("Duke", "guild", place, 1)
+    table.route("Duke", "Alder", "Birch")
+    start_trouble(table.game, 1, 1, "assassination")
+    table.play()
+    text = chat(table, "Wirt")
+    assert "Another's trade route from Alder to Birch pays you 1 GB." in text
+    assert "Assassination plot in Alder" in text and "Assassination in" not in text
+    assert "Trade route from Alder to Birch earns" in chat(table, "Duke")
+
+
+def test_the_summary_says_why_there_is_less_to_spend_than_the_treasury_holds():
+    game = generated("kingdom", 12)
+    play_at_random(game, 3)
+    regent = min(one.ruler for one in game.world.provinces if one.ruler)
+    summary = dict(regent_report(Period.of(game), regent).summary)
+    assert summary["To spend, after this turn's accounts"] != summary["Build points"]

@@ -3,12 +3,20 @@
 import pytest
 
 from demesne.campaign.ordering import queue_written
+from demesne.engine import Spot
+from demesne.engine.drafts import missing
+from demesne.engine.planning import quote_drafts
+from demesne.engine.stewards import TEMPERAMENTS
+from demesne.model import Order
+from demesne.reports import readership
+from demesne.reports.surroundings import surroundings
+from demesne.rules.common.land.random_events import start_trouble
 from demesne.engine.wording import write_order
 from demesne.reports.editions import regent_report
 from demesne.reports.happenings import Period
 from demesne.reports.page_orders import is_blind, page_orders
 from demesne.rules import RULESET_IDS
-from random_play import generated
+from random_play import generated, play_at_random
 
 
 def offered(game, regent):
@@ -43,3 +51,37 @@ def test_an_invasion_is_offered_with_its_declaration(table):
     entry = invasions["Invade Birch with everything in Alder"]
     assert entry.quote.ok
     assert write_order(view, entry.first) == "Declare war on Bensien"
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_every_legal_order_that_a_click_settles_in_or_beside_the_domain_is_quoted(ruleset):
+    game = generated(ruleset, 12)
+    play_at_random(game, 1)
+    regent = min(one.ruler for one in game.world.provinces if one.ruler)
+    view, orders = offered(game, regent)
+    home, abroad, _ = surroundings(view, regent)
+    drafts = [
+        Order(regent=regent, action=action.id, args=args)
+        for action in view.actions.values()
+        for id in (*home, *abroad)
+        for args in (action.offers(view, regent, Spot(id)) if action.on == "province" else ())
+        if not missing(action, args)
+    ]
+    legal = {write_order(view, draft) for draft, one in zip(drafts, quote_drafts(view, drafts), strict=True) if one.quote.ok}
+    assert legal and not legal - {write_order(view, entry.order) for entry in orders.entries}
+
+
+def test_a_march_is_quoted_to_every_neighbour_though_the_first_and_last_are_refused_alike(table):
+    table.unit("Wirt", "infantry", "Elm")
+    view, orders = offered(table.game, 1)
+    marches = (one for one in orders.entries if one.order.action == "move_troops" and one.place == table.province("Elm").id)
+    assert set(view.world.neighbours(table.province("Elm").id)) <= {one.order.args["to"] for one in marches}
+
+
+def test_a_stewards_page_in_a_large_campaign_quotes_only_its_answers(table, monkeypatch):
+    monkeypatch.setattr(readership, "FEW_REGENTS", 0)
+    table.regent("Wirt", steward=next(iter(TEMPERAMENTS)))
+    start_trouble(table.game, 1, 1, "brigands")
+    view, orders = offered(table.game, 1)
+    assert [write_order(view, entry.order) for entry in orders.entries] == ["Answer brigands in Alder"]
+    assert orders.data["topics"] == [[0]]

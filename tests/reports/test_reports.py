@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -12,12 +13,13 @@ import pytest
 from demesne.campaign import Campaign
 from demesne.campaign.reporting import Batch, write_reports
 from demesne.cli import main
-from demesne.model import Refusal, Regent, Settings, World
+from demesne.model import Refusal, Regent, Settings, Unit, World
 from demesne.reports import page_regions
 from demesne.reports.file_names import file_stems
 from demesne.reports.notes import set_note
 from demesne.rules import RULESET_IDS
 from random_play import generated, play_at_random
+from table import Table
 
 HOSTILE = '</script><img src=x onerror=alert(1)>"\r\nBcc: spy@example.org =?utf-8?q?=0A?= {{ 7*7 }}'
 
@@ -139,11 +141,43 @@ def test_a_chat_post_says_how_much_it_leaves_out_and_mentions_nobody(table, publ
     assert "@everyone" not in post
 
 
-def test_a_large_map_is_cut_to_the_regents_surroundings(table, publish, monkeypatch):
-    monkeypatch.setattr(page_regions, "MOST_PROVINCES", 4)
+def data_of(page):
+    return json.loads(re.search(rb'application/json">(.*?)</script>', page)[1])
+
+
+def test_a_large_map_is_cut_to_the_regents_region_and_outlying_lands(publish, monkeypatch):
+    monkeypatch.setattr(page_regions, "MOST_PROVINCES", 40)
+    game = generated("classic", 60)
+    world = game.world
+    home = world.provinces.by("ruler", 1)[0]
+    far = max(world.shapes, key=lambda shape: shape.outline.distance(world.shapes[home.id].outline))
+    world.put(Unit(regent=1, province=far.id, type="infantry"))
+    files = publish(game, only=[1])
+    shown = {name[:6]: {row[0] for row in data_of(page)["provinces"]} for name, page in files.items()}
+    assert shown["public"] == set(world.shapes.ids)
+    assert {home.id, far.id, *world.neighbours(home.id), *world.neighbours(far.id)} <= shown["regent"]
+    assert len(shown["regent"]) < len(shown["public"]) * 0.7
+
+
+def test_what_one_regent_knows_is_on_their_map_and_on_no_later_page(publish):
+    table = Table("gold")
+    table.province("Alder", ruler="Wirt")
+    table.hold("Wirt", "law", "Alder", 2)
+    table.hold("Duke", "guild", "Alder", 3, secret=True)
+    table.hold("Bensien", "guild", "Ivy", 1)
     files = publish(table.game)
-    assert [name.encode() in files["regents/Wirt.html"] for name in ('"Elm"', '"Ivy"')] == [True, False]
-    assert b'"Ivy"' in files["public.html"]
+
+    def known(name):
+        page = files[f"{name}.html"]
+        details = " ".join(text for _, text in data_of(page)["details"])
+        return "Wirt (2)" in details, "Duke (3, secret)" in details, b"</svg> Secret" in page
+
+    assert [known(name) for name in ("gm", "regents/Duke", "regents/Wirt", "regents/Bensien", "public")] == [
+        *[(True, True, True)] * 2,
+        (True, False, False),
+        *[(False, False, False)] * 2,
+    ]
+    assert files["regents/Bensien.html"] == publish(table.game, only=[2])["regents/Bensien.html"]
 
 
 def test_a_world_with_no_map_is_reported(table, publish):
@@ -178,6 +212,8 @@ def test_the_command_reports_before_any_turn_and_without_qt(table, tmp_path):
 
 
 def test_reports_written_by_two_processes_are_those_that_one_writes(table, tmp_path, monkeypatch, publish):
+    for name in ("Wirt", "Bensien", "Duke"):
+        table.regent(name, player="Ann")
     monkeypatch.setattr("demesne.campaign.reporting.batches", lambda count: [Batch(0, 2), Batch(1, 2)])
     Campaign.create(tmp_path / "C", table.game).close()
     with suppress(SystemExit):

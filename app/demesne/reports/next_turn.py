@@ -11,6 +11,7 @@ from demesne.engine.wording import write_order
 from demesne.model import Amounts, Order
 from demesne.reports.document import Block, Row, Weight
 from demesne.reports.possessions import domain_of
+from demesne.reports.readership import readership
 
 _EXAMPLES = 5
 _SPOTS = 2
@@ -41,7 +42,8 @@ def order_blocks(game: Game, regent: int) -> Iterator[Block]:
     heading = Row(
         [f"Regent: {game.regent_name(regent)}"], "Start with this, then one order a line.", tone="order"
     )
-    yield Block("Orders that you could give", [heading, *_examples(game, regent)])
+    examples = () if readership(game, regent) == "steward" else _examples(game, regent)
+    yield Block("Orders that you could give", [heading, *examples])
     wordings = [Row([a.example], a.help, tone="order", label=a.name) for a in game.actions.values()]
     yield Block("How to write every order", wordings, folded=True)
 

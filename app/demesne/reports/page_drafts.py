@@ -12,6 +12,7 @@ from demesne.engine.planning import enqueue, quote_drafts
 from demesne.engine.troops import ARMY, Troops, as_selection
 from demesne.engine.wording import write_order
 from demesne.model import Order
+from demesne.reports.readership import readership
 from demesne.reports.surroundings import Surroundings, bordering
 
 SAMPLE_TEXT = "Something"
@@ -19,8 +20,6 @@ SAMPLE_TEXT = "Something"
 _LARGE_MAP = 300
 _CLICKS = ("regent", "units", "border", "province")
 _DECLARE_WAR = "declare_war"
-_FEW_REGENTS = 20
-"""In a campaign of no more, every regent's page is worth its full quotes."""
 
 
 class _Reach(NamedTuple):
@@ -41,7 +40,6 @@ class _Reach(NamedTuple):
 
 _PLAYED = _Reach(drafts=4000, choices=60, armies=40, regents=12, targets=18, long_lists=3, ways=12)
 _UNPLAYED = _Reach(drafts=45, choices=4, armies=1, regents=1, targets=0, long_lists=0, ways=0)
-"""A GM writes pages for a hundred regents a turn, and most have no player to read them."""
 _LONG_LIST = 12
 
 
@@ -66,14 +64,9 @@ class _Group(NamedTuple):
     answers: int | None = None
 
 
-def is_fully_quoted(game: Game, regent: int) -> bool:
-    ruler = game.world.regents[regent]
-    return bool(ruler.player or ruler.email) or len(game.world.regents) <= _FEW_REGENTS
-
-
 def quoted_entries(game: Game, regent: int, around: Surroundings) -> list[Entry]:
     """Where the first and last of a list are refused for one reason, that is all that is said of it."""
-    reach, groups = _PLAYED if is_fully_quoted(game, regent) else _UNPLAYED, list[_Group]()
+    reach, groups = _PLAYED if readership(game, regent) == "player" else _UNPLAYED, list[_Group]()
     room = reach.drafts
     for group in _Drafter(game, regent, around, reach).groups():
         groups += [group] if group.drafts else []
@@ -156,6 +149,8 @@ class _Drafter:
         ]
         for id, order in answers:
             yield self._group(game.actions[order.action], None, [order.args])._replace(answers=id)
+        if readership(game, regent) == "steward":
+            return
         by_click = {on: [one for one in actions if one.on == on] for on in _CLICKS}
         for action in by_click["regent"]:
             given = [order.args for _, order in answers if order.action == action.id]

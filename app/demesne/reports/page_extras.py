@@ -50,6 +50,11 @@ def action_extras(game: Game, entries: Sequence[Entry]) -> dict[str, dict[str, A
     }
 
 
+def untried(game: Game, action: type[Action]) -> dict[str, Any]:
+    """For an action with no entry, whose form can still take a bid."""
+    return {"bids": [game.ruleset.resource(id).unit for id in biddable(game, action)]}
+
+
 def _trials(game: Game, order: Order) -> dict[tuple[str, str], Order]:
     action = game.actions[order.action]
     trials = {("bid", id): replace(order, bid={id: Decimal(1)}) for id in biddable(game, action)}
@@ -71,6 +76,8 @@ def _trials(game: Game, order: Order) -> dict[tuple[str, str], Order]:
 
 def _extras(game: Game, sample: Entry, tried: dict[tuple[str, str], tuple[Order, Quote]]) -> dict[str, Any]:
     base, action = sample.quote, game.action_of(sample.order)
+    if not base.ok:
+        return untried(game, type(action))
     extras: dict[str, Any] = {"bids": [], "agents": [], "grows": {}}
     for (what, name), (order, quote) in tried.items():
         added = total(quote.price, times(base.price, -1))
@@ -84,7 +91,7 @@ def _extras(game: Game, sample: Entry, tried: dict[tuple[str, str], tuple[Order,
             is_count = order.args[name] == 2 and added == base.price and not sample.asks
             extras["grows"][name] = "times" if is_count else in_order(game, added)
     with suppress(Refusal):
-        extras["joins"] = base.ok and action.joins(game, sample.order, [action])
+        extras["joins"] = action.joins(game, sample.order, [action])
     return extras
 
 

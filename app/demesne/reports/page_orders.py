@@ -17,12 +17,15 @@ from demesne.engine.wording import BRANCHES, words_of, write_order
 from demesne.model import Amounts, Order, Refusal
 from demesne.reports.document import Report
 from demesne.reports.next_turn import to_spend
-from demesne.reports.page_drafts import Entry, is_fully_quoted, quoted_entries
-from demesne.reports.page_extras import action_extras, backings, draws_of, in_order
+from demesne.reports.page_drafts import Entry, quoted_entries
+from demesne.reports.page_extras import action_extras, backings, draws_of, in_order, untried
 from demesne.reports.page_forms import Forms, Numbered
+from demesne.reports.readership import readership
 from demesne.reports.surroundings import surroundings
 
 _HIGHEST_BID = 60
+_HERE = "\ue000"
+"""Stands for the name of an entry's province, so that many entries share a refusal."""
 _MOST_REGENTS = 300
 
 
@@ -59,7 +62,7 @@ def page_orders(report: Report, provinces: Collection[int], spellings: dict[int,
         "funds": in_order(game, _funds(game, regent)),
         "pools": {id: (p.name, slots.left_this_turn(p), p.shown) for id, p in slots.pools.items()},
         "troops": list(_troops(game, regent)),
-        "forms": [_form(forms, one, extras.get(one.id, {})) for one in game.actions.values()],
+        "forms": [_form(forms, one, extras.get(one.id) or untried(game, one)) for one in game.actions.values()],
         "conditions": [forms.of(kind) for kind in game.ruleset.conditions],
         "provinceWords": spellings,
         "regents": _regent_names(game, regent, around.regents, provinces),
@@ -67,7 +70,7 @@ def page_orders(report: Report, provinces: Collection[int], spellings: dict[int,
         "met": [name_of(world, "regents", id) for id in around.regents],
         "home": around.home,
         "abroad": around.abroad,
-        "isFullyQuoted": is_fully_quoted(game, regent),
+        "isFullyQuoted": readership(game, regent) == "player",
         "branches": BRANCHES,
         "choices": list(forms.choices),
         "entries": rows,
@@ -95,12 +98,13 @@ class _Table:
         game, shared, (order, quote, place, asks, first, _) = self._game, self.shared, entry
         action = game.action_of(order)
         words, given = words_of(game, action, order.troops)
+        refusal = " ".join(quote.refusals)
         terms = (
             shared[in_order(game, quote.price)],
             shared[in_order(game, quote.committed)],
             self._ladder(quote),
             shared[draws_of(game, order) or ((),)],
-            shared[" ".join(quote.refusals)],
+            shared[refusal.replace(game.province_name(place), _HERE) if place else refusal],
             shared[tuple(self._workings(quote))],
             shared[backing],
             shared[write_order(game, first) if first else ""],

@@ -2,10 +2,12 @@
 const sum = (...all) => book.units.map((_, at) => Number(all.reduce((n, one) => n + (one[at] || 0), 0).toFixed(6)));
 const scaled = (amounts, factor) => amounts.map((amount) => amount * factor);
 
+const placeNames = new Map(provinces.map((p) => [p.id, p.name]));
 const entries = book.entries.map(([form, place, terms, ...words]) => {
-  const [price, due, ladder, draws, refusal, workings, backing, first, isBlind, asks, units] =
+  const [price, due, ladder, draws, reason, workings, backing, first, isBlind, asks, units] =
     book.shared[terms].map((at) => book.shared[at]);
   const values = Object.fromEntries(book.forms[form].fields.map((field, at) => [field.name, book.shared[words[at]]]));
+  const refusal = reason.replaceAll("\ue000", () => placeNames.get(place) ?? "that province");
   return { form, place, values, price, due, ladder, draws, refusal, workings, backing, first, isBlind, asks, units };
 });
 
