@@ -130,7 +130,7 @@ def test_a_turn_built_by_tapping_is_accepted_as_shown(table, visit):
     tap(page, "Orders here")
     tap(page, "Rule law")
     tap(page, "If, otherwise, every turn")
-    page.get_by_label("When").first.select_option("If that fails (order 2)")
+    page.get_by_label("When").first.select_option("If order 2 fails")
     expect(page.locator("#desk .doubt")).to_have_text(
         "Order 2 also concerns Alder, so this one's cost or odds may turn out different."
     )
@@ -140,7 +140,7 @@ def test_a_turn_built_by_tapping_is_accepted_as_shown(table, visit):
     recipient = page.locator("#desk").get_by_label("Regent")
     assert recipient.locator("option").all_inner_texts() == ["Choose…", "Bensien", "Duke"]
     recipient.select_option("Duke")
-    page.locator("#desk textarea").fill(f"Beware\n{HOSTILE}")
+    page.locator("#desk textarea").fill(f"Beware, #1\n{HOSTILE}")
     add_order(page)
     tap(page, "Standing defence")
     page.locator("#desk").get_by_label("RP").fill("5")
@@ -161,7 +161,7 @@ def test_a_turn_built_by_tapping_is_accepted_as_shown(table, visit):
     expect(page.locator("#left")).to_contain_text(table.game.money({"gold": table.funds("Wirt") - spent}))
     expect(page.locator("#left")).to_contain_text("Domain action1 left")
     table.play()
-    assert f"Beware\n{HOSTILE}" in visit(table.game, table.regent("Duke").id).inner_text("#part1")
+    assert f"Beware, #1\n{HOSTILE}" in visit(table.game, table.regent("Duke").id).inner_text("#part1")
 
 
 def test_accepting_an_alliance_takes_an_action_where_the_rules_say_so(visit):
@@ -177,7 +177,9 @@ def test_accepting_an_alliance_takes_an_action_where_the_rules_say_so(visit):
     add_order(page)
     [taken] = queue_written(table.game, page.inner_text("#text"))
     assert taken.order.slots
-    assert page.evaluate("tally(draft.lines).left") == {pool: left - (pool in taken.order.slots) for pool, left in before.items()}
+    assert page.evaluate("tally(draft.lines).left") == {
+        pool: left - (pool in taken.order.slots) for pool, left in before.items()
+    }
 
 
 def test_a_form_lists_likely_provinces_first_and_opens_on_what_is_in_force(table, visit):

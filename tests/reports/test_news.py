@@ -60,7 +60,8 @@ def test_an_invaded_players_text_opens_with_the_invasion_however_far_the_next_tu
     assert opening == [
         "What befell you, turn 1",
         "• Bensien declares war on Wirt.",
-        "• Bensien invades Alder. 4 units of Bensien enter Alder. Wirt's Alder is occupied by Bensien.",
+        "• Bensien invades Alder. 4 units of the invader enter Alder. "
+        "Wirt's Alder is occupied by the invader. Loyalty in Alder falls to poor.",
     ]
 
 

@@ -7,15 +7,15 @@ from demesne.engine import Spot
 from demesne.engine.drafts import missing
 from demesne.engine.planning import quote_drafts
 from demesne.engine.stewards import TEMPERAMENTS
+from demesne.engine.wording import write_order
 from demesne.model import Order
 from demesne.reports import readership
-from demesne.reports.surroundings import surroundings
-from demesne.rules.common.land.random_events import start_trouble
-from demesne.engine.wording import write_order
 from demesne.reports.editions import regent_report
 from demesne.reports.happenings import Period
 from demesne.reports.page_orders import is_blind, page_orders
+from demesne.reports.surroundings import surroundings
 from demesne.rules import RULESET_IDS
+from demesne.rules.common.land.random_events import start_trouble
 from random_play import generated, play_at_random
 
 
@@ -67,14 +67,22 @@ def test_every_legal_order_that_a_click_settles_in_or_beside_the_domain_is_quote
         for args in (action.offers(view, regent, Spot(id)) if action.on == "province" else ())
         if not missing(action, args)
     ]
-    legal = {write_order(view, draft) for draft, one in zip(drafts, quote_drafts(view, drafts), strict=True) if one.quote.ok}
+    legal = {
+        write_order(view, draft)
+        for draft, one in zip(drafts, quote_drafts(view, drafts), strict=True)
+        if one.quote.ok
+    }
     assert legal and not legal - {write_order(view, entry.order) for entry in orders.entries}
 
 
 def test_a_march_is_quoted_to_every_neighbour_though_the_first_and_last_are_refused_alike(table):
     table.unit("Wirt", "infantry", "Elm")
     view, orders = offered(table.game, 1)
-    marches = (one for one in orders.entries if one.order.action == "move_troops" and one.place == table.province("Elm").id)
+    marches = (
+        one
+        for one in orders.entries
+        if one.order.action == "move_troops" and one.place == table.province("Elm").id
+    )
     assert set(view.world.neighbours(table.province("Elm").id)) <= {one.order.args["to"] for one in marches}
 
 

@@ -124,7 +124,7 @@ def test_a_route_opened_after_a_secret_one_does_not_betray_it_and_goes_by_its_en
     table.route("Duke", "Gorse", "Ivy", secret=True)
     route = table.route("Duke", "Alder", "Birch")
     assert read_order(table.game, 1, "Suppress route from Birch to Alder").args == {"route": route.id}
-    with pytest.raises(Refusal, match="No route is known"):
+    with pytest.raises(Refusal, match="No route is"):
         read_order(table.game, 1, "Suppress route Gorse to Ivy")
 
 

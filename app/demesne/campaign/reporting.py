@@ -17,7 +17,7 @@ from demesne.reports.mail import write_draft
 from demesne.reports.notices import notices
 from demesne.reports.page_plates import Draughtsman
 from demesne.reports.pages import write_page
-from demesne.reports.possessions import domain_of
+from demesne.reports.possessions import heartland
 from demesne.store.outputs import write_output
 
 Extra = Literal["pdf", "txt", "eml"]
@@ -70,7 +70,7 @@ def write_reports(
 
     def is_in_batch(index: int, id: int) -> bool:
         """Those who share a region of a large map share a batch, which draws it once."""
-        region = draughtsman.regions.number(domain_of(game, id))
+        region = draughtsman.regions.number(heartland(game, id))
         return (index if region is None else region) % batch.of == batch.number
 
     def reports() -> Iterator[tuple[Path, str, Report]]:

@@ -15,7 +15,7 @@ from demesne.reports.readership import readership
 
 _EXAMPLES = 5
 _SPOTS = 2
-_TRIED = 4
+_TRIED = 2
 """Drafts of each action."""
 
 

@@ -39,7 +39,7 @@ class _Reach(NamedTuple):
 
 
 _PLAYED = _Reach(drafts=4000, choices=60, armies=40, regents=12, targets=18, long_lists=3, ways=12)
-_UNPLAYED = _Reach(drafts=45, choices=4, armies=1, regents=1, targets=0, long_lists=0, ways=0)
+_UNPLAYED = _Reach(drafts=36, choices=4, armies=1, regents=0, targets=0, long_lists=0, ways=0)
 _LONG_LIST = 12
 
 
@@ -152,7 +152,7 @@ class _Drafter:
         if readership(game, regent) == "steward":
             return
         by_click = {on: [one for one in actions if one.on == on] for on in _CLICKS}
-        for action in by_click["regent"]:
+        for action in by_click["regent"] if self._reach.regents else ():
             given = [order.args for _, order in answers if order.action == action.id]
             yield self._group(
                 action, None, (one for one in action.offers(game, regent, None) if one not in given)

@@ -14,6 +14,7 @@ from demesne.reports.page_drawing import Box, Ground, Key
 from demesne.reports.page_forms import Numbered
 from demesne.reports.page_lettering import PROVINCE_WIDTH
 from demesne.reports.page_plates import PERSONAL_MODES, Draughtsman, Plate, Survey, differing, spellings
+from demesne.reports.possessions import heartland
 
 _MOST_LETTERED = 70
 """Beyond the nearest, a regent's page has only plain names at close zooms, which its script writes."""
@@ -38,7 +39,7 @@ class PageMap:
 def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
     game, world, regions = report.game, report.game.world, draughtsman.regions
     domain = sorted(id for id in report.domain or _haunts(report) if id in world.shapes)
-    plate = draughtsman.plate(game, regions.around(domain) if report.regent else regions.whole)
+    plate = draughtsman.plate(game, regions.around(heartland(game, report.regent) or domain) if report.regent else regions.whole)
     survey, drawing = plate.survey, plate.drawing
     outlying = _outlying(report, domain, plate)
     shown = [*plate.shown, *outlying]

@@ -62,7 +62,9 @@ def page_orders(report: Report, provinces: Collection[int], spellings: dict[int,
         "funds": in_order(game, _funds(game, regent)),
         "pools": {id: (p.name, slots.left_this_turn(p), p.shown) for id, p in slots.pools.items()},
         "troops": list(_troops(game, regent)),
-        "forms": [_form(forms, one, extras.get(one.id) or untried(game, one)) for one in game.actions.values()],
+        "forms": [
+            _form(forms, one, extras.get(one.id) or untried(game, one)) for one in game.actions.values()
+        ],
         "conditions": [forms.of(kind) for kind in game.ruleset.conditions],
         "provinceWords": spellings,
         "regents": _regent_names(game, regent, around.regents, provinces),

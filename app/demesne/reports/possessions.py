@@ -37,6 +37,11 @@ def domain_of(game: Game, regent: int) -> frozenset[int]:
     return frozenset({*ruled, *(holding.province for holding in world.holdings.by("regent", regent))})
 
 
+def heartland(game: Game, regent: int) -> frozenset[int]:
+    """The provinces that they rule or, with none, where they hold."""
+    return frozenset(one.id for one in game.world.provinces.by("ruler", regent)) or domain_of(game, regent)
+
+
 def domain_blocks(game: Game, regent: Regent) -> Iterator[Block]:
     world = game.world
     ruled = world.provinces.by("ruler", regent.id)

@@ -1,5 +1,6 @@
 """One deed of war as one item of news, though the log has a line for each thing that came of it."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from demesne.model import Event
 _WARLIKE_GROUPS = ("War", "Armies")
 _OUTCOMES = ("province_occupied", "siege")
 """They say what the end of the deed's own news says."""
-_WAR, _BATTLE, _RETREAT = "war", "battle", "retreat"
+_WAR, _INVADE, _BATTLE, _RETREAT = "war", "invade", "battle", "retreat"
 
 
 def stories(game: Game, events: Iterable[Event], reader: int | None) -> list[Event]:
@@ -47,6 +48,8 @@ def _joined(game: Game, deed: Event, rest: list[Event]) -> Event:
         and not (event.kind == TROOPS_ENTERED and _BATTLE in kinds)
         and event.text not in opening
     ]
+    if deed.kind == _INVADE:  # A name may be long, and has been said.
+        told = [re.sub(rf"\b(by|of) {re.escape(name)}(?=\.$| enter)", r"\1 the invader", text) for text in told]
     if kinds.intersection(_OUTCOMES) and ending.startswith(f"{name} "):
         sentences = [opening, *told]
     elif not told and opening.startswith(name) and ending.startswith(f"{name} "):

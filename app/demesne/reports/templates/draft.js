@@ -97,7 +97,7 @@ function tally(lines) {
     const why = rows.map((other, index) => (index < at || (index > at && !other.pools?.length)) && bearing(other, row));
     const cause = why.findIndex(Boolean);
     row.doubt ||= cause >= 0 && `Order ${cause + 1} ${why[cause]}, so this one's cost or odds may turn out different.`;
-    row.doubt ||= row.line.condition && "These are today's cost and odds. They may be different once its If comes true.";
+    row.doubt ||= row.line.condition && quoteText(row.quote) !== "no cost" && "These are today's cost and odds. They may be different once its If comes true.";
   });
   return { rows, funds, left };
 }

@@ -62,7 +62,9 @@ function draw() {
 
 // A domain too wide to be named all at once opens on its thickest part.
 function goHome() {
-  const own = provinces.filter((p) => data.domain.includes(p.id));
+  const [left, top, width, height] = data.home;
+  const isAtHome = (p) => p.x >= left && p.x <= left + width && p.y >= top && p.y <= top + height;
+  const own = provinces.filter((p) => data.domain.includes(p.id) && isAtHome(p));
   if (!own.length || scaleFor(data.home) >= NAMED_FROM) return fit(data.home);
   const [across, down] = [svg.clientWidth, svg.clientHeight].map((side) => (side * 0.42) / NAMED_FROM);
   const near = (p) => own.filter((q) => Math.abs(q.x - p.x) < across && Math.abs(q.y - p.y) < down);

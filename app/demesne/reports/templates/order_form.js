@@ -85,7 +85,7 @@ function addPlan(parent, line, earlier, changed) {
   const branches = Object.entries(book.branches).filter(
     ([branch]) => above && (branch !== "otherwise" || above.condition || above.branch || line.branch === branch),
   );
-  const when = [["", "This turn"], ["repeats", "Every turn"], ...branches.map(([branch, words]) => [branch, `${words} (order ${count})`])];
+  const when = [["", "This turn"], ["repeats", "Every turn"], ...branches.map(([branch, words]) => [branch, words.replace("that", `order ${count}`)])];
   addSelect(addRow(plan, "When"), when, line.branch || (line.repeats ? "repeats" : ""), (value) => {
     [line.repeats, line.branch] = [value === "repeats", value in book.branches ? value : ""];
     follow();
