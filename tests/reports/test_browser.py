@@ -8,12 +8,13 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from demesne.campaign.ordering import queue_written
-from demesne.campaign.reporting import write_reports
 from demesne.engine.wording import write_order
 from demesne.model import Regent, Unit
 from demesne.reports.editions import regent_report
 from demesne.reports.happenings import Period
 from demesne.reports.page_orders import page_orders
+from demesne.reports.page_plates import Draughtsman
+from demesne.reports.pages import write_page
 from demesne.rules import RULESET_IDS
 from random_play import generated
 from table import Table
@@ -36,14 +37,15 @@ def visit(browser, tmp_path):
     complaints, contexts = [], []
 
     def visit(game, regent=1, width=390):
-        write_reports(game, folder := tmp_path / str(len(contexts)), only=[regent])
+        file = tmp_path / f"{len(contexts)}.html"
+        file.write_bytes(write_page(regent_report(Period.of(game), regent), Draughtsman(game)))
         size = {"width": width, "height": 740}
         contexts.append(browser.new_context(viewport=size, has_touch=True, offline=True))
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
         page.on("pageerror", complaints.append)
         page.on("console", lambda message: complaints.append(message.text))
-        page.goto(next((folder / "regents").iterdir()).as_uri())
+        page.goto(file.as_uri())
         return page
 
     yield visit
@@ -161,7 +163,7 @@ def test_a_turn_built_by_tapping_is_accepted_as_shown(table, visit):
     expect(page.locator("#left")).to_contain_text(table.game.money({"gold": table.funds("Wirt") - spent}))
     expect(page.locator("#left")).to_contain_text("Domain action1 left")
     table.play()
-    assert f"Beware, #1\n{HOSTILE}" in visit(table.game, table.regent("Duke").id).inner_text("#part1")
+    assert f"Beware, \uff031\n{HOSTILE}" in visit(table.game, table.regent("Duke").id).inner_text("#part1")
 
 
 def test_accepting_an_alliance_takes_an_action_where_the_rules_say_so(visit):
@@ -204,7 +206,7 @@ def test_a_form_lists_likely_provinces_first_and_opens_on_what_is_in_force(table
 
 @pytest.mark.parametrize("has", ["troops", "a liege", "nothing"])
 def test_a_landless_regents_map_opens_where_they_are_with_its_names(visit, has):
-    game = generated("classic", 60)
+    game = generated("classic", 30)
     ruler = min(one.ruler for one in game.world.provinces if one.ruler)
     place = game.world.provinces.by("ruler", ruler)[0]
     exile = game.world.put(Regent(name="Exile", liege=ruler if has == "a liege" else None))

@@ -45,7 +45,9 @@ def webkit(tmp_path):
                 send("/status")
                 break
             time.sleep(0.1)
-        session = send("/session", capabilities={"alwaysMatch": {"timeouts": {"implicit": 10_000}}})["sessionId"]
+        session = send("/session", capabilities={"alwaysMatch": {"timeouts": {"implicit": 10_000}}})[
+            "sessionId"
+        ]
         yield lambda path, **values: send(f"/session/{session}{path}", **values)
     finally:
         os.killpg(driver.pid, signal.SIGTERM)

@@ -39,7 +39,9 @@ class PageMap:
 def page_map(report: Report, draughtsman: Draughtsman) -> PageMap:
     game, world, regions = report.game, report.game.world, draughtsman.regions
     domain = sorted(id for id in report.domain or _haunts(report) if id in world.shapes)
-    plate = draughtsman.plate(game, regions.around(heartland(game, report.regent) or domain) if report.regent else regions.whole)
+    plate = draughtsman.plate(
+        game, regions.around(heartland(game, report.regent) or domain) if report.regent else regions.whole
+    )
     survey, drawing = plate.survey, plate.drawing
     outlying = _outlying(report, domain, plate)
     shown = [*plate.shown, *outlying]

@@ -49,7 +49,9 @@ def _joined(game: Game, deed: Event, rest: list[Event]) -> Event:
         and event.text not in opening
     ]
     if deed.kind == _INVADE:  # A name may be long, and has been said.
-        told = [re.sub(rf"\b(by|of) {re.escape(name)}(?=\.$| enter)", r"\1 the invader", text) for text in told]
+        told = [
+            re.sub(rf"\b(by|of) {re.escape(name)}(?=\.$| enter)", r"\1 the invader", text) for text in told
+        ]
     if kinds.intersection(_OUTCOMES) and ending.startswith(f"{name} "):
         sentences = [opening, *told]
     elif not told and opening.startswith(name) and ending.startswith(f"{name} "):

@@ -138,7 +138,8 @@ const CONTROLS = {
     const input = add(addRow(parent, field.label), tag, "", { maxLength: LONGEST[field.kind] });
     input.value = value.replace(/ ?¶ ?/g, "\n");
     input.oninput = () => {
-      const lines = input.value.trim().split("\n").join(LINE_BREAK);
+      // In an order, a plain "#" would begin a comment.
+      const lines = input.value.trim().replaceAll("#", "＃").split("\n").join(LINE_BREAK);
       set(lines.replace(/[\s\p{Cc}]+/gu, " ").trim().slice(0, LONGEST[field.kind]));
     };
   },
