@@ -12,8 +12,7 @@ from PySide6.QtTest import QTest
 
 from demesne.campaign import Campaign
 from demesne.ui.desk import Desk
-from demesne.ui.launch import prepare_application
-from demesne.ui.pacing import settle_in
+from demesne.ui.launch import prepare_application, settle_in
 
 
 def seconds(work):
@@ -41,7 +40,7 @@ def open_window(path, rest=2000):
     desk.window.showNormal()
     desk.window.view.setFixedSize(1920, 1080)
     QTest.qWait(20)
-    settle_in(desk, desk.window)
+    settle_in()
     QTest.qWait(rest)
     return desk.window
 

@@ -136,6 +136,13 @@ def qgis(path):
     return tuple(map(float, done.stdout.split())) or (0, 0)
 
 
+def opening(folder, map_file):
+    """Taken in turn, so that a slow spell of the machine falls on both sides."""
+    start = starter(folder)
+    runs = [(seconds(start), qgis(map_file)[0]) for _ in range(7)]
+    yield "Opening, against QGIS loading the map", *map(statistics.median, zip(*runs, strict=True))
+
+
 def graphics_scene_frame(world):
     scene, pen = QGraphicsScene(), QPen(QColor("black"), 0)
     for shape in world.shapes:
@@ -355,6 +362,7 @@ def main():
     parser.add_argument("counts", nargs="*", type=int, default=[1000, 10_000], metavar="PROVINCES")
     parser.add_argument("--release", action="store_true", help=f"only compare the map with {RELEASE}")
     parser.add_argument("--picture", type=Path, metavar="CAMPAIGN", help="only draw this campaign's map")
+    parser.add_argument("--opening", type=Path, nargs=2, metavar=("CAMPAIGN", "MAP"), help="only open these")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=scratch)
@@ -362,6 +370,10 @@ def main():
         if asked.picture:
             copy = shutil.copytree(asked.picture, Path(scratch, "copy"))
             print_table(asked.picture.name, finished_picture(copy))
+            return
+        if asked.opening:
+            shutil.copytree(asked.opening[0], Path(scratch, "campaign"))
+            print_table(asked.opening[0].name, opening(Path(scratch), asked.opening[1]))
             return
         for count in asked.counts:
             (folder := Path(scratch, str(count))).mkdir()

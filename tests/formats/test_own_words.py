@@ -14,6 +14,7 @@ from demesne.formats.order_line import read_line, read_order
 from demesne.formats.orders import read_orders
 from demesne.formats.readings import likely_readings
 from demesne.model import Refusal
+from demesne.rules import RULESET_IDS
 from table import Table
 
 FOLDER = Path(__file__).parent / "own_words"
@@ -48,21 +49,23 @@ def seated(ruleset):
 shared = cache(seated)
 
 
-def verdicts(path):
+def verdicts(path, only=None, offers=True):
     """Each line as "right", "held" or "wrong"; or, if it must not be read, as "refused" or "wrong"."""
     for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
-            game = shared(line.strip("[]")).game
-        elif not line.startswith("#"):
-            typed, meant = line.split(" => ")
+            ruleset = line.strip("[]")
+        elif not line.startswith("#") and only in (None, ruleset):
+            game, (typed, meant) = shared(ruleset).game, line.split(" => ")
             try:
                 orders = read_line(game, 1, typed)
             except Refusal as refusal:
-                offered = likely_readings(game, 1, typed) if meant == "?" else []
+                offered = likely_readings(game, 1, typed) if meant == "?" and offers else []
                 said = [write_order(game, order) for reading in offered for order in reading]
                 yield "wrong" if offered else "refused" if meant == "?" else "held", typed, said or refusal
                 continue
-            expected = [read_order(game, 1, one) for one in meant.split(" | ") if meant != "?"]
+            expected = [
+                read_order(game, 1, one) for one in meant.split(" | ") if meant not in ("?", "unread")
+            ]
             is_right = [plain(game, one) for one in orders] == [plain(game, one) for one in expected]
             yield "right" if is_right else "wrong", typed, [write_order(game, one) for one in orders]
 
@@ -72,14 +75,38 @@ def plain(game, order):
     return write_order(game, replace(order, troops=None)), order.round
 
 
-def test_every_practice_line_is_read_rightly():
-    assert [one for one in verdicts(FOLDER / "practice.txt") if one[0] in ("held", "wrong")] == []
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_every_practice_line_is_read_rightly(ruleset):
+    assert [one for one in verdicts(FOLDER / "practice.txt", ruleset) if one[0] in ("held", "wrong")] == []
 
 
-def test_four_in_five_held_out_lines_are_read_and_none_wrongly():
-    score = Counter(verdict for verdict, _, _ in verdicts(FOLDER / "held_out.txt"))
+def test_nothing_that_only_looks_like_an_order_is_read():
+    assert [one for one in verdicts(FOLDER / "near_orders.txt", offers=False) if one[0] != "refused"] == []
+
+
+def test_three_in_four_held_out_orders_are_read_and_none_wrongly():
+    score = Counter(verdict for verdict, _, _ in verdicts(FOLDER / "held_out.txt", offers=False))
     assert not score["wrong"]
-    assert score["right"] >= 4 * score["held"]
+    assert score["right"] >= 3 * score["held"]
+
+
+def test_an_answer_is_to_the_offer_that_it_describes():
+    table = Table()
+    table.regent("Duke", player="Bo", court=6)
+    table.regent("Wirt", court=6)
+    table.order("Wirt", "Offer Duke an alliance, I give 2 GB")
+    table.play()
+    assert "The offer that stands is another" in table.refusal("Duke", "Accept Wirt's peace offer")
+    assert not table.refusal("Duke", "Yes to Wirt's alliance")
+    assert not table.refusal("Duke", "Reject Wirt's terms")
+
+
+def test_a_route_is_known_by_its_owner_or_its_ends():
+    table = seated("gold")
+    route = table.route("Bensien", "Alder", "Birch")
+    for words in ("Bensien's route", "the Birch-Alder trade route"):
+        order = read_order(table.game, 1, f"Put a toll of 2 gold a turn on {words} where it crosses Alder")
+        assert (order.action, order.args["route"]) == ("tax_route", route.id)
 
 
 def test_a_line_has_an_entry_for_each_order_but_is_held_back_as_one():

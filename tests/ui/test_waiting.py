@@ -1,14 +1,10 @@
-import gc
 import time
-import weakref
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QCursor
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QStatusBar
 
 from demesne.model import Order
-from demesne.ui import busy, pacing
 from demesne.ui.busy import BusyNotices
 from demesne.ui.map import overlays
 from table import Table
@@ -59,24 +55,3 @@ def test_orders_too_many_for_one_frame_are_all_drawn_in_the_end(gm, monkeypatch)
     assert badges_in_a_frame() == 0
     gm.view.restyle("atlas", frozenset({"all_orders"}))
     gm.qtbot.waitUntil(lambda: badges_in_a_frame() == 3)
-
-
-def test_old_garbage_is_freed_with_a_notice_once_the_mouse_rests(gm, desk, monkeypatch):
-    class Knot:
-        pass
-
-    monkeypatch.setattr(pacing, "_SWEEPS_BEFORE_A_FULL_ONE", 0)
-    monkeypatch.setattr(busy, "_LARGE_MAP", 0)
-    gm.open(Table())
-    knot, said = Knot(), []
-    knot.end = knot
-    gc.collect()
-    pacing._sweep(desk, generation=1)  # A quick sweep must not pass for a full one.
-    weakref.finalize(knot, lambda: said.append(gm.window.statusBar().currentMessage()))
-    del knot
-    sweeps = pacing.FullSweeps(desk, gm.window)
-    QCursor.setPos(QCursor.pos() + QPoint(5, 5))
-    sweeps.timer.timeout.emit()
-    assert said == []
-    sweeps.timer.timeout.emit()
-    assert said == ["Freeing memory…"]

@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from importlib import import_module
 from multiprocessing import freeze_support
 from pathlib import Path
 
@@ -12,7 +13,16 @@ from demesne.cli.statuses import REFUSED
 from demesne.model import Refusal
 
 GC_THRESHOLD = 100_000
-"""A large campaign is a great many small objects, which the default pace would scan over and over."""
+"""At Python's own pace, scanning a large campaign for garbage adds a seventh to the time it takes to open."""
+COMMANDS = {
+    "setting_up": ("open", "selftest", "new", "import", "remap", "unpack", "backups"),
+    "orders": ("orders",),
+    "play": ("route", "resolve", "ready"),
+    "advice": ("house-rules", "forecast"),
+    "post": ("report", "note", "notices"),
+    "records": ("show", "check", "export", "rules"),
+}
+"""By the module that registers them, so that a command loads no other's code."""
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -30,17 +40,17 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _dispatch(arguments: list[str]) -> None:
-    """The window does not wait for the commands to load, unless its argument could be one of them."""
     match arguments:
         case []:
             open_window(None)
         case [word] if Path(word).name != word and not word.startswith("-"):
             open_window(Path(word))
-    from demesne.cli import advice, orders, play, post, records, setting_up  # noqa: F401 - they register
+    asked = [module for module, commands in COMMANDS.items() if arguments[0] in commands]
+    # A bare word that names no file is taken for a mistyped command.
+    if len(arguments) == 1 and not asked and Path(arguments[0]).exists():
+        open_window(Path(arguments[0]))
+    for module in asked or COMMANDS:
+        import_module(f"demesne.cli.{module}")
     from demesne.cli.application import app
 
-    match arguments:
-        # A bare word that names no file is taken for a mistyped command.
-        case [word] if Path(word).exists() and all(c.name != word for c in app.registered_commands):
-            open_window(Path(word))
     app(arguments, prog_name="demesne")

@@ -98,7 +98,7 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
                 f'"{text}" is the realm or abbreviation of {len(meant)} regents. Write {options}.'
             )
         return meant[0]
-    found = _index(world, table).get(key, [])
+    found = _named(world, table, key)
     if len(found) > 1:
         found = [row for row in found if getattr(row, "regent", None) == owner] or found
         found = [row for row in found if row.name.casefold() == text.strip().casefold()] or found
@@ -109,7 +109,7 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
         options = listed((f'"{row.name} ({row.id})"' for row in found[:8]), "or")
         raise AmbiguousName(f'More than one {noun} is called "{text}". Write {options}.')
     name, _, number = key.rpartition(" ")
-    for row in _index(world, table).get(name, []):
+    for row in _named(world, table, name):
         if str(row.id) == number:
             return int(row.id)
     if table not in NAMED_TABLES and (match := _NUMBERED.fullmatch(key)):
@@ -121,8 +121,11 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
 
 def by_other_name(world: World, text: str) -> list[int]:
     """The regents whom the text means by realm or abbreviation, unless it is a regent's own name."""
-    others = world.memo("other names", lambda: OtherNames(world.regents))
-    namesakes = (regent.name for regent in _index(world, "regents").get(fold(text), []))
+    key, regents = fold(text), world.regents
+    others = OtherNames(
+        [*regents.by("folded.realm", key), *regents.by("folded.abbreviation", key)] if key else []
+    )
+    namesakes = (regent.name for regent in _named(world, "regents", fold(text)))
     return others.find(text, namesakes, any_case=not is_everyday_word(text))
 
 
@@ -132,7 +135,7 @@ def is_everyday_word(text: str) -> bool:
 
 
 def is_province_name(world: World, text: str) -> bool:
-    return fold(text) in _index(world, "provinces")
+    return bool(_named(world, "provinces", fold(text)))
 
 
 def _goes_by_its_ends(world: World, route: Route) -> bool:
@@ -163,15 +166,11 @@ def _route_by_ends(world: World, text: str, owner: int | None) -> int:
 
 def _names(world: World, table: str) -> list[str]:
     realms = [regent.realm for regent in world.regents if regent.realm] if table == "regents" else []
-    return list(dict.fromkeys([*(rows[0].name for rows in _index(world, table).values()), *realms]))
+    return list(
+        dict.fromkeys([*filter(None, (getattr(row, "name", "") for row in world.tables[table])), *realms])
+    )
 
 
-def _index(world: World, table: str) -> dict[str, list[Any]]:
-    def build() -> dict[str, list[Any]]:
-        index = defaultdict(list)
-        for row in world.tables[table]:
-            if name := getattr(row, "name", ""):
-                index[fold(name)].append(row)
-        return dict(index)
-
-    return world.memo(("names", table), build)
+def _named(world: World, table: str, key: str) -> list[Any]:
+    rows = world.tables[table]
+    return rows.by("folded.name", key) if key and "name" in rows.kind.__struct_fields__ else []

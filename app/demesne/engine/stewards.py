@@ -1,15 +1,17 @@
 """Stewards: orders for a regent, chosen from the ruleset's ideas by their quotes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from decimal import Decimal
+from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from demesne.engine.accounts import outlook
 from demesne.engine.game import Game
-from demesne.engine.money import times, total
-from demesne.engine.planning import committed, enqueue, enqueue_all, has_ordered, quote_draft, quote_drafts
+from demesne.engine.money import ZERO, times, total
+from demesne.engine.planning import committed, enqueue, enqueue_all, has_ordered, quote_draft
 from demesne.engine.quote import Quote
 from demesne.engine.ruleset import Estimate, Idea
 from demesne.engine.slots import Slots
@@ -76,20 +78,32 @@ def is_hoarding(game: Game, regent: Regent, turns: int = _TURNS_OF_INCOME_KEPT) 
 def propose(game: Game, regent: int, temperament: str = "") -> list[Proposal]:
     """From that regent's knowledge alone. The real game is not changed."""
     temperament = temperament or game.world.regents[regent].steward or "builder"
-    game = View(game, regent)
-    game.world.update(game.world.regents[regent], steward=temperament)
-    spare, proposals, done = _spare(game, regent), list[Proposal](), Counter[str]()
-    for score, idea, draft, quote in _ranked(game, regent, TEMPERAMENTS[temperament], spare):
+    game, untouched = View(game, regent), View(game, regent)
+    for view in (game, untouched):
+        view.world.update(view.world.regents[regent], steward=temperament)
+    spare, proposals, done = _spare(untouched, regent), list[Proposal](), Counter[str]()
+
+    def has_room(idea: Idea, draft: Order) -> bool:
+        if len(proposals) >= _MOST_ORDERS or done[idea.action] >= idea.most:
+            return False
+        return bool(idea.first) or not _slots(game, regent).try_place(draft)[1]
+
+    for score, idea, draft, quote in _ranked(untouched, regent, TEMPERAMENTS[temperament], spare, has_room):
         acts = sum(bool(order.slots) for order in game.world.orders.by("regent", regent))
         # A small gain is better than a turn of doing nothing.
         is_worth_it = score >= _WORTH_DOING or not acts
-        has_room = len(proposals) < _MOST_ORDERS and done[idea.action] < idea.most
-        if is_worth_it and has_room and _can_afford(idea, quote.price, spare):
+        if is_worth_it and _can_afford(idea, quote.price, spare):
             given = _give(game, idea, draft, quote, spare, shares=max(3 - acts, 1))
             spare = total(spare, *(times(proposal.price, -1) for proposal in given))
             done[idea.action] += bool(given)
             proposals += given
     return proposals
+
+
+def _slots(game: Game, regent: int) -> Slots:
+    return game.world.memo(
+        ("slots", regent), lambda: Slots(game, regent, game.world.orders.by("regent", regent))
+    )
 
 
 def _can_afford(idea: Idea, price: Amounts, spare: Amounts) -> bool:
@@ -98,9 +112,6 @@ def _can_afford(idea: Idea, price: Amounts, spare: Amounts) -> bool:
 
 def _give(game: Game, idea: Idea, draft: Order, ranked: Quote, spare: Amounts, shares: int) -> list[Proposal]:
     """Queue it, with what must come first; or nothing. `ranked` is its quote before any other was queued."""
-    slots = Slots(game, draft.regent, game.world.orders.by("regent", draft.regent))
-    if not idea.first and slots.try_place(draft)[1]:
-        return []
     given = []
     if idea.first and (_has_prelude(game, draft) or not quote_draft(game, draft).quote.ok):
         given.append(enqueue(game, Order(regent=draft.regent, action=idea.first[0], args=idea.first[1])))
@@ -153,9 +164,16 @@ def _spare(game: Game, regent: int) -> Amounts:
 
 
 def _ranked(
-    game: Game, regent: int, weights: dict[str, float], spare: Amounts
-) -> list[tuple[float, Idea, Order, Quote]]:
-    """The best first, each with its score and its quote."""
+    game: Game,
+    regent: int,
+    weights: dict[str, float],
+    spare: Amounts,
+    has_room: Callable[[Idea, Order], bool],
+) -> Iterator[tuple[float, Idea, Order, Quote]]:
+    """The best first, each with its score and its quote.
+
+    No score is above its idea's worth, so an idea is quoted only once it may be the best that is left.
+    """
 
     def worth(idea: Idea) -> float:
         return idea.worth * weights.get(idea.aim, 1) / game.actions[idea.action].rounds
@@ -169,23 +187,24 @@ def _ranked(
     for idea in ideas:
         kinds[idea.action].append(idea)
     ideas = [idea for kind in kinds.values() for idea in kind[:_QUOTED_OF_EACH]]
-    drafts = [Order(regent=regent, action=idea.action, args=idea.args) for idea in ideas]
-    scored: list[tuple[float, Idea, Order, Quote]] = []
     thrift = 0 if is_hoarding(game, game.world.regents[regent]) else _THRIFT
-    for idea, draft, (_, quote) in zip(ideas, drafts, quote_drafts(game, drafts), strict=True):
-        if idea.first and not quote.ok:
-            scored.append((worth(idea), idea, draft, Quote()))
-        elif quote.ok:
-            bid = sum(_bid(game, draft, quote, spare, shares=3).values())
-            chance = min(quote.chance + float(bid) * 0.05, 1)
-            strain = sum(
-                float(amount / (max(spare.get(r, Decimal()), Decimal()) + 5))
-                for r, amount in quote.price.items()
-            )
-            if chance:
-                score = worth(idea) * chance - thrift * strain * (not idea.urgent)
-                scored.append((score, idea, draft, quote))
-    return sorted(scored, key=lambda row: -row[0])
+    waiting: list[tuple[float, int, Quote | None]] = [
+        (-worth(idea), at, None) for at, idea in enumerate(ideas)
+    ]
+    heapify(waiting)
+    while waiting:
+        score, at, quote = heappop(waiting)
+        idea = ideas[at]
+        if not has_room(idea, draft := Order(regent=regent, action=idea.action, args=idea.args)):
+            continue
+        if quote is not None:
+            yield -score, idea, draft, quote
+        elif not (quote := quote_draft(game, draft).quote).ok:
+            if idea.first:
+                heappush(waiting, (score, at, Quote()))
+        elif chance := min(quote.chance + float(sum(_bid(game, draft, quote, spare, 3).values())) * 0.05, 1):
+            strain = sum(float(part / (max(spare.get(r, ZERO), ZERO) + 5)) for r, part in quote.price.items())
+            heappush(waiting, (score * chance + thrift * strain * (not idea.urgent), at, quote))
 
 
 def _bid(game: Game, draft: Order, quote: Quote, spare: Amounts, shares: int) -> Amounts:

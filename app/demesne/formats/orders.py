@@ -9,6 +9,7 @@ from bisect import insort
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import PurePath
 
 from demesne.engine import Game
@@ -108,7 +109,7 @@ class _Reader:
         self._above: Line | None = None
         self._found: list[WrittenOrder] = []
         self._fresh_starts: set[int] = set()
-        self._views: dict[int, Game] = {}
+        self._view_of = lru_cache(maxsize=1)(partial(known_to, game))
 
     def read(self) -> list[WrittenOrder]:
         for line in self._message.lines:
@@ -249,7 +250,7 @@ class _Reader:
                 if self._game.actions.get(draft.action, Action).gives_a_name:
                     named = self._game.world.put(mustered(self._game, draft))
                     self._game.action_of(named).on_queued(self._game, named)
-                    self._views.clear()
+                    self._view_of.cache_clear()
 
     def _doubt(self, line: Line, labels: Labels, draft: Order) -> str:
         """Why a line that reads as an order may not be meant as this one."""
@@ -282,16 +283,14 @@ class _Reader:
         return replace(written, draft=draft, more=tuple(more), action=draft.action)
 
     def _drafts(self, regent: int, labels: Labels, words: str) -> Orders:
-        if regent not in self._views:
-            self._views[regent] = known_to(self._game, regent)
         try:
-            return read_line(self._views[regent], regent, words)
+            return read_line(self._view_of(regent), regent, words)
         except Unreadable as fault:
             if not labels.action:
                 raise
             # Under "Domain action - Fortify", "castle to level 5 in Alder" is enough.
             try:
-                return read_line(self._views[regent], regent, f"{labels.action.split()[0]} {words}")
+                return read_line(self._view_of(regent), regent, f"{labels.action.split()[0]} {words}")
             except Unreadable as other:
                 raise (fault if fault.action else other) from None
 

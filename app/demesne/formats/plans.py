@@ -15,10 +15,10 @@ from demesne.formats.reading.search import Search, TooTangled
 from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.model.names import listed
 
+_UNTIL = r",? (?:until|till?) (?:further notice|you hear otherwise|i say (?:stop|otherwise)|i cancel)"
 _EVERY_TURN = (
     r"(?:(?:and )?(?:repeat(?:ing)?|keep doing|do) (?:this |that |it )?)?(?:every|each) (?:turn|season|month)"
-    r"(?: from now on)?"
-    r"(?:,? (?:until|till?) (?:further notice|you hear otherwise|i say (?:stop|otherwise)|i cancel))?"
+    rf"(?: from now on)?(?:{_UNTIL})?"
 )
 _THAT = (
     r"(?:that|this|it|the (?:order )?above|the order before"
@@ -86,6 +86,7 @@ def _opening(game: Game, regent: int, text: str) -> tuple[Plan, str]:
     for opening, values in _OPENINGS.items():
         if match := re.match(rf"{opening}\b[ :,–—-]*(?:then )?(?=\w)", text, re.IGNORECASE):
             plan, deed = _opening(game, regent, text[match.end() :])
+            deed = re.sub(rf"(?i){_UNTIL}\.?$", "", deed) if values.get("repeats") else deed
             deed = _INSTEAD.sub("", deed) if values.get("branch") in ("otherwise", "if_fails") else deed
             return [values, *plan], deed
     if match := _CONDITION.match(text):

@@ -10,7 +10,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from demesne.engine import Action, Choice, Game, Money, Ref
-from demesne.engine.naming import NAMED_TABLES, name_of
+from demesne.engine.naming import NAMED_TABLES, is_everyday_word, name_of
 from demesne.engine.params import Param
 from demesne.engine.wording import Optional, Word, template
 from demesne.formats.order_line import (
@@ -144,7 +144,7 @@ def _candidates(game: Game, action: type[Action], param: Param | None, typed: st
 def _near(typed: str, words: list[str]) -> list[str]:
     """A past tense or an "un-" is no misspelling, and neither is a word too many."""
     key = fold(typed)
-    if is_weighty(key):
+    if is_weighty(key) or is_everyday_word(key):
         return []
     return [
         word

@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any, Generic, Self, TypeVar
 
 from demesne.model.entities import Entity
+from demesne.model.names import fold
 
 E = TypeVar("E", bound=Entity)
 
@@ -35,7 +36,7 @@ class Table(Generic[E]):
         self._undone: dict[int, tuple[int, E | None, int]] = {}
         """By revision: the write that was taken back from there, and the revision that it had made."""
         self._rows: dict[int, E] = {}
-        self._in_order = True
+        self._in_order, self._shares_rows = True, False
         self._indexes: dict[str, defaultdict[Hashable, list[E]]] = {}
         self._base: Table[E] | None = None
         self._written: set[int] | None = None
@@ -70,9 +71,10 @@ class Table(Generic[E]):
         return None if id is None else self._rows.get(id)
 
     def by(self, field: str, value: Hashable) -> list[E]:
-        """The rows whose `field` has this value. It may reach into a dict, as in "traits.garrison"."""
+        """The rows whose `field` has this value. It may be as "traits.garrison" or "folded.name" are."""
         self.was_read = True
-        return [*(self._indexes.get(field) or self._index(field)).get(value, ())]
+        table = self._base if self._base is not None and not self._written else self
+        return [*(table._indexes.get(field) or table._index(field)).get(value, ())]
 
     def next_id(self, row: E) -> int:
         owner = getattr(row, "regent", None) if getattr(row, "secret", False) else None
@@ -93,8 +95,7 @@ class Table(Generic[E]):
 
     def clear(self) -> None:
         """Ids that have been given out stay used."""
-        self._rows.clear()
-        self._indexes, self._base = {}, None
+        self._rows, self._indexes, self._base = {}, {}, None
         self.revision = next(_revisions)
 
     def write(self, id: int, row: E | None) -> None:
@@ -111,10 +112,13 @@ class Table(Generic[E]):
         self._undone[revision], self.revision, self.last_id = undone, revision, last_id
 
     def fork(self) -> Self:
-        """A copy to write to, which borrows this table's indexes. This one must not change afterwards."""
+        """A copy that shares this table's rows until one of the two is written to.
+
+        It borrows the indexes too, which are good only for as long as this one does not change.
+        """
+        self._shares_rows = True
         twin = copy(self)
-        twin._rows, twin._indexes, twin._base, twin._written = dict(self._rows), {}, self, set()
-        twin._undone = {}
+        twin._indexes, twin._base, twin._written, twin._undone = {}, self, set(), {}
         return twin
 
     def detach(self) -> None:
@@ -128,6 +132,8 @@ class Table(Generic[E]):
         return [*(id for id, row in self._rows.items() if before(id) is not row), *(earlier.ids - self.ids)]
 
     def _store(self, id: int, row: E | None) -> None:
+        if self._shares_rows:
+            self._rows, self._shares_rows = dict(self._rows), False
         old = self._rows.get(id)
         for field, index in self._indexes.items():
             self._move(index, _reader(field), old, row)
@@ -172,4 +178,6 @@ class Table(Generic[E]):
 @cache
 def _reader(field: str) -> Callable[[Any], Any]:
     name, _, key = field.partition(".")
+    if name == "folded":
+        return lambda row: fold(getattr(row, key))
     return (lambda row: getattr(row, name).get(key)) if key else attrgetter(name)

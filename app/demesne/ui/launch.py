@@ -2,8 +2,10 @@
 
 import logging
 import sys
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from threading import Thread
 from types import TracebackType
 
 import platformdirs
@@ -14,7 +16,6 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from demesne.content import shipped
 from demesne.model import Refusal
 from demesne.ui.desk import Desk
-from demesne.ui.pacing import settle_in
 from demesne.ui.theme import apply_theme
 
 _SETTLED_MS = 1500
@@ -57,8 +58,16 @@ def run_window(campaign: Path | None) -> int:
         desk.open_path(campaign)
     else:
         desk.show_start()
-    QTimer.singleShot(_SETTLED_MS, lambda: settle_in(desk, application))
+    QTimer.singleShot(_SETTLED_MS, settle_in)
     return application.exec()
+
+
+def settle_in() -> None:
+    """For once the first screen is up, when short pauses matter more than a quick start."""
+    # Painting lets go of the interpreter at every call to NumPy, and would then wait long for a save.
+    sys.setswitchinterval(0.0005)
+    # Only searches need it, so it loads while the GM takes in the map.
+    Thread(target=import_module, args=["networkx"], daemon=True).start()
 
 
 def report_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -91,7 +91,7 @@ def regents_called(game: Game, name: str) -> list[Regent]:
     if not (others := _by_other_name(game, name)):
         with suppress(Refusal):
             return [game.world.regents[find(game.world, "regents", name)]]
-    played = [regent for regent in game.world.regents if regent.player and fold(regent.player) == fold(name)]
+    played = game.world.regents.by("folded.player", fold(name)) if fold(name) else []
     return played or ([] if is_everyday_word(name) or is_province_name(game.world, name) else others)
 
 

@@ -1,6 +1,8 @@
 """The words that each kind of value can be made of, so that hopeless stretches of a line are not parsed."""
 
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 
 from demesne.engine import Choice, Flag, Game, Money, Ref
 from demesne.engine.naming import NAMED_TABLES
@@ -52,11 +54,12 @@ def _spellings(game: Game, param: Choice) -> frozenset[str]:
 
 def _names(game: Game, table: str) -> frozenset[str]:
     def build() -> frozenset[str]:
-        names = [row.name for row in game.world.tables[table]]
-        if table != "provinces":
-            # A regent may stand where a lieutenant does, as whoever acts.
-            names += [name for one in game.world.regents for name in (one.name, one.realm, one.abbreviation)]
-        return _words(tuple(names), _PLACES if table == "provinces" else _PEOPLE)
+        names = tuple(map(attrgetter("name"), game.world.tables[table]))
+        if table == "provinces":
+            return _words(names, _PLACES)
+        # A regent may stand where a lieutenant does, as whoever acts.
+        regents = map(attrgetter("name", "realm", "abbreviation"), game.world.regents)
+        return _words((*names, *chain.from_iterable(regents)), _PEOPLE)
 
     return game.world.memo(("lexicon", table), build)
 

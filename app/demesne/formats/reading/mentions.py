@@ -1,12 +1,14 @@
 """The provinces and people that a text names, wherever they stand in it."""
 
+from functools import cache
 from typing import NamedTuple
 
 from demesne.engine import Game, Ref
+from demesne.engine.ruleset import Ruleset
 from demesne.formats.reading.values import Value, Values
 from demesne.formats.reading.vocabulary import Sentence
 
-_NAMED = [Ref("Name", table) for table in ("provinces", "characters", "regents")]
+_PEOPLE = [Ref("Name", table) for table in ("characters", "regents")]
 _LONGEST_NAME = 8
 
 
@@ -22,7 +24,7 @@ def mentions(game: Game, regent: int, text: str) -> list[Mention]:
     while at < sentence.size:
         named = (
             (end, param.table, value.value)
-            for param in _NAMED
+            for param in (_place(game.ruleset), *_PEOPLE)
             for end in range(at + 1, min(values.reach(param, at), at + _LONGEST_NAME) + 1)
             if isinstance(value := values.of(param, at, end), Value) and not value.stretch
         )
@@ -30,3 +32,10 @@ def mentions(game: Game, regent: int, text: str) -> list[Mention]:
         found += [Mention(table, id, sentence.span(at, end))] if table else []
         at = end
     return found
+
+
+@cache
+def _place(ruleset: Ruleset) -> Ref:
+    """As these rules name a province, which may be by the town in it."""
+    params = (param for action in ruleset.actions for param in action.params().values())
+    return next(one for one in params if isinstance(one, Ref) and one.table == "provinces" and not one.many)

@@ -24,6 +24,7 @@ _DESCRIBED = re.compile(
     re.IGNORECASE,
 )
 _ALL_OF_THEM = re.compile(r"\ball (\w+) (?:of )?(?:my |our )?(units in .+?\b|[a-z]+)", re.IGNORECASE)
+_CAPITAL = re.compile(r"(?<=\b(?:in|at|to) )(?:the|my|our) capital\b", re.IGNORECASE)
 _PERSON = re.compile(r"\b(?:him|her|his)\b", re.IGNORECASE)
 _THERE = re.compile(r"\bthere\b(?! is| are|['’]s)", re.IGNORECASE)
 
@@ -33,6 +34,8 @@ def respelt(game: Game, regent: int, text: str) -> Iterator[str]:
     for pattern, words in _SHORTHAND:
         text = pattern.sub(words, text)
     text = _ALL_OF_THEM.sub(lambda found: _if_so_many(game, regent, found), text)
+    if capital := game.world.regents[regent].capital:
+        text = _CAPITAL.sub(lambda _: game.province_name(capital), text)
     text = _RANGE.sub(_counted_out, text)
     text = _DESCRIBED.sub(lambda found: _if_such(game, regent, found), text)
     text = re.sub(r"\b(\w{3,})s\b(?![’'])", lambda word: _possessive(game, regent, word), text)

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, combinations
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from demesne.engine import Choice, Game, Money, Number, Ref, Text
@@ -36,6 +38,7 @@ _COUNTED = re.compile(
     r"(.+?)(?: *\bx ?(\d+))?",
     re.IGNORECASE,
 )
+_NAME = attrgetter("name")
 _LITTLE = frozenset("the my our of in for from and".split())
 _NAMING = ("named", "called", "name", "it", "him", "her", "as", "of")
 _NUMBER_WORD = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b", re.IGNORECASE)
@@ -178,23 +181,17 @@ class Values:
             with suppress(UnknownName):
                 return Ref.ids(param.parse(self._game, " ".join(words), self._regent))[0]
         key = fold(" ".join(words))
-        rows = world.memo(("short names", table), lambda: self._short_names(table))
-        if key not in rows or is_everyday_word(key) or key in WEIGHTY or is_province_name(world, key):
+        named = world.memo(
+            ("short names", table), lambda: _short_names(tuple(map(_NAME, world.tables[table])))
+        )
+        if key not in named or is_everyday_word(key) or key in WEIGHTY or is_province_name(world, key):
             return None
-        found = [row for row in rows[key] if getattr(row, "regent", None) == self._regent] or rows[key]
+        rows = [row for name in named[key] for row in world.tables[table].by("name", name)]
+        found = [row for row in rows if getattr(row, "regent", None) == self._regent] or rows
         if len(found) > 1:
             options = listed((f'"{row.name}"' for row in found[:8]), "or")
             raise AmbiguousName(f'"{text}" could be more than one person. Write {options}.')
         return int(found[0].id)
-
-    def _short_names(self, table: str) -> dict[str, list[Any]]:
-        index = defaultdict(list)
-        for row in self._game.world.tables[table]:
-            words = [word for word in fold(row.name).split() if word not in TITLES | {"the"}]
-            # "The Temple of Dawn" is no person, and is not called "Temple".
-            for name in {*words[:1], *words[-1:], " ".join(words)} if "of" not in words else ():
-                index[name].append(row)
-        return dict(index)
 
     def _agent(self, param: Param, text: str) -> int | None:
         """None for the regent in person."""
@@ -227,6 +224,17 @@ class Values:
         # The comma tells "with A, bid 2" from "with a bid of 2".
         is_set_off = self._sentence.gap(end).startswith(",")
         return is_province_name(world, text) or (is_everyday_word(text) and not is_set_off)
+
+
+@lru_cache(maxsize=4)
+def _short_names(names: tuple[str, ...]) -> dict[str, list[str]]:
+    index = defaultdict(list)
+    for name in dict.fromkeys(names):
+        words = [word for word in fold(name).split() if word not in TITLES and word != "the"]
+        # "The Temple of Dawn" is no person, and is not called "Temple".
+        for short in {*words[:1], *words[-1:], " ".join(words)} if "of" not in words else ():
+            index[short].append(name)
+    return dict(index)
 
 
 def _trimmed(text: str) -> str:
