@@ -121,12 +121,12 @@ class Scene:
 
     def lettering(self, sheet: Sheet) -> Iterator[None]:
         """In short steps, so that a window can attend to its user between them."""
-        yield from self.outline(sheet)
+        yield from self.outline(sheet, self.outlined)
         for draw in (*LINES, *LETTERING, markers.draw_events):
             yield from draw(sheet)
 
-    def outline(self, sheet: Sheet) -> Iterator[None]:
-        if outlined := list(self.colouring.fills) if self.colouring.is_outlined else self.outlined:
+    def outline(self, sheet: Sheet, provinces: Sequence[int]) -> Iterator[None]:
+        if outlined := list(self.colouring.fills) if self.colouring.is_outlined else provinces:
             layout = self.chart.layout
             edge = np.isin(layout.one, outlined) != np.isin(layout.other, outlined)
             sheet.surface.begin("outlined")

@@ -59,7 +59,7 @@ class Drawing:
         self._relief = [one for one in surface.pieces if one.layer == "relief"]
         self._relief_at = np.array([complex(*one.at) for one in self._relief])
         self._lines = self._draw_lines(scene.situation)
-        self._key = _samples(key_of(scene), "k")
+        self._key = scene.chart.once("key", lambda: _samples(key_of(scene), "k"))
         self.lettering = Lettering(scene, self.sight)
 
     def box(self, bounds: Bounds, margin: float = 0) -> Box:
@@ -77,8 +77,7 @@ class Drawing:
         areas = self._draw_outlying(own, outlying) if outlying else []
         beyond = grouped(own.pieces)
         own.pieces.clear()
-        scene = Scene(self.scene.game, self.layout, self.scene.colouring, self.scene.style, outlined=domain)
-        for _ in scene.outline(self.scene.sheet(own)):
+        for _ in self.scene.outline(self.scene.sheet(own), domain):
             pass
         over = self._over + self._relief_near(home) + grouped(own.pieces)
         over += self._draw_lines(lines) if lines else self._lines

@@ -10,7 +10,7 @@ from demesne.render.layout import Indexes, Layout
 MOST_PROVINCES = 1500
 """On a larger map a regent's page has only their part of it, so that it can be mailed."""
 _CORES_TO_A_MAP = 5
-_REGION_TO_CORE = 2.2
+_REGION_TO_CORE = 1.8
 
 
 class Regions:
