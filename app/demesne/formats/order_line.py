@@ -226,8 +226,10 @@ class _Deeds:
 
     def _complete(self, search: Search, exact: bool = False) -> Iterator[tuple[Frame, Reading]]:
         for action in self._actions:
-            frames = (frame for frame in frames_of(action) if frame.declared or not exact)
-            for frame in filter(search.may_hold, frames):
+            frames = (
+                one for one in frames_of(action) if (one.declared or not exact) and search.may_hold(one)
+            )
+            for frame in frames:
                 for reading in search.readings(frame, exact=exact):
                     # Without a verb, only the little words show that it is an order.
                     is_bare = not reading.verb and not frame.declared and reading.omitted

@@ -60,9 +60,16 @@ class Piece:
     """Whether it says who acts, and so stands before the verb."""
 
     @cached_property
+    def _flat(self) -> list[Term | Slot]:
+        return [one for part in self.parts for one in (part.parts if isinstance(part, Maybe) else [part])]
+
+    @cached_property
     def slots(self) -> frozenset[str]:
-        flat = (one for part in self.parts for one in (part.parts if isinstance(part, Maybe) else [part]))
-        return frozenset(part.name for part in flat if isinstance(part, Slot))
+        return frozenset(part.name for part in self._flat if isinstance(part, Slot))
+
+    @cached_property
+    def phrases(self) -> frozenset[Phrase]:
+        return frozenset().union(*(one.own | one.synonyms for one in self._flat if isinstance(one, Term)))
 
     @cached_property
     def keywords(self) -> list[frozenset[Phrase]]:
@@ -86,8 +93,7 @@ class Piece:
 
     @cached_property
     def follows_colon(self) -> bool:
-        flat = (one for part in self.parts for one in (part.parts if isinstance(part, Maybe) else [part]))
-        return bool(self.slots) and any(isinstance(part, Term) and not part.own for part in flat)
+        return bool(self.slots) and any(isinstance(part, Term) and not part.own for part in self._flat)
 
     def may_omit(self, term: Term) -> bool:
         if self.loose or not self.needed:
@@ -107,6 +113,10 @@ class Frame:
     def values(self, game: Game, said: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         """Those that the wording gives, and those that were said."""
         return {name: self.params[name].parse(game, words) for name, words in self.given.items()} | dict(said)
+
+    @cached_property
+    def phrases(self) -> frozenset[Phrase]:
+        return frozenset().union(*(piece.phrases for piece in self.pieces))
 
     @cached_property
     def choices(self) -> list[Param]:

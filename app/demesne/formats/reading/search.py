@@ -1,7 +1,8 @@
 """Finding a frame's pieces in a line. A reading accounts for every word, or says which it cannot."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from demesne.engine import Action, Choice, Flag, Game, Text
@@ -86,8 +87,19 @@ class Search:
         return not any(words.isdisjoint(self.sentence.phrases) for words in frame.keywords)
 
     def may_hold(self, frame: Frame) -> bool:
-        """Whether it has words for all that the frame needs."""
-        return self.has_keywords(frame) and all(self._may_fill(frame, piece) for piece in frame.needed)
+        """Whether it has words for all that the frame needs, and none that the frame has no use for."""
+        if not (self.has_keywords(frame) and all(self._may_fill(frame, piece) for piece in frame.needed)):
+            return False
+        left = self._telling - self.sentence.covered_by(frame.phrases)
+        return all(any(self._values.reach(param, at) > at for param in frame.params.values()) for at in left)
+
+    @cached_property
+    def _telling(self) -> set[int]:
+        """The places of the words that cannot be passed over."""
+        idle = (WORDS.openings, WORDS.fillers, WORDS.padding, WORDS.linking)
+        return set(range(self.sentence.size)).difference(
+            *(self.sentence.covered_by(phrases(one)) for one in idle)
+        )
 
     def _may_fill(self, frame: Frame, piece: Piece) -> bool:
         slots = (part.name for part in piece.parts if isinstance(part, Slot))
@@ -154,9 +166,7 @@ class Search:
                     yield reading._replace(verb=(at, reading.at)) if is_verb else reading
         if not (so_far.sealed or self._exact or self._names_a_place[at]):
             is_opening = not so_far.verb and all(piece.slots and not piece.is_subject for piece in done)
-            for end in self._ends(phrases(WORDS.fillers), at) | self._ends(
-                phrases(WORDS.openings * is_opening), at
-            ):
+            for end in self._ends(phrases(WORDS.fillers + f"|{WORDS.openings}" * is_opening), at):
                 yield so_far._replace(at=end, drift=so_far.drift + 1, after_filler=end)
             yield from self._past_padding(frame, so_far)
         if self._lenient:
@@ -190,8 +200,9 @@ class Search:
         is_noun = at > 0 and keys[at - 1] in _DETERMINERS
         return bool(reading.verb) and first in reading.pieces and not is_noun
 
-    def _ends(self, wanted: frozenset[Phrase], at: int) -> set[int]:
-        return {end for phrase, end in self.sentence.heard[at].items() if phrase in wanted}
+    def _ends(self, wanted: frozenset[Phrase], at: int) -> Collection[int]:
+        here = self.sentence.heard[at]
+        return () if wanted.isdisjoint(here) else {here[phrase] for phrase in wanted.intersection(here)}
 
     def _match(
         self, frame: Frame, parts: tuple[Part, ...], so_far: Reading, start: int, is_late: bool

@@ -125,6 +125,15 @@ class Sentence:
             found[keys_of(meaning)] = end
         return found
 
+    def covered_by(self, wanted: frozenset[Phrase]) -> set[int]:
+        """The places of the words that may be part of those phrases."""
+        if wanted.isdisjoint(self.phrases):
+            return set()
+        found = (
+            (start, here[one]) for start, here in enumerate(self.heard) for one in wanted.intersection(here)
+        )
+        return {at for start, end in found for at in range(start, end)}
+
     def span(self, start: int, end: int) -> slice:
         return slice(self._tokens[start].start(), self._tokens[end - 1].end())
 
