@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from demesne.engine.checks import Modifier, Outcome
@@ -185,7 +186,7 @@ class Action(Declared, frozen=True):
     @classmethod
     def refs(cls, table: str) -> list[str]:
         """The visible parameters that refer to this table."""
-        return [name for name in cls.references(table) if not cls.params()[name].hidden]
+        return _visible_references(cls, table)
 
     @classmethod
     def offers(cls, game: Game, regent: int, spot: Spot | None) -> Iterator[dict[str, Any]]:
@@ -230,3 +231,8 @@ class Action(Declared, frozen=True):
                     yield from cls._spread(game, regent, {**args, name: value})
                 return
         yield args
+
+
+@cache
+def _visible_references(cls: type[Action], table: str) -> list[str]:
+    return [name for name in cls.references(table) if not cls.params()[name].hidden]

@@ -217,8 +217,13 @@ def _tell_effects(game: Game, changes: Sequence[Change], told: Told, deed: Event
     if ended:
         with _as_before(game, changes):
             for one in ended:
-                by = f" by {game.regent_name(actor)}" if actor and actor in one.audience(game) else ""
-                news.append((one, "_ended", f"Ended{by}: {one.describe(game)}.", one.audience(game)))
+                is_theirs = actor and actor in one.audience(game)
+                how = (
+                    f"{game.regent_name(actor)} has put an end to this"
+                    if actor and is_theirs
+                    else "This no longer holds"
+                )
+                news.append((one, "_ended", f"{how}: {one.describe(game)}.", one.audience(game)))
     return [
         game.tell(
             effect.kind + ending,

@@ -144,7 +144,7 @@ class ActiveEffect(Declared, frozen=True, kw_only=True):
         """End it, and tell those whom it concerned why."""
         game.tell(
             f"{self.kind}_ended",
-            f"Ended, as {reason}: {self.describe(game)}.",
+            f"This no longer holds, as {reason}: {self.describe(game)}.",
             concerns=self.audience(game),
             province=getattr(self, "province", None),
             headline=True,

@@ -52,9 +52,10 @@ _COMMENT = re.compile(
     "".join(
         f"(?<!{noun} )" for noun in ("unit", "units", "ship", "ships", "route", "action", "order", "round")
     )
-    + r"#.*",
+    + r"#(?!\d+\W* \w).*",
     re.IGNORECASE,
 )
+"""A number in the midst of words, as in a letter's "#1 on my list", opens no comment."""
 _POSTSCRIPT = re.compile(r"p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
 _SAYS_ORDERS = re.compile(r"\borders\b", re.IGNORECASE)
 _NOT_READ = {Marker.PICTURE: "picture", Marker.SIGNATURE: SIGNATURE, Marker.HIDDEN: "hidden line"}

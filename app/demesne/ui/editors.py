@@ -216,6 +216,7 @@ def _checklist(request: Request) -> Editor:
                 ids[:] = offered
                 for id in ids:
                     item = QListWidgetItem(request.param.show(request.game, id), box)
+                    item.setData(Qt.ItemDataRole.UserRole, id)
                     item.setCheckState(Qt.CheckState.Checked if id in chosen else Qt.CheckState.Unchecked)
         box.setFixedHeight(min(max(len(ids), 1), 4) * max(box.sizeHintForRow(0), 18) + 6)
 
@@ -243,6 +244,7 @@ def _troops(request: Request) -> Editor:
     for (_, text), ids in groups.items():
         box = QSpinBox(maximum=len(ids), value=len(chosen.intersection(ids)), suffix=f" of {len(ids)}")
         box.setAccessibleName(text)
+        box.setProperty("units", ids)
         box.valueChanged.connect(lambda: request.changed())
         rows.addLayout(line := row(box, label(text)))
         line.setStretch(1, 1)

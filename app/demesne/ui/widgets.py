@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -131,3 +132,18 @@ def _add(layout: QBoxLayout, parts: tuple[Part, ...]) -> None:
             layout.addLayout(part)
         else:
             layout.addWidget(part)
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in "…" where it has no room, and then tells the rest when pointed at."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty(role, True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        self.setToolTip(tooltip(self.text() * (shown != self.text())))
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)

@@ -128,13 +128,18 @@ class Search:
         for at in range(size):
             for so_far in sorted(reached[at], key=self._promise)[: _WIDTH // 4 if leeway else _WIDTH]:
                 for reading in self._next(frame, pieces, so_far):
-                    if (not leeway or reading.unread <= leeway) and not (exact and any(reading.doubt)):
+                    if (not leeway or reading.unread <= leeway) and not (exact and self._is_inexact(reading)):
                         reached[reading.at].append(reading)
         little = [piece for piece in frame.needed if not piece.slots and not piece.keywords]
         return [
             one._replace(guessed=one.guessed + sum(piece not in one.pieces for piece in little))
             for one in reached[size]
         ]
+
+    def _is_inexact(self, reading: Reading) -> bool:
+        """Free text is exact only after its colon."""
+        has_colon = ":" in self.sentence.text and any(piece.follows_colon for piece in reading.pieces)
+        return any(reading.doubt[1:]) or bool(reading.unread and not has_colon)
 
     def _promise(self, reading: Reading) -> tuple[int, ...]:
         return reading.unread, len(reading.faults), *reading.doubt

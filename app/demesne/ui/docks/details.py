@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QLabel, QMenu, QToolButton
 
 from demesne.engine import ActiveEffect, Game, Sheet
 from demesne.engine.records import fields_of, known_value
@@ -21,7 +21,7 @@ from demesne.ui.ordering import Ordering
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.theme import symbol_icon
-from demesne.ui.widgets import icon_button, label, menu_text
+from demesne.ui.widgets import ElidedLabel, icon_button, menu_text
 
 _SHOWN_ELSEWHERE = ("name", "sea")
 
@@ -29,8 +29,7 @@ _SHOWN_ELSEWHERE = ("name", "sea")
 class _Details(Dock):
     def __init__(self, session: Session, title: str) -> None:
         super().__init__(session, title, stretch=1, sortable=False)
-        self.heading = label(role="heading", wrap=False)
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading = ElidedLabel("heading")
         self.edit_button = icon_button("pencil", f"Edit the {title.lower()}", self.edit)
         self.add_button = icon_button("plus", "Add", lambda: None)
         self.add_button.setMenu(self._add_menu())

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from demesne.campaign.offers import Offer, offers_at
-from demesne.engine.action import Action, Spot
+from demesne.engine.action import Spot
+from demesne.engine.drafts import answers_to
 from demesne.ui.ordering import Ordering
 from demesne.ui.quotes import quote_summary
 from demesne.ui.session import Session
@@ -51,7 +52,9 @@ class LikeliestOrders(QWidget):
             return []
         found: list[Offer] = []
         actions = [action for action in game.actions.values() if action.on == "province"]
-        for action in sorted(actions, key=lambda action: not _answers(action)):
+        here = game.world.effects.by("province", session.provinces[0])
+        answers = {order.action for effect in here for order in answers_to(game, session.regent, effect.id)}
+        for action in sorted(actions, key=lambda action: action.id not in answers):
             offers = offers_at(game, session.regent, Spot(session.provinces[0]), [action])
             quoted = [
                 (one.quote.chance, one) for one in offers if one.quote and one.quote.ok and one.quote.price
@@ -61,7 +64,3 @@ class LikeliestOrders(QWidget):
             if len(found) == _MOST:
                 break
         return found
-
-
-def _answers(action: type[Action]) -> bool:
-    return any("answers_to" in vars(base) for base in action.__mro__ if base is not Action)

@@ -13,7 +13,7 @@ from demesne.engine import HOLDING_TYPES, Choice, Flag, Game, Number, Quote, Ref
 from demesne.engine.drafts import agents, biddable, opening_values, preludes, quote_with_preludes
 from demesne.engine.params import Param, Text
 from demesne.engine.phases import rounds_left
-from demesne.engine.planning import enqueue, quote_draft, quote_drafts
+from demesne.engine.planning import enqueue, queued, quote_draft, quote_drafts
 from demesne.engine.troops import Troops, as_selection
 from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
@@ -183,12 +183,20 @@ class OrderPanel(Panel):
             if isinstance(param, Troops):
                 ids = self.form.values()[name]
                 is_same = self._given.troops and ids == list(self._given.args.get(name, ()))
-                return (
-                    self._given.troops
-                    if is_same
-                    else as_selection(self.session.game, self._given.regent, ids)
-                )
+                if is_same or self._have_other_orders(ids):
+                    return self._given.troops if is_same else None
+                return as_selection(self.session.game, self._given.regent, ids)
         return None
+
+    def _have_other_orders(self, units: list[int]) -> bool:
+        """They may then be somewhere else by the time that this one comes up."""
+        game = self.session.game
+        others = (one for one in queued(game, self._given.regent) if one.id != self._given.id)
+        return any(
+            set(units) & set(game.action_of(one).named("units"))
+            for one in others
+            if one.action in game.actions
+        )
 
     def _extras_form(self, game: Game) -> Form:
         """The controls that any order may have, where they apply to this one."""

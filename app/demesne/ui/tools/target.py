@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 
@@ -49,7 +50,7 @@ class TargetTool(Tool):
         super().__init__(session, view)
         self._draft, self._chosen = draft, chosen
         self._action: type[Action] = self.session.game.actions[draft.action]
-        self._target = next_target(self._action, draft.args) or ""
+        self.target = next_target(self._action, draft.args) or ""
         self._takes_waypoints = "via" in self._action.params() and bool(draft.args)
         self._via: list[int] = []
         self._hostile = hostile_provinces(session.game, draft.regent) if self._action.on == "units" else set()
@@ -64,7 +65,7 @@ class TargetTool(Tool):
         self.card.setMargin(6)
         self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         waypoints = " Shift+click adds a waypoint." * self._takes_waypoints
-        what = self._action.params()[self._target].label
+        what = self._action.params()[self.target].label
         self.hint = f'{self._action.name}: click a province for "{what}".{waypoints} Esc cancels.'
 
     def start(self) -> None:
@@ -75,7 +76,7 @@ class TargetTool(Tool):
         self._batch, self._tint_at = _FIRST_BATCH, _FIRST_TINT
         self._working.start()
         # The first quotes search the whole map, and the rest look their ways up.
-        with self.session.working("Finding the targets", self._action.id, self._target):
+        with self.session.working("Finding the targets", self._action.id, self.target):
             self._quote_some()
 
     def stop(self) -> None:
@@ -110,10 +111,12 @@ class TargetTool(Tool):
         if pointer.shift and self._takes_waypoints:
             self._via.append(province)
             self.start()
-        elif drafts := self._drafts(province):
-            self._chosen(drafts, self.view.mapToGlobal(pointer.screen.toPoint()))
         else:
-            self.session.said.emit(f"{self._action.name} has nothing to act on there.", True)
+            # With nothing to act on yet, the form tells why, or finds that an earlier order will provide it.
+            plain = replace(
+                self._draft, args=with_target(self._action, self._draft.args, self.target, province)
+            )
+            self._chosen(self._drafts(province) or [plain], self.view.mapToGlobal(pointer.screen.toPoint()))
 
     def key(self, key: Qt.Key) -> bool:
         """Enter takes the selected province, which Ctrl+K can find without a pointer."""
@@ -174,7 +177,7 @@ class TargetTool(Tool):
 
     def _drafts(self, province: int) -> list[Order]:
         draft, action = self._draft, self._action
-        options: list[dict[str, Any]] = [with_target(action, draft.args, self._target, province)]
+        options: list[dict[str, Any]] = [with_target(action, draft.args, self.target, province)]
         if not draft.args and action.on == "province":
             options = list(action.offers(self.session.game, draft.regent, Spot(province)))
         via, rules = {"via": list(self._via)} if self._via else {}, self.session.game.ruleset

@@ -165,7 +165,10 @@ def test_the_other_side_can_end_any_agreement_and_so_does_war(order, ending):
         table.order("Duke", last)
         table.play()
         assert (standing(table), table.regent("Wirt").liege) == ([], None)
-        assert any(text.startswith("Ended") or "expelled" in text for text in headlines(table, 1))
+        assert any(
+            "no longer holds" in text or "put an end" in text or "expelled" in text
+            for text in headlines(table, 1)
+        )
 
 
 def test_a_debt_survives_a_war():

@@ -49,7 +49,9 @@ class Negotiation(Joint, frozen=True):
 
     def weigh(self, game: Game, order: Order, party: Party) -> Party:
         court = _court_modifier(game, order.regent)
-        roll, target = order.die or game.roll(D20, "reaction"), game.terms(self).target
+        target, whose = game.terms(self).target, f"{game.regent_name(party.regent)}'s reaction"
+        terms = [f"{court:+} for the court", f"Needs {target} in all"]
+        roll = order.die or game.roll_for(order.regent, D20.sides, whose, "reaction", 0, terms)
         mood = f"Their reaction is {roll}, {court:+} for the court; {target} would persuade them."
         return party._replace(willing=roll + court >= target, mood=mood)
 

@@ -6,7 +6,7 @@ from dataclasses import replace as amend
 from demesne.engine.action import Attempt
 from demesne.engine.game import Game
 from demesne.engine.quote import Quote
-from demesne.model import Order
+from demesne.model import Order, Unit
 from demesne.rules.common.dice import D20
 from demesne.rules.common.land.paths import describe_path
 from demesne.rules.common.vocabulary import season
@@ -36,13 +36,15 @@ class MoveShips(ships.MoveShips, frozen=True):
         sea, kinds = next(id for id in path if game.world.provinces[id].sea), game.figures[SHIPS]
         for ship in fleet:
             move_unit(game, ship, sea)
-            if (
-                ship.type in kinds
-                and game.roll(D20, "seaworthiness", ship.id) > kinds[ship.type].seaworthiness
-            ):
+            if ship.type in kinds and not _weathers(game, ship, kinds[ship.type].seaworthiness):
                 ships.damage_ships(
                     game, [game.world.units[ship.id]], game.terms(self).whole("storm_damage"), "a storm"
                 )
             if ship.id in game.world.units:
                 move_unit(game, ship, self.to)
         return f"Sailed {describe_path(game, path)}, through a storm."
+
+
+def _weathers(game: Game, ship: Unit, seaworthiness: int) -> bool:
+    what, needs = f"{game.title('units', ship.id)}, in a storm", f"Needs {seaworthiness} or less"
+    return game.roll_for(ship.regent, D20.sides, what, "seaworthiness", ship.id, [needs]) <= seaworthiness

@@ -106,8 +106,9 @@ def end_quests(game: Game, regent: int) -> None:
             continue
         if quest.back > game.turn:
             continue
-        roll = game.roll(D100, "adventure")
         bonus = figures.clue_bonus * len(_clues(game, regent, quest.relic))
+        terms = [f"{bonus:+} for clues"] * bool(bonus)
+        roll = game.roll_for(regent, D100.sides, f"{quest.hero(game)}'s adventure", "adventure", 0, terms)
         result = banded(figures.for_relic if quest.relic else figures.for_gold, roll + bonus) or Result()
         hero, gold = quest.hero(game), amounts(gold=result.gold)
         quest.end(game)
