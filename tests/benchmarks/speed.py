@@ -34,11 +34,11 @@ from tinydb import TinyDB
 
 from demesne.campaign import Campaign
 from demesne.campaign.founding import to_atlas
-from demesne.cli import GC_THRESHOLD
 from demesne.engine import Spot
 from demesne.engine.planning import enqueue
 from demesne.formats.maps import write_geojson
 from demesne.model import Blob, Order
+from demesne.model.garbage import collect_seldom
 from demesne.routes import adjacency
 from demesne.ui.launch import prepare_application
 
@@ -274,12 +274,12 @@ def resolving(folder):
 
 def turns(folders):
     """Each size's times. They are taken in turn, so that a slow spell of the machine falls on all."""
-    gc.set_threshold(GC_THRESHOLD)
+    collect_seldom()
     return list(zip(*[[resolving(folder) for folder in folders] for _ in range(15)], strict=True))
 
 
 def start_qt():
-    gc.set_threshold(GC_THRESHOLD)
+    collect_seldom()
     prepare_application()
     qInstallMessageHandler(lambda *_: None)  # Off screen, Qt warns of every menu.
 

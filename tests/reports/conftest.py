@@ -19,7 +19,7 @@ def table():
 @pytest.fixture
 def publish(tmp_path_factory, monkeypatch):
     """Writes a game's reports, and returns each file's content by its path within the folder."""
-    monkeypatch.setattr(readership, "FEW_REGENTS", 0)  # Only players get their full quotes, which is quicker.
+    monkeypatch.setattr(readership, "FEW_REPORTS", 0)  # Only players get their full quotes, which is quicker.
 
     def publish(game, *extras, only=None):
         folder = tmp_path_factory.mktemp("reports")

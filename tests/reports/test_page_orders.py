@@ -17,6 +17,7 @@ from demesne.reports.surroundings import surroundings
 from demesne.rules import RULESET_IDS
 from demesne.rules.common.land.random_events import start_trouble
 from random_play import generated, play_at_random
+from table import Table
 
 
 def offered(game, regent):
@@ -87,9 +88,15 @@ def test_a_march_is_quoted_to_every_neighbour_though_the_first_and_last_are_refu
 
 
 def test_a_stewards_page_in_a_large_campaign_quotes_only_its_answers(table, monkeypatch):
-    monkeypatch.setattr(readership, "FEW_REGENTS", 0)
+    monkeypatch.setattr(readership, "FEW_REPORTS", 0)
     table.regent("Wirt", steward=next(iter(TEMPERAMENTS)))
     start_trouble(table.game, 1, 1, "brigands")
     view, orders = offered(table.game, 1)
     assert [write_order(view, entry.order) for entry in orders.entries] == ["Answer brigands in Alder"]
     assert orders.data["topics"] == [[0]]
+
+
+def test_a_report_that_is_asked_for_by_name_is_fully_quoted(monkeypatch):
+    monkeypatch.setattr(readership, "FEW_REPORTS", 1)
+    period = Period.of(Table("classic").game)
+    assert [regent_report(period, 1, among).readership for among in (None, 1)] == ["unknown", "player"]

@@ -16,6 +16,7 @@ from demesne.engine.rulings import file_answer
 from demesne.engine.stewards import give_orders, idle_regents
 from demesne.engine.turn import Stop, play, waiting_form
 from demesne.model import Answer, ChangeSet, Entity, Refusal, World
+from demesne.model.garbage import collect_seldom
 from demesne.model.integrity import faults
 from demesne.render.colours import settle_colours
 from demesne.rules import load_ruleset
@@ -43,6 +44,7 @@ def read_game(path: Path) -> Game:
 
 def on_saved(path: Path, work: Callable[..., T], *arguments: object) -> T:
     """For another process, which is handed the folder because a game does not pickle."""
+    collect_seldom()
     return work(read_game(path), *arguments)
 
 

@@ -17,7 +17,8 @@ from demesne.reports.mail import write_draft
 from demesne.reports.notices import notices
 from demesne.reports.page_plates import Draughtsman
 from demesne.reports.pages import write_page
-from demesne.reports.possessions import heartland
+from demesne.reports.possessions import domain_of, heartland
+from demesne.reports.readership import readership
 from demesne.store.outputs import write_output
 
 Extra = Literal["pdf", "txt", "eml"]
@@ -67,6 +68,8 @@ def write_reports(
         require_qt(window=False)
     period, draughtsman, stems = Period.of(game), Draughtsman(game), file_stems(game.world.regents)
     regents = [id for id in stems if only is None or id in only]
+    # Dealt out in order of work, so that the batches end together.
+    regents.sort(key=lambda id: (readership(game.world.regents[id], len(stems)), -len(domain_of(game, id))))
 
     def is_in_batch(index: int, id: int) -> bool:
         """Those who share a region of a large map share a batch, which draws it once."""
@@ -78,7 +81,7 @@ def write_reports(
             yield folder, "public", gazette(period)
             yield folder, "gm", gm_report(period)
         yield from (
-            (folder / "regents", stems[id], regent_report(period, id))
+            (folder / "regents", stems[id], regent_report(period, id, len(regents)))
             for index, id in enumerate(regents)
             if is_in_batch(index, id)
         )

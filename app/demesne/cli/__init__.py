@@ -1,6 +1,5 @@
 """The command line. Without a command it opens the window."""
 
-import gc
 import io
 import sys
 from importlib import import_module
@@ -11,9 +10,8 @@ from demesne.cli.output import guarded_output
 from demesne.cli.starting import open_window
 from demesne.cli.statuses import REFUSED
 from demesne.model import Refusal
+from demesne.model.garbage import collect_seldom
 
-GC_THRESHOLD = 100_000
-"""At Python's own pace, scanning a large campaign for garbage adds a seventh to the time it takes to open."""
 COMMANDS = {
     "setting_up": ("open", "selftest", "new", "import", "remap", "unpack", "backups"),
     "orders": ("orders",),
@@ -27,7 +25,7 @@ COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> None:
     freeze_support()
-    gc.set_threshold(GC_THRESHOLD)
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

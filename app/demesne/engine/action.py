@@ -181,7 +181,10 @@ class Action(Declared, frozen=True):
         return next(iter(provinces), None)
 
     def named(self, table: str) -> list[int]:
-        return [id for name in self.refs(table) for id in Ref.ids(getattr(self, name))]
+        ids: list[int] = []
+        for name in _visible_references(type(self), table):
+            ids += Ref.ids(getattr(self, name))
+        return ids
 
     @classmethod
     def refs(cls, table: str) -> list[str]:

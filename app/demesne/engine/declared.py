@@ -61,8 +61,9 @@ class Declared(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return {id for name in self.references(table) for id in Ref.ids(getattr(self, name))}
 
     def check(self, game: State) -> None:
+        defaults = self.defaults()
         for name, param in self.params().items():
-            if (value := getattr(self, name)) != self.defaults().get(name):
+            if (value := getattr(self, name)) != defaults.get(name):
                 param.check(game, value)
 
 

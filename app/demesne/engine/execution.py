@@ -30,7 +30,8 @@ def quote_order(game: Game, order: Order) -> Quote:
         action.check(game)
         if order.branch and lead_of(game, order) is None:
             raise Refusal("It follows no order. Write it under the one that it depends on.")
-        Money("Bid").check(game, order.bid)
+        if order.bid:
+            Money("Bid").check(game, order.bid)
         game.ruleset.admit(game, order, action)
         quote = _as_swayed(game, order, action)
         if order.bid and quote.ok:
@@ -102,6 +103,8 @@ def _has_nobody_left(game: Game, order: Order) -> bool:
 def _with_troops(game: Game, order: Order) -> Order:
     """Once it is queued, an order goes ahead with those that are left."""
     if order.troops is None:
+        if not order.id:
+            return order
         if _has_nobody_left(game, order):
             raise Refusal("Its troops are lost, or have other orders.")
         return relieved(game, order, game.world.orders.by("regent", order.regent))

@@ -45,9 +45,9 @@ class Game(State):
         )
 
     def action_of(self, order: Order) -> Action:
-        if order.action not in self.actions:
+        if (kind := self.actions.get(order.action)) is None:
             raise Refusal("This action is switched off in the house rules.")
-        return self.actions[order.action].from_args(order.args)
+        return kind.from_args(order.args)
 
     def title(self, table: str, id: int) -> str:
         row = self.world.tables[table].get(id)

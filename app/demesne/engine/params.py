@@ -99,7 +99,8 @@ class Ref(Param):
         return (row.id for row in game.world.tables[self.table])
 
     def check(self, game: State, value: Any) -> None:
-        if not game.world.tables[self.table].ids >= set(self.ids(value)):
+        rows = game.world.tables[self.table]
+        if not (value in rows if isinstance(value, int) else rows.ids >= set(self.ids(value))):
             raise Refusal(f"{self.label}: it no longer exists.")
 
     def refers_to(self, table: str) -> bool:

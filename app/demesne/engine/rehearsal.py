@@ -41,9 +41,9 @@ class Rehearsal:
     def quote(self, order: Order, reserved: Amounts | None = None, afresh: bool = False) -> Quoted:
         """A conditional order is quoted as if its condition held. `afresh` works out its way again."""
         game = self._game
-        available = total(
-            game.world.regents[order.regent].treasury, times(reserved or {}, -1), self._spare(order)
-        )
+        available = game.world.regents[order.regent].treasury
+        if reserved or order.branch:
+            available = total(available, times(reserved or {}, -1), self._spare(order))
         source = order  # What follows a success depends on the condition of the order that succeeded.
         while not source.condition and source.branch == "if_succeeds" and (lead := lead_of(game, source)):
             source = lead

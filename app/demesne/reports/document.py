@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from demesne.engine import Game
+from demesne.reports.readership import Readership
 
 
 class Weight(IntEnum):
@@ -72,6 +73,7 @@ class Report:
     """The provinces that the map outlines and opens on."""
     complete: bool = False
     """Whether it is the GM's, with every secret."""
+    readership: Readership = "player"
 
     @property
     def subject(self) -> str:

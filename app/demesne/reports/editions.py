@@ -21,11 +21,14 @@ from demesne.reports.news import BEFELL, DOMAIN, FAR, GREAT, NEAR, ORDERS, gazet
 from demesne.reports.next_turn import order_blocks, to_spend
 from demesne.reports.notes import notes
 from demesne.reports.possessions import army_blocks, domain_blocks, domain_of, effect_row, lasting
+from demesne.reports.readership import readership
 
 
-def regent_report(period: Period, viewer: int) -> Report:
+def regent_report(period: Period, viewer: int, among: int | None = None) -> Report:
+    """`among` is how many reports are being written, if not every regent's."""
     period = period.known_to(viewer)
     game, regent = period.now, period.now.world.regents[viewer]
+    readers = readership(regent, among or len(game.world.regents))
     domain = domain_of(game, viewer)
     news = regent_blocks(period, viewer, domain)
     effects = [effect for effect in ActiveEffect.all(game) if viewer in effect.mentions("regents")]
@@ -44,12 +47,13 @@ def regent_report(period: Period, viewer: int) -> Report:
             ("Domain", domain_blocks(game, regent)),
             ("Armies", army_blocks(game, viewer)),
             ("Projects and affairs", [_agreements(game, viewer), *_effect_blocks(game, affairs, viewer)]),
-            (f"Orders for turn {game.turn}", order_blocks(game, viewer)),
+            (f"Orders for turn {game.turn}", order_blocks(game, viewer, readers)),
         ),
         _summary(game, regent),
         [entry.text for entry in notes(game)],
         viewer,
         domain or frozenset(unit.province for unit in game.world.units.by("regent", viewer)),
+        readership=readers,
     )
 
 

@@ -11,7 +11,7 @@ from demesne.engine.wording import write_order
 from demesne.model import Amounts, Order
 from demesne.reports.document import Block, Row, Weight
 from demesne.reports.possessions import domain_of
-from demesne.reports.readership import readership
+from demesne.reports.readership import Readership
 
 _EXAMPLES = 5
 _SPOTS = 2
@@ -30,7 +30,7 @@ def to_spend(game: Game, regent: int) -> Amounts:
         return game.world.regents[regent].treasury
 
 
-def order_blocks(game: Game, regent: int) -> Iterator[Block]:
+def order_blocks(game: Game, regent: int, readership: Readership) -> Iterator[Block]:
     slots = Slots(game, regent, game.world.orders.by("regent", regent))
     left = [Row([pool.name, str(slots.left_this_turn(pool))]) for pool in slots.pools.values() if pool.shown]
     yield Block("Actions left", left, weight=Weight.HEADLINE)
@@ -42,7 +42,7 @@ def order_blocks(game: Game, regent: int) -> Iterator[Block]:
     heading = Row(
         [f"Regent: {game.regent_name(regent)}"], "Start with this, then one order a line.", tone="order"
     )
-    examples = () if readership(game, regent) == "steward" else _examples(game, regent)
+    examples = () if readership == "steward" else _examples(game, regent)
     yield Block("Orders that you could give", [heading, *examples])
     wordings = [Row([a.example], a.help, tone="order", label=a.name) for a in game.actions.values()]
     yield Block("How to write every order", wordings, folded=True)

@@ -12,7 +12,7 @@ from demesne.engine.planning import enqueue, quote_drafts
 from demesne.engine.troops import ARMY, Troops, as_selection
 from demesne.engine.wording import write_order
 from demesne.model import Order
-from demesne.reports.readership import readership
+from demesne.reports.readership import Readership
 from demesne.reports.surroundings import Surroundings, bordering
 
 SAMPLE_TEXT = "Something"
@@ -38,8 +38,11 @@ class _Reach(NamedTuple):
     """The provinces of a large map from which roads are planned, as each takes a search of all of it."""
 
 
-_PLAYED = _Reach(drafts=4000, choices=60, armies=40, regents=12, targets=18, long_lists=3, ways=12)
-_UNPLAYED = _Reach(drafts=36, choices=4, armies=1, regents=0, targets=0, long_lists=0, ways=0)
+_REACH = {
+    "player": _Reach(drafts=4000, choices=60, armies=40, regents=12, targets=18, long_lists=3, ways=12),
+    "unknown": _Reach(drafts=36, choices=4, armies=1, regents=0, targets=0, long_lists=0, ways=0),
+    "steward": _Reach(drafts=0, choices=4, armies=0, regents=0, targets=0, long_lists=0, ways=0),
+}
 _LONG_LIST = 12
 
 
@@ -64,9 +67,9 @@ class _Group(NamedTuple):
     answers: int | None = None
 
 
-def quoted_entries(game: Game, regent: int, around: Surroundings) -> list[Entry]:
+def quoted_entries(game: Game, regent: int, around: Surroundings, readership: Readership) -> list[Entry]:
     """Where the first and last of a list are refused for one reason, that is all that is said of it."""
-    reach, groups = _PLAYED if readership(game, regent) == "player" else _UNPLAYED, list[_Group]()
+    reach, groups = _REACH[readership], list[_Group]()
     room = reach.drafts
     for group in _Drafter(game, regent, around, reach).groups():
         groups += [group] if group.drafts else []
@@ -149,7 +152,7 @@ class _Drafter:
         ]
         for id, order in answers:
             yield self._group(game.actions[order.action], None, [order.args])._replace(answers=id)
-        if readership(game, regent) == "steward":
+        if not self._reach.drafts:
             return
         by_click = {on: [one for one in actions if one.on == on] for on in _CLICKS}
         for action in by_click["regent"] if self._reach.regents else ():

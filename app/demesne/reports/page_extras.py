@@ -29,8 +29,10 @@ def in_order(game: Game, amounts: Amounts) -> tuple[float, ...]:
 
 def draws_of(game: Game, order: Order) -> tuple[tuple[str, ...], ...] | None:
     with suppress(Refusal):
-        meant = game.action_of(order).stands_for(game, order)
-        return tuple(game.ruleset.draws(game, replace(order, action=meant.id, args=meant.to_args()), meant))
+        action = game.action_of(order)
+        if (meant := action.stands_for(game, order)) is not action:
+            order = replace(order, action=meant.id, args=meant.to_args())
+        return tuple(game.ruleset.draws(game, order, meant))
     return None
 
 

@@ -20,7 +20,6 @@ from demesne.reports.next_turn import to_spend
 from demesne.reports.page_drafts import Entry, quoted_entries
 from demesne.reports.page_extras import action_extras, backings, draws_of, in_order, untried
 from demesne.reports.page_forms import Forms, Numbered
-from demesne.reports.readership import readership
 from demesne.reports.surroundings import surroundings
 
 _HIGHEST_BID = 60
@@ -42,7 +41,9 @@ def page_orders(report: Report, provinces: Collection[int], spellings: dict[int,
         return None
     around = surroundings(game, regent)
     entries = [
-        one for one in quoted_entries(game, regent, around) if one.quote.ok or _is_whole(game, one.order)
+        one
+        for one in quoted_entries(game, regent, around, report.readership)
+        if one.quote.ok or _is_whole(game, one.order)
     ]
     forms, extras, table = Forms(game, regent, around.home), action_extras(game, entries), _Table(game)
     backed, numbers = backings(game, entries), {id: number for number, id in enumerate(game.actions)}
@@ -72,7 +73,7 @@ def page_orders(report: Report, provinces: Collection[int], spellings: dict[int,
         "met": [name_of(world, "regents", id) for id in around.regents],
         "home": around.home,
         "abroad": around.abroad,
-        "isFullyQuoted": readership(game, regent) == "player",
+        "isFullyQuoted": report.readership == "player",
         "branches": BRANCHES,
         "choices": list(forms.choices),
         "entries": rows,

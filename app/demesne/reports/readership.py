@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from demesne.engine import Game
+from demesne.model import Regent
 
-FEW_REGENTS = 20
-"""In a campaign of no more, every page is written as if for a player."""
+Readership = Literal["player", "unknown", "steward"]
+FEW_REPORTS = 20
+"""Where no more are written, each is written as if for a player."""
 
 
-def readership(game: Game, regent: int) -> Literal["player", "unknown", "steward"]:
-    ruler = game.world.regents[regent]
-    if ruler.player or ruler.email or len(game.world.regents) <= FEW_REGENTS:
+def readership(regent: Regent, reports: int) -> Readership:
+    if regent.player or regent.email or reports <= FEW_REPORTS:
         return "player"
-    return "steward" if ruler.steward else "unknown"
+    return "steward" if regent.steward else "unknown"

@@ -82,8 +82,9 @@ def require_alive(regent: Regent) -> None:
 
 def require_living(game: Game, order: Order, action: Action) -> None:
     """The order's regent, or a lieutenant who succeeds them before it is due, and whoever it names."""
-    if not isinstance(heir_of(game, order.regent), Character):
-        require_alive(game.world.regents[order.regent])
+    regent = game.world.regents[order.regent]
+    if is_dead(regent) and not isinstance(heir_of(game, order.regent), Character):
+        require_alive(regent)
     for named in filter(None, map(game.world.regents.get, action.named("regents"))):
         if is_dead(named) and not has_domain(game, named.id):
             raise Refusal(f"{named.name} is dead, and has left no domain.")
