@@ -276,3 +276,9 @@ def test_the_command_takes_mail_replaces_earlier_orders_and_names_who_is_awaited
         (2, False, ["Move unit 3 to Birch"]),
     ]
     assert [order.args["units"] for order in read_game(tmp_path / "campaign").world.orders] == [[2]]
+
+
+def test_a_greeting_that_says_whose_orders_follow_is_their_heading():
+    text = "Hi Tom, orders for Wirt this month:\nDeclare war on Duke"
+    read = [line for line in read_orders(Table().game, text, as_messages=True) if not line.passed]
+    assert [(line.regent, line.action) for line in read] == [(1, "declare_war")]

@@ -1,3 +1,5 @@
+from itertools import takewhile
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -7,9 +9,11 @@ from demesne.campaign.ordering import queue_written
 from demesne.campaign.refusals import tell_refusals
 from demesne.campaign.samples import samples
 from demesne.engine import View
+from demesne.engine.phases import rounds_left
 from demesne.engine.rulings import file_answer
 from demesne.engine.turn import play
 from demesne.model import Answer
+from demesne.rules import RULESET_IDS
 from demesne.ui.dialogs.tables import TablesDialog
 from demesne.ui.map.table_window import TableWindow
 from gm import LEFT
@@ -49,7 +53,8 @@ def test_a_provinces_card_shows_all_that_stands_there_and_an_order_is_one_click_
     gm.click("Alder")
     window = gm.window
     card = [row.replace("\xa0", " ") for row in gm.rows(window.province)]
-    assert "Ruler: Wirt" in card[0] and {"Law | Wirt 2, Bensien 1, 1 free", "Wirt | 4 knights"} <= set(card)
+    assert "Ruler: Wirt" in card[0] and "Wirt | 4 knights" in card
+    assert "Law | Wirt (2) · Bensien (1) · 1 free" in card
     assert all(
         not dock.visibleRegion().isEmpty() for dock in (window.province, window.treasury, window.queue)
     )
@@ -89,9 +94,11 @@ def test_the_digest_leads_with_headlines_is_filtered_and_plays_on_the_map(gm, ta
     gm.open(table)
     gm.key(Qt.Key.Key_F9)
     log, birch = gm.window.log, gm.id("Birch")
-    assert gm.rows(log)[:2] == [
-        "Headlines",
-        "Wirt | Declare war on Bensien: Wirt declares war on Bensien.",
+    assert not any("is occupied by" in row for row in gm.rows(log)[:5])
+    headlines = list(takewhile(lambda row: " | " in row, gm.rows(log)[1:]))
+    assert [row.partition(":")[0] for row in headlines if ":" in row] == [
+        "Wirt | Declare war on Bensien",
+        "Wirt | Invade Birch with everything in Alder",
     ]
     gm.set(log.scope, "Players")
     assert not any(row.startswith("Bensien | Collects") for row in gm.rows(log))
@@ -179,12 +186,18 @@ def test_at_the_table_an_order_is_carried_out_as_given_and_asks_for_the_die(gm, 
     gm.key(Qt.Key.Key_Return)
     ruling = gm.window.turn_menu.ruling
     assert ruling.question.text() == "Wirt rolls for: Rule law in Alder. Base target 13 · Needs 13+ on d20"
-    QTest.keyClicks(QApplication.focusWidget(), "13")
+    QTest.keyClicks(QApplication.focusWidget(), "27")
+    assert not ruling.ok.isEnabled() and "at most 20" in ruling.problem.text()
+    gm.set(QApplication.focusWidget(), 13)
+    ruling.note.setText("The bells ring.")
     gm.key(Qt.Key.Key_Return)
     assert sorted(holding.level for holding in gm.world.holdings) == [1, 3]
     assert gm.world.clock.phase == "round-1"
     assert screen.whose.currentText() == "Wirt" and screen.phase.text().endswith("Round 1")
-    assert screen.roll.text().endswith("Rolled 13, needed 13+ on d20")
+    assert screen.roll.text().endswith("The bells ring.\nRolled 13, needed 13+ on d20")
+    gm.set(screen.whose, "What everyone knows")
+    gm.menu("View", "Players' screen")
+    assert [one.whose.currentText() for one in gm.window.findChildren(TableWindow)] == ["What everyone knows"]
 
 
 def test_a_kingdom_is_asked_for_its_stability_and_tax_dice():
@@ -197,3 +210,52 @@ def test_a_kingdom_is_asked_for_its_stability_and_tax_dice():
         file_answer(world, Answer(20 if not world.clock.ruling.options else 0))
         play(game)
     assert asked[:2] == ["Thornwatch rolls for: Stability", "Thornwatch rolls for: Taxes"]
+    assert "Thornwatch rolls for: This month's event" in asked
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_walking_by_phases_stops_before_the_first_round(ruleset):
+    game = Table(ruleset).game
+    first = rounds_left(game)[0].id
+    for _ in game.ruleset.phases:
+        if game.world.clock.phase != first:
+            play(game, "phase")
+    assert (game.turn, game.world.clock.phase) == (1, first)
+
+
+def test_a_replay_says_what_it_shows_and_a_form_opened_meanwhile_says_how_to_leave_it(gm, table):
+    table.order("Wirt", "Declare war on Bensien")
+    gm.open(table)
+    gm.key(Qt.Key.Key_F9)
+    log = gm.window.log
+    gm.press(log.step)
+    assert log.caption.isVisible() and log.replaying.event_shown.text in log.caption.text.text()
+    QTest.mouseDClick(gm.window.orders_menu.purse, LEFT)
+    assert "Back to the present" in gm.dialog.problem.text() and not gm.dialog.ok.isEnabled()
+    gm.press("Cancel", gm.dialog)
+    gm.press("Back to the present", log.caption)
+    assert gm.window.session.is_live and not log.caption.isVisible()
+
+
+def test_an_order_that_has_lost_its_footing_and_a_players_offer_need_the_gm(gm, table):
+    table.regent("Wirt", court=6)
+    table.regent("Duke", court=6)
+    table.order("Duke", "Ally with Wirt")
+    table.play()
+    table.order("Wirt", "Rule law in Alder")
+    table.world.remove(table.holding("Wirt", "law", "Alder"))
+    gm.open(table)
+    listed = [row.split(" | ")[0] for row in gm.rows(gm.window.agenda)]
+    assert listed[:2] == ["Queued orders that cannot be carried out", "Wirt"]
+    assert listed[-2:] == ["Waiting for a player's answer", "Wirt"]
+    gm.pick(gm.window.agenda, "Rule law in Alder")
+    assert gm.panel.ok.text() == "Save order"
+
+
+def test_an_army_picked_in_the_form_leaves_out_troops_that_are_yet_to_be_mustered(gm, table):
+    table.order("Wirt", "Muster 2 infantry in Alder")
+    gm.open(table)
+    gm.click(gm.army(1))
+    gm.click("Damson")
+    gm.key(Qt.Key.Key_Return)
+    assert list(gm.world.orders)[-1].args["units"] == [1, 2, 3, 4]

@@ -169,3 +169,18 @@ def test_choosing_these_rules_starts_on_hexes(gm, table, qtbot):
     regions = dialog.map.atlas.regions
     assert {len(region.outline.exterior.coords) for region in regions} == {7}
     assert sum(not region.sea for region in regions) == 60
+
+
+def test_a_building_goes_up_at_once_when_orders_are_carried_out_as_given(gm, table):
+    table.world.update(table.world.settings, orders_at_once=True)
+    gm.open(table)
+    gm.act_for("Wirt")
+    gm.menu("View", "Settlement")
+    screen = shown(gm, SiteScreen)
+    screen.catalogue.setCurrentItem(next(item for item in screen.items() if item.quote.ok))
+    gm.press(screen.ok)
+    assert [order.status for order in gm.world.orders] == ["succeeded"]
+
+
+def test_a_new_building_moves_none_that_stands():
+    assert lay_out([1, 1, 4], 36)[1][:2] == lay_out([1, 1], 36)[1]

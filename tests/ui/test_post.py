@@ -41,7 +41,8 @@ def test_dropped_mail_is_reviewed_mended_and_queued_as_one_step(gm, table, tmp_p
     dialog.table.selectRow(3)
     assert dialog.fixes.currentText() == "Read as: Rule law in Alder"
     gm.press(dialog.fix)
-    assert dialog.fixes.currentText() == "From here on, for Bensien"
+    assert dialog.fixes.currentText() == "From here on, for Duke"
+    gm.set(dialog.fixes, "From here on, for Bensien")
     gm.press(dialog.fix)
     gm.press(dialog.ok)
     assert queue(table) == [(1, "Rule law in Alder"), (1, "Rule province Alder"), (2, "Rule guild in Alder")]

@@ -1,6 +1,8 @@
+import pytest
 from PySide6.QtCore import Qt
 
 from demesne.campaign import Campaign
+from demesne.campaign.corrections import correct
 from demesne.store.archives import pack_campaign
 from demesne.ui.map.table_window import TableWindow
 from gm import CTRL, SHIFT
@@ -65,7 +67,7 @@ def test_an_earlier_turn_can_be_seen_charted_and_played_again(gm):
     assert gm.window.turn_menu.date.text() == "End of turn 2"
     gm.key(Key.Key_F9)
     assert "read-only" in gm.said()
-    gm.press("Go back and replay it")
+    gm.press("Go back to its start")
     assert gm.world.clock.turn == 2
 
     gm.menu("File", "Restore a backup")
@@ -131,3 +133,13 @@ def test_the_provinces_that_a_turn_changed_are_outlined_until_the_present_return
     assert gm.id("Elm") in gm.view.scene.outlined
     gm.key(Key.Key_Escape)
     assert not gm.view.scene.outlined
+
+
+@pytest.mark.parametrize("gets_a_player", [False, True])
+def test_a_steward_acts_unasked_until_the_regent_gets_a_player(gm, gets_a_player):
+    table = realm()
+    wirt = table.regent("Wirt", steward="builder")
+    correct(table.game, wirt, {"player": "Ann" * gets_a_player}, "")
+    gm.open(table)
+    gm.key(Key.Key_F8)
+    assert bool(gm.world.orders.by("regent", wirt.id)) != gets_a_player

@@ -37,7 +37,8 @@ def test_an_army_is_sent_into_battle_and_the_result_entered_from_the_table(gm):
     gm.press("Resolve turn")
     ruling = gm.window.turn_menu.ruling
     shown = [one.text() for one in ruling.findChildren(QLabel) if one.isVisible()]
-    assert {"Battle in Birch", "Attacking, rated 9", "Defending, rated 1", "Knights"} <= set(shown)
+    assert {"Battle in Birch", "Attacking, rated 9", "Defending, rated 1"} <= set(shown)
+    assert sum(text.startswith("Knights ×") for text in shown) == 1
     QTest.keyClick(ruling.options, Qt.Key.Key_Down)
     gm.settle()
     gm.set(ruling.form.editors["unit 4"].widget, "Loses half")

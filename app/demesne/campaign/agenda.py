@@ -3,25 +3,26 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from demesne.engine import Game
+from demesne.engine import ActiveEffect, Game
 from demesne.engine.accounts import outlook
 from demesne.engine.agreements import Offer
 from demesne.engine.drafts import answers_to
 from demesne.engine.money import times, total
 from demesne.engine.phases import rounds_left
-from demesne.engine.planning import committed, queued
-from demesne.engine.stewards import idle_regents
-from demesne.model.names import counted
+from demesne.engine.planning import queued, quote_queue, worst_case
+from demesne.engine.wording import write_order
+from demesne.model import Order
 
-Matter = Literal["ruling", "kept", "unclear", "silent", "stewards", "offer", "unpaid"]
+Matter = Literal["ruling", "kept", "unclear", "blocked", "silent", "offer", "unpaid", "unanswered"]
 HEADINGS: dict[Matter, str] = {
     "ruling": "A ruling",
     "kept": "Orders from before you went back",
     "unclear": "Lines that were not accepted",
+    "blocked": "Queued orders that cannot be carried out",
     "silent": "Players who have sent no orders",
-    "stewards": "Stewards who have given no orders",
     "offer": "Offers to regents without a player",
     "unpaid": "About to go unpaid",
+    "unanswered": "Waiting for a player's answer",
 }
 
 
@@ -31,6 +32,7 @@ class Task(NamedTuple):
     regent: int | None = None
     province: int | None = None
     effect: int | None = None
+    order: Order | None = None
 
 
 def agenda(game: Game) -> Iterator[Task]:
@@ -46,24 +48,40 @@ def agenda(game: Game) -> Iterator[Task]:
         yield Task("kept", f"Take in the orders that had been given for turn {game.turn}.")
     for line in refused_lines(game):
         yield Task("unclear", line.text, line.regent)
+    queues = {regent.id: quote_queue(game, regent.id) for regent in world.regents}
+    for order, quote in (one for queue in queues.values() for one in queue if not one.quote.ok):
+        yield Task("blocked", f"{write_order(game, order)}: {quote.refusals[0]}", order.regent, order=order)
     for regent in without_orders(game, players(game)) if rounds_left(game) else ():
-        waiting = sum(regent.id in offer.awaited for offer in offers)
-        answers = f"{counted(waiting, 'offer')} to answer" * bool(waiting)
-        yield Task(
-            "silent", ", with ".join(filter(None, [regent.player or "No orders yet", answers])), regent.id
-        )
-    idle = [id for id in idle_regents(game) if world.regents[id].steward and not world.clock.phase]
-    if idle:
-        yield Task("stewards", f"Ask {counted(len(idle), 'steward')} for orders, or they will do nothing.")
-    for offer in offers:
-        for id in offer.awaited:
-            if not (world.regents[id].player or world.regents[id].steward or _has_answered(game, id, offer)):
-                yield Task("offer", f"{offer.describe(game)}.", id, effect=offer.id)
+        yield Task("silent", regent.player or "No orders yet", regent.id)
+    waiting = [(world.regents[id], offer) for offer in offers for id in offer.awaited]
+    waiting = [(regent, offer) for regent, offer in waiting if not _has_answered(game, regent.id, offer)]
+    for regent, offer in waiting:
+        if not (regent.player or regent.steward):
+            yield Task("offer", f"{offer.describe(game)}.", regent.id, effect=offer.id)
     for regent in world.regents if not world.clock.phase else ():
         expected = ({resource: amount} for _, resource, amount in outlook(game, regent))
-        left = total(regent.treasury, times(committed(game, regent.id), -1), *expected)
+        left = total(regent.treasury, times(worst_case(queues[regent.id]), -1), *expected)
         if short := {id: round(-amount, 1) for id, amount in left.items() if round(amount, 1) < 0}:
             yield Task("unpaid", f"Short by about {game.money(short)} this turn.", regent.id)
+    for regent, offer in waiting:
+        if regent.player:
+            yield Task("unanswered", f"{offer.describe(game)}.", regent.id, effect=offer.id)
+    yield from (task for regent in world.regents if regent.player for task in _troubles(game, regent.id))
+
+
+def _troubles(game: Game, regent: int) -> Iterator[Task]:
+    """Those that an order could answer, where none has been given."""
+    given = [(order.action, order.args) for order in queued(game, regent)]
+    for effect in ActiveEffect.answering(game, "foretell", [regent]):
+        answers = list(answers_to(game, regent, effect.id)) if effect.foretell(game) else []
+        is_answered = any(
+            one.action == action and one.args.items() <= args.items()
+            for one in answers
+            for action, args in given
+        )
+        if answers and not is_answered:
+            place = game.world.effects[effect.id].province
+            yield Task("unanswered", f"{effect.describe(game)}.", regent, place, effect.id)
 
 
 def _has_answered(game: Game, regent: int, offer: Offer) -> bool:

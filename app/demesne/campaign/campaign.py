@@ -1,9 +1,10 @@
 """The one way to change a campaign: validate, save, remember for undo, and tell the views."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
@@ -136,8 +137,12 @@ class Campaign:
         answer: Answer | None = None,
         stewards: bool = False,
         progress: Callable[[str, float], None] = lambda phase, share: None,
+        stewarded: Collection[int] = (),
     ) -> None:
-        """Play on, after answering the ruling that the turn waits for, if an answer is given."""
+        """Play on, after answering the ruling that the turn waits for, if an answer is given.
+
+        Stewards first give orders for the `stewarded` who have none, or with `stewards` for all such.
+        """
         turn = self.game.turn
         label = f"Resolve turn {turn}" if until == "turn" else f"Play a {until} of turn {turn}"
         backup = nullcontext() if self.world.clock.phase else self._backing_up(f"before turn {turn}")
@@ -146,8 +151,9 @@ class Campaign:
             with self.edit(label) as game, backup:
                 if answer is not None:
                     file_answer(game.world, answer)
-                if stewards:
-                    give_orders(game, idle_regents(game))
+                if stewards or stewarded:
+                    idle = [id for id in idle_regents(game) if stewards or id in stewarded]
+                    give_orders(game, idle, partial(progress, "Stewards"))
                 play(game, until, progress=progress)
         finally:
             self.game.accepts_proposals = False

@@ -14,6 +14,8 @@ def correct(game: Game, entity: Entity, values: Mapping[str, Any], reason: str =
     """Whoever had the thing before, and whoever has it now, is told of a correction that has a reason."""
     entity, fields = game.world.tables[entity.table][entity.id], fields_of(game, type(entity))
     reason, title = " ".join(reason.split()).rstrip("."), game.title(entity.table, entity.id)
+    if isinstance(entity, Regent) and values.get("player") and not entity.player:
+        values = {"steward": "", **values}  # It only stood in until there was a player.
     revised = revise(game, entity, values, f"Set by the GM: {reason}" if reason else "Set by the GM")
     revised = game.world.tables[entity.table][revised.id]
 

@@ -45,7 +45,7 @@ class Clause(ActiveEffect, frozen=True, kw_only=True):
         """Tell of it as a broken word. `how` follows "by"."""
         game.tell(
             "breach",
-            f"{game.regent_name(by)} breaks faith, by {how}: {self.describe(game)}.",
+            f"{game.regent_name(by)} breaks faith, by {how}. It had been agreed: {self.describe(game)}.",
             regent=by,
             concerns=self.parties,
             headline=True,

@@ -87,6 +87,10 @@ class Check(ABC):
     @abstractmethod
     def describe_need(self) -> str: ...
 
+    def workings(self) -> list[str]:
+        together = [f"In all {self.bonus:+}"] * (len(self.modifiers) > 2)
+        return [self.describe_base(), *map(str, self.modifiers), *together, f"Needs {self.describe_need()}"]
+
 
 @dataclass(frozen=True)
 class D20Check(Check):

@@ -173,7 +173,7 @@ def carry_out(game: Game, order: Order) -> Event:
     paid = [f"Paid {game.money(quote.cost)}"] if quote.cost else []
     return game.world.update(
         event,
-        text=f"{text}: {result.strip()}",
+        text=f"{text.removesuffix('.')}: {result.strip()}",
         concerns=tuple(sorted(set(action.named("regents")) - {order.regent})) if is_public else (),
         province=place,
         success=outcome.success,

@@ -106,8 +106,7 @@ class Game(State):
 
     def roll_check(self, regent: int, check: Check, what: str, purpose: str, subject: int | str = "") -> int:
         """The die for a check, which tells its target and modifiers if it has to ask."""
-        terms = [check.describe_base(), *map(str, check.modifiers), f"Needs {check.describe_need()}"]
-        return self.roll_for(regent, check.sides, what, purpose, subject, terms)
+        return self.roll_for(regent, check.sides, what, purpose, subject, check.workings())
 
     def roll_for(
         self,

@@ -113,7 +113,11 @@ def _can_afford(idea: Idea, price: Amounts, spare: Amounts) -> bool:
 def _give(game: Game, idea: Idea, draft: Order, ranked: Quote, spare: Amounts, shares: int) -> list[Proposal]:
     """Queue it, with what must come first; or nothing. `ranked` is its quote before any other was queued."""
     given = []
-    if idea.first and (_has_prelude(game, draft) or not quote_draft(game, draft).quote.ok):
+    earlier = game.world.orders.by("regent", draft.regent)
+    # A war that is only pressed on must lapse if peace is made first, which its prelude sees to.
+    if first := idea.first and game.action_of(draft).prelude(game, draft, earlier):
+        given.append(enqueue(game, Order(regent=draft.regent, action=first.id, args=first.to_args())))
+    elif idea.first and not quote_draft(game, draft).quote.ok:
         given.append(enqueue(game, Order(regent=draft.regent, action=idea.first[0], args=idea.first[1])))
     if all(one.quote.ok for one in given):
         bid = _bid(game, draft, ranked, spare, shares)
@@ -136,17 +140,19 @@ def _give(game: Game, idea: Idea, draft: Order, ranked: Quote, spare: Amounts, s
     ]
 
 
-def _has_prelude(game: Game, draft: Order) -> bool:
-    return bool(game.action_of(draft).prelude(game, draft, game.world.orders.by("regent", draft.regent)))
-
-
 def propose_for(game: Game, regents: list[int]) -> dict[int, list[Proposal]]:
     return {regent: propose(game, regent) for regent in regents}
 
 
-def give_orders(game: Game, regents: list[int]) -> None:
+def give_orders(
+    game: Game, regents: list[int], progress: Callable[[float], None] = lambda share: None
+) -> None:
     """Each is proposed before any is queued, as players write without seeing each other's."""
-    for proposals in propose_for(game, regents).values():
+    proposed = []
+    for index, regent in enumerate(regents):
+        progress(index / len(regents))
+        proposed.append(propose(game, regent))
+    for proposals in proposed:
         list(enqueue_all(game, [proposal.order for proposal in proposals]))
 
 

@@ -6,11 +6,11 @@ from typing import Literal
 from demesne.engine.consequences import end_lapsed, follow_up
 from demesne.engine.effects import ActiveEffect
 from demesne.engine.game import Game
-from demesne.engine.phases import ActionRound, phases_left, rounds_left
+from demesne.engine.phases import ActionRound, Once, phases_left, rounds_left
 from demesne.engine.ruleset import Step
 from demesne.engine.rulings import RulingNeeded
 from demesne.engine.standing import carry_over, lasting_orders
-from demesne.model import Answer, Clock, LedgerLine
+from demesne.model import Answer, Clock, Event, LedgerLine
 from demesne.model.snapshot import make_annal, take_moment
 
 Stop = Literal["given", "step", "phase", "round", "turn"]
@@ -53,11 +53,7 @@ def play(
                 _close(game, keeps_annals)
                 return
             game.world.update(game.world.clock, phase=following.id, done=())
-            if until in ("step", "phase") and (
-                len(game.world.log) > logged or (until == "phase" and is_round)
-            ):
-                return
-            if until == "round" and is_round and rounds_left(game):
+            if _stops(game, until, is_round, has_news=len(game.world.log) > logged):
                 return
     except RulingNeeded as need:
         game.world.update(game.world.clock, ruling=need.rulings[0], done=need.done)
@@ -79,11 +75,32 @@ def waiting_form(game: Game, draft: Answer | None = None) -> RulingNeeded | None
     return None
 
 
+def _stops(game: Game, until: Stop, after_a_round: bool, has_news: bool) -> bool:
+    """Between two phases. Walking by phases stops before each round, so that orders can be given."""
+    if until == "phase":
+        following, *later = phases_left(game)
+        leads_in = isinstance(following, Once) and any(isinstance(one, ActionRound) for one in later[:1])
+        return after_a_round or isinstance(following, ActionRound) or (has_news and not leads_in)
+    return has_news if until == "step" else until == "round" and after_a_round and bool(rounds_left(game))
+
+
 def _take(game: Game, step: Step) -> None:
     key, work = step
     with game.step(key) as start:
         deed = work()
         follow_up(game, start, deed)
+        for answer in game.world.clock.answers:
+            if answer.note and answer.key.startswith(f"{key}: "):
+                _log_note(game, start, answer.note)
+
+
+def _log_note(game: Game, start: int, note: str) -> None:
+    """The GM's words join the step's first event, unless its rule has found a place for them."""
+    events = [one.after for one in game.world.changes_since(start) if isinstance(one.after, Event)]
+    if not events:
+        game.tell("ruling", note)
+    elif not any(note.rstrip(".") in event.text for event in events):
+        game.world.update(events[0], text=f"{events[0].text} {note}")
 
 
 def _close(game: Game, keeps_annals: bool) -> None:

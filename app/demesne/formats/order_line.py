@@ -132,7 +132,10 @@ def _is_buried(reading: Reading) -> bool:
 
 
 def _has_verb(frame: Frame, reading: Reading) -> bool:
-    return reading.verb is not None and all(piece.slots for piece in _missing(frame, reading))
+    missing = _missing(frame, reading)
+    return (
+        reading.verb is not None and frame.pieces[0] not in missing and all(piece.slots for piece in missing)
+    )
 
 
 def _missing(frame: Frame, reading: Reading) -> list[Any]:

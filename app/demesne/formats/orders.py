@@ -81,7 +81,7 @@ def _read(game: Game, message: Message, strict: bool) -> list[WrittenOrder]:
 
 def readings_of(game: Game, written: WrittenOrder) -> list[str]:
     """Texts that could take the place of an unclear line. One that holds several orders has several lines."""
-    if written.regent is None or written.labels is None:
+    if written.regent is None or written.labels is None or written.draft:
         return []
     try:
         return [
@@ -281,7 +281,7 @@ class _Reader:
             )
         except Refusal as refusal:
             return replace(written, problem=str(refusal))
-        return replace(written, draft=draft, more=tuple(more), action=draft.action)
+        return replace(written, draft=draft, more=tuple(more), action=draft.action, labels=labels)
 
     def _drafts(self, regent: int, labels: Labels, words: str) -> Orders:
         try:

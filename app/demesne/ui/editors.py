@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtGui import QColor, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QColorDialog,
@@ -38,6 +38,7 @@ from demesne.ui.widgets import boxed, button, column, combo, fill_combo, label, 
 NONE = "—"
 _TYPED_FROM = 25
 """A list this long can be typed into."""
+_TYPED_PAST = 1000
 
 
 class Colour(Text):
@@ -117,7 +118,7 @@ class Form(QWidget):
         for name, param in params.items():
 
             def offered(param: Param = param) -> list[Any]:
-                return param.offered(game, regent, {**values, **self._readable()})
+                return param.offered(game, regent, {**values, **self.readable()})
 
             editor = make_editor(
                 Request(game, param, values.get(name), optional(name), offered, self._edited)
@@ -131,15 +132,16 @@ class Form(QWidget):
         return {name: editor.read() for name, editor in self.editors.items()}
 
     def fold(self, names: Iterable[str]) -> QComboBox:
-        """Hide these rows, and give a list from which each can be added."""
+        """Hide these rows, and give a list from which each can be added, with its place if it has one."""
         hidden = {name: self.editors[name].widget for name in names if name in self.editors}
-        box = combo(
-            "Add a term", {"": "Add a term…", **{name: one.accessibleName() for name, one in hidden.items()}}
-        )
+        places = {name: f"{name}_in" for name in hidden if f"{name}_in" in hidden}
+        terms = {name: one.accessibleName() for name, one in hidden.items() if name not in places.values()}
+        box = combo("Add a term", {"": "Add a term…", **terms})
 
         def add(index: int) -> None:
-            if widget := hidden.get(box.itemData(index)):
-                self.rows.setRowVisible(widget, True)
+            if widget := hidden.get(name := box.itemData(index)):
+                for shown in {widget, hidden[places.get(name, name)]}:
+                    self.rows.setRowVisible(shown, True)
                 box.removeItem(index)
                 box.setCurrentIndex(0)
                 if isinstance(widget, QCheckBox):
@@ -151,7 +153,7 @@ class Form(QWidget):
         box.activated.connect(add)
         return box
 
-    def _readable(self) -> dict[str, Any]:
+    def readable(self) -> dict[str, Any]:
         found = {}
         for name, editor in self.editors.items():
             with suppress(Refusal):
@@ -302,15 +304,29 @@ def _arms(request: Request) -> Editor:
 
 
 class _Spinner(QDoubleSpinBox):
+    """It lets a digit too many be typed, to be refused. Qt would drop it, and 27 would become 2."""
+
+    def __init__(self, high: float) -> None:
+        super().__init__(maximum=high * 10 + 9 if high < _TYPED_PAST else high)
+        self._high = high
+
+    def stepBy(self, steps: int) -> None:
+        super().stepBy(min(steps, int(self._high - self.value())))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdigit() and self.text() == NONE:
+            self.selectAll()
+        super().keyPressEvent(event)
+
     def textFromValue(self, value: float) -> str:
         text = super().textFromValue(value)
         return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
 
 
 def _number(request: Request, param: Amount) -> Editor:
-    box, whole = _Spinner(), isinstance(param, Number)
+    box, whole = _Spinner(param.high), isinstance(param, Number)
     box.setDecimals(0 if whole else 3)
-    box.setRange(param.low - request.optional, param.high)
+    box.setMinimum(param.low - request.optional)
     if request.optional:
         box.setSpecialValueText(NONE)
     default = box.minimum() if request.optional else max(param.low, 0)
@@ -320,6 +336,8 @@ def _number(request: Request, param: Amount) -> Editor:
     def read() -> Decimal | int | None:
         if box.value() < param.low:
             return None
+        if box.value() > param.high:
+            raise Refusal(f"{param.label or 'The number'} is at most {param.high}.")
         return int(box.value()) if whole else Decimal(f"{box.value():.3f}".rstrip("0").rstrip("."))
 
     return Editor(box, read)

@@ -6,11 +6,13 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from demesne.campaign.offers import Offer, offers_at
 from demesne.engine import Action, Spot
-from demesne.engine.drafts import next_target
+from demesne.engine.drafts import answers_to, next_target
+from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.order import OrderPanel
@@ -37,7 +39,6 @@ def _is_open(offer: Offer) -> bool:
 
 class Ordering(QObject):
     begun = Signal()
-    queued = Signal()
 
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(view)
@@ -91,11 +92,22 @@ class Ordering(QObject):
         else:
             self._view.use(None)
             with self._session.working(action.name):
-                OrderPanel(self._session, self._view, draft).queued.connect(self.queued)
+                OrderPanel(self._session, self._view, draft)
 
     def amend(self, order: Order) -> None:
         self._session.act_for(order.regent)
         self.begin(replace(order, slots=()))
+
+    def offer_answers(self, regent: int, effect: int) -> QMenu | None:
+        """A menu of the orders that answer an offer or a trouble, if there are any."""
+        game = self._session.game
+        if not (answers := list(answers_to(game, regent, effect))):
+            return None
+        menu = popup_menu(self._view)
+        for answer in answers:
+            menu.addAction(menu_text(write_order(game, answer)), partial(self.begin, answer))
+        menu.popup(QCursor.pos())
+        return menu
 
     def fill_spot_menu(self, menu: QMenu, spot: Spot) -> None:
         """What the acting regent can do there. What the clicked army or border allows comes first."""

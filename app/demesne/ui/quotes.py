@@ -1,6 +1,7 @@
 """A quote in words."""
 
 from demesne.engine import Game, Quote
+from demesne.model import Order
 
 
 def chance_text(quote: Quote) -> str:
@@ -18,5 +19,15 @@ def quote_lines(game: Game, quote: Quote) -> list[str]:
     if quote.later:
         lines.append(f"{game.money(quote.later)} is paid by instalments.")
     if check := quote.check:
-        lines += [check.describe_base(), *map(str, check.modifiers), f"Needs {check.describe_need()}"]
+        lines += check.workings()
     return [*lines, *quote.notes]
+
+
+def cost_line(game: Game, quote: Quote) -> str:
+    summary = quote_summary(game, quote)
+    return f"Cost: {summary}" if quote.price else summary.capitalize()
+
+
+def giving_words(game: Game, draft: Order) -> str:
+    """For the button that gives an order."""
+    return "Save order" if draft.id else "Give order" if game.world.settings.orders_at_once else "Queue order"

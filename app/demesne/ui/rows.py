@@ -19,6 +19,7 @@ _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _LEADING_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 _WIDEST_SIDE_COLUMN = 128
+_SWATCH = 18
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,7 @@ class RowsView(QTableView):
                 column, QHeaderView.ResizeMode.Stretch if stretches else QHeaderView.ResizeMode.Fixed
             )
             texts = [_cell(row, column) for row in self.source.rows[:300] if len(row.cells) > 1]
-            swatch = 18 * (not column and any(row.arms for row in self.source.rows[:300]))
+            swatch = _SWATCH * (not column and any(row.arms for row in self.source.rows[:300]))
             widest = max(map(self.fontMetrics().horizontalAdvance, {self.source.headers[column], *texts}))
             header.resizeSection(column, min(widest + swatch + 16, _WIDEST_SIDE_COLUMN))
         self._fitting.start()
@@ -215,7 +216,8 @@ class RowsView(QTableView):
 
     def _fit_row(self, index: int) -> None:
         cells = self.source.rows[index].cells
-        widths = [self.viewport().width()] if len(cells) == 1 else map(self.columnWidth, range(len(cells)))
+        widths = [self.viewport().width()] if len(cells) == 1 else [*map(self.columnWidth, range(len(cells)))]
+        widths[0] -= _SWATCH * bool(self.source.rows[index].arms)
         heights = [
             self.fontMetrics().boundingRect(0, 0, width - 12, 9999, Qt.TextFlag.TextWordWrap, text).height()
             for text, width in zip(cells, widths, strict=True)

@@ -28,6 +28,8 @@ class Session(QObject):
     selection_changed = Signal()
     focus_wanted = Signal(list)
     """Provinces to bring into view."""
+    ordered = Signal()
+    """The GM has queued an order from a form."""
     said = Signal(str, bool)
     """A message for the GM, and whether it reports a problem."""
     saved = Signal(object)
@@ -51,6 +53,8 @@ class Session(QObject):
         self.past_turn: int | None = None
         self.is_playing = False
         """Whether a turn is being resolved, while the window only repaints."""
+        self.consulted: set[tuple[int, int]] = set()
+        """Each turn and regent whose steward's proposals the GM has accepted or rejected."""
         self._staged: Game | None = None
         self._records: tuple[object, World] | None = None
         campaign.listeners.append(self._follow)
@@ -107,6 +111,8 @@ class Session(QObject):
         return True
 
     def require_live(self) -> None:
+        if self._staged:
+            raise Refusal('A turn is being played back. Press "Back to the present" to change anything.')
         if not self.is_live:
             raise Refusal("This view is read-only. Go back to the GM's view of this turn to change anything.")
 

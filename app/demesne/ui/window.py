@@ -68,7 +68,7 @@ class CampaignWindow(QMainWindow):
         self.orders_menu = OrdersMenu(session, view, commands, toolbar, self.ordering)
         self.view_menu = ViewMenu(session, view, commands, toolbar, self.docks)
         self.turn_menu = TurnMenu(session, view, commands, toolbar, lambda: _bring_up(self.log))
-        self.ordering.queued.connect(self.turn_menu.carry_out_given)
+        self.turn_menu.resolved.connect(self.agenda.come_forward)
         for page, text in enumerate(("Rule reference", "House rules…")):
             commands.add("Rules", text, partial(self._show_rules, page))
         self.post_menu = PostMenu(session, view, commands)
@@ -130,7 +130,7 @@ class CampaignWindow(QMainWindow):
         session = self.session
         self.holdings = HoldingsDock(session) if Holding in session.game.ruleset.fields else None
         self.province = ProvinceDock(session, self.ordering, lambda: _bring_up(self.holdings))
-        self.regent, self.treasury = RegentDock(session), TreasuryDock(session)
+        self.regent, self.treasury = RegentDock(session, self.ordering), TreasuryDock(session)
         self.queue, self.log = QueueDock(session, self.ordering.amend), LogDock(session, self.view)
         self.agenda = AgendaDock(
             session, self.ordering, lambda text: self.post_menu.take_orders(text=text), self.treasury

@@ -8,8 +8,10 @@ GREETING = re.compile(
     re.IGNORECASE,
 )
 PREAMBLE = re.compile(
+    r"(?:(?:hi|hiya|hello|hey|dear)(?: \w+){0,2}[,!.] )?"
     r"(?:(?:here(?: are| is|['’]s)|these are) )?(?:(?:my|our|the|this|turn \d+|turn['’]s) )*"
     r"(?:orders|actions|turn)(?: (?:for|of|from|this) (?P<whose>[^:]{1,80}?)"
+    r"(?:,? (?:for )?this (?:turn|month|season))?"
     r"| \d+| below| follow| are below)?[:.!]*",
     re.IGNORECASE,
 )

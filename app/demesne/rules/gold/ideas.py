@@ -20,6 +20,7 @@ def ideas(game: Game, regent: Regent) -> Iterator[Idea]:
     court = {one.name.split()[0] for one in game.world.characters.by("regent", regent.id)}
     if len(court) < _USEFUL_LIEUTENANTS and is_hoarding(game, regent, turns=2):
         home = f" of {game.province_name(regent.capital)}" if regent.capital else ""
-        name = next(name for name in GIVEN_NAMES if name not in court) + home
+        names = [name for name in GIVEN_NAMES if name not in court]
+        name = names[regent.id % len(names)] + home
         yield Idea("hire_lieutenant", {"recruit": name}, "order", 3, "There is gold for more actions.", 1)
     yield Idea("expedition", {}, "trade", 0.05, "It may bring in some gold.", most=1)

@@ -9,7 +9,8 @@ from demesne.engine import Choice, Flag, Game, Number, Ref, Text
 from demesne.engine.table_columns import ExtraColumn
 from demesne.model import Entity, Province, Refusal, Regent
 from demesne.model.names import fold
-from demesne.rules.kingdom.court.attributes import Circumstance
+from demesne.rules.kingdom.court.attributes import Circumstance, breakdown
+from demesne.rules.kingdom.economy.census import control_dc
 from demesne.rules.kingdom.land.exploration import Claim, Explored, choose_capital
 from demesne.rules.kingdom.land.improving import join_roads
 from demesne.rules.kingdom.land.works import (
@@ -33,11 +34,17 @@ _COUNTED = re.compile(
 _BONUS = re.compile(r"(.+): ([^:]+?)(?: until turn (\d{1,6}))?")
 _CHANGE = re.compile(rf"([+-]?\d\d?) ({'|'.join(ATTRIBUTES)})", re.IGNORECASE)
 _MOST_WORKS = 10_000
+_FIGURE = Number("Worked out", -99_999, 99_999)
 
 
 def table_columns(game: Game, kind: type[Entity]) -> Iterator[ExtraColumn]:
     if kind is Regent:
         yield ExtraColumn("bonuses|bonuses and penalties", Text("Bonuses", long=True), _bonuses, _set_bonuses)
+        for name in ATTRIBUTES:
+            yield ExtraColumn(f"{name} in all", _FIGURE, partial(_attribute, name), _worked_out)
+        yield ExtraColumn(
+            "control DC", _FIGURE, lambda game, regent: control_dc(game, regent.id), _worked_out
+        )
     if kind is not Province:
         return
     for type, row in game.figures[IMPROVEMENTS].items():
@@ -67,6 +74,14 @@ def complete_hex(game: Game, hex: Province, given: Collection[str]) -> None:
             game.set_traits(hex, cleared=True)
         if hex.ruler and game.world.regents[hex.ruler].capital is None:
             choose_capital(game, hex.ruler)
+
+
+def _attribute(name: str, game: Game, regent: Regent) -> int:
+    return sum(part.value for part in breakdown(game, regent.id, name))
+
+
+def _worked_out(game: Game, regent: Regent, figure: int) -> None:
+    """It follows from the rest, and is exported only to be read."""
 
 
 def _has(type: str, game: Game, hex: Province) -> bool:

@@ -38,6 +38,8 @@ class CorrectionDialog(QDialog):
         self.text, self.taught = "", dict[str, str]()
         actions = sorted(self._game.actions.values(), key=lambda action: action.name)
         self.action = combo("Action", {action.id: action.name for action in actions}, width=24)
+        self.action.setStyleSheet("combobox-popup: 0")  # A list that scrolls, and does not fill the screen.
+        self.action.setMaxVisibleItems(18)
         self.action.setCurrentIndex(self.action.findData(likeliest_action(self._game, regent, self._deed).id))
         self.action.currentIndexChanged.connect(self._fill)
         self._fields = QVBoxLayout()

@@ -35,6 +35,9 @@ class Exporter(QObject):
     def choose_file(self) -> None:
         self._ask(list(EXPORTS), self._export_to)
 
+    def choose_workbook(self) -> None:
+        self._ask(["xlsx"], self._export_to)
+
     def make_handout(self) -> None:
         def save(audience: Audience, handout: Handout, format: str) -> None:
             self._ask([format], partial(self._write, audience=audience, handout=handout))

@@ -19,7 +19,7 @@ from demesne.ui.dialogs.records import FormDialog
 from demesne.ui.editors import Form
 from demesne.ui.session import Session
 
-_NEW = {"target": 10, "by": 1, "failure_by": -1, "takes_bids": True}
+_NEW = {"target": 10, "by": 1, "takes_bids": True}
 _OPTIONAL = ("other_target", "most_a_turn")
 _ON_FAILURE = ("failure_loses", "failure_changes")
 
@@ -68,15 +68,15 @@ def _params(game: Game) -> dict[str, Param]:
         "most_a_turn": Number("Most in a turn", 1, 99),
         "check": Choice.of("Check", checks_of(game)),
         "target": Number("Target", 0, 100),
-        "other_target": Number("Another target", 1, 999),
+        "other_target": Number("Target, if not the usual", 1, 999),
         "modifier": Number("Modifier", -99, 99),
         "takes_bids": Flag("It takes bids"),
         "gain": Money("Success gains"),
         "changes": number("Success changes"),
-        "by": Number("By", -99, 99),
+        "by": Number("By, up or down", -99, 99),
         "failure_loses": Money("Failure loses"),
         "failure_changes": number("Failure changes"),
-        "failure_by": Number("By", -99, 99),
+        "failure_by": Number("By, up or down", -99, 99),
         "ruling": Flag("The GM rules on it"),
     }
 

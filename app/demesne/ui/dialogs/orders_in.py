@@ -18,7 +18,7 @@ from demesne.formats.order_files import read_orders_file, split_lines
 from demesne.formats.orders import read_orders, readings_of, write_with_round
 from demesne.formats.written_order import ACCEPTED, QUEUED, WrittenOrder
 from demesne.model import Refusal
-from demesne.model.names import counted, listed
+from demesne.model.names import counted, fold, listed
 from demesne.ui.dialogs.correct_order import CorrectionDialog
 from demesne.ui.quotes import quote_lines, quote_summary
 from demesne.ui.rows import Row, RowsView
@@ -119,7 +119,7 @@ class OrdersInDialog(QDialog):
                 self._lines = []
                 self._complain(str(refusal))
             self.awaited.setText(_awaited(game))
-        headers = ("Line", "Regent", "What is written, and how it is read", "Quote")
+        headers = ("Line", "Regent", "What is written, and how it is read", "Cost and odds")
         self.table.show_rows(headers, [_row(game, line) for line in self._lines])
         count = sum(_is_queued(line) for line in self._lines)
         self.ok.setText(f"Queue {counted(count, 'order')}")
@@ -182,9 +182,8 @@ class OrdersInDialog(QDialog):
     def _follow_selection(self) -> None:
         written = self._selected()
         self._fixes = self._fixes_for(written) if written and not written.passed else {}
-        fill_combo(
-            self.fixes, {name: name for name in self._fixes or ["Select a line to see other readings"]}
-        )
+        names = list(self._fixes) or ["Select a line to see other readings"]
+        fill_combo(self.fixes, {name: name for name in names}, names[0])
         self.fixes.setToolTip(tooltip(*list(self._fixes)[:4]))
         for widget in (self.fixes, self.fix):
             widget.setEnabled(bool(self._fixes))
@@ -209,7 +208,7 @@ class OrdersInDialog(QDialog):
             accepting = f"Accept the {counted(len(held), 'order')} held back by line {cause}"
             fixes[accepting] = [(one, ACCEPTED + source(one)) for one in held]
         if written.regent is None:
-            for name in sorted(game.regent_name(regent.id) for regent in game.world.regents):
+            for name in self._likely_writers(game, "\n".join(lines[: written.line][-30:])):
                 fixes[f"From here on, for {name}"] = [
                     (written, f"{Marker.ACCEPTED.line(name)}\n{source(written)}")
                 ]
@@ -224,6 +223,15 @@ class OrdersInDialog(QDialog):
             (one, f"# {one.text}") for one in sorted([written, *others], key=lambda one: one.line)
         ]
         return fixes
+
+    def _likely_writers(self, game: Game, above: str) -> list[str]:
+        """Whoever was last named above the line, then the players, the acting regent first."""
+        acting, said = self._session.regent, fold(above)
+        regents = sorted(
+            game.world.regents,
+            key=lambda one: (-said.rfind(fold(one.name)), not one.player, one.id != acting, one.name),
+        )
+        return [game.regent_name(regent.id) for regent in regents]
 
     def _apply_fix(self) -> None:
         if self._pause.isActive():

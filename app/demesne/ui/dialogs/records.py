@@ -58,14 +58,22 @@ class FormDialog(Dialog):
         self.resize(420, min(form.sizeHint().height() + 84 + 36 * bool(reason), 660))
         if form.editors:
             next(iter(form.editors.values())).widget.setFocus()
+        try:
+            session.require_live()
+        except Refusal as refusal:
+            self._complain(refusal)
+            self.ok.setEnabled(False)
         self.open()
+
+    def _complain(self, refusal: Refusal) -> None:
+        self.problem.setText(str(refusal))
+        self.problem.show()
 
     def _commit(self, title: str, change: Callable[[Game], object]) -> None:
         try:
             self._session.commit(title, change)
         except Refusal as refusal:
-            self.problem.setText(str(refusal))
-            self.problem.show()
+            self._complain(refusal)
         else:
             self.accept()
 

@@ -7,13 +7,19 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from demesne.engine.agreements import agreements
 from demesne.engine.game import Game
 from demesne.render.arms import arms_of
 from demesne.render.modes import pairs
 from demesne.ui.session import Session
 from demesne.ui.theme import symbol_icon
 
-_TIES = {"war": ("At war", "#c2412d"), "alliance": ("Allied", "#4f9a62"), "fealty": ("Sworn to", "#7d62b8")}
+_TIES = {
+    "war": ("At war", "#c2412d"),
+    "alliance": ("Allied", "#4f9a62"),
+    "fealty": ("Sworn to", "#7d62b8"),
+    "other": ("Tribute, peace or other terms", "#8a8175"),
+}
 _ARMS, _ROOM_FOR_NAMES = 22, 170
 
 
@@ -28,11 +34,16 @@ class RelationsView(QWidget):
 
     def ties(self) -> list[tuple[int, int, str]]:
         game = self._session.game
-        found = [
-            (*sorted(pair), tie) for tie in ("war", "alliance") for pair in pairs(game, tie) if len(pair) == 2
+        ties = [
+            (min(pair), max(pair), tie)
+            for tie in ("war", "alliance")
+            for pair in pairs(game, tie)
+            if len(pair) == 2
         ]
-        sworn = [(regent.id, regent.liege, "fealty") for regent in game.world.regents if regent.liege]
-        return sorted((one, other, tie) for one, other, tie in (*found, *sworn))  # type: ignore[misc]
+        ties += [(regent.id, regent.liege, "fealty") for regent in game.world.regents if regent.liege]
+        agreed = {frozenset(one.parties) for one in agreements(game) if one.status == "active"}
+        others = agreed - {frozenset(tie[:2]) for tie in ties}
+        return sorted([*ties, *((min(pair), max(pair), "other") for pair in others)])
 
     def places(self) -> dict[int, QPointF]:
         ring = list(networkx.dfs_preorder_nodes(networkx.Graph(tie[:2] for tie in self.ties())))
@@ -86,9 +97,8 @@ class RelationsView(QWidget):
 def _draw_tie(painter: QPainter, path: QPainterPath, tie: str) -> None:
     """A war is dashed, and an oath has an arrowhead towards the liege, so colour is not needed."""
     colour = QColor(_TIES[tie][1])
-    painter.strokePath(
-        path, QPen(colour, 2.5, Qt.PenStyle.DashLine if tie == "war" else Qt.PenStyle.SolidLine)
-    )
+    line = {"war": Qt.PenStyle.DashLine, "other": Qt.PenStyle.DotLine}.get(tie, Qt.PenStyle.SolidLine)
+    painter.strokePath(path, QPen(colour, 2.5, line))
     if tie == "fealty":
         tip, head = path.pointAtPercent(0.65), QPainterPath()
         wings = (QLineF.fromPolar(13, path.angleAtPercent(0.65) + turn).p2() for turn in (155, -155))

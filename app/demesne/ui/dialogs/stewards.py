@@ -51,7 +51,7 @@ class StewardsDialog(WorkingDialog):
         )
         self.ok = button("Queue the ticked orders", self._queue, primary=True)
         advice = label(
-            "Stewards propose for regents with no orders. Untick one, or double-click to reword it.",
+            "Stewards give these orders when you play the turn. Untick one, or double-click to reword it.",
             "quiet",
         )
         self.setLayout(
@@ -87,7 +87,8 @@ class StewardsDialog(WorkingDialog):
         for id, item in self.regents.items():
             item.takeChildren()
             state = [
-                regents[id].steward.title() or regents[id].player or "No steward",
+                regents[id].steward.title() or "No steward",
+                f"played by {regents[id].player}" * bool(regents[id].player),
                 "has orders" * (id not in idle),
             ]
             item.setText(3, ", ".join(filter(None, state)))
@@ -137,6 +138,8 @@ class StewardsDialog(WorkingDialog):
         except Refusal as refusal:
             self.problem.setText(str(refusal))
             return
+        shown = (id for id, item in self.regents.items() if item.childCount())
+        self.session.consulted.update((self.game.turn, id) for id in shown)
         queued = counted(len(list(self._ticked())) - len(refused), "order")
         self.session.say(
             " ".join([f"Queued {queued}.", *([f"{len(refused)} refused."] if refused else []), *refused[:3]])

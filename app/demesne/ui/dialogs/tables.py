@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
+from textwrap import shorten
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
@@ -44,12 +45,15 @@ _TITLES: dict[type[Entity], str] = {
     Unit: "Units",
 }
 _WIDEST_COLUMN = 220
+_OF_TABLES = "Type in a cell to change it. Ctrl+C and Ctrl+V work with a spreadsheet."
+_OF_RELATIONS = "Regents with no tie are left out. Click a regent's arms to act for them."
 
 
 class EntityModel(RowsModel):
     def __init__(self, session: Session, kind: type[Entity], reason: QLineEdit) -> None:
         super().__init__()
         self._session, self._kind, self._reason = session, kind, reason
+        self.is_scrolled = False
         self.fields = [
             f for f in editable_fields(session.game, kind).values() if f.name not in ("arms", "colour")
         ]
@@ -61,6 +65,19 @@ class EntityModel(RowsModel):
             for entity in game.world.tables[self._kind.table]
         ]
         self.show([field.param.label for field in self.fields], rows)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        """A unit's row is headed by its number, and another's by its name once that has scrolled away."""
+        if orientation == Qt.Orientation.Horizontal or role != Qt.ItemDataRole.DisplayRole:
+            return super().headerData(section, orientation, role)
+        entity = self.rows[section].entity if section < len(self.rows) else None
+        if isinstance(entity, Unit):
+            return str(entity.id)
+        return (
+            shorten(self.rows[section].cells[0], 26, placeholder="…") if entity and self.is_scrolled else None
+        )
 
     def choices(self, column: int) -> list[str]:
         game, param = self._session.game, self.fields[column].param
@@ -107,6 +124,11 @@ class EntityTable(QTableView):
         self.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
         self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        self.horizontalScrollBar().valueChanged.connect(self._head_rows)
+
+    def _head_rows(self, scrolled: int) -> None:
+        self.source.is_scrolled = scrolled > 0
+        self.source.headerDataChanged.emit(Qt.Orientation.Vertical, 0, max(len(self.source.rows) - 1, 0))
 
     def refresh(self) -> None:
         """The cursor stays on its row's entity."""
@@ -197,10 +219,8 @@ class TablesDialog(Dialog):
         self.relations = RelationsView(session)
         self.tabs.addTab(self.relations, "Relations")
         self.tabs.setCurrentWidget(self.relations if page == "Relations" else self.tables["Regents"])
-        hint = label(
-            "Type in a cell to change it. Ctrl+C and Ctrl+V work with a spreadsheet.", "quiet", wrap=False
-        )
-        self.setLayout(column(row(self.filter, self.reason), self.tabs, self.problem, hint))
+        self._hint = label(role="quiet", wrap=False)
+        self.setLayout(column(row(self.filter, self.reason), self.tabs, self.problem, self._hint))
         self._refreshing = QTimer(self, singleShot=True)
         self._refreshing.timeout.connect(self._refresh)
         self.tabs.currentChanged.connect(self._refresh)
@@ -221,6 +241,7 @@ class TablesDialog(Dialog):
         self._refreshing.start()
 
     def _refresh(self) -> None:
+        self._hint.setText(_OF_RELATIONS if self.tabs.currentWidget() is self.relations else _OF_TABLES)
         if isinstance(table := self.tabs.currentWidget(), EntityTable):
             with self._session.working("Setting out the table", self.tabs.currentIndex()):
                 table.refresh()
@@ -236,6 +257,7 @@ class TablesDialog(Dialog):
             self.problem.setText(str(refusal))
         else:
             self.problem.clear()
+            self.reason.clear()
 
 
 _FORMULA = re.compile(r"[=@]|[+-](?![\d.]+$)")

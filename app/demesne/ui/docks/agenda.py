@@ -1,23 +1,14 @@
 """The Needs you dock: what waits for the GM. A click goes to its place."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QMenu
-
 from demesne.campaign.agenda import HEADINGS, Task, agenda
-from demesne.engine.drafts import answers_to
-from demesne.engine.wording import write_order
 from demesne.render.arms import arms_of
-from demesne.ui.dialogs.stewards import StewardsDialog
 from demesne.ui.docks.base import Dock
 from demesne.ui.ordering import Ordering
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
-from demesne.ui.widgets import menu_text
 
 
 class AgendaDock(Dock):
@@ -41,6 +32,11 @@ class AgendaDock(Dock):
                 rows.append(Row(cells, arms=arms_of(game.world, task.regent), about=task))
         self.view.show_rows(("", ""), rows)
 
+    def come_forward(self) -> None:
+        """If anything waits."""
+        if next(agenda(self.session.game), None):
+            self.raise_()
+
     def pick(self, row: Row) -> None:
         session, task = self.session, row.about
         if not isinstance(task, Task):
@@ -52,16 +48,10 @@ class AgendaDock(Dock):
             self._take_orders(session.game.world.settings.kept_orders[session.game.turn])
         elif task.matter in ("unclear", "silent"):
             self._take_orders("")
-        elif task.matter == "stewards":
-            StewardsDialog(self, session)
+        elif task.order:
+            self._ordering.amend(task.order)
         elif task.matter == "unpaid":
             self._treasury.show()
             self._treasury.raise_()
         elif task.regent and task.effect:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for answer in answers_to(session.game, task.regent, task.effect):
-                menu.addAction(
-                    menu_text(write_order(session.game, answer)), partial(self._ordering.begin, answer)
-                )
-            menu.popup(QCursor.pos())
+            self._ordering.offer_answers(task.regent, task.effect)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QToolButton
 from demesne.engine import ActiveEffect, Game, Sheet
 from demesne.engine.records import fields_of, known_value
 from demesne.engine.troops import describe_troops
-from demesne.model import Character, Entity, Holding, Province, Regent, Route, Unit
+from demesne.model import Character, Effect, Entity, Holding, Province, Regent, Route, Unit
 from demesne.model.names import counted
 from demesne.render.arms import arms_of
 from demesne.ui.dialogs.records import addable, edit_entities, new_effect, new_entity, noun
@@ -27,8 +27,9 @@ _SHOWN_ELSEWHERE = ("name", "sea")
 
 
 class _Details(Dock):
-    def __init__(self, session: Session, title: str) -> None:
+    def __init__(self, session: Session, ordering: Ordering, title: str) -> None:
         super().__init__(session, title, stretch=1, sortable=False)
+        self._ordering = ordering
         self.heading = ElidedLabel("heading")
         self.edit_button = icon_button("pencil", f"Edit the {title.lower()}", self.edit)
         self.add_button = icon_button("plus", "Add", lambda: None)
@@ -45,8 +46,17 @@ class _Details(Dock):
             edit_entities(self, self.session, subjects, focus)
 
     def open_row(self, row: Row) -> None:
-        if row.entity:
-            super().open_row(row)
+        """An offer or a trouble is more often answered than edited."""
+        regent, edit = self.session.regent, partial(super().open_row, row)
+        if (
+            regent
+            and isinstance(row.entity, Effect)
+            and (menu := self._ordering.offer_answers(regent, row.entity.id))
+        ):
+            menu.addSeparator()
+            menu.addAction("Edit…", edit)
+        elif row.entity:
+            edit()
         else:
             self.edit(row.about or "")
 
@@ -75,7 +85,7 @@ class ProvinceDock(_Details):
     """The province's card: all that stands there, and the likeliest orders."""
 
     def __init__(self, session: Session, ordering: Ordering, show_holdings: Callable[[], None]) -> None:
-        super().__init__(session, "Province")
+        super().__init__(session, ordering, "Province")
         self._show_holdings = show_holdings
         self.likeliest = LikeliestOrders(session, ordering)
         if layout := self.widget().layout():
@@ -132,8 +142,8 @@ class ProvinceDock(_Details):
 
 
 class RegentDock(_Details):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Regent")
+    def __init__(self, session: Session, ordering: Ordering) -> None:
+        super().__init__(session, ordering, "Regent")
         self.view.hint = "There are no regents yet. Add one with the + button, or import a table of them."
         self.open_sheet: Callable[[], None] = self.edit
         """For a double-click on a figure that the rules work out, such as a vacant seat."""

@@ -60,16 +60,16 @@ def holders(game: Game, province: Province) -> Iterator[Row]:
     for type, row in game.figures[HOLDING_TYPES].items() if Holding in game.ruleset.fields else ():
         holdings = sorted((holding for holding in here if holding.type == type), key=lambda h: -h.level)
         parts = [
-            f"{game.regent_name(one.regent)}\u00a0{shown_level(game, one)}"
-            + " (contested)" * one.contested
-            + " (secret)" * one.secret
+            f"{game.regent_name(one.regent)}\u00a0({shown_level(game, one)})"
+            + ", contested" * one.contested
+            + ", secret" * one.secret
             for one in holdings
         ]
         if (free := free_levels(game, province, type) or 0) > 0:
             parts.append(f"{free}\u00a0free")
         if parts:
             tone = "problem" if any(one.contested for one in holdings) else "" if holdings else "quiet"
-            yield Row([row.name, ", ".join(parts)], tone=tone, about=Holding)
+            yield Row([row.name, " · ".join(parts)], tone=tone, about=Holding)
 
 
 def _row(game: Game, holding: Holding, second: str, province: int | None = None) -> Row:

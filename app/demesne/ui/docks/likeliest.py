@@ -31,8 +31,13 @@ class LikeliestOrders(QWidget):
             old.deleteLater()
         room = max(self.width(), _NARROWEST) // _COLUMNS - _ICON_AND_MARGINS
         for index, offer in enumerate(self._offers()):
+            text = (
+                offer.label
+                if self.fontMetrics().horizontalAdvance(offer.label) <= room
+                else offer.action.name
+            )
             made = button(
-                self.fontMetrics().elidedText(offer.label, Qt.TextElideMode.ElideRight, room),
+                self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room),
                 partial(self._ordering.begin, offer.draft),
             )
             made.setIcon(icon(offer.action.icon))

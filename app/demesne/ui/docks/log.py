@@ -1,17 +1,18 @@
 """The Turn digest: what happened, headlines first, and the controls that play it on the map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from demesne.campaign.digest import headlines, leads
 from demesne.campaign.replay import is_worth_showing
 from demesne.engine.game import Game
 from demesne.model import Event
 from demesne.model.names import listed
 from demesne.render.arms import arms_of
-from demesne.reports.news import makes_headlines
 from demesne.ui.docks.base import Dock
 from demesne.ui.map.replaying import Replaying
 from demesne.ui.map.view import MapView
+from demesne.ui.panels.replay import ReplayCaption
 from demesne.ui.rows import Row
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, combo, fill_combo, icon_button, row
@@ -30,9 +31,11 @@ class LogDock(Dock):
         for box in (self.turn, self.scope, self.kind):
             box.currentIndexChanged.connect(self._start_afresh)
         self.replaying = Replaying(session, view)
+        self.caption = ReplayCaption(session, view, self.replaying)
         self.replaying.shown.connect(self._mark)
         self.replaying.ended.connect(self._show_controls)
         self.play = button("Play on the map", self._play)
+        self.play.setMinimumWidth(self.play.sizeHint().width())
         self.step = icon_button("step-forward", "Show the next step", self._step)
         self.stop = icon_button("stop", "Back to the present", self.replaying.stop)
         self.visibilityChanged.connect(lambda is_shown: None if is_shown else self.replaying.stop())
@@ -66,13 +69,12 @@ class LogDock(Dock):
 
     def _rows(self, game: Game, events: list[Event]) -> Iterator[Row]:
         """A turn that is under way is told as it goes."""
-        headlines = [event for event in events if _leads(game, event)]
-        if self.turn.currentData() == game.turn:
-            headlines = []
-        if headlines:
+        leading = [] if self.turn.currentData() == game.turn else headlines(game, events)
+        if leading:
             yield Row(["Headlines"], tone="heading")
-            yield from (_row(game, event) for event in _weightiest_first(headlines))
-        told = {event.id for event in headlines}
+        for event, text, consequences in leading:
+            yield _row(game, event, text, [one.text for one in consequences])
+        told = {one.event.id for one in leading if not one.consequences}
         for phase, entries in groupby((e for e in events if e.id not in told), lambda entry: entry.phase):
             if phase:
                 yield Row([phase], tone="heading")
@@ -86,7 +88,7 @@ class LogDock(Dock):
         ):
             return False
         kinds = {
-            "headlines": _leads(game, event),
+            "headlines": leads(game, event),
             "orders": event.success is not None,
             "failures": event.success is False,
         }
@@ -98,10 +100,10 @@ class LogDock(Dock):
 
     def _begin(self) -> bool:
         """With the events that the filters leave, in the order in which they happened."""
-        events = (row.about for row in self.view.source.rows if row.about)
-        steps = sorted(filter(is_worth_showing, events), key=lambda event: event.id)
+        events = {row.about.id: row.about for row in self.view.source.rows if row.about}
+        steps = sorted(filter(is_worth_showing, events.values()), key=lambda event: event.id)
         if not self.kind.currentData() and self.scope.currentData() == "all":
-            steps = [event for event in steps if event.way or _leads(self.session.game, event)] or steps
+            steps = [event for event in steps if event.way or leads(self.session.game, event)] or steps
         return self.replaying.is_on or self.session.attempt(
             lambda: self.replaying.begin(self.turn.currentData(), steps)
         )
@@ -132,22 +134,10 @@ def _topic(game: Game, event: Event) -> str:
     return action.group if action else "Battles" if event.winners else event.phase or "Between turns"
 
 
-def _leads(game: Game, event: Event) -> bool:
-    """Not what troubles one regent in private, unless they are a player."""
-    whose = [one for id in {event.regent, *event.concerns} if (one := game.world.regents.get(id))]
-    matters = event.public or len(whose) > 1 or any(one.player for one in whose)
-    return matters and makes_headlines(game, event)
-
-
-def _weightiest_first(events: list[Event]) -> list[Event]:
-    """Battles, then what everyone has heard of, then what only a few know."""
-    return sorted(events, key=lambda event: (not event.winners, not event.public))
-
-
-def _row(game: Game, event: Event) -> Row:
-    details = [*event.details, *event.secrets]
+def _row(game: Game, event: Event, text: str = "", consequences: Iterable[str] = ()) -> Row:
+    details = [*consequences, *event.details, *event.secrets]
     unseen = event.secrets if event.success is False and not event.roll else ()
-    lines = [event.text, *unseen, *([f"Rolled {event.roll}."] if event.roll else [])]
+    lines = [text or event.text, *unseen, *([f"Rolled {event.roll}."] if event.roll else [])]
     whose = listed(map(game.regent_name, [event.regent] if event.regent else event.concerns))
     return Row(
         [whose, "\n".join(lines)],

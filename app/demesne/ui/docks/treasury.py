@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import groupby
 
 from demesne.engine import Game, total
 from demesne.engine.accounts import outlook
@@ -57,14 +58,17 @@ class TreasuryDock(Dock):
         for source, resource, amount in estimates:
             by_source[source] = total(by_source[source], {resource: round(amount, 1)})
         expected = [(source, amounts) for source, amounts in by_source.items() if amounts]
-        yield from (self._row(source, amounts) for source, amounts in expected)
         outcome = total(regent.treasury, due, *(amounts for _, amounts in expected))
         short = any(amount < 0 for amount in outcome.values())
         yield self._row("Expected after this turn", outcome, tone="problem" if short else "heading")
+        yield from (self._row(source, amounts) for source, amounts in expected)
 
     def _ledger(self, regent: Regent, turn: int) -> Iterator[Row]:
         lines = self.session.records(turn).ledger.by("regent", regent.id)
-        yield from (self._row(line.reason, {line.resource: line.amount}) for line in lines)
+        for reason, same in groupby(lines, lambda line: line.reason):
+            parts = [{line.resource: line.amount} for line in same]
+            is_one_payment = len(set().union(*parts)) == len(parts)
+            yield from (self._row(reason, part) for part in ([total(*parts)] if is_one_payment else parts))
         yield self._row("Balance", total(*({line.resource: line.amount} for line in lines)), tone="heading")
 
     def _row(self, text: str, amounts: Amounts, tone: str = "") -> Row:

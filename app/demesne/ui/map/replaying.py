@@ -32,6 +32,7 @@ class Replaying(QObject):
         self._steps: list[Event] = []
         self.event_shown: Event | None = None
         self.is_running = False
+        self._count = 0
         self._motion = QVariantAnimation(self, duration=_STEP_MS, startValue=0.0, endValue=1.0)
         self._motion.valueChanged.connect(lambda: view.update())
         self._motion.finished.connect(self._arrive)
@@ -42,10 +43,16 @@ class Replaying(QObject):
     def is_on(self) -> bool:
         return self._replay is not None
 
+    @property
+    def progress(self) -> tuple[int, int]:
+        """The step that is shown, and how many there are."""
+        return self._count - len(self._steps), self._count
+
     def begin(self, turn: int, steps: list[Event]) -> None:
         if not steps:
             raise Refusal("None of these events can be shown on the map.")
         self._replay, self._steps = Replay(self._session.campaign.game, turn), steps[::-1]
+        self._count = len(steps)
         self._session.stage(self._replay.game)
 
     def run(self, is_running: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from demesne.engine.game import Game
@@ -16,6 +16,7 @@ from demesne.render.layout import Layout
 from demesne.render.modes import find_mode
 from demesne.render.scene import Scene
 from demesne.reports.happenings import Period
+from demesne.reports.news import makes_headlines
 from demesne.store.errors import Damaged
 from demesne.ui.map.picture import SceneView
 from demesne.ui.map.view import MapView
@@ -27,6 +28,14 @@ _SHEET_WIDTH = 0.3
 _LINES = 30
 """How many lines of its text the window's height holds."""
 _MOST_FIGURES = 8
+_MOST_NEWS = 4
+
+
+def show_table_window(session: Session, view: MapView) -> None:
+    """There is only one, so that it stays on the view that the GM chose for it."""
+    window = view.findChild(TableWindow) or TableWindow(session, view)
+    window.show()
+    window.raise_()
 
 
 class TableWindow(QWidget):
@@ -34,10 +43,10 @@ class TableWindow(QWidget):
 
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(view, Qt.WindowType.Window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("The players' screen (F11 fills it) – Demesne")
         self._session, self._layout = session, Layout(session.game.world)
-        self.map = SceneView(lambda _: view.viewport.bounds(), self)
+        self._view, self._bounds = view, view.viewport.bounds()
+        self.map = SceneView(lambda _: self._bounds, self)
         self.whose = combo("Whose view")
         self.phase, self.sheet, self.roll, self.happening = label(), label(), label(), label()
         self._side = boxed(
@@ -55,9 +64,10 @@ class TableWindow(QWidget):
         session.changed.connect(self._follow_world)
         view.picture.ready.connect(self._follow_view)
         QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
-        self._follow_world()
         self.resize(1200, 700)
-        self.show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_world()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._side.setFixedWidth(round(self.width() * _SHEET_WIDTH))
@@ -78,6 +88,8 @@ class TableWindow(QWidget):
         return {0: "What everyone knows", **{regent.id: game.regent_name(regent.id) for regent in regents}}
 
     def _follow_world(self) -> None:
+        if not self.isVisible():
+            return
         fill_combo(self.whose, self._viewers())
         whole, viewer = self._session.unfogged, self.whose.currentData() or None
         game = View(whole, viewer if viewer in whole.world.regents else None)
@@ -90,16 +102,24 @@ class TableWindow(QWidget):
         self.sheet.setText("\n".join(_figures(game)))
         events = list(game.world.log) or _last_turn(whole, game.viewer)
         rolled = next((event for event in reversed(events) if event.roll), None)
-        latest = next((event for event in reversed(events) if event.headline or event.winners), None)
         self.roll.setText(f"{rolled.text}\nRolled {rolled.roll}" if rolled else "")
-        ruling, name = whole.world.clock.ruling, game.regent_name(game.viewer) if game.viewer else None
-        if ruling and ruling.question.startswith(f"{name} rolls for: "):
-            # Its modifiers stay with the GM, as some may be secret.
-            self.roll.setText(f"{ruling.question.partition('. ')[0]}.")
-        self.happening.setText(latest.text if latest and latest is not rolled else "")
+        if ruling := whole.world.clock.ruling:
+            self._call_for_a_roll(game, ruling.question)
+        talked_of = [event.text for event in events if event is not rolled and _is_talked_of(game, event)]
+        self.happening.setText("\n\n".join(talked_of[-1 if game.viewer else -_MOST_NEWS :]))
+
+    def _call_for_a_roll(self, game: View, question: str) -> None:
+        """Its modifiers stay with the GM, as some may be secret, and so does what another regent attempts."""
+        who, is_a_roll, what = question.partition(" rolls for: ")
+        if is_a_roll:
+            is_own = game.viewer and who == game.regent_name(game.viewer)
+            self.roll.setText(f"{who} rolls for: {what.partition('. ')[0]}." if is_own else f"{who} rolls.")
 
     def _follow_view(self) -> None:
-        self.map.show_scene(self.map.scene)
+        """Not to where an order is being given or a ruling waits, which may be a secret."""
+        if self.isVisible() and not (self._view.covered or self._session.campaign.world.clock.ruling):
+            self._bounds = self._view.viewport.bounds()
+            self.map.show_scene(self.map.scene)
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -109,6 +129,10 @@ def _the_party(game: Game) -> int:
     """Where all the players share one realm, the screen is theirs."""
     found = [regent for regent in game.world.regents if regent.player] or list(game.world.regents)
     return found[0].id if len(found) == 1 else 0
+
+
+def _is_talked_of(game: View, event: Event) -> bool:
+    return makes_headlines(game, event) or (event.success is not None and event.regent == game.viewer)
 
 
 def _figures(game: View) -> Iterator[str]:

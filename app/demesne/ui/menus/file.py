@@ -36,6 +36,7 @@ class FileMenu(QObject):
         commands.add("File", "Import tables…", self.import_tables, "Ctrl+I", "table-arrow-left")
         exporter = Exporter(session, view)
         commands.add("File", "Export…", exporter.choose_file, "Ctrl+Shift+E", "export")
+        commands.add("File", "Export tables…", exporter.choose_workbook, icon="table-arrow-right")
         commands.add("File", "Map handout…", exporter.make_handout, "Ctrl+P", "printer-outline")
         commands.separate("File")
         commands.add("File", "Back up now", self.back_up, _Key.Save, "content-save-outline")

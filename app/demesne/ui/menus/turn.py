@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
-from demesne.engine.phases import phases_left, rounds_left
+from demesne.engine.phases import ActionRound, phases_left, rounds_left
 from demesne.engine.turn import Stop
 from demesne.model import Answer, Event
 from demesne.ui.busy import busy
@@ -25,6 +25,8 @@ _MOST_ANNOUNCED = 4
 
 
 class TurnMenu(QObject):
+    resolved = Signal()
+
     def __init__(
         self,
         session: Session,
@@ -43,8 +45,8 @@ class TurnMenu(QObject):
         self.date.setMinimumWidth(60)
         self.date.setContentsMargins(0, 0, 8, 0)
         toolbar.addWidget(self.date)
-        step = commands.add("Turn", "Play one step", partial(self.play, "step"), "F7", "step-forward")
-        commands.add("Turn", "Play one phase", partial(self.play, "phase"), "Shift+F7")
+        commands.add("Turn", "Play one step", partial(self.play, "step"), "F7", "step-forward")
+        phase = commands.add("Turn", "Play one phase", partial(self.play, "phase"), "Shift+F7", "play")
         one_round = commands.add("Turn", "Play one round", partial(self.play, "round"), "F8", "skip-next")
         whole = commands.add("Turn", "Resolve the turn", partial(self.play, "turn"), "F9", "fast-forward")
         commands.separate("Turn")
@@ -70,14 +72,15 @@ class TurnMenu(QObject):
         self.resolve.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.resolve.setDefault(False)
         self.resolve.setToolTip(whole.toolTip())
-        toolbar.addActions([step, one_round])
+        toolbar.addActions([phase, one_round])
         toolbar.addWidget(self.resolve)
         self.aftermath = AftermathPanel(session, view)
-        self.ruling = RulingPanel(session, view, lambda answer: self.play(self._until, answer))
+        self.ruling = RulingPanel(session, view, lambda *ruled: self.play(self._until, *ruled))
         session.changed.connect(self._follow)
+        session.ordered.connect(self._carry_out_given)
         self._follow()
 
-    def play(self, until: Stop, answer: Answer | None = None) -> None:
+    def play(self, until: Stop, answer: Answer | None = None, accepts_proposals: bool = False) -> None:
         session, turn = self._session, self._session.game.turn
         self._until = until
         self._view.use(None)
@@ -88,8 +91,17 @@ class TurnMenu(QObject):
                 busy(self._view, f"Playing turn {turn}…", after=0.05, repaints=True) as progress,
                 session.working("Playing", until),
             ):
-                resolve = partial(session.campaign.resolve, until, answer=answer, progress=progress)
-                retry = Retry(f"Turn {turn} has not been played.", partial(self.play, until, answer))
+                resolve = partial(
+                    session.campaign.resolve,
+                    until,
+                    accepts_proposals,
+                    answer=answer,
+                    progress=progress,
+                    stewarded=self._stewarded(),
+                )
+                retry = Retry(
+                    f"Turn {turn} has not been played.", partial(self.play, until, answer, accepts_proposals)
+                )
                 session.is_playing = True
                 try:
                     lost = session.campaign.lost() if session.attempt(resolve, retry) else ""
@@ -105,18 +117,23 @@ class TurnMenu(QObject):
             text = f"Turn {turn} is resolved. Undo takes it back."
             if session.game.turn in session.game.world.settings.kept_orders:
                 text += " The next turn's earlier orders wait under Needs you."
-            if any(regent.steward for regent in session.game.world.regents):
-                text += " F5 asks the stewards for their next orders."
             session.say(text)
+            self.resolved.emit()
         if lost:
             played = f"Turn {turn} is {'resolved' if session.game.turn > turn else 'under way'}."
             session.said.emit(f"{played} The campaign and its backups have lost {lost}.", True)
 
-    def carry_out_given(self) -> None:
+    def _carry_out_given(self) -> None:
         """After an order has been queued, if the GM plays that way."""
         game = self._session.game
         if game.world.settings.orders_at_once and rounds_left(game) and not game.world.clock.ruling:
             self.play("given")
+
+    def _stewarded(self) -> set[int]:
+        """As a turn begins: the regents whose stewards the GM has not asked."""
+        game, consulted = self._session.game, self._session.consulted
+        regents = () if game.world.clock.phase else game.world.regents
+        return {one.id for one in regents if one.steward and (game.turn, one.id) not in consulted}
 
     def _announce(self, events: list[Event]) -> None:
         """What has just befallen anyone, and how the acting regent's orders went."""
@@ -138,7 +155,9 @@ class TurnMenu(QObject):
         if self._session.past_turn:
             text = f"End of turn {game.turn}"
         elif game.world.clock.phase:
-            text = f"Turn {game.turn} · next: {phases_left(game)[0].name}"
+            phase = phases_left(game)[0]
+            is_open = isinstance(phase, ActionRound) and game.world.settings.orders_at_once
+            text = f"Turn {game.turn} · {'now' if is_open else 'next'}: {phase.name}"
         if self._session.fogged and (regent := self._session.regent):
             text = f"As {game.regent_name(regent)} sees it · {text}"
         self.date.setText(text)

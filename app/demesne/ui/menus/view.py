@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QToolBar
 from demesne.render.modes import map_modes
 from demesne.ui.commands import Commands
 from demesne.ui.map.pointer import PointerHandler
-from demesne.ui.map.table_window import TableWindow
+from demesne.ui.map.table_window import show_table_window
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.layers import LayersPanel
 from demesne.ui.preferences import preferences
@@ -61,7 +61,9 @@ class ViewMenu(QObject):
             "eye-outline",
         )
         toolbar.addAction(self.fog)
-        commands.add("View", "Players' screen", partial(TableWindow, session, view), icon="monitor-share")
+        commands.add(
+            "View", "Players' screen", partial(show_table_window, session, view), icon="monitor-share"
+        )
         self.layers = LayersPanel(session, view)
         self.layers_shown = commands.toggle(
             "View", "Layers and key", self.layers.setVisible, "Ctrl+Shift+L", "layers-outline"

@@ -1,7 +1,7 @@
 """Panels that float over the map, so that the map stays in sight while the GM decides."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QLayout, QStyle, QWidget
 
 from demesne.ui.map.view import MapView
@@ -41,6 +41,16 @@ class Panel(QFrame):
         self.show()
         self.place()
         self.raise_()
+        self._make_room()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Some panels keep clear of others."""
+        for panel in self.view.findChildren(Panel):
+            if panel is not self and panel.isVisible():
+                panel.place()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -1,11 +1,12 @@
 """A battle on the screen: both sides before it is fought, and afterwards its losses and retreats."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import dropwhile, takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGridLayout, QLabel, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QProgressBar, QWidget
 
 from demesne.engine.game import Game
 from demesne.engine.money import plain
@@ -41,7 +42,7 @@ def battle_view(session: Session, view: MapView, card: BattleCard, fates: Mappin
     sides.setSpacing(22)
     sides.setStretch(0, 1)
     sides.setStretch(1, 1)
-    return boxed(column(label(", ".join(ground), "quiet"), sides, odds))
+    return boxed(column(label(", ".join(ground), "quiet"), odds, sides))
 
 
 def _side(game: Game, view: MapView, role: str, side: SideCard, fates: Mapping[str, Editor]) -> QWidget:
@@ -54,11 +55,16 @@ def _side(game: Game, view: MapView, role: str, side: SideCard, fates: Mapping[s
     head, units = row(*arms, names), QGridLayout()
     head.setStretch(len(arms), 1)
     units.setColumnStretch(0, 1)
-    for line, (unit, loss) in enumerate(side.units):
-        strength = f", {unit.strength}%" * (unit.strength < 100)
-        units.addWidget(label(f"{unit.name or game.type_name(unit)}{strength}"), line, 0)
+    lines = Counter[tuple[str, QWidget | str]]()
+    for unit, loss in side.units:
+        name = f"{unit.name or game.type_name(unit)}{f', {unit.strength}%' * (unit.strength < 100)}"
         fate = fates.get(f"unit {unit.id}")
-        units.addWidget(fate.widget if fate else label(f"expects −{loss:.0f}%", "quiet", wrap=False), line, 1)
+        lines[name, fate.widget if fate else f"expects −{loss:.0f}%"] += 1
+    for line, ((name, beside), count) in enumerate(sorted(lines.items(), key=lambda item: item[0][0])):
+        units.addWidget(label(f"{name} ×{count}" if count > 1 else name), line, 0)
+        if isinstance(beside, QComboBox):
+            beside.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        units.addWidget(label(beside, "quiet", wrap=False) if isinstance(beside, str) else beside, line, 1)
     led = [f"Led by {listed(side.commanders)}"] * bool(side.commanders)
     return boxed(column(head, units, label("\n".join([*led, *side.modifiers])), None))
 
@@ -84,7 +90,7 @@ class AftermathPanel(PassingPanel):
             after = [one for one in takewhile(lambda one: one.kind != "battle", here) if one.kind in _ENDINGS]
             self.ways = [one.way for one in after if one.way]
             self.outcome.setText(battle.text)
-            self.losses.setText("\n".join([*battle.details[3:15], *(one.text for one in after)]))
+            self.losses.setText("\n".join(one.text for one in after))
             self.pop_up()
             self.view.update()
 

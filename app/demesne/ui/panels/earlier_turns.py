@@ -25,7 +25,7 @@ class TimePanel(PassingPanel):
         self.slider.setPageStep(1)
         self.slider.setTickPosition(QSlider.TickPosition.TicksBelow)
         self.caption = label(wrap=False)
-        self.replay = button("Go back and replay it", self._rewind)
+        self.replay = button("Go back to its start", self._rewind)
         self.arrange(
             column(
                 row(self.slider, icon_button("close", "Back to the present", self.leave)),

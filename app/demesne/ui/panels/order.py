@@ -1,11 +1,12 @@
 """The order form: its quote, with every modifier, follows each change."""
 
+from contextlib import suppress
 from dataclasses import replace as amend
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
 
@@ -24,7 +25,7 @@ from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import Panel
 from demesne.ui.panels.plan import PlanForm
-from demesne.ui.quotes import quote_lines, quote_summary
+from demesne.ui.quotes import cost_line, giving_words, quote_lines, quote_summary
 from demesne.ui.session import Session
 from demesne.ui.theme import map_style
 from demesne.ui.widgets import boxed, button, column, label, row, scrolling, tooltip
@@ -35,8 +36,6 @@ _UNFOLDED = 9
 
 
 class OrderPanel(Panel):
-    queued = Signal()
-
     def __init__(self, session: Session, view: MapView, draft: Order) -> None:
         super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, WIDTH)
         game = session.game
@@ -56,7 +55,7 @@ class OrderPanel(Panel):
         align_labels(self.form, self.extras, self.plan.form)
         self.summary, self.details, self.problem = label(role="heading"), label(), label(role="problem")
         self.suggestions = QVBoxLayout()
-        self.ok = button("Save order" if draft.id else "Queue order", self.queue, primary=True)
+        self.ok = button(giving_words(game, draft), self.queue, primary=True)
 
         self._body = boxed(
             column(
@@ -96,8 +95,19 @@ class OrderPanel(Panel):
         unnamed = (name for name, param in params.items() if type(param) is Text and not values.get(name))
         to_type = [box for name in unnamed if (box := self.form.editors[name].widget).isVisible()]
         (to_type[0] if to_type and not self.quote.ok else self.ok if self.quote.ok else self).setFocus()
-        if self.quote.path:
-            view.bring_into_view(list(self.quote.path), zoom_in=False)
+        before = view.viewport
+        if places := self._places(game):
+            view.bring_into_view(places, zoom_in=False)
+        self._viewports = before, view.viewport
+        """Where the GM looked, and where the map has moved to, to be clear of the form."""
+
+    def _places(self, game: Game) -> list[int]:
+        with suppress(Refusal):
+            action = game.action_of(self.draft)
+            armies = (game.world.units[id].province for id in action.named("units") if id in game.world.units)
+            places = self.quote.path or (*action.named("provinces"), *armies)
+            return [id for id in places if id in game.world.shapes]
+        return []
 
     def wanted_height(self, width: int) -> int:
         return self.heightForWidth(width) + self._body.heightForWidth(width - 24) + 4
@@ -121,7 +131,7 @@ class OrderPanel(Panel):
             self.quote = Quote(refusals=(str(refusal),))
         quote = self.quote
         for shown, lines in (
-            (self.summary, [f"Cost: {quote_summary(game, quote)}"] if quote.ok or quote.price else []),
+            (self.summary, [cost_line(game, quote)] if quote.ok or quote.price else []),
             (self.details, quote_lines(game, quote)),
             (self.problem, list(quote.refusals)),
         ):
@@ -134,13 +144,15 @@ class OrderPanel(Panel):
     def queue(self) -> None:
         if self.quote.ok and self._enqueue(self.draft):
             self.dismiss()
-            self.queued.emit()
+            self.session.ordered.emit()
 
     def dismiss(self) -> None:
         if self.isVisible():
             self.session.changed.disconnect(self._follow_world)
             self.view.overlays.remove(self._paint)
             self.view.covered = 0
+            if (before := self._viewports[0]) != self._viewports[1] == self.view.viewport:
+                self.view.look_at(before)
             self.view.setFocus()
             self.view.update()
             self.hide()
@@ -185,7 +197,10 @@ class OrderPanel(Panel):
                 is_same = self._given.troops and ids == list(self._given.args.get(name, ()))
                 if is_same or self._have_other_orders(ids):
                     return self._given.troops if is_same else None
-                return as_selection(self.session.game, self._given.regent, ids)
+                troops = as_selection(self.session.game, self._given.regent, ids)
+                meant = quote_draft(self.session.game, replace(self._given, args=self._args(), troops=troops))
+                # An earlier order may muster more there, whom "everything" would take along.
+                return troops if list(meant.order.args.get(name, ())) == ids else None
         return None
 
     def _have_other_orders(self, units: list[int]) -> bool:

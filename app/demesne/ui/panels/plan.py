@@ -25,10 +25,10 @@ class PlanForm(QWidget):
         super().__init__()
         self._game, self._given = game, given
         self._kinds = {kind.id: kind for kind in game.ruleset.conditions}
-        conditions = {"": "Whatever happens", **{id: f"If {kind.name}" for id, kind in self._kinds.items()}}
-        params: dict[str, Param] = {"condition": Choice.of("Do it", conditions)}
+        conditions = {"": "None", **{id: f"If {kind.name}" for id, kind in self._kinds.items()}}
+        params: dict[str, Param] = {"condition": Choice.of("Condition", conditions)}
         if branches := self._branches():
-            params["branch"] = Choice("Only", lambda _: {"": ("On its own",), **branches})
+            params["branch"] = Choice("Depends on", lambda _: {"": ("No other order",), **branches})
         params["repeats"] = Flag("Every turn")
         values = {
             "condition": given.condition.get("kind", ""),

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QListWidget, QWidget
 
 from demesne.engine.rulings import Question, RulingForm
 from demesne.engine.turn import waiting_form
-from demesne.model import Answer
+from demesne.model import Answer, Refusal
 from demesne.ui.editors import Form
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import Panel
@@ -21,7 +21,10 @@ _TALLEST_FORM = 260
 
 
 class RulingPanel(Panel):
-    def __init__(self, session: Session, view: MapView, answered: Callable[[Answer | None], None]) -> None:
+    def __init__(
+        self, session: Session, view: MapView, answered: Callable[[Answer | None, bool], None]
+    ) -> None:
+        """`answered` also learns whether to accept all later proposals."""
         super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, width=500)
         self._asked: RulingForm | None = None
         self._main: Question | None = None
@@ -34,8 +37,12 @@ class RulingPanel(Panel):
         self.form = Form(session.game, {}, {}, lambda name: False)
         self._scroller = scrolling(self.form)
         self.note = QLineEdit(placeholderText="Words for the log, if any")
-        self.ok = button("Rule and go on", lambda: answered(self._answer()), primary=True)
-        advice = label("You can edit anything before you go on.", "quiet", wrap=False)
+        self.problem = label(role="problem")
+        self.ok = button("Rule and go on", lambda: answered(self._answer(), False), primary=True)
+        self.ok.setToolTip("You can edit anything before you go on.")
+        self.accept_rest = button(
+            "Rule, and accept the later proposals", lambda: answered(self._answer(), True)
+        )
         self.arrange(
             column(
                 self.heading,
@@ -43,17 +50,22 @@ class RulingPanel(Panel):
                 self._battle,
                 self.options,
                 self._scroller,
+                self.problem,
                 self.note,
-                row(advice, None, self.ok),
+                row(self.accept_rest, None, self.ok),
             )
         )
         session.changed.connect(self._follow)
         self._follow()
 
+    def area(self) -> QRect:
+        """Beside an order's form."""
+        return super().area().adjusted(0, 0, -self.view.covered, 0)
+
     def _answer(self) -> Answer | None:
         if self._asked is None:
             return None
-        values = self.form.values()
+        values = self.form.readable()
         if self._main:
             values[self._main.name] = self._main.options(self._asked.game)[self.options.currentRow()]
         return Answer(note=self.note.text().strip(), key=self._asked.key, form=values)
@@ -75,6 +87,16 @@ class RulingPanel(Panel):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.ok.click()
+
+    def _check(self) -> None:
+        try:
+            self.form.values()
+            self.problem.clear()
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+        self.problem.setVisible(bool(self.problem.text()))
+        for control in (self.ok, self.accept_rest):
+            control.setEnabled(not self.problem.text())
 
     def _focus_first(self) -> None:
         """A lone number, such as a die, can be typed at once."""
@@ -114,6 +136,8 @@ class RulingPanel(Panel):
             {one.name: one.value for one in rest},
             lambda name: False,
         )
+        self.form.changed.connect(self._check)
+        self._check()
         self._scroller.setWidget(self.form)
         self._scroller.setFixedHeight(min(self.form.sizeHint().height() + 4, _TALLEST_FORM))
         card = asked.battle if asked else None

@@ -17,7 +17,7 @@ from demesne.model import Order, Province, Refusal
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.records import FormDialog, edit_entities, new_entity
 from demesne.ui.editors import Form
-from demesne.ui.quotes import quote_lines, quote_summary
+from demesne.ui.quotes import cost_line, giving_words, quote_lines
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, label, row
 
@@ -114,9 +114,7 @@ def ask_order(parent: QWidget, session: Session, draft: Order) -> None:
             quote = quote_draft(game, order(form.values())).quote
         except Refusal as refusal:
             quote = Quote(refusals=(str(refusal),))
-        quoted.setText(
-            "\n".join(quote.refusals or [f"Cost: {quote_summary(game, quote)}", *quote_lines(game, quote)])
-        )
+        quoted.setText("\n".join(quote.refusals or [cost_line(game, quote), *quote_lines(game, quote)]))
         dialog.ok.setEnabled(quote.ok)
 
     dialog = FormDialog(
@@ -126,6 +124,7 @@ def ask_order(parent: QWidget, session: Session, draft: Order) -> None:
         form,
         lambda game, values: queue_order(session, game, order(values)),
     )
-    dialog.ok.setText("Save order" if draft.id else "Queue order")
+    dialog.ok.setText(giving_words(game, draft))
+    dialog.accepted.connect(session.ordered)
     form.changed.connect(requote)
     requote()

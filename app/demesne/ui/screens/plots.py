@@ -21,7 +21,17 @@ _MOST_SHOWN = 400
 
 
 def lay_out(sizes: Sequence[int], lots: int) -> tuple[int, list[list[QRect]]]:
-    """The side of the square, and the rectangles of lots that each size takes. The largest go first."""
+    """The side of the square, and the rectangles of lots that each size takes.
+
+    They go in the order in which they were built, so that none moves, unless one would then lie in pieces.
+    """
+    side, placed = _fill(sizes, lots, range(len(sizes)))
+    if all(len(spots) < 2 for spots in placed):
+        return side, placed
+    return _fill(sizes, lots, sorted(range(len(sizes)), key=lambda index: -sizes[index]))
+
+
+def _fill(sizes: Sequence[int], lots: int, order: Sequence[int]) -> tuple[int, list[list[QRect]]]:
     side = isqrt(max(lots, sum(sizes), 1) - 1) + 1
     # Block by block of four, as streets would divide them.
     free = sorted(
@@ -29,7 +39,7 @@ def lay_out(sizes: Sequence[int], lots: int) -> tuple[int, list[list[QRect]]]:
         key=lambda c: (c[1] // 2, c[0] // 2, c[1], c[0]),
     )
     placed: list[list[QRect]] = [[] for _ in sizes]
-    for index in sorted(range(len(sizes)), key=lambda index: -sizes[index]):
+    for index in order:
         if size := sizes[index]:
             tall = next(height for height in range(isqrt(size), 0, -1) if size % height == 0)
             spots = (

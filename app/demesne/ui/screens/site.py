@@ -190,19 +190,21 @@ class SiteScreen(Screen):
     def _queue(self) -> None:
         if (item := self._chosen()) and (regent := self._builder):
             draft = _draft(regent, item.ware)
-            self._commit(f"Order: {item.text(0)}", lambda game: queue_order(self.session, game, draft))
+            if self._commit(f"Order: {item.text(0)}", lambda game: queue_order(self.session, game, draft)):
+                self.session.ordered.emit()
 
     def _withdraw(self) -> None:
         if order := self._chosen_order:
             self._commit("Withdraw an order", lambda game: withdraw(game, order))
 
-    def _commit(self, title: str, change: Callable[[Game], object]) -> None:
+    def _commit(self, title: str, change: Callable[[Game], object]) -> bool:
         try:
             self.session.commit(title, change)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
-        else:
-            self.session.act_for(self._builder)
+            return False
+        self.session.act_for(self._builder)
+        return True
 
 
 def _draft(regent: int, ware: Ware) -> Order:

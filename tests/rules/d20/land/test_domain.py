@@ -68,7 +68,7 @@ def test_other_holdings_sway_agitation_but_sources_do_not(table, terms):
 def test_loyalty_moves_a_point_a_season_under_severe_tax(table):
     table.province("Alder", tax="severe")
     table.play()
-    assert "Loyalty in Alder is now 9." in table.log()
+    assert "Loyalty in Alder is now 9, owing to severe tax." in table.log()
 
 
 def test_a_province_is_contested_only_when_disloyal_and_lawless(table, terms):

@@ -119,14 +119,14 @@ class Propose(Joint, frozen=True, kw_only=True):
     lends: Annotated[Amounts, Money("I lend")] = {}
     borrows: Annotated[Amounts, Money("They lend")] = {}
     instalment: Annotated[Amounts, Money("Loan repaid each turn")] = {}
-    repayments: Annotated[int | None, Number("Loan's turns", 1, 120)] = None
+    repayments: Annotated[int | None, Number("Turns to repay a loan", 1, 120)] = None
     cedes: Annotated[tuple[int, ...], Ref("I cede", "provinces", many=True, among=_own_land)] = ()
     demands: Annotated[tuple[int, ...], Ref("They cede", "provinces", many=True, among=_their_land)] = ()
-    hands: Annotated[str | None, Choice.rows("I hand over my", HOLDING_TYPES)] = None
-    hands_in: Annotated[int | None, Ref("My holding is in", "provinces")] = None
-    wants: Annotated[str | None, Choice.rows("They hand over their", HOLDING_TYPES)] = None
-    wants_in: Annotated[int | None, Ref("Their holding is in", "provinces")] = None
-    turns: Annotated[int | None, Number("For so many turns", 1, 999)] = None
+    hands: Annotated[str | None, Choice.rows("I give a holding", HOLDING_TYPES)] = None
+    hands_in: Annotated[int | None, Ref("Where mine is", "provinces")] = None
+    wants: Annotated[str | None, Choice.rows("They give a holding", HOLDING_TYPES)] = None
+    wants_in: Annotated[int | None, Ref("Where theirs is", "provinces")] = None
+    turns: Annotated[int | None, Number("Turns that it lasts", 1, 999)] = None
     secret: Annotated[bool, Flag("In secret", "in secret|secretly|secret")] = False
     terms: Annotated[str, Text("Other terms")] = ""
 
@@ -231,7 +231,7 @@ class Propose(Joint, frozen=True, kw_only=True):
         for _, _, thing in handovers:
             if isinstance(thing, Province) and thing.occupier not in (None, order.regent, self.partner):
                 raise Refusal(f"{thing.name} is occupied by {game.regent_name(thing.occupier or 0)}.")
-        notes = (f"{self.offered_terms(game, order.regent)}.",)
+        notes = (f"If it is accepted: {self.offered_terms(game, order.regent)}.",)
         return self.pending(game, order, Quote(total(game.terms(self).cost, self.stake(game)), notes=notes))
 
     def apply(self, game: Game, attempt: Attempt) -> str:

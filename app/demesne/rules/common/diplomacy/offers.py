@@ -142,9 +142,10 @@ class Joint(Action, frozen=True):
                     f"It is an offer, which {name} can accept until the end of turn {self._last_turn(game)}."
                 )
             else:
-                note = f"The GM rules on whether {name} agrees; the odds are those of the ruling proposed."
                 advice = self.advice(game, order, party)
                 odds *= advice.is_willing if advice else self.likelihood(game, order, party)
+                why = "; the odds are those of the ruling proposed" * (odds < 1)
+                note = f"The GM rules on whether {name} agrees{why}."
             quote = replace(quote, odds=odds, notes=tuple(dict.fromkeys((*quote.notes, note))))
         return quote
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from demesne.engine import Choice, Game, Modifier, Number
 from demesne.engine.records import fields_of
 from demesne.model import Province, Regent
+from demesne.model.names import listed
 from demesne.rules.common.economy.income import TAX
 from demesne.rules.common.land.holdings import find_holding, working_level
 from demesne.rules.common.land.rebellion import REBELLIOUS
@@ -32,7 +33,7 @@ def shift_loyalty(game: Game, province: int, steps: int) -> None:
 def loyalty_causes(game: Game, province: Province) -> list[Modifier]:
     causes = []
     if (rate := game.figures[TAX].get(province.tax)) and rate.loyalty:
-        causes.append(Modifier(f"tax: {rate.name.lower()}", rate.loyalty))
+        causes.append(Modifier(f"{rate.name.lower()} tax", rate.loyalty))
     if province.tax == "moderate" and not find_holding(game, province.ruler, province.id, "law"):
         causes.append(Modifier("moderate tax with no law holding", -1))
     if tally(game, LEVIED, province=province.id).count:
@@ -58,7 +59,8 @@ def adjust_loyalty(
         shift_loyalty(game, province.id, sum(cause.value for cause in causes))
         if (loyalty := game.world.provinces[province.id].loyalty) != province.loyalty:
             scale = fields_of(game, Province)["loyalty"].param
-            text = f"Loyalty in {province.name} is now {scale.write(game, loyalty)}."
+            why = listed(cause.label for cause in causes if (cause.value > 0) == (loyalty > province.loyalty))
+            text = f"Loyalty in {province.name} is now {scale.write(game, loyalty)}, owing to {why}."
             game.tell("loyalty", text, regent=regent.id, province=province.id, details=map(str, causes))
 
 

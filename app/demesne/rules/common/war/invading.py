@@ -197,7 +197,8 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
             if (part := self._part(game, order, id, args)).quote.ok:
                 done.append(part.apply(game))
             reasons += part.quote.refusals
-        return bool(done), " ".join([*done, *reasons]) or f"{province.name} is free of the enemy."
+        opening = ["It can do no more there."] if reasons else []
+        return bool(done), " ".join([*done, *opening, *reasons]) or f"{province.name} is free of the enemy."
 
     def _part(self, game: Game, order: Order, id: str, args: dict[str, Any]) -> _Part:
         own = Order(

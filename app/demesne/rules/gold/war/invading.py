@@ -42,6 +42,8 @@ class Invade(invading.Invade, frozen=True, kw_only=True):
         declared = {one.enemy for one in Declaration.all(game, regent=order.regent)}
         if enemy and province.ruler != order.regent and holder(province) == enemy not in declared:
             reason = f"Declare war on {game.regent_name(enemy)} first."
+            if enemy in enemies(game, order.regent):
+                reason += " Their declaration lets you defend your own land, but not enter theirs."
             return Quote(refusals=(reason,), suggestions=(DeclareWar(enemy),))
         if enemy is None and order.is_carried:
             raise Refusal(f"No enemy is left in {province.name}.")
@@ -62,7 +64,7 @@ class Invade(invading.Invade, frozen=True, kw_only=True):
         with game.rehearsal():
             march.apply(game)
             later = self._next_month(game, order)
-        notes = (f"It fights in the month after its march. {_GOES_ON}.", *later.notes, *later.refusals)
+        notes = ("It fights by itself in the month after its march.", *later.notes, *later.refusals)
         return amend(march.quote, notes=(*march.quote.notes, *notes))
 
     def is_public(self, game: Game, order: Order) -> bool:

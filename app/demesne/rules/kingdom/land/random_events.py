@@ -136,7 +136,9 @@ def play_events(game: Game, regent: Regent) -> None:
 
 
 def _roll_event(game: Game, regent: Regent) -> bool:
-    roll, chance = game.roll(D100, "event chance"), event_chance(game, regent)
+    chance = event_chance(game, regent)
+    terms = [f"One comes on {chance} or less"]
+    roll = game.roll_for(regent.id, D100.sides, "This month's event", "event chance", terms=terms)
     origin = f"Rolled {roll} against a {chance}% chance"
     places = _places(game, regent.id)
     current = {crisis.event for crisis in Crisis.all(game, regent=regent.id)}
