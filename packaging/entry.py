@@ -1,3 +1,6 @@
+from multiprocessing import freeze_support
+
 from demesne.cli import main
 
+freeze_support()
 main()
