@@ -5,33 +5,26 @@ Only what the writer knows is consulted.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache, partial
 from itertools import islice
-from math import inf
-from typing import Any
-
-from rapidfuzz import fuzz
 
 from demesne.engine import Action, Game, Text
-from demesne.engine.naming import UnknownName, is_everyday_word
 from demesne.engine.view import View
 from demesne.engine.wording import write_order
 from demesne.formats.plans import read_plan
 from demesne.formats.reading.asides import without_asides
 from demesne.formats.reading.drafting import MOST_ORDERS, drafts, with_each_bid
+from demesne.formats.reading.explaining import explain, missing_pieces
 from demesne.formats.reading.frames import Frame, frames_of
+from demesne.formats.reading.progress import Reading
 from demesne.formats.reading.respelling import respelt
-from demesne.formats.reading.search import Fault, Reading, Search, TooTangled
+from demesne.formats.reading.search import Search, TooTangled
 from demesne.formats.reading.unreadable import Orders, Unreadable
-from demesne.formats.reading.vocabulary import is_weighty, usage
 from demesne.model import Order, Refusal
-from demesne.model.names import fold, listed, near_misses
+from demesne.model.names import listed
 
 MAX_LINE_LENGTH = 1000
-_MISSPELT = 75
-"""How like a verb a word must be: "mvoe" is this like "move", and "correction" less like "coronation"."""
 _JOINT = re.compile(r"(?:; *|\. +|,? +(?=(?:and|then) )|, +)(?:and +)?(?:then +)?", re.IGNORECASE)
 _MOST_JOINTS = 8
 _EXCEPTION = re.compile(
@@ -99,55 +92,6 @@ def readable_actions(game: Game) -> list[type[Action]]:
     return list({**{action.id: action for action in game.ruleset.actions}, **game.actions}.values())
 
 
-def nearest(
-    search: Search, actions: Sequence[type[Action]], any_verb: bool = False
-) -> tuple[Frame, Reading] | None:
-    """The way in which the line comes closest to being one of these."""
-
-    def distance(found: tuple[Frame, Reading]) -> tuple[int, ...]:
-        frame, reading = found
-        buried = 8 * (_is_buried(reading) and not any_verb)
-        return (
-            reading.unread + 2 * len(_missing(frame, reading)) + buried,
-            len(reading.faults),
-            *reading.doubt,
-        )
-
-    frames = [f for action in actions for f in frames_of(action) if any_verb or search.may_have_verb(f)]
-    # The likeliest come first, so that the rest can be given up early.
-    frames.sort(key=lambda frame: search.sentence.heard[0].keys().isdisjoint(frame.pieces[0].openers or ()))
-    best: tuple[Frame, Reading] | None = None
-    with suppress(TooTangled):
-        for frame in frames:
-            readings = search.readings(frame, leeway=max(distance(best)[0], 1) if best else inf)
-            found = [(frame, one) for one in readings if any_verb or _has_verb(frame, one)]
-            best = min([best, *found] if best else found, key=distance, default=None)
-    return best
-
-
-def _is_buried(reading: Reading) -> bool:
-    """A verb deep in a sentence is no sign that the sentence was meant as an order."""
-    verb = reading.verb
-    return not verb or any(fault.start < verb[0] and not fault.name for fault in reading.faults)
-
-
-def _has_verb(frame: Frame, reading: Reading) -> bool:
-    missing = _missing(frame, reading)
-    return (
-        reading.verb is not None and frame.pieces[0] not in missing and all(piece.slots for piece in missing)
-    )
-
-
-def _missing(frame: Frame, reading: Reading) -> list[Any]:
-    filled = {name for name, _ in reading.values} | {fault.name for fault in reading.faults}
-    filled |= {"province"} if usage(frame.kind.id).implied and reading.verb else set()
-    return [
-        piece
-        for piece in frame.needed
-        if piece not in reading.pieces and (piece.slots - filled or (not piece.slots and piece.keywords))
-    ]
-
-
 class _Deeds:
     def __init__(self, view: Game, regent: int) -> None:
         self._game, self._regent = view, regent
@@ -162,7 +106,9 @@ class _Deeds:
                 return orders
         except TooTangled as refusal:
             raise Unreadable(str(refusal)) from refusal
-        raise self._refusals.get(text) or Unreadable(explain=partial(self._explain, text))
+        raise self._refusals.get(text) or Unreadable(
+            explain=partial(explain, self._game, self._regent, text, self._actions)
+        )
 
     def _read_joined(self, text: str, verb: str) -> Orders:
         """One deed, or several in a row. A later one may lean on the `verb` of the one before."""
@@ -237,36 +183,8 @@ class _Deeds:
                     # Without a verb, only the little words show that it is an order.
                     is_bare = not reading.verb and not frame.declared and reading.omitted
                     is_loose = reading.padding and not search.is_command(frame, reading)
-                    if not (_missing(frame, reading) or is_bare or is_loose):
+                    if not (missing_pieces(frame, reading) or is_bare or is_loose):
                         yield frame, reading
-
-    def _explain(self, text: str) -> Unreadable:
-        search = Search(self._game, self._regent, text)
-        if not (found := nearest(search, self._actions)):
-            return Unreadable(_advice(self._game, text))
-        (frame, reading), sentence = found, search.sentence
-        assert issubclass(frame.kind, Action)
-        faults = [(text[sentence.span(fault.start, fault.end)], fault) for fault in reading.faults]
-        blamed = [(words, fault) for words, fault in faults if _is_to_blame(words, fault, len(faults))]
-        causes = [str(fault.refusal) for _, fault in blamed]
-        if strays := [f'"{words}"' for words, fault in faults if (words, fault) not in blamed]:
-            causes.append(f"As {frame.kind.name}, it leaves {listed(strays)} unexplained.")
-        if lacking := [
-            frame.params[name].label for piece in _missing(frame, reading) for name in piece.slots
-        ]:
-            causes.append(f'It does not give: {listed(lacking).lower()}. Is it like "{frame.kind.example}"?')
-        is_guess = reading.is_borrowed and len(faults) > 1
-        if _is_buried(reading) or is_guess or not (causes or "?" in text):
-            return Unreadable(_advice(self._game, text))
-        return Unreadable(" ".join(causes) or "It is written as a question.", frame.kind)
-
-
-def _is_to_blame(words: str, fault: Fault, count: int) -> bool:
-    """Whether the words were likely meant as that value, and are not just a stretch of prose in its place."""
-    if fault.refusal is None or not isinstance(fault.refusal, UnknownName):
-        return fault.refusal is not None
-    is_prose = "," in words or any(is_everyday_word(word) or is_weighty(word) for word in words.split()[1:])
-    return not is_prose and (count == 1 or words[0].isupper()) and not is_everyday_word(words)
 
 
 def _go_together(first: Orders, rest: Orders, joint: str, own_verb: str) -> bool:
@@ -290,13 +208,3 @@ def _likeliest(found: list[tuple[Frame, Reading]]) -> list[tuple[Frame, Reading]
     drift = {frame.kind: one.drift for frame, one in sorted(found, key=lambda pair: -pair[1].drift)}
     is_exact = bool(least) and 0 in drift.values()
     return [(frame, one) for frame, one in found if one.drift == (0 if is_exact else drift[frame.kind])]
-
-
-def _advice(game: Game, text: str) -> str:
-    examples = [action.example for action in game.ruleset.actions]
-    verb = fold(text).partition(" ")[0]
-    alike = [e for e in examples if fuzz.ratio(verb, fold(e.split()[0])) >= _MISSPELT]
-    alike = alike or near_misses(text, examples)
-    alike.sort(key=lambda example: -len(set(fold(example).split()) & set(fold(text).split())))
-    hint = listed((f'"{example}"' for example in alike[:2]), "or")
-    return "This is not an order that these rules know." + (f" Is it like {hint}?" if hint else "")

@@ -16,12 +16,12 @@ from demesne.engine.wording import Optional, Word, template
 from demesne.formats.order_line import (
     MAX_LINE_LENGTH,
     known_to,
-    nearest,
     plainest,
     read_line,
     readable_actions,
 )
 from demesne.formats.plans import split_plan
+from demesne.formats.reading.explaining import nearest
 from demesne.formats.reading.frames import frames_of
 from demesne.formats.reading.search import Search
 from demesne.formats.reading.unreadable import Orders, Unreadable

@@ -1,13 +1,12 @@
-"""A widget for each kind of parameter, and the form that is made of them."""
+"""A widget for each kind of parameter."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -15,8 +14,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
     QDoubleSpinBox,
-    QFormLayout,
-    QLabel,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -96,82 +93,6 @@ def make_editor(request: Request) -> Editor:
             area.textChanged.connect(request.changed)
             return Editor(area, area.toPlainText)
     return _typed(request)
-
-
-class Form(QWidget):
-    changed = Signal()
-
-    def __init__(
-        self,
-        game: Game,
-        params: Mapping[str, Param],
-        values: Mapping[str, Any],
-        optional: Callable[[str], bool],
-        regent: int | None = None,
-    ) -> None:
-        super().__init__()
-        self.rows = QFormLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setVerticalSpacing(4)
-        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.editors: dict[str, Editor] = {}
-        for name, param in params.items():
-
-            def offered(param: Param = param) -> list[Any]:
-                return param.offered(game, regent, {**values, **self.readable()})
-
-            editor = make_editor(
-                Request(game, param, values.get(name), optional(name), offered, self._edited)
-            )
-            editor.widget.setObjectName(name)
-            editor.widget.setAccessibleName(param.label)
-            self.rows.addRow("" if isinstance(param, Flag) else menu_text(param.label), editor.widget)
-            self.editors[name] = editor
-
-    def values(self) -> dict[str, Any]:
-        return {name: editor.read() for name, editor in self.editors.items()}
-
-    def fold(self, names: Iterable[str]) -> QComboBox:
-        """Hide these rows, and give a list from which each can be added, with its place if it has one."""
-        hidden = {name: self.editors[name].widget for name in names if name in self.editors}
-        places = {name: f"{name}_in" for name in hidden if f"{name}_in" in hidden}
-        terms = {name: one.accessibleName() for name, one in hidden.items() if name not in places.values()}
-        box = combo("Add a term", {"": "Add a term…", **terms})
-
-        def add(index: int) -> None:
-            if widget := hidden.get(name := box.itemData(index)):
-                for shown in {widget, hidden[places.get(name, name)]}:
-                    self.rows.setRowVisible(shown, True)
-                box.removeItem(index)
-                box.setCurrentIndex(0)
-                if isinstance(widget, QCheckBox):
-                    widget.setChecked(True)
-                widget.setFocus()
-
-        for widget in hidden.values():
-            self.rows.setRowVisible(widget, False)
-        box.activated.connect(add)
-        return box
-
-    def readable(self) -> dict[str, Any]:
-        found = {}
-        for name, editor in self.editors.items():
-            with suppress(Refusal):
-                found[name] = editor.read()
-        return {name: value for name, value in found.items() if value is not None}
-
-    def _edited(self) -> None:
-        for editor in self.editors.values():
-            editor.reoffer()
-        self.changed.emit()
-
-
-def align_labels(*forms: Form) -> None:
-    """Make forms that stand one above another read as one."""
-    captions = [one for form in forms for one in form.findChildren(QLabel) if one.buddy()]
-    widest = max((caption.sizeHint().width() for caption in captions), default=0)
-    for caption in captions:
-        caption.setMinimumWidth(widest)
 
 
 def _picker(request: Request) -> Editor:

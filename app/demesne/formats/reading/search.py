@@ -1,18 +1,17 @@
 """Finding a frame's pieces in a line. A reading accounts for every word, or says which it cannot."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
 
-from demesne.engine import Action, Choice, Flag, Game, Text
+from demesne.engine import Action, Flag, Game, Text
 from demesne.engine.naming import UnknownName, is_everyday_word, is_province_name
-from demesne.engine.params import Amount, Param
+from demesne.engine.params import Amount
 from demesne.engine.wording import Slot
-from demesne.formats.reading.asides import has_aside
 from demesne.formats.reading.frames import Frame, Maybe, Part, Piece, Term
+from demesne.formats.reading.free_text import may_be_free
+from demesne.formats.reading.progress import Fault, Reading
 from demesne.formats.reading.values import Everywhere, Several, Value, Values
-from demesne.formats.reading.vocabulary import WEIGHTY, WORDS, Phrase, Sentence, phrases, usage
+from demesne.formats.reading.vocabulary import WORDS, Phrase, Sentence, phrases, usage
 from demesne.model import Refusal
 
 _LONGEST_NAME = 24
@@ -25,51 +24,10 @@ _DETERMINERS = frozenset("the a an my our his her their this that s".split())
 _LINKS = ("to", "from", "on", "with", "as")
 """Leaving out "in" or "of" turns no meaning."""
 _MOST_STEPS = 150_000
-_NO_NAME = re.compile(r"^\d|\d ?(?:gb|rp|bp|gold)\b|[;?]|,? (?:and )?then ", re.IGNORECASE)
-_RUNS_ON = re.compile(r"of .*|(?:the )?[A-Z].* (?:as|from|for|to|and|with) (?:[a-z]+ )*[a-z]+")
-"""As "Wren as a lieutenant" does, past the name."""
 
 
 class TooTangled(Refusal):
     pass
-
-
-class Fault(NamedTuple):
-    """Words that were not understood, and the parameter that they stand for, if any."""
-
-    start: int
-    end: int
-    name: str = ""
-    refusal: Refusal | None = None
-
-
-class Reading(NamedTuple):
-    at: int = 0
-    values: tuple[tuple[str, Any], ...] = ()
-    pieces: tuple[Piece, ...] = ()
-    faults: tuple[Fault, ...] = ()
-    unread: int = 0
-    """The words that faults and free text have swallowed."""
-    stretched: int = 0
-    guessed: int = 0
-    """Words supplied, and amounts that do not say what they are for."""
-    drift: int = 0
-    """Fillers, synonyms and pieces out of place."""
-    omitted: bool = False
-    padding: int = 0
-    """Words passed over as padding, which count as stretched too."""
-    relinked: int = 0
-    """1 if a linking word was left out, or 2 if one was passed over. No reading may do both."""
-    is_borrowed: bool = False
-    """Whether its verb is a synonym."""
-    after_filler: int = -1
-    verb: tuple[int, int] | None = None
-    sealed: bool = False
-    """After free text only a clause in its declared words is looked for, or the text would lose its end."""
-
-    @property
-    def doubt(self) -> tuple[int, int, int, int]:
-        return self.unread, self.stretched, self.guessed, self.drift
 
 
 class Search:
@@ -287,7 +245,9 @@ class Search:
         for end in range(at + 1, min(at + longest, reach, self.sentence.size) + 1):
             found = self._values.of(param, at, end, manner)
             if isinstance(found, Value):
-                if found.is_free and (is_late or not self._may_be_free(frame, param, so_far, end)):
+                if found.is_free and (
+                    is_late or not may_be_free(self._values, self.sentence, frame, param, so_far, end)
+                ):
                     continue
                 if (
                     table == "regents"
@@ -326,38 +286,6 @@ class Search:
             drift=so_far.drift + (name == "province" and self.sentence.keys[so_far.at] in ("my", "our")),
             sealed=so_far.sealed or (found.is_free and not is_name),
         )
-
-    def _may_be_free(self, frame: Frame, param: Param, so_far: Reading, end: int) -> bool:
-        """Anything may follow a colon. Without one, free text is a name, and must look like one."""
-        sentence, at, piece = self.sentence, so_far.at, so_far.pieces[-1]
-        if at == so_far.after_filler or so_far.padding or (so_far.faults and not so_far.faults[-1].name):
-            return False
-        if piece.follows_colon and any(":" in sentence.gap(before) for before in range(at)):
-            return False  # The text began there, whatever its first words look like.
-        if piece.follows_colon and sentence.gap(at) == "," and frame.kind.id != "letter":
-            return False  # What follows a comma is as likely a bid or an aside.
-        if piece.follows_colon and sentence.gap(at).strip("'’"):
-            return end == sentence.size or bool(sentence.gap(end)) or not getattr(param, "long", False)
-        is_introduced = sentence.keys[at - 1] in ("named", "called", "because", "that", "as")
-        if not is_introduced and (so_far.omitted or self._has_synonym(frame, so_far)):
-            return False
-        if sentence.keys[at - 1] in ("because", "that"):
-            return True
-        text = sentence.text[sentence.span(at, end)]
-        if has_aside(text) or (sentence.keys[at] == "s" and sentence.gap(at)):
-            return False
-        if isinstance(param, Choice):
-            return not self._values.starts_with_known(param, at, end)
-        if not getattr(param, "long", False) and _RUNS_ON.fullmatch(text):
-            return False
-        return not (_NO_NAME.search(text) or WEIGHTY.intersection(re.findall(r"\b[a-z]{2,}\b", text)))
-
-    def _has_synonym(self, frame: Frame, so_far: Reading) -> bool:
-        """ "Build a library" may name anything, but "Raise an army" is not about a building."""
-        said = self.sentence.keys[slice(*so_far.verb)] if so_far.verb else None
-        verbs = (part for piece in so_far.pieces for part in piece.parts if isinstance(part, Term))
-        is_specific = len(frame.keywords) > 1
-        return bool(said) and not is_specific and not any(said in verb.own for verb in verbs)
 
 
 def _names_deed(piece: Piece) -> bool:

@@ -17,7 +17,7 @@ from demesne.formats.reading.vocabulary import is_weighty, keys_of
 from demesne.formats.readings import likeliest_action, understood
 from demesne.model import Order, Refusal
 from demesne.model.names import listed
-from demesne.ui.editors import Form, align_labels
+from demesne.ui.forms import Form, align_labels
 from demesne.ui.panels.plan import PlanForm
 from demesne.ui.widgets import boxed, button, column, combo, fill_combo, label, row, scrolling
 

@@ -16,7 +16,7 @@ from demesne.engine.params import Param
 from demesne.model import Refusal
 from demesne.model.names import fold
 from demesne.ui.dialogs.records import FormDialog
-from demesne.ui.editors import Form
+from demesne.ui.forms import Form
 from demesne.ui.session import Session
 
 _NEW = {"target": 10, "by": 1, "takes_bids": True}

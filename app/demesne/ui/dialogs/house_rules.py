@@ -26,7 +26,7 @@ from demesne.model.names import fold
 from demesne.store.outputs import write_output
 from demesne.ui.dialogs.house_action import edit_house_action
 from demesne.ui.dialogs.records import FormDialog
-from demesne.ui.editors import Form
+from demesne.ui.forms import Form
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row
 

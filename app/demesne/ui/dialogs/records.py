@@ -15,7 +15,8 @@ from demesne.engine.records import create, fields_of, value_of
 from demesne.model import Character, Effect, Entity, Province, Refusal, Regent
 from demesne.model.names import counted
 from demesne.ui.dialogs.base import Dialog
-from demesne.ui.editors import Arms, Colour, Form
+from demesne.ui.editors import Arms, Colour
+from demesne.ui.forms import Form
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, column, label, row, scrolling
 

@@ -10,7 +10,7 @@ from demesne.engine.params import Choice, Text
 from demesne.model import Border
 from demesne.model.entities import Course
 from demesne.ui.dialogs.records import FormDialog
-from demesne.ui.editors import Form
+from demesne.ui.forms import Form
 from demesne.ui.session import Session
 
 _SIZE = Choice.of("Size", {"moderate": "River", "large": "Large river"})

@@ -20,7 +20,7 @@ from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
 from demesne.model.play import Selection
 from demesne.render.colours import ACCENT
-from demesne.ui.editors import Form, align_labels
+from demesne.ui.forms import Form, align_labels
 from demesne.ui.map.arrows import paint_arrow
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import Panel

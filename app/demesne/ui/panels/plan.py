@@ -12,7 +12,7 @@ from demesne.engine.params import Choice, Flag, Param
 from demesne.engine.planning import queued
 from demesne.engine.wording import order_phrases
 from demesne.model import Order
-from demesne.ui.editors import Form, align_labels
+from demesne.ui.forms import Form, align_labels
 from demesne.ui.widgets import column
 
 _LONGEST = 44

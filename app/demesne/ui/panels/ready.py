@@ -11,7 +11,7 @@ from demesne.engine.game import Game
 from demesne.engine.params import Ref
 from demesne.model import Refusal
 from demesne.ui.busy import busy
-from demesne.ui.editors import Form
+from demesne.ui.forms import Form
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import PassingPanel
 from demesne.ui.session import Session

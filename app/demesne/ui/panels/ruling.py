@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QListWidget, QWidget
 from demesne.engine.rulings import Question, RulingForm
 from demesne.engine.turn import waiting_form
 from demesne.model import Answer, Refusal
-from demesne.ui.editors import Form
+from demesne.ui.forms import Form
 from demesne.ui.map.view import MapView
 from demesne.ui.panels.base import Panel
 from demesne.ui.panels.battle import battle_view

@@ -16,7 +16,7 @@ from demesne.engine.wording import write_order
 from demesne.model import Order, Province, Refusal
 from demesne.ui.dialogs.base import Dialog
 from demesne.ui.dialogs.records import FormDialog, edit_entities, new_entity
-from demesne.ui.editors import Form
+from demesne.ui.forms import Form
 from demesne.ui.quotes import cost_line, giving_words, quote_lines
 from demesne.ui.session import Session
 from demesne.ui.widgets import button, label, row

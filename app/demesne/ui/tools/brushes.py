@@ -10,7 +10,7 @@ from demesne.geo.patch import Coverage
 from demesne.model import Point, Province, Refusal
 from demesne.render.colours import ACCENT
 from demesne.render.qt.paths import faded, geometry_path, pen
-from demesne.ui.editors import Form
+from demesne.ui.forms import Form
 from demesne.ui.map.pointer import Pointer
 from demesne.ui.map.view import MapView
 from demesne.ui.session import Session
