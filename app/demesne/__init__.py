@@ -1,3 +1,3 @@
 """Demesne, a campaign manager for games of realms and regents."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
