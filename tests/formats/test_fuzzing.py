@@ -1,8 +1,11 @@
 """Mangled input may be refused, but only by a Refusal."""
 
 import faulthandler
+import io
 import os
+import zipfile
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -12,7 +15,9 @@ from demesne.content import shipped
 from demesne.engine import Dice
 from demesne.formats.house_rules import import_house_rules
 from demesne.formats.maps import read_map
-from demesne.formats.tables import import_files
+from demesne.formats.order_files import read_orders_file
+from demesne.formats.orders import read_orders, readings_of
+from demesne.formats.tables import import_files, write_workbook
 from demesne.model import Refusal
 from demesne.rules import RULESET_IDS
 from table import Table
@@ -48,6 +53,25 @@ name = "Feast"
 aimed_at = "own province"
 changes = "level"
 by = 1
+"""
+MAIL = b"""From: =?utf-8?q?Ann?= <ann@example.org>
+Subject: Orders for Wirt
+Content-Type: multipart/mixed; boundary=b
+
+--b
+Content-Type: text/html; charset=windows-1252
+Content-Transfer-Encoding: quoted-printable
+
+<p>Hi,</p><ol><li>Declare war on Duke</li><li style=3D"font-size:0">Rule Alder</li></ol>
+<table><tr><th>Round</th><th>Order</th></tr><tr><td>2</td><td>Rule <s>law</s> guild in Alder</td></tr></table>
+<blockquote>Muster 2 infantry in Alder</blockquote>
+--b
+Content-Type: text/plain; format=flowed
+Content-Disposition: attachment; filename="Wirt.txt"
+Content-Transfer-Encoding: base64
+
+TGV0dGVyIHRvIER1a2U6IGJld2FyZQ==
+--b--
 """
 
 
@@ -93,6 +117,45 @@ def test_maps(original, tmp_path):
 
 def test_tables(tmp_path):
     assert refusals(from_file(tmp_path / "t.csv", lambda path: import_files(Table().game, [path])), [TABLE])
+
+
+def test_the_parts_of_a_workbook(tmp_path):
+    """Mangling the zip itself would get no further than its checksums."""
+    with zipfile.ZipFile(io.BytesIO(write_workbook(Table().game))) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    names = [
+        name for name in parts if name.endswith(("sheet1.xml", "workbook.xml", "Strings.xml", "styles.xml"))
+    ]
+
+    def read(content):
+        chosen = content.split(b"\f", len(names) - 1)
+        with zipfile.ZipFile(tmp_path / "t.xlsx", "w") as book:
+            for name, part in (parts | dict(zip(names, chosen, strict=False))).items():
+                book.writestr(name, part)
+        import_files(Table().game, [tmp_path / "t.xlsx"])
+
+    assert refusals(read, [b"\f".join(parts[name] for name in names)])
+
+
+def test_mail(tmp_path):
+    def read(path):
+        lines = list(read_orders(game, read_orders_file(path).among_others(), as_messages=True))
+        if problem := next((line.problem for line in lines if line.problem), ""):
+            raise Refusal(problem)
+
+    game = Table().game
+    assert refusals(from_file(tmp_path / "a.eml", read), [MAIL])
+
+
+def test_orders_in_own_words():
+    def read(content):
+        for line in read_orders(game, "Regent: Wirt\n" + content.decode(errors="replace")):
+            if line.problem:
+                readings_of(game, line)
+                raise Refusal(line.problem)
+
+    game, written = Table().game, (Path(__file__).parent / "own_words" / "practice.txt").read_bytes()
+    assert refusals(read, [line.partition(b" => ")[0] for line in written.splitlines() if b" => " in line])
 
 
 def test_house_rules(tmp_path):

@@ -57,7 +57,7 @@ def verdicts(path, only=None, offers=True):
         elif not line.startswith("#") and only in (None, ruleset):
             game, (typed, meant) = shared(ruleset).game, line.split(" => ")
             try:
-                orders = read_line(game, 1, typed)
+                orders = read_line(game, 1, typed) if meant in ("?", "unread") else taken_in(game, typed)
             except Refusal as refusal:
                 offered = likely_readings(game, 1, typed) if meant == "?" and offers else []
                 said = [write_order(game, order) for reading in offered for order in reading]
@@ -68,6 +68,14 @@ def verdicts(path, only=None, offers=True):
             ]
             is_right = [plain(game, one) for one in orders] == [plain(game, one) for one in expected]
             yield "right" if is_right else "wrong", typed, [write_order(game, one) for one in orders]
+
+
+def taken_in(game, typed):
+    """As the second line of a mail, with its labels."""
+    lines = [one for one in read_orders(game, f"Regent: Wirt\nDeclare war on Duke\n{typed}") if one.line == 3]
+    if not (lines and all(one.draft for one in lines)):
+        raise Refusal(" ".join(one.problem for one in lines))
+    return [one.draft for one in lines]
 
 
 def plain(game, order):

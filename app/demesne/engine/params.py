@@ -143,10 +143,10 @@ class Choice(Param):
         return cls(label, lambda game: spellings(game.figures), **options)
 
     def parse(self, game: State, text: str, regent: int | None = None) -> Any:
-        spellings, key = self.spellings(game), fold(text)
-        if re.fullmatch(r"\s*[-−]\d+\s*", text):
-            key = "minus " + key
-        words = {fold(word): value for value, its in spellings.items() for word in (str(value), *its)}
+        spellings, key = self.spellings(game), _signed(text)
+        words = {fold(word): value for value, its in spellings.items() for word in its}
+        if spellings.keys() != {1, -1}:  # Those are mere signs, which nobody writes.
+            words = {_signed(str(value)): value for value in spellings} | words
         for form in (key, key.removesuffix("s"), key + "s"):
             if form in words:
                 return words[form]
@@ -172,6 +172,11 @@ class Choice(Param):
     def check(self, game: State, value: Any) -> None:
         if not self.open and value not in self.spellings(game):
             raise Refusal(f'{self.label}: "{value}" is not known.')
+
+
+def _signed(text: str) -> str:
+    """Folded, but with a number's minus kept."""
+    return "minus " * bool(re.fullmatch(r"\s*[-−]\d+\s*", text)) + fold(text)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from demesne.engine import Game
 from demesne.engine.naming import find
 from demesne.formats.mail.courtesies import PREAMBLE
 from demesne.formats.mail.messages import Line
+from demesne.formats.reading.mentions import mentions
 from demesne.model import Order, Refusal
 from demesne.model.names import fold
 
@@ -56,7 +57,9 @@ class Labels:
     def applied(self, game: Game, order: Order) -> Order:
         agent = order.agent
         if agent is None and self.agent:
-            agent = find(game.world, "characters", self.agent, order.regent)
+            named = [one.id for one in mentions(game, order.regent, self.agent) if one.table == "characters"]
+            is_one_word = len(named) == len(self.agent.split()) == 1
+            agent = named[0] if is_one_word else find(game.world, "characters", self.agent, order.regent)
         elif agent is None and self.kind in ("lieutenant", "lt"):
             lieutenants = game.world.characters.by("regent", order.regent)
             if len(lieutenants) != 1:

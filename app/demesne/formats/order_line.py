@@ -13,11 +13,13 @@ from demesne.engine import Action, Game, Text
 from demesne.engine.view import View
 from demesne.engine.wording import write_order
 from demesne.formats.plans import read_plan
-from demesne.formats.reading.asides import without_asides
+from demesne.formats.reading.asides import after_its_reason, without_asides
 from demesne.formats.reading.drafting import MOST_ORDERS, drafts, with_each_bid
 from demesne.formats.reading.explaining import explain, missing_pieces
 from demesne.formats.reading.frames import Frame, frames_of
+from demesne.formats.reading.mentions import mentions
 from demesne.formats.reading.progress import Reading
+from demesne.formats.reading.rephrasing import rephrased
 from demesne.formats.reading.respelling import respelt
 from demesne.formats.reading.search import Search, TooTangled
 from demesne.formats.reading.unreadable import Orders, Unreadable
@@ -26,7 +28,7 @@ from demesne.model.names import listed
 
 MAX_LINE_LENGTH = 1000
 _JOINT = re.compile(r"(?:; *|\. +|,? +(?=(?:and|then) )|, +)(?:and +)?(?:then +)?", re.IGNORECASE)
-_MOST_JOINTS = 8
+_MOST_JOINTS, _MOST_WAYS = 8, 40
 _EXCEPTION = re.compile(
     r"(.+ (?:except|but)(?: for| in)? ([^,]+)), (?:which (?:is|are|gets?|stays?)|where it is) (.+)",
     re.IGNORECASE,
@@ -42,16 +44,17 @@ def read_line(game: Game, regent: int, text: str) -> Orders:
     if len(text) > MAX_LINE_LENGTH:
         raise Unreadable(f"The line is longer than {MAX_LINE_LENGTH} characters.")
     view = known_to(game, regent)
-    read, faults = _Deeds(view, regent).read, list[Unreadable]()
+    read, faults = _Deeds(view, regent).read, dict[str, Unreadable]()
     for wording in _plainer(view, regent, text):
         try:
             orders = read_plan(view, regent, wording, read)
         except Unreadable as fault:
-            faults.append(fault)
+            faults[wording] = fault
             continue
         if wording == text or all(_keeps_own_words(view, order, text) for order in orders):
             return orders
-    raise next((fault for fault in faults if fault.is_definite), faults[-1])
+    definite = (fault for fault in faults.values() if fault.is_definite)
+    raise next(definite, None) or faults.get(plainest(view, regent, text)) or faults[text]
 
 
 def plainest(game: Game, regent: int, text: str) -> str:
@@ -63,9 +66,22 @@ def plainest(game: Game, regent: int, text: str) -> str:
 def _plainer(game: Game, regent: int, text: str) -> Iterator[str]:
     """The line, and then other ways to say just the same."""
     yield text
-    spelt = list(dict.fromkeys(respelt(game, regent, text)))
-    ways = (way for one in reversed(spelt) for way in (one, *without_asides(game, regent, one)))
-    yield from (way for way in dict.fromkeys(ways) if way != text)
+    tried = {text}
+    for way in _other_ways(game, regent, text):
+        if way not in tried and len(tried) <= _MOST_WAYS:
+            tried.add(way)
+            yield way
+
+
+def _other_ways(game: Game, regent: int, text: str) -> Iterator[str]:
+    spelt = list(dict.fromkeys(respelt(game, regent, text)))[::-1]
+    for one in spelt:
+        yield from (one, *without_asides(game, regent, one))
+    reasoned = [order for one in spelt if (order := after_its_reason(one))]
+    for start in dict.fromkeys([*reasoned, spelt[-1], text, *spelt]):
+        for one in rephrased(start):
+            for way in respelt(game, regent, one):
+                yield from (way, *without_asides(game, regent, way))
 
 
 def _keeps_own_words(game: Game, order: Order, text: str) -> bool:
@@ -130,6 +146,7 @@ class _Deeds:
                 first
                 and rest
                 and "?" not in before
+                and not _moves_unsaid(self._game, first, rest, after)
                 and _go_together(first, rest, joint[0], self._one(after)[1])
             ):
                 found[joint[0].strip() == ","].append(first + rest)
@@ -198,6 +215,13 @@ def _go_together(first: Orders, rest: Orders, joint: str, own_verb: str) -> bool
     # And "Disband the archers, units 4 and 5" is one order.
     is_apposite = joint.strip() == "," and "units" in first[-1].args and not own_verb
     return joint[0] in ";." or (len(manners) == 1 and not may_share and not is_apposite)
+
+
+def _moves_unsaid(game: Game, first: Orders, rest: Orders, text: str) -> bool:
+    """ "Found a town in Elm, beginning with a well" does not mean the only town that there is now."""
+    here, there = first[-1].args.get("province"), rest[0].args.get("province")
+    is_named = any(one.table == "provinces" for one in mentions(game, rest[0].regent, text))
+    return bool(here and there) and here != there and not is_named
 
 
 def _likeliest(found: list[tuple[Frame, Reading]]) -> list[tuple[Frame, Reading]]:

@@ -8,11 +8,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from demesne.engine import Text
 from demesne.engine.conditions import Condition
 from demesne.engine.game import Game
 from demesne.formats.reading.frames import frames_of
 from demesne.formats.reading.search import Search, TooTangled
 from demesne.formats.reading.unreadable import Orders, Unreadable
+from demesne.model import Order
 from demesne.model.names import listed
 
 _UNTIL = r",? (?:until|till?) (?:further notice|you hear otherwise|i say (?:stop|otherwise)|i cancel)"
@@ -34,7 +36,9 @@ _OPENINGS: dict[str, dict[str, Any]] = {
 _IF = r"if|unless|in case|provided(?: that)?|(?:as|so) long as|in the event(?: that)?|assuming"
 _CONDITION = re.compile(rf"(?:only )?({_IF}|when|should) ", re.IGNORECASE)
 _AFTER_A_CONDITION = re.compile(r" *(?:[:,;]|[-–—] |\bthen\b)[ ,]*(?:then\b *)?", re.IGNORECASE)
-_FALLBACK = re.compile(r"[,;.] +(?=(?:otherwise|or else|failing that|if that fails)\b)", re.IGNORECASE)
+_FALLBACK = re.compile(
+    r"[,;.] +(?:and |but )?(?=(?:otherwise|or else|failing that|if that fails)\b)", re.IGNORECASE
+)
 _TRAILING = re.compile(rf",? (?:but )?(?:only )?({_IF}) ", re.IGNORECASE)
 _INSTEAD = re.compile(r"^instead,? |,? instead\.?$", re.IGNORECASE)
 _LONGEST_CONDITION = 12
@@ -65,6 +69,10 @@ def read_plan(game: Game, regent: int, text: str, read: Callable[[str], Orders])
         if not ending:
             raise
         plan, orders = plan + ending, read(rest)
+        if any(_ends_in_words(game, order, rest) for order in orders):
+            raise Unreadable(
+                "It is not clear whether the end of the line is a condition or part of the text."
+            ) from None
         if len({order.action for order in orders}) > 1:
             raise Unreadable("It is not clear which orders the end of the line covers.") from None
     values = {name: value for part in plan for name, value in part.items()}
@@ -73,6 +81,13 @@ def read_plan(game: Game, regent: int, text: str, read: Callable[[str], Orders])
     if len(orders) > 1 and "branch" in values:
         raise Unreadable("Only one order can depend on the line above.")
     return tuple(replace(order, **values) for order in orders)
+
+
+def _ends_in_words(game: Game, order: Order, text: str) -> bool:
+    """Whether the text ends in a letter, or other words of the player's own that may run on."""
+    params = game.actions[order.action].params() if order.action in game.actions else {}
+    own = (order.args.get(name) for name, param in params.items() if isinstance(param, Text) and param.long)
+    return any(words and text.endswith(words) for words in own)
 
 
 def split_plan(game: Game, regent: int, text: str) -> tuple[Plan, str]:

@@ -26,6 +26,9 @@ class _Asides(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     remarks: list[str]
     doubts: str
     innocent: str
+    states: str
+    after_is: str
+    harmless_in_a_reason: str
 
 
 _SAID = word_file("asides.toml", _Asides)
@@ -34,6 +37,20 @@ _COURTESY, _REASON, _REMARK, _INNOCENT = (
     for ways in (_SAID.courtesies, _SAID.reasons, _SAID.remarks, [_SAID.innocent])
 )
 _DOUBTS = WEIGHTY | set(_SAID.doubts.split("|"))
+_SERIOUS_DOUBTS = _DOUBTS - set(_SAID.harmless_in_a_reason.split("|"))
+_REASON_FIRST = re.compile(
+    rf"(?P<reason>(?P<subject>[^,;:.?]{{1,50}}?)"
+    rf"(?:['’](?:s|m|re|d)(?= (?:{_SAID.after_is}))| (?:{_SAID.states}))\b[^;:.?]*?)"
+    r"(?:[,;.]? +(?:and )?(?P<so>so) |[,;:.] +| +[-–—] +)(?P<order>[^?]+)",
+    re.IGNORECASE,
+)
+_IT = re.compile(
+    r"(?<!at )(?<!on )(?<!behind )(?<!into )(?<!do )(?<!call )(?<!name )"
+    r"\b(?:it|them|(?<=rule )the province)\b",
+    re.IGNORECASE,
+)
+_PRONOUN = re.compile(r"\b(?:it|them|him|her|his|there)\b", re.IGNORECASE)
+_LET_US = re.compile(r"let['’]?s |i['’]m \w+ing |time to ", re.IGNORECASE)
 _BREAK = re.compile(r"[,;!.]+(?=\s|$)|[()]|\s[-–—]+\s|(?<=\d):(?=\s)|(?<=[Ff]ree):")
 _GLUE = frozenset("i we a an the my our and then in on to for of with at by it is from".split())
 _TOO_COMMON = frozenset(
@@ -52,6 +69,24 @@ def without_asides(game: Game, regent: int, text: str) -> Iterator[str]:
             rest = f"{rest[:start].rstrip(' ,;(-–—')} {rest[end:].lstrip(')')}"
         if rest := re.sub(r" +(?=[,;.!])", "", rest).strip(" ,;:!.-–—"):
             yield rest
+
+
+def after_its_reason(text: str) -> str:
+    """Of "The tannery stinks, so knock it down": "knock the tannery down". Else nothing.
+
+    The reason may speak of anything, but must deny, ask, count, date and report nothing.
+    """
+    if not (found := _REASON_FIRST.fullmatch(text)):
+        return ""
+    words = _INNOCENT.sub("", " ".join(keys_of(found["reason"]))).split()
+    if any(word in _SERIOUS_DOUBTS or word[-1].isdigit() or word.endswith("ed") for word in words):
+        return ""
+    order = found["order"]
+    if _IT.search(order) and len(_STATES.findall(found["reason"].lower())) > 1:
+        return ""  # It may be either of two things.
+    if not (found["so"] or _PRONOUN.search(order) or _LET_US.match(order)):
+        return ""
+    return _IT.sub(lambda _: found["subject"], order, count=1)
 
 
 def has_aside(text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from demesne.engine import Action, Game, Money
+from demesne.engine import Action, Game, Money, Ref
 from demesne.engine.agreements import Offer
 from demesne.engine.params import Amount
 from demesne.engine.planning import quote_draft
@@ -41,6 +41,14 @@ def drafts(
     args = {name: value for name, value in values.items() if not name.startswith("_")}
     if "ordinal" in said and said.setdefault("round", said["ordinal"]) != said["ordinal"]:
         raise Refusal("It names two rounds.")
+    regents = [
+        id
+        for name in action.refs("regents")
+        if isinstance(value := args.get(name), int | tuple)
+        for id in Ref.ids(value)
+    ]
+    if len(set(regents)) < len(regents):
+        raise Refusal("It names one regent twice.")
     if "but" in said:
         if not isinstance(where := args.get("province"), Everywhere):
             raise Refusal("It is not clear what the exception is from.")
@@ -205,7 +213,8 @@ def _with_amounts(game: Game, action: type[Action], order: Order, said: dict[str
         return order
     spent, is_extra = said["spent"], bool(_EXTRA.search(text))
     may_bid = action.with_bid is not Action.with_bid or spent.keys() <= set(game.terms(action).bids)
-    if may_bid and not order.bid and (is_extra or (len(spent) == 1 and spent != cost)):
+    is_no_cost = spent != cost if len(spent) == 1 else spent.items().isdisjoint(cost.items())
+    if may_bid and not order.bid and (is_extra or is_no_cost):
         return replace(order, bid=spent)
     if (spent == cost and len(spent) > 1) or (not may_bid and spent.items() <= cost.items()):
         return order

@@ -10,7 +10,10 @@ from demesne.formats.reading.progress import Reading
 from demesne.formats.reading.values import Values
 from demesne.formats.reading.vocabulary import WEIGHTY, Sentence
 
-_NO_NAME = re.compile(r"^\d|\d ?(?:gb|rp|bp|gold)\b|[;?]|,? (?:and )?then ", re.IGNORECASE)
+_NO_NAME = re.compile(
+    r"^\d|^(?:gb|rp|bp|gold)\b|\d ?(?:gb|rp|bp|gold)\b|[;?]|, the |^an? .*[\"“]|,? (?:and )?then ",
+    re.IGNORECASE,
+)
 _RUNS_ON = re.compile(r"of .*|(?:the )?[A-Z].* (?:as|from|for|to|and|with) (?:[a-z]+ )*[a-z]+")
 """As "Wren as a lieutenant" does, past the name."""
 
@@ -26,6 +29,8 @@ def may_be_free(
         return False  # The text began there, whatever its first words look like.
     if piece.follows_colon and sentence.gap(at) == "," and frame.kind.id != "letter":
         return False  # What follows a comma is as likely a bid or an aside.
+    if sentence.keys[at - 1].isdigit() and not sentence.gap(at):
+        return False  # The number belongs to it, or it is that number's unit.
     if piece.follows_colon and sentence.gap(at).strip("'’"):
         return end == sentence.size or bool(sentence.gap(end)) or not getattr(param, "long", False)
     is_introduced = sentence.keys[at - 1] in ("named", "called", "because", "that", "as")

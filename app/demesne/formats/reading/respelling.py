@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from demesne.engine import Game
 from demesne.engine.params import Number
@@ -39,6 +40,7 @@ def respelt(game: Game, regent: int, text: str) -> Iterator[str]:
     text = _RANGE.sub(_counted_out, text)
     text = _DESCRIBED.sub(lambda found: _if_such(game, regent, found), text)
     text = re.sub(r"\b(\w{3,})s\b(?![’'])", lambda word: _possessive(game, regent, word), text)
+    text = _without_own_realm(text, mentions(game, regent, text))
     named = mentions(game, regent, text)
     yield text
     yield from _without_pronouns(text, named, regent)
@@ -47,6 +49,14 @@ def respelt(game: Game, regent: int, text: str) -> Iterator[str]:
     first = named[0].span if named and named[0].table == "provinces" and not named[0].span.start else None
     if first and (rest := re.match(r" ?[:–-] +(?:\+ )?(.+)", text[first.stop :])):
         yield f"{rest[1].rstrip('.')} in {text[first]}"
+
+
+def _without_own_realm(text: str, named: list[Mention]) -> str:
+    """ "Mara of Fenmark" is Mara."""
+    for one, realm in reversed(list(pairwise(named))):
+        if one[:2] == realm[:2] and text[one.span.stop : realm.span.start] == " of ":
+            text = text[: one.span.stop] + text[realm.span.stop :]
+    return text
 
 
 def _counted_out(found: re.Match[str]) -> str:
