@@ -82,7 +82,7 @@ def after_its_reason(text: str) -> str:
     if any(word in _SERIOUS_DOUBTS or word[-1].isdigit() or word.endswith("ed") for word in words):
         return ""
     order = found["order"]
-    if _IT.search(order) and len(_STATES.findall(found["reason"].lower())) > 1:
+    if _IT.search(order) and len(re.findall(r"\b(?:is|are)\b", found["reason"])) > 1:
         return ""  # It may be either of two things.
     if not (found["so"] or _PRONOUN.search(order) or _LET_US.match(order)):
         return ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from demesne.engine import Action, Game, Money, Ref
+from demesne.engine import Action, Game, Money
 from demesne.engine.agreements import Offer
 from demesne.engine.params import Amount
 from demesne.engine.planning import quote_draft
@@ -41,13 +41,8 @@ def drafts(
     args = {name: value for name, value in values.items() if not name.startswith("_")}
     if "ordinal" in said and said.setdefault("round", said["ordinal"]) != said["ordinal"]:
         raise Refusal("It names two rounds.")
-    regents = [
-        id
-        for name in action.refs("regents")
-        if isinstance(value := args.get(name), int | tuple)
-        for id in Ref.ids(value)
-    ]
-    if len(set(regents)) < len(regents):
+    named = [args.get(name) for name in action.refs("regents")]
+    if any(isinstance(some, tuple) and one in some for one in named for some in named):
         raise Refusal("It names one regent twice.")
     if "but" in said:
         if not isinstance(where := args.get("province"), Everywhere):

@@ -43,10 +43,10 @@ def rephrased(text: str) -> Iterator[str]:
 
 def _from_cells(text: str) -> Iterator[str]:
     """A row's cells as words, and then as a list. Two cells may be two sentences, unless a bar parts them."""
-    cells = _BETWEEN_CELLS.split(text.strip(" |"))
+    cells = [text] if "?" in text else _BETWEEN_CELLS.split(text.strip(" |"))
     if re.match(r"\w+ ?[:=]", text) and len(headed := _HEADED_CELLS.split(text)) > 1:
         cells = headed
-    elif (len(cells) < 3 and "|" not in text) or (":" in text and not re.match(r"(?i)a\d:", text)):
+    elif len(cells) < (2 if "|" in text else 3) or (":" in text and not re.match(r"(?i)a\d:", text)):
         yield text
         return
     cells[0] = re.sub(r"(?i)^a\d: ", "", cells[0])
