@@ -3,6 +3,7 @@
 import os
 import tempfile
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 
 from PySide6.QtTest import QTest
@@ -52,12 +53,17 @@ def giving_an_order(window, game):
     window.ordering.march(Spot(world.units[army[0]].province, units=tuple(army)))
     QTest.qWait(500)
     QTest.mouseMove(view, view.viewport.to_screen((x, y)).toPoint())
-    save(window, "orders.png")
+    save(window, "march.png")
     view.use(None)
     window.session.select([find(world, "provinces", "Fernford")])
     x, y = view.map.anchor(window.session.province)
     view.look_at(replace(view.viewport, x=x, y=y + 50, scale=170 / view.map.typical_size))
     save(window, "close-up.png")
+    view.look_at(replace(view.viewport, x=x + 95, y=y + 70, scale=125 / view.map.typical_size))
+    args = {"province": window.session.province, "type": "law"}
+    window.ordering.begin(Order(regent=1, action="rule_holding", args=args, bid={"regency": Decimal(4)}))
+    save(window, "orders.png")
+    window.ordering.panel.dismiss()
     window.session.campaign.resolve(accept_proposals=True)
     window.log.show()
     QTest.qWait(100)

@@ -197,7 +197,7 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
             if (part := self._part(game, order, id, args)).quote.ok:
                 done.append(part.apply(game))
             reasons += part.quote.refusals
-        opening = ["It can do no more there."] if reasons else []
+        opening = ["It cannot take the province yet."] if reasons and not done else []
         return bool(done), " ".join([*done, *opening, *reasons]) or f"{province.name} is free of the enemy."
 
     def _part(self, game: Game, order: Order, id: str, args: dict[str, Any]) -> _Part:
