@@ -192,10 +192,8 @@ class _Deeds:
 
     def _complete(self, search: Search, exact: bool = False) -> Iterator[tuple[Frame, Reading]]:
         for action in self._actions:
-            frames = (
-                one for one in frames_of(action) if (one.declared or not exact) and search.may_hold(one)
-            )
-            for frame in frames:
+            frames = (one for one in frames_of(action) if not exact or search.opens_as(one))
+            for frame in filter(search.may_hold, frames):
                 for reading in search.readings(frame, exact=exact):
                     # Without a verb, only the little words show that it is an order.
                     is_bare = not reading.verb and not frame.declared and reading.omitted

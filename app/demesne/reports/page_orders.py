@@ -101,13 +101,13 @@ class _Table:
         game, shared, (order, quote, place, asks, first, _) = self._game, self.shared, entry
         action = game.action_of(order)
         words, given = words_of(game, action, order.troops)
-        refusal = " ".join(quote.refusals)
+        refusal, price = " ".join(quote.refusals), shared[in_order(game, quote.price)]
         terms = (
-            shared[in_order(game, quote.price)],
-            shared[in_order(game, quote.committed)],
+            price,
+            shared[in_order(game, quote.committed)] if quote.later else price,
             self._ladder(quote),
             shared[draws_of(game, order) or ((),)],
-            shared[refusal.replace(game.province_name(place), _HERE) if place else refusal],
+            shared[refusal.replace(game.province_name(place), _HERE) if place and refusal else refusal],
             shared[tuple(self._workings(quote))],
             shared[backing],
             shared[write_order(game, first) if first else ""],
@@ -128,9 +128,8 @@ class _Table:
         """The percentage with a bid of 0, 1, 2 and so on, until it rises no more."""
         if quote.check is None:
             return self.shared[(round(quote.odds * 100),) if quote.odds < 1 else ()]
-        bare = replace(quote.check, modifiers=())
-        key = (bare, quote.check.bonus, quote.odds)
-        if key not in self._ladders:
+        bare = replace(quote.check, modifiers=()) if quote.check.modifiers else quote.check
+        if (key := (bare, quote.check.bonus, quote.odds)) not in self._ladders:
             chances = _chances(bare, quote.check.bonus)
             self._ladders[key] = self.shared[tuple(round(one * quote.odds * 100) for one in chances)]
         return self._ladders[key]

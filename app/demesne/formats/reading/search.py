@@ -42,7 +42,13 @@ class Search:
         self._lenient = self._exact = False
 
     def has_keywords(self, frame: Frame) -> bool:
-        return not any(words.isdisjoint(self.sentence.phrases) for words in frame.keywords)
+        return not any(map(self.sentence.phrases.isdisjoint, frame.keywords))
+
+    def opens_as(self, frame: Frame) -> bool:
+        """Whether it starts as it must, to follow the frame's wording to the letter."""
+        first = frame.pieces[0]
+        openers = first.openers if first.needed and first.keywords else None
+        return frame.declared and not (openers and openers.isdisjoint(self.sentence.heard[0]))
 
     def may_hold(self, frame: Frame) -> bool:
         """Whether it has words for all that the frame needs, and none that the frame has no use for."""
@@ -79,8 +85,10 @@ class Search:
         """
         size, self._lenient, self._exact = self.sentence.size, bool(leeway), exact
         heard = self.sentence.phrases
-        pieces = [p for p in frame.pieces if not any(words.isdisjoint(heard) for words in p.keywords)]
-        pieces = [p for p in pieces if leeway or (self._may_fill(frame, p) and not (exact and p.loose))]
+        pieces = [
+            p for p in frame.pieces if not ((exact and p.loose) or any(map(heard.isdisjoint, p.keywords)))
+        ]
+        pieces = [p for p in pieces if leeway or self._may_fill(frame, p)]
         reached: list[list[Reading]] = [[] for _ in range(size + 1)]
         reached[0].append(Reading(drift=not frame.declared))
         for at in range(size):
@@ -122,6 +130,8 @@ class Search:
             if (is_early or piece.loose) and (so_far.sealed or not issubclass(frame.kind, Action)):
                 continue
             drift = is_early + piece.loose + (piece.place is None and last < 0)
+            if self._exact and drift:
+                continue
             start = so_far._replace(pieces=(*done, piece), drift=so_far.drift + drift)
             for reading in self._match(frame, piece.parts, start, at, is_late):
                 if reading.at > at:

@@ -144,10 +144,10 @@ def require_casting(game: Game, order: Order, key: str, province: int, power: in
 
 def castable(game: Game, regent: int, province: int | None) -> list[str]:
     """The spells that the regent or a lieutenant knows, and has the holding for."""
-    casters = household(game, regent)
+    casters = [who for who in household(game, regent) if known_spells(who)]
     return [
         key
-        for key, spell in game.figures[SPELLS].items()
+        for key, spell in (game.figures[SPELLS].items() if casters else ())
         if any(knows_spell(game, who, key) for who in casters)
         if province is None or power_in(game, regent, province, spell) >= spell.holding_level
     ]
