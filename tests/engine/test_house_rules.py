@@ -66,6 +66,17 @@ def test_a_new_unit_can_be_mustered():
     assert table.quote("Wirt", "Muster 2 slingers of dale in Alder").cost == {"gold": 6}
 
 
+def test_an_added_kind_of_unit_stays_while_one_is_on_the_map():
+    table = Table()
+    for name in ("Slingers", "Ogres"):
+        house_rules.add_row(table.game, entry(table, "units"), name, entry(table, "units.pikemen"))
+    table.unit("Wirt", "slingers", "Alder")
+    house_rules.reset(table.game, ())
+    assert list(table.world.settings.house_rules["units"]) == ["slingers"]
+    with pytest.raises(Refusal, match="on the map"):
+        house_rules.reset(table.game, ("units", "slingers"))
+
+
 FEAST = {"name": "Hold a feast", "aimed_at": "own province", "cost": {"gold": 3}, "check": "d20", "target": 8}
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from demesne.campaign.ordering import queue_written
 from demesne.engine.planning import quote_queue
 from demesne.engine.rulings import file_answer
 from demesne.engine.turn import play
@@ -99,3 +100,9 @@ def test_an_order_that_the_gm_rules_against_is_logged_as_a_failure(table):
     table.play(answers=[Answer(1, "It rains.")])
     [entry] = [entry for entry in table.records().log if "hunt" in entry.text]
     assert (entry.text, entry.success) == ("Other: a hunt: It fails. It rains.", False)
+
+
+def test_a_written_plan_starts_early_enough_for_its_last_branch(table):
+    plan = "If Duke declares war on me: Grant 1 GB to Bensien\nOtherwise: Rule guild in Alder\n"
+    reviewed = queue_written(table.game, f"Regent: Wirt\n{plan}If that fails: Rule guild in Alder")
+    assert [(line.quote.ok, line.order.round) for line in reviewed[1:]] == [(True, 2), (True, 3)]

@@ -2,9 +2,10 @@ from string import Formatter
 
 import pytest
 
-from demesne.campaign.ordering import queue_written
+from demesne.campaign.ordering import queue_read, queue_written
 from demesne.campaign.refusals import tell_refusals
 from demesne.engine.action import Action
+from demesne.formats.orders import read_orders
 from demesne.reports import news
 from demesne.reports.chat import write_chat
 from demesne.reports.editions import gazette, regent_report
@@ -81,6 +82,20 @@ def test_a_refused_line_is_in_its_writers_report_until_it_is_mended(table):
     assert "Rule temple" not in chat(table, "Wirt")
     assert '✗ Not accepted: "Muster 2 wyverns in Alder". ' in chat(table, "Wirt")
     assert "wyverns" not in chat(table, "Bensien")
+
+
+def test_a_mail_that_is_taken_in_twice_is_not_told_of_as_refused(table):
+    for _ in range(2):
+        take_in(table, "Hi,\nRegent: Wirt\nRule law in Alder\nMuster 2 wyverns in Alder")
+    assert chat(table, "Wirt").count("Not accepted") == chat(table, "Wirt").count("Muster 2 wyverns") == 1
+
+
+def test_a_mail_that_replaces_the_last_takes_back_what_was_told_of_that(table):
+    take_in(table, "Hi,\nRegent: Wirt\nRule law in Alder\nMuster 2 wyverns in Alder")
+    lines = read_orders(table.game, "Hi,\nRegent: Wirt\nIgnore my last mail.\nRule law in Alder, bid 1 RP")
+    tell_refusals(table.game, queue_read(table.game, list(lines), replacing=True), replacing=True)
+    assert [order.bid for order in table.world.orders] == [{"regency": 1}]
+    assert "Not accepted" not in chat(table, "Wirt")
 
 
 def test_two_routes_with_the_same_ends_are_listed_by_the_names_that_orders_use(table):

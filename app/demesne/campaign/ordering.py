@@ -1,16 +1,17 @@
 """Queueing a text of written orders."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from msgspec.structs import replace as revised
 
 from demesne.engine import Game, Quote
 from demesne.engine.action import Action
 from demesne.engine.conditions import followers
+from demesne.engine.phases import rounds_left
 from demesne.engine.planning import (
     enqueue_all,
     has_ordered,
@@ -19,12 +20,14 @@ from demesne.engine.planning import (
     quote_queue,
     withdraw,
 )
-from demesne.formats.mail.messages import Mail
+from demesne.formats.mail.messages import LEAD_IN, Mail
 from demesne.formats.orders import read_orders
 from demesne.formats.written_order import STRUCK, WrittenOrder
 from demesne.model import Order, Refusal, Regent
 
 _ORPHANED = "It depends on the line above, which is not queued."
+_Drafts = dict[int, Order]
+"""By the index of their lines."""
 
 
 @dataclass(frozen=True)
@@ -86,12 +89,17 @@ def _with_replacements(lines: Sequence[WrittenOrder]) -> list[WrittenOrder]:
     """A mail that says to ignore the last one is no longer in doubt, unless that one is here too."""
     ordering = {line.regent for line in lines if line.draft}
     latest = {line.regent: line.mail for line in lines if line.replacement}
-    return [
-        replace(line, draft=line.replacement, problem="", held_by=None)
-        if line.replacement and line.regent not in ordering and line.mail is latest[line.regent]
-        else line
-        for line in lines
-    ]
+
+    def is_freed(line: WrittenOrder) -> bool:
+        return bool(line.replacement) and line.regent not in ordering and line.mail is latest[line.regent]
+
+    def revise(line: WrittenOrder) -> WrittenOrder:
+        if is_freed(line):
+            return replace(line, draft=line.replacement, problem="", held_by=None)
+        return replace(line, passed=LEAD_IN, problem="") if (line.mail, line.line) in obeyed else line
+
+    obeyed = {(line.mail, line.held_by) for line in lines if is_freed(line)}
+    return [revise(line) for line in lines]
 
 
 def _without_repeats(game: Game, lines: Sequence[WrittenOrder], replacing: bool) -> list[WrittenOrder]:
@@ -104,51 +112,92 @@ def _without_repeats(game: Game, lines: Sequence[WrittenOrder], replacing: bool)
         if mail := line.mail:
             key, start = (line.regent, mail.fingerprint), starts.setdefault(mail, line.line)
             if not mail.resumed and key in taken:
-                line = line.held(start, "this mail has already been taken in this turn")
+                line = replace(
+                    line.held(start, "this mail has already been taken in this turn"), is_copy=True
+                )
             elif not mail.resumed and originals.setdefault(key, mail) is not mail:
-                line = line.held(start, "this is a second copy of the mail")
+                line = replace(line.held(start, "this is a second copy of the mail"), is_copy=True)
         checked.append(line)
     return checked
 
 
 def _queue_by_regent(game: Game, lines: Sequence[WrittenOrder], as_known: bool) -> dict[int, Reviewed]:
     """By line. Each regent's are judged after everyone else's announcements, wherever those stand."""
-    drafts: defaultdict[int, dict[int, Order]] = defaultdict(dict)
+    drafts: defaultdict[int, _Drafts] = defaultdict(dict)
     for index, line in enumerate(lines):
         if draft := line.draft:
             drafts[draft.regent][index] = revised(draft, mail=line.mail.fingerprint) if line.mail else draft
-    regents, entered = sorted(drafts), dict[int, Reviewed]()
-
-    def enter(some: dict[int, Order]) -> None:
-        for index, (order, quote) in zip(some, enqueue_all(game, [*some.values()]), strict=True):
-            known = known_quote(game, some[index]) if as_known and not quote.ok else quote
-            entered[index] = Reviewed(lines[index], order, known)
-
+    regents, clerk = sorted(drafts), _Clerk(game, lines, as_known)
     ahead = {regent: _announce(game, [*drafts[regent].values()]) for regent in regents[1:]}
     for regent in regents:
         for order in ahead.get(regent, ()):
             game.world.remove(order)
-        for is_branch, group in groupby(drafts[regent].items(), key=lambda pair: bool(pair[1].branch)):
-            if not is_branch:
-                enter(dict(group))
-            for index, draft in group if is_branch else ():
-                if lead := _line_above(lines, entered, index):
-                    enter({index: revised(draft, follows=lead.id)})
-                else:
-                    entered[index] = Reviewed(lines[index], None, Quote(refusals=(_ORPHANED,)))
-    return entered
+        clerk.enter_all(drafts[regent])
+    return clerk.entered
 
 
-def _line_above(lines: Sequence[WrittenOrder], entered: Mapping[int, Reviewed], index: int) -> Order | None:
-    """The order before this one on its line, or the last of the regent's line before, if that was queued."""
-    own = lines[index]
-    for at in reversed(range(index)):
-        line = lines[at]
-        if (line.regent, line.source, line.mail) != (own.regent, own.source, own.mail):
-            break
-        if line.passed in ("", STRUCK):
-            return entered[at].order if at in entered and entered[at].quote.ok else None
-    return None
+class _Clerk:
+    def __init__(self, game: Game, lines: Sequence[WrittenOrder], as_known: bool) -> None:
+        self._game, self._lines, self._as_known = game, lines, as_known
+        self.entered: dict[int, Reviewed] = {}
+
+    def enter_all(self, drafts: _Drafts) -> None:
+        """One regent's. A plan is an order with its branches."""
+        plain: _Drafts = {}
+        for is_branch, group in groupby(drafts.items(), key=lambda pair: bool(pair[1].branch)):
+            run = dict(group)
+            if is_branch:
+                plan = dict([plain.popitem()] if plain else []) | run
+                self._enter(plain)
+                self._enter_plan(self._with_room(plan))
+            plain = {} if is_branch else run
+        self._enter(plain)
+
+    def _enter(self, drafts: _Drafts) -> None:
+        for index, (order, quote) in zip(drafts, enqueue_all(self._game, [*drafts.values()]), strict=True):
+            known = known_quote(self._game, drafts[index]) if self._as_known and not quote.ok else quote
+            self.entered[index] = Reviewed(self._lines[index], order, known)
+
+    def _enter_plan(self, plan: _Drafts) -> None:
+        for index, draft in plan.items():
+            if not draft.branch:
+                self._enter({index: draft})
+            elif lead := self._line_above(index):
+                self._enter({index: revised(draft, follows=lead.id)})
+            else:
+                self.entered[index] = Reviewed(self._lines[index], None, Quote(refusals=(_ORPHANED,)))
+
+    def _with_room(self, plan: _Drafts) -> _Drafts:
+        """An order that waits on others takes the last round, unless what follows it needs a later one."""
+
+        def refused(tried: _Drafts) -> int:
+            with self._game.world.trial():
+                self._enter_plan(tried)
+            return sum(not self.entered[index].quote.ok for index in tried)
+
+        choices = list(takewhile(lambda index: plan[index].branch in ("", "otherwise"), plan))
+        if len(choices) == len(plan) or not refused(plan):
+            return plan
+        placed = (self.entered[index].order for index in choices)
+        movable = [
+            i for i, order in zip(choices, placed, strict=True) if order and order.slots and not plan[i].round
+        ]
+        earlier = (
+            plan | {index: revised(plan[index], round=round.number) for index in movable}
+            for round in reversed(rounds_left(self._game))
+        )
+        return min([plan, *earlier], key=refused)
+
+    def _line_above(self, index: int) -> Order | None:
+        """The order before this one on its line, or the last of the line before, if that was queued."""
+        own, entered = self._lines[index], self.entered
+        for at in reversed(range(index)):
+            line = self._lines[at]
+            if (line.regent, line.source, line.mail) != (own.regent, own.source, own.mail):
+                break
+            if line.passed in ("", STRUCK):
+                return entered[at].order if at in entered and entered[at].quote.ok else None
+        return None
 
 
 def _with_preludes(game: Game, lines: Sequence[WrittenOrder]) -> list[WrittenOrder]:

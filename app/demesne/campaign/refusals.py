@@ -15,12 +15,14 @@ _MOST = 20
 _LONGEST = 200
 
 
-def tell_refusals(game: Game, reviewed: Sequence[Reviewed]) -> None:
-    """A regent's new lines take back what was told of earlier ones that they may be mending."""
+def tell_refusals(game: Game, reviewed: Sequence[Reviewed], replacing: bool = False) -> None:
+    """A regent's new lines take back what was told of earlier ones that they replace or may be mending."""
     written = [line for line in reviewed if _is_theirs(line)]
     mended = {(line.written.regent, kind) for line in written for kind in (_kind(line), f"{_REFUSED}line")}
-    for told in [told for told in game.world.log if (told.regent, told.kind) in mended]:
-        game.world.remove(told)
+    replaced = {line.written.regent for line in written if replacing and line.written.draft}
+    for told in refused_lines(game):
+        if (told.regent, told.kind) in mended or told.regent in replaced:
+            game.world.remove(told)
     refused = [line for line in written if not line.quote.ok]
     for regent in sorted({line.written.regent or 0 for line in refused}):
         for line in [line for line in refused if line.written.regent == regent][:_MOST]:
@@ -41,5 +43,8 @@ def _kind(line: Reviewed) -> str:
 
 
 def _is_theirs(line: Reviewed) -> bool:
-    """Not what someone else wrote under their name, nor what they took back."""
-    return bool(line.written.regent and (line.written.draft or line.written.labels))
+    """Not what someone else wrote under their name, nor what the GM has taken in twice."""
+    written = line.written
+    return bool(written.regent and (written.draft or written.labels)) and not (
+        written.is_copy or written.passed
+    )

@@ -10,6 +10,7 @@ from demesne.campaign.forecasting import RUNS, forecast
 from demesne.cli.application import AsJson, CampaignPath, app, print_json, warn
 from demesne.engine.money import plain
 from demesne.formats.house_rules import import_house_rules, write_house_rules
+from demesne.store.backups import BEFORE_IMPORT
 from demesne.store.layout import require_outside_campaigns
 from demesne.store.outputs import write_output
 
@@ -24,7 +25,7 @@ def house_rules(
     if target:
         require_outside_campaigns(target)
     if source:
-        with Campaign.open(campaign) as opened, opened.edit("House rules") as game:
+        with Campaign.open(campaign) as opened, opened.edit("House rules", BEFORE_IMPORT) as game:
             import_house_rules(game, source)
     content = write_house_rules(read_game(campaign))
     if target:

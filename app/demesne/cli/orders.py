@@ -33,8 +33,8 @@ from demesne.store.backups import BEFORE_REPLACING
 _MOST_EXPLAINED = 50
 """Finding likely readings is slow, and past this many the file is probably not orders at all."""
 _HOW_TO_ACCEPT = (
-    'To queue an order that was held back, accept it in the window, or give it under a "Regent:" heading '
-    "in a file of its own. With --replace, a mail takes the place of its regent's earlier orders."
+    "To queue an order that was held back, accept it in the window, or give it again without the lines "
+    "around it. With --replace, a mail takes the place of its regent's earlier orders."
 )
 
 
@@ -66,7 +66,7 @@ def orders(
             for line in read_orders(game, source.text, messages, source.first_line)
         ]
         reviewed = queue_read(game, read, replace, as_known=True)
-        tell_refusals(game, reviewed)
+        tell_refusals(game, reviewed, replace)
         return [(line.written.source, line) for line in reviewed]
 
     if dry_run:
@@ -78,7 +78,7 @@ def orders(
             opened.edit("Queue orders", BEFORE_REPLACING * replace) as game,
         ):
             lines = take(game)
-    for order in (order for order in earlier if order.id not in game.world.orders):
+    for order in (order for order in earlier if replace and order.id not in game.world.orders):
         verb = "Would drop" if dry_run else "Dropped"
         warn([f"{verb} an order of {game.regent_name(order.regent)}: {write_order(game, order)}"])
     for name in dict.fromkeys(source.name for source in sources):
@@ -119,7 +119,8 @@ def _tell(game: Game, lines: list[tuple[str, Reviewed]], as_json: bool, several:
             source = f"{name}, " if several else ""
             print(f"{source}line {written.line}: {written.text}: costs {game.money(quote.price)}{odds}")
             if line.order and fold(read := write_order(game, line.order)) != fold(written.text.rstrip(".")):
-                print(f"  Read as: {read}")
+                asks_round = bool(written.draft and written.draft.round)
+                print(f"  Read as: {read}" + f", in round {line.order.round}" * asks_round)
             for note in filter(None, quote.notes):
                 print(f"  {note}")
     if as_json:

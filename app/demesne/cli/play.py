@@ -62,7 +62,7 @@ def resolve(
             metavar="N", help="Answer the waiting ruling. Repeat it for each of a form's questions."
         ),
     ] = None,
-    note: Annotated[str, typer.Option(help="Words to log with the ruling.")] = "",
+    note: Annotated[str, typer.Option(help="Words for all who hear of the result.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Play to the end of the turn."""

@@ -76,7 +76,9 @@ def check(campaign: CampaignPath) -> None:
 @app.command("export")
 def export(
     campaign: CampaignPath,
-    file: Annotated[Path, typer.Argument(help="Ending in .png, .svg, .pdf, .geojson, .xlsx or .zip.")],
+    file: Annotated[
+        Path, typer.Argument(help="Ending in .png, .svg, .pdf, .geojson, .xlsx, .zip or .demesne.")
+    ],
     mode: Annotated[str, typer.Option(help="The map mode of a picture, such as terrain.")] = "political",
     width: Annotated[int, typer.Option(min=100, max=16_000, help="A picture's width in pixels.")] = 2400,
     style: Annotated[str, typer.Option(help="A picture's style: atlas, plain or print.")] = "atlas",

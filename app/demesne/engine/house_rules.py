@@ -135,7 +135,7 @@ def add_row(game: Game, table: Entry, name: str, like: Entry) -> Path:
 
 
 def reset(game: Game, path: Path) -> None:
-    """Back to stock: everything, if the path is empty. A row that the GM added goes."""
+    """Back to stock: everything, if the path is empty. A row that the GM added goes, unless it is in use."""
 
     def without(tree: Tree, path: Path) -> Tree:
         rest = {key: value for key, value in tree.items() if path and key != path[0]}
@@ -144,6 +144,8 @@ def reset(game: Game, path: Path) -> None:
         return rest
 
     adopt(game, without(game.world.settings.house_rules, path))
+    if len(path) == 2 and path[1] in game.world.settings.house_rules.get(path[0], ()):
+        raise Refusal("It stays for as long as something on the map is of this kind.")
 
 
 def adopt(game: Game, house_rules: Tree) -> None:
@@ -160,12 +162,22 @@ def adopt(game: Game, house_rules: Tree) -> None:
                 cause, _, field = str(fault.__cause__).partition(" - at ")
                 where = [sections[key].title, name, *re.findall(r"\.(\w+)", field)]
                 raise Refusal(f"{', '.join(dict.fromkeys(where))}: {cause.replace('`', '')}.") from fault
-    game.world.update(game.world.settings, house_rules=house_rules)
+    game.world.update(game.world.settings, house_rules=_with_rows_in_use(game, house_rules))
     for section in entries(game):
         for parent in section.walk():
             for entry in parent.children:
                 if entry.differs and (problem := _problem(game, parent, entry)):
                     raise Refusal(f"{', '.join(dict.fromkeys([section.label, *entry.path[1:]]))}: {problem}.")
+
+
+def _with_rows_in_use(game: Game, house_rules: Tree) -> Tree:
+    """An added kind of unit or terrain stays while it is on the map, which needs its figures."""
+    used = {unit.type for unit in game.world.units} | {province.terrain for province in game.world.provinces}
+    stock = load_stock(game.ruleset.figure_files)
+    for key, rows in game.world.settings.house_rules.items():
+        for name in sorted(used & rows.keys() - {*stock.get(key, ()), *house_rules.get(key, ())}):
+            house_rules = overlay(house_rules, {key: {name: rows[name]}})
+    return house_rules
 
 
 def _problem(game: Game, parent: Entry, entry: Entry) -> str:

@@ -101,7 +101,7 @@ class Ref(Param):
     def check(self, game: State, value: Any) -> None:
         rows = game.world.tables[self.table]
         if not (value in rows if isinstance(value, int) else rows.ids >= set(self.ids(value))):
-            raise Refusal(f"{self.label}: it no longer exists.")
+            raise Refusal(f"{self.label.partition(',')[0]}: it no longer exists.")
 
     def refers_to(self, table: str) -> bool:
         return table == self.table

@@ -12,7 +12,7 @@ from demesne.formats.mail.messages import COURTESY, LEAD_IN, SIGNATURE, Line
 from demesne.formats.mail.remarks import Remark
 from demesne.formats.order_headings import without_bullet
 from demesne.formats.readings import order_verbs
-from demesne.formats.written_order import COMMENT, STRUCK, WrittenOrder
+from demesne.formats.written_order import COMMENT, LETTER, STRUCK, WrittenOrder
 from demesne.model.names import fold
 
 _LONGEST_REMARK = 400
@@ -56,9 +56,18 @@ class _Context:
                     self._result[at] = self._result[at].held(written.line, "it is written as a question")
             elif _is_sentence(written):
                 small_print |= bool(self._above and _SMALL_PRINT.search(written.text))
+                if self._may_continue_letter(at):
+                    self._hold(at, [at - 1], Remark.CONTINUATION)
                 if not small_print:
                     self._weigh(at, written.text[-_LONGEST_REMARK:])
         return self._result
+
+    def _may_continue_letter(self, at: int) -> bool:
+        above, written = self._found[at - 1], self._found[at]
+        if at - 1 not in self._above[-1:] or above.action != LETTER or above.text.endswith(('"', "”")):
+            return False
+        is_prose = not written.passed and self._verbs.isdisjoint(fold(written.text).split()[:1])
+        return is_prose and (above.length > 1 or self._between(at) == (0, False))
 
     def _withdraws(self, written: WrittenOrder) -> bool:
         """As "Cancel my second order" does, though it starts like an order."""

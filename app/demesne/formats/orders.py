@@ -6,7 +6,7 @@ quoted replies are passed over, and each is still accounted for.
 
 import re
 from bisect import insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -18,9 +18,10 @@ from demesne.engine.execution import mustered
 from demesne.engine.naming import find
 from demesne.engine.wording import write_order
 from demesne.formats.held_orders import with_doubts_held
-from demesne.formats.mail import senders, wrapping
+from demesne.formats.mail import courtesies, long_letters, senders, wrapping
 from demesne.formats.mail.markers import Marker
 from demesne.formats.mail.messages import (
+    COURTESY,
     HEADER,
     QUOTED,
     SIGNATURE,
@@ -42,9 +43,10 @@ from demesne.formats.order_headings import (
 )
 from demesne.formats.order_line import known_to, read_line
 from demesne.formats.order_tables import TableRow, read_columns, read_row
+from demesne.formats.reading.mentions import mentions
 from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.formats.readings import likely_readings, sounds_like_order
-from demesne.formats.written_order import COMMENT, QUEUED, STRUCK, WrittenOrder
+from demesne.formats.written_order import COMMENT, LETTER, QUEUED, STRUCK, WrittenOrder
 from demesne.model import Order, Refusal, Regent
 from demesne.model.names import fold
 
@@ -113,19 +115,23 @@ class _Reader:
         self._view_of = lru_cache(maxsize=1)(partial(known_to, game))
 
     def read(self) -> list[WrittenOrder]:
-        for line in self._message.lines:
+        lines, resume = self._message.lines, 0
+        for at, line in enumerate(lines):
             marker, about = line.marker
-            if marker:
+            if at < resume:
+                pass
+            elif marker:
                 self._take_marker(line, marker, about)
             elif not line.written:
                 self._heading.note_blank_line()
             elif line.role in (QUOTED, HEADER):
                 self._pass(line, line.role)
+            elif length := self._takes_letter(lines[at : at + long_letters.MOST_LINES]):
+                resume = at + length
             elif not self._continues(line) and not self._takes_table(line):
                 self._take(line, line.text)
             self._above = line
         self._close_heading()
-        lines = self._message.lines
         accepted = {line.number for line in lines if line.accepted}
         # What is left of a message after some of it was queued is not that message over again.
         resumed = any(line.text.startswith(QUEUED) for line in lines)
@@ -150,6 +156,24 @@ class _Reader:
                 self._speaker.open_attachment(PurePath(about).stem)
                 self._start_afresh(line)
             self._pass(line, HEADER)
+
+    def _takes_letter(self, lines: Sequence[Line]) -> int:
+        """How many lines the letter has that starts here, if several."""
+        quoted = long_letters.quoted_length(lines)
+        length = quoted or long_letters.paragraph_length(lines)
+        if length < 2 or self._alone(lines[0], f"{lines[0].text} words") != LETTER:
+            return 0
+        if not quoted and any(self._alone(line, line.text) for line in lines[1:length]):
+            return 0
+        self._take(lines[0], long_letters.as_one_line(lines[:length]))
+        self._found[-1] = replace(self._found[-1], length=length)
+        return length
+
+    def _alone(self, line: Line, text: str) -> str | None:
+        """The action that the text orders by itself."""
+        labels, words = split_labels(without_bullet(text))
+        draft = self._written(line.number, text, labels, words).draft
+        return draft.action if draft else None
 
     def _takes_table(self, line: Line) -> bool:
         cells = line.indent.strip(" ") + line.text  # A tab at the start is an empty cell.
@@ -239,6 +263,8 @@ class _Reader:
             and not sounds_like_order(self._game, text, line.role == SIGNATURE)
         ):
             self._pass(line, line.role)
+        elif not written.draft and self._is_small_talk(text):
+            self._pass(line, COURTESY)
         else:
             if written.draft and (doubt := self._doubt(line, labels, written.draft)):
                 written = replace(written, draft=None, problem=doubt)
@@ -252,6 +278,13 @@ class _Reader:
                     named = self._game.world.put(mustered(self._game, draft))
                     self._game.action_of(named).on_queued(self._game, named)
                     self._view_of.cache_clear()
+
+    def _is_small_talk(self, text: str) -> bool:
+        if self._strict or not (regent := self._speaker.regent) or not courtesies.SMALL_TALK.fullmatch(text):
+            return False
+        return not (
+            sounds_like_order(self._game, text, False) or mentions(self._view_of(regent), regent, text)
+        )
 
     def _doubt(self, line: Line, labels: Labels, draft: Order) -> str:
         """Why a line that reads as an order may not be meant as this one."""

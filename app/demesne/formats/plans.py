@@ -60,7 +60,7 @@ def read_plan(game: Game, regent: int, text: str, read: Callable[[str], Orders])
         orders = read(deed)
     except Unreadable:
         ending, rest = _ending(game, regent, deed)
-        if not ending and _CONDITION.match(deed):
+        if not ending and _CONDITION.match(deed) and not deed.endswith("?"):
             known = listed((f'"{kind.name}"' for kind in game.ruleset.conditions), "or")
             raise Unreadable(
                 "This is not a condition and an order that these rules know. "

@@ -12,6 +12,8 @@ ACCEPTED = "[Accepted] "
 """Put before an order that was held back."""
 STRUCK = "struck-out line"
 COMMENT = "comment"
+LETTER = "letter"
+"""The one action whose words may run over several lines."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class WrittenOrder:
     """The GM has said that it is meant, so that nothing holds it back."""
     held_by: int | None = None
     """The line that casts doubt on it, though it reads as an order."""
+    is_copy: bool = False
+    """Whether its mail has been taken in before."""
     replacement: Order | None = None
     """The draft, if it is held back only because its mail takes the place of an earlier one."""
 

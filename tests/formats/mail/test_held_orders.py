@@ -151,3 +151,7 @@ def test_the_reason_names_the_sentence_and_no_order_is_suggested_for_it(lines, m
 def test_a_plain_file_holds_back_what_stands_under_a_condition(read):
     text = f"Regent: Wirt\nIf he attacks:\n{LAW}\nRegent: Bensien\nNonsense\n{GUILD}"
     assert read(text) == ["?", "?", "?", f"Bensien: {GUILD}"]
+
+
+def test_a_ley_line_that_does_not_exist_takes_nothing_back(given):
+    assert given(f"{LAW}\n{GUILD}\nDrop ley line 2") == ([LAW, GUILD], [])

@@ -171,3 +171,15 @@ def test_headings_however_they_are_set_out(from_ann, body, orders):
 )
 def test_a_players_own_letterhead_is_no_quotation(read, mail, letterhead):
     assert read(mail(f"{letterhead}\nAction: {LAW}\n{GUILD}", subject="Turn 3"))[-2:] == [LAW, GUILD]
+
+
+@pytest.mark.parametrize("line", ["Greg,", "Sorry this is late, the kids were ill.", "Hope you are well!"])
+def test_small_talk_is_passed_over(read, mail, line):
+    assert read(mail(f"{line}\n\nRule law in Alder")) == ["Rule law in Alder"]
+
+
+@pytest.mark.parametrize(
+    "line", ["Sorry for the delay, Birch is next", "Hope you can halve the bid", "Great turn, 3 RP more"]
+)
+def test_a_pleasantry_that_may_bear_on_the_orders_is_left_to_the_gm(read, mail, line):
+    assert "?" in read(mail(f"Rule law in Alder\n\n{line}"))

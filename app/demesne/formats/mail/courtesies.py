@@ -7,6 +7,13 @@ GREETING = re.compile(
     r"|hallo|guten tag|bonjour|salut|hola|ciao|olá|hej|hoi)\b(?:\W+\w+){0,4}\W*|[gd]m[,:]",
     re.IGNORECASE,
 )
+SMALL_TALK = re.compile(
+    r"[A-Z][a-z]+,|(?i:(?:sorry|apologies),? (?:for (?:the |being )|(?:that )?(?:this is|these are|i['’]?m) )"
+    r"(?:so |a bit )?(?:late|delay)|hope (?:you|all)\b|(?:great|good|nice|fun) (?:turn|game|report)\b"
+    r"|thanks for|thank you for|looking forward|see you|have a (?:good|great|nice)|happy \w+)"
+    r"(?!.*(?i:\b(?:but|if|unless|instead|otherwise|not|bid|please)\b|n['’]t|\?))\D*"
+)
+"""The GM's name, or a pleasantry. It is one only if it names nothing in the game."""
 PREAMBLE = re.compile(
     r"(?:(?:hi|hiya|hello|hey|dear)(?: \w+){0,2}[,!.] )?"
     r"(?:(?:here(?: are| is|['’]s)|these are) )?(?:(?:my|our|the|this|turn \d+|turn['’]s) )*"

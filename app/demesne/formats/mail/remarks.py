@@ -15,6 +15,7 @@ class Remark(StrEnum):
     PLAN = "speaks of plans for later"
     HEARSAY = "gives someone else's words"
     INTRODUCTION = "introduces it in words that were not understood"
+    CONTINUATION = "may be more of the letter. Put a long letter in quotation marks"
     WITHDRAWAL = "may take it back"
     CORRECTION = "corrects an earlier order, which may have to be removed"
     REPLACEMENT = "replaces an earlier mail, whose orders may have to be removed"
@@ -86,7 +87,7 @@ _DROPS = re.compile(rf"{_COMMAND}{_DROP}\b(?P<what>.*)")
 _FORBIDS = re.compile(rf"{_COMMAND}(?:dont|do not) (?!forget|worry)(?P<what>.+)")
 _AN_ORDER = re.compile(
     rf" ?(?:please|yet|for now)?$| (?:that|this|it|those|these|them|all|everything|both|what i)\b"
-    rf"|.*\b(?:{_ORDERS}|ones?|above|below|following|line|last)\b|(?: no| number)? \d$"
+    rf"|.*\b(?:{_ORDERS}|ones?|above|below|following|(?<!ley )line|last)\b|(?: no| number)? \d$"
 )
 _WITHDRAWAL = _any(
     r"(?:just|only) (?:kidding|joking|asking|an idea|a thought|a question)|^jk|changed? my mind",

@@ -133,18 +133,19 @@ class Values:
             parts = _SEPARATOR.split(text)
             if manner == "counted":
                 parts = [one for part in parts for one in re.split(r"(?<=[^\dx]) (?=\d+ \D)", part)]
-                return Several(tuple(self._counted(param, part) for part in parts))
+                return Several(tuple(self._counted(param, part, at > 0) for at, part in enumerate(parts)))
             if len(parts) < 2 or not (manner or is_many):
                 raise
             found = [self._one(param, part) for part in parts]
             return sum(found, ()) if is_many else Several(tuple((one, None) for one in found))
 
-    def _counted(self, param: Param, text: str) -> tuple[Any, int | None]:
+    def _counted(self, param: Param, text: str, follows: bool) -> tuple[Any, int | None]:
         if not (match := _COUNTED.fullmatch(text)) or (match[1] and match[3]):
             return self._one(param, text), None
         value, count = self._one(param, match[2]), (match[1] or match[3] or "a").lower()
         if count in ("a", "an", "another"):
-            return value, None
+            # In "2 archers and a knight", the 2 cannot be meant for the knight.
+            return value, 1 if follows and match[1] else None
         return value, Number("The count", 1).parse(self._game, count)
 
     def _one(self, param: Param, text: str) -> Any:

@@ -168,7 +168,7 @@ class OrdersInDialog(QDialog):
     def _take(self, game: Game) -> list[Reviewed]:
         lines = list(read_orders(game, self.text.toPlainText(), as_messages=True))
         reviewed = queue_read(game, lines, self.replacing.isChecked())
-        tell_refusals(game, reviewed)
+        tell_refusals(game, reviewed, self.replacing.isChecked())
         return reviewed
 
     def _choose_files(self) -> None:

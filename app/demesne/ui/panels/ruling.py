@@ -36,7 +36,9 @@ class RulingPanel(Panel):
         self.options.currentRowChanged.connect(self._reconsider)
         self.form = Form(session.game, {}, {}, lambda name: False)
         self._scroller = scrolling(self.form)
-        self.note = QLineEdit(placeholderText="Words for the log, if any")
+        self.note = QLineEdit(
+            placeholderText="Your words, if any: players who hear of the result will read them"
+        )
         self.problem = label(role="problem")
         self.ok = button("Rule and go on", lambda: answered(self._answer(), False), primary=True)
         self.ok.setToolTip("You can edit anything before you go on.")

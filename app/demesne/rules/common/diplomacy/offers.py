@@ -184,7 +184,8 @@ class Joint(Action, frozen=True):
                     f"{game.regent_name(party.regent)} has declined {game.regent_name(order.regent)}'s offer."
                 )
                 game.tell("declined", text, regent=order.regent, concerns=[party.regent])
-                return f"{game.regent_name(party.regent)} did not agree{why}."
+                kept = f" The {game.money(self.stake(game))} comes back." if self.stake(game) else ""
+                return f"{game.regent_name(party.regent)} did not agree{why}.{kept}"
         return ""
 
     def succeed(self, game: Game, attempt: Attempt) -> str:
