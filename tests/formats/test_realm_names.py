@@ -168,3 +168,13 @@ def test_everyone_is_shown_them(table):
     shown = [(regent["realm"], regent["abbreviation"]) for regent in state_json(table.game, 1)["regents"]]
     assert shown == [("Fenmark", "MR"), ("Highmoor", "Mr"), (None, None)]
     assert regent_report(Period.of(table.game), 1).title == "Wirt (Fenmark)"
+
+
+@pytest.mark.parametrize("name", ["The Fortress", "Tugaere Issimane", "south road guild"])
+def test_a_name_with_brackets_answers_to_each_of_its_parts(table, name):
+    regent = table.regent("Duke")
+    table.world.update(regent, name="The Fortress (Tugaere Issimane, South Road Guild, Birch)")
+    (line,) = read_orders(table.game, f"Regent: Wirt\nGive 3 GB to {name}")
+    assert line.draft.args["recipient"] == find(table.world, "regents", name) == regent.id
+    with pytest.raises(UnknownName):
+        find(table.world, "regents", "Birch")

@@ -9,7 +9,8 @@ from demesne.campaign.ordering import queue_written
 from demesne.campaign.refusals import tell_refusals
 from demesne.campaign.samples import samples
 from demesne.engine import View
-from demesne.engine.phases import rounds_left
+from demesne.engine.accounts import outlook, still_to_come
+from demesne.engine.phases import phases_left, rounds_left
 from demesne.engine.rulings import file_answer
 from demesne.engine.turn import play
 from demesne.model import Answer
@@ -17,6 +18,7 @@ from demesne.rules import RULESET_IDS
 from demesne.ui.dialogs.tables import TablesDialog
 from demesne.ui.map.table_window import TableWindow
 from gm import LEFT
+from random_play import generated
 from table import Table
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -77,12 +79,12 @@ def test_what_needs_the_gm_is_in_one_list_and_each_goes_to_its_place(gm, table):
     table.regent("Bensien", gold=0, court=30)
     tell_refusals(table.game, queue_written(table.game, "Regent: Wirt\nRule temple in Alder"))
     gm.open(table)
-    listed = [row.split(" | ")[0] for row in gm.rows(gm.window.agenda)]
+    listed = [row.split(": ")[0] for row in gm.rows(gm.window.agenda)]
     assert listed == [
-        *("Lines that were not accepted", "Wirt", "Players who have sent no orders", "Wirt"),
-        *("Offers to regents without a player", "Duke", "About to go unpaid", "Bensien"),
+        *("Lines that were not accepted", "Wirt", "Offers to regents without a player", "Duke"),
+        *("About to go unpaid", "Bensien", "Players who have sent no orders", "Wirt"),
     ]
-    gm.pick(gm.window.agenda, "Duke | ")
+    gm.pick(gm.window.agenda, "Duke: ")
     gm.choose("Accept")
     gm.key(Qt.Key.Key_Return)
     assert [order.action for order in gm.world.orders] == ["ally"]
@@ -213,6 +215,36 @@ def test_a_kingdom_is_asked_for_its_stability_and_tax_dice():
     assert "Thornwatch rolls for: This month's event" in asked
 
 
+def test_the_ruling_moves_on_where_one_step_asks_for_two_dice(gm):
+    table = Table("kingdom")
+    table.province("Alder", ruler="Wirt")
+    table.world.update(table.world.settings, players_roll=True)
+    gm.open(table)
+    ruling, after_the_event_die = gm.window.turn_menu.ruling, []
+    while not after_the_event_die and gm.world.clock.turn < 12:
+        if not gm.world.clock.ruling:
+            gm.menu("Turn", "Resolve the turn")
+        is_event_die = "This month's event" in ruling.question.text()
+        if is_event_die:
+            gm.set(QApplication.focusWidget(), 1)
+        gm.press(ruling.ok)
+        if is_event_die and (waiting := gm.world.clock.ruling) and waiting.question.startswith("Wirt"):
+            after_the_event_die = [waiting.question]
+    assert after_the_event_die[0].startswith(ruling.question.text())
+    assert "This month's event" not in ruling.question.text()
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_what_is_still_expected_leaves_out_what_the_turn_has_booked(ruleset):
+    game = generated(ruleset)
+    game.accepts_proposals, regent = True, game.world.regents[1]
+    assert still_to_come(game, regent) == outlook(game, regent) != []
+    for _ in game.ruleset.phases[:-1]:
+        if game.turn == 1 and len(phases_left(game)) > 1 and still_to_come(game, game.world.regents[1]):
+            play(game, "step")
+    assert game.turn == 1 and not still_to_come(game, game.world.regents[1])
+
+
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_walking_by_phases_stops_before_the_first_round(ruleset):
     game = Table(ruleset).game
@@ -245,7 +277,7 @@ def test_an_order_that_has_lost_its_footing_and_a_players_offer_need_the_gm(gm, 
     table.order("Wirt", "Rule law in Alder")
     table.world.remove(table.holding("Wirt", "law", "Alder"))
     gm.open(table)
-    listed = [row.split(" | ")[0] for row in gm.rows(gm.window.agenda)]
+    listed = [row.split(": ")[0] for row in gm.rows(gm.window.agenda)]
     assert listed[:2] == ["Queued orders that cannot be carried out", "Wirt"]
     assert listed[-2:] == ["Waiting for a player's answer", "Wirt"]
     gm.pick(gm.window.agenda, "Rule law in Alder")

@@ -90,6 +90,17 @@ def test_what_is_left_in_the_intake_stays_for_its_turn_and_no_longer(gm, table):
     assert dialog.text.toPlainText() == "Duke:\nRule temple in Aldr"
 
 
+def test_what_is_left_in_the_intake_is_there_when_the_campaign_is_opened_again(gm, table):
+    gm.menu("Orders", "Take in players' orders…")
+    paste(gm, "Duke:\nRule temple in Aldr")
+    QTest.keyClick(gm.dialog, Qt.Key.Key_Escape)
+    gm.desk.show_start()
+    gm.desk.open_path(gm.folder)
+    gm.look()
+    gm.menu("Orders", "Take in players' orders…")
+    assert gm.dialog.text.toPlainText() == "Duke:\nRule temple in Aldr"
+
+
 def test_a_paste_keeps_its_striking_and_its_limit(gm, table):
     gm.menu("Orders", "Take in players' orders…")
     dialog = gm.dialog

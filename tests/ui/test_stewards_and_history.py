@@ -89,7 +89,7 @@ def test_a_secret_holding_is_kept_from_a_regents_view_and_the_public_window(gm):
     assert [holding.type for holding in public.scene.game.world.holdings] == ["law"]
     gm.key(Key.Key_F4)
     assert not any("Duke" in row for row in gm.rows(gm.window.holdings))
-    assert gm.window.turn_menu.date.text().startswith("As Wirt sees it")
+    assert gm.window.turn_menu.date.text().startswith("As they see it")
 
 
 def test_enter_after_resolving_does_not_play_another_turn(gm):

@@ -12,6 +12,7 @@ from demesne.engine.phases import rounds_left
 from demesne.engine.planning import queued, quote_queue, worst_case
 from demesne.engine.wording import write_order
 from demesne.model import Order
+from demesne.model.names import fold
 
 Matter = Literal["ruling", "kept", "unclear", "blocked", "silent", "offer", "unpaid", "unanswered"]
 HEADINGS: dict[Matter, str] = {
@@ -19,9 +20,9 @@ HEADINGS: dict[Matter, str] = {
     "kept": "Orders from before you went back",
     "unclear": "Lines that were not accepted",
     "blocked": "Queued orders that cannot be carried out",
-    "silent": "Players who have sent no orders",
     "offer": "Offers to regents without a player",
     "unpaid": "About to go unpaid",
+    "silent": "Players who have sent no orders",
     "unanswered": "Waiting for a player's answer",
 }
 
@@ -51,8 +52,6 @@ def agenda(game: Game) -> Iterator[Task]:
     queues = {regent.id: quote_queue(game, regent.id) for regent in world.regents}
     for order, quote in (one for queue in queues.values() for one in queue if not one.quote.ok):
         yield Task("blocked", f"{write_order(game, order)}: {quote.refusals[0]}", order.regent, order=order)
-    for regent in without_orders(game, players(game)) if rounds_left(game) else ():
-        yield Task("silent", regent.player or "No orders yet", regent.id)
     waiting = [(world.regents[id], offer) for offer in offers for id in offer.awaited]
     waiting = [(regent, offer) for regent, offer in waiting if not _has_answered(game, regent.id, offer)]
     for regent, offer in waiting:
@@ -63,6 +62,9 @@ def agenda(game: Game) -> Iterator[Task]:
         left = total(regent.treasury, times(worst_case(queues[regent.id]), -1), *expected)
         if short := {id: round(-amount, 1) for id, amount in left.items() if round(amount, 1) < 0}:
             yield Task("unpaid", f"Short by about {game.money(short)} this turn.", regent.id)
+    silent = without_orders(game, players(game)) if rounds_left(game) else []
+    for regent in sorted(silent, key=lambda regent: fold(regent.name)):
+        yield Task("silent", regent.player or "No orders yet", regent.id)
     for regent, offer in waiting:
         if regent.player:
             yield Task("unanswered", f"{offer.describe(game)}.", regent.id, effect=offer.id)

@@ -34,6 +34,10 @@ class Written(NamedTuple):
     regents: int
     warnings: list[str]
 
+    def first_warnings(self, count: int) -> list[str]:
+        more = len(self.warnings) - count
+        return [*self.warnings[:count], *[f"The same goes for {more} more."] * (more > 0)]
+
 
 class Batch(NamedTuple):
     """The part of the reports that one process writes."""

@@ -37,6 +37,12 @@ def outlook(game: Game, regent: Regent) -> list[Estimate]:
     return [Estimate(source, resource, amount) for (source, resource), amount in sums.items() if amount]
 
 
+def still_to_come(game: Game, regent: Regent) -> list[Estimate]:
+    """Of the outlook, in a turn that is under way: the sources that the ledger does not have yet."""
+    booked = {line.reason for line in game.world.ledger.by("regent", regent.id) if game.world.clock.phase}
+    return [one for one in outlook(game, regent) if not any(why.startswith(one.source) for why in booked)]
+
+
 def collect_yields(game: Game, regent: Regent) -> None:
     for source, income in yields(game, regent):
         game.receive(regent.id, income, source)

@@ -98,7 +98,7 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
                 f'"{text}" is the realm or abbreviation of {len(meant)} regents. Write {options}.'
             )
         return meant[0]
-    found = _named(world, table, key)
+    found = _named(world, table, key) or (_by_part_of_name(world, key) if table == "regents" else [])
     if len(found) > 1:
         found = [row for row in found if getattr(row, "regent", None) == owner] or found
         found = [row for row in found if row.name.casefold() == text.strip().casefold()] or found
@@ -106,7 +106,11 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
     if len(found) == 1:
         return int(found[0].id)
     if found:
-        options = listed((f'"{row.name} ({row.id})"' for row in found[:8]), "or")
+        is_one_name = len({fold(row.name) for row in found}) == 1
+        names = (
+            f"{row.name} ({row.id})" if is_one_name else name_of(world, table, row.id) for row in found[:8]
+        )
+        options = listed((f'"{name}"' for name in names), "or")
         raise AmbiguousName(f'More than one {noun} is called "{text}". Write {options}.')
     name, _, number = key.rpartition(" ")
     for row in _named(world, table, name):
@@ -136,6 +140,21 @@ def is_everyday_word(text: str) -> bool:
 
 def is_province_name(world: World, text: str) -> bool:
     return bool(_named(world, "provinces", fold(text)))
+
+
+def _by_part_of_name(world: World, key: str) -> list[Regent]:
+    """ "The Fortress (Tugaere Issimane)" answers to either part, unless that is a province's name too."""
+
+    def index() -> dict[str, list[Regent]]:
+        found = defaultdict(list)
+        for regent in world.regents:
+            parts = re.split(r"[(),]", regent.name) if "(" in regent.name else ()
+            for part in {fold(part) for part in parts if not is_everyday_word(part)}:
+                found[part].append(regent)
+        return found
+
+    found = world.memo("parts of regents' names", index).get(key, [])
+    return [] if found and is_province_name(world, key) else found
 
 
 def _goes_by_its_ends(world: World, route: Route) -> bool:

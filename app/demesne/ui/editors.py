@@ -36,6 +36,7 @@ NONE = "—"
 _TYPED_FROM = 25
 """A list this long can be typed into."""
 _TYPED_PAST = 1000
+_NARROWEST_SUM = 64
 
 
 class Colour(Text):
@@ -270,6 +271,7 @@ def _money(request: Request) -> Editor:
         amount = replace(request, value=(request.value or {}).get(resource.id), optional=False)
         boxes[resource.id] = editor = _number(amount, Amount(resource.name))
         editor.widget.setProperty("suffix", f" {resource.unit}")
+        editor.widget.setMinimumWidth(_NARROWEST_SUM)  # Left alone, it keeps room for its highest value.
         editor.widget.setAccessibleName(f"{request.param.label} in {resource.unit}")
     holder = boxed(row(*(editor.widget for editor in boxes.values())))
     return Editor(holder, lambda: total({id: editor.read() for id, editor in boxes.items()}))

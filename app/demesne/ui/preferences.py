@@ -1,6 +1,7 @@
 """What is remembered from one run to the next, apart from any campaign."""
 
 import json
+from hashlib import sha256
 from pathlib import Path
 
 import platformdirs
@@ -31,6 +32,23 @@ def remember(
         preferences().setValue(f"choices/{dialog}", json.dumps(earlier | now))
 
     done.connect(keep)
+
+
+def keep_unqueued(campaign: Path, turn: int, text: str) -> None:
+    """Players' messages that have been pasted, and not queued yet."""
+    if text.strip():
+        preferences().setValue(_unqueued_key(campaign), f"{turn}\n{text}")
+    else:
+        preferences().remove(_unqueued_key(campaign))
+
+
+def unqueued(campaign: Path, turn: int) -> str:
+    kept_in, _, text = str(preferences().value(_unqueued_key(campaign), "")).partition("\n")
+    return text if kept_in == str(turn) else ""
+
+
+def _unqueued_key(campaign: Path) -> str:
+    return f"unqueued/{sha256(bytes(campaign.absolute())).hexdigest()[:16]}"
 
 
 def recent_campaigns() -> list[Path]:

@@ -231,7 +231,8 @@ class Values:
 def _short_names(names: tuple[str, ...]) -> dict[str, list[str]]:
     index = defaultdict(list)
     for name in dict.fromkeys(names):
-        words = [word for word in fold(name).split() if word not in TITLES and word != "the"]
+        own = name.partition(" (")[0]
+        words = [word for word in fold(own).split() if word not in TITLES and word != "the"]
         # "The Temple of Dawn" is no person, and is not called "Temple".
         for short in {*words[:1], *words[-1:], " ".join(words)} if "of" not in words else ():
             index[short].append(name)

@@ -18,7 +18,7 @@ from demesne.rules.kingdom.land.works import BUILDINGS, IMPROVEMENTS, Building, 
 _NAME_STARTS = "Al Bran Cor Dag El Fen Gar Hild Is Jor Kest Lio Mar Ned Os Per Ros Sig Tam Ul Ver Wyn"
 _NAME_ENDS = "a ath da eth ia ic in is mund or ric wen"
 _HEXES_PER_TOWN = 5
-_SAFE_CHANCE = 0.65
+_SAFE_CHANCES = {"stability": 0.65, "economy": 0.4, "loyalty": 0.4}
 
 
 def populate(game: Game, random: Random) -> None:
@@ -33,7 +33,8 @@ def populate(game: Game, random: Random) -> None:
             for town in towns[1:]:
                 lay_road(game, towns[0].province, town.province)
             _work_the_land(game, random, regent, hexes)
-            _steady(game, regent, towns)
+            for attribute in _SAFE_CHANCES:
+                _steady(game, regent, towns, attribute)
     for regent in world.regents:
         frontier = {
             other for hex in world.provinces.by("ruler", regent.id) for other in world.neighbours(hex.id)
@@ -95,11 +96,13 @@ def _work_the_land(game: Game, random: Random, regent: Regent, hexes: list[Provi
             wants_food += rows[type].upkeep
 
 
-def _steady(game: Game, regent: Regent, towns: list[Settlement]) -> None:
-    """Add the cheapest buildings that raise Stability until its check is likely to pass."""
+def _steady(game: Game, regent: Regent, towns: list[Settlement], attribute: str) -> None:
+    """Add the cheapest buildings that raise it, until its check has a fair chance."""
     rows = game.figures[BUILDINGS]
-    for type in sorted((key for key in rows if rows[key].stability > 0), key=lambda key: rows[key].price):
-        if kingdom_check(game, regent.id, "stability").chance >= _SAFE_CHANCE:
+    for type in sorted(
+        (key for key in rows if getattr(rows[key], attribute) > 0), key=lambda key: rows[key].price
+    ):
+        if kingdom_check(game, regent.id, attribute).chance >= _SAFE_CHANCES[attribute]:
             return
         for town in towns:
             if not building_obstacle(game, town, type):

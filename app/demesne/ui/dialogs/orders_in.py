@@ -20,6 +20,7 @@ from demesne.formats.written_order import ACCEPTED, QUEUED, WrittenOrder
 from demesne.model import Refusal
 from demesne.model.names import counted, fold, listed
 from demesne.ui.dialogs.correct_order import CorrectionDialog
+from demesne.ui.preferences import keep_unqueued, unqueued
 from demesne.ui.quotes import quote_lines, quote_summary
 from demesne.ui.rows import Row, RowsView
 from demesne.ui.session import Session
@@ -58,6 +59,7 @@ class OrdersInDialog(QDialog):
         )
         self.text.setAccessibleName("Messages")
         self.text.setAcceptDrops(False)
+        self.text.setPlainText(unqueued(session.campaign.folder.path, self._turn))
         self.text.refused.connect(self._complain)
         self.text.textChanged.connect(lambda: self._pause.start())
         self.table = RowsView("How each line is read", stretch=2, sortable=False)
@@ -112,6 +114,7 @@ class OrdersInDialog(QDialog):
         self._pause.stop()
         self._complain("")
         game = self._session.campaign.game
+        self._keep_text()
         with self._session.working("Reading the orders", self.text.blockCount() // 20), game.world.trial():
             try:
                 self._lines = self._take(game)
@@ -153,6 +156,13 @@ class OrdersInDialog(QDialog):
         else:
             self.text.clear()
             self.accept()
+
+    def done(self, result: int) -> None:
+        self._keep_text()
+        super().done(result)
+
+    def _keep_text(self) -> None:
+        keep_unqueued(self._session.campaign.folder.path, self._turn, self.text.toPlainText())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_files(event)) or event.mimeData().hasText())

@@ -140,7 +140,7 @@ class ReportsOutDialog(Dialog):
         if any(job.is_running for job in self._jobs):
             return
         wrote = f"Wrote the gazette, your own report and reports for {counted(written.regents, 'regent')}."
-        self._settle(" ".join([wrote, WHOSE_FILES, *written.warnings[:5]]))
+        self._settle(" ".join([wrote, WHOSE_FILES, *written.first_warnings(3)]))
         self.show_folder.show()
 
     def _settle(self, text: str) -> None:

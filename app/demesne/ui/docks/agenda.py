@@ -25,12 +25,18 @@ class AgendaDock(Dock):
 
     def refresh(self) -> None:
         game, rows = self.session.game, []
-        for matter, tasks in groupby(agenda(game) if self.session.is_live else (), lambda task: task.matter):
-            rows.append(Row([HEADINGS[matter]], tone="heading"))
+        for matter, group in groupby(agenda(game) if self.session.is_live else (), lambda task: task.matter):
+            tasks = list(group)
+            rows.append(Row([HEADINGS[matter] + f" ({len(tasks)})" * (len(tasks) > 1)], tone="heading"))
             for task in tasks:
-                cells = [game.regent_name(task.regent), task.text] if task.regent else [task.text]
-                rows.append(Row(cells, arms=arms_of(game.world, task.regent), about=task))
-        self.view.show_rows(("", ""), rows)
+                text = f"{game.regent_name(task.regent)}: {task.text}" if task.regent else task.text
+                rows.append(Row([text], arms=arms_of(game.world, task.regent), about=task))
+        self.view.show_rows(("",), rows)
+
+    def open_row(self, row: Row) -> None:
+        """The second click of two closes the menu that the first has opened."""
+        if isinstance(row.about, Task) and row.about.effect:
+            self.pick(row)
 
     def come_forward(self) -> None:
         """If anything waits."""

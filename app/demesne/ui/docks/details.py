@@ -24,6 +24,7 @@ from demesne.ui.theme import symbol_icon
 from demesne.ui.widgets import ElidedLabel, icon_button, menu_text
 
 _SHOWN_ELSEWHERE = ("name", "sea")
+_ARMS_SIZE = 22
 
 
 class _Details(Dock):
@@ -36,6 +37,7 @@ class _Details(Dock):
         self.add_button.setMenu(self._add_menu())
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.arms = QLabel()
+        self.arms.setFixedWidth(_ARMS_SIZE)
         self.arrange(self.arms, self.heading, self.edit_button, self.add_button)
 
     def subjects(self) -> list[Entity]:
@@ -62,7 +64,7 @@ class _Details(Dock):
 
     def show_subject(self, heading: str, rows: Iterable[Row], regent: int | None = None) -> None:
         arms = arms_of(self.session.game.world, regent)
-        self.arms.setPixmap(symbol_icon(arms).pixmap(22) if arms else QPixmap())
+        self.arms.setPixmap(symbol_icon(arms).pixmap(_ARMS_SIZE) if arms else QPixmap())
         self.arms.setVisible(arms is not None)
         self.heading.setText(heading)
         self.edit_button.setEnabled(bool(heading))

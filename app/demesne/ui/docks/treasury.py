@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from demesne.engine import Game, total
-from demesne.engine.accounts import outlook
+from demesne.engine.accounts import still_to_come
 from demesne.engine.money import change, plain, times
 from demesne.engine.planning import committed
 from demesne.model import Amounts, Regent
@@ -53,7 +53,7 @@ class TreasuryDock(Dock):
         if due:
             yield self._row("Committed by queued orders", due)
             yield self._row("Left to spend", total(regent.treasury, due), tone="heading")
-        estimates = sorted(outlook(game, regent), key=lambda estimate: estimate.amount < 0)
+        estimates = sorted(still_to_come(game, regent), key=lambda estimate: estimate.amount < 0)
         by_source: defaultdict[str, Amounts] = defaultdict(dict)
         for source, resource, amount in estimates:
             by_source[source] = total(by_source[source], {resource: round(amount, 1)})

@@ -69,6 +69,6 @@ class PostMenu(QObject):
         folder = reports_folder(self._session) / f"notices for round {rounds[0].number}"
         if (written := write_notices(game, folder)).regents:
             wrote = f"Wrote notices for {counted(written.regents, 'regent')} in {folder}."
-            self._session.say(" ".join([wrote, *written.warnings[:2]]))
+            self._session.say(" ".join([wrote, *written.first_warnings(2)]))
         else:
             self._session.say("No open action of the next round concerns another regent.")

@@ -158,7 +158,7 @@ class TurnMenu(QObject):
             phase = phases_left(game)[0]
             is_open = isinstance(phase, ActionRound) and game.world.settings.orders_at_once
             text = f"Turn {game.turn} · {'now' if is_open else 'next'}: {phase.name}"
-        if self._session.fogged and (regent := self._session.regent):
-            text = f"As {game.regent_name(regent)} sees it · {text}"
+        if self._session.fogged and self._session.regent:
+            text = f"As they see it · Turn {game.turn}"
         self.date.setText(text)
         self.resolve.setEnabled(self._session.is_live)

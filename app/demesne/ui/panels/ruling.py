@@ -74,11 +74,16 @@ class RulingPanel(Panel):
 
     def _follow(self) -> None:
         game = self.session.game
-        if game.world.clock.ruling is None or not self.session.is_live:
+        if (ruling := game.world.clock.ruling) is None or not self.session.is_live:
             self._asked = None
             self.hide()
             return
-        earlier, need = self._asked, waiting_form(game, self._answer())
+        earlier, clock = self._asked, game.world.clock
+        # A step may have several forms, and one that has been answered is no longer being filled in.
+        is_done = (
+            earlier and earlier.key != ruling.key and any(one.key == earlier.key for one in clock.answers)
+        )
+        need = waiting_form(game, None if is_done else self._answer())
         is_new = not (earlier and need and need.form.key == earlier.key)
         self._show(need.form if need else None)
         if is_new:

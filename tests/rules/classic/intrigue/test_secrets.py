@@ -41,6 +41,13 @@ def test_spies_always_find_holdings_routes_on_10_and_secrets_on_20(table, roll, 
     assert not reports(table, "Bensien")
 
 
+def test_spies_count_a_provinces_troops_under_the_flag_that_they_show(table):
+    table.game.set_traits(table.unit("Wirt", "archers", "Alder"), flag=table.regent("Bensien").id)
+    table.order("Duke", "Spy on province Alder")
+    table.play(check=2)
+    assert "Bensien has 1 archers there" in reports(table, "Duke")
+
+
 def test_a_discovery_gives_a_holdings_owner_but_not_its_level_nor_a_smugglers_name(table):
     assert "no known guild" in table.refusal("Duke", "Contest guild of Wirt in Alder")
     table.order("Duke", "Spy on province Alder")

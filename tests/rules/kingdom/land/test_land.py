@@ -51,6 +51,16 @@ def test_of_two_claims_on_one_hex_the_second_is_void_and_free(table):
     assert table.funds("Duke", "build_points") == 100
 
 
+def test_among_numbered_hexes_a_name_is_hidden_until_its_hex_is_explored(table):
+    elm = table.province("Elm")
+    for hex in table.world.provinces:
+        table.world.update(hex, name="Lair of the Hydra" if hex.id == elm.id else f"01{hex.id:02}")
+    table.order("Wirt", f"Explore Wilds {elm.id}")
+    table.play()
+    names = [view(table, regent).provinces[elm.id].name for regent in ("Wirt", "Duke")]
+    assert names == ["Lair of the Hydra", f"Wilds {elm.id}"]
+
+
 def test_an_unexplored_hex_shows_players_nothing_but_its_name(table):
     elm = table.province("Elm", terrain="swamp", note="A hydra.")
     table.improve("Elm", "fort")

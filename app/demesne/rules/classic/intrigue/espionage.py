@@ -11,6 +11,7 @@ from demesne.rules.common.economy.trade import routes_at
 from demesne.rules.common.intrigue.findings import (
     of_holdings,
     of_routes,
+    of_troops_in,
 )
 from demesne.rules.common.land.holdings import holdings_in, land
 from demesne.rules.common.local import Local
@@ -22,8 +23,8 @@ class SpyOnProvince(Local, frozen=True):
     id = "spy_on_province"
     name = "Spy on Province"
     help = (
-        "Learn a province's open holdings whatever the roll. A total of 10 also shows its trade routes, and"
-        " 20 its secret holdings and smuggling."
+        "Learn a province's open holdings and troops whatever the roll. A total of 10 also shows its trade"
+        " routes, and 20 its secret holdings and smuggling."
     )
     wordings = (
         "Spy on|in [the] province [of] {province}",
@@ -70,7 +71,8 @@ class SpyOnProvince(Local, frozen=True):
         holdings = of_holdings(
             game, (holding for holding in holdings_in(game, self.province) if not holding.secret)
         )
-        learn(game, spy, "Spies in", [*holdings, *found], province=self.province, secrets=secrets)
+        troops = of_troops_in(game, spy, self.province)
+        learn(game, spy, "Spies in", [*holdings, *troops, *found], province=self.province, secrets=secrets)
         return "The spies bring their report."
 
     @classmethod

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from demesne.engine import ActiveEffect, Game
+from demesne.engine import ActiveEffect, Game, View
 from demesne.engine.agreements import agreements
+from demesne.engine.troops import describe_troops
 from demesne.engine.wording import write_order
 from demesne.model import Holding, Order, Route, Unit
 from demesne.rules.common.magic.ley_lines import LEY
@@ -33,6 +34,15 @@ def of_units(game: Game, units: Iterable[Unit]) -> Iterator[str]:
         marks = [f"{unit.strength}% strong", *abilities(unit), *["unpaid"] * unit.unpaid]
         marks += ["under false colours"] * ("flag" in unit.traits)
         yield f"{game.regent_name(unit.regent)}'s unit {game.title('units', unit.id)} ({', '.join(marks)})"
+
+
+def of_troops_in(game: Game, spy: int, province: int) -> Iterator[str]:
+    """Under the flags that they show."""
+    view = game if isinstance(game, View) else View(game, spy)
+    units = view.world.units.by("province", province)
+    for regent in dict.fromkeys(unit.regent for unit in units if unit.regent != spy):
+        troops = describe_troops(view, [unit for unit in units if unit.regent == regent])
+        yield f"{view.regent_name(regent)} has {troops} there"
 
 
 def of_dealings(game: Game, regent: int, other: int | None = None) -> Iterator[str]:

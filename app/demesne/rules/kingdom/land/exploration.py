@@ -107,10 +107,15 @@ def choose_capital(game: Game, kingdom: int) -> None:
 
 
 def hide_unexplored(game: Game, public: World) -> None:
-    """An unexplored hex keeps only its outline and its name, by which orders refer to it."""
+    """An unexplored hex keeps only its outline and its name, by which orders refer to it.
+
+    Where hexes go by numbers, one that the GM has named would tell what lies there.
+    """
+    is_numbered = 2 * sum(hex.name.isdigit() for hex in game.world.provinces) > len(game.world.provinces)
     hidden = {hex.id for hex in game.world.provinces if not is_explored(game, None, hex.id)}
     for hex in (game.world.provinces[id] for id in hidden):
-        public.put(Province(id=hex.id, name=hex.name, terrain="", label=hex.label))
+        name = f"Wilds {hex.id}" if is_numbered and not hex.name.isdigit() else hex.name
+        public.put(Province(id=hex.id, name=name, terrain="", label=hex.label))
     for row in (*public.borders, *public.effects):
         if ({row.low, row.high} if isinstance(row, Border) else {row.province}) <= hidden:
             public.remove(row)
