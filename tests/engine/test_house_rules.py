@@ -36,8 +36,8 @@ def test_a_changed_figure_is_quoted_and_a_reset_one_is_forgotten():
     [
         ("terrain.hills.move", "0", "Terrain, hills, move: Expected int >= 1"),
         ("terrain.hills.move", "fast", 'Move: "fast" is not a number'),
-        ("actions.agitate.cost.gold", "-1", "Actions, agitate, cost, gold: it cannot be below 0"),
-        ("actions.agitate.bids", "silver", "Actions, agitate, bids: it takes only gold and regency"),
+        ("actions.agitate.cost.gold", "-1", "Actions, Agitate, Cost, Gold: it cannot be below 0"),
+        ("actions.agitate.bids", "silver", "Actions, Agitate, Bids: it takes only gold and regency"),
         ("building.pace", "many", 'Building, pace: "many" is not a number or dice'),
     ],
 )
@@ -184,5 +184,5 @@ def test_a_house_action_takes_bids_only_where_the_rules_have_them():
 
 
 def test_a_check_that_the_rules_lack_is_refused():
-    with pytest.raises(Refusal, match="check: choose from none"):
+    with pytest.raises(Refusal, match="Check: choose from none"):
         house_rules.adopt(Table().game, {"house_actions": {"house_feast": {**FEAST, "check": "loyalty"}}})

@@ -77,3 +77,8 @@ def test_the_refused_part_of_a_line_stays_to_be_mended(gm, table):
         "# Queued: Rule law in Alder and Birch",
         "Rule law in Birch",
     ]
+
+
+def test_the_form_opens_on_the_name_that_a_misspelt_one_is_nearest(gm, table):
+    _, form = correcting(gm, "Set taxes to light in Damsen")
+    assert form.text == "Set tax to light in Damson"

@@ -173,7 +173,7 @@ def test_going_back_offers_the_later_turns_orders_again(gm, table):
         gm.key(Qt.Key.Key_F9)
         gm.pick(gm.window.agenda, "Take in the orders")
         assert gm.dialog.text.toPlainText().strip() == f"Regent: Wirt\n{order}"
-        gm.dialog.close()
+        gm.press(gm.dialog.ok)
 
 
 def test_at_the_table_an_order_is_carried_out_as_given_and_asks_for_the_die(gm, table):

@@ -101,6 +101,17 @@ def test_what_is_left_in_the_intake_is_there_when_the_campaign_is_opened_again(g
     assert gm.dialog.text.toPlainText() == "Duke:\nRule temple in Aldr"
 
 
+def test_valid_orders_that_were_pasted_and_not_queued_are_shown_once_before_the_turn(gm, table):
+    gm.menu("Orders", "Take in players' orders…")
+    paste(gm, "Wirt:\nRule law in Alder")
+    gm.press("Close", gm.dialog)
+    gm.menu("Turn", "Resolve the turn")
+    assert gm.world.clock.turn == 1 and "not queued" in gm.dialog.problem.text()
+    gm.press("Close", gm.dialog)
+    gm.menu("Turn", "Resolve the turn")
+    assert gm.world.clock.turn == 2
+
+
 def test_a_paste_keeps_its_striking_and_its_limit(gm, table):
     gm.menu("Orders", "Take in players' orders…")
     dialog = gm.dialog

@@ -3,6 +3,8 @@ from PySide6.QtCore import Qt
 
 from demesne.campaign import Campaign
 from demesne.campaign.corrections import correct
+from demesne.campaign.forecasting import forecast
+from demesne.engine.wording import write_order
 from demesne.store.archives import pack_campaign
 from demesne.ui.map.table_window import TableWindow
 from gm import CTRL, SHIFT
@@ -39,6 +41,29 @@ def test_only_the_ticked_proposals_of_a_steward_are_queued(gm):
     queue = "\n".join(gm.rows(gm.window.queue))
     assert len(proposed) > 1
     assert [text in queue for text in proposed] == [False] + [True] * (len(proposed) - 1)
+
+
+def test_a_proposal_that_is_unticked_stays_rejected_when_the_dialog_is_closed(gm):
+    table = realm()
+    table.regent("Wirt", steward="builder")
+    gm.open(table)
+    gm.key(Key.Key_F5)
+    wirt = finished(gm).regents[gm.id("Wirt", "regents")]
+    proposed = [wirt.child(index).text(0) for index in range(wirt.childCount())]
+    wirt.child(0).setCheckState(0, Qt.CheckState.Unchecked)
+    gm.press("Close", gm.dialog)
+    assert [write_order(table.game, order) for order in gm.world.orders] == proposed[1:] != []
+
+
+def test_the_forecast_and_the_notices_allow_for_what_stewards_will_order(gm):
+    table = realm()
+    table.regent("Wirt", steward="builder")
+    gm.open(table)
+    wirt, session = gm.id("Wirt", "regents"), gm.window.session
+    idle, busy = (forecast(session.game, 20, None, some)[0][wirt] for some in ((), session.stewarded()))
+    assert busy.treasury["gold"].high < idle.treasury["gold"].low and not len(gm.world.orders)
+    gm.menu("Orders", "Write notices")
+    assert {order.regent for order in gm.world.orders} == {wirt}
 
 
 def test_the_forecast_puts_a_regent_who_cannot_pay_troops_first(gm):

@@ -3,10 +3,12 @@
 import secrets
 import time
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from decimal import Decimal
 from typing import NamedTuple
 
 from demesne.engine import Game, View
+from demesne.engine.stewards import give_orders
 from demesne.engine.turn import play
 
 RUNS = 300
@@ -27,12 +29,19 @@ class Outlook(NamedTuple):
     unpaid_risk: float
 
 
-def forecast(game: Game, runs: int = RUNS, viewer: int | None = None) -> tuple[dict[int, Outlook], int]:
+def forecast(
+    game: Game, runs: int = RUNS, viewer: int | None = None, stewarded: Collection[int] = ()
+) -> tuple[dict[int, Outlook], int]:
     """Each regent's outlook, and how many runs there was time for. The campaign's own seed is never used.
 
-    A viewer gets only their own, from only what they know.
+    A viewer gets only their own, from only what they know. Stewards first give orders for the `stewarded`.
     """
-    game = View(game, viewer) if viewer else game
+    with game.world.trial():
+        give_orders(game, [id for id in stewarded if viewer in (None, id)])
+        return _play_often(View(game, viewer) if viewer else game, runs, viewer)
+
+
+def _play_often(game: Game, runs: int, viewer: int | None) -> tuple[dict[int, Outlook], int]:
     world, deadline, done = game.world, time.monotonic() + _PATIENCE_SECONDS, 0
     ends: defaultdict[int, defaultdict[str, list[Decimal]]] = defaultdict(lambda: defaultdict(list))
     unpaid = Counter[int]()

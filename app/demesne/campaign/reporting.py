@@ -26,7 +26,7 @@ Extra = Literal["pdf", "txt", "eml"]
 
 WHOSE_FILES = (
     "public.html is for every player, and each file in the regents folder for that regent alone. "
-    "gm.html holds every secret, so never share the whole folder."
+    "gm.html holds every secret, as does gm.pdf, so never share the whole folder."
 )
 
 

@@ -10,6 +10,7 @@ from demesne.campaign import Campaign, read_game
 from demesne.campaign.campaign import on_saved
 from demesne.cli.application import CampaignPath, app, warn
 from demesne.engine.naming import find
+from demesne.engine.stewards import give_orders, idle_regents
 from demesne.model.names import counted
 from demesne.reports.notes import set_note
 
@@ -67,10 +68,19 @@ def note(
 
 
 @app.command("notices")
-def notices(campaign: CampaignPath, out: Out) -> None:
+def notices(
+    campaign: CampaignPath,
+    out: Out,
+    stewards: Annotated[
+        bool, typer.Option("--stewards", help="First give orders for idle regents with no player.")
+    ] = False,
+) -> None:
     """Write notices of the next round's open actions, for those who may support or oppose them."""
     from demesne.campaign.reporting import write_notices
 
+    if stewards:
+        with Campaign.open(campaign) as opened, opened.edit("Stewards' orders") as game:
+            give_orders(game, [id for id in idle_regents(game) if not game.world.regents[id].player])
     written = write_notices(read_game(campaign), out)
     warn(written.warnings)
     count = counted(written.regents, "regent")

@@ -163,11 +163,11 @@ def adopt(game: Game, house_rules: Tree) -> None:
                 where = [sections[key].title, name, *re.findall(r"\.(\w+)", field)]
                 raise Refusal(f"{', '.join(dict.fromkeys(where))}: {cause.replace('`', '')}.") from fault
     game.world.update(game.world.settings, house_rules=_with_rows_in_use(game, house_rules))
-    for section in entries(game):
-        for parent in section.walk():
-            for entry in parent.children:
-                if entry.differs and (problem := _problem(game, parent, entry)):
-                    raise Refusal(f"{', '.join(dict.fromkeys([section.label, *entry.path[1:]]))}: {problem}.")
+    everything = {entry.path: entry for section in entries(game) for entry in section.walk()}
+    for path, entry in everything.items():
+        if len(path) > 1 and entry.differs and (problem := _problem(game, everything[path[:-1]], entry)):
+            labels = (everything[path[: end + 1]].label for end in range(len(path)))
+            raise Refusal(f"{', '.join(dict.fromkeys(labels))}: {problem}.")
 
 
 def _with_rows_in_use(game: Game, house_rules: Tree) -> Tree:

@@ -83,7 +83,8 @@ class RulingForm:
 
     def _ruling(self, question: Question) -> Ruling:
         label, values = question.param.label, question.options(self.game)
-        text = label if question is not self.questions[0] else f"{self.text} {label}".strip()
+        stop = "." * (bool(label) and self.text[-1:].isalnum())
+        text = label if question is not self.questions[0] else f"{self.text}{stop} {label}".strip()
         options = tuple(question.param.show(self.game, value) for value in values)
         proposed = values.index(question.value) if values else question.value
         return Ruling(text, options, proposed, self.province, self.key, question.name, tuple(values))

@@ -131,8 +131,8 @@ def regent_heading(text: str) -> str | None:
 
 def named_in_heading(text: str) -> str:
     """Who would be meant, if the line were a heading such as "Dan:", "Orders for Wirt" or "Wirt's orders"."""
-    if (preamble := PREAMBLE.fullmatch(text[:250])) and preamble["whose"]:
-        return preamble["whose"]
+    if (preamble := PREAMBLE.fullmatch(text[:250])) and (whose := preamble["whose"] or preamble["doer"]):
+        return whose
     heading = _NAME.fullmatch(text)
     return heading[1] if heading else ""
 

@@ -5,6 +5,7 @@ A reading only respells words or supplies a unit, and is then read like any line
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ from demesne.formats.reading.search import Search
 from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.formats.reading.values import Everywhere, Several
 from demesne.formats.reading.vocabulary import WEIGHTY, is_weighty
+from demesne.model import Refusal
 from demesne.model.names import fold, near_misses
 
 _MOST_READINGS = 4
@@ -38,7 +40,7 @@ class Understood(NamedTuple):
 
     action: type[Action]
     values: list[dict[str, Any]]
-    """For each order that it stands for."""
+    """For each order that it stands for, with the likeliest of any that is misspelt."""
     unknown: dict[str, str]
     """The words left over, each with the parameter that it seems to stand for, if any."""
 
@@ -51,15 +53,19 @@ def understood(game: Game, regent: int, text: str, action: type[Action] | None =
         return None
     frame, reading = found
     values = frame.values(view, (pair for pair in reading.values if not isinstance(pair[1], Everywhere)))
+    unknown = {text[search.sentence.span(f.start, f.end)]: f.name for f in reading.faults}
+    for typed, name in unknown.items():
+        if isinstance(param := frame.params.get(name), Ref | Choice):
+            for likeliest in _candidates(view, kind, param, typed)[:1]:
+                with suppress(Refusal):
+                    values[name] = param.parse(view, likeliest, regent)
     options = [
         [{name: one} | ({"count": count} if count else {}) for one, count in value.items]
         for name, value in values.items()
         if isinstance(value, Several)
     ]
     each = [values | {k: v for pick in picks for k, v in pick.items()} for picks in product(*options)]
-    return Understood(
-        kind, each, {text[search.sentence.span(f.start, f.end)]: f.name for f in reading.faults}
-    )
+    return Understood(kind, each, unknown)
 
 
 def likeliest_action(game: Game, regent: int, text: str) -> type[Action]:

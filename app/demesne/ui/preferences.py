@@ -35,16 +35,20 @@ def remember(
 
 
 def keep_unqueued(campaign: Path, turn: int, text: str) -> None:
-    """Players' messages that have been pasted, and not queued yet."""
-    if text.strip():
-        preferences().setValue(_unqueued_key(campaign), f"{turn}\n{text}")
+    """Players' messages that are pasted and not queued. The last turn's stay too, in case it is undone."""
+    kept = {at: words for at, words in _unqueued(campaign).items() if int(at) >= turn - 1} | {str(turn): text}
+    if kept := {at: words for at, words in kept.items() if words.strip()}:
+        preferences().setValue(_unqueued_key(campaign), json.dumps(kept))
     else:
         preferences().remove(_unqueued_key(campaign))
 
 
 def unqueued(campaign: Path, turn: int) -> str:
-    kept_in, _, text = str(preferences().value(_unqueued_key(campaign), "")).partition("\n")
-    return text if kept_in == str(turn) else ""
+    return _unqueued(campaign).get(str(turn), "")
+
+
+def _unqueued(campaign: Path) -> dict[str, str]:
+    return dict(json.loads(str(preferences().value(_unqueued_key(campaign), "{}"))))
 
 
 def _unqueued_key(campaign: Path) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from demesne.campaign import Campaign
 from demesne.engine import Game, View
+from demesne.engine.planning import has_ordered
 from demesne.model import ChangeSet, Refusal, World
 from demesne.model.errors import Withheld
 from demesne.model.snapshot import past_world
@@ -59,6 +60,13 @@ class Session(QObject):
         self._records: tuple[object, World] | None = None
         campaign.listeners.append(self._follow)
         campaign.save_in_background(self.saved.emit)
+
+    def stewarded(self) -> list[int]:
+        """As a turn begins: the regents who have no orders, and whose stewards the GM has not asked."""
+        game = self.campaign.game
+        regents = () if game.world.clock.phase else game.world.regents
+        unasked = (one.id for one in regents if one.steward and (game.turn, one.id) not in self.consulted)
+        return [id for id in unasked if not has_ordered(game, id)]
 
     @property
     def is_live(self) -> bool:

@@ -72,11 +72,13 @@ class CampaignWindow(QMainWindow):
         for page, text in enumerate(("Rule reference", "House rules…")):
             commands.add("Rules", text, partial(self._show_rules, page))
         self.post_menu = PostMenu(session, view, commands)
+        self.turn_menu.may_begin = self.post_menu.nothing_is_forgotten
         tools = self._add_toolbar("Map tools", Qt.ToolBarArea.LeftToolBarArea)
         self.map_menu = MapMenu(session, view, commands, tools)
         self.orders_menu.spot_extras.append(self.map_menu.extend_spot_menu)
         self.ordering.begun.connect(self.map_menu.check.hide)
         self.file_menu.imported.connect(self.map_menu.check.offer)
+        self.map_menu.check.tables_wanted.connect(self.file_menu.import_tables)
         add_screens(session, view, commands, self.orders_menu, self.regent)
         self.help_menu = HelpMenu(session, view, commands)
         is_blank = not len(campaign.world.provinces)

@@ -173,7 +173,15 @@ def test_a_players_own_letterhead_is_no_quotation(read, mail, letterhead):
     assert read(mail(f"{letterhead}\nAction: {LAW}\n{GUILD}", subject="Turn 3"))[-2:] == [LAW, GUILD]
 
 
-@pytest.mark.parametrize("line", ["Greg,", "Sorry this is late, the kids were ill.", "Hope you are well!"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Greg,",
+        "Sorry this is late, the kids were ill.",
+        "Hope you are well!",
+        "Hi! Here's what Wirt does this season.",
+    ],
+)
 def test_small_talk_is_passed_over(read, mail, line):
     assert read(mail(f"{line}\n\nRule law in Alder")) == ["Rule law in Alder"]
 

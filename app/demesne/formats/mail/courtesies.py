@@ -19,7 +19,10 @@ PREAMBLE = re.compile(
     r"(?:(?:here(?: are| is|['’]s)|these are) )?(?:(?:my|our|the|this|turn \d+|turn['’]s) )*"
     r"(?:orders|actions|turn)(?: (?:for|of|from|this) (?P<whose>[^:]{1,80}?)"
     r"(?:,? (?:for )?this (?:turn|month|season))?"
-    r"| \d+| below| follow| are below)?[:.!]*",
+    r"| \d+| below| follow| are below)?[:.!]*"
+    r"|(?:(?:hi|hiya|hello|hey|dear)(?: \w+){0,2}[,!.] )?(?:here(?: is|['’]s)|this is) what "
+    r"(?P<doer>(?:(?!not|never)[^:]){1,80}?)"
+    r"(?: does| do| will do|['’]ll do|(?: is| am| are|['’](?:m|re)) doing) this (?:turn|month|season)[:.!]*",
     re.IGNORECASE,
 )
 SIGN_OFF = re.compile(

@@ -36,7 +36,7 @@ def _count_smugglers(game: Game, view: World) -> None:
 def regent_sheets(game: Game, regent: Regent) -> Iterator[Sheet]:
     if power := power_of(game, regent):
         rows = [(source.capitalize(), plain(amount)) for source, amount in power.items()]
-        yield Sheet("Domain power", [*rows, ("Bloodline, the limit", str(regent.bloodline))])
+        yield Sheet("Domain power", [*rows, ("Limit (bloodline)", str(regent.bloodline))])
     if hostile := enemies(game, regent.id):
         yield Sheet("War", [("Enemies", listed(map(game.regent_name, sorted(hostile))))])
 

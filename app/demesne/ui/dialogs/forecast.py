@@ -23,7 +23,7 @@ class ForecastDialog(WorkingDialog):
         )
         self.resize(760, 560)
         self.open()
-        self.work(forecast, RUNS, self.viewer)
+        self.work(forecast, RUNS, self.viewer, session.stewarded())
 
     def present(self, result: tuple[dict[int, Outlook], int]) -> None:
         (outlooks, runs), resources = result, self.game.ruleset.resources

@@ -90,14 +90,25 @@ class OrdersInDialog(QDialog):
         self.resize(1080, 620)
 
     def open_with(self, paths: Sequence[Path]) -> None:
-        """What was left from another turn is cleared, as an edit that Ctrl+Z takes back."""
+        """What was left from another turn gives way, as an edit that Ctrl+Z takes back."""
         if self._turn != (turn := self._session.campaign.game.turn):
             self._turn = turn
             self.text.selectAll()
-            self.text.insertPlainText("")
+            self.text.insertPlainText(unqueued(self._session.campaign.folder.path, turn))
             self.replacing.setChecked(False)
         self.add_files(paths)
         self.open()
+        self.text.setFocus()
+
+    def remind(self) -> bool:
+        """Whether any order waits to be queued. If none does, it closes."""
+        if self.ok.isEnabled():
+            self._complain(
+                "These orders are not queued, so the turn waits. Queue them, or close this and play on."
+            )
+        else:
+            self.reject()
+        return self.ok.isEnabled()
 
     def add_files(self, paths: Sequence[Path]) -> None:
         problems = []
@@ -151,7 +162,7 @@ class OrdersInDialog(QDialog):
                 [(written, QUEUED + written.text + left.get(written.line, "")) for written in queued]
             )
             self._complain(
-                f"Queued {counted(len(queued), 'order')}, and not {counted(refused, 'line')} in red."
+                f"Queued {counted(len(queued), 'order')}. Left in red: {counted(refused, 'line')}."
             )
         else:
             self.text.clear()

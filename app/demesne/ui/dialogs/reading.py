@@ -1,7 +1,7 @@
 """Pages to read and search, such as the manual."""
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from demesne.content import shipped
@@ -17,9 +17,21 @@ _FIRST_PAGES = (
     "importing-tables",
     "plans-war-and-diplomacy",
     "playing-by-post",
+    "the-players-page",
     "house-rules",
     "stewards-and-history",
 )
+_LAST_PAGES = ("releasing", "performance", "architecture")
+_PICTURE_WIDTH = 720
+
+
+class _Page(QTextBrowser):
+    def loadResource(self, type: int, name: QUrl | str) -> object:
+        if type != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(type, name)
+        picture = QImage(self.source().resolved(QUrl(name)).toLocalFile())
+        picture.setDevicePixelRatio(max(picture.width() / _PICTURE_WIDTH, 1))
+        return picture
 
 
 class Reader(QWidget):
@@ -27,7 +39,7 @@ class Reader(QWidget):
         super().__init__()
         self.search = QLineEdit(placeholderText="Find; Enter goes to the next", clearButtonEnabled=True)
         self.search.setAccessibleName(f"Find in the {name}")
-        self.page = QTextBrowser()
+        self.page = _Page()
         self.page.setAccessibleName(name.capitalize())
         self.page.document().setDocumentMargin(14)
         self.setLayout(column(self.search, self.page))
@@ -50,7 +62,12 @@ class Manual(Dialog):
         order = {stem: index for index, stem in enumerate(_FIRST_PAGES)}
         pages = sorted(
             shipped("docs").rglob("*.md"),
-            key=lambda p: (order.get(p.stem, len(order)), p.parent.name != "rules", p.stem),
+            key=lambda p: (
+                order.get(p.stem, len(order)),
+                p.stem in _LAST_PAGES,
+                p.parent.name != "rules",
+                p.stem,
+            ),
         )
         contents, reader = QListWidget(), Reader("manual")
         contents.setAccessibleName("Contents")

@@ -1,6 +1,6 @@
 """Handing regents to stewards, and accepting, editing or rejecting what they propose."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
@@ -49,7 +49,10 @@ class StewardsDialog(WorkingDialog):
             button("Dismiss from the selected", lambda: self._appoint(self._selected(), "")),
             None,
         )
-        self.ok = button("Queue the ticked orders", self._queue, primary=True)
+        self.ok = button("Queue the ticked orders", lambda: self._queue(self.regents), primary=True)
+        self._revised: set[int] = set()
+        """The regents among whose proposals the GM has rejected or reworded one."""
+        self.tree.itemChanged.connect(self._note_revision)
         advice = label(
             "Stewards give these orders when you play the turn. Untick one, or double-click to reword it.",
             "quiet",
@@ -79,10 +82,22 @@ class StewardsDialog(WorkingDialog):
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             if not proposals:
                 QTreeWidgetItem(self.regents[regent], ["", "", "", "Nothing is worth its cost this turn."])
+        self._revised.clear()
         self.tree.expandAll()
         self.ok.setEnabled(any(result.values()))
 
+    def reject(self) -> None:
+        """Otherwise the stewards would give the orders that the GM has just turned down."""
+        if self._revised:
+            self._queue(sorted(self._revised))
+        else:
+            super().reject()
+
+    def _note_revision(self, item: QTreeWidgetItem) -> None:
+        self._revised.update(id for id, parent in self.regents.items() if item.parent() is parent)
+
     def _ask(self) -> None:
+        self._revised.clear()
         idle, regents = set(idle_regents(self.game)), self.game.world.regents
         for id, item in self.regents.items():
             item.takeChildren()
@@ -113,19 +128,20 @@ class StewardsDialog(WorkingDialog):
             self.session.edit("Appoint stewards", change)
             self._ask()
 
-    def _ticked(self) -> Iterator[tuple[int, QTreeWidgetItem]]:
-        for regent, parent in self.regents.items():
+    def _ticked(self, regents: Collection[int]) -> Iterator[tuple[int, QTreeWidgetItem]]:
+        for regent in regents:
+            parent = self.regents[regent]
             children = (parent.child(index) for index in range(parent.childCount()))
             yield from ((regent, item) for item in children if item and item.checkState(0) == _TICKED)
 
-    def _queue(self) -> None:
+    def _queue(self, regents: Collection[int]) -> None:
         """A steward works from what its regent knows, so the real game may still refuse an order."""
         from demesne.formats.order_line import read_order
 
         refused = []
 
         def change(game: Game) -> None:
-            for regent, item in self._ticked():
+            for regent, item in self._ticked(regents):
                 try:
                     draft = read_order(game, regent, item.text(0))
                 except Refusal as refusal:
@@ -137,10 +153,11 @@ class StewardsDialog(WorkingDialog):
             self.session.commit("Stewards' orders", change)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
+            self._revised.clear()  # Closing again then gives up the changes.
             return
-        shown = (id for id, item in self.regents.items() if item.childCount())
+        shown = (id for id in regents if self.regents[id].childCount())
         self.session.consulted.update((self.game.turn, id) for id in shown)
-        queued = counted(len(list(self._ticked())) - len(refused), "order")
+        queued = counted(len(list(self._ticked(regents))) - len(refused), "order")
         self.session.say(
             " ".join([f"Queued {queued}.", *([f"{len(refused)} refused."] if refused else []), *refused[:3]])
         )

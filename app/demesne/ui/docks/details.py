@@ -125,7 +125,9 @@ class ProvinceDock(_Details):
         if province.sea or not province.terrain:
             yield Row(["Sea" if province.sea else "Unexplored"])
         else:
-            facts = [row.cells for row in _values(game, province) if row.cells[1] != "0"]
+            facts = [
+                row.cells for row in _values(game, province) if row.cells[1] != "0" or row.about == "level"
+            ]
             yield Row([" · ".join(f"{name}:\u00a0{value}" for name, value in facts)])
             yield from holders(game, province)
         effects = [e for e in ActiveEffect.all(game) if _concerns(game, e, province.id)]

@@ -39,6 +39,8 @@ class TurnMenu(QObject):
         self._view, self._session, self._show_log = view, session, show_log
         self._until: Stop = "step"
         """How far to go on after a ruling. One found waiting never leads further than was asked."""
+        self.may_begin: Callable[[], bool] = lambda: True
+        """Asked before a turn is begun."""
         self.date = label(wrap=False)
         self.date.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.date.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -82,6 +84,8 @@ class TurnMenu(QObject):
 
     def play(self, until: Stop, answer: Answer | None = None, accepts_proposals: bool = False) -> None:
         session, turn = self._session, self._session.game.turn
+        if until != "given" and not session.game.world.clock.phase and not self.may_begin():
+            return
         self._until = until
         self._view.use(None)
         lost, battlefield = "", self.ruling.battlefield if answer else None
@@ -97,7 +101,7 @@ class TurnMenu(QObject):
                     accepts_proposals,
                     answer=answer,
                     progress=progress,
-                    stewarded=self._stewarded(),
+                    stewarded=session.stewarded(),
                 )
                 retry = Retry(
                     f"Turn {turn} has not been played.", partial(self.play, until, answer, accepts_proposals)
@@ -114,7 +118,7 @@ class TurnMenu(QObject):
         if battlefield:
             self.aftermath.tell(list(session.records(turn).log)[told:], battlefield)
         if session.game.turn > turn:
-            text = f"Turn {turn} is resolved. Undo takes it back."
+            text = f"Turn {turn} is resolved. Undo takes it back{' to your last ruling' * bool(answer)}."
             if session.game.turn in session.game.world.settings.kept_orders:
                 text += " The next turn's earlier orders wait under Needs you."
             session.say(text)
@@ -128,12 +132,6 @@ class TurnMenu(QObject):
         game = self._session.game
         if game.world.settings.orders_at_once and rounds_left(game) and not game.world.clock.ruling:
             self.play("given")
-
-    def _stewarded(self) -> set[int]:
-        """As a turn begins: the regents whose stewards the GM has not asked."""
-        game, consulted = self._session.game, self._session.consulted
-        regents = () if game.world.clock.phase else game.world.regents
-        return {one.id for one in regents if one.steward and (game.turn, one.id) not in consulted}
 
     def _announce(self, events: list[Event]) -> None:
         """What has just befallen anyone, and how the acting regent's orders went."""

@@ -93,6 +93,7 @@ class Toast(Panel):
         self._hiding = QTimer(self, singleShot=True)
         self._hiding.timeout.connect(self.hide)
         session.said.connect(self._say)
+        view.resized.connect(self.place, Qt.ConnectionType.QueuedConnection)  # Once the others have moved.
 
     def area(self) -> QRect:
         """Clear of the legend, and of the panels that reach down into the right-hand corner."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from demesne.campaign.checking import Finding
@@ -21,6 +21,8 @@ _MOST_ALIKE, _MOST_CHOICES = 4, 20
 
 
 class ReadyPanel(PassingPanel):
+    tables_wanted = Signal()
+
     def __init__(self, session: Session, view: MapView) -> None:
         super().__init__(session, view, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, width=440)
         self.findings: list[Finding] = []
@@ -59,6 +61,12 @@ class ReadyPanel(PassingPanel):
             if self.findings
             else column(label("Yes. Give orders, or ask the stewards with F5, and resolve the turn."))
         )
+        if self.findings and not len(self.session.game.world.regents):
+            tables = button("Import tables…", self.tables_wanted.emit)
+            rows.addLayout(
+                line := row(label("If you have tables of regents and holdings, start there."), tables)
+            )
+            line.setStretch(0, 1)
         for _, group in groupby(self.findings, lambda finding: finding.remedy):
             alike = list(group)
             if alike[0].place:

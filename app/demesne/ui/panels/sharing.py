@@ -13,7 +13,7 @@ from demesne.ui.panels.base import PassingPanel
 from demesne.ui.session import Session
 from demesne.ui.widgets import boxed, button, column, label, row, scrolling
 
-_MOST_PIECES = 12
+_MOST_PIECES = 50
 
 
 class SharingPanel(PassingPanel):
@@ -29,6 +29,7 @@ class SharingPanel(PassingPanel):
         heading = row(label("Share out", "heading"), None, button("Done", self.leave, primary=True))
         self.arrange(column(heading, self._area, self.problem))
         session.changed.connect(self._follow)
+        view.tool_changed.connect(self.hide)
 
     def offer(self, splits: list[list[int]]) -> None:
         """Only where there is more than a blank province's one level to share."""

@@ -22,6 +22,7 @@ from demesne.rules.common.war.fighting import Attack
 from demesne.rules.common.war.occupation import Occupy
 from demesne.rules.common.war.sieges import Besiege
 from demesne.rules.common.war.territory import castellan, holder
+from demesne.rules.common.war.war_marches import ONLY_MARCHES
 
 DOMAIN = ("domain",)
 
@@ -123,6 +124,7 @@ class Invade(Manoeuvre, frozen=True, kw_only=True):
                 ),
             )
         quote = march.quote if march else Quote()
+        quote = amend(quote, notes=tuple(note for note in quote.notes if note != ONLY_MARCHES))
         with game.rehearsal():
             if march:
                 march.apply(game)

@@ -25,6 +25,8 @@ from demesne.rules.common.war.marching import MoveTroops, by_terrain, hosts
 from demesne.rules.common.war.territory import drop_unheld, holder
 from demesne.rules.common.war.troops import unit_type
 
+ONLY_MARCHES = "It only marches. To fight and occupy as well, order an invasion."
+
 
 def may_enter(game: Game, regent: int, province: int) -> bool:
     """Whether the land is open to the regent's troops, as a friend's or an enemy's, and not warded."""
@@ -100,7 +102,8 @@ class March(MoveTroops, Manoeuvre, frozen=True):
                 raise Refusal(f"Enemy troops hold the way at {province.name}.")
         if marches := self._marches(game, order, quote.path):
             note = require_war_move(game, order.regent, self.army(game, order.regent), marches)
-            return amend(quote, notes=(*quote.notes, note), is_far=marches > 1)
+            is_hostile = holder(provinces[self.to]) in enemies(game, order.regent)
+            return amend(quote, notes=(*quote.notes, note, *[ONLY_MARCHES] * is_hostile), is_far=marches > 1)
         return quote
 
     def apply(self, game: Game, attempt: Attempt) -> str:
