@@ -119,6 +119,9 @@ def _picker(request: Request) -> Editor:
     if typed or box.count() >= _TYPED_FROM:
         box.setEditable(True)
         box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if line := box.lineEdit():  # Of a long name, the start tells most.
+            line.setCursorPosition(0)
+            box.activated.connect(lambda: line.setCursorPosition(0))
         if completer := box.completer():
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)

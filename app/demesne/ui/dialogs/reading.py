@@ -30,7 +30,9 @@ class _Page(QTextBrowser):
         if type != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(type, name)
         picture = QImage(self.source().resolved(QUrl(name)).toLocalFile())
-        picture.setDevicePixelRatio(max(picture.width() / _PICTURE_WIDTH, 1))
+        width = min(round(_PICTURE_WIDTH * self.devicePixelRatio()), picture.width())
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(max(width / _PICTURE_WIDTH, 1))
         return picture
 
 

@@ -43,6 +43,7 @@ class PostMenu(QObject):
             self.orders_in.open_with(paths or [])
             if text and text.splitlines()[0] not in self.orders_in.text.toPlainText():
                 self.orders_in.text.appendPlainText(text)
+                self.orders_in.review()
 
     def nothing_is_forgotten(self) -> bool:
         """Otherwise it shows the pasted orders that are valid and not queued. It asks once for each text."""
