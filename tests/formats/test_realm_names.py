@@ -178,3 +178,18 @@ def test_a_name_with_brackets_answers_to_each_of_its_parts(table, name):
     assert line.draft.args["recipient"] == find(table.world, "regents", name) == regent.id
     with pytest.raises(UnknownName):
         find(table.world, "regents", "Birch")
+
+
+def test_sentences_leave_out_the_brackets_of_a_name_unless_they_tell_two_apart(table):
+    names = ("Ann (North Guild)", "Bo (East)", "Bo (West)")
+    regents = [
+        table.world.update(one, name=name) for one, name in zip(table.world.regents, names, strict=True)
+    ]
+    called = [table.game.regent_name(one.id) for one in regents]
+    assert called == ["Ann", "Bo (East)", "Bo (West)"]
+    assert [find(table.world, "regents", name) for name in called] == [one.id for one in regents]
+
+
+def test_a_heading_may_give_a_first_name(table):
+    duke = table.world.update(table.regent("Duke"), name="Mara Voss (North Guild)")
+    assert [line.draft.regent for line in read_orders(table.game, f"Regent: Mara\n{LAW}")] == [duke.id]

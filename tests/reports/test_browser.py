@@ -266,3 +266,16 @@ def test_the_page_writes_orders_and_adds_bids_as_the_engine_does(ruleset, visit)
             [taken] = queue_written(game, text)
         assert (text, taken.quote.refusals, as_shown(game, taken.quote)) == (text, (), shown)
     page.evaluate("markPlace = showScreen = () => 0, book.forms.forEach((_, at) => openForm(newLine(at)))")
+
+
+def test_an_invasion_with_no_quote_borrows_neither_a_war_nor_a_price_from_another(table, visit):
+    table.province("Ivy", ruler="Duke")
+    page = visit(table.game)
+    quoted = """(to) => {
+      const entry = entries.find((one) => book.forms[one.form].id === "invade" && one.first);
+      const line = lineOf(entry);
+      line.values.to = to;
+      return [preludeOf(line, []).map(lineText), quoteText(quoteOf(line))];
+    }"""
+    assert page.evaluate(quoted, "Birch")[0] == ["Declare war on Bensien"]
+    assert page.evaluate(quoted, "Somewhere far") == [[], "No quote"]

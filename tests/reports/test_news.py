@@ -5,6 +5,7 @@ import pytest
 from demesne.campaign.ordering import queue_read, queue_written
 from demesne.campaign.refusals import tell_refusals
 from demesne.engine.action import Action
+from demesne.engine.stewards import give_orders
 from demesne.formats.orders import read_orders
 from demesne.reports import news
 from demesne.reports.chat import write_chat
@@ -171,3 +172,15 @@ def test_the_summary_says_why_there_is_less_to_spend_than_the_treasury_holds():
     regent = min(one.ruler for one in game.world.provinces if one.ruler)
     summary = dict(regent_report(Period.of(game), regent).summary)
     assert summary["To spend, after this turn's accounts"] != summary["Build points"]
+
+
+def test_a_player_is_told_when_a_steward_has_given_their_orders(table):
+    give_orders(table.game, [table.regent("Wirt", player="Ann").id])
+    table.play()
+    assert "so a steward gives this turn's" in chat(table, "Wirt")
+    assert "steward" not in chat(table, "Duke")
+
+
+def test_a_branch_whose_line_above_is_refused_is_told_so(table):
+    take_in(table, "Regent: Wirt\nRule temple in Alder\nIf that fails: Rule law in Alder")
+    assert "It depends on the line above" in chat(table, "Wirt")

@@ -100,3 +100,12 @@ def test_a_report_that_is_asked_for_by_name_is_fully_quoted(monkeypatch):
     monkeypatch.setattr(readership, "FEW_REPORTS", 1)
     period = Period.of(Table("classic").game)
     assert [regent_report(period, 1, among).readership for among in (None, 1)] == ["unknown", "player"]
+
+
+def test_an_offer_to_a_player_is_quoted_as_one_without_telling_who_they_are(table):
+    table.regent("Wirt", court=6)
+    duke = table.regent("Duke", player="Cy")
+    view, orders = offered(table.game, 1)
+    quote = next(e.quote for e in orders.entries if write_order(view, e.order) == "Trade agreement with Duke")
+    assert quote.chance == 1 and "It is an offer" in " ".join(quote.notes)
+    assert view.world.regents[duke.id].player != "Cy"

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from demesne.engine import Game
+from demesne.engine.naming import whole_name
 from demesne.engine.records import create, fields_of, revise, value_of
 from demesne.geo.atlas import Atlas, Crossing, Realm, Region
 from demesne.geo.coverage import set_outlines
@@ -105,6 +106,8 @@ def to_atlas(game: Game) -> Atlas:
     for province in world.provinces:
         names = [name for name in _MAP_VALUES if name in fields and not province.sea]
         values = {name: fields[name].param.show(game, value_of(game, province, name)) for name in names}
+        if province.ruler and "ruler" in values:
+            values["ruler"] = whole_name(world, "regents", province.ruler)
         values = {name: text.lower() if name == "terrain" else text for name, text in values.items() if text}
         regions.append(
             Region(province.name, world.shapes[province.id].outline, province.sea, values, province.label)

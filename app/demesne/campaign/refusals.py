@@ -26,7 +26,7 @@ def tell_refusals(game: Game, reviewed: Sequence[Reviewed], replacing: bool = Fa
     refused = [line for line in written if not line.quote.ok]
     for regent in sorted({line.written.regent or 0 for line in refused}):
         for line in [line for line in refused if line.written.regent == regent][:_MOST]:
-            draft = line.written.draft
+            draft = line.written.draft if line.order else None
             reasons = " ".join(known_quote(game, draft).refusals if draft else line.quote.refusals)
             text = f'"{shorten(line.written.text, _LONGEST, placeholder="…")}". {reasons}'
             game.world.put(

@@ -30,6 +30,7 @@ _EVERYDAY_WORDS = set(
     "via vs war we with yes you".split()
 )
 _LONGEST_INITIALS = 3
+_ANSWERS_TO = ("unbracketed.name", "folded.realm", "folded.abbreviation")
 
 
 class UnknownName(Refusal):
@@ -75,6 +76,19 @@ class OtherNames:
 
 
 def name_of(world: World, table: str, id: int) -> str:
+    """As `whole_name`, but without what a regent's has in brackets, if the rest is enough."""
+    name = whole_name(world, table, id)
+    if table != "regents" or " (" not in name or id not in world.regents:
+        return name
+    key, regents = fold(short := name.partition(" (")[0]), world.regents
+    alike = (one for field in _ANSWERS_TO for one in regents.by(field, key))
+    is_enough = all(one.id == id for one in alike) and not (
+        is_everyday_word(key) or is_province_name(world, key)
+    )
+    return short if is_enough else name
+
+
+def whole_name(world: World, table: str, id: int) -> str:
     """A name that `find` reads back: a repeated one is followed by the id, as in "Fairfax (12)"."""
     row = world.tables[table].get(id)
     if table == "routes" and row is not None and _goes_by_its_ends(world, row):
@@ -108,7 +122,7 @@ def find(world: World, table: str, text: str, owner: int | None = None) -> int:
     if found:
         is_one_name = len({fold(row.name) for row in found}) == 1
         names = (
-            f"{row.name} ({row.id})" if is_one_name else name_of(world, table, row.id) for row in found[:8]
+            f"{row.name} ({row.id})" if is_one_name else whole_name(world, table, row.id) for row in found[:8]
         )
         options = listed((f'"{name}"' for name in names), "or")
         raise AmbiguousName(f'More than one {noun} is called "{text}". Write {options}.')
@@ -153,7 +167,8 @@ def _by_part_of_name(world: World, key: str) -> list[Regent]:
                 found[part].append(regent)
         return found
 
-    found = world.memo("parts of regents' names", index).get(key, [])
+    found = world.regents.by("unbracketed.name", key) if key else []
+    found = found or world.memo("parts of regents' names", index).get(key, [])
     return [] if found and is_province_name(world, key) else found
 
 

@@ -154,6 +154,9 @@ def give_orders(
         proposed.append(propose(game, regent))
     for proposals in proposed:
         list(enqueue_all(game, [proposal.order for proposal in proposals]))
+    for regent in (id for id in regents if game.world.regents[id].player and has_ordered(game, id)):
+        text = f"No orders of {game.regent_name(regent)}'s were accepted, so a steward gives this turn's."
+        game.tell("stewarded", text, regent=regent, headline=True)
 
 
 def _spare(game: Game, regent: int) -> Amounts:

@@ -201,6 +201,8 @@ def outside(game: Game, entity: E) -> E:
     }
     if traits := getattr(entity, "traits", None):
         values["traits"] = {name: value for name, value in traits.items() if name in names}
+    if isinstance(entity, Regent) and entity.player:  # It decides who answers an offer, and so the odds.
+        values["player"] = "A player"
     return type(entity)(id=entity.id, **values)
 
 
@@ -234,7 +236,7 @@ def _as_public(game: Game, row: Any) -> Entity | None:
         return None
     if isinstance(row, Settings):
         picture = row.background if row.background and row.background.is_map else None
-        return replace(row, seed=0, unplaced=(), background=picture)
+        return replace(row, seed=0, unplaced=(), kept_orders={}, background=picture)
     if isinstance(row, Event):
         return _as_heard(row, None) if row.public else None
     if isinstance(row, Effect):

@@ -8,9 +8,12 @@ from itertools import takewhile
 
 from demesne.engine import Game
 from demesne.formats.mail import remarks
+from demesne.formats.mail.courtesies import SIGN_OFF
+from demesne.formats.mail.long_letters import MOST_LINES
 from demesne.formats.mail.messages import COURTESY, LEAD_IN, SIGNATURE, Line
 from demesne.formats.mail.remarks import Remark
 from demesne.formats.order_headings import without_bullet
+from demesne.formats.reading.mentions import regent_called
 from demesne.formats.readings import order_verbs
 from demesne.formats.written_order import COMMENT, LETTER, STRUCK, WrittenOrder
 from demesne.model.names import fold
@@ -21,9 +24,13 @@ _FARTHEST = 200
 _SMALL_PRINT = re.compile(r"intended (?:recipient|solely|only)|in error|confidential", re.IGNORECASE)
 _ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2}
 _ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)}) (?:one|order|action)\b")
-_SEVERAL = re.compile(r"\b(?:all|everything|those|these|them|both|above|orders|ones|two|three|\d+|e?mail)\b")
+_SEVERAL = re.compile(
+    r"\b(?:all|everything|those|these|them|both|above|orders|ones|two|three|e?mail)\b"
+    r"|(?<!make that )(?<!make it )\b\d+\b(?! (?:gb|rp|bp|gold))"
+)
 _AHEAD = re.compile(r":$|\b(?:below|following|next (?:one|order))\b")
 _NOT_THESE = re.compile(r"^[^,.;]*\b(?:these|this|below|following|next|yet)\b[^,.;]*\W*$", re.IGNORECASE)
+_SALUTATION = re.compile(r"(?:(?:my )?dear(?:est)?|to|greetings,?|hail,?|my) (.{2,80})[,:!]", re.IGNORECASE)
 _FILLERS = {"the", "and", "for", "from", "with", "that", "this", "not", "please", "will"}
 
 
@@ -49,6 +56,10 @@ class _Context:
         for at, written in enumerate(self._found):
             if at and self._heading_before(at):
                 self._above = []
+            if self._may_continue_letter(at):
+                self._hold(at, [at - 1, *self._rest_of_letter(at)], Remark.CONTINUATION)
+            elif self._greets_another_regent(written):
+                self._hold(at, self._rest_of_letter(at), Remark.LETTER)
             if _is_order(written) and not self._withdraws(written):
                 self._above.append(at)
                 small_print = False
@@ -56,8 +67,6 @@ class _Context:
                     self._result[at] = self._result[at].held(written.line, "it is written as a question")
             elif _is_sentence(written):
                 small_print |= bool(self._above and _SMALL_PRINT.search(written.text))
-                if self._may_continue_letter(at):
-                    self._hold(at, [at - 1], Remark.CONTINUATION)
                 if not small_print:
                     self._weigh(at, written.text[-_LONGEST_REMARK:])
         return self._result
@@ -66,8 +75,28 @@ class _Context:
         above, written = self._found[at - 1], self._found[at]
         if at - 1 not in self._above[-1:] or above.action != LETTER or above.text.endswith(('"', "”")):
             return False
-        is_prose = not written.passed and self._verbs.isdisjoint(fold(written.text).split()[:1])
-        return is_prose and (above.length > 1 or self._between(at) == (0, False))
+        if above.length > 1 and regent_called(self._game, above.text.rpartition("¶")[2]) == above.regent:
+            return False
+        is_prose = not (written.passed or written.draft or SIGN_OFF.fullmatch(written.text))
+        is_prose &= self._verbs.isdisjoint(fold(written.text).split()[:1])
+        is_near = above.length > 1 or self._between(at) == (0, False)
+        return (is_prose and is_near) or above.text.endswith(",")
+
+    def _greets_another_regent(self, written: WrittenOrder) -> bool:
+        found = not written.draft and _SALUTATION.fullmatch(written.text)
+        return bool(found and regent_called(self._game, found[1]) not in (None, written.regent))
+
+    def _rest_of_letter(self, start: int) -> range:
+        """Down to the writer's name or, without that, to the end of the paragraph."""
+        below = range(start + 1, min(start + MOST_LINES, len(self._found)))
+        own = list(takewhile(lambda at: not self._heading_before(at), below))
+        regent = self._found[start].regent
+        unread = (at for at in own if not self._found[at].draft)
+        signed = next(
+            (at for at in unread if regent_called(self._game, self._found[at].text) == regent), None
+        )
+        paragraph = list(takewhile(lambda at: not self._between(at)[0], own))
+        return range(start, signed or start + 1 + len(paragraph))
 
     def _withdraws(self, written: WrittenOrder) -> bool:
         """As "Cancel my second order" does, though it starts like an order."""

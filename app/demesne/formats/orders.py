@@ -43,7 +43,7 @@ from demesne.formats.order_headings import (
 )
 from demesne.formats.order_line import known_to, read_line
 from demesne.formats.order_tables import TableRow, read_columns, read_row
-from demesne.formats.reading.mentions import mentions
+from demesne.formats.reading.mentions import mentions, regent_called
 from demesne.formats.reading.unreadable import Orders, Unreadable
 from demesne.formats.readings import likely_readings, sounds_like_order
 from demesne.formats.written_order import COMMENT, LETTER, QUEUED, STRUCK, WrittenOrder
@@ -160,14 +160,19 @@ class _Reader:
     def _takes_letter(self, lines: Sequence[Line]) -> int:
         """How many lines the letter has that starts here, if several."""
         quoted = long_letters.quoted_length(lines)
-        length = quoted or long_letters.paragraph_length(lines)
+        length = quoted or long_letters.signed_length(lines, self._is_own_name)
+        is_bounded = bool(quoted) or (bool(length) and all(line.text for line in lines[:length]))
+        length = length or long_letters.paragraph_length(lines)
         if length < 2 or self._alone(lines[0], f"{lines[0].text} words") != LETTER:
             return 0
-        if not quoted and any(self._alone(line, line.text) for line in lines[1:length]):
+        if not is_bounded and any(self._alone(line, line.text) for line in lines[1:length] if line.text):
             return 0
         self._take(lines[0], long_letters.as_one_line(lines[:length]))
         self._found[-1] = replace(self._found[-1], length=length)
         return length
+
+    def _is_own_name(self, text: str) -> bool:
+        return bool(self._speaker.regent) and regent_called(self._game, text) == self._speaker.regent
 
     def _alone(self, line: Line, text: str) -> str | None:
         """The action that the text orders by itself."""

@@ -178,6 +178,8 @@ class Table(Generic[E]):
 @cache
 def _reader(field: str) -> Callable[[Any], Any]:
     name, _, key = field.partition(".")
+    if name == "unbracketed":
+        return lambda row: fold(getattr(row, key).partition(" (")[0])
     if name == "folded":
         return lambda row: fold(getattr(row, key))
     return (lambda row: getattr(row, name).get(key)) if key else attrgetter(name)

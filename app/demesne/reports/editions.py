@@ -125,7 +125,11 @@ def gm_report(period: Period) -> Report:
 
 
 def _with_realm(name: str, regent: Regent) -> str:
-    return name if regent.realm in ("", regent.name) else f"{name} ({regent.realm})"
+    return (
+        name
+        if regent.realm in ("", regent.name) or f"({regent.realm}" in name
+        else f"{name} ({regent.realm})"
+    )
 
 
 def _by_name(game: Game) -> list[Regent]:

@@ -64,7 +64,8 @@ def page_orders(report: Report, provinces: Collection[int], spellings: dict[int,
         "pools": {id: (p.name, slots.left_this_turn(p), p.shown) for id, p in slots.pools.items()},
         "troops": list(_troops(game, regent)),
         "forms": [
-            _form(forms, one, extras.get(one.id) or untried(game, one)) for one in game.actions.values()
+            _form(forms, one, (extras.get(one.id) or untried(game, one)) | _usual_cost(game, one))
+            for one in game.actions.values()
         ],
         "conditions": [forms.of(kind) for kind in game.ruleset.conditions],
         "provinceWords": spellings,
@@ -166,6 +167,11 @@ def _form(forms: Forms, action: type[Action], extras: dict[str, Any]) -> dict[st
     about = {"group": action.group, "on": action.on, "rounds": action.rounds, "isFree": action.kind == "free"}
     form = forms.of(action) | about | forms.in_force(action) | extras
     return {key: value for key, value in form.items() if value or key == "fields"}
+
+
+def _usual_cost(game: Game, action: type[Action]) -> dict[str, Any]:
+    """For a choice that has no quote."""
+    return {"cost": in_order(game, cost)} if (cost := game.terms(action).cost) else {}
 
 
 def _funds(game: Game, regent: int) -> Amounts:

@@ -12,6 +12,8 @@ LAW = "Rule law in Alder"
             "Friend, ¶ Declare war on Bensien ¶ and I follow",
         ),
         ("Letter to Duke:\n\n“We ride\nat dawn”", "We ride ¶ at dawn"),
+        ("Letter to Duke: Sir,\nGive 3 GB to Bensien\nWirt", "Sir, ¶ Give 3 GB to Bensien ¶ Wirt"),
+        ("Letter to Duke:\nSir,\n\nWe ride.\n\nYour ally,\nWirt\n", "Sir, ¶ We ride. ¶ Your ally, ¶ Wirt"),
     ],
 )
 def test_a_letter_over_several_lines_is_one_order(read, mail, body, words):
@@ -24,6 +26,9 @@ def test_a_letter_over_several_lines_is_one_order(read, mail, body, words):
         "Letter to Duke: I do not trust him.\nHe is massing knights.",
         "Letter to Duke:\nDear Duke,\n\nHe is massing knights.",
         "Letter to Duke:\nI beg you to\n- Declare war on Bensien",
+        "Letter to Duke: I write in haste.\nHe is massing knights.\nDeclare war on Bensien",
+        "Letter to Duke:\nSir,\n\nDeclare war on Bensien\n\nYour ally,\nWirt",
+        "Dear Duke,\nI will not be bullied.\nDeclare war on Bensien",
     ],
 )
 def test_a_letter_whose_end_is_in_doubt_is_not_sent(read, mail, body):

@@ -1,9 +1,10 @@
 """Where a letter to another regent ends, if it runs over several lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 
+from demesne.formats.mail.courtesies import SIGN_OFF
 from demesne.formats.mail.messages import HEADER, QUOTED, SIGNATURE, Line
 
 MOST_LINES = 60
@@ -21,6 +22,20 @@ def quoted_length(lines: Sequence[Line]) -> int:
         if (marks := len(_QUOTATION_MARKS.findall(said))) and marks % 2 == 0:
             return count
     return 0
+
+
+def signed_length(lines: Sequence[Line], is_own_name: Callable[[str], bool]) -> int:
+    """From a salutation such as "My lord," to the writer's name; 0 if it has not both.
+
+    Past a blank line the name may sign the whole mail, unless a farewell such as "Your servant," leads to it.
+    """
+    own = list(takewhile(_is_own, lines))
+    opening = own[1:2] if lines[0].text.endswith(":") else own[:1]
+    if ":" not in lines[0].text or not opening or not opening[0].text.endswith(","):
+        return 0
+    end = next((at for at, line in enumerate(own) if at > 1 and is_own_name(line.text)), 0)
+    has_farewell = own[end - 1].text.endswith(",") and not SIGN_OFF.fullmatch(own[end - 1].text)
+    return end + 1 if end and (has_farewell or all(line.text for line in own[:end])) else 0
 
 
 def paragraph_length(lines: Sequence[Line]) -> int:

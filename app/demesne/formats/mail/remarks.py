@@ -16,6 +16,7 @@ class Remark(StrEnum):
     HEARSAY = "gives someone else's words"
     INTRODUCTION = "introduces it in words that were not understood"
     CONTINUATION = "may be more of the letter. Put a long letter in quotation marks"
+    LETTER = 'may open a letter. Write "Letter to" and the name, with the words in quotation marks'
     WITHDRAWAL = "may take it back"
     CORRECTION = "corrects an earlier order, which may have to be removed"
     REPLACEMENT = "replaces an earlier mail, whose orders may have to be removed"

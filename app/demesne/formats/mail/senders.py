@@ -6,6 +6,7 @@ from contextlib import suppress
 from demesne.engine import Game
 from demesne.engine.naming import by_other_name, find, is_everyday_word, is_province_name
 from demesne.formats.mail.messages import SIGNATURE, Line, Message, name_and_address
+from demesne.formats.reading.mentions import regent_called
 from demesne.model import Refusal, Regent
 from demesne.model.addresses import addresses
 from demesne.model.names import fold, listed
@@ -75,6 +76,8 @@ class Speaker:
         try:
             return self._game.world.regents[find(self._game.world, "regents", name)]
         except Refusal as refusal:
+            if id := regent_called(self._game, name):
+                return self._game.world.regents[id]
             self.regent, self.problem = None, f"Its heading, on line {line}, is unclear. {refusal}"
             return None
 

@@ -26,7 +26,7 @@ _TOPICS = (
     "peace|truce",
     "trade",
     "tribute|a turn",
-    "loan|lend|borrow",
+    "loan|lend|borrow|owes",
     "passage",
     "fealty|vassal",
     "embassy",
@@ -97,6 +97,7 @@ def _about_the_offer(game: Game, order: Order, text: str) -> Order:
     if any(one.order.action == args.get("deed") for one, _ in theirs):
         return order
     said = fold(text.replace(args.get("reason") or "\0", ""))
+    said = said.replace(fold(game.regent_name(args["partner"])), "")  # "Stjordvik Traders" offer no trade.
     topics = [words for words in _TOPICS if re.search(rf"\b(?:{words})", said)]
     meant = [
         way for one, way in theirs if all(re.search(words, fold(one.describe(game))) for words in topics)

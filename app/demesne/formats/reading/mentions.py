@@ -10,6 +10,7 @@ from demesne.formats.reading.vocabulary import Sentence
 
 _PEOPLE = [Ref("Name", table) for table in ("characters", "regents")]
 _LONGEST_NAME = 8
+_LONGEST_TEXT = 200
 
 
 class Mention(NamedTuple):
@@ -39,3 +40,10 @@ def _place(ruleset: Ruleset) -> Ref:
     """As these rules name a province, which may be by the town in it."""
     params = (param for action in ruleset.actions for param in action.params().values())
     return next(one for one in params if isinstance(one, Ref) and one.table == "provinces" and not one.many)
+
+
+def regent_called(game: Game, text: str) -> int | None:
+    """The regent whose name the whole text is, in any form that an order may use."""
+    found = Values(game, 0, sentence := Sentence(text[:_LONGEST_TEXT], game.world.settings.words))
+    value = found.of(_PEOPLE[1], 0, sentence.size) if sentence.size else None
+    return value.value if isinstance(value, Value) and not value.stretch else None

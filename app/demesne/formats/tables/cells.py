@@ -8,7 +8,7 @@ from typing import Any
 
 from demesne.engine import Amount, Choice, Flag, Game, Ref, Text
 from demesne.engine.money import plain
-from demesne.engine.naming import UnknownName
+from demesne.engine.naming import UnknownName, whole_name
 from demesne.formats.tables.kinds import LONGEST_ABBREVIATION, OTHER_NAMES, Column
 from demesne.formats.tables.numbers import Notation
 from demesne.formats.terrain import terrain_in
@@ -45,6 +45,8 @@ def write_cell(game: Game, column: Column, value: Any) -> str:
         return ""
     if isinstance(column.param, Choice | Flag):
         return column.param.show(game, value)
+    if isinstance(column.param, Ref) and isinstance(value, int):
+        return whole_name(game.world, column.param.table, value)
     return column.param.write(game, value)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from rapidfuzz import fuzz
 
 from demesne.engine.assumptions import ASSUMED
-from demesne.engine.naming import name_of
+from demesne.engine.naming import whole_name
 from demesne.formats.tables.cells import check_name, is_blank
 from demesne.formats.tables.kinds import OTHER_NAMES
 from demesne.formats.tables.reader import RowReader
@@ -125,7 +125,7 @@ def _enter(reader: RowReader, people: list[_Person]) -> None:
         if person.code and not reader.regents.find(person.written):
             reader.regents.add_alias(id, person.written)
         for row in person.rows:
-            row.cells["name"] = name_of(world, "regents", id)
+            row.cells["name"] = whole_name(world, "regents", id)
 
 
 def _keep_code_single(reader: RowReader, person: _Person, regent: Regent) -> None:

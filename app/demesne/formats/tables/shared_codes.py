@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from demesne.engine.assumptions import ARCHETYPE
-from demesne.engine.naming import name_of
+from demesne.engine.naming import whole_name
 from demesne.formats.tables.reader import RowReader
 from demesne.formats.tables.rows import Row
 from demesne.model import Regent
@@ -25,7 +25,7 @@ def share_holdings(reader: RowReader, rows: list[Row]) -> None:
             sharers = [world.regents[first[0]], *others]
             held = {h.regent for h in world.holdings.by("province", key["province"]) if h.type == key["type"]}
             best = max(sharers, key=lambda one: (one.id in held, _lives_by(reader, one, key["type"])))
-            row.cells["regent"] = name_of(world, "regents", best.id)
+            row.cells["regent"] = whole_name(world, "regents", best.id)
 
 
 def _lives_by(reader: RowReader, regent: Regent, type: str) -> bool:

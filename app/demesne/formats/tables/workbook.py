@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from demesne.engine import Amount, Game
-from demesne.engine.naming import name_of
+from demesne.engine.naming import whole_name
 from demesne.engine.records import value_of
 from demesne.formats.tables.cells import write_cell
 from demesne.formats.tables.kinds import Column, Kind, kinds_of
@@ -56,7 +56,7 @@ def _fill(game: Game, kind: Kind, sheet: "Worksheet", header_format: Any) -> Non
 
 def _cell(game: Game, entity: Entity, column: Column) -> str | float:
     if column.name == "name" and isinstance(entity, Province | Regent):
-        return name_of(game.world, entity.table, entity.id)
+        return whole_name(game.world, entity.table, entity.id)
     read = column.extra and column.extra.read
     value = read(game, entity) if read else value_of(game, entity, column.name)
     if isinstance(column.param, Amount) and value is not None and not Decimal(value).scaleb(6) % 1:

@@ -11,6 +11,7 @@ function openForm(given, at = draft.lines.length) {
   addMeans(sheet, form, line, requote);
   addPlan(sheet, line, earlier, requote);
   const [workings, footer] = [add(sheet, "div"), add(sheet, "footer")];
+  const prelude = add(footer, "div");
   const [text, warning, last] = [add(footer, "code"), add(footer, "p"), add(footer, "div", "", { className: "buttons" })];
   const terms = add(last, "b", "", { id: "terms" });
   const submit = add(last, "button", at < draft.lines.length ? "Save order" : "Add order", { className: "main" });
@@ -27,7 +28,8 @@ function openForm(given, at = draft.lines.length) {
     warning.textContent = absent ? `Fill in: ${absent.label}` : fault || doubt || "";
     warning.className = fault && !absent ? "fault" : "doubt";
     workings.replaceChildren();
-    for (const first of preludeOf(line, earlier)) add(workings, "p", `This adds "${lineText(first)}" before it: ${quoteText(quoteOf(first))}.`);
+    prelude.replaceChildren();
+    for (const first of absent ? [] : preludeOf(line, earlier)) add(prelude, "p", `This adds "${lineText(first)}" before it: ${quoteText(quoteOf(first))}.`);
     for (const working of quote.workings) add(workings, "small", working);
     submit.disabled = Boolean(absent || fault);
   }
@@ -45,7 +47,7 @@ function openForm(given, at = draft.lines.length) {
 
 // The order that this one was quoted together with, unless it is there already.
 function preludeOf(line, earlier) {
-  const first = !line.branch && !line.condition && quoteOf(line).entry?.first;
+  const first = !line.branch && !line.condition && quoteOf(line).first;
   const entry = first && entries.find((one) => deedText(book.forms[one.form], one.values) === first);
   return entry && !earlier.some((one) => deedText(book.forms[one.form], one.values) === first) ? [lineOf(entry)] : [];
 }

@@ -27,6 +27,7 @@ function lineOf(entry) {
 }
 
 const isProse = (field) => field.kind === "text" || field.kind === "letter";
+const isAim = (field) => field.names === "provinces" || field.names === "regents";
 const isAmount = (field) => field.kind === "number" || field.kind === "money";
 
 function amountsIn(text = "") {
@@ -46,7 +47,8 @@ function differences(line, entry) {
 function nearest(line) {
   const distance = (entry) => {
     const fields = differences(line, entry);
-    return fields.length && entry.refusal ? Infinity : fields.reduce((n, field) => n + (isAmount(field) ? 0.1 : 1), 0);
+    const weight = (field) => (isAmount(field) ? 0.1 : isAim(field) ? 3 : 1);
+    return fields.length && entry.refusal ? Infinity : fields.reduce((n, field) => n + weight(field), 0);
   };
   const scored = entries.filter((entry) => entry.form === line.form).map((entry) => [distance(entry), entry]);
   return scored.reduce((best, one) => (one[0] < best[0] ? one : best), [Infinity, null])[1];
@@ -68,9 +70,12 @@ function quoteOf(line) {
   const [form, entry] = [book.forms[line.form], nearest(line)];
   const draws =
     form.agents?.find(([name]) => name === line.agent)?.[1] ?? (line.realm ? form.realm : entry?.draws);
-  if (!entry) {
+  const isElsewhere = entry && differences(line, entry).some(isAim);
+  // One march says nothing about the price of another.
+  if (!entry || (isElsewhere && form.on === "units")) {
     const usual = form.isFree ? [[]] : Object.keys(book.pools).slice(0, 1).map((pool) => [pool]);
-    return { price: sum(line.bid), due: sum(line.bid), draws: draws ?? usual, workings: [], backing: [] };
+    const price = sum(form.cost ?? [], line.bid);
+    return { price, due: price, draws: draws ?? usual, workings: [], backing: [] };
   }
   const isSame = !differences(line, entry).length;
   const backing = isSame ? entry.backing : [];
@@ -79,6 +84,7 @@ function quoteOf(line) {
   const more = sum(growth(line, entry), line.bid);
   return {
     entry, draws, backing,
+    first: !isElsewhere && entry.first,
     isExact: isSame && !line.agent && !line.realm,
     price: sum(entry.price, more),
     due: sum(entry.due, more),
@@ -89,7 +95,7 @@ function quoteOf(line) {
 }
 
 function quoteText({ entry, isExact, price, chance }) {
-  if (!entry) return "No quote";
+  if (!entry) return price.some(Boolean) ? `at least ${moneyText(price)}` : "No quote";
   const terms = [moneyText(price) || "no cost", chance !== undefined && `${chance}%`].filter(Boolean).join(" · ");
   return (isExact && !entry.isBlind) || terms === "no cost" ? terms : `about ${terms}`;
 }

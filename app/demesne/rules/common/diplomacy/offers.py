@@ -242,7 +242,10 @@ class Joint(Action, frozen=True):
             headline=True,
             about=[one.row() for one in (offer, *replaced)],
         )
-        return Pending(f"Offered to {listed(map(game.regent_name, offer.awaited))}. {standing}")
+        kept = f" The {game.money(self.stake(game))} comes back until it is accepted." * bool(
+            self.stake(game)
+        )
+        return Pending(f"Offered to {listed(map(game.regent_name, offer.awaited))}. {standing}{kept}")
 
     def _last_turn(self, game: Game) -> int:
         return game.turn + self.offer_turns(game)
