@@ -28,7 +28,7 @@ def tell_refusals(game: Game, reviewed: Sequence[Reviewed], replacing: bool = Fa
         for line in [line for line in refused if line.written.regent == regent][:_MOST]:
             draft = line.written.draft if line.order else None
             reasons = " ".join(known_quote(game, draft).refusals if draft else line.quote.refusals)
-            text = f'"{shorten(line.written.text, _LONGEST, placeholder="…")}". {reasons}'
+            text = f'"{shorten(line.written.text.rstrip("."), _LONGEST, placeholder="…")}". {reasons}'
             game.world.put(
                 Event(kind=_kind(line), phase="Not accepted", text=text, regent=regent, success=False)
             )
