@@ -96,6 +96,15 @@ def test_an_action_of_the_gms_own_is_written_quoted_and_resolved():
     )
 
 
+def test_a_house_action_adds_to_the_magic_that_follows_from_the_land():
+    rite = {"name": "Rite", "aimed_at": "any province", "changes": "magic", "by": 1}
+    table = Table(house_actions={"house_rite": rite})
+    table.province("Alder", terrain="forest", level=2)  # A forest has 7, less the level.
+    table.order("Wirt", "Rite in Alder")
+    table.play()
+    assert table.province("Alder").magic == 6
+
+
 def test_a_set_survives_a_file_and_is_refused_by_other_rules(tmp_path):
     table = Table(house_actions={"house_feast": FEAST})
     change(table, "tax.light.by_level.3", "2d4")

@@ -5,16 +5,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from demesne.campaign.agenda import agenda
 from demesne.campaign.ordering import queue_written
 from demesne.campaign.refusals import tell_refusals
 from demesne.campaign.samples import samples
 from demesne.engine import View
 from demesne.engine.accounts import outlook, still_to_come
+from demesne.engine.drafts import answers_to
 from demesne.engine.phases import phases_left, rounds_left
 from demesne.engine.rulings import file_answer
 from demesne.engine.turn import play
 from demesne.model import Answer
 from demesne.rules import RULESET_IDS
+from demesne.rules.gold.court.senate import challenge
 from demesne.ui.dialogs.tables import TablesDialog
 from demesne.ui.map.table_window import TableWindow
 from gm import LEFT
@@ -291,3 +294,40 @@ def test_an_army_picked_in_the_form_leaves_out_troops_that_are_yet_to_be_mustere
     gm.click("Damson")
     gm.key(Qt.Key.Key_Return)
     assert list(gm.world.orders)[-1].args["units"] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("ruleset", ["classic", "d20"])
+def test_a_click_on_a_ship_starts_a_voyage(gm, ruleset):
+    table = Table(ruleset)
+    table.province("Gorse", ruler="Wirt")
+    ship = table.unit("Wirt", "cog", "Gorse", ship=True)
+    gm.open(table)
+    gm.click(gm.army(ship.id))
+    assert gm.view.tool.hint.startswith("Move Ships")
+
+
+def test_accepting_later_proposals_still_asks_for_a_players_die_and_00_is_100(gm):
+    table = Table("gold")
+    table.province("Alder", ruler="Wirt")
+    table.world.update(table.world.settings, players_roll=True)
+    table.order("Bensien", "Other: hold a tourney")
+    table.order("Wirt", "Create law holding in Alder")
+    gm.open(table)
+    ruling = gm.window.turn_menu.ruling
+    gm.menu("Turn", "Resolve the turn")
+    assert "tourney" in ruling.question.text()
+    gm.press(ruling.accept_rest)
+    assert "Create law" in ruling.question.text()
+    QTest.keyClicks(ruling.focusWidget(), "0")
+    assert not ruling.ok.isEnabled()
+    QTest.keyClicks(ruling.focusWidget(), "0")
+    assert list(ruling.form.values().values()) == [100]
+
+
+def test_a_blood_challenge_needs_the_gm_and_offers_its_answers():
+    table = Table("gold")
+    wirt = table.regent("Wirt", player="Ann")
+    challenge(table.game, wirt.id)
+    (task,) = [one for one in agenda(table.game) if one.matter == "unanswered"]
+    answers = {order.action for order in answers_to(table.game, wirt.id, task.effect)}
+    assert answers == {"answer_challenge", "form_senate"}

@@ -138,6 +138,7 @@ class Campaign:
         stewards: bool = False,
         progress: Callable[[str, float], None] = lambda phase, share: None,
         stewarded: Collection[int] = (),
+        waits_for_the_table: bool = False,
     ) -> None:
         """Play on, after answering the ruling that the turn waits for, if an answer is given.
 
@@ -146,7 +147,7 @@ class Campaign:
         turn = self.game.turn
         label = f"Resolve turn {turn}" if until == "turn" else f"Play a {until} of turn {turn}"
         backup = nullcontext() if self.world.clock.phase else self._backing_up(f"before turn {turn}")
-        self.game.accepts_proposals = accept_proposals
+        self.game.accepts_proposals, self.game.waits_for_the_table = accept_proposals, waits_for_the_table
         try:
             with self.edit(label) as game, backup:
                 if answer is not None:
@@ -156,7 +157,7 @@ class Campaign:
                     give_orders(game, idle, partial(progress, "Stewards"))
                 play(game, until, progress=progress)
         finally:
-            self.game.accepts_proposals = False
+            self.game.accepts_proposals = self.game.waits_for_the_table = False
 
     def back_up(self, label: str) -> None:
         self.flush()

@@ -16,6 +16,8 @@ from demesne.model import Answer, Entity, Holding, Order, Refusal, Trait, Unit, 
 from demesne.model.table import SECRET_IDS
 
 _PLAIN_TERMS = Terms()
+DIE = "die for "
+"""In the key of a ruling that asks for a player's die."""
 
 
 class Game(State):
@@ -24,6 +26,8 @@ class Game(State):
     def __init__(self, world: World, ruleset: Ruleset) -> None:
         super().__init__(world, ruleset)
         self.accepts_proposals = False
+        self.waits_for_the_table = False
+        """Whether players' dice and battles are asked for even so."""
         """Whether a question for the GM is answered by its own proposal."""
         self.draft: Answer | None = None
         """Answers that the GM is still filling in. The step stops at their form."""
@@ -83,7 +87,9 @@ class Game(State):
         self.world.update(thing, traits={name: value for name, value in merged.items() if value is not None})
 
     @contextmanager
-    def ruling(self, text: str, province: int | None = None, about: str = "") -> Iterator[RulingForm]:
+    def ruling(
+        self, text: str, province: int | None = None, about: str = "", at_table: bool = False
+    ) -> Iterator[RulingForm]:
         """A form for the GM. Ask its questions in the block, and act on them after it.
 
         It is known by its text, unless `about` names it in words that an edit of the world will not change.
@@ -93,7 +99,8 @@ class Game(State):
         is_draft = self.draft is not None and self.draft.key == key
         form = RulingForm(self, key, text, province, self.draft if self.draft and is_draft else answer)
         yield form
-        if is_draft or not (self.accepts_proposals or all(one.is_answered for one in form.questions)):
+        is_accepted = self.accepts_proposals and not (at_table and self.waits_for_the_table and self._step)
+        if is_draft or not (is_accepted or all(one.is_answered for one in form.questions)):
             raise RulingNeeded(form)
 
     def ask(
@@ -122,7 +129,7 @@ class Game(State):
         if not self.world.settings.players_roll or self.world.regents[regent].steward:
             return roll
         text = f"{self.regent_name(regent)} rolls for: {what}. {' · '.join(terms)}".strip()
-        with self.ruling(text, about=f"die for {self.dice.last}") as form:
+        with self.ruling(text, about=f"{DIE}{self.dice.last}", at_table=True) as form:
             return form.number(f"Roll at the table (d{sides})", roll, 1, sides)
 
     @contextmanager

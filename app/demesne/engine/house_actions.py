@@ -129,6 +129,8 @@ class HouseAction(Action, frozen=True):
         subject = game.world.regents[regent] if name.startswith(_OWN) else self._subject(game, regent)
         name = name.removeprefix(_OWN)
         param, old = fields_of(game, type(subject))[name].param, value_of(game, subject, name)
+        if old is None and isinstance(subject, Province) and name == "magic":  # It follows from the land.
+            old = game.ruleset.holding_cap(game, subject, "source")
         bounds = [param.low, param.high] if isinstance(param, Amount) else list(param.values(game))
         if isinstance(subject, Holding) and name == "level":
             province = game.world.provinces[subject.province]

@@ -229,14 +229,18 @@ def _arms(request: Request) -> Editor:
 
 
 class _Spinner(QDoubleSpinBox):
-    """It lets a digit too many be typed, to be refused. Qt would drop it, and 27 would become 2."""
+    """It lets a number out of bounds be typed, to be refused. Qt would put another in its place."""
 
-    def __init__(self, high: float) -> None:
-        super().__init__(maximum=high * 10 + 9 if high < _TYPED_PAST else high)
-        self._high = high
+    def __init__(self, low: float, high: float) -> None:
+        super().__init__(minimum=min(low, 0), maximum=high * 10 + 9 if high < _TYPED_PAST else high)
+        self._low, self._high = low, high
 
     def stepBy(self, steps: int) -> None:
-        super().stepBy(min(steps, int(self._high - self.value())))
+        super().stepBy(max(min(steps, int(self._high - self.value())), int(self._low - self.value())))
+
+    def valueFromText(self, text: str) -> float:
+        """Percentile dice show 100 as 00."""
+        return 100 if (text.strip(), self._high) == ("00", 100) else super().valueFromText(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdigit() and self.text() == NONE:
@@ -249,10 +253,10 @@ class _Spinner(QDoubleSpinBox):
 
 
 def _number(request: Request, param: Amount) -> Editor:
-    box, whole = _Spinner(param.high), isinstance(param, Number)
+    box, whole = _Spinner(param.low - request.optional, param.high), isinstance(param, Number)
     box.setDecimals(0 if whole else 3)
-    box.setMinimum(param.low - request.optional)
     if request.optional:
+        box.setMinimum(param.low - 1)
         box.setSpecialValueText(NONE)
     default = box.minimum() if request.optional else max(param.low, 0)
     box.setValue(default if request.value is None else float(request.value))
@@ -260,7 +264,9 @@ def _number(request: Request, param: Amount) -> Editor:
 
     def read() -> Decimal | int | None:
         if box.value() < param.low:
-            return None
+            if request.optional:
+                return None
+            raise Refusal(f"{param.label or 'The number'} is at least {param.low}.")
         if box.value() > param.high:
             raise Refusal(f"{param.label or 'The number'} is at most {param.high}.")
         return int(box.value()) if whole else Decimal(f"{box.value():.3f}".rstrip("0").rstrip("."))

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QMenu
 from demesne.campaign.offers import Offer, offers_at
 from demesne.engine import Action, Spot
 from demesne.engine.drafts import answers_to, next_target
+from demesne.engine.params import Param
+from demesne.engine.troops import Troops
 from demesne.engine.wording import write_order
 from demesne.model import Order, Refusal
 from demesne.ui.map.view import MapView
@@ -35,6 +37,10 @@ def popup_menu(view: MapView) -> QMenu:
 
 def _is_open(offer: Offer) -> bool:
     return offer.quote is None or offer.quote.ok or bool(offer.quote.suggestions)
+
+
+def _is_troops(param: Param) -> bool:
+    return isinstance(param, Troops) and not param.with_ships
 
 
 class Ordering(QObject):
@@ -67,8 +73,9 @@ class Ordering(QObject):
         marches = [
             game.actions[march.id] for march in (game.ruleset.march,) if march and march.id in game.actions
         ]
+        voyages = [one for one in game.actions.values() if not any(map(_is_troops, one.params().values()))]
         with self._session.working("Finding the ways", unit.ship):
-            offers = offers_at(game, unit.regent, army, game.actions.values() if unit.ship else marches)
+            offers = offers_at(game, unit.regent, army, voyages if unit.ship else marches)
         moves = [
             offer
             for offer in offers

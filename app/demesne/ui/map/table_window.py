@@ -113,7 +113,8 @@ class TableWindow(QWidget):
         who, is_a_roll, what = question.partition(" rolls for: ")
         if is_a_roll:
             is_own = game.viewer and who == game.regent_name(game.viewer)
-            self.roll.setText(f"{who} rolls for: {what.partition('. ')[0]}." if is_own else f"{who} rolls.")
+            deed = what.partition(". ")[0].partition(", note:")[0]
+            self.roll.setText(f"{who} rolls for: {deed}." if is_own else f"{who} rolls.")
 
     def _follow_view(self) -> None:
         """Not to where an order is being given or a ruling waits, which may be a secret."""

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
+from demesne.engine.game import DIE
 from demesne.engine.phases import ActionRound, phases_left, rounds_left
 from demesne.engine.turn import Stop
 from demesne.model import Answer, Event
@@ -102,6 +103,7 @@ class TurnMenu(QObject):
                     answer=answer,
                     progress=progress,
                     stewarded=session.stewarded(),
+                    waits_for_the_table=bool(answer and DIE not in answer.key),
                 )
                 retry = Retry(
                     f"Turn {turn} has not been played.", partial(self.play, until, answer, accepts_proposals)

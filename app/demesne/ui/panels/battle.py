@@ -59,7 +59,7 @@ def _side(game: Game, view: MapView, role: str, side: SideCard, fates: Mapping[s
     for unit, loss in side.units:
         name = f"{unit.name or game.type_name(unit)}{f', {unit.strength}%' * (unit.strength < 100)}"
         fate = fates.get(f"unit {unit.id}")
-        lines[name, fate.widget if fate else f"expects −{loss:.0f}%"] += 1
+        lines[name, fate.widget if fate else f"expects to lose {loss:.0f}%"] += 1
     for line, ((name, beside), count) in enumerate(sorted(lines.items(), key=lambda item: item[0][0])):
         units.addWidget(label(f"{name} ×{count}" if count > 1 else name), line, 0)
         if isinstance(beside, QComboBox):

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout
 
 from demesne.engine import HOLDING_TYPES, Choice, Flag, Game, Number, Quote, Ref, amounts
 from demesne.engine.drafts import agents, biddable, opening_values, preludes, quote_with_preludes
@@ -31,6 +31,7 @@ from demesne.ui.theme import map_style
 from demesne.ui.widgets import boxed, button, column, label, row, scrolling, tooltip
 
 WIDTH = 340
+_MARGINS_AND_SCROLL_BAR = 40
 _UNFOLDED = 9
 """A form of more parameters shows the optional ones only as they are added."""
 
@@ -110,7 +111,7 @@ class OrderPanel(Panel):
         return []
 
     def wanted_height(self, width: int) -> int:
-        return self.heightForWidth(width) + self._body.heightForWidth(width - 24) + 4
+        return self.heightForWidth(width) + self._body.heightForWidth(width - _MARGINS_AND_SCROLL_BAR) + 4
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The scrolling part does not pass on its wish for more room."""
@@ -129,6 +130,9 @@ class OrderPanel(Panel):
                 )
         except Refusal as refusal:
             self.quote = Quote(refusals=(str(refusal),))
+        for box in (editor.widget for editor in self.form.editors.values()):
+            if isinstance(box, QComboBox) and not box.count() and not self.quote.ok:
+                self.quote = Quote(refusals=(f"{box.accessibleName()}: there is none to choose here.",))
         quote = self.quote
         for shown, lines in (
             (self.summary, [cost_line(game, quote)] if quote.ok or quote.price else []),

@@ -193,7 +193,9 @@ class Battle:
         options = ["Roll the quick battle", "The attacker won at the table", "The defender won at the table"]
         options += ["The defenders withdraw without a fight"] if may_withdraw else []
         text, losses = " ".join((f"Battle in {self.province.name}.", *self.describe(game))), {}
-        with game.ruling(text, self.province.id, about=f"battle in {self.province.id}") as form:
+        sides = (*self.attacker.regents, *self.defender.regents)
+        at_table = game.world.settings.players_roll and any(game.world.regents[id].player for id in sides)
+        with game.ruling(text, self.province.id, f"battle in {self.province.id}", at_table) as form:
             form.battle = self.card(game)
             choice = form.choose(options, _ROLL)
             for side in (self.attacker, self.defender) if choice in (_ATTACKER_WINS, _DEFENDER_WINS) else ():

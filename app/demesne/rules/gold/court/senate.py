@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from demesne.engine import Action, ActiveEffect, Amount, Attempt, Charge, Game, Quote, amounts, total
 from demesne.engine.conditions import given_before
@@ -27,6 +27,9 @@ class BloodChallenge(ActiveEffect, frozen=True, kw_only=True):
     def describe(self, game: Game) -> str:
         state = "has been upheld" if self.answered else "is challenged"
         return f"{game.regent_name(self.regent)}'s right to rule {state}"
+
+    def foretell(self, game: Game) -> str:
+        return "" if self.answered else "it leaves the domain unable to take any other action"
 
 
 class Settlement(ActiveEffect, frozen=True, kw_only=True):
@@ -100,6 +103,11 @@ class AnswerChallenge(Action, frozen=True):
     icon = "shield-crown"
     on = "regent"
     public = True
+
+    @classmethod
+    def answers_to(cls, game: Game, regent: int, offer: int) -> Iterator[dict[str, Any]]:
+        if any(one.id == offer and not one.answered for one in BloodChallenge.all(game, regent=regent)):
+            yield {}
 
     def require(self, game: Game, order: Order) -> None:
         if all(standing.answered for standing in BloodChallenge.all(game, regent=order.regent)):

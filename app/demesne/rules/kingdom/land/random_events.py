@@ -197,7 +197,8 @@ def _strike(
         _shake_throne(game, kingdom, event, hex)
         return True
     check = kingdom_check(game, kingdom, event.check, control_dc(game, kingdom) + event.harder_by)
-    outcome = check.judge(game.roll_check(kingdom, check, heading.rstrip("."), "event check"))
+    what = f"{event.check.title()}, against {heading.rstrip('.')}"
+    outcome = check.judge(game.roll_check(kingdom, check, what, "event check"))
     results = ["No harm comes of it."] if outcome.success else list(_take_effect(game, kingdom, event, hex))
     if event.lasting and not outcome.success:
         results.append("It goes on until the check is passed.")
