@@ -57,6 +57,8 @@ class Sheet:
 
         One that is far larger than most is lettered from farther out.
         """
+        if among == []:
+            return []
         row, layout, sight = self.style.layers[layer], self.chart.layout, self.surface.sight
         sizes = layout.sizes * sight.scale
         chosen = self._lettered & (np.maximum(sizes / 2, self.zoom) >= row.from_zoom)

@@ -88,7 +88,7 @@ def _heading(game: Game, event: Event, reader: int, nearby: set[int]) -> str:
         return "" if event.kind == Dossier.kind else BEFELL if event.headline else DOMAIN
     if event.regent == reader or not is_news(event):
         return ""
-    if makes_headlines(game, event) and event.public:
+    if event.public and makes_headlines(game, event):
         return GREAT
     return NEAR if not event.public or event.province in nearby or reader in event.concerns else FAR
 

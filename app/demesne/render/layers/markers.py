@@ -44,8 +44,11 @@ _NAMED_FROM = 130
 def draw_armies(sheet: Sheet) -> Iterator[None]:
     """They come before towns' names, which they keep clear of, since a click on one marches it."""
     style, size = sheet.style, min(max(sheet.zoom / 7, 13), 22)
-    places = list({unit.province for unit in sheet.situation.game.world.units})
+    units = sheet.situation.game.world.units
+    places = list({unit.province for unit in units}) if sheet.only is None else None
     for site in sheet.sites("armies", places):
+        if not site.card.armies:
+            continue
         strip = strip_of(sheet, site)
         across = max(strip.width / 2 + 1 if strip else 0, 6)
         spared: list[Bounds] = [
