@@ -4,11 +4,13 @@ import json
 import statistics
 import sys
 import time
+from inspect import signature
 from pathlib import Path
 
 from continent import build_continent
 from PySide6.QtCore import QPoint, QPointF, qInstallMessageHandler
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from demesne.campaign import Campaign
 from demesne.ui.desk import Desk
@@ -40,7 +42,8 @@ def open_window(path, rest=2000):
     desk.window.showNormal()
     desk.window.view.setFixedSize(1920, 1080)
     QTest.qWait(20)
-    settle_in()
+    # The release's takes the desk and the application.
+    settle_in(*(desk, QApplication.instance())[: len(signature(settle_in).parameters)])
     QTest.qWait(rest)
     return desk.window
 

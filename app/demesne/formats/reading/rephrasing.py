@@ -23,6 +23,8 @@ class _Rephrasings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 _SAID = word_file("rephrasing.toml", _Rephrasings)
 _BETWEEN_CELLS = re.compile(r" *[|\t] *| +/ +|; +")
 _HEADED_CELLS = re.compile(r" *[,;|] +(?=\w+ ?[:=])")
+_VERB_CELL = re.compile(r"(?i)(?:order|action) ?[:=]|(?:build|muster|move)$")
+_COUNT_CELL = re.compile(r"(?i)(?:qty|quantity|count|number)\b")
 _UNIT_FIRST = re.compile(r"(?i)^(rp|gb|bp|gold) ?[:=]? ?(\d+)$")
 _PASSIVE = re.compile(
     r"(?i)(?:let )?(?P<what>.+?) (?:(?:shall|must|(?:is|are) to) (?:now |henceforth )?be|be|(?:is|are) hereby"
@@ -53,6 +55,8 @@ def _from_cells(text: str) -> Iterator[str]:
     count = len(cells)
     while len(cells) > 1 and re.fullmatch(_SAID.labels, cells[0], re.IGNORECASE):
         cells.pop(0)
+    if any(map(_VERB_CELL.match, cells[1:])):  # "Unit: Archers; Qty: 2; Order: move" is "move 2 archers".
+        cells.sort(key=lambda cell: (not _VERB_CELL.match(cell), not _COUNT_CELL.match(cell)))
     verb, *rest = [_without_heading(cell) for cell in cells if cell]
     yield " ".join([verb, *rest])
     yield f"{verb} {', '.join(rest)}"

@@ -40,6 +40,7 @@ _COUNTED = re.compile(
 )
 _NAME = attrgetter("name")
 _LITTLE = frozenset("the my our of in for from and".split())
+_PLACING = frozenset("in at from of to into and".split())
 _NAMING = ("named", "called", "name", "it", "him", "her", "as", "of")
 _NUMBER_WORD = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b", re.IGNORECASE)
 
@@ -167,11 +168,15 @@ class Values:
             raise
 
     def _place_last(self, text: str) -> str:
-        """ "Both Alder knights" are "both knights in Alder"."""
+        """ "Both Alder knights" and "both knights (Alder)" are "both knights in Alder"."""
         words = [word for word in text.split() if fold(word) not in ("the", "my", "our")]
         for start, end in combinations(range(len(words)), 2):
             if start < 2 and is_province_name(self._game.world, place := " ".join(words[start:end])):
                 return f"{' '.join(words[:start] + words[end:])} in {place}"
+        for start in range(1, len(words)):
+            place = " ".join(words[start:]).strip("()")
+            if words[start - 1].lower() not in _PLACING and is_province_name(self._game.world, place):
+                return f"{' '.join(words[:start])} in {place}"
         return ""
 
     def _person(self, param: Param, table: str, text: str) -> int | None:
