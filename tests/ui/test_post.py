@@ -112,6 +112,16 @@ def test_valid_orders_that_were_pasted_and_not_queued_are_shown_once_before_the_
     assert gm.world.clock.turn == 2
 
 
+def test_a_letter_of_several_lines_is_queued_once_while_another_line_is_mended(gm, table):
+    gm.menu("Orders", "Take in players' orders…")
+    dialog = gm.dialog
+    paste(gm, 'Wirt:\nLetter to Duke: "Friend,\n\nDeclare war on Bensien"\nRule law in Aldr')
+    gm.qtbot.waitUntil(dialog.ok.isEnabled)
+    gm.press(dialog.ok)
+    assert [order.action for order in table.world.orders] == ["letter"]
+    assert not dialog.ok.isEnabled()
+
+
 def test_a_paste_keeps_its_striking_and_its_limit(gm, table):
     gm.menu("Orders", "Take in players' orders…")
     dialog = gm.dialog

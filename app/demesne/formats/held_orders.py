@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import takewhile
 
 from demesne.engine import Game
@@ -48,6 +48,7 @@ class _Context:
         self._game, self._found, self._headings = game, found, headings
         self._lines = {line.number: line for line in lines}
         self._result = list(found)
+        self._regent_called = cache(partial(regent_called, game))
         self._above: list[int] = []
         """The orders so far under this heading, as indexes of `found`."""
 
@@ -75,7 +76,7 @@ class _Context:
         above, written = self._found[at - 1], self._found[at]
         if at - 1 not in self._above[-1:] or above.action != LETTER or above.text.endswith(('"', "”")):
             return False
-        if above.length > 1 and regent_called(self._game, above.text.rpartition("¶")[2]) == above.regent:
+        if above.length > 1 and self._regent_called(above.text.rpartition("¶")[2]) == above.regent:
             return False
         is_prose = not (written.passed or written.draft or SIGN_OFF.fullmatch(written.text))
         is_prose &= self._verbs.isdisjoint(fold(written.text).split()[:1])
@@ -84,7 +85,7 @@ class _Context:
 
     def _greets_another_regent(self, written: WrittenOrder) -> bool:
         found = not written.draft and _SALUTATION.fullmatch(written.text)
-        return bool(found and regent_called(self._game, found[1]) not in (None, written.regent))
+        return bool(found and self._regent_called(found[1]) not in (None, written.regent))
 
     def _rest_of_letter(self, start: int) -> range:
         """Down to the writer's name or, without that, to the end of the paragraph."""
@@ -92,9 +93,7 @@ class _Context:
         own = list(takewhile(lambda at: not self._heading_before(at), below))
         regent = self._found[start].regent
         unread = (at for at in own if not self._found[at].draft)
-        signed = next(
-            (at for at in unread if regent_called(self._game, self._found[at].text) == regent), None
-        )
+        signed = next((at for at in unread if self._regent_called(self._found[at].text) == regent), None)
         paragraph = list(takewhile(lambda at: not self._between(at)[0], own))
         return range(start, signed or start + 1 + len(paragraph))
 

@@ -9,7 +9,7 @@ from bisect import insort
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import PurePath
 
 from demesne.engine import Game
@@ -112,6 +112,7 @@ class _Reader:
         self._above: Line | None = None
         self._found: list[WrittenOrder] = []
         self._fresh_starts: set[int] = set()
+        self._regent_called = cache(partial(regent_called, game))
         self._view_of = lru_cache(maxsize=1)(partial(known_to, game))
 
     def read(self) -> list[WrittenOrder]:
@@ -172,7 +173,7 @@ class _Reader:
         return length
 
     def _is_own_name(self, text: str) -> bool:
-        return bool(self._speaker.regent) and regent_called(self._game, text) == self._speaker.regent
+        return bool(self._speaker.regent) and self._regent_called(text) == self._speaker.regent
 
     def _alone(self, line: Line, text: str) -> str | None:
         """The action that the text orders by itself."""

@@ -29,13 +29,15 @@ def signed_length(lines: Sequence[Line], is_own_name: Callable[[str], bool]) -> 
 
     Past a blank line the name may sign the whole mail, unless a farewell such as "Your servant," leads to it.
     """
-    own = list(takewhile(_is_own, lines))
-    opening = own[1:2] if lines[0].text.endswith(":") else own[:1]
+    opening = lines[1:2] if lines[0].text.endswith(":") else lines[:1]
     if ":" not in lines[0].text or not opening or not opening[0].text.endswith(","):
         return 0
+    own = list(takewhile(_is_own, lines))
     end = next((at for at, line in enumerate(own) if at > 1 and is_own_name(line.text)), 0)
+    if not end:
+        return 0
     has_farewell = own[end - 1].text.endswith(",") and not SIGN_OFF.fullmatch(own[end - 1].text)
-    return end + 1 if end and (has_farewell or all(line.text for line in own[:end])) else 0
+    return end + 1 if has_farewell or all(line.text for line in own[:end]) else 0
 
 
 def paragraph_length(lines: Sequence[Line]) -> int:

@@ -44,6 +44,8 @@ def _place(ruleset: Ruleset) -> Ref:
 
 def regent_called(game: Game, text: str) -> int | None:
     """The regent whose name the whole text is, in any form that an order may use."""
+    if len(text.split()) > _LONGEST_NAME:
+        return None
     found = Values(game, 0, sentence := Sentence(text[:_LONGEST_TEXT], game.world.settings.words))
     value = found.of(_PEOPLE[1], 0, sentence.size) if sentence.size else None
     return value.value if isinstance(value, Value) and not value.stretch else None
