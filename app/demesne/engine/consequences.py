@@ -217,13 +217,13 @@ def _tell_effects(game: Game, changes: Sequence[Change], told: Told, deed: Event
     if ended:
         with _as_before(game, changes):
             for one in ended:
-                is_theirs = actor and actor in one.audience(game)
+                audience = one.audience(game)
                 how = (
                     f"{game.regent_name(actor)} has put an end to this"
-                    if actor and is_theirs
+                    if actor and actor in audience
                     else "This no longer holds"
                 )
-                news.append((one, "_ended", f"{how}: {one.describe(game)}.", one.audience(game)))
+                news.append((one, "_ended", f"{how}: {one.describe(game)}.", audience))
     return [
         game.tell(
             effect.kind + ending,

@@ -26,9 +26,9 @@ class Game(State):
     def __init__(self, world: World, ruleset: Ruleset) -> None:
         super().__init__(world, ruleset)
         self.accepts_proposals = False
+        """Whether a question for the GM is answered by its own proposal."""
         self.waits_for_the_table = False
         """Whether players' dice and battles are asked for even so."""
-        """Whether a question for the GM is answered by its own proposal."""
         self.draft: Answer | None = None
         """Answers that the GM is still filling in. The step stops at their form."""
         self._step = ""

@@ -140,19 +140,21 @@ def _give(game: Game, idea: Idea, draft: Order, ranked: Quote, spare: Amounts, s
     ]
 
 
-def propose_for(game: Game, regents: list[int]) -> dict[int, list[Proposal]]:
-    return {regent: propose(game, regent) for regent in regents}
+def propose_for(
+    game: Game, regents: list[int], progress: Callable[[float], None] = lambda share: None
+) -> dict[int, list[Proposal]]:
+    proposed = {}
+    for index, regent in enumerate(regents):
+        progress(index / len(regents))
+        proposed[regent] = propose(game, regent)
+    return proposed
 
 
 def give_orders(
     game: Game, regents: list[int], progress: Callable[[float], None] = lambda share: None
 ) -> None:
     """Each is proposed before any is queued, as players write without seeing each other's."""
-    proposed = []
-    for index, regent in enumerate(regents):
-        progress(index / len(regents))
-        proposed.append(propose(game, regent))
-    for proposals in proposed:
+    for proposals in propose_for(game, regents, progress).values():
         list(enqueue_all(game, [proposal.order for proposal in proposals]))
     for regent in (id for id in regents if game.world.regents[id].player and has_ordered(game, id)):
         text = f"No orders of {game.regent_name(regent)}'s were accepted, so a steward gives this turn's."

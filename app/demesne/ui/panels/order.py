@@ -198,9 +198,10 @@ class OrderPanel(Panel):
         for name, param in self._action.params().items():
             if isinstance(param, Troops):
                 ids = self.form.values()[name]
-                is_same = self._given.troops and ids == list(self._given.args.get(name, ()))
-                if is_same or self._have_other_orders(ids):
-                    return self._given.troops if is_same else None
+                if self._given.troops and ids == list(self._given.args.get(name, ())):
+                    return self._given.troops
+                if self._have_other_orders(ids):
+                    return None
                 troops = as_selection(self.session.game, self._given.regent, ids)
                 meant = quote_draft(self.session.game, replace(self._given, args=self._args(), troops=troops))
                 # An earlier order may muster more there, whom "everything" would take along.
